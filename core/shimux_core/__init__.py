@@ -1,0 +1,1 @@
+"""What a terminal session is. Nothing here knows a command line."""

@@ -1,0 +1,1 @@
+"""A terminal session server for scripts, coding agents and people."""
