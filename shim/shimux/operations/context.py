@@ -1,0 +1,113 @@
+"""What a handler knows of its caller."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from shimux_core import codec
+from shimux_core.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux_core.model import Pane, Session, World
+    from shimux_core.server import Connection
+
+    from shimux.daemon.server import Server
+    from shimux.operations.declare import Operation
+
+Q = TypeVar("Q")
+R = TypeVar("R")
+S = TypeVar("S")
+
+
+@dataclass
+class Caller:
+    cwd: str
+    env: Mapping[str, str]
+
+    def path(self, given: str) -> str:
+        """A path as the caller means it."""
+        if "\0" in given:
+            raise ShimuxError("usage", "a path cannot contain a NUL byte")
+        if not os.path.isabs(given) and not self.cwd:
+            raise ShimuxError("no_directory", "your working directory no longer exists; cd to another")
+        return os.path.join(self.cwd, given) if given not in ("", ".") else self.cwd
+
+
+@dataclass
+class Context(Caller, ABC):
+    """One call of an operation in the server. The handler's task is cancelled if the caller goes away."""
+
+    server: Server
+    connection: Connection
+    resume_state: Any
+
+    @property
+    def world(self) -> World:
+        return self.server.world
+
+    @property
+    @abstractmethod
+    def has_terminal(self) -> bool:
+        """Whether this is a command line with a terminal on stdin and stdout, which `connection` can take over."""
+
+    @abstractmethod
+    async def read_stdin(self) -> bytes: ...
+
+    @abstractmethod
+    async def emit(self, partial_result: Any) -> None:
+        """Hands over part of a stream of results (`read --follow`), and waits while the caller is slow."""
+
+    @abstractmethod
+    def tell(self, line: str) -> None:
+        """A remark for whoever is at the command line, on stderr, now. Other callers do not get it."""
+
+    @abstractmethod
+    def resume_from(self, state: Any) -> None:
+        """If the server dies from here on, the handler is called again with the same request, and `resumed` gives
+        it `state`, a dataclass. Without this, a call that only reads is repeated from the start and any other fails
+        with "outcome unknown"."""
+
+    def resumed(self, state_type: type[S]) -> S | None:
+        return None if self.resume_state is None else codec.from_json(state_type, self.resume_state)
+
+    def pane(self, target: str | None) -> Pane:
+        """The pane that TARGET names; for None or ".", the caller's own."""
+        from shimux.operations.targets import resolve
+
+        return resolve(self, target).pane
+
+    def session(self, target: str | None) -> Session:
+        from shimux.operations.targets import resolve
+
+        return resolve(self, target).session
+
+    def own_pane(self) -> Pane | None:
+        """The pane that the caller runs in, if it is one of this server's."""
+        from shimux.operations.targets import own_pane
+
+        return own_pane(self)
+
+
+class ServerLine(Protocol):
+    socket_path: str
+
+    def call(self, operation: Operation[Q, R], request: Q) -> R: ...
+
+
+@dataclass
+class LocalContext(Caller):
+    """One call of an operation in the caller's own process."""
+
+    line: ServerLine
+
+    @property
+    def socket_path(self) -> str:
+        return self.line.socket_path
+
+    def call(self, operation: Operation[Q, R], request: Q) -> R:
+        """Calls another operation, wherever that runs."""
+        return self.line.call(operation, request)

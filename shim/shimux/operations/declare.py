@@ -1,0 +1,224 @@
+"""How an operation is declared.
+
+    @dataclass(kw_only=True)
+    class RenameRequest:
+        target: str = target_argument()
+        name: str = argument("the new name")
+
+    def _show(request: RenameRequest, result: SessionInfo) -> Shown:
+        return Shown(out=result.name + "\\n")
+
+    @operation("rename", Group.SESSIONS, Effect.WRITE, errors=TARGET_ERRORS, show=_show)
+    def rename(context: Context, request: RenameRequest) -> SessionInfo:
+        '''Give a session another name.
+
+        Further paragraphs appear in `help rename`, `api describe` and the MCP tool.
+        '''
+
+A handler may be `async`. It fails by raising ShimuxError; the code "usage" gives exit status 2, "timeout" 124 and any
+other 1. A name with a dot ("server.stop") is two words on the command line. Requests and results are dataclasses of
+what `shimux_core.codec` can carry; `--json` prints the result.
+
+Any module of this package may declare operations. The client imports these modules too (for help, the library and
+MCP), so they import the server's machinery only under TYPE_CHECKING or inside functions where that is costly.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+import math
+import re
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
+
+from shimux_core.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.operations.context import Context, LocalContext
+
+Q = TypeVar("Q")
+R = TypeVar("R")
+
+TARGET_ERRORS = ("not_found", "ambiguous")
+Completion = Literal["target", "file", "directory", "verb", "operation"]
+
+
+class Effect(Enum):
+    READ = "read"
+    WRITE = "write"
+    DESTRUCTIVE = "destructive"
+
+
+class Group(Enum):
+    SESSIONS = "Sessions"
+    INPUT = "Input"
+    OUTPUT = "Output and waiting"
+    FILES = "Files and projects"
+    AGENTS = "Agents"
+    SERVER = "Server"
+    SETUP = "Set-up"
+    INTERNAL = "Internal"
+    """The server's half of a local operation; listed nowhere."""
+
+
+class Shown(NamedTuple):
+    """A result as the command line gives it. With `--json` only the status is used."""
+
+    out: str | bytes = ""
+    err: str = ""
+    status: int = 0
+
+
+@dataclass(frozen=True)
+class Form:
+    """How a field is written on the command line."""
+
+    positional: bool
+    flags: tuple[str, ...] = ()
+    metavar: str | None = None
+    const: Any = None
+    duration: bool = False
+    complete: Completion | None = None
+
+
+def argument(
+    help: str, *, default: Any = dataclasses.MISSING, metavar: str | None = None, complete: Completion | None = None
+) -> Any:
+    """A positional field. A `list[str]` takes the remaining words, those after `--` too; `default=[]` allows none."""
+    return _field(help, default, Form(True, metavar=metavar, complete=complete))
+
+
+def target_argument(*, optional: bool = False) -> Any:
+    """The TARGET of a verb. Optional (`str | None`) for verbs that only read: it is then the caller's own pane."""
+    help = "a session's name or id, a unique prefix of one, a pane (%3, dev:1.0), or . for your own"
+    return argument(help, default=None if optional else dataclasses.MISSING, metavar="TARGET", complete="target")
+
+
+def option(
+    help: str,
+    *flags: str,
+    default: Any = None,
+    metavar: str | None = None,
+    const: Any = None,
+    duration: bool = False,
+    complete: Completion | None = None,
+) -> Any:
+    """A field given by a flag: `--field-name`, and any of `flags`; a long one among these replaces `--field-name`.
+
+    A `bool` is a switch, a `list[str]` repeats, a `dict[str, str]` repeats as K=V and a `Literal` offers its choices.
+    With `const` the value may be left out. With `duration` it is seconds, written as 500ms, 30s or 2m.
+    `default=dataclasses.MISSING` makes the flag required.
+    """
+    return _field(help, default, Form(False, flags, metavar, const, duration, complete))
+
+
+def switch(help: str, *flags: str) -> Any:
+    return option(help, *flags, default=False)
+
+
+def described(help: str, *, default: Any = dataclasses.MISSING) -> Any:
+    """A field with help but no command-line form: one of a result, or one that only programs give."""
+    return _field(help, default, None)
+
+
+def _field(help: str, default: Any, form: Form | None) -> Any:
+    metadata = {"description": help, "form": form}
+    if isinstance(default, list | dict):
+        return dataclasses.field(default_factory=default.copy, metadata=metadata)
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+def parse_duration(text: str) -> float:
+    match = re.fullmatch(r"(\d+\.?\d*|\.\d+)(ms|s|m|h|d|)", text)
+    if not match:
+        raise ShimuxError("usage", f"{text!r} is not a duration; write 500ms, 30s, 2m or a number of seconds")
+    return float(match[1]) * {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400, "": 1}[match[2]]
+
+
+@dataclass(kw_only=True)
+class Nothing:
+    """The request of an operation that takes no input."""
+
+
+@dataclass(frozen=True)
+class Operation(Generic[Q, R]):
+    name: str
+    group: Group
+    effect: Effect
+    handler: Callable[[Any, Q], Any]
+    errors: tuple[str, ...]
+    show: Callable[[Q, R], Shown] | None
+    local: bool = False
+    """Runs in the caller's process, with a LocalContext."""
+    starts_server: bool = False
+    without_server: Callable[[Q], R] | None = None
+    """The answer when no server runs; without one, that is an error."""
+
+    @property
+    def words(self) -> list[str]:
+        return self.name.split(".")
+
+    @property
+    def help(self) -> str:
+        return inspect.cleandoc(self.handler.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.help.partition("\n\n")[0].split())
+
+    @functools.cached_property
+    def request_type(self) -> type[Q]:
+        request_type: type[Q] = self._hint(list(self.handler.__annotations__)[1])
+        return request_type
+
+    @functools.cached_property
+    def result_type(self) -> Any:
+        return self._hint("return")
+
+    def _hint(self, name: str) -> Any:
+        holder = type("Holder", (), {"__annotations__": {name: self.handler.__annotations__[name]}})
+        return get_type_hints(holder, vars(sys.modules[self.handler.__module__]))[name]
+
+    def shown(self, request: Q, result: R) -> Shown:
+        return self.show(request, result) if self.show else Shown()
+
+    def check(self, request: Any) -> None:
+        """Refuses what a field's type lets through but no operation can use."""
+        for field in dataclasses.fields(request):
+            form, value = field.metadata.get("form"), getattr(request, field.name)
+            if form and form.duration and value is not None and not 0 <= value < math.inf:
+                raise ShimuxError("usage", f"{field.name} must be a number of seconds, 0 or more")
+
+
+@dataclass(frozen=True)
+class _Declaration:
+    name: str
+    group: Group
+    effect: Effect
+    _: dataclasses.KW_ONLY
+    errors: tuple[str, ...] = ()
+    show: Callable[[Any, Any], Shown] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class operation(_Declaration):
+    """Declares an operation that runs in the server."""
+
+    starts_server: bool = False
+    without_server: Callable[[Any], Any] | None = None
+
+    def __call__(self, handler: Callable[[Context, Q], Awaitable[R] | R]) -> Operation[Q, R]:
+        return Operation(handler=handler, **vars(self))
+
+
+@dataclass(frozen=True)
+class local_operation(_Declaration):
+    """Declares an operation that runs in the caller's process: it renders, writes the caller's files or is slow."""
+
+    def __call__(self, handler: Callable[[LocalContext, Q], R]) -> Operation[Q, R]:
+        return Operation(handler=handler, local=True, **vars(self))
