@@ -1,0 +1,246 @@
+"""What everything above this package sees of a terminal's screen.
+
+Rows are numbered as in tmux: 0 is the top of the visible screen and history is negative, -1 being its newest row.
+Ranges include both ends and are clamped to the rows that exist. The history stays readable on the alternate screen.
+"""
+
+from enum import IntFlag
+from typing import NamedTuple, Protocol
+
+Rgb = tuple[int, int, int]
+Color = int | Rgb | None
+"""An index into the 256-colour palette, a true colour, or None for the default."""
+
+
+class Attr(IntFlag):
+    NONE = 0
+    BOLD = 1
+    DIM = 2
+    ITALIC = 4
+    UNDERLINE = 8
+    BLINK = 16
+    REVERSE = 32
+    HIDDEN = 64
+    STRIKE = 128
+    DOUBLE_UNDERLINE = 256
+    CURLY_UNDERLINE = 512
+    DOTTED_UNDERLINE = 1024
+    DASHED_UNDERLINE = 2048
+    OVERLINE = 4096
+
+
+class Style(NamedTuple):
+    fg: Color = None
+    bg: Color = None
+    attrs: Attr = Attr.NONE
+    underline_color: Color = None
+    link: str = ""
+    """The target of an OSC 8 hyperlink."""
+
+
+PLAIN = Style()
+
+
+class Run(NamedTuple):
+    """Neighbouring cells of one style. `widths.cells(text)` splits the text into them."""
+
+    text: str
+    style: Style = PLAIN
+
+
+class Row(NamedTuple):
+    """The runs start in column 0 and end with the last cell that was written or has a background colour."""
+
+    runs: tuple[Run, ...] = ()
+    wrapped: bool = False
+    """The line goes on in the next row."""
+
+    @property
+    def text(self) -> str:
+        return "".join([run.text for run in self.runs])
+
+
+class Cursor(NamedTuple):
+    x: int
+    y: int
+    visible: bool = True
+    pending_wrap: bool = False
+    """The last column was just written. `x` is that column; tmux's `cursor_x` is then one more."""
+    style: int = 0
+    """As set by DECSCUSR: 0 default, 1-2 block, 3-4 underline, 5-6 bar; the odd ones blink."""
+
+
+class Modes(NamedTuple):
+    alternate_screen: bool = False
+    application_cursor: bool = False
+    application_keypad: bool = False
+    insert: bool = False
+    origin: bool = False
+    wrap: bool = True
+    cursor_blink: bool = False
+    bracketed_paste: bool = False
+    focus_events: bool = False
+    mouse_tracking: int = 0
+    """0 for none, 1000 for buttons, 1002 for drags too, 1003 for all motion."""
+    mouse_sgr: bool = False
+    mouse_utf8: bool = False
+    synchronized: bool = False
+    """Inside a synchronized update (mode 2026): the screen may show half a frame."""
+    modify_other_keys: int = 0
+    """xterm's extended keys: 0, 1 or 2."""
+    kitty_keyboard: int = 0
+    """The flags of the kitty keyboard protocol."""
+
+
+class Reply(NamedTuple):
+    """The answer to a query, to be written to the program."""
+
+    data: bytes
+
+
+class Bell(NamedTuple):
+    """At most one for each `feed`."""
+
+
+class Title(NamedTuple):
+    text: str
+
+
+class WindowName(NamedTuple):
+    """`ESC k name ESC \\`."""
+
+    text: str
+
+
+class WorkingDirectory(NamedTuple):
+    """OSC 7, as it was sent: usually a file:// URL."""
+
+    url: str
+
+
+class Clipboard(NamedTuple):
+    """OSC 52: the program sets the clipboard. A request to read it is never answered."""
+
+    data: bytes
+
+
+class Notification(NamedTuple):
+    """OSC 9 or OSC 777."""
+
+    title: str
+    body: str
+
+
+class Passthrough(NamedTuple):
+    """`ESC P tmux; ... ESC \\`: bytes meant for the outer terminal, with their doubled escapes undone."""
+
+    data: bytes
+
+
+# Events are tuples, so tell them apart by `isinstance` or `match`, never by truth or equality.
+Event = Reply | Bell | Title | WindowName | WorkingDirectory | Clipboard | Notification | Passthrough
+
+
+class Screen(Protocol):
+    @property
+    def cols(self) -> int: ...
+
+    @property
+    def rows(self) -> int: ...
+
+    @property
+    def version(self) -> int:
+        """Grows with every call that may change the screen. It is never 0."""
+
+    @property
+    def history_limit(self) -> int: ...
+
+    @property
+    def history_size(self) -> int:
+        """The rows of history that can be read: never more than the limit."""
+
+    @property
+    def scrolled(self) -> int:
+        """The rows that ever went into the history. Between resizes, `scrolled + y` names one row for good."""
+
+    @property
+    def cursor(self) -> Cursor: ...
+
+    @property
+    def modes(self) -> Modes: ...
+
+    @property
+    def title(self) -> str | None:
+        """None until a program sets one."""
+
+    @property
+    def working_directory(self) -> str:
+        """The last OSC 7, or nothing."""
+
+    @property
+    def scroll_region(self) -> tuple[int, int]:
+        """Its first and last row."""
+
+    @property
+    def saved_cursor(self) -> tuple[int, int] | None:
+        """Where (x, y) the cursor was when the alternate screen was last entered."""
+
+    @property
+    def tab_stops(self) -> list[int]: ...
+
+    @property
+    def pending(self) -> bytes:
+        """The beginning of an escape sequence that is not complete yet."""
+
+    def feed(self, data: bytes) -> list[Event]:
+        """Takes a program's output, cut anywhere. Replies come in the order of their queries."""
+
+    def resize(self, cols: int, rows: int) -> None: ...
+
+    def set_history_limit(self, limit: int) -> None: ...
+
+    def clear_history(self) -> None: ...
+
+    def reset(self) -> None:
+        """As `send-keys -R`: modes and styles go back to their defaults and the screen is cleared into the history."""
+
+    def text(self, start: int = 0, end: int | None = None, *, join: bool = False) -> str:
+        """Plain text, by default of the visible screen: lines without trailing spaces, with a newline between them.
+
+        Blank rows are included. With `join`, a wrapped row and the next are one line.
+        """
+
+    def capture(
+        self,
+        start: int = 0,
+        end: int | None = None,
+        *,
+        join: bool = False,
+        styles: bool = False,
+        keep_spaces: bool = False,
+        written_only: bool = False,
+        saved: bool = False,
+    ) -> bytes:
+        """What `capture-pane -p` prints with the flags -J, -e, -N, -T and -a, in that order.
+
+        `saved` reads the main screen from behind the alternate one.
+        """
+
+    def styled_rows(self, start: int = 0, end: int | None = None) -> list[Row]:
+        """Rows as runs, by default the visible ones."""
+
+    def sgr_rows(self) -> list[str]:
+        """The visible rows, ready to be written to a true-colour terminal, at about the cost of `text`.
+
+        Each holds only text, SGR and OSC 8 sequences, begins and ends in the plain style, and leaves out the blank
+        cells at its end. `sgr.parse_runs` turns one into runs. The list is shared: do not change it.
+        """
+
+    def dirty_rows(self, since: int) -> list[int]:
+        """The visible rows that may differ from what they were at that `version`; all of them for 0."""
+
+    def checkpoint(self) -> bytes:
+        """The whole state, also in the middle of a sequence, for `restore_screen` on any engine."""
+
+    def close(self) -> None:
+        """Frees the memory now. The screen must not be used afterwards."""
