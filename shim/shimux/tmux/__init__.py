@@ -1,0 +1,1 @@
+"""The tmux face: its language, commands, formats and options."""

@@ -1,0 +1,37 @@
+"""Where runaway input is stopped. docs/tmux.md states each of these."""
+
+NESTED_FILES = 50
+"""`source-file` inside `source-file`."""
+
+NESTED_COMMANDS = 200
+"""Commands started by commands: `if-shell`, `run-shell -C`, `set-hook -R`."""
+
+INSERTED_COMMANDS = 200_000
+"""Commands that one request may start in those ways and through files."""
+
+NESTED_BLOCKS = 64
+"""Braces and `%if` inside each other."""
+
+FORMAT_DEPTH = 100
+"""Formats inside formats, as with `#{E:...}`."""
+
+FORMAT_STEPS = 250_000
+"""Loop rounds and re-expansions in one format."""
+
+FORMAT_WIDTH = 10_000
+"""Padding, truncation and repeat counts."""
+
+FORMAT_SIZE = 16 << 20
+"""Characters that a loop, a repeat or a substitution may produce."""
+
+FORMAT_JOBS = 256
+"""Different `#()` commands running at once."""
+
+PATTERN_SECONDS = 0.25
+"""One regular expression match in a format."""
+
+FILE_SIZE = 16 << 20
+"""Bytes in a configuration file."""
+
+SHELL_OUTPUT = 16 << 20
+"""Bytes of `run-shell` output kept for showing in a pane."""

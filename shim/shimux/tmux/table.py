@@ -1,0 +1,154 @@
+"""Every tmux command, declared once: how it is parsed, what it is aimed at and where its handler is."""
+
+from typing import Literal, NamedTuple
+
+from shimux.tmux.errors import TmuxError
+
+
+class Aim(NamedTuple):
+    """How the queue turns `-t` or `-s` into a target before the handler runs."""
+
+    kind: Literal["session", "window", "pane"]
+    optional: bool = False
+    """The handler runs even if nothing was found."""
+    index: bool = False
+    """It may name a window index that is not in use."""
+    marked: bool = False
+    """It defaults to the marked pane."""
+
+
+SESSION, WINDOW, PANE = Aim("session"), Aim("window"), Aim("pane")
+ANY_SESSION, ANY_WINDOW, ANY_PANE = Aim("session", True), Aim("window", True), Aim("pane", True)
+INDEX = Aim("window", index=True)
+MARKED_WINDOW, MARKED_PANE = Aim("window", marked=True), Aim("pane", marked=True)
+
+
+class Command(NamedTuple):
+    """The handler of `kill-pane` is `kill_pane` in `shimux.tmux.commands.<module>`."""
+
+    name: str
+    alias: str
+    flags: str
+    """As for getopt: a letter followed by a colon takes a value."""
+    least: int
+    most: int | None
+    module: str
+    target: Aim | None = None
+    source: Aim | None = None
+    client: str = ""
+    """The flag that names a target client, followed by `?` if the command can do without one."""
+    blocks: int | None = None
+    """The position of the first argument that may be commands in braces."""
+    changes: bool = True
+    """False if running it twice is harmless, or if its handler calls `call.begin()` itself when it is not."""
+    starts_server: bool = False
+    read_only: bool = False
+    """A read-only client may use it."""
+
+
+COMMANDS = (
+    Command("attach-session", "attach", "c:df:rt:xE", 0, 0, "clients", changes=False, starts_server=True, read_only=True),
+    Command("bind-key", "bind", "nrN:T:", 1, None, "bindings", blocks=0),
+    Command("break-pane", "breakp", "abdn:s:t:F:P", 0, 0, "panes", INDEX, source=PANE),
+    Command("capture-pane", "capturep", "ab:epqt:CE:JMNPS:T", 0, 0, "capture", PANE),
+    Command("choose-buffer", "", "f:rt:yF:K:NO:Z", 0, 1, "choosers", PANE, blocks=0),
+    Command("choose-client", "", "f:rt:yF:K:NO:Z", 0, 1, "choosers", PANE, blocks=0),
+    Command("choose-tree", "", "f:rst:wyF:GK:NO:Z", 0, 1, "choosers", PANE, blocks=0),
+    Command("clear-history", "clearhist", "t:H", 0, 0, "capture", PANE),
+    Command("clear-prompt-history", "clearphist", "T:", 0, 0, "prompts"),
+    Command("clock-mode", "", "t:", 0, 0, "choosers", PANE),
+    Command("command-prompt", "", "biklp:t:FI:NT:1", 0, 1, "prompts", client="t", blocks=0),
+    Command("confirm-before", "confirm", "bc:p:t:y", 1, 1, "prompts", client="t", blocks=0),
+    Command("copy-mode", "", "deqs:t:uHMS", 0, 0, "copy", PANE, source=PANE),
+    Command("customize-mode", "", "f:t:yF:NZ", 0, 0, "choosers", PANE),
+    Command("delete-buffer", "deleteb", "b:", 0, 0, "buffers"),
+    Command("detach-client", "detach", "as:t:E:P", 0, 0, "clients", source=ANY_SESSION, client="t", read_only=True),
+    Command("display-menu", "menu", "b:c:s:t:x:y:C:H:MOS:T:", 1, None, "overlays", PANE, client="c", blocks=0),
+    Command("display-message", "display", "ac:d:lpt:vCF:IN", 0, 1, "display", ANY_PANE, client="c?", changes=False),
+    Command("display-popup", "popup", "b:c:d:e:h:ks:t:w:x:y:BCENS:T:", 0, None, "overlays", PANE, client="c"),
+    Command("display-panes", "displayp", "bd:t:N", 0, 1, "overlays", client="t", blocks=0),
+    Command("find-window", "findw", "irt:CNTZ", 1, 1, "choosers", PANE),
+    Command("has-session", "has", "t:", 0, 0, "sessions", SESSION, changes=False),
+    Command("if-shell", "if", "bt:F", 2, 3, "shell", ANY_PANE, blocks=1, changes=False),
+    Command("join-pane", "joinp", "bdfhl:p:s:t:v", 0, 0, "panes", PANE, source=MARKED_PANE),
+    Command("kill-pane", "killp", "at:", 0, 0, "panes", PANE),
+    Command("kill-server", "", "", 0, 0, "server"),
+    Command("kill-session", "", "at:C", 0, 0, "sessions", SESSION),
+    Command("kill-window", "killw", "at:", 0, 0, "windows", WINDOW),
+    Command("last-pane", "lastp", "det:Z", 0, 0, "panes", WINDOW),
+    Command("last-window", "last", "t:", 0, 0, "windows", SESSION),
+    Command("link-window", "linkw", "abdks:t:", 0, 0, "windows", source=WINDOW),
+    Command("list-buffers", "lsb", "f:F:", 0, 0, "buffers", changes=False),
+    Command("list-clients", "lsc", "f:t:F:", 0, 0, "clients", SESSION, changes=False, read_only=True),
+    Command("list-commands", "lscm", "F:", 0, 1, "listing", changes=False, starts_server=True),
+    Command("list-keys", "lsk", "aNP:T:1", 0, 1, "bindings", changes=False, starts_server=True),
+    Command("list-panes", "lsp", "af:st:F:", 0, 0, "listing", WINDOW, changes=False),
+    Command("list-sessions", "ls", "f:F:", 0, 0, "listing", changes=False),
+    Command("list-windows", "lsw", "af:t:F:", 0, 0, "listing", SESSION, changes=False),
+    Command("load-buffer", "loadb", "b:t:w", 1, 1, "buffers", client="t?"),
+    Command("lock-client", "lockc", "t:", 0, 0, "clients", client="t"),
+    Command("lock-server", "lock", "", 0, 0, "clients"),
+    Command("lock-session", "locks", "t:", 0, 0, "clients", SESSION),
+    Command("move-pane", "movep", "bdfhl:p:s:t:v", 0, 0, "panes", PANE, source=MARKED_PANE),
+    Command("move-window", "movew", "abdkrs:t:", 0, 0, "windows", source=WINDOW),
+    Command("new-session", "new", "c:de:f:n:s:t:x:y:ADEF:PX", 0, None, "sessions", ANY_SESSION, starts_server=True),
+    Command("new-window", "neww", "abc:de:kn:t:F:PS", 0, None, "windows", INDEX),
+    Command("next-layout", "nextl", "t:", 0, 0, "layouts", WINDOW),
+    Command("next-window", "next", "at:", 0, 0, "windows", SESSION),
+    Command("paste-buffer", "pasteb", "b:dprs:t:", 0, 0, "buffers", PANE),
+    Command("pipe-pane", "pipep", "ot:IO", 0, 1, "pipe", PANE),
+    Command("previous-layout", "prevl", "t:", 0, 0, "layouts", WINDOW),
+    Command("previous-window", "prev", "at:", 0, 0, "windows", SESSION),
+    Command("refresh-client", "refresh", "cf:lr:t:A:B:C:DF:LRSU", 0, 1, "clients", client="t"),
+    Command("rename-session", "rename", "t:", 1, 1, "sessions", SESSION),
+    Command("rename-window", "renamew", "t:", 1, 1, "windows", WINDOW),
+    Command("resize-pane", "resizep", "t:x:y:DLMRTUZ", 0, 1, "layouts", PANE),
+    Command("resize-window", "resizew", "at:x:y:ADLRU", 0, 1, "windows", WINDOW),
+    Command("respawn-pane", "respawnp", "c:e:kt:", 0, None, "panes", PANE),
+    Command("respawn-window", "respawnw", "c:e:kt:", 0, None, "windows", WINDOW),
+    Command("rotate-window", "rotatew", "t:DUZ", 0, 0, "panes", WINDOW),
+    Command("run-shell", "run", "bc:d:s:t:CE", 0, 1, "shell", ANY_PANE, blocks=0),
+    Command("save-buffer", "saveb", "ab:", 1, 1, "buffers", changes=False),
+    Command("select-layout", "selectl", "nopt:E", 0, 1, "layouts", PANE),
+    Command("select-pane", "selectp", "deglmt:DLMP:RT:UZ", 0, 0, "panes", PANE),
+    Command("select-window", "selectw", "lnpt:T", 0, 0, "windows", WINDOW),
+    Command("send-keys", "send", "c:lt:FHKMN:RX", 0, None, "send", PANE, client="c?"),
+    Command("send-prefix", "", "t:2", 0, 0, "send", PANE),
+    Command("server-access", "", "adlrw", 0, 1, "server"),
+    Command("set-buffer", "setb", "ab:n:t:w", 0, 1, "buffers", client="t?"),
+    Command("set-environment", "setenv", "ghrt:uF", 1, 2, "environment", ANY_SESSION),
+    Command("set-hook", "", "agpt:uwR", 1, 2, "options", ANY_PANE, blocks=1),
+    Command("set-option", "set", "agopqst:uwFU", 1, 2, "options", ANY_PANE, blocks=1),
+    Command("set-window-option", "setw", "agoqt:uF", 1, 2, "options", ANY_WINDOW, blocks=1),
+    Command("show-buffer", "showb", "b:", 0, 0, "buffers", changes=False),
+    Command("show-environment", "showenv", "ghst:", 0, 1, "environment", ANY_SESSION, changes=False),
+    Command("show-hooks", "", "gpt:w", 0, 1, "options", ANY_PANE, changes=False),
+    Command("show-messages", "showmsgs", "t:JT", 0, 0, "clients", client="t", changes=False),
+    Command("show-options", "show", "gpqst:vwAH", 0, 1, "options", ANY_PANE, changes=False),
+    Command("show-prompt-history", "showphist", "T:", 0, 0, "prompts", changes=False),
+    Command("show-window-options", "showw", "gt:v", 0, 1, "options", ANY_WINDOW, changes=False),
+    Command("source-file", "source", "nqt:vF", 1, None, "source", ANY_PANE, changes=False),
+    Command("split-window", "splitw", "bc:de:fhl:p:t:vF:IPZ", 0, None, "panes", PANE),
+    Command("start-server", "start", "", 0, 0, "server", changes=False, starts_server=True),
+    Command("suspend-client", "suspendc", "t:", 0, 0, "clients", client="t"),
+    Command("swap-pane", "swapp", "ds:t:DUZ", 0, 0, "panes", PANE, source=MARKED_PANE),
+    Command("swap-window", "swapw", "ds:t:", 0, 0, "windows", WINDOW, source=MARKED_WINDOW),
+    Command("switch-client", "switchc", "c:lnprt:EFT:Z", 0, 0, "clients", client="c", read_only=True),
+    Command("unbind-key", "unbind", "anqT:", 0, 1, "bindings"),
+    Command("unlink-window", "unlinkw", "kt:", 0, 0, "windows", WINDOW),
+    Command("wait-for", "wait", "LSU", 1, 1, "wait", changes=False),
+)
+
+_BY_WORD = {word: command for command in COMMANDS for word in (command.name, command.alias) if word}
+
+
+def find_command(word: str) -> Command:
+    """The command with this name or alias, or the only one whose name starts so."""
+    if command := _BY_WORD.get(word):
+        return command
+    candidates = [command for command in COMMANDS if command.name.startswith(word)]
+    if not candidates:
+        raise TmuxError(f"unknown command: {word}")
+    if len(candidates) > 1:
+        raise TmuxError(f"ambiguous command: {word}, could be: {', '.join(c.name for c in candidates)}")
+    return candidates[0]
