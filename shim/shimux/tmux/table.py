@@ -47,7 +47,9 @@ class Command(NamedTuple):
 
 
 COMMANDS = (
-    Command("attach-session", "attach", "c:df:rt:xE", 0, 0, "clients", changes=False, starts_server=True, read_only=True),
+    Command(
+        "attach-session", "attach", "c:df:rt:xE", 0, 0, "clients", changes=False, starts_server=True, read_only=True
+    ),
     Command("bind-key", "bind", "nrN:T:", 1, None, "bindings", blocks=0),
     Command("break-pane", "breakp", "abdn:s:t:F:P", 0, 0, "panes", INDEX, source=PANE),
     Command("capture-pane", "capturep", "ab:epqt:CE:JMNPS:T", 0, 0, "capture", PANE),

@@ -5,15 +5,9 @@ USAGE = {
     "bind-key": "[-nr] [-T key-table] [-N note] key [command [argument ...]]",
     "break-pane": "[-abdP] [-F format] [-n window-name] [-s src-pane] [-t dst-window]",
     "capture-pane": "[-aCeJMNpPqT] [-b buffer-name] [-E end-line] [-S start-line] [-t target-pane]",
-    "choose-buffer": (
-        "[-NrZ] [-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]"
-    ),
-    "choose-client": (
-        "[-NrZ] [-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]"
-    ),
-    "choose-tree": (
-        "[-GNrswZ] [-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]"
-    ),
+    "choose-buffer": ("[-NrZ] [-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]"),
+    "choose-client": ("[-NrZ] [-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]"),
+    "choose-tree": ("[-GNrswZ] [-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]"),
     "clear-history": "[-H] [-t target-pane]",
     "clear-prompt-history": "[-T prompt-type]",
     "clock-mode": "[-t target-pane]",
@@ -80,12 +74,8 @@ USAGE = {
     "rename-window": "[-t target-window] new-name",
     "resize-pane": "[-DLMRTUZ] [-x width] [-y height] [-t target-pane] [adjustment]",
     "resize-window": "[-aADLRU] [-x width] [-y height] [-t target-window] [adjustment]",
-    "respawn-pane": (
-        "[-k] [-c start-directory] [-e environment] [-t target-pane] [shell-command [argument ...]]"
-    ),
-    "respawn-window": (
-        "[-k] [-c start-directory] [-e environment] [-t target-window] [shell-command [argument ...]]"
-    ),
+    "respawn-pane": ("[-k] [-c start-directory] [-e environment] [-t target-pane] [shell-command [argument ...]]"),
+    "respawn-window": ("[-k] [-c start-directory] [-e environment] [-t target-window] [shell-command [argument ...]]"),
     "rotate-window": "[-DUZ] [-t target-window]",
     "run-shell": "[-bCE] [-c start-directory] [-d delay] [-t target-pane] [shell-command]",
     "save-buffer": "[-a] [-b buffer-name] path",

@@ -36,7 +36,19 @@ _BOXES = "single double heavy simple rounded padded none"
 SERVER = (
     Option("backspace", "key", "C-?"),
     Option("buffer-limit", "number", 50, least=1),
-    Option("command-alias", "string", ('split-pane=split-window', 'splitp=split-window', 'server-info=show-messages -JT', 'info=show-messages -JT', 'choose-window=choose-tree -w', 'choose-session=choose-tree -s'), separators=","),
+    Option(
+        "command-alias",
+        "string",
+        (
+            "split-pane=split-window",
+            "splitp=split-window",
+            "server-info=show-messages -JT",
+            "info=show-messages -JT",
+            "choose-window=choose-tree -w",
+            "choose-session=choose-tree -s",
+        ),
+        separators=",",
+    ),
     Option("codepoint-widths", "string", (), separators=","),
     Option("copy-command", "string", ""),
     Option("default-client-command", "command", "new-session"),
@@ -54,8 +66,13 @@ SERVER = (
     Option("prefix-timeout", "number", 0),
     Option("prompt-history-limit", "number", 100),
     Option("set-clipboard", "choice", "external", choices="off external on"),
-    Option("terminal-overrides", "string", ('linux*:AX@',), separators=","),
-    Option("terminal-features", "string", ('xterm*:clipboard:ccolour:cstyle:focus:title', 'screen*:title', 'rxvt*:ignorefkeys'), separators=","),
+    Option("terminal-overrides", "string", ("linux*:AX@",), separators=","),
+    Option(
+        "terminal-features",
+        "string",
+        ("xterm*:clipboard:ccolour:cstyle:focus:title", "screen*:title", "rxvt*:ignorefkeys"),
+        separators=",",
+    ),
     Option("user-keys", "string", (), separators=","),
     Option("variation-selector-always-wide", "flag", True),
 )
@@ -101,17 +118,36 @@ SESSION = (
     Option("status-left-length", "number", 10, most=32767),
     Option("status-left-style", "style", "default"),
     Option("status-position", "choice", "bottom", choices="top bottom"),
-    Option("status-right", "string", ('#{?window_bigger,[#{window_offset_x}#,#{window_offset_y}] ,}"#{=21:pane_title}" %H:%M %d-%b-%y')),
+    Option(
+        "status-right",
+        "string",
+        ('#{?window_bigger,[#{window_offset_x}#,#{window_offset_y}] ,}"#{=21:pane_title}" %H:%M %d-%b-%y'),
+    ),
     Option("status-right-length", "number", 40, most=32767),
     Option("status-right-style", "style", "default"),
     Option("status-style", "style", "bg=green,fg=black"),
     Option("prompt-cursor-colour", "colour", "cyan"),
     Option("prompt-cursor-style", "choice", "default", choices=_CURSORS),
-    Option("update-environment", "string", ('DISPLAY', 'KRB5CCNAME', 'MSYSTEM', 'SSH_ASKPASS', 'SSH_AUTH_SOCK', 'SSH_AGENT_PID', 'SSH_CONNECTION', 'WINDOWID', 'XAUTHORITY'), separators=" ,"),
+    Option(
+        "update-environment",
+        "string",
+        (
+            "DISPLAY",
+            "KRB5CCNAME",
+            "MSYSTEM",
+            "SSH_ASKPASS",
+            "SSH_AUTH_SOCK",
+            "SSH_AGENT_PID",
+            "SSH_CONNECTION",
+            "WINDOWID",
+            "XAUTHORITY",
+        ),
+        separators=" ,",
+    ),
     Option("visual-activity", "choice", "off", choices=_VISUAL),
     Option("visual-bell", "choice", "off", choices=_VISUAL),
     Option("visual-silence", "choice", "off", choices=_VISUAL),
-    Option("word-separators", "string", '!"#$%&\'()*+,-./:;<=>?@[\\]^`{|}~'),
+    Option("word-separators", "string", "!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~"),
 )
 
 WINDOW = (
@@ -131,15 +167,24 @@ WINDOW = (
     Option("allow-set-title", "flag", True, pane=True),
     Option("alternate-screen", "flag", True, pane=True),
     Option("automatic-rename", "flag", True),
-    Option("automatic-rename-format", "string", ("#{?pane_in_mode,[tmux],#{pane_current_command}}#{?pane_dead,[dead],}")),
+    Option(
+        "automatic-rename-format", "string", ("#{?pane_in_mode,[tmux],#{pane_current_command}}#{?pane_dead,[dead],}")
+    ),
     Option("clock-mode-colour", "colour", "blue"),
     Option("clock-mode-style", "choice", "24", choices="12 24 12-with-seconds 24-with-seconds"),
     Option("copy-mode-match-style", "style", "bg=cyan,fg=black"),
     Option("copy-mode-current-match-style", "style", "bg=magenta,fg=black"),
     Option("copy-mode-mark-style", "style", "bg=red,fg=black"),
-    Option("copy-mode-position-format", "string", ("#[align=right]#{t/p:top_line_time}#{?#{e|>:#{top_line_time},0}, "
-",}[#{scroll_position}/#{history_size}]#{?search_timed_out, (timed out),#{?search_count, "
-"(#{search_count}#{?search_count_partial,+,} results),}}"), pane=True),
+    Option(
+        "copy-mode-position-format",
+        "string",
+        (
+            "#[align=right]#{t/p:top_line_time}#{?#{e|>:#{top_line_time},0}, "
+            ",}[#{scroll_position}/#{history_size}]#{?search_timed_out, (timed out),#{?search_count, "
+            "(#{search_count}#{?search_count_partial,+,} results),}}"
+        ),
+        pane=True,
+    ),
     Option("copy-mode-position-style", "style", "#{E:mode-style}"),
     Option("copy-mode-selection-style", "style", "#{E:mode-style}"),
     Option("fill-character", "string", ""),
@@ -154,7 +199,12 @@ WINDOW = (
     Option("other-pane-width", "string", "0"),
     Option("pane-active-border-style", "style", ("#{?pane_in_mode,fg=yellow,#{?synchronize-panes,fg=red,fg=green}}")),
     Option("pane-base-index", "number", 0, most=65535),
-    Option("pane-border-format", "string", ('#{?pane_active,#[reverse],}#{pane_index}#[default] "#{pane_title}"'), pane=True),
+    Option(
+        "pane-border-format",
+        "string",
+        ('#{?pane_active,#[reverse],}#{pane_index}#[default] "#{pane_title}"'),
+        pane=True,
+    ),
     Option("pane-border-indicators", "choice", "colour", choices="off colour arrows both"),
     Option("pane-border-lines", "choice", "single", choices="single double heavy simple number spaces"),
     Option("pane-border-status", "choice", "off", choices="off top bottom"),
@@ -167,9 +217,16 @@ WINDOW = (
     Option("popup-border-style", "style", "default"),
     Option("popup-border-lines", "choice", "single", choices=_BOXES),
     Option("remain-on-exit", "choice", "off", choices="off on failed", pane=True),
-    Option("remain-on-exit-format", "string", ("Pane is dead (#{?#{!=:#{pane_dead_status},},status "
-"#{pane_dead_status},}#{?#{!=:#{pane_dead_signal},},signal #{pane_dead_signal},}, "
-"#{t:pane_dead_time})"), pane=True),
+    Option(
+        "remain-on-exit-format",
+        "string",
+        (
+            "Pane is dead (#{?#{!=:#{pane_dead_status},},status "
+            "#{pane_dead_status},}#{?#{!=:#{pane_dead_signal},},signal #{pane_dead_signal},}, "
+            "#{t:pane_dead_time})"
+        ),
+        pane=True,
+    ),
     Option("scroll-on-clear", "flag", True, pane=True),
     Option("synchronize-panes", "flag", False, pane=True),
     Option("tiled-layout-max-columns", "number", 0, most=65535),
