@@ -1,0 +1,54 @@
+"""Option values and their inheritance. Which options exist, and their types, is the caller's knowledge."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+# Flags are bool, numbers int, arrays and hooks a dict by index. Choices, keys, colours and styles are text.
+OptionValue = bool | int | str | dict[int, str]
+
+
+class Options:
+    """One scope. A pane inherits from its window, a window or session from a global scope, that from defaults."""
+
+    __slots__ = ("_changed", "local", "parent")
+
+    def __init__(
+        self,
+        local: dict[str, OptionValue],
+        parent: Options | Mapping[str, OptionValue],
+        changed: Callable[[str], None],
+    ) -> None:
+        self.local: dict[str, OptionValue] = local
+        """The values set in this very scope. Change them with `set` and `unset`."""
+        self.parent = parent
+        self._changed = changed
+
+    def get(self, name: str) -> OptionValue | None:
+        """The value in force here, or None if no scope has one."""
+        value = self.local.get(name)
+        return self.parent.get(name) if value is None else value
+
+    def flag(self, name: str) -> bool:
+        return bool(self.get(name))
+
+    def number(self, name: str) -> int:
+        value = self.get(name)
+        return value if isinstance(value, int) else 0
+
+    def text(self, name: str) -> str:
+        value = self.get(name)
+        return value if isinstance(value, str) else ""
+
+    def array(self, name: str) -> list[str]:
+        """The members, in order of index."""
+        value = self.get(name)
+        return [value[index] for index in sorted(value)] if isinstance(value, dict) else []
+
+    def set(self, name: str, value: OptionValue) -> None:
+        self.local[name] = value
+        self._changed(name)
+
+    def unset(self, name: str) -> None:
+        if self.local.pop(name, None) is not None:
+            self._changed(name)

@@ -1,0 +1,409 @@
+"""Making and ending sessions, windows and panes, and following their terminals."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from shimux_core.broadcast import Broadcast
+from shimux_core.errors import ShimuxError
+from shimux_core.model import linking, tiling
+from shimux_core.model import native as native_contract
+from shimux_core.model.alerts import Alerts
+from shimux_core.model.entities import Group, Link, Pane, Session, Window
+from shimux_core.model.environment import Variable
+from shimux_core.model.events import Event, OptionChange
+from shimux_core.model.layout.cell import Cell
+from shimux_core.model.options import OptionValue
+from shimux_core.model.registry import OptionDefaults, Registry
+from shimux_core.screen import protocol
+from shimux_core.store import Store
+from shimux_core.terminal import Launch, Terminals
+
+_DECORATIONS = ("pane-border-status", "pane-scrollbars", "pane-scrollbars-position", "pane-scrollbars-style")
+
+
+class Program(NamedTuple):
+    """What to run in a pane."""
+
+    launch_for: Callable[[Session, int], Launch]
+    """Given the session, and the id that the pane will have."""
+    command: Sequence[str] = ()
+    """As the user gave it, for display; empty for a shell."""
+    shell: str = ""
+
+
+class World(Registry):
+    """A change that fails, say because its program is missing, raises ShimuxError and leaves nothing behind."""
+
+    def __init__(self, store: Store, terminals: Terminals, option_defaults: OptionDefaults) -> None:
+        super().__init__(store, option_defaults)
+        self.terminals = terminals
+        self.alerts = Alerts(self)
+        self.pane_output: Broadcast[Pane] = Broadcast()
+        """A pane's screen has taken in more output."""
+        self.unsettled: dict[Pane, None] = {}
+        self._subscriptions: dict[Pane, list[Callable[[], None]]] = {}
+        self.option_changed.subscribe(self._apply_option)
+        self._restore()
+
+    def reconcile(self) -> None:
+        """Deals with programs that ended while no server ran. Call it once the observers have subscribed."""
+        for pane in list(self.panes.values()):
+            if pane.terminal.exit is None:
+                pane.dead = False
+            else:
+                self._program_ended(pane)
+
+    def settle(self) -> None:
+        """Gives terminals their panes' sizes. Put off until now, so that a program sees one resize per command."""
+        while self.unsettled:
+            pane, _ = self.unsettled.popitem()
+            if pane.alive and (pane.terminal.screen.cols, pane.terminal.screen.rows) != (pane.cols, pane.rows):
+                pane.terminal.resize(pane.cols, pane.rows)
+                self.emit("pane-resized", window=pane.window, pane=pane)
+
+    def create_session(
+        self,
+        name: str | None,
+        program: Program,
+        cols: int,
+        rows: int,
+        *,
+        cwd: str,
+        window_name: str = "",
+        native: bool = False,
+        options: Mapping[str, OptionValue] | None = None,
+        variables: Mapping[str, Variable] | None = None,
+        group: str | None = None,
+    ) -> Session:
+        """With no name it is named after its id. `group` names a new group, of which it is the first member."""
+        session = self._draft_session(name, group, cwd, native, options, variables)
+        pane = self._spawn(session, program, cols, rows)
+        with self.holding_events():
+            self._admit(session)
+            session.current_link = linking.attach(self, session, self._wrap(pane, window_name, cols, rows, native))
+            if group is not None:
+                linking.join_group(self, session, self._create_group(group))
+            self.emit("session-created", session)
+        return session
+
+    def create_grouped_session(
+        self,
+        name: str | None,
+        peer: Session,
+        *,
+        cwd: str,
+        options: Mapping[str, OptionValue] | None = None,
+        variables: Mapping[str, Variable] | None = None,
+    ) -> Session:
+        """A session that shares its windows with `peer`."""
+        group = peer.group or self.groups.get(peer.name)
+        session = self._draft_session(name, group.name if group else peer.name, cwd, False, options, variables)
+        with self.holding_events():
+            self._admit(session)
+            group = group or self._create_group(peer.name)
+            if peer.group is None:
+                linking.join_group(self, peer, group)
+            linking.join_group(self, session, group)
+            linking.select_window(self, session.links[0])
+            self.emit("session-created", session)
+        return session
+
+    def create_window(
+        self,
+        session: Session,
+        program: Program,
+        cols: int,
+        rows: int,
+        *,
+        name: str = "",
+        index: int | None = None,
+        replace: bool = False,
+    ) -> Link:
+        """With `replace`, a window at that index is unlinked. The new window is not selected."""
+        old = None if index is None else session.link_at(index)
+        if old and not replace:
+            raise ShimuxError("index", f"index {index} in use")
+        pane = self._spawn(session, program, cols, rows)
+        with self.holding_events():
+            window = self._wrap(pane, name, cols, rows, session.native)
+            return linking.attach_over(self, old, window) if old else linking.attach(self, session, window, index)
+
+    def split_pane(
+        self, session: Session, beside: Pane, program: Program, placement: tiling.Placement, select: bool = True
+    ) -> Pane:
+        window = beside.window
+        tiling.unzoom(self, window)
+        if (plan := tiling.plan_split(beside, placement)) is None:
+            raise ShimuxError("no_space", "no space for new pane")
+        cell = plan.path_to(tiling.UNASSIGNED)[-1]
+        pane = self._spawn(session, program, cell.cols, cell.rows)
+        if placement.full:
+            position = 0 if placement.before else len(window.panes)
+        else:
+            position = window.panes.index(beside) + (not placement.before)
+        tiling.insert_pane(self, window, pane, plan, position)
+        self.emit("pane-created", window=window, pane=pane)
+        if select:
+            tiling.select_pane(self, pane)
+        self.emit("window-layout-changed", window=window)
+        return pane
+
+    def break_pane(self, pane: Pane, session: Session, index: int | None, name: str) -> Link:
+        """Moves a pane that is not alone in its window to a new window."""
+        if index is not None and session.link_at(index):
+            raise ShimuxError("index", f"index in use: {index}")
+        old = pane.window
+        with self.holding_events():
+            tiling.take_out(self, pane)
+            window = self._create_window(pane, name, old.cols, old.rows, session.native)
+            return linking.attach(self, session, window, index)
+
+    def respawn_pane(self, session: Session, pane: Pane, program: Program) -> None:
+        """Runs a program in the pane's terminal, hanging up on any that still runs there."""
+        launch = program.launch_for(session, pane.id)
+        self.settle()
+        pane.terminal.respawn(launch)
+        pane.launch, pane.command, pane.shell, pane.dead = launch, list(program.command), program.shell, False
+        self.emit("pane-respawned", window=pane.window, pane=pane)
+
+    def rename_session(self, session: Session, name: str) -> None:
+        if name != session.name:
+            self._claim_name(name)
+            self._by_name[name] = self._by_name.pop(session.name)
+            session.name = name
+            self.emit("session-renamed", session)
+
+    def rename_window(self, window: Window, name: str, automatic: bool = False) -> None:
+        """A name that is not automatic turns `automatic-rename` off for the window."""
+        window.name = name
+        if not automatic:
+            window.options.set("automatic-rename", False)
+        self.emit("window-renamed", window=window)
+
+    def set_title(self, pane: Pane, title: str) -> None:
+        pane.title = title
+        self.emit("pane-title-changed", window=pane.window, pane=pane)
+
+    def kill_session(self, session: Session) -> None:
+        """Hangs up on its programs, unless their windows are in another session too."""
+        self.kill_sessions([session])
+
+    def kill_sessions(self, sessions: Iterable[Session], announce: bool = True) -> None:
+        """`announce` is whether each of their windows is reported as unlinked."""
+        with self.holding_events():
+            for session in [session for session in sessions if session.alive]:
+                session.alive = False
+                del self.sessions[session.id], self._by_name[session.name]
+                self.store.remove(session)
+                self.emit("session-closed", session)
+                linking.leave_group(self, session)
+                linking.unlink_all(self, session, announce)
+
+    def kill_window(self, window: Window, renumber: bool = True) -> None:
+        sessions = sorted(window.sessions, key=lambda session: session.name)
+        with self.holding_events():
+            for session in sessions:
+                for link in [link for link in session.links if link.window is window]:
+                    linking.unlink(self, link)
+            for session in sessions if renumber else ():
+                linking.renumber_if_asked(self, session)
+
+    def kill_pane(self, pane: Pane) -> None:
+        window = pane.window
+        if len(window.panes) == 1:
+            self.kill_window(window)
+            return
+        with self.holding_events():
+            tiling.take_out(self, pane)
+        self._close_pane(pane)
+        tiling.hold_manual_size(self, window)
+
+    def close_if_unlinked(self, window: Window) -> None:
+        if window.alive and not window.links:
+            window.alive = False
+            del self.windows[window.id]
+            self.store.remove(window)
+            self.alerts.watch_silence(window)
+            for pane in window.panes:
+                self._close_pane(pane)
+            self.emit("window-closed", window=window)
+
+    def _draft_session(
+        self,
+        name: str | None,
+        group: str | None,
+        cwd: str,
+        native: bool,
+        options: Mapping[str, OptionValue] | None,
+        variables: Mapping[str, Variable] | None,
+    ) -> Session:
+        number = self.counters.session
+        if name is None:
+            prefix = "" if group is None else f"{group}-"
+            while f"{prefix}{number}" in self._by_name:
+                number += 1
+            name = f"{prefix}{number}"
+        elif (holder := self._by_name.get(name)) and not holder.ended:
+            raise _duplicate(name)
+        while (uid := os.urandom(4).hex()).isdigit() or any(uid == other.uid for other in self.sessions.values()):
+            pass
+        now = time.time()
+        values = {**(native_contract.SESSION_OPTIONS if native else {}), **(options or {})}
+        session = Session(
+            number, uid, name, cwd, now, now, native, option_values=values, variables=dict(variables or {})
+        )
+        self._open_scopes(session)
+        return session
+
+    def _admit(self, session: Session) -> None:
+        self._claim_name(session.name)
+        self.counters.session = session.id + 1
+        self._register_session(self.store.add(session))
+
+    def _claim_name(self, name: str) -> None:
+        """An ended session gives up its name, and keeps its output under another."""
+        if holder := self._by_name.get(name):
+            if not holder.ended:
+                raise _duplicate(name)
+            self.rename_session(holder, f"{name}-{holder.uid}")
+
+    def _create_group(self, name: str) -> Group:
+        group = self.groups[name] = self.store.add(Group(self.next_number("group"), name))
+        return group
+
+    def _spawn(self, session: Session, program: Program, cols: int, rows: int) -> Pane:
+        """The pane is not in a window yet."""
+        launch = program.launch_for(session, self.counters.pane)
+        terminal = self.terminals.spawn(launch, cols, rows, session.options.number("history-limit"))
+        pane = Pane(self.next_number("pane"), terminal.id, launch, list(program.command), program.shell)
+        pane.title, pane.terminal = os.uname().nodename, terminal
+        self._register_pane(self.store.add(pane))
+        self._follow(pane)
+        return pane
+
+    def _wrap(self, pane: Pane, name: str, cols: int, rows: int, native: bool) -> Window:
+        """The first window of a new pane."""
+        window = self._create_window(pane, name, cols, rows, native)
+        pane.active_order = self.next_number("active_order")
+        self.emit("pane-created", window=window, pane=pane)
+        return window
+
+    def _create_window(self, pane: Pane, name: str, cols: int, rows: int, native: bool) -> Window:
+        window = Window(
+            self.next_number("window"), name, cols, rows, cols, rows, Cell(cols, rows, pane=pane.id), [pane], pane
+        )
+        window.touched_at = time.time()
+        window.option_values.update(native_contract.WINDOW_OPTIONS if native else {})
+        self._register_window(self.store.add(window))
+        tiling.place_panes(self, window)
+        self.alerts.watch_silence(window)
+        return window
+
+    def _close_pane(self, pane: Pane) -> None:
+        pane.alive = False
+        del self.panes[pane.id]
+        self.store.remove(pane)
+        self.unmark(pane)
+        for unsubscribe in self._subscriptions.pop(pane, ()):
+            unsubscribe()
+        self.events.emit(Event("pane-closed", window=pane.window, pane=pane))
+        pane.terminal.release()
+
+    def _follow(self, pane: Pane) -> None:
+        self._subscriptions[pane] = [
+            pane.terminal.output.subscribe(lambda _: self._took_output(pane)),
+            pane.terminal.events.subscribe(partial(self._screen_event, pane)),
+            pane.terminal.ended.subscribe(lambda _: self._program_ended(pane)),
+        ]
+
+    def _took_output(self, pane: Pane) -> None:
+        window = pane.window
+        window.output_at = time.time()
+        self.alerts.activity(window)
+        if window.options.get("pane-scrollbars") != "off":
+            # A scrollbar gives way to the alternate screen.
+            tiling.place_panes(self, window)
+            self.settle()
+        self.pane_output.emit(pane)
+
+    def _screen_event(self, pane: Pane, event: protocol.Event) -> None:
+        if isinstance(event, protocol.Bell):
+            self.alerts.bell(pane.window)
+        elif isinstance(event, protocol.Title) and pane.options.flag("allow-set-title"):
+            self.set_title(pane, event.text)
+        elif isinstance(event, protocol.WindowName) and pane.options.flag("allow-rename"):
+            if event.text:
+                self.rename_window(pane.window, event.text)
+            else:
+                pane.window.options.unset("automatic-rename")
+                if not pane.window.options.flag("automatic-rename"):
+                    self.rename_window(pane.window, "", automatic=True)
+
+    def _program_ended(self, pane: Pane) -> None:
+        ending = pane.terminal.exit
+        if ending is None or pane.dead or not pane.alive:
+            return
+        pane.dead = True
+        remain = pane.options.text("remain-on-exit")
+        if remain == "on" or (remain == "failed" and ending.status != 0):
+            self.emit("pane-died", window=pane.window, pane=pane)
+        else:
+            with self.holding_events():
+                self.emit("pane-exited", window=pane.window, pane=pane)
+                self.kill_pane(pane)
+            self.settle()
+
+    def _apply_option(self, change: OptionChange) -> None:
+        name, owner = change
+        if name == "history-limit":
+            for session in [owner] if isinstance(owner, Session) else self.sessions.values():
+                limit = session.options.number(name)
+                for pane in session.panes:
+                    if limit > pane.terminal.screen.history_limit:
+                        pane.terminal.set_history_limit(limit)
+        elif name in (*_DECORATIONS, "window-size", "monitor-silence"):
+            owner = owner.window if isinstance(owner, Pane) else owner
+            for window in [owner] if isinstance(owner, Window) else list(self.windows.values()):
+                tiling.place_panes(self, window)
+                tiling.hold_manual_size(self, window)
+                self.alerts.watch_silence(window)
+
+    def _restore(self) -> None:
+        """Rebuilds what the store leaves out, and squares the result with the terminals that the keeper holds."""
+        terminals = {terminal.id: terminal for terminal in self.terminals}
+        lost = []
+        for pane in self.store.all(Pane):
+            if (terminal := terminals.pop(pane.terminal_id, None)) is None:
+                # The last server released it and died before storing that. A blank stands in until the pane is closed.
+                terminal = self.terminals.spawn(Launch([], "/", {}), 1, 1, 0)
+                lost.append(pane)
+            pane.terminal = terminal
+            self._register_pane(pane)
+            self._follow(pane)
+        for terminal in terminals.values():
+            terminal.release()
+        for window in self.store.all(Window):
+            self._register_window(window)
+            tiling.place_panes(self, window)
+            self.alerts.watch_silence(window)
+        for session in self.store.all(Session):
+            self._open_scopes(session)
+            self._register_session(session)
+            for link in session.links:
+                link.session = session
+        for link in self.store.all(Link):
+            link.window.links.append(link)
+        for group in self.groups.values():
+            for session in group.sessions:
+                session.group = group
+        for pane in lost:
+            self.kill_pane(pane)
+
+
+def _duplicate(name: str) -> ShimuxError:
+    return ShimuxError("duplicate", f"duplicate session: {name}")
