@@ -1,0 +1,173 @@
+"""One record for each pane, to which all that type into it report."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from typing import TYPE_CHECKING, Literal
+
+from shimux_core.activity.inputs import Draft, Echoer, LastInput
+from shimux_core.broadcast import Broadcast
+from shimux_core.shells.hooks import SHELL_VARIABLE, TOKEN_VARIABLE
+from shimux_core.shells.tracker import ShellTracker
+
+if TYPE_CHECKING:
+    from shimux_core.store import Store, Table
+    from shimux_core.terminal import Launch, Terminal, Terminals
+
+State = Literal["exited", "needs_input", "working", "idle"]
+
+QUIET = 0.5
+"""Seconds without output or input after which a pane counts as idle."""
+
+
+class Activities:
+    """Made once, at the server's start and before any pane's: it follows each shell from its first byte."""
+
+    def __init__(self, store: Store, terminals: Terminals) -> None:
+        self._store = store
+        self._activities: dict[int, Activity] = {}
+        for terminal in terminals:
+            self.of(terminal).shell.follow()
+        terminals.started.subscribe(self._on_start)
+        terminals.released.subscribe(self._on_release)
+
+    def of(self, terminal: Terminal) -> Activity:
+        if (activity := self._activities.get(terminal.id)) is None:
+            activity = self._activities[terminal.id] = Activity(terminal, self._store)
+        return activity
+
+    def _on_start(self, started: tuple[Terminal, Launch]) -> None:
+        terminal, launch = started
+        # A program that is no shell needs no record until somebody types into it.
+        if TOKEN_VARIABLE in launch.env or terminal.offset or terminal.id in self._activities:
+            self.of(terminal).start(launch)
+
+    def _on_release(self, terminal: Terminal) -> None:
+        if activity := self._activities.pop(terminal.id, None):
+            activity.release()
+
+
+class Activity:
+    def __init__(self, terminal: Terminal, store: Store) -> None:
+        self.terminal = terminal
+        self.shell = ShellTracker(terminal, store)
+        self.changed: Broadcast[None] = Broadcast()
+        """Input was reported, a new program started, or the pane was released."""
+        self.released = False
+        self.keyboard = asyncio.Lock()
+        """Held by a script for the whole of an input that takes several writes."""
+        self.screen_before: str | None = None
+        """What a full-screen program showed at the last input. Not stored."""
+        self.escape_at = 0.0
+        self._key = str(terminal.id)
+        self._store = store
+        self._inputs: Table[LastInput] = store.table("inputs", LastInput)
+        self.last_input = self._inputs.get(self._key) or LastInput()
+        self._draft = Draft(unknown=self.last_input.draft)
+        self._draft_is_keystrokes = False
+
+    @property
+    def positions(self) -> Table[dict[str, int]]:
+        """The marks and readers' cursors of every pane, by terminal."""
+        return self._store.table("positions", dict[str, int])
+
+    def script_typed(self, data: bytes) -> None:
+        """Call just before writing what a script types or pastes. Waits look only at output from here on."""
+        self._note(data.decode(errors="surrogateescape"))
+        if self._draft and data.endswith((b"\r", b"\n", b"\x03", b"\x15")):
+            self._draft = Draft()
+        self._save()
+
+    def person_typed(self, data: bytes) -> None:
+        """Call just before writing a person's keys or paste, with the bytes that the program gets."""
+        had_draft = self.has_draft
+        if not had_draft:
+            self._draft = Draft()
+        submitted = self._draft.feed(data.decode(errors="surrogateescape"))
+        self.last_input.person_at = time.time()
+        if submitted is not None:
+            self._note(submitted + "\r", already_shown=True)
+        elif self._draft and not had_draft:
+            self._draft_is_keystrokes = self._echoer() == "program"
+            self.last_input.draft_on_alternate = self.terminal.screen.modes.alternate_screen
+            self.last_input.draft_serial = self.shell.state.serial
+        if submitted is not None or bool(self._draft) != self.last_input.draft:
+            self._save()
+
+    @property
+    def has_draft(self) -> bool:
+        """Whether a person has typed something and not yet submitted or erased it."""
+        last = self.last_input
+        if not self._draft or self.terminal.exit:
+            return False
+        # Keys for a program that has since ended, such as the q that closed a pager, are nobody's draft.
+        if last.draft_on_alternate and not self.terminal.screen.modes.alternate_screen:
+            return False
+        return not (self._draft_is_keystrokes and last.draft_serial != self.shell.state.serial)
+
+    @property
+    def asks_for_secret(self) -> bool:
+        """The terminal reads whole lines without showing them. Line editors switch off both."""
+        if self.terminal.exit or self.released:
+            return False
+        canonical, echo = self.terminal.line_mode()
+        return canonical and not echo and self.shell.state.announced is None
+
+    @property
+    def awaits_shell(self) -> bool:
+        """A line was submitted at the prompt, and the shell has not yet said what became of it."""
+        last, shell = self.last_input, self.shell.state
+        return shell.phase == "prompt" and last.submitted_at is not None and last.submitted_at >= shell.phase_offset
+
+    @property
+    def quiet_for(self) -> float:
+        last = self.last_input
+        return time.time() - max(self.terminal.last_output_at, last.at, last.person_at, self.shell.state.started_at)
+
+    @property
+    def state(self) -> State:
+        """For listings: `needs_input` at a password prompt, `idle` at a shell's prompt or when all is quiet."""
+        if self.terminal.exit:
+            return "exited"
+        if self.asks_for_secret:
+            return "needs_input"
+        if self.shell.state.phase == "prompt":
+            return "working" if self.awaits_shell else "idle"
+        return "idle" if self.quiet_for >= QUIET else "working"
+
+    def start(self, launch: Launch) -> None:
+        self.shell.start(launch.env.get(SHELL_VARIABLE, ""), launch.env.get(TOKEN_VARIABLE, ""))
+        self._draft, self.screen_before = Draft(), None
+        if self.terminal.offset or self._key in self._inputs:
+            self.last_input = LastInput(offset=self.terminal.offset, echo_from=self.terminal.offset)
+            self._save()
+        self.changed.emit(None)
+
+    def release(self) -> None:
+        self.released = True
+        self.shell.forget()
+        self._inputs.pop(self._key, None)
+        self.positions.pop(self._key, None)
+        self.changed.emit(None)
+
+    def _note(self, text: str, *, already_shown: bool = False) -> None:
+        terminal, last = self.terminal, self.last_input
+        screen = terminal.screen
+        last.on_alternate = screen.modes.alternate_screen
+        self.screen_before = screen.text(join=True) if last.on_alternate else None
+        offset = max(terminal.offset, terminal.journal.end)
+        last.note(text, offset, screen.cursor.x, self._echoer(), already_shown=already_shown)
+
+    def _echoer(self) -> Echoer:
+        if self.shell.state.phase in ("prompt", "continuation"):
+            return "shell"
+        if self.terminal.exit:
+            return "nobody"
+        canonical, echo = self.terminal.line_mode()
+        return "terminal" if echo else "nobody" if canonical else "program"
+
+    def _save(self) -> None:
+        self.last_input.draft = bool(self._draft)
+        self._inputs[self._key] = self.last_input
+        self.changed.emit(None)

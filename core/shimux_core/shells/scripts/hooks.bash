@@ -1,0 +1,119 @@
+# Read through ENV by `bash --posix`. Leaves POSIX mode, reads the start-up files that bash would have read, and then
+# installs hooks that print the marks described in marks.py. PS1 is never touched.
+
+builtin set +o posix
+builtin shopt -u inherit_errexit shift_verbose 2>/dev/null
+__shimux_token=$_SHIMUX_TOKEN __shimux_tmux=${_SHIMUX_TMUX_DIRECTORY-}
+__shimux_rc=${_SHIMUX_RCFILE-~/.bashrc} __shimux_skip=${_SHIMUX_NORC+rc}${_SHIMUX_NOPROFILE+profile}
+if [[ ${_SHIMUX_ENV+set} ]]; then ENV=$_SHIMUX_ENV; else builtin unset ENV; fi
+if [[ ${_SHIMUX_DEFAULT_HISTFILE-} ]]; then HISTFILE=~/.bash_history; fi
+builtin unset "${!_SHIMUX_@}"
+
+__shimux_restore_path() {
+    [[ $__shimux_tmux ]] || return 0
+    builtin local directory rest=$PATH:
+    while [[ $rest ]]; do
+        directory=${rest%%:*} rest=${rest#*:}
+        [[ -x $directory/tmux ]] || continue
+        [[ $directory/tmux -ef $__shimux_tmux/tmux ]] && return 0
+        break
+    done
+    PATH=$__shimux_tmux:$PATH
+}
+
+# Not in a function: `declare` in a start-up file must make a global.
+if builtin shopt -q login_shell; then
+    if [[ $__shimux_skip != *profile ]]; then
+        if [[ -r /etc/profile ]]; then builtin source /etc/profile; fi
+        __shimux_restore_path
+        for __shimux_rc in ~/.bash_profile ~/.bash_login ~/.profile ''; do
+            if [[ -r $__shimux_rc ]]; then break; fi
+        done
+        if [[ $__shimux_rc ]]; then builtin source "$__shimux_rc"; fi
+    fi
+elif [[ $__shimux_skip != rc* ]]; then
+    if [[ -r /etc/bash.bashrc ]]; then
+        builtin source /etc/bash.bashrc
+    elif [[ -r /etc/bash/bashrc ]]; then
+        builtin source /etc/bash/bashrc
+    fi
+    if [[ $__shimux_rc != */* ]]; then __shimux_rc=./$__shimux_rc; fi
+    if [[ -f $__shimux_rc || -p $__shimux_rc ]]; then builtin source "$__shimux_rc"; fi
+fi
+__shimux_restore_path
+builtin unset -f __shimux_restore_path
+builtin unset __shimux_rc __shimux_skip __shimux_tmux
+
+__shimux_serial=0 __shimux_ended= __shimux_history= __shimux_expansion=
+
+__shimux_mark() {
+    builtin printf '\033]133;%s;shimux=%s.%s%s\a' "$1" "$__shimux_token" "$__shimux_serial" "${2-}" >/dev/tty
+}
+
+# Runs in the subshell of PS0. The history is the only place that has the command line, and it may have left it out.
+__shimux_start() {
+    builtin local line directory=$PWD stale= HISTTIMEFORMAT=
+    line=$(builtin history 1)
+    line=${line#*[0-9][ *] }
+    line=${line:0:1000}
+    line=${line//'%'/%25} directory=${directory//'%'/%25}
+    line=${line//;/%3B} directory=${directory//;/%3B}
+    line=${line//$'\n'/%0A} line=${line//$'\t'/%09}
+    [[ $HISTCMD != "$__shimux_history" ]] || stale=';unsure=1'
+    __shimux_mark C ";cwd=${directory//[[:cntrl:]]/?};line=${line//[[:cntrl:]]/?}$stale"
+}
+
+# Runs before the user's PROMPT_COMMAND, so that what that prints is not the command's output.
+__shimux_end() {
+    builtin local status=$?
+    [[ $__shimux_ended ]] || __shimux_mark "D;$status"
+    __shimux_ended=1
+    return "$status"
+}
+
+__shimux_prompt() {
+    __shimux_end && :
+    __shimux_install
+    [[ ! $__shimux_expansion ]] || builtin set -H
+    __shimux_serial=$((__shimux_serial + 1)) __shimux_ended= __shimux_expansion= __shimux_history=$HISTCMD
+    __shimux_mark S ';at=prompt'
+}
+
+# Assigning to PROMPT_COMMAND replaces only its first element, so the last one survives and mends the rest.
+__shimux_install() {
+    builtin local end='{ __shimux_end "$_" && :; } 2>/dev/null' start='$({ __shimux_start; } 2>/dev/null)'
+    builtin local more='\[\e]133;S;shimux='$__shimux_token';at=continuation\a\]' first=${PROMPT_COMMAND-}
+    builtin shopt -q promptvars || start='\e]133;C;shimux='$__shimux_token'\a'
+    [[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
+    [[ ${PS2-} == *"$more"* ]] || PS2=${PS2-}$more
+    [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}} != *r* ]] || return 0
+    [[ ! $first || $first == "$end"* ]] || PROMPT_COMMAND[0]=$end$'\n'${first//"$end"/:}
+    PROMPT_COMMAND[1000]='{ __shimux_prompt; } 2>/dev/null'
+    # A shell started from this one has none of these functions.
+    builtin export -n PS0 PS2
+}
+
+# `exec` presses this key before it pastes a script, and to ask for the status of one that removed the hooks.
+__shimux_key() {
+    builtin local status=$?
+    if [[ ${PROMPT_COMMAND[1000]-} != *__shimux_prompt* ]]; then
+        __shimux_mark "D;$status"
+        __shimux_ended=1
+        __shimux_prompt
+    else
+        READLINE_LINE= READLINE_POINT=0
+        [[ $- != *H* ]] || __shimux_expansion=1
+        builtin set +H
+    fi
+}
+
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ -o emacs || -o vi ]] &&
+    __shimux_install && [[ ${PROMPT_COMMAND[1000]-} ]]; then
+    for __shimux_keymap in emacs vi-insert vi-command; do
+        builtin bind -m "$__shimux_keymap" -x '"\e[24;8~": { __shimux_key; } 2>/dev/null'
+        builtin bind -m "$__shimux_keymap" '"\e[200~": bracketed-paste-begin'
+    done
+    builtin unset __shimux_keymap
+else
+    __shimux_mark S ';at=unmarked'
+fi

@@ -1,0 +1,217 @@
+"""Follows a pane's shell by its marks, and keeps a record of its commands.
+
+The state is stored whenever a mark changes it, together with that mark's place in the journal. After a recovery the
+journal is scanned from there, so a mark counts exactly once however the server went down.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from shimux_core.broadcast import Broadcast
+from shimux_core.shells.marks import Mark, MarkScanner
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from shimux_core.store import Store, Table
+    from shimux_core.terminal import Output, Terminal
+
+COMMANDS_KEPT = 1000
+COMMAND_TEXT_KEPT = 4096
+
+Phase = Literal["starting", "prompt", "continuation", "running", "prompting", "unmarked"]
+"""`prompting` is the time from a command's end to the next prompt; an `unmarked` pane has no hooks."""
+
+
+@dataclass
+class Command:
+    index: int
+    line: str | None
+    cwd: str | None
+    started_at: float
+    output_start: int
+    output_end: int | None = None
+    ended_at: float | None = None
+    exit_code: int | None = None
+
+
+@dataclass
+class ShellState:
+    name: str
+    token: str
+    started_at: float
+    scanned: int
+    phase: Phase
+    phase_offset: int
+    serial: int = 0
+    next_index: int = 0
+    running: int | None = None
+    guest: int | None = None
+    """The open command of a shell without hooks, which may itself be the `running` command of one with them."""
+    announced: str | None = None
+    """The text of the next command, when it is we who type it."""
+    end_offset: int = 0
+    end_status: int | None = None
+    """Of the last `D`, also when no command ran."""
+
+
+class ShellTracker:
+    def __init__(self, terminal: Terminal, store: Store) -> None:
+        self.changed: Broadcast[Mark] = Broadcast()
+        self._terminal, self._key = terminal, str(terminal.id)
+        self._states: Table[ShellState] = store.table("shells", ShellState)
+        self._commands: Table[Command] = store.table("commands", Command)
+        self._subscriptions: list[Callable[[], None]] = []
+        self.state = self._states.get(self._key) or ShellState("", "", 0.0, 0, "unmarked", 0)
+        self._scanner = MarkScanner("", 0)
+
+    def start(self, name: str, token: str) -> None:
+        """A new program runs in the pane: a shell with hooks that use this token, or, without a name, anything else."""
+        self._close_all(self._terminal.offset, time.time(), None)
+        self._stop()
+        offset, phase = self._terminal.offset, "starting" if name else "unmarked"
+        self.state = ShellState(name, token, time.time(), offset, phase, offset, next_index=self.state.next_index)  # type: ignore[arg-type]
+        self._save()
+        self.follow()
+
+    def follow(self) -> None:
+        """Scans what the journal holds beyond the stored state, then goes on with live output."""
+        terminal = self._terminal
+        if not self.state.token:
+            return
+        self._scanner = scanner = MarkScanner(self.state.token, max(self.state.scanned, terminal.journal.start))
+        while (size := min(terminal.offset - scanner.offset, 1 << 20)) > 0:
+            if not (data := terminal.journal.read(scanner.offset, size)):
+                break
+            for mark in scanner.feed(data):
+                self._take(mark, terminal.journal.time_at(mark.start))
+        scanner.offset = terminal.offset
+        self._subscriptions = [terminal.output.subscribe(self._on_output), terminal.ended.subscribe(self._on_end)]
+        if terminal.exit:
+            self._on_end(None)
+
+    def forget(self) -> None:
+        self._stop()
+        for command in self.commands():
+            del self._commands[f"{self._key}:{command.index}"]
+        self._states.pop(self._key, None)
+
+    def command(self, index: int | None) -> Command | None:
+        return self._commands.get(f"{self._key}:{index}")
+
+    def commands(self) -> list[Command]:
+        indexes = range(max(self.state.next_index - COMMANDS_KEPT, 0), self.state.next_index)
+        return [command for index in indexes if (command := self.command(index))]
+
+    def announce(self, line: str | None) -> None:
+        """Says what the next command will be, which the marks would tell only in part."""
+        if not self.state.token:
+            self.state.token, self.state.scanned = os.urandom(6).hex(), self._terminal.offset
+            self.follow()
+        self.state.announced = line and line[:COMMAND_TEXT_KEPT]
+        self._save()
+
+    def abandon_guest(self) -> None:
+        """The shell without hooks is back at its prompt, but its command was cut short before it printed a `D`."""
+        self._close(self.state.guest, self._terminal.offset, time.time(), None)
+        self.state.guest = None
+        self._save()
+
+    def abandon_hooks(self) -> None:
+        """The shell replaced itself with one that has none."""
+        self._close_all(self._terminal.offset, time.time(), None)
+        self.state.phase = "unmarked"
+        self._save()
+
+    def _stop(self) -> None:
+        while self._subscriptions:
+            self._subscriptions.pop()()
+
+    def _save(self) -> None:
+        self._states[self._key] = self.state
+
+    def _on_output(self, output: Output) -> None:
+        for mark in self._scanner.feed(output.data):
+            self._take(mark, time.time())
+
+    def _on_end(self, _: object) -> None:
+        if ending := self._terminal.exit:
+            self._close_all(self._terminal.offset, ending.at, ending.status)
+            self._save()
+
+    def _take(self, mark: Mark, now: float) -> None:
+        state = self.state
+        if "guest" in mark.fields:
+            self._take_guest(mark, now)
+        elif mark.serial is not None and mark.serial < state.serial:
+            return
+        elif mark.kind == "C":
+            # Each command of a pasted script prints one; the first starts the record.
+            if state.running is None:
+                state.running = self._open(mark, now, self._line_of(mark))
+            self._enter("running", mark)
+        elif mark.kind == "end":
+            if (command := self.command(state.running)) and command.output_end is None:
+                command.output_end = mark.start
+                self._commands[f"{self._key}:{command.index}"] = command
+        elif mark.kind == "D":
+            self._close_all(mark.start, now, mark.status)
+            state.end_offset, state.end_status = mark.start, mark.status
+            self._enter("prompting", mark)
+        elif mark.kind == "prompt":
+            self._close_all(mark.start, now, None)
+            state.serial, state.announced = mark.serial or state.serial, None
+            self._enter("prompt", mark)
+        elif mark.kind == "continuation":
+            self._enter("continuation", mark)
+        elif mark.kind == "unmarked" and state.phase == "starting":
+            self._enter("unmarked", mark)
+        state.scanned = mark.end
+        self._save()
+        self.changed.emit(mark)
+
+    def _take_guest(self, mark: Mark, now: float) -> None:
+        """The serial of these marks is the index of their command."""
+        state = self.state
+        if mark.kind == "C" and mark.serial == state.next_index:
+            self._close(state.guest, mark.start, now, None)
+            state.guest = self._open(mark, now, None)
+        elif mark.kind == "D" and mark.serial == state.guest:
+            self._close(state.guest, mark.start, now, mark.status)
+            state.guest = None
+
+    def _enter(self, phase: Phase, mark: Mark) -> None:
+        self.state.phase, self.state.phase_offset = phase, mark.end
+
+    def _line_of(self, mark: Mark) -> str | None:
+        line = mark.text("line")
+        if line and "unsure" in mark.fields:
+            # bash gave its last history entry: this command if it was a repeat, an older one if it was kept out.
+            journal = self._terminal.journal
+            start = max(self.state.phase_offset, journal.start, mark.start - 8192)
+            echo = journal.read(start, mark.start - start) if start < mark.start else b""
+            return line if line.encode(errors="surrogateescape") in echo else None
+        return line or None
+
+    def _open(self, mark: Mark, now: float, line: str | None) -> int:
+        state, index = self.state, self.state.next_index
+        self._commands[f"{self._key}:{index}"] = Command(index, state.announced or line, mark.text("cwd"), now, mark.end)
+        self._commands.pop(f"{self._key}:{index - COMMANDS_KEPT}", None)
+        state.next_index, state.announced = index + 1, None
+        return index
+
+    def _close(self, index: int | None, offset: int, now: float, status: int | None) -> None:
+        if command := self.command(index):
+            command.ended_at, command.exit_code = max(now, command.started_at), status
+            if command.output_end is None:
+                command.output_end = offset
+            self._commands[f"{self._key}:{index}"] = command
+
+    def _close_all(self, offset: int, now: float, status: int | None) -> None:
+        self._close(self.state.guest, offset, now, status)
+        self._close(self.state.running, offset, now, status)
+        self.state.guest = self.state.running = None
