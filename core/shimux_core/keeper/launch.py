@@ -1,0 +1,83 @@
+"""Starting the keeper and its servers.
+
+The first server is started before the keeper's interpreter, by the process that then becomes the keeper, so that the
+two load side by side. This runs in a client, so it imports next to nothing.
+"""
+
+import _socket
+import fcntl
+import os
+import sys
+
+from shimux_core import lineage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal as _signal
+    from collections.abc import Sequence
+else:
+    import _signal
+
+# Where the keeper finds what it inherits. Each server gets its end of the link at the first one.
+LINK_FD, STARTER_FD, BEACON_FD, LOG_READER_FD, LOG_WRITER_FD = range(3, 8)
+
+_BOOT = "import sys; sys.path[:] = sys.argv[1].split(':'); from shimux_core.keeper.main import main; main(sys.argv[2:])"
+
+
+def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tuple[int, int]:
+    """Returns its pid, or 0 if it could not be started, and the keeper's end of its link."""
+    ours, theirs = _socket.socketpair()
+    actions = [(os.POSIX_SPAWN_DUP2, log_fd, 2), (os.POSIX_SPAWN_DUP2, theirs.fileno(), LINK_FD)]
+    try:
+        pid = os.posix_spawn(command[0], list(command), os.environ, file_actions=actions)
+    except OSError as error:
+        os.write(log_fd, os.fsencode(f"cannot run {os.fsdecode(command[0])}: {error.strerror}\n"))
+        pid = 0
+    theirs.close()
+    return pid, ours.detach()
+
+
+def start_keeper(socket_path: str, server_command: list[str], beacon: _socket.socket | None) -> _socket.socket:
+    """Returns the channel on which it waits for leave to bind the socket. It is no child of this process."""
+    ours, theirs = _socket.socketpair()
+    pid = os.fork()
+    if pid == 0:
+        try:
+            os.setsid()
+            if os.fork() == 0:
+                _become_keeper(socket_path, server_command, theirs.fileno(), beacon.fileno() if beacon else None)
+        finally:
+            os._exit(0)
+    theirs.close()
+    if _signal.getsignal(_signal.SIGCHLD) != _signal.SIG_IGN:
+        os.waitpid(pid, 0)
+    return ours
+
+
+def _become_keeper(socket_path: str, server_command: list[str], starter: int, beacon: int | None) -> None:
+    # Nothing of the caller may reach the programs, or be kept open by them.
+    _signal.set_wakeup_fd(-1)
+    for number in _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}:
+        _signal.signal(number, _signal.SIG_DFL)
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
+    lineage.drop_tag()
+    search_path = [os.path.abspath(entry) for entry in sys.path if entry]
+    search_path.append(os.path.dirname(os.path.dirname(os.path.abspath(lineage.__file__))))
+    os.chdir("/")
+    null = os.open(os.devnull, os.O_RDWR)
+    _arrange([null, null, null, null, starter, null if beacon is None else beacon, *os.pipe()])
+    os.closerange(LOG_WRITER_FD + 1, os.sysconf("SC_OPEN_MAX"))
+
+    server_pid, link = start_server(server_command, LOG_WRITER_FD)
+    os.dup2(link, LINK_FD)
+    for fd in range(LINK_FD, LOG_WRITER_FD + 1):
+        os.set_inheritable(fd, True)
+    arguments = [":".join(search_path), socket_path, str(server_pid), *server_command]
+    os.execv(sys.executable, [sys.executable, "-ISc", _BOOT, *arguments])
+
+
+def _arrange(fds: list[int]) -> None:
+    """Puts each descriptor at the number of its place in the list."""
+    copies = [fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, len(fds)) for fd in fds]
+    for number, copy in enumerate(copies):
+        os.dup2(copy, number, inheritable=number <= 2)

@@ -1,0 +1,91 @@
+"""The cold path of a client: reaching a server that has lost its socket, or starting one.
+
+The keeper binds the socket while the client that started it holds the lock file, and takes the same lock to restore or
+give up the socket. It only ever replaces a socket that nobody listens on.
+"""
+
+import _socket
+import os
+
+from shimux_core.errors import ShimuxError
+from shimux_core.keeper import beacon
+
+_ATTEMPTS = 20
+_LOCK_SECONDS = 30.0
+
+
+def lock_path(socket_path: str) -> str:
+    return socket_path + ".lock"
+
+
+def trouble_path(socket_path: str) -> str:
+    """The log is put here while the sessions live but no server can start."""
+    return socket_path + ".log"
+
+
+def find_running(socket_path: str) -> _socket.socket | None:
+    """Call it when connecting failed: a connection if the server lives after all and has put its socket back."""
+    return _connect(socket_path) if beacon.knock(socket_path) else None
+
+
+def ensure_running(socket_path: str, server_command: list[str]) -> _socket.socket:
+    """A connection to whatever listens at the path, where a server is started if need be.
+
+    The path's directory must exist and have been checked. The command's first word is an absolute path.
+    """
+    socket_path = os.path.abspath(socket_path)
+    try:
+        for _ in range(_ATTEMPTS):
+            if connection := _connect(socket_path):
+                return connection
+            claimed = beacon.claim(socket_path)
+            if not claimed and beacon.knock(socket_path):
+                continue
+            if connection := _start(socket_path, server_command, claimed):
+                return connection
+    except OSError as error:
+        raise ShimuxError(
+            "cannot_start", f"cannot start a server on {socket_path}: {error.strerror or error}"
+        ) from None
+    raise ShimuxError("cannot_start", f"a server is running for {socket_path}, but it cannot put its socket there")
+
+
+def _connect(socket_path: str) -> _socket.socket | None:
+    connection = _socket.socket(_socket.AF_UNIX)
+    try:
+        connection.connect(socket_path)
+    except (FileNotFoundError, ConnectionRefusedError):
+        connection.close()
+        return None
+    return connection
+
+
+def _start(socket_path: str, server_command: list[str], claimed: _socket.socket | None) -> _socket.socket | None:
+    from shimux_core.keeper.launch import start_keeper
+
+    try:
+        keeper = start_keeper(socket_path, server_command, claimed)
+    finally:
+        if claimed:
+            claimed.close()
+    try:
+        # This is a slow import; by now the keeper and the server are loading too.
+        from filelock import FileLock
+
+        with FileLock(lock_path(socket_path), timeout=_LOCK_SECONDS, mode=0o600):
+            if connection := _connect(socket_path):
+                return connection
+            keeper.send(b"+")
+            _await_step(keeper)
+            connection = _connect(socket_path)
+        _await_step(keeper)
+        return connection
+    finally:
+        keeper.close()
+
+
+def _await_step(keeper: _socket.socket) -> None:
+    """The keeper sends `+` when it listens and again when the server is ready; or else `-` and the reason."""
+    if keeper.recv(1) != b"+":
+        reason = b"".join(iter(lambda: keeper.recv(4096), b"")).decode(errors="replace").strip()
+        raise ShimuxError("cannot_start", f"the server could not start: {reason or 'its keeper ended'}")

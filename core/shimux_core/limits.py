@@ -1,0 +1,20 @@
+"""Every limit of the core. docs/reliability.md lists them for users."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+MAX_TERMINALS = 4000
+MAX_COLS = 10_000
+MAX_ROWS = 10_000
+MAX_CELLS = 10_000_000
+"""Columns times rows."""
+MAX_HISTORY_ROWS = 10_000_000
+
+JOURNAL_BYTES = 16 * MIB
+"""The output that stays readable for each terminal."""
+QUEUED_INPUT_BYTES = 64 * MIB
+"""Input that waits for one terminal's program to read it."""
+LOG_BYTES = 256 * KIB
+
+KILL_GRACE_SECONDS = 2.0
+"""The time between TERM and KILL."""

@@ -1,0 +1,24 @@
+"""The kernel's limit on a line in canonical mode, past which it drops input without a word."""
+
+import sys
+
+from shimux_core.errors import ShimuxError
+
+LINE_BYTES = 4095 if sys.platform == "linux" else 1023
+
+# Newline, Enter, and the keys that hand over or discard the line: Ctrl-D, Ctrl-C, Ctrl-U, Ctrl-Z and Ctrl-\.
+_ENDS_AS_NEWLINE = bytes.maketrans(b"\r\x04\x03\x15\x1a\x1c", b"\n" * 6)
+
+
+def line_after(begun: int, data: bytes) -> int:
+    """The length of the unfinished line, when `data` follows one of `begun` bytes. Raises if a line would be cut."""
+    lengths = list(map(len, data.translate(_ENDS_AS_NEWLINE).split(b"\n")))
+    lengths[0] += begun
+    longest = max(lengths)
+    if longest > LINE_BYTES:
+        raise ShimuxError(
+            "line_too_long",
+            f"a line of {longest} bytes cannot be sent: the program reads whole lines (canonical mode) and the kernel "
+            f"would cut it at {LINE_BYTES}. Nothing was sent; send shorter lines, or pass the text in a file",
+        )
+    return lengths[-1]

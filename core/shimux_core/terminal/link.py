@@ -1,0 +1,165 @@
+"""The server's end of its link to the keeper.
+
+Sending blocks. That is safe because the keeper never waits for the server, and it is what makes an order certain: once
+`send` returns, the keeper will act on it even if this process is killed.
+"""
+
+import array
+import asyncio
+import mmap
+import os
+import signal
+import socket
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from shimux_core.broadcast import Broadcast
+from shimux_core.errors import ShimuxError
+from shimux_core.keeper import protocol
+from shimux_core.keeper.launch import LINK_FD
+
+_READ_BYTES = 1 << 16
+_MOST_FDS = 4
+
+
+class KeeperLink:
+    def __init__(self, channel: socket.socket) -> None:
+        self._channel = channel
+        self._decoder = protocol.Decoder()
+        self._notices: deque[protocol.Message] = deque()
+        self._on_notice: Callable[[protocol.Message], None] | None = None
+        self._lost = False
+        self._ending = False
+        self.listener_replaced: Broadcast[socket.socket] = Broadcast()
+        """The socket file was deleted and is bound anew. The subscriber closes the old listener."""
+        self.restarting: Broadcast[None] = Broadcast()
+
+        about, (listener, first, second, busy) = self.request_with_fds("hello")
+        self.listener = socket.socket(fileno=listener)
+        self.state_files = (first, second)
+        self.busy = memoryview(mmap.mmap(busy, protocol.BUSY.size)).cast("Q")
+        os.close(busy)
+        self.version: int = about["version"]
+        self.socket_path = os.fsdecode(about["socket_path"])
+        self.pid: int = about["pid"]
+        self.started_at: float = about["started_at"]
+        self.recovered: bool = about["recovered"]
+        """An earlier server has served this keeper."""
+        self.terminal_ids: list[int] = about["terminals"]
+        self.command = [os.fsdecode(word) for word in about["command"]]
+        """What started this server."""
+        self.failed_command = [os.fsdecode(word) for word in about["failed_command"]]
+        """The command of an upgrade that could not start, so that this server was started in its place; or empty."""
+
+    @classmethod
+    def inherit(cls) -> "KeeperLink":
+        """The link of a server that the keeper started."""
+        os.set_inheritable(LINK_FD, False)
+        return cls(socket.socket(fileno=LINK_FD))
+
+    def ready(self) -> None:
+        """Call it once the stored state is loaded. A server that ends before this counts as one that cannot start."""
+        self.send("ready")
+
+    def read_log(self) -> str:
+        """What the keeper and all its servers wrote to standard error, up to `limits.LOG_BYTES`."""
+        log: bytes = self.request("log")
+        return log.decode(errors="replace")
+
+    def restart_server(self, command: list[str] | None = None) -> None:
+        """Prepares for the next server, which starts when this process exits; with `command`, if one is given."""
+        self.restarting.emit(None)
+        self.request("restart", command and [os.fsencode(word) for word in command])
+
+    def shut_down(self) -> None:
+        """Hangs up on every program and refuses new connections. The keeper ends when this process does.
+
+        Close the listener first, and call this before the last answer goes out, so that its client finds no server.
+        """
+        self._ending = True
+        self.listener.close()
+        with suppress(ShimuxError):
+            self.request("shut_down")
+
+    def watch(self, on_notice: Callable[[protocol.Message], None]) -> None:
+        """Notices are also handed over in the middle of a request, so `on_notice` must only keep books."""
+        self._on_notice = on_notice
+        asyncio.get_running_loop().add_reader(self._channel, self._readable)
+        self._hand_over()
+
+    def send(self, *order: object) -> None:
+        try:
+            self._channel.sendall(protocol.encode(order))
+        except ConnectionError:
+            self._lose()
+
+    def request(self, *request: object) -> Any:
+        value, fds = self.request_with_fds(*request)
+        for fd in fds:
+            os.close(fd)
+        return value
+
+    def request_with_fds(self, *request: object) -> tuple[Any, list[int]]:
+        self.send(*request)
+        fds = array.array("i")
+        answer = None
+        while answer is None:
+            data = b""
+            with suppress(ConnectionError):
+                data, ancillary, _, _ = self._channel.recvmsg(_READ_BYTES, socket.CMSG_SPACE(_MOST_FDS * fds.itemsize))
+            if not data:
+                self._lose()
+                raise ShimuxError("keeper_gone", "the keeper has ended, and every session with it")
+            for _, _, packed in ancillary:
+                fds.frombytes(packed)
+            for message in self._decoder.feed(data):
+                if message[0] in ("reply", "refusal"):
+                    answer = message
+                else:
+                    self._notices.append(message)
+        for fd in fds:
+            os.set_inheritable(fd, False)
+        self._hand_over()
+        if answer[0] == "refusal":
+            raise ShimuxError(answer[1], answer[2])
+        return answer[1], fds.tolist()
+
+    def _readable(self) -> None:
+        try:
+            data = self._channel.recv(_READ_BYTES, socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return
+        except ConnectionError:
+            data = b""
+        if not data:
+            asyncio.get_running_loop().remove_reader(self._channel)
+            self._lose()
+            return
+        self._notices.extend(self._decoder.feed(data))
+        self._hand_over()
+
+    def _hand_over(self) -> None:
+        while self._notices and self._on_notice:
+            notice = self._notices.popleft()
+            if notice[0] == "rebound":
+                asyncio.get_running_loop().call_soon(self._take_listener)
+            else:
+                self._on_notice(notice)
+
+    def _take_listener(self) -> None:
+        if self._ending:
+            return
+        _, fds = self.request_with_fds("listener")
+        if fds:
+            self.listener = socket.socket(fileno=fds[0])
+            self.listener_replaced.emit(self.listener)
+        else:
+            asyncio.get_running_loop().call_later(0.5, self._take_listener)  # No descriptor was free.
+
+    def _lose(self) -> None:
+        """Without its keeper a server has nothing to serve."""
+        if not (self._lost or self._ending):
+            self._lost = True
+            signal.raise_signal(signal.SIGTERM)

@@ -1,0 +1,302 @@
+"""One pty with its program, screen and journal."""
+
+import asyncio
+import itertools
+import os
+import termios
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from shimux_core import limits
+from shimux_core.broadcast import Broadcast
+from shimux_core.errors import ShimuxError
+from shimux_core.journal import Journal
+from shimux_core.keeper.protocol import Message
+from shimux_core.screen.protocol import Event, Screen
+from shimux_core.terminal.canonical import line_after
+from shimux_core.terminal.feed import Feed
+from shimux_core.terminal.link import KeeperLink
+from shimux_core.terminal.values import Exit, Launch, LineMode, Output, check_size
+
+if TYPE_CHECKING:
+    from shimux_core.terminal.terminals import Terminals
+
+_CATCH_UP_SECONDS = 1.0
+_INJECT_CHUNK = 1 << 16
+
+
+class Terminal:
+    """Its broadcasts are live only: what a server replays after a restart is not announced again."""
+
+    def __init__(self, link: KeeperLink, terminal_id: int, terminals: "Terminals") -> None:
+        self.id = terminal_id
+        self.pid = 0
+        """Of its latest program; 0 if it never had one."""
+        self.tty = ""
+        self.tag = 0
+        """What `processes` knows that program's descendants by."""
+        self.journal = Journal(lambda: int(link.request("describe", terminal_id)["ticks"]))
+        self.exit: Exit | None = None
+        """Set once the program is reaped and the screen has all its output."""
+        self.last_output_at = 0.0
+        """Unix time; that of the terminal's creation until there is output."""
+        self.paused = False
+        self.released = False
+
+        self.output: Broadcast[Output] = Broadcast()
+        """After the screen took it."""
+        self.events: Broadcast[Event] = Broadcast()
+        """All but replies, which go to the program."""
+        self.ended: Broadcast[Exit] = Broadcast()
+        self.changed: Broadcast[None] = Broadcast()
+        """The screen changed other than by output."""
+
+        self.feed = Feed(link, terminal_id, self.journal)
+        self._link = link
+        self._terminals = terminals
+        self._pty = -1
+        self._coming_exit: Exit | None = None
+        self._announcing = False
+        self._maybe_queued = 0
+        self._line_begun = 0
+        self._tokens = itertools.count(1)
+        self._deliveries: dict[int, asyncio.Future[int]] = {}
+
+    @property
+    def screen(self) -> Screen:
+        """Do not keep it: it is replaced after a fault in the engine."""
+        return self.feed.screen
+
+    @property
+    def offset(self) -> int:
+        """The bytes that the screen has taken: `journal.end`."""
+        return self.journal.end
+
+    @property
+    def running(self) -> bool:
+        """It has a program that is not reaped yet. Unlike `exit`, this does not wait for the screen."""
+        return self._pty >= 0
+
+    def write(self, data: bytes) -> None:
+        """Queues input in the keeper: in order and, once this returns, exactly once. An ended program gets none."""
+        if data and self.running:
+            self._line_begun = 0
+            self._queue(data, 0)
+
+    async def deliver(self, data: bytes, timeout: float) -> int:
+        """Writes input and waits for the pty to take it. Returns how much it took; the rest is withdrawn.
+
+        Raises ShimuxError, having sent nothing, if the kernel would cut a line of it.
+        """
+        if not (data and self.running):
+            return 0
+        begun = self.check_lines(data)
+        token = next(self._tokens)
+        self._queue(data, token)
+        self._line_begun = begun
+        delivery = self._deliveries[token] = asyncio.get_running_loop().create_future()
+        try:
+            await asyncio.wait([delivery], timeout=timeout)
+        finally:
+            if not delivery.done():
+                taken = self._link.request("withdraw", self.id, token)
+                if not delivery.done():
+                    self._deliveries.pop(token).set_result(taken)
+        return delivery.result()
+
+    def check_lines(self, data: bytes) -> int:
+        """Raises ShimuxError if the kernel would cut a line of this input. Returns the length of its last line."""
+        return line_after(self._line_begun, data) if self.line_mode().canonical else 0
+
+    def _queue(self, data: bytes, token: int) -> None:
+        if self._maybe_queued + len(data) > limits.QUEUED_INPUT_BYTES:
+            self._maybe_queued = self.unread_input()
+        if self._maybe_queued + len(data) > limits.QUEUED_INPUT_BYTES:
+            raise ShimuxError(
+                "input_limit",
+                f"more than {limits.QUEUED_INPUT_BYTES // limits.MIB} MiB of input would be waiting for the program "
+                "to read it; nothing was sent",
+            )
+        self._maybe_queued += len(data)
+        self._link.send("write", self.id, data, token)
+
+    def line_mode(self) -> LineMode:
+        """Both are false when there is no program."""
+        flags = 0
+        if self.running:
+            with suppress(termios.error):
+                flags = termios.tcgetattr(self._pty)[3]
+        return LineMode(bool(flags & termios.ICANON), bool(flags & termios.ECHO))
+
+    def set_echo(self, on: bool) -> None:
+        if self.running:
+            with suppress(termios.error):
+                attributes = termios.tcgetattr(self._pty)
+                attributes[3] = attributes[3] | termios.ECHO if on else attributes[3] & ~termios.ECHO
+                termios.tcsetattr(self._pty, termios.TCSANOW, attributes)
+
+    def unread_input(self) -> int:
+        """The bytes that wait for the program to read them, not counting an unfinished line in canonical mode."""
+        return int(self._link.request("queued", self.id)) if self.running else 0
+
+    def foreground_pid(self) -> int | None:
+        """The leader of the foreground process group; None when there is no program."""
+        if self.running:
+            with suppress(OSError):
+                return os.tcgetpgrp(self._pty) or None
+        return None
+
+    async def catch_up(self) -> None:
+        """Returns when the screen shows all that the program had written when this was called, or after a second."""
+        if self.running:
+            self._link.request("drain", self.id)
+        goal = self.journal.written
+        deadline = time.monotonic() + _CATCH_UP_SECONDS
+        while self.offset < goal and not self.released and time.monotonic() < deadline:
+            await asyncio.sleep(0)  # The loop is not idle: each of its turns feeds a slice.
+
+    def resize(self, cols: int, rows: int) -> None:
+        if (cols, rows) != (self.screen.cols, self.screen.rows):
+            check_size(cols, rows)
+            self._change("resize", cols, rows)
+            self._link.send("resize", self.id, cols, rows)
+
+    def clear_history(self) -> None:
+        self._change("clear_history")
+
+    def reset(self) -> None:
+        self._change("reset")
+
+    def set_history_limit(self, limit: int) -> None:
+        limit = min(limit, limits.MAX_HISTORY_ROWS)
+        if limit != self.screen.history_limit:
+            self._change("set_history_limit", limit)
+            self._link.send("note", self.id, "history_limit", limit)
+
+    def _change(self, name: str, *arguments: int) -> None:
+        self.feed.change(name, *arguments)
+        self.changed.emit(None)
+
+    def pause(self) -> None:
+        """Stops reading output, so that the program waits once the pty is full. Its exit is still reported."""
+        self.paused = True
+        self._link.send("pause", self.id, True)
+
+    def resume(self) -> None:
+        self.paused = False
+        self._link.send("pause", self.id, False)
+
+    def inject(self, data: bytes) -> None:
+        """As if the program had printed it."""
+        for start in range(0, len(data), _INJECT_CHUNK):
+            self._link.request("inject", self.id, data[start : start + _INJECT_CHUNK])
+            self._feed_all()
+
+    def respawn(self, launch: Launch) -> None:
+        """Starts a program on a new pty, with the same screen and journal.
+
+        One that still runs is hung up on, and its end is not announced. If this raises, nothing has changed.
+        """
+        self.start(launch)
+        self.exit = self._coming_exit = None
+        self._line_begun = 0
+        self._feed_all()
+        self.describe()
+        self._terminals.started.emit((self, launch))
+
+    def release(self) -> None:
+        """Hangs up on the program and forgets everything. The screen stays readable until this object is dropped."""
+        if self.released:
+            return
+        self.released = True
+        self._terminals.forget(self)
+        self._close_files()
+        self.journal.end = self.journal.written = 0
+        self._link.send("release", self.id)
+        for token in list(self._deliveries):
+            self._deliveries.pop(token).set_result(0)
+
+    # The rest is for `Terminals`.
+
+    def start(self, launch: Launch) -> None:
+        program = os.fsencode(launch.find_program()) if launch.argv else b""
+        argv = [os.fsencode(word) for word in launch.argv]
+        env = {os.fsencode(name): os.fsencode(value) for name, value in launch.env.items() if name and "=" not in name}
+        self._link.request("start", self.id, program, argv, os.fsencode(launch.cwd), env)
+
+    def describe(self) -> dict[str, Any]:
+        """Takes the terminal's files and facts from the keeper."""
+        self._close_files()
+        about: dict[str, Any]
+        about, fds = self._link.request_with_fds("describe", self.id)
+        self._close_files()
+        self.journal.fd, self._pty = (*fds, -1, -1)[:2]
+        if len(fds) < 1 + about["running"]:
+            raise ShimuxError("no_descriptors", "the server has no file descriptor left; raise `ulimit -n`")
+        self.pid, self.tty, self.tag, self.paused = about["pid"], about["tty"], about["tag"], about["paused"]
+        self.last_output_at = about["last_output_at"]
+        self._maybe_queued = about["queued"]
+        self.journal.written = max(self.journal.written, about["end"])
+        if about["exit"] and about["announced"]:
+            self.exit = Exit(*about["exit"])
+        elif about["exit"]:
+            self._coming_exit = Exit(*about["exit"])
+        if self._coming_exit or self.exit:
+            self._close_pty()
+        if self.behind:
+            self._terminals.schedule(self)
+        return about
+
+    def take_notice(self, notice: Message) -> None:
+        match notice:
+            case ("output", _, end):
+                self.journal.written = max(self.journal.written, end)
+                self._terminals.schedule(self)
+            case ("exit", _, code, signal, at):
+                self._coming_exit = Exit(code, signal, at)
+                self._close_pty()
+                self._terminals.schedule(self)
+            case ("delivered", _, token, count) if token in self._deliveries:
+                self._deliveries.pop(token).set_result(count)
+            case ("moved", _):
+                self.describe()
+
+    @property
+    def behind(self) -> bool:
+        return not self.released and (self.journal.end < self.journal.written or self._coming_exit is not None)
+
+    def step(self) -> None:
+        """Feeds one chunk, or announces the end when none is left."""
+        if self.journal.end < self.journal.written:
+            self._feed_chunk()
+        elif self._coming_exit:
+            self.exit, self._coming_exit = self._coming_exit, None
+            self._link.send("announced", self.id)
+            self.ended.emit(self.exit)
+
+    def _feed_chunk(self) -> None:
+        offset = self.journal.end
+        data, events = self.feed.step()
+        self.last_output_at = time.time()
+        self._announcing = True
+        self.output.emit(Output(data, offset))
+        for event in events:
+            self.events.emit(event)
+        self._announcing = False
+
+    def _feed_all(self) -> None:
+        # Feeding from inside a subscriber would show the other subscribers the chunks out of order.
+        while self.journal.end < self.journal.written and not self._announcing:
+            self._feed_chunk()
+
+    def _close_pty(self) -> None:
+        if self._pty >= 0:
+            os.close(self._pty)
+            self._pty = -1
+
+    def _close_files(self) -> None:
+        self._close_pty()
+        if self.journal.fd >= 0:
+            os.close(self.journal.fd)
+            self.journal.fd = -1

@@ -1,0 +1,128 @@
+"""All terminals of a server, and the sharing of its time among them."""
+
+import asyncio
+import logging
+import time
+from collections import OrderedDict
+from collections.abc import Iterator
+
+from shimux_core import limits
+from shimux_core.broadcast import Broadcast
+from shimux_core.keeper.protocol import Message
+from shimux_core.screen import make_screen
+from shimux_core.terminal.link import KeeperLink
+from shimux_core.terminal.pace import SLICE_SECONDS
+from shimux_core.terminal.terminal import Terminal
+from shimux_core.terminal.values import Launch, check_size
+
+_SETTLE_SECONDS = 1.0
+
+
+class Terminals:
+    """Make it inside the running loop. After a restart it has every terminal again, with its screen, on return.
+
+    Nothing is announced before the loop's next turn, so subscribe to recovered terminals before the first `await`.
+    """
+
+    def __init__(self, link: KeeperLink) -> None:
+        self.started: Broadcast[tuple[Terminal, Launch]] = Broadcast()
+        """On a spawn or respawn, before any output of the new program."""
+        self.released: Broadcast[Terminal] = Broadcast()
+        self._link = link
+        self._loop = asyncio.get_running_loop()
+        self._all: dict[int, Terminal] = {}
+        self._behind: OrderedDict[int, Terminal] = OrderedDict()
+        self._turn_coming = False
+        self._unsettled: dict[int, Terminal] = {}
+        self._settling = False
+        link.watch(self._take_notice)
+        link.restarting.subscribe(self._checkpoint_all)
+        for terminal_id in link.terminal_ids:
+            terminal = self._add(terminal_id)
+            terminal.feed.recover(terminal.describe())
+            # The last server may have been killed between the two halves of a resize.
+            link.send("resize", terminal_id, terminal.screen.cols, terminal.screen.rows)
+
+    def __iter__(self) -> Iterator[Terminal]:
+        return iter(list(self._all.values()))
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def get(self, terminal_id: int) -> Terminal | None:
+        return self._all.get(terminal_id)
+
+    def spawn(self, launch: Launch, cols: int, rows: int, history_limit: int) -> Terminal:
+        """Raises ShimuxError naming what is missing or used up. Nothing is announced before the loop's next turn."""
+        check_size(cols, rows)
+        history_limit = min(history_limit, limits.MAX_HISTORY_ROWS)
+        notes = {"first_screen": (cols, rows, history_limit), "history_limit": history_limit}
+        terminal = self._add(self._link.request("create", cols, rows, notes))
+        try:
+            terminal.start(launch)
+            terminal.describe()
+            terminal.feed.screen = make_screen(cols, rows, history_limit)
+        except BaseException:
+            terminal.release()
+            raise
+        self.started.emit((terminal, launch))
+        return terminal
+
+    def _add(self, terminal_id: int) -> Terminal:
+        terminal = self._all[terminal_id] = Terminal(self._link, terminal_id, self)
+        return terminal
+
+    def forget(self, terminal: Terminal) -> None:
+        for terminals in (self._all, self._behind, self._unsettled):
+            terminals.pop(terminal.id, None)
+        self.released.emit(terminal)
+
+    def _take_notice(self, notice: Message) -> None:
+        if terminal := self._all.get(notice[1]):
+            terminal.take_notice(notice)
+
+    def schedule(self, terminal: Terminal) -> None:
+        self._behind[terminal.id] = terminal
+        if not self._turn_coming:
+            self._turn_coming = True
+            self._loop.call_soon(self._turn)
+
+    def _turn(self) -> None:
+        """Feeds the terminals in rotation for one slice, then lets the loop serve its clients."""
+        deadline = time.monotonic() + SLICE_SECONDS / 2
+        while self._behind and time.monotonic() < deadline:
+            _, terminal = self._behind.popitem(last=False)
+            try:
+                terminal.step()
+            except Exception:
+                logging.exception("terminal %d: its output could not be read", terminal.id)
+                continue
+            if terminal.behind:
+                self._behind[terminal.id] = terminal
+            elif terminal.feed.pace.checkpoint_pays and not terminal.released:
+                self._settle_later(terminal)
+        if self._behind:
+            self._loop.call_soon(self._turn)
+        else:
+            self._turn_coming = False
+
+    def _settle_later(self, terminal: Terminal) -> None:
+        self._unsettled[terminal.id] = terminal
+        if not self._settling:
+            self._settling = True
+            self._loop.call_later(_SETTLE_SECONDS, self._settle)
+
+    def _settle(self) -> None:
+        """Checkpoints the terminals that fell quiet, one a turn, so that a recovery has little to replay."""
+        if not self._unsettled:
+            self._settling = False
+            return
+        self._loop.call_soon(self._settle)
+        _, terminal = self._unsettled.popitem()
+        if terminal.feed.pace.checkpoint_pays and time.time() - terminal.last_output_at > _SETTLE_SECONDS / 2:
+            terminal.feed.checkpoint()
+
+    def _checkpoint_all(self, _: None) -> None:
+        for terminal in self._all.values():
+            if terminal.feed.pace.checkpoint_pays:
+                terminal.feed.checkpoint()

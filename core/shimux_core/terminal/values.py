@@ -1,0 +1,73 @@
+"""What goes into a terminal and comes out of it."""
+
+import os
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shimux_core import limits
+from shimux_core.errors import ShimuxError
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start a program. With an empty `argv` the terminal has none.
+
+    `env` is the whole environment. The program is `executable`, or else `argv[0]`, looked up on the PATH of `env`.
+    """
+
+    argv: list[str]
+    cwd: str
+    env: dict[str, str]
+    executable: str | None = None
+
+    def find_program(self) -> str:
+        """Its path. Raises ShimuxError if it or the directory is missing."""
+        name = self.executable or self.argv[0]
+        if any("\0" in text for text in (name, self.cwd, *self.argv, *self.env, *self.env.values())):
+            raise ShimuxError("bad_argument", "a command, directory or environment cannot hold a NUL character")
+        if not os.path.isdir(self.cwd):
+            raise ShimuxError("no_such_directory", f"no such directory: {self.cwd}")
+        directories = [""] if "/" in name else self.env.get("PATH", os.defpath).split(os.pathsep)
+        unusable = None
+        for directory in directories:
+            path = name if name.startswith("/") else os.path.join(self.cwd, directory, name)
+            if os.path.isfile(path):
+                if os.access(path, os.X_OK):
+                    return path
+                unusable = unusable or path
+        if unusable:
+            raise ShimuxError("cannot_run", f"not executable: {unusable}")
+        raise ShimuxError("no_such_program", f"no such program: {name}")
+
+
+class Exit(NamedTuple):
+    """How a program ended: with a `code` or by a `signal`, at a Unix time."""
+
+    code: int | None
+    signal: int | None
+    at: float
+
+    @property
+    def status(self) -> int:
+        """As a shell reports it."""
+        return 128 + (self.signal or 0) if self.code is None else self.code
+
+
+class Output(NamedTuple):
+    data: bytes
+    offset: int
+    """Of the first byte."""
+
+
+class LineMode(NamedTuple):
+    canonical: bool
+    echo: bool
+
+
+def check_size(cols: int, rows: int) -> None:
+    if not (1 <= cols <= limits.MAX_COLS and 1 <= rows <= limits.MAX_ROWS and cols * rows <= limits.MAX_CELLS):
+        raise ShimuxError(
+            "bad_size",
+            f"size {cols}x{rows} is out of range: the limits are 1x1 and {limits.MAX_COLS}x{limits.MAX_ROWS}, "
+            f"with at most {limits.MAX_CELLS} cells",
+        )
