@@ -15,14 +15,14 @@ NESTED_BLOCKS = 64
 FORMAT_DEPTH = 100
 """Formats inside formats, as with `#{E:...}`."""
 
-FORMAT_STEPS = 250_000
+FORMAT_STEPS = 100_000
 """Loop rounds and re-expansions in one format."""
 
-FORMAT_WIDTH = 10_000
-"""Padding, truncation and repeat counts."""
+FORMAT_REPEATS = 10_000
+"""The count of `#{R:...}`."""
 
-FORMAT_SIZE = 16 << 20
-"""Characters that a loop, a repeat or a substitution may produce."""
+FORMAT_SIZE = 64 << 20
+"""Characters that one format may produce, counting those on the way to its result."""
 
 FORMAT_JOBS = 256
 """Different `#()` commands running at once."""
@@ -35,3 +35,6 @@ FILE_SIZE = 16 << 20
 
 SHELL_OUTPUT = 16 << 20
 """Bytes of `run-shell` output kept for showing in a pane."""
+
+CONFIG_ERRORS = 100
+"""Errors from configuration files that are kept for the next client to see."""

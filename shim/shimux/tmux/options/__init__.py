@@ -1,10 +1,11 @@
 """tmux's options.
 
 A flag is held as a bool, a number as an int, an array or a hook as a dict from index to text, and every other kind
-as the text that `show-options -v` prints.
+as text. Commands are held as `Commands.source`.
 """
 
-from shimux.tmux.options.table import BY_SCOPE, Option
+from shimux.tmux.numbers import parse_integer
+from shimux.tmux.options.table import BY_SCOPE, OPTIONS, Option
 
 Value = bool | int | str | dict[int, str]
 
@@ -16,3 +17,25 @@ def default_value(option: Option) -> Value:
 def defaults() -> dict[str, dict[str, Value]]:
     """The defaults of the scopes "server", "session" and "window". Pane options are among the window's."""
     return {scope: {option.name: default_value(option) for option in options} for scope, options in BY_SCOPE.items()}
+
+
+def split_index(text: str) -> tuple[str, int | None]:
+    """`name[3]` as its two parts. The name is empty if the brackets are malformed."""
+    name, bracket, rest = text.partition("[")
+    if not bracket:
+        return name, None
+    index = parse_integer(rest[:-1]) if rest.endswith("]") else None
+    return (name, index) if index is not None and 0 <= index < 2**31 else ("", None)
+
+
+def display_value(name: str, value: Value, index: int | None = None) -> str:
+    """As `show-options -v` prints it. A whole array is its members with spaces between."""
+    if isinstance(value, dict):
+        return " ".join(display_value(name, value[at]) for at in sorted(value) if index in (None, at))
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if name in OPTIONS and OPTIONS[name].kind == "command":
+        from shimux.tmux.parser import parse_stored
+
+        return str(parse_stored(str(value)))
+    return str(value)

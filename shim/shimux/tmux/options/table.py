@@ -53,7 +53,7 @@ SERVER = (
     Option("copy-command", "string", ""),
     Option("default-client-command", "command", "new-session"),
     Option("default-terminal", "string", "tmux-256color"),
-    Option("editor", "string", "vi"),
+    Option("editor", "string", "/usr/bin/vi"),
     Option("escape-time", "number", 10),
     Option("exit-empty", "flag", True),
     Option("exit-unattached", "flag", False),

@@ -1,0 +1,92 @@
+"""Paste buffers."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shimux.tmux.errors import TmuxError
+from shimux_core.broadcast import Broadcast
+from shimux_core.model.options import Options
+from shimux_core.store import Store
+
+
+@dataclass(frozen=True)
+class Buffer:
+    name: str
+    data: bytes
+    created: float
+    order: int
+    automatic: bool
+    """It was not named by the user, and so counts towards `buffer-limit`."""
+
+
+class BufferChange(NamedTuple):
+    name: str
+    deleted: bool
+
+
+class Buffers:
+    """Iterates newest first. Empty data makes no buffer."""
+
+    def __init__(self, store: Store, server_options: Options) -> None:
+        self.changed: Broadcast[BufferChange] = Broadcast()
+        self._buffers = store.table("tmux-buffers", Buffer)
+        self._counters = store.table("tmux-buffer-counters", int)
+        self._options = server_options
+
+    def __iter__(self) -> Iterator[Buffer]:
+        return iter(sorted(self._buffers.values(), key=lambda buffer: -buffer.order))
+
+    def get(self, name: str) -> Buffer | None:
+        return self._buffers.get(name)
+
+    def top(self) -> Buffer | None:
+        """The newest automatic buffer, which commands use when none is named."""
+        return next((buffer for buffer in self if buffer.automatic), None)
+
+    def add(self, data: bytes, prefix: str | None = None) -> None:
+        """Makes an automatic buffer, dropping the oldest ones beyond the limit."""
+        if not data:
+            return
+        automatic = [buffer for buffer in self if buffer.automatic]
+        for buffer in reversed(automatic[self._options.number("buffer-limit") - 1 :]):
+            self.delete(buffer.name)
+        while (name := f"{prefix or 'buffer'}{self._next('name')}") in self._buffers:
+            pass
+        self._put(Buffer(name, data, time.time(), self._next("order"), automatic=True))
+
+    def set(self, name: str | None, data: bytes) -> None:
+        """With no name, as `add`."""
+        if name is None or not data:
+            self.add(data)
+        elif not name:
+            raise TmuxError("empty buffer name")
+        else:
+            self.delete(name)
+            self._put(Buffer(name, data, time.time(), self._next("order"), automatic=False))
+
+    def replace(self, buffer: Buffer, data: bytes) -> None:
+        """Changes the content and nothing else."""
+        self._put(Buffer(buffer.name, data, buffer.created, buffer.order, buffer.automatic))
+
+    def rename(self, buffer: Buffer, name: str) -> None:
+        if not name:
+            raise TmuxError("new name is empty")
+        if name != buffer.name:
+            self.delete(name)
+            self.delete(buffer.name)
+            self._put(Buffer(name, buffer.data, buffer.created, buffer.order, automatic=False))
+
+    def delete(self, name: str) -> None:
+        if self._buffers.pop(name, None):
+            self.changed.emit(BufferChange(name, deleted=True))
+
+    def _put(self, buffer: Buffer) -> None:
+        self._buffers[buffer.name] = buffer
+        self.changed.emit(BufferChange(buffer.name, deleted=False))
+
+    def _next(self, counter: str) -> int:
+        number = self._counters.get(counter, 0)
+        self._counters[counter] = number + 1
+        return number

@@ -1,0 +1,113 @@
+"""The start of the server's life as tmux: the first caller's environment, and the configuration files."""
+
+from __future__ import annotations
+
+import os
+import pwd
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from shimux.tmux import limits
+from shimux.tmux.caller import Caller
+from shimux.tmux.errors import TmuxError
+from shimux.tmux.queue import Queue, State
+from shimux_core.model.environment import Variable
+from shimux_core.model.events import Event
+
+if TYPE_CHECKING:
+    from shimux.tmux.runtime import Tmux
+
+
+class Config:
+    def __init__(self, tmux: Tmux) -> None:
+        self._tmux = tmux
+        self._stored = tmux.server.store.table("tmux-config", list[str])
+        self.started = "files" in self._stored
+        self.directory: str | None = None
+        """The first caller's directory, while the files are being loaded."""
+        tmux.world.events.subscribe(self._show_errors_on_attach)
+
+    @property
+    def files(self) -> list[str]:
+        return self._stored.get("files", [])
+
+    async def start(self, caller: Caller, named_files: Sequence[str]) -> None:
+        """Only the first caller waits for this: the files' own `run-shell` commands may call tmux."""
+        self.started = True
+        self._adopt_environment(caller.env, caller.cwd)
+        self.directory = caller.cwd
+        files = [os.path.join(caller.cwd or "/", name) for name in named_files] or _usual_files(caller.env)
+        self._stored["files"] = files
+        queue = Queue(self._tmux, Caller())
+        for path in files:
+            try:
+                queue.append(self._tmux.parse_file(path, read_file(path)), State().in_file(path))
+            except FileNotFoundError:
+                if named_files:
+                    self.complain(f"{path}: No such file or directory")
+            except OSError as error:
+                self.complain(f"{path}: {error.strerror}")
+            except TmuxError as error:
+                self.complain(error.message)
+        try:
+            await self._tmux.finish_regardless(queue)
+        finally:
+            self.directory = None
+
+    def _adopt_environment(self, env: Mapping[str, str], cwd: str | None) -> None:
+        world = self._tmux.world
+        variables = {**env, "PWD": env.get("PWD", "") if _same_place(env.get("PWD"), cwd) else cwd or "/"}
+        world.environment.update({name: Variable(value) for name, value in variables.items()})
+        shells = (env.get("SHELL", ""), account_field("pw_shell") or "")
+        world.session_options.set("default-shell", next(filter(is_suitable_shell, shells), "/bin/sh"))
+        if (editor := env.get("VISUAL", env.get("EDITOR"))) is not None:
+            keys = "vi" if "vi" in os.path.basename(editor) else "emacs"
+            world.server_options.set("editor", editor)
+            world.session_options.set("status-keys", keys)
+            world.window_options.set("mode-keys", keys)
+
+    def complain(self, message: str) -> None:
+        """Keeps an error that has no caller to go to, until a client can be shown it."""
+        self._tmux.messages.add(message)
+        self._stored["errors"] = [*self._stored.get("errors", [])[-limits.CONFIG_ERRORS + 1 :], message]
+
+    def take_errors(self) -> list[str]:
+        return self._stored.pop("errors", [])
+
+    def _show_errors_on_attach(self, event: Event) -> None:
+        if event.name == "client-attached" and "errors" in self._stored:
+            self._tmux.server.spawn(self._show_errors())
+
+    async def _show_errors(self) -> None:
+        client = self._tmux.best_client(None)
+        if client and client.session and not client.session.native and (errors := self.take_errors()):
+            self._tmux.show_in_pane(client.session.active_pane, "\n".join(errors))
+
+
+def read_file(path: str) -> bytes:
+    """Never blocks on a pipe, and reads no more than is needed to see that the file is over the limit."""
+    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
+        return file.read(limits.FILE_SIZE + 1) or b""
+
+
+def is_suitable_shell(path: str) -> bool:
+    return path.startswith("/") and os.path.basename(path) not in ("tmux", "shimux") and os.access(path, os.X_OK)
+
+
+def account_field(field: str, user: str = "") -> str | None:
+    """From the password database, by default of our own user."""
+    try:
+        return str(getattr(pwd.getpwnam(user) if user else pwd.getpwuid(os.getuid()), field))
+    except (KeyError, ValueError):
+        return None
+
+
+def _same_place(one: str | None, other: str | None) -> bool:
+    return bool(one and other and os.path.realpath(one) == os.path.realpath(other))
+
+
+def _usual_files(env: Mapping[str, str]) -> list[str]:
+    home = env.get("HOME") or account_field("pw_dir") or ""
+    xdg = [f"{env['XDG_CONFIG_HOME']}/tmux/tmux.conf"] if env.get("XDG_CONFIG_HOME") else []
+    paths = ["/etc/tmux.conf", f"{home}/.tmux.conf", *xdg, f"{home}/.config/tmux/tmux.conf"]
+    return list(dict.fromkeys(os.path.realpath(path) for path in paths if os.path.exists(path)))

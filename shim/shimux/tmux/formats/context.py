@@ -1,0 +1,94 @@
+"""What a format is about, and the limits on expanding it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from shimux.tmux import limits
+from shimux.tmux.errors import TmuxError
+
+if TYPE_CHECKING:
+    from shimux.tmux.buffers import Buffer
+    from shimux.tmux.caller import Caller
+    from shimux.tmux.runtime import Tmux
+    from shimux.ui.client import Client
+    from shimux_core.model.entities import Link, Pane, Session, Window
+    from shimux_core.model.targets import Target
+
+Value = str | int | bool | None
+"""What a variable may give. None means that it does not apply."""
+
+
+def is_true(text: str | None) -> bool:
+    return bool(text) and text != "0"
+
+
+class Context:
+    def __init__(
+        self,
+        tmux: Tmux,
+        target: Target | None = None,
+        client: Client | None = None,
+        mouse: Any = None,
+        extra: Mapping[str, Value] | None = None,
+        time: bool = False,
+    ) -> None:
+        self.tmux, self.server, self.world = tmux, tmux.server, tmux.world
+        self.client, self.mouse = client, mouse
+        self.extra = extra or {}
+        self.time = time
+        """strftime's conversions are expanded too."""
+        self.jobs = True
+        """`#()` is allowed."""
+        self.buffer: Buffer | None = None
+        """If None, the buffer variables describe the top buffer."""
+        self.caller: Caller | None = None
+        self.loop_last = False
+        self.depth = self._steps = self._size = 0
+        if target is None and client and client.session:
+            from shimux_core.model.targets import Target
+
+            self.focus(Target.of_session(client.session), "")
+        else:
+            self.focus(target)
+
+    def focus(self, target: Target | None, kind: str = "pane") -> Context:
+        """`kind` is what the format describes, for `session_format`, `window_format` and `pane_format`."""
+        self.target = target
+        self.kind = kind if target else ""
+        self.link: Link | None = target.link if target else None
+        self.pane: Pane | None = target.pane if target else None
+        self.window: Window | None = target.link.window if target else None
+        self.session: Session | None = target.link.session if target else None
+        return self
+
+    def expand(self, template: str) -> str:
+        """Raises TmuxError if the format goes over a limit."""
+        from shimux.tmux.formats.compiler import compile_format
+
+        if not self.depth:
+            self._steps = self._size = 0
+        if self.depth >= limits.FORMAT_DEPTH:
+            raise _too_deep()
+        self.depth += 1
+        try:
+            return self.spend(compile_format(template)(self))
+        except RecursionError:
+            raise _too_deep() from None
+        finally:
+            self.depth -= 1
+
+    def spend(self, text: str, times: int = 1) -> str:
+        """Counts one step that is about to produce the text that many times over."""
+        self._steps += 1
+        self._size += len(text) * times
+        if self._steps > limits.FORMAT_STEPS:
+            raise TmuxError(f"format takes too many steps (limit {limits.FORMAT_STEPS})")
+        if self._size > limits.FORMAT_SIZE:
+            raise TmuxError(f"format too long (limit {limits.FORMAT_SIZE} characters)")
+        return text
+
+
+def _too_deep() -> TmuxError:
+    return TmuxError(f"format nested too deeply (limit {limits.FORMAT_DEPTH})")

@@ -1,0 +1,182 @@
+"""Running commands in order.
+
+A queue runs commands without touching the event loop until a handler has to wait; only that queue is then held up.
+What a command inserts (the branch of an `if-shell`, a sourced file, its after-hook) runs before the next command.
+Each time a queue stops, the hooks of the events that it caused get their turn.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections import deque
+from collections.abc import Coroutine, Mapping
+from typing import TYPE_CHECKING, Any
+
+from shimux.tmux import limits
+from shimux.tmux.call import Call
+from shimux.tmux.caller import Caller
+from shimux.tmux.errors import TmuxError
+from shimux.tmux.formats import Value
+from shimux.tmux.syntax import Commands, Statement
+from shimux_core.errors import ShimuxError
+from shimux_core.model.targets import Target
+
+if TYPE_CHECKING:
+    from shimux.tmux.runtime import Tmux
+
+Waiting = Coroutine[Any, Any, None]
+
+
+class State:
+    """What the commands of one list share."""
+
+    __slots__ = ("current", "files", "in_hook", "key", "mouse", "variables")
+
+    def __init__(
+        self,
+        current: Target | None = None,
+        mouse: Any = None,
+        key: Any = None,
+        variables: Mapping[str, Value] | None = None,
+        in_hook: bool = False,
+        files: int = 0,
+    ) -> None:
+        self.current, self.mouse, self.key = current, mouse, key
+        self.variables = variables or {}
+        self.in_hook = in_hook
+        """Commands in a hook fire no hooks."""
+        self.files = files
+        """How many `source-file`s deep this is."""
+
+    def in_file(self, path: str) -> State:
+        variables = {**self.variables, "current_file": path}
+        return State(self.current, self.mouse, self.key, variables, self.in_hook, self.files + 1)
+
+
+class _Group:
+    """What is left of one line of commands."""
+
+    __slots__ = ("depth", "state", "statements")
+
+    def __init__(self, statements: list[Statement], state: State, depth: int) -> None:
+        self.statements, self.state, self.depth = deque(statements), state, depth
+
+
+class Queue:
+    def __init__(self, tmux: Tmux, caller: Caller, depth: int = 0) -> None:
+        self.tmux, self.caller = tmux, caller
+        self.succeeded = True
+        self.repeatable = True
+        """Nothing that ran so far would do harm if it ran again."""
+        self._groups: deque[_Group] = deque()
+        self._inserted: list[_Group] = []
+        self._depth = self._base_depth = depth
+        self._inserted_count = 0
+
+    def append(self, commands: Commands, state: State) -> Queue:
+        self._groups.extend(_Group(group, state, self._base_depth) for group in commands.groups)
+        return self
+
+    def insert(self, commands: Commands, state: State) -> None:
+        self._admit(commands)
+        self._inserted += [_Group(group, state, self._depth + 1) for group in commands.groups]
+
+    def branch(self, commands: Commands, state: State) -> Queue:
+        """Another queue for the same caller, which counts as nested in this one."""
+        self._admit(commands)
+        self.begin()
+        return Queue(self.tmux, self.caller, self._depth + 1).append(commands, state)
+
+    def _admit(self, commands: Commands) -> None:
+        self._inserted_count += sum(map(len, commands.groups))
+        if self._depth >= limits.NESTED_COMMANDS:
+            raise self.abandon(f"too many nested commands (limit {limits.NESTED_COMMANDS})")
+        if self._inserted_count > limits.INSERTED_COMMANDS:
+            raise self.abandon(f"too many commands (limit {limits.INSERTED_COMMANDS})")
+
+    def abandon(self, message: str) -> TmuxError:
+        """Drops all that was inserted: commands that start themselves twice would otherwise go on for ages."""
+        self._inserted.clear()
+        self._groups = deque(group for group in self._groups if group.depth == self._base_depth)
+        return TmuxError(message)
+
+    def begin(self) -> None:
+        if self.repeatable:
+            self.repeatable = False
+            if self.caller.connection and not self.caller.client:
+                self.caller.connection.begin()
+
+    def remaining(self) -> Commands:
+        return Commands(list(group.statements) for group in self._groups)
+
+    def report(self, statement: Statement, message: str) -> None:
+        self.succeeded = False
+        if self.caller.connection or self.caller.client:
+            self.caller.error(message)
+        elif statement.file:
+            self.tmux.config.complain(f"{statement.file}:{statement.line}: {message}")
+        else:
+            self.tmux.messages.add(message)
+
+    def advance(self) -> Waiting | None:
+        """Runs commands until there are no more, or one must wait; then await the result and call this again."""
+        while self._groups:
+            group = self._groups[0]
+            if not group.statements:
+                self._groups.popleft()
+            elif waiting := self._start(group):
+                return waiting
+        return None
+
+    async def finish(self, waiting: Waiting | None = None) -> bool:
+        """Runs all the commands. False if any failed."""
+        waiting = waiting or self.advance()
+        while waiting:
+            self.tmux.queue_stopped()
+            await waiting
+            waiting = self.advance()
+        self.tmux.queue_stopped()
+        return self.succeeded
+
+    def _start(self, group: _Group) -> Waiting | None:
+        self._depth = group.depth
+        call = Call(self, group.statements.popleft(), group.state)
+        self.caller.command_started(call)
+        try:
+            call.aim()
+            if call.command.changes:
+                self.begin()
+            if waiting := self.tmux.handler(call.command)(call):
+                return self._wait(waiting, call, group)
+        except Exception as error:
+            _fail(call, error)
+        self._conclude(call, group)
+        return None
+
+    async def _wait(self, waiting: Waiting, call: Call, group: _Group) -> None:
+        try:
+            await waiting
+        except Exception as error:
+            _fail(call, error)
+        self._conclude(call, group)
+
+    def _conclude(self, call: Call, group: _Group) -> None:
+        if call.failed:
+            group.statements.clear()
+        if not call.state.in_hook:
+            try:
+                self.tmux.hooks.follow(call)
+            except Exception as error:
+                _fail(call, error)
+        self.caller.command_finished(call, not call.failed)
+        if self._inserted:
+            self._groups.extendleft(reversed(self._inserted))
+            self._inserted.clear()
+
+
+def _fail(call: Call, error: Exception) -> None:
+    if isinstance(error, ShimuxError):
+        call.error(error.message)
+    else:
+        logging.error("%s failed", call.command.name, exc_info=error)
+        call.error(f"{call.command.name}: internal error ({type(error).__name__}); see `shimux server log`")

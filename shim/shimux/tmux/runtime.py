@@ -1,0 +1,215 @@
+"""The tmux part of the server: the one path that commands take, and the state that only tmux commands use."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from shimux.tmux import limits
+from shimux.tmux.call import Call
+from shimux.tmux.caller import Caller
+from shimux.tmux.config import Config
+from shimux.tmux.errors import TmuxError
+from shimux.tmux.formats import Context, Value
+from shimux.tmux.hooks import Hooks
+from shimux.tmux.messages import Messages
+from shimux.tmux.queue import Queue, State, Waiting
+from shimux.tmux.reactions import Reactions
+from shimux.tmux.serving import serve
+from shimux.tmux.surroundings import Live
+from shimux.tmux.syntax import Commands, parse_words
+from shimux.tmux.table import Command
+from shimux_core.broadcast import Broadcast
+from shimux_core.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.tmux.bindings import Bindings
+    from shimux.tmux.buffers import Buffers
+    from shimux.tmux.channels import Channels
+    from shimux.tmux.formats.jobs import Jobs
+    from shimux.ui.client import Client
+    from shimux_core.model.entities import Pane, Session
+    from shimux_core.model.targets import Target
+    from shimux_core.server import Connection
+
+Handler = Callable[[Call], Waiting | None]
+
+
+class Tmux:
+    def __init__(self, server: Server) -> None:
+        self.server, self.world = server, server.world
+        self.option_changed: Broadcast[str] = Broadcast()
+        """The name of an option that was set or unset, in any scope."""
+        self.command_done: Broadcast[None] = Broadcast()
+        """Commands or hooks have run, so anything on show may be out of date."""
+        self.job_updated: Broadcast[None] = Broadcast()
+        """A `#()` in some format has new output."""
+        self.messages = Messages(self.world.server_options)
+        self.hooks = Hooks(self)
+        self.config = Config(self)
+        self.reactions = Reactions(self)
+        self._handlers: dict[str, Handler] = {}
+        self.world.option_changed.subscribe(lambda change: self.option_changed.emit(change.name))
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        from shimux.tmux.bindings import Bindings
+
+        return Bindings(self.server.store)
+
+    @cached_property
+    def buffers(self) -> Buffers:
+        from shimux.tmux.buffers import Buffers
+
+        return Buffers(self.server.store, self.world.server_options)
+
+    @cached_property
+    def channels(self) -> Channels:
+        from shimux.tmux.channels import Channels
+
+        return Channels(self.server.store)
+
+    @cached_property
+    def jobs(self) -> Jobs:
+        from shimux.tmux.formats.jobs import Jobs
+
+        return Jobs(self)
+
+    async def serve(self, connection: Connection) -> int:
+        return await serve(self, connection)
+
+    # Parsing. Each of these raises TmuxError.
+
+    def parse(self, text: str, target: Target | None = None, file: str | None = None, line: int = 1) -> Commands:
+        """Commands given as one string, which count as one line: a failure skips all that follow."""
+        from shimux.tmux.parser import parse
+
+        return parse(text, Live(self, target, file), file=file, line=line, one_group=True)
+
+    def parse_file(
+        self,
+        path: str,
+        content: bytes,
+        target: Target | None = None,
+        assigns: bool = True,
+        echo: Callable[[str], None] | None = None,
+    ) -> Commands:
+        from shimux.tmux.parser import parse
+
+        if len(content) > limits.FILE_SIZE:
+            raise TmuxError(f"{path}: file too large (limit {limits.FILE_SIZE} bytes)")
+        if b"\0" in content:
+            raise TmuxError(f"{path}: contains NUL bytes; save it as UTF-8 text")
+        text = content.decode("utf-8-sig", "surrogateescape")
+        return parse(text, Live(self, target, path, assigns), file=path, echo=echo)
+
+    def parse_command_line(self, words: Sequence[str]) -> Commands:
+        """No words mean `default-client-command`."""
+        if words:
+            return parse_words(words, Live(self).alias)
+        from shimux.tmux.parser import parse_stored
+
+        return parse_stored(self.world.server_options.text("default-client-command"))
+
+    # Running
+
+    async def run(
+        self,
+        commands: Commands | str,
+        caller: Caller | None = None,
+        current: Target | None = None,
+        mouse: Any = None,
+        key: Any = None,
+        variables: Mapping[str, Value] | None = None,
+    ) -> bool:
+        """Errors, those of parsing too, go to the caller. False if there were any."""
+        return await self._queue(commands, caller, State(current, mouse, key, variables)).finish()
+
+    def start(
+        self,
+        commands: Commands | str,
+        caller: Caller | None = None,
+        current: Target | None = None,
+        mouse: Any = None,
+        key: Any = None,
+        variables: Mapping[str, Value] | None = None,
+    ) -> asyncio.Task[Any] | None:
+        """As `run`, but at once. If a command has to wait, the rest goes on in the task that is returned."""
+        return self.start_queue(self._queue(commands, caller, State(current, mouse, key, variables)))
+
+    def _queue(self, commands: Commands | str, caller: Caller | None, state: State) -> Queue:
+        queue = Queue(self, caller or Caller())
+        try:
+            queue.append(self.parse(commands, state.current) if isinstance(commands, str) else commands, state)
+        except TmuxError as error:
+            queue.succeeded = False
+            queue.caller.error(error.message)
+        return queue
+
+    def start_queue(self, queue: Queue) -> asyncio.Task[Any] | None:
+        if waiting := queue.advance():
+            return self.server.spawn(queue.finish(waiting))
+        self.queue_stopped()
+        return None
+
+    async def finish_regardless(self, queue: Queue) -> None:
+        """Waits for the queue, which goes on even if the one who waits goes away."""
+        if task := self.start_queue(queue):
+            await asyncio.shield(task)
+
+    def queue_stopped(self) -> None:
+        self.hooks.run_pending()
+        self.command_done.emit(None)
+
+    def handler(self, command: Command) -> Handler:
+        if command.name not in self._handlers:
+            module = import_module(f"shimux.tmux.commands.{command.module}")
+            self._handlers[command.name] = getattr(module, command.name.replace("-", "_"))
+        return self._handlers[command.name]
+
+    # Services for handlers
+
+    def expand(
+        self,
+        template: str,
+        target: Target | None = None,
+        client: Client | None = None,
+        mouse: Any = None,
+        extra: Mapping[str, Value] | None = None,
+        time: bool = False,
+    ) -> str:
+        """For formats outside commands, which cannot fail: one that is over a limit expands to the reason."""
+        try:
+            return Context(self, target, client, mouse, extra, time).expand(template)
+        except ShimuxError as error:
+            return f"<{error.message}>"
+
+    def best_client(self, session: Session | None) -> Client | None:
+        """The most recently active client of the session, or of any session if it has none."""
+        if not self.server.has_clients:
+            return None
+        return self.server.clients.best(session if session and session.attached else None)
+
+    def session_of_client(self, name: str) -> Session | None:
+        client = self.server.clients.find(name) if self.server.has_clients else None
+        return client.session if client else None
+
+    def home(self) -> str | None:
+        return Live(self).home("")
+
+    def directory_of(self, caller: Caller, session: Session | None) -> str:
+        """Where a command's programs start and its relative paths lead, unless it says otherwise."""
+        if not caller.client and (directory := caller.cwd or self.config.directory):
+            return directory
+        session = session or (caller.client.session if caller.client else None)
+        return (session.cwd if session else self.home()) or os.sep
+
+    def show_in_pane(self, pane: Pane, text: str) -> None:
+        from shimux.ui.modes.view import show
+
+        show(self.server, pane, text)
