@@ -12,6 +12,7 @@ from typing import NamedTuple
 from shimux.tmux.styles import Look, parse_style, tokens
 from shimux.ui.lines import Line, blank, columns, cut, fit, splice
 from shimux_core.screen.protocol import PLAIN, Run, Style
+from shimux_core.screen.sgr import format_runs
 
 _LINE_DRAWING = str.maketrans("+,-.0`abcdefghijklmnopqrstuvwxyz{|}~", "→←↑↓▮◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·")
 _GIVES_WAY = {
@@ -55,6 +56,14 @@ def styled(text: str, base: Style = PLAIN) -> Line:
     sorter = _Sorter(base)
     sorter.take(text)
     return tuple(sorter.in_order)
+
+
+def ansi_line(text: str, width: int) -> str:
+    """As `draw`, for writing to a terminal's empty row."""
+    runs = list(draw(text, width).line)
+    if runs and runs[-1].style == PLAIN:
+        runs[-1] = Run(runs[-1].text.rstrip(" "))
+    return format_runs(runs)
 
 
 @dataclass
