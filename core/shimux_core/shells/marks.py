@@ -42,7 +42,7 @@ class MarkScanner:
     def __init__(self, token: str, offset: int) -> None:
         self.offset = offset
         """Where the next byte belongs in the journal."""
-        self._token = token
+        self.token = token
         self._held = b""
 
     def feed(self, data: bytes) -> list[Mark]:
@@ -72,7 +72,7 @@ class MarkScanner:
         kind, *parts = body.decode(errors="surrogateescape").split(";")
         fields = {key: value for key, _, value in (part.partition("=") for part in parts)}
         token, _, serial = fields.get("shimux", "").partition(".")
-        if token != self._token:
+        if token != self.token:
             return None
         return Mark(fields.get("at", kind), start, end, _number(serial), _number(parts[0]), fields)
 

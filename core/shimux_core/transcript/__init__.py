@@ -1,0 +1,1 @@
+"""A pane's output as plain lines."""

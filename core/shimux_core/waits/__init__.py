@@ -1,0 +1,1 @@
+"""Waiting for something to happen in a pane, driven by its events."""

@@ -1,0 +1,96 @@
+"""Tells the echo of typed text from a program's answer. No I/O.
+
+Nothing in the output says which is which, so this goes by who was echoing when the text was typed:
+
+- The kernel shows it once, wherever the cursor is.
+- A program in raw mode that has a prompt up shows it once, at the cursor.
+- A shell with hooks shows it between its prompt mark and the command's.
+- Any line editor, when it redraws or gets to what was typed ahead, shows it behind something that looks like a prompt.
+
+A later copy is the program's own, as when `cat` gives a line back.
+"""
+
+import re
+from collections import deque
+from collections.abc import Iterable
+
+_PROMPT = re.compile(r"(?:[$#%>❯›»λ➜]|\.\.\.:?|\([A-Za-z+]+\)|\]:)[ \xa0]+")
+_FULL_SCREEN_PROMPT = re.compile(rf"^[:/?]|{_PROMPT.pattern}")
+_LINES_KEPT = 32
+_LONGEST_PROMPT = 1024
+
+
+class Echo:
+    def __init__(self) -> None:
+        self.full_screen = False
+        self._typed: deque[str] = deque(maxlen=_LINES_KEPT)
+        self._expected: deque[tuple[str, bool]] = deque()
+
+    def __bool__(self) -> bool:
+        return bool(self._typed)
+
+    def remember(self, lines: Iterable[str]) -> None:
+        """Lines that may show behind a prompt."""
+        for line in lines:
+            if line not in self._typed:
+                self._typed.append(line)
+
+    def expect(self, lines: Iterable[str], *, anywhere: bool) -> None:
+        """Lines that will show once each, in this order."""
+        self._expected.extend((line, anywhere) for line in lines)
+
+    def hide(self, line: str, *, final: bool, at_prompt: bool) -> str:
+        """The line with blanks in place of echo. Unless it is `final`, it may end in the middle of one."""
+        seen = position = 0
+        for typed, anywhere in self._expected:
+            start = _find(line, typed, position, final) if anywhere else _at_start(line, typed, position, final)
+            if start is None:
+                start = self._behind_prompt(line, typed, final, at_prompt)
+            if start is None:
+                break
+            line, position, seen = _blank(line, start, len(typed)), start + len(typed), seen + 1
+        for _ in range(seen if final else 0):
+            self._expected.popleft()
+        return self.hide_behind_prompts(line, final=final, at_prompt=at_prompt)
+
+    def hide_behind_prompts(self, line: str, *, final: bool = False, at_prompt: bool = False) -> str:
+        for typed in sorted(self._typed, key=len, reverse=True):
+            while (start := self._behind_prompt(line, typed, final, at_prompt)) is not None:
+                line = _blank(line, start, len(typed))
+        return line
+
+    def _behind_prompt(self, line: str, typed: str, final: bool, at_prompt: bool) -> int | None:
+        if at_prompt:
+            return _find(line, typed, 0, final)
+        for prompt in (_FULL_SCREEN_PROMPT if self.full_screen else _PROMPT).finditer(line, 0, _LONGEST_PROMPT):
+            start = prompt.end()
+            if _shows(line, typed, start, final) and not line[start + len(typed) : start + len(typed) + 1].strip():
+                return start
+        return None
+
+
+def _shows(line: str, typed: str, start: int, final: bool) -> bool:
+    if line.startswith(typed, start):
+        return True
+    begun = line[start : start + len(typed)].rstrip()
+    return not final and bool(begun) and typed.startswith(begun)
+
+
+def _at_start(line: str, typed: str, position: int, final: bool) -> int | None:
+    start = len(line) - len(line[position:].lstrip())
+    return start if _shows(line, typed, start, final) else None
+
+
+def _find(line: str, typed: str, position: int, final: bool) -> int | None:
+    if (start := line.find(typed, position)) >= 0:
+        return start
+    start = max(position, len(line.rstrip()) - len(typed))
+    while not final and (start := line.find(typed[0], start)) >= 0:
+        if _shows(line, typed, start, final):
+            return start
+        start += 1
+    return None
+
+
+def _blank(line: str, start: int, length: int) -> str:
+    return line[:start] + " " * len(line[start : start + length]) + line[start + length :]

@@ -1,0 +1,113 @@
+"""Literal text and regular expressions, searched for without holding up the event loop."""
+
+from __future__ import annotations
+
+import asyncio
+import itertools
+import re
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from shimux_core.errors import ShimuxError
+
+if TYPE_CHECKING:
+    import regex
+
+LONGEST_PATTERN = 64 * 1024
+LONGEST_EXPRESSION = 2048
+LARGEST_REPEAT = 10_000
+REGEX_REACH = 4096
+"""How far back into text that was searched before a match of a regular expression may begin."""
+REGEX_SECONDS = 1.0
+_INLINE_SECONDS = 0.002
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Pattern(Protocol):
+    reach: int
+    """How many characters of earlier text a search needs."""
+
+    async def find(self, text: str, start: int = 0, *, most: int = 1) -> list[Span]: ...
+
+
+def compile_pattern(source: str, *, is_regex: bool = False, ignore_case: bool = False) -> Pattern:
+    """Raises a usage error for a pattern that is empty, invalid or too large."""
+    limit = LONGEST_EXPRESSION if is_regex else LONGEST_PATTERN
+    if not source:
+        raise ShimuxError("usage", "the pattern is empty, so it would match anything")
+    if len(source) > limit:
+        raise ShimuxError("usage", f"the pattern is longer than {limit} characters")
+    # Output that is not UTF-8 is read with replacement characters.
+    source = source.encode(errors="surrogateescape").decode(errors="replace")
+    if is_regex:
+        return _Expression(source, ignore_case)
+    return _Literal(source.replace("\r\n", "\n"), ignore_case)
+
+
+class _Literal:
+    def __init__(self, text: str, ignore_case: bool) -> None:
+        self.reach = len(text) - 1
+        self._text = text
+        self._folding = re.compile(re.escape(text), re.IGNORECASE) if ignore_case else None
+
+    async def find(self, text: str, start: int = 0, *, most: int = 1) -> list[Span]:
+        if self._folding:
+            return [Span(*match.span()) for match in itertools.islice(self._folding.finditer(text, start), most)]
+        spans: list[Span] = []
+        while len(spans) < most and (found := text.find(self._text, start)) >= 0:
+            start = found + len(self._text)
+            spans.append(Span(found, start))
+        return spans
+
+
+class _Expression:
+    reach = REGEX_REACH
+
+    def __init__(self, source: str, ignore_case: bool) -> None:
+        import regex
+
+        if _copies(source) > LARGEST_REPEAT:
+            raise ShimuxError("usage", f"the regular expression repeats something more than {LARGEST_REPEAT} times")
+        try:
+            self._compiled: regex.Pattern[str] = regex.compile(
+                source, regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0), cache_pattern=False
+            )
+        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+            raise ShimuxError("usage", f"invalid regular expression {source!r}: {error}") from None
+
+    async def find(self, text: str, start: int = 0, *, most: int = 1) -> list[Span]:
+        try:
+            return self._find(text, start, most, _INLINE_SECONDS)
+        except TimeoutError:
+            pass
+        try:
+            return await asyncio.to_thread(self._find, text, start, most, REGEX_SECONDS)
+        except (TimeoutError, MemoryError):
+            raise ShimuxError(
+                "pattern_too_slow",
+                f"the regular expression was stopped after {REGEX_SECONDS:g} s on one piece of output; "
+                "it backtracks too much, so avoid nested or leading repeats such as (a+)+ and .*",
+            ) from None
+
+    def _find(self, text: str, start: int, most: int, timeout: float) -> list[Span]:
+        # `concurrent` lets go of the interpreter's lock, so a search in a thread costs the loop nothing.
+        matches = self._compiled.finditer(text, start, timeout=timeout, concurrent=timeout > _INLINE_SECONDS)
+        return [Span(*match.span()) for match in itertools.islice(matches, most)]
+
+
+def _copies(source: str) -> int:
+    """Compiling writes out the least count of each repeat, and nested repeats multiply."""
+    totals, last = [0], 1
+    for token in re.finditer(r"(?s)\\.|\[\^?\]?(?:\\.|[^\]])*\]|\{\s*(\d+)[\d,\s]*\}|\S", source):
+        if token[0] == "(":
+            totals.append(0)
+        elif token[1]:
+            totals[-1] += last * (max(int(token[1]), 1) - 1)
+            last *= max(int(token[1]), 1)
+        else:
+            last = max(totals.pop(), 1) if token[0] == ")" and len(totals) > 1 else 1
+            totals[-1] += last
+    return sum(totals)

@@ -1,0 +1,208 @@
+"""Searches the output since an input for a pattern, once through, leaving out the echo.
+
+The journal is read in order, cut at each of the shell's marks and at each further input. Text is made plain as it
+comes, and only what is new, with as much before it as a match can span, is searched.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+import re
+from collections import Counter, deque
+from typing import TYPE_CHECKING
+
+from shimux_core.shells.marks import Mark, MarkScanner
+from shimux_core.transcript.pages import SLICE
+from shimux_core.transcript.plain import PlainText
+from shimux_core.waits.echo import Echo
+
+if TYPE_CHECKING:
+    from shimux_core.activity import Activity
+    from shimux_core.activity.inputs import LastInput
+    from shimux_core.waits.pattern import Pattern, Span
+
+_MOST_MATCHES = 100_000
+_LONGEST_LINE_SHOWN = 1000
+_HELD_PIECES = 256
+
+
+class OutputSearch:
+    def __init__(self, activity: Activity, pattern: Pattern, since: LastInput) -> None:
+        self._activity, self._pattern, self._since = activity, pattern, since
+        self._offset = since.echo_from
+        self._plain = PlainText(activity.terminal.screen.cols, since.column, keep_overwritten=True)
+        self._marks = MarkScanner(activity.shell.state.token, self._offset)
+        self._echo = Echo()
+        self._inputs = deque([since])
+        self._last_input_at = since.at
+        self._prepared = self._begun = False
+        self._at_prompt = since.echoer == "shell"
+        self._held: deque[str] | None = None
+        """Output since a line was submitted at the prompt: all of it is echo if a command then starts."""
+        self._before = ""
+        """What the open line held when the search began: old, but perhaps the first half of an echo."""
+        self._searched = ""
+        self._reach = max(pattern.reach, _LONGEST_LINE_SHOWN)
+        self._screen_before = activity.screen_before if activity.last_input.at == since.at else None
+        self.note_input()
+
+    def note_input(self, _: object = None) -> None:
+        """Call on each input that is sent during the search, whose echo must not match either."""
+        last = self._activity.last_input
+        if last.at != self._last_input_at:
+            self._last_input_at = last.at
+            self._inputs.append(copy.copy(last))
+
+    async def advance(self) -> str | None:
+        """Takes in all output so far. Returns the line that matches, if there is one."""
+        activity = self._activity
+        if not self._prepared:
+            self._prepared = True
+            await self._learn(self._since, self._since.burst)
+        end, allowance = activity.journal.end, SLICE
+        while True:
+            while self._inputs and self._inputs[0].offset <= self._offset:
+                await self._take_input(self._inputs.popleft())
+            journal = activity.journal
+            if self._offset < journal.start:
+                self._offset = self._marks.offset = journal.start
+                self._held, self._at_prompt = None, False
+                continue
+            limit = min(self._inputs[0].offset, journal.end) if self._inputs else journal.end
+            if self._offset >= min(limit, end):
+                return await self._search_rest()
+            data = journal.read(self._offset, min(limit - self._offset, SLICE))
+            if (line := await self._take_output(data)) is not None:
+                return line
+            if (allowance := allowance - len(data)) <= 0:
+                # Each turn takes more than arrived during the last, so the journal never runs away from the search.
+                reached = journal.end
+                await asyncio.sleep(0)
+                allowance = SLICE + activity.journal.end - reached
+
+    async def _learn(self, typed: LastInput, fresh: str) -> None:
+        self._echo.full_screen = typed.on_alternate
+        self._echo.remember(await self._matching_lines(f"{typed.earlier}\n{typed.burst}"))
+        if typed.echoer == "terminal" or (typed.echoer == "program" and typed.column and not typed.on_alternate):
+            self._echo.expect(await self._matching_lines(fresh), anywhere=typed.echoer == "terminal")
+
+    async def _matching_lines(self, typed: str) -> list[str]:
+        """Only typed text that the pattern finds could be taken for the answer."""
+        typed = typed.encode(errors="surrogateescape").decode(errors="replace") + "\n"
+        lines, done = [], 0
+        for span in await self._pattern.find(typed, most=_MOST_MATCHES):
+            if span.end > done or span.start >= done:
+                start = max(typed.rfind("\n", 0, span.start) + 1, done)
+                done = typed.find("\n", max(span.end - 1, span.start)) + 1 or len(typed)
+                lines += typed[start:done].split("\n")
+        return [stripped for line in lines if (stripped := line.strip())]
+
+    async def _take_input(self, typed: LastInput) -> None:
+        if self._begun:
+            await self._learn(typed, typed.burst[len(typed.burst) - typed.fresh :] if typed.fresh else "")
+        else:
+            self._begun, self._before = True, self._plain.open_line
+            self._plain.forget_open_line()
+        if self._at_prompt and typed.submitted_at == typed.offset and self._held is None:
+            self._held = deque(maxlen=_HELD_PIECES)
+
+    async def _take_output(self, data: bytes) -> str | None:
+        base, position = self._offset, 0
+        self._offset += len(data)
+        self._plain.cols = self._activity.terminal.screen.cols
+        if self._marks.token != self._activity.shell.state.token:
+            self._marks = MarkScanner(self._activity.shell.state.token, base)
+        for mark in self._marks.feed(data):
+            piece, position = data[position : mark.end - base], mark.end - base
+            if (line := await self._take_text(self._plain.feed(piece))) is not None:
+                return line
+            if (line := await self._take_mark(mark)) is not None:
+                return line
+        return await self._take_text(self._plain.feed(data[position:]))
+
+    async def _take_mark(self, mark: Mark) -> str | None:
+        held, self._held = self._held, None
+        line = None
+        if mark.kind == "C":
+            self._plain.forget_open_line()
+            self._before = ""
+        elif held:
+            line = await self._take_text("".join(held))
+        self._at_prompt = mark.kind in ("prompt", "continuation")
+        return line
+
+    async def _take_text(self, text: str) -> str | None:
+        if not text:
+            return None
+        if self._held is not None:
+            self._held.append(text)
+            return None
+        if not self._begun:
+            self._without_echo(text)
+            return None
+        if self._at_prompt and self._activity.has_draft:
+            text = re.sub(r"[^\r\n]*\r", "", text) if "\r" in text else text
+        window = self._searched + text.replace("\r", "\n")
+        spans = await self._search(window)
+        if self._echo and (spans or self._before):
+            window = self._searched + self._without_echo(text)
+            spans = await self._search(window)
+        if "\n" in text:
+            self._before = ""
+        self._searched = window[-self._reach - 1 :]
+        return line_of(window, spans[0]) if spans else None
+
+    async def _search(self, window: str) -> list[Span]:
+        # The first character is there so that ^ and \b know what came before.
+        spans = await self._pattern.find(window, int(len(self._searched) > self._reach))
+        # The line after the last newline has not begun, so it is no empty line.
+        return [span for span in spans if span.start < len(window)]
+
+    def _without_echo(self, text: str) -> str:
+        lines = []
+        for line, ending in re.findall(r"([^\r\n]*)([\r\n]|\Z)", text):
+            lines += [self._hide(line, final=ending == "\n"), ending and "\n"]
+            if ending == "\n":
+                self._before = ""
+        return "".join(lines)
+
+    def _hide(self, line: str, *, final: bool) -> str:
+        return self._echo.hide(self._before + line, final=final, at_prompt=self._at_prompt)[len(self._before) :]
+
+    async def _search_rest(self) -> str | None:
+        """The open line, which may yet change, and the screen of a full-screen program."""
+        activity = self._activity
+        if self._held is not None and activity.terminal.exit:
+            held, self._held = self._held, None
+            if (line := await self._take_text("".join(held))) is not None:
+                return line
+        if self._held is not None or not self._begun or (self._at_prompt and activity.has_draft):
+            return None
+        if line := self._plain.open_line:
+            window = self._searched + (self._hide(line, final=False) if self._echo else line)
+            if spans := await self._search(window):
+                return line_of(window, spans[0])
+        return await self._search_screen() if activity.terminal.screen.modes.alternate_screen else None
+
+    async def _search_screen(self) -> str | None:
+        """Such a program writes only the cells that change, so new text need not be in its output in one piece."""
+        if self._since.on_alternate and self._screen_before is None:
+            return None
+        before, now = self._screen_before or "", self._activity.terminal.screen.text(join=True)
+        if self._echo:
+            now = "\n".join([self._echo.hide_behind_prompts(line) for line in now.split("\n")])
+        if not (spans := await self._pattern.find(now, most=_MOST_MATCHES)):
+            return None
+        old = Counter(before[start:end] for start, end in await self._pattern.find(before, most=_MOST_MATCHES))
+        for span in spans:
+            old[now[span.start : span.end]] -= 1
+            if old[now[span.start : span.end]] < 0:
+                return line_of(now, span)
+        return None
+
+
+def line_of(text: str, span: Span) -> str:
+    start = max(text.rfind("\n", 0, span.start) + 1, span.start - _LONGEST_LINE_SHOWN)
+    end = text.find("\n", max(span.end - 1, span.start))
+    return text[start : min(len(text) if end < 0 else end, span.end + _LONGEST_LINE_SHOWN)].rstrip()
