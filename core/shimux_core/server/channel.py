@@ -1,0 +1,159 @@
+"""Frames over one non-blocking socket.
+
+Most calls are answered in the loop turn after they arrive. So a channel reads before it waits, collects its frames into
+one write, and joins the selector only if it lives longer than that.
+"""
+
+import _socket
+import asyncio
+import logging
+from collections.abc import Callable
+
+from shimux_core import wire
+
+MAX_QUEUED_BYTES = 64 * 1024 * 1024
+"""A client that has this much waiting for it when more is sent is dropped."""
+_DRAINED_BYTES = 64 * 1024
+_READ_BYTES = 64 * 1024
+
+
+class Channel:
+    def __init__(
+        self, peer: _socket.socket, loop: asyncio.AbstractEventLoop, before_send: Callable[[], object]
+    ) -> None:
+        self.on_frame: Callable[[int, bytes], None] = _ignore
+        self.on_close: Callable[[], None] = _ignore
+        self.closed = False
+        self.loop = loop
+        self._peer = peer
+        self._fd = peer.fileno()
+        self._before_send = before_send
+        self._decoder = wire.Decoder()
+        self._queue = bytearray()
+        self._drainers: list[asyncio.Future[None]] = []
+        self._heard = self._reading = self._writing = self._flush_due = self._finishing = False
+
+    @property
+    def buffered(self) -> int:
+        return len(self._queue)
+
+    def watch(self) -> None:
+        if not self.closed and not self._reading:
+            self._reading = True
+            self.loop.add_reader(self._fd, self.read)
+
+    def read(self) -> None:
+        try:
+            data = self._peer.recv(_READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        # A stranger, such as a real tmux's client, is turned away at its first byte.
+        if not data or (not self._heard and data[0] != wire.HELLO):
+            self.close()
+            return
+        self._heard = True
+        if self._finishing:
+            return
+        self._decoder.feed(data)
+        try:
+            while not (self.closed or self._finishing) and (frame := self._decoder.next_frame()):
+                self.on_frame(*frame)
+        except wire.WireError as error:
+            self.refuse(str(error))
+
+    def send(self, kind: int, payload: bytes = b"") -> None:
+        """Queues a frame, to be written at the end of this loop turn. Output may be of any size."""
+        if self.closed or self._finishing:
+            return
+        if len(self._queue) > MAX_QUEUED_BYTES:
+            logging.warning("dropped a client that stopped reading")
+            self.close()
+            return
+        step = wire.OUTPUT_CHUNK_BYTES
+        if len(payload) > step and kind in (wire.OUT, wire.ERR):
+            for start in range(0, len(payload), step):
+                self._queue += wire.frame(kind, payload[start : start + step])
+        else:
+            self._queue += wire.frame(kind, payload)
+        if not self._flush_due and not self._writing:
+            self._flush_due = True
+            self.loop.call_soon(self.flush)
+
+    def send_now(self, kind: int, payload: bytes = b"") -> None:
+        self._flush_due = True
+        self.send(kind, payload)
+        self.flush()
+
+    def finish(self, status: int | None) -> None:
+        """Closes once all is written. Without a status the client takes the server for lost."""
+        if status is not None and not self.closed and not self._finishing:
+            self._queue += wire.frame(wire.EXIT, bytes([status & 0xFF]))
+        self._finishing = True
+        self.flush()
+
+    def refuse(self, message: str) -> None:
+        self.send(wire.ERR, f"{message}\n".encode("utf-8", "surrogateescape"))
+        self.finish(1)
+
+    def flush(self) -> None:
+        self._flush_due = False
+        if self.closed:
+            return
+        if self._queue:
+            try:
+                self._before_send()
+            except Exception:
+                # What could not be stored must not be acknowledged.
+                logging.exception("dropped a client because its change could not be stored")
+                self.close()
+                return
+            try:
+                del self._queue[: self._peer.send(self._queue)]
+            except BlockingIOError:
+                pass
+            except OSError:
+                self.close()
+                return
+        if self._finishing and not self._queue:
+            self.close()
+            return
+        if bool(self._queue) != self._writing:
+            self._writing = not self._writing
+            if self._writing:
+                self.loop.add_writer(self._fd, self.flush)
+            else:
+                self.loop.remove_writer(self._fd)
+        if self._drainers and len(self._queue) <= _DRAINED_BYTES:
+            self._wake_drainers()
+
+    async def drain(self) -> None:
+        if len(self._queue) > _DRAINED_BYTES:
+            drained = self.loop.create_future()
+            self._drainers.append(drained)
+            await drained
+
+    def close(self) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        if self._reading:
+            self.loop.remove_reader(self._fd)
+        if self._writing:
+            self.loop.remove_writer(self._fd)
+        self._peer.close()
+        self._queue.clear()
+        on_close, self.on_close, self.on_frame = self.on_close, _ignore, _ignore
+        on_close()
+        self._wake_drainers()
+
+    def _wake_drainers(self) -> None:
+        drainers, self._drainers = self._drainers, []
+        for drained in drainers:
+            if not drained.done():
+                drained.set_result(None)
+
+
+def _ignore(*_: object) -> None:
+    pass

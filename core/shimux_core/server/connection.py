@@ -1,0 +1,229 @@
+"""One client, as its handler sees it."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shimux_core import wire
+from shimux_core.errors import ShimuxError
+from shimux_core.server.channel import Channel
+from shimux_core.server.hello import Hello
+
+_MAX_EARLY_MESSAGES = 10_000
+
+
+class TerminalInfo(NamedTuple):
+    name: str
+    cols: int
+    rows: int
+    width_pixels: int = 0
+    height_pixels: int = 0
+
+
+class Connection:
+    """Sending to a client that has gone does nothing; asking it something raises ShimuxError.
+
+    If the server dies, the client sends its request again, unless it was told `begin` or `resume_with` or got output.
+    """
+
+    def __init__(self, channel: Channel, hello: Hello) -> None:
+        self.hello = hello
+        self.terminal: TerminalInfo | None = None
+        """The client's terminal at its latest size, once it has been described or opened."""
+        self._channel = channel
+        self._begun = False
+        self._questions: list[asyncio.Future[bytes]] = []
+        self._early_messages: list[bytes] = []
+        self._on_message: Callable[[bytes], object] | None = None
+        self._on_input: Callable[[bytes], object] | None = None
+        self._on_resize: Callable[[int, int], object] | None = None
+        self._on_continue: Callable[[], object] | None = None
+
+    @property
+    def closed(self) -> bool:
+        return self._channel.closed
+
+    @property
+    def buffered(self) -> int:
+        """Bytes that the client has not yet taken. Past channel.MAX_QUEUED_BYTES it is dropped."""
+        return self._channel.buffered
+
+    def out(self, data: bytes) -> None:
+        """To the client's stdout, or to its terminal while that is open."""
+        if data:
+            self._channel.send(wire.OUT, data)
+
+    def err(self, data: bytes) -> None:
+        if data:
+            self._channel.send(wire.ERR, data)
+
+    def flush(self) -> None:
+        """Writes now what would be written at the end of this loop turn."""
+        self._channel.flush()
+
+    async def drain(self) -> None:
+        """Returns when little is buffered or the client has gone."""
+        await self._channel.drain()
+
+    def begin(self) -> None:
+        """Call before the first effect: from here on the client reports a lost server and does not ask again."""
+        if not self._begun:
+            self._begun = True
+            self._channel.send_now(wire.BEGIN)
+
+    def resume_with(self, argv: list[str]) -> None:
+        """From here on, until `begin`, the client answers a lost server by sending `argv` to the next one."""
+        self._begun = False
+        self._channel.send_now(wire.RESUME, wire.pack(argv))
+
+    def hang_up(self) -> None:
+        """Ends the connection as the server's death would, so that the client turns to the next server."""
+        self._channel.finish(None)
+
+    def exec_on_exit(self, argv: list[str]) -> None:
+        """The client replaces itself with this program when the handler returns."""
+        self._channel.send(wire.EXEC_ON_EXIT, wire.pack(argv))
+
+    def run_locally(self) -> None:
+        """The client runs its command line itself when the handler returns; the handler's status is ignored."""
+        self._channel.send(wire.RUN_LOCALLY)
+
+    async def read_stdin(self) -> bytes:
+        return await self._ask(wire.READ_STDIN)
+
+    def stream_stdin(self, callback: Callable[[bytes], object], *, raw: bool = False, farewell: bytes = b"") -> None:
+        """Hands over stdin as it comes, and b"" at its end.
+
+        With `raw`, a terminal on stdin neither echoes nor edits (`tmux -CC`). The client prints `farewell` if it is
+        terminated or loses the server for good.
+        """
+        self._on_input = callback
+        self._channel.send(wire.STREAM_STDIN, bytes([raw]) + farewell)
+
+    async def read_file(self, path: str) -> bytes:
+        """Read by the client. A failure is a ShimuxError in tmux's words: "No such file or directory: PATH"."""
+        return await self._ask(wire.READ_FILE, _path(path))
+
+    async def write_file(self, path: str, data: bytes, append: bool = False) -> None:
+        """Written by the client. Fails like `read_file`."""
+        step = wire.MAX_PAYLOAD_BYTES // 2
+        for start in range(0, len(data) or 1, step):
+            mode = b"a" if append or start else b"w"
+            await self._ask(wire.WRITE_FILE, mode + _path(path) + b"\0" + data[start : start + step])
+
+    async def describe_terminal(self) -> TerminalInfo:
+        """The terminal on the client's stdin, left as it is. Without one, a ShimuxError: "not a terminal"."""
+        self.terminal = _terminal_info(await self._ask(wire.DESCRIBE_TERMINAL))
+        return self.terminal
+
+    async def open_terminal(
+        self,
+        on_input: Callable[[bytes], object],
+        on_resize: Callable[[int, int], object],
+        restore: bytes,
+        on_continue: Callable[[], object] | None = None,
+    ) -> TerminalInfo:
+        """The client makes its terminal raw and relays. Fails like `describe_terminal`.
+
+        Whenever it gives the terminal up, for good or for a while, it writes `restore` and resets the line settings.
+        `on_continue` is called when it has the terminal again: set the modes anew and repaint. `on_resize` gets
+        columns and rows. No callback is called before this has returned.
+        """
+        self.terminal = _terminal_info(await self._ask(wire.OPEN_TERMINAL, restore))
+        self._on_input, self._on_resize, self._on_continue = on_input, on_resize, on_continue
+        # The client holds back input until it hears this, so none can arrive before the callbacks are in place.
+        self._channel.send(wire.OUT)
+        return self.terminal
+
+    def close_terminal(self) -> None:
+        """After this, `out` goes to stdout again."""
+        self._on_input = self._on_resize = self._on_continue = None
+        self._channel.send(wire.CLOSE_TERMINAL)
+
+    def suspend(self) -> None:
+        """The client gives the terminal back and stops, as after Ctrl-Z."""
+        self._channel.send(wire.SUSPEND)
+
+    async def run_in_terminal(self, shell_command: str) -> int:
+        """The client lends its terminal to `sh -c shell_command`. Returns that command's status."""
+        status = await self._ask(wire.RUN_IN_TERMINAL, shell_command.encode("utf-8", "surrogateescape"))
+        return int.from_bytes(status[:1])
+
+    def on_message(self, callback: Callable[[bytes], object]) -> None:
+        """Hands over each message of the api face, starting with those that have already come."""
+        self._on_message = callback
+        early, self._early_messages = self._early_messages, []
+        for message in early:
+            callback(message)
+
+    def send_message(self, message: bytes) -> None:
+        if len(message) > wire.MAX_PAYLOAD_BYTES:
+            raise ShimuxError("limit", f"the answer is over the limit of {wire.MAX_PAYLOAD_BYTES >> 20} MiB")
+        self._channel.send(wire.MESSAGE, message)
+
+    def receive(self, kind: int, payload: bytes) -> None:
+        """For the socket server: a frame has come."""
+        if kind == wire.INPUT:
+            _notify(self._on_input, payload)
+        elif kind == wire.MESSAGE and self._on_message:
+            _notify(self._on_message, payload)
+        elif kind == wire.MESSAGE and self.hello.face == "api" and len(self._early_messages) < _MAX_EARLY_MESSAGES:
+            self._early_messages.append(payload)
+        elif kind in (wire.ANSWER, wire.FAILURE) and self._questions:
+            question = self._questions.pop(0)
+            if question.done():
+                return
+            if kind == wire.ANSWER:
+                question.set_result(payload)
+            else:
+                question.set_exception(ShimuxError("client", payload.decode("utf-8", "surrogateescape")))
+        elif kind == wire.RESIZED:
+            self.terminal = _terminal_info(payload)
+            _notify(self._on_resize, self.terminal.cols, self.terminal.rows)
+        elif kind == wire.CONTINUED:
+            _notify(self._on_continue)
+        else:
+            raise wire.WireError("malformed request")
+
+    def abandon(self) -> None:
+        """For the socket server: the client has gone."""
+        self._on_message = self._on_input = self._on_resize = self._on_continue = None
+        while self._questions:
+            if not (question := self._questions.pop()).done():
+                question.set_exception(_gone())
+
+    async def _ask(self, kind: int, payload: bytes = b"") -> bytes:
+        if self.closed:
+            raise _gone()
+        answer: asyncio.Future[bytes] = self._channel.loop.create_future()
+        self._questions.append(answer)
+        self._channel.send(kind, payload)
+        return await answer
+
+
+def _gone() -> ShimuxError:
+    return ShimuxError("client", "the client has gone")
+
+
+def _path(path: str) -> bytes:
+    if "\0" in path:
+        raise ShimuxError("usage", "a path cannot contain a NUL byte")
+    return path.encode("utf-8", "surrogateescape")
+
+
+def _terminal_info(payload: bytes) -> TerminalInfo:
+    try:
+        name, *numbers = wire.unpack(payload)
+        cols, rows, width, height = (min(max(int(number), 0), 0xFFFF) for number in numbers)
+    except ValueError:
+        raise wire.WireError("malformed terminal description") from None
+    return TerminalInfo(name, cols or 80, rows or 24, width, height)
+
+
+def _notify(callback: Callable[..., object] | None, *arguments: object) -> None:
+    if callback:
+        try:
+            callback(*arguments)
+        except Exception:
+            logging.exception("handling a client's input failed")

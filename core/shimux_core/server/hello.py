@@ -1,0 +1,79 @@
+"""What a client says first."""
+
+from shimux_core import __version__, wire
+
+FACES = ("tmux", "shimux", "api")
+
+
+def release(version: str) -> tuple[int, ...]:
+    """Orders versions, which are numbers joined by dots."""
+    return tuple(int(part) for part in version.split("."))
+
+
+class Hello:
+    __slots__ = (
+        "_env",
+        "_environment",
+        "argv",
+        "cwd",
+        "face",
+        "is_newer",
+        "pid",
+        "protocol",
+        "server_command",
+        "stdin_is_tty",
+        "stdout_is_tty",
+        "version",
+    )
+
+    face: str
+    version: str
+    is_newer: bool
+    """Whether the client comes from a later release than this server."""
+    server_command: list[str]
+    """How the client's installation runs a server."""
+    argv: list[str]
+    """The words after the program's name, global flags included."""
+    cwd: str
+    """Empty if the client's working directory no longer exists."""
+
+    def __init__(self, payload: bytes) -> None:
+        words = wire.unpack(payload)
+        try:
+            magic, protocol, self.version, self.face, pid, terminals, self.cwd = words[:7]
+            self.protocol, self.pid = int(protocol), int(pid)
+            self.is_newer = self.version != __version__ and release(self.version) > release(__version__)
+            self.server_command, position = _counted(words, 7)
+            self.argv, position = _counted(words, position)
+        except (ValueError, IndexError):
+            raise wire.WireError("malformed request") from None
+        if magic != wire.MAGIC or self.face not in FACES:
+            raise wire.WireError("malformed request")
+        self.stdin_is_tty, self.stdout_is_tty = "i" in terminals, "o" in terminals
+        self._environment = words[position:]
+        self._env: dict[str, str] | None = None
+
+    @property
+    def env(self) -> dict[str, str]:
+        if self._env is None:
+            self._env = {}
+            for entry in self._environment:
+                name, equals, value = entry.partition("=")
+                if name and equals:
+                    self._env.setdefault(name, value)
+        return self._env
+
+    def getenv(self, name: str) -> str | None:
+        """One variable, for less than `env` costs."""
+        prefix = name + "="
+        for entry in self._environment:
+            if entry.startswith(prefix):
+                return entry[len(prefix) :]
+        return None
+
+
+def _counted(words: list[str], position: int) -> tuple[list[str], int]:
+    end = position + 1 + int(words[position])
+    if not position < end <= len(words):
+        raise ValueError
+    return words[position + 1 : end], end

@@ -1,0 +1,1 @@
+"""The client process. The modules that every call needs (flags, line, request) import next to nothing."""

@@ -1,0 +1,219 @@
+"""Copies between the server and a terminal, or stdin and stdout, and gives the terminal back on every way out.
+
+Input is forwarded even while output is blocked. Nothing more is taken from the server until the output has been
+written, so a slow terminal shows in the server as a slow client.
+
+While a lost server is being replaced the terminal stays raw and keeps its picture: what is typed meanwhile is neither
+echoed nor taken for a signal, and reaches the next server.
+"""
+
+import contextlib
+import os
+import select
+import signal
+import termios
+import time
+
+from shimux.client import tty
+from shimux.client.line import Line
+from shimux.client.request import Terminated
+from shimux_core import wire
+
+_READ_BYTES = 64 * 1024
+_LAST_WORDS_SECONDS = 2.0
+_FATAL_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT)
+_CANCEL_SEQUENCE = b"\x18"
+
+
+class Relay:
+    def __init__(self) -> None:
+        self._raw: tty.RawMode | None = None
+        self._terminal: int | None = None
+        self._restore = self._farewell = b""
+        self._pending = bytearray()
+        self._streaming = self._reading = self._orphaned = False
+        self._wakeup, wakeup_writer = os.pipe()
+        os.set_blocking(wakeup_writer, False)
+        signal.set_wakeup_fd(wakeup_writer, warn_on_full_buffer=False)
+        signal.signal(signal.SIGWINCH, _note)
+        for number in _FATAL_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, _terminate)
+
+    def serve(self, line: Line, kind: int, payload: bytes) -> None:
+        if kind in (wire.DESCRIBE_TERMINAL, wire.OPEN_TERMINAL):
+            try:
+                description = tty.describe()
+                if kind == wire.OPEN_TERMINAL:
+                    self._open_terminal(payload)
+            except (OSError, termios.error):
+                line.send(wire.FAILURE, b"not a terminal")
+            else:
+                line.send(wire.ANSWER, description)
+        elif kind == wire.CLOSE_TERMINAL:
+            self._close_terminal()
+        elif kind == wire.STREAM_STDIN:
+            self._streaming = self._reading = True
+            self._farewell = payload[1:]
+            if payload[0] and not self._raw and os.isatty(0):
+                self._raw = tty.RawMode(lines=True)
+        elif kind == wire.SUSPEND:
+            self._suspend(line)
+        elif kind == wire.RUN_IN_TERMINAL:
+            self._run_in_terminal(line, payload)
+        else:
+            raise wire.WireError(f"unknown frame {kind}")
+
+    def takes_output(self, fd: int, data: bytes) -> bool:
+        if self._orphaned:
+            self._close_terminal()
+        if fd != 1 or (self._terminal is None and not self._streaming):
+            return False
+        # The first output after OPEN_TERMINAL says that the server is ready for input.
+        self._reading = self._reading or self._terminal is not None
+        self._pending += data
+        self._write()
+        return True
+
+    def receive(self, line: Line) -> tuple[int, bytes]:
+        server = line.peer.fileno()
+        while self._pending or not (frame := line.decoder.next_frame()):
+            sources = [self._wakeup, *([0] if self._reading else []), *([] if self._pending else [server])]
+            readable, writable, _ = select.select(sources, [self._output] if self._pending else [], [])
+            if self._wakeup in readable:
+                self._handle_signals(line)
+                continue
+            if writable:
+                self._write()
+            # The server comes first: if it has gone, the input is kept for the next one.
+            if server in readable:
+                line.fill()
+            if 0 in readable:
+                self._forward_input(line)
+        return frame
+
+    def lose_server(self) -> None:
+        self._reading = False
+        self._orphaned = self._terminal is not None
+
+    def close(self, *, cut_short: bool) -> None:
+        for number in _FATAL_SIGNALS:
+            if signal.getsignal(number) is _terminate:
+                signal.signal(number, _note)
+        if cut_short and self._terminal is not None:
+            # The picture may have been cut off in the middle of an escape sequence.
+            self._pending[:] = _CANCEL_SEQUENCE
+        elif cut_short:
+            self._pending += self._farewell
+        self._close_terminal()
+        signal.set_wakeup_fd(-1)
+        for number in _FATAL_SIGNALS:
+            if signal.getsignal(number) is _note:
+                signal.signal(number, signal.SIG_DFL)
+
+    @property
+    def _output(self) -> int:
+        return 1 if self._terminal is None else self._terminal
+
+    def _open_terminal(self, restore: bytes) -> None:
+        if self._orphaned:
+            self._pending += _CANCEL_SEQUENCE + self._restore
+        if self._terminal is None:
+            self._terminal = tty.open_for_writing()
+        self._restore, self._reading, self._orphaned = restore, False, False
+        signal.signal(signal.SIGTSTP, _note)
+        self._raw = self._raw or tty.RawMode()
+
+    def _close_terminal(self) -> None:
+        self._give_back()
+        if self._terminal is not None:
+            os.close(self._terminal)
+            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        self._terminal, self._restore = None, b""
+        self._reading = self._orphaned = False
+
+    def _give_back(self) -> None:
+        self._pending += self._restore
+        deadline = time.monotonic() + _LAST_WORDS_SECONDS
+        with contextlib.suppress(OSError, Terminated):
+            while self._pending and select.select([], [self._output], [], max(deadline - time.monotonic(), 0))[1]:
+                self._write()
+        self._pending.clear()
+        if self._raw:
+            self._raw.undo()
+            self._raw = None
+
+    def _take_again(self, line: Line) -> None:
+        try:
+            self._raw = tty.RawMode()
+            line.send(wire.RESIZED, tty.describe())
+        except (OSError, termios.error):
+            raise Terminated(signal.SIGHUP) from None
+        line.send(wire.CONTINUED)
+
+    def _suspend(self, line: Line) -> None:
+        if self._terminal is not None:
+            self._give_back()
+            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+            os.kill(os.getpid(), signal.SIGTSTP)
+            signal.signal(signal.SIGTSTP, _note)
+            self._take_again(line)
+
+    def _run_in_terminal(self, line: Line, command: bytes) -> None:
+        import subprocess
+
+        self._give_back()
+        # As with system(), Ctrl-C and Ctrl-\ are for the command alone.
+        handlers = {number: signal.signal(number, _note) for number in (signal.SIGINT, signal.SIGQUIT)}
+        try:
+            status = subprocess.call([b"/bin/sh", b"-c", command], stdout=self._terminal)
+        except (OSError, ValueError):
+            status = 127
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+        line.send(wire.ANSWER, bytes([128 - status if status < 0 else status]))
+        if self._terminal is not None:
+            self._take_again(line)
+
+    def _handle_signals(self, line: Line) -> None:
+        numbers = os.read(self._wakeup, _READ_BYTES)
+        if signal.SIGTSTP in numbers:
+            self._suspend(line)
+        elif signal.SIGWINCH in numbers and self._terminal is not None:
+            with contextlib.suppress(OSError):
+                line.send(wire.RESIZED, tty.describe())
+
+    def _forward_input(self, line: Line) -> None:
+        try:
+            data = os.read(0, _READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if not data and self._terminal is not None:
+            raise Terminated(signal.SIGHUP)
+        self._reading = bool(data)
+        line.send(wire.INPUT, data)
+
+    def _write(self) -> None:
+        # The open file is shared with the user's shell, so it is non-blocking only for the length of one write.
+        fd = self._output
+        blocking = os.get_blocking(fd)
+        try:
+            os.set_blocking(fd, False)
+            del self._pending[: os.write(fd, self._pending)]
+        except BlockingIOError:
+            pass
+        except OSError:
+            raise Terminated(signal.SIGHUP) from None
+        finally:
+            os.set_blocking(fd, blocking)
+
+
+def _note(*_: object) -> None:
+    """The signal's number reaches the loop through the wake-up pipe."""
+
+
+def _terminate(number: int, _: object) -> None:
+    raise Terminated(number)

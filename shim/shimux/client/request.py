@@ -1,0 +1,128 @@
+"""One command line, carried to the server and seen through to its exit status, across the loss of servers."""
+
+import os
+
+from shimux.client.line import Line, ServerLost, connect, hello
+from shimux_core import sockets, wire
+from shimux_core.errors import ShimuxError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shimux.client.services import Services
+
+FRESH, BEGUN, RESUMABLE = "fresh", "begun", "resumable"
+_LOSSES_IN_A_ROW = 10
+_OUTCOME_UNKNOWN = "the server was lost during the call, so its outcome is unknown; check before you repeat it"
+
+
+class RunLocally(Exception):
+    """The server leaves this command line to the client."""
+
+
+class Terminated(BaseException):
+    """A signal, or the loss of the terminal (SIGHUP), ended a client that had something to put right first."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+class Request:
+    def __init__(self, face: str, argv: list[str], socket_path: str) -> None:
+        self.face = face
+        self.argv = argv
+        self.socket_path = socket_path
+        self.state = FRESH
+        """What to do if the server is lost: send the request again, give up, or send `argv` to a successor."""
+        self.captured: bytearray | None = None
+        """When set, collects the output in place of stdout."""
+        self._losses = 0
+        self._local = False
+        self._services: Services | None = None
+
+    def run(self, *, start: bool = False, line: Line | None = None) -> int:
+        """The exit status. NoServer means that nothing was done; ServerLost that something may have been."""
+        try:
+            status = self._run(start, line)
+        except BaseException:
+            if self._services:
+                self._services.close(cut_short=True)
+            raise
+        if self._services:
+            self._services.close(cut_short=False)
+        if self._local:
+            raise RunLocally
+        return status
+
+    def _run(self, start: bool, line: Line | None) -> int:
+        while True:
+            try:
+                line = line or connect(
+                    self.socket_path, hello(self.face, self.argv), start=start and self.state == FRESH
+                )
+            except sockets.NoServer:
+                if self.state == FRESH:
+                    raise
+                raise ServerLost("server exited" if self.face == "tmux" else "the server has stopped") from None
+            try:
+                return self._converse(line)
+            except wire.WireError as error:
+                raise ShimuxError("protocol", f"cannot understand the server: {error}") from None
+            except ServerLost:
+                self._losses += 1
+                if self.state == BEGUN or self._losses == _LOSSES_IN_A_ROW:
+                    if self.face == "tmux":
+                        raise
+                    raise ShimuxError("outcome_unknown", _OUTCOME_UNKNOWN) from None
+                if self._services:
+                    self._services.lose_server()
+            finally:
+                line.close()
+                line = None
+
+    def _converse(self, line: Line) -> int:
+        while True:
+            kind, payload = self._services.receive(line) if self._services else line.receive()
+            if kind == wire.EXIT:
+                return int.from_bytes(payload[:1])
+            if kind in (wire.OUT, wire.ERR):
+                if self.state == FRESH:
+                    self.state = BEGUN
+                self._print(1 if kind == wire.OUT else 2, payload)
+            elif kind == wire.BEGIN:
+                self.state = BEGUN
+            elif kind == wire.RESUME:
+                self.state, self.argv, self._losses = RESUMABLE, wire.unpack(payload), 0
+            elif kind == wire.RUN_LOCALLY:
+                self._local = True
+            else:
+                if kind in (wire.STREAM_STDIN, wire.WRITE_FILE, wire.OPEN_TERMINAL) and self.state == FRESH:
+                    self.state = BEGUN
+                if not self._services:
+                    from shimux.client.services import Services
+
+                    self._services = Services()
+                self._services.serve(line, kind, payload)
+
+    def _print(self, fd: int, data: bytes) -> None:
+        if fd == 1 and self.captured is not None:
+            self.captured += data
+        elif not (self._services and self._services.takes_output(fd, data)):
+            try:
+                write_all(fd, data)
+            except BrokenPipeError:
+                # Under `set -o pipefail`, `tmux ls | head -1` succeeds.
+                if self.face != "tmux":
+                    raise
+            except OSError as error:
+                raise ShimuxError("output", f"cannot write the output: {error.strerror}") from None
+
+
+def write_all(fd: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[os.write(fd, rest) :]
+        except BlockingIOError:
+            import select
+
+            select.select([], [fd], [])

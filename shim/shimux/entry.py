@@ -1,0 +1,183 @@
+"""The one executable: `tmux` or `shimux`, by the name that it was called by.
+
+Scripts pay for this module's imports hundreds of times. A call to a running server needs no module that the
+interpreter has not already loaded, other than `_socket` and `errno`; everything else is imported where it is used.
+"""
+
+import _socket
+import os
+import sys
+
+from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket
+from shimux.client.line import Line, ServerLost, connect, hello, server_command
+from shimux.client.request import FRESH, Request, RunLocally, Terminated, write_all
+from shimux_core import sockets
+from shimux_core.errors import ShimuxError
+
+__all__ = ["Line", "ServerLost", "connect", "forward", "hello", "main", "native_socket", "server_command"]
+
+TMUX_VERSION = "3.6a"
+_SIGHUP, _SIGINT, _SIGPIPE = 1, 2, 13
+
+
+def forward(argv: list[str], socket_path: str, *, start: bool = False) -> int:
+    """Has the server run a native command line, with this process's stdio, and returns the exit status.
+
+    Raises sockets.NoServer if none runs and `start` is false, and RunLocally if the server leaves the verb to us.
+    """
+    return Request("shimux", argv, socket_path).run(start=start)
+
+
+def main() -> None:
+    _open_closed_stdio()
+    _undo_locale_coercion()
+    words = sys.argv
+    if sys.getfilesystemencoding() != "utf-8":
+        words = [os.fsencode(word).decode("utf-8", "surrogateescape") for word in words]
+    taken_over = None
+    if words[1:2] == ["--from-launcher"]:
+        words, taken_over = _take_over(words[2:])
+    name, argv = os.path.basename(words[0]), words[1:]
+    try:
+        status = _as_tmux(name, argv, taken_over) if _face(name) == "tmux" else _as_shimux(argv, taken_over)
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except (KeyboardInterrupt, BrokenPipeError, Terminated) as stop:
+        from shimux.client.process import die_by
+
+        die_by(stop.number if isinstance(stop, Terminated) else _SIGPIPE if isinstance(stop, OSError) else _SIGINT)
+    if "atexit" in sys.modules:
+        sys.exit(status)
+    # Taking the interpreter apart would cost a tenth of the call.
+    os._exit(status)
+
+
+def _face(name: str) -> str:
+    # A login shell's name starts with a dash.
+    return "tmux" if name.removeprefix("-").startswith("tmux") else "shimux"
+
+
+def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, Line | None] | None]:
+    """Reads the launcher's words: the socket's path, the request's state, the open connection or -1, the bytes that
+    it has read and not acted on, in hex, and then argv. With no path, it has sent nothing."""
+    path, state, fd, unread, *words = words
+    if not path:
+        return words, None
+    request = Request(_face(os.path.basename(words[0])), words[1:], path)
+    request.state = state
+    line = None
+    if int(fd) >= 0:
+        os.set_inheritable(int(fd), False)
+        line = Line(_socket.socket(fileno=int(fd)))
+        line.decoder.feed(bytes.fromhex(unread))
+    return words, (request, line)
+
+
+def _as_tmux(name: str, argv: list[str], taken_over: tuple[Request, Line | None] | None) -> int:
+    try:
+        if taken_over and taken_over[0].state != FRESH:
+            return taken_over[0].run(line=taken_over[1])
+        flags = TmuxFlags(argv)
+        if flags.switches[-1:] in ("V", "h"):
+            version = os.environ.get("SHIMUX_TMUX_VERSION") or TMUX_VERSION
+            _say(1, f"tmux {version}" if flags.switches[-1] == "V" else TMUX_USAGE)
+            return 0
+        request, line = taken_over or (Request("tmux", argv, flags.socket_path(os.environ)), None)
+        try:
+            return _send_to_tmux(name, flags, request, line)
+        except sockets.ForeignSocket:
+            from shimux.client.tmux_modes import hand_over
+
+            return hand_over(argv, request.socket_path)
+    except ShimuxError as error:
+        _say(2, error.message)
+    except Terminated as stop:
+        _say(2, "[lost tty]" if stop.number == _SIGHUP else "[terminated]")
+    return 1
+
+
+def _send_to_tmux(name: str, flags: TmuxFlags, request: Request, line: Line | None) -> int:
+    if "c" in flags.values or "D" in flags.switches or flags.switches.count("C") > 1:
+        from shimux.client import tmux_modes
+
+        if "c" in flags.values:
+            login = name.startswith("-") or "l" in flags.switches
+            return tmux_modes.run_shell_command(flags, request.socket_path, login=login)
+        if "D" in flags.switches:
+            return tmux_modes.serve_in_foreground(flags, request.socket_path)
+        tmux_modes.require_terminal()
+    try:
+        return request.run(line=line)
+    except sockets.NoServer:
+        from shimux.tmux.startup import needs_server
+
+        if "N" in flags.switches or not needs_server(request.argv):
+            raise
+    return request.run(start=True)
+
+
+def _as_shimux(argv: list[str], taken_over: tuple[Request, Line | None] | None) -> int:
+    try:
+        if taken_over:
+            return taken_over[0].run(line=taken_over[1])
+        if (options := native_options(argv)) is not None:
+            return forward(argv, native_socket(os.environ, **options))
+    except RunLocally:
+        pass
+    except ShimuxError as error:
+        # Verbs such as `help` and `doctor` work whatever is wrong with the socket; the others meet the fault again.
+        if error.code not in ("no_server", "socket", "foreign_socket", "usage"):
+            return _fail(argv, error)
+
+    from shimux.cli.local import main as run_locally
+
+    try:
+        return run_locally(argv)
+    except ShimuxError as error:
+        return _fail(argv, error)
+
+
+def _fail(argv: list[str], error: ShimuxError) -> int:
+    if "--json" in argv[: argv.index("--") if "--" in argv else None]:
+        import json
+
+        _say(1, json.dumps({"error": {"code": error.code, "message": error.message}}))
+    else:
+        _say(2, f"shimux: {error.message}")
+    return 2 if error.code == "usage" else 1
+
+
+def _say(fd: int, line: str) -> None:
+    try:  # noqa: SIM105
+        write_all(fd, f"{line}\n".encode("utf-8", "surrogateescape"))
+    except OSError:
+        pass
+
+
+def _open_closed_stdio() -> None:
+    """Otherwise the socket would take the free number, and be written to as stdout."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, "r" if name == "stdin" else "w")  # noqa: SIM115
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+
+
+def _undo_locale_coercion() -> None:
+    """In the C locale Python overwrites LC_CTYPE as it starts. Sessions must get what the caller had."""
+    if os.environ.get("LC_CTYPE") not in ("C.UTF-8", "C.utf8", "UTF-8"):
+        return
+    if os.path.exists("/proc/self/environ"):
+        with open("/proc/self/environ", "rb") as file:
+            entries = os.fsdecode(file.read()).split("\0")
+        original = next((entry[9:] for entry in entries if entry.startswith("LC_CTYPE=")), None)
+    elif sys.flags.utf8_mode:
+        import psutil
+
+        original = psutil.Process().environ().get("LC_CTYPE")
+    else:
+        return
+    if original is None:
+        del os.environ["LC_CTYPE"]
+    else:
+        os.environ["LC_CTYPE"] = original
