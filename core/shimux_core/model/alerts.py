@@ -6,7 +6,7 @@ import asyncio
 import time
 from typing import TYPE_CHECKING
 
-from shimux_core.model.entities import Window
+from shimux_core.model.entities import Link, Window
 
 if TYPE_CHECKING:
     from shimux_core.model.world import World
@@ -29,9 +29,12 @@ class Alerts:
 
     def clear(self, window: Window) -> None:
         for link in window.links:
-            if link.alerted:
-                link.bell = link.activity = link.silence = False
-                self._world.emit("windows-reordered", link.session)
+            self.clear_link(link)
+
+    def clear_link(self, link: Link) -> None:
+        if link.alerted:
+            link.bell = link.activity = link.silence = False
+            self._world.emit("windows-reordered", link.session)
 
     def watch_silence(self, window: Window) -> None:
         """Starts, restarts or ends the wait for silence, as `monitor-silence` now says."""

@@ -29,7 +29,9 @@ class Pane(Entity, kind="pane"):
     id: int
     terminal_id: int
     launch: Launch
-    """Exactly what was started, shell integration included."""
+    """What was started, but for shell integration."""
+    start_path: str = ""
+    """The directory that was asked for, which under tmux's rules need not exist."""
     command: list[str] = field(default_factory=list)
     """The command as the user gave it; empty for a shell."""
     shell: str = ""

@@ -119,10 +119,12 @@ def unlink_all(world: World, session: Session, announce: bool) -> None:
         world.close_if_unlinked(link.window)
 
 
-def swap_windows(world: World, one: Link, other: Link) -> None:
-    """Exchanges the windows behind two links."""
+def swap_windows(world: World, one: Link, other: Link) -> bool:
+    """Exchanges the windows behind two links. False if they are one window."""
     if one.session is not other.session and one.session.group is not None and one.session.group is other.session.group:
         raise ShimuxError("grouped", "can't move window, sessions are grouped")
+    if one.window is other.window:
+        return False
     for link, window in ((other, one.window), (one, other.window)):
         link.window.links.remove(link)
         link.window = window
@@ -132,6 +134,7 @@ def swap_windows(world: World, one: Link, other: Link) -> None:
     for session in dict.fromkeys((one.session, other.session)):
         synchronize(world, session)
         world.emit("windows-reordered", session)
+    return True
 
 
 def renumber(world: World, session: Session) -> None:

@@ -68,8 +68,8 @@ class Slot(NamedTuple):
     session: Session
     index: int | None
     """None when no index was named."""
-    link: Link
-    """The link that was named; the session's current one if there is none."""
+    link: Link | None
+    """What is at that index; with no index, the window that the target came down to."""
 
 
 class Origin(NamedTuple):
@@ -108,7 +108,9 @@ def resolve_slot(world: World, text: str | None, origin: Origin) -> Slot:
     """As `resolve` for a window, but an index need not be in use."""
     search = _Search(world, origin, free_index=True)
     target = search.run(text or "", "window")
-    return Slot(target.session, search.index, target.link)
+    return Slot(
+        target.session, search.index, target.link if search.index is None else target.session.link_at(search.index)
+    )
 
 
 def most_recent(world: World, prefer_unattached: bool = False) -> Target | None:

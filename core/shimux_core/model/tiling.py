@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
+from shimux_core import limits
 from shimux_core.errors import ShimuxError
 from shimux_core.model.entities import Pane, Window
 from shimux_core.model.layout import presets, split, text
 from shimux_core.model.layout.cell import Axis, Cell, Trim
 from shimux_core.model.layout.resize import Resizer
+from shimux_core.terminal.values import check_size
 
 if TYPE_CHECKING:
     from shimux_core.model.world import World
 
-MAX_SIZE = 10_000
+MAX_SIZE = min(limits.MAX_COLS, limits.MAX_ROWS)
 """Of a window, in either direction."""
 
 UNASSIGNED = -1
@@ -119,6 +121,7 @@ def unzoomed(world: World, window: Window, keep: bool) -> Iterator[None]:
 def resize_window(world: World, window: Window, cols: int, rows: int, asked: bool = False) -> None:
     """The window stays large enough for its panes. `asked` makes this the size that `restore_size` goes back to."""
     cols, rows = max(1, min(cols, MAX_SIZE)), max(1, min(rows, MAX_SIZE))
+    check_size(cols, rows)
     if asked:
         window.asked_cols, window.asked_rows = cols, rows
     layout = window.layout
@@ -195,8 +198,7 @@ def apply_preset(world: World, window: Window, name: str) -> None:
 def apply_layout_string(world: World, window: Window, layout: str) -> None:
     """The window takes the layout's size."""
     root = text.parse(layout, [pane.id for pane in window.panes])
-    if max(root.cols, root.rows) > MAX_SIZE:
-        raise ShimuxError("layout", "invalid layout")
+    check_size(root.cols, root.rows)
     _replace_layout(world, window, root)
 
 

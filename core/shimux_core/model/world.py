@@ -20,6 +20,7 @@ from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import OptionValue
 from shimux_core.model.registry import OptionDefaults, Registry
 from shimux_core.screen import protocol
+from shimux_core.shells import with_hooks
 from shimux_core.store import Store
 from shimux_core.terminal import Launch, Terminals
 
@@ -34,6 +35,10 @@ class Program(NamedTuple):
     command: Sequence[str] = ()
     """As the user gave it, for display; empty for a shell."""
     shell: str = ""
+    start_path: str | None = None
+    """The directory that was asked for, if that is not the launch's."""
+    tmux_directory: str | None = None
+    """Holds the `tmux` that is ours, for a shell to keep on its PATH."""
 
 
 class World(Registry):
@@ -163,12 +168,14 @@ class World(Registry):
             window = self._create_window(pane, name, old.cols, old.rows, session.native)
             return linking.attach(self, session, window, index)
 
-    def respawn_pane(self, session: Session, pane: Pane, program: Program) -> None:
-        """Runs a program in the pane's terminal, hanging up on any that still runs there."""
+    def respawn_pane(self, session: Session, pane: Pane, program: Program, prelude: bytes = b"") -> None:
+        """Runs a program in the pane's terminal, hanging up on any that still runs there. `prelude` is shown first."""
         launch = program.launch_for(session, pane.id)
         self.settle()
-        pane.terminal.respawn(launch)
-        pane.launch, pane.command, pane.shell, pane.dead = launch, list(program.command), program.shell, False
+        pane.terminal.inject(prelude)
+        pane.terminal.respawn(with_hooks(launch, program.tmux_directory))
+        pane.launch, pane.start_path, pane.dead = launch, program.start_path or launch.cwd, False
+        pane.command, pane.shell = list(program.command), program.shell
         self.emit("pane-respawned", window=pane.window, pane=pane)
 
     def rename_session(self, session: Session, name: str) -> None:
@@ -279,8 +286,10 @@ class World(Registry):
     def _spawn(self, session: Session, program: Program, cols: int, rows: int) -> Pane:
         """The pane is not in a window yet."""
         launch = program.launch_for(session, self.counters.pane)
-        terminal = self.terminals.spawn(launch, cols, rows, session.options.number("history-limit"))
-        pane = Pane(self.next_number("pane"), terminal.id, launch, list(program.command), program.shell)
+        history = session.options.number("history-limit")
+        terminal = self.terminals.spawn(with_hooks(launch, program.tmux_directory), cols, rows, history)
+        pane = Pane(self.next_number("pane"), terminal.id, launch, program.start_path or launch.cwd)
+        pane.command, pane.shell = list(program.command), program.shell
         pane.title, pane.terminal = os.uname().nodename, terminal
         self._register_pane(self.store.add(pane))
         self._follow(pane)

@@ -1,0 +1,9 @@
+"""Which tmux we say we are."""
+
+from collections.abc import Mapping
+
+TMUX_VERSION = "3.6a"
+
+
+def tmux_version(env: Mapping[str, str]) -> str:
+    return env.get("SHIMUX_TMUX_VERSION") or TMUX_VERSION

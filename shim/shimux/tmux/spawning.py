@@ -1,0 +1,115 @@
+"""What a new pane runs, where, and with which environment, by tmux's rules."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from shimux.tmux.identity import tmux_version
+from shimux.tmux.quoting import quote
+from shimux_core.errors import ShimuxError
+from shimux_core.model import Pane, Program, Session, Target
+from shimux_core.model.environment import Variable, exported
+from shimux_core.terminal import Launch
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.tmux.call import Call
+
+_FALLBACK_SHELL = "/bin/sh"
+# Leaves the alternate screen, turns off the mouse, focus and paste modes, resets the rest and erases the screen
+# downwards from the second cell, which unlike a whole erase adds nothing to the history.
+_FRESH_SCREEN = b"\x18\x1b[?1049;1000;1002;1003;1004;1005;1006;2004l\x1b[!p\x1b[?7;25h\x1b[1;2H\x1b[J\x1b[H\x1b[2K"
+
+
+def session_environment(server: Server, session: Session | None, terminal: bool = True) -> dict[str, str]:
+    """For panes, popups and jobs. Without `terminal`, the variables that describe a terminal are left alone."""
+    world = server.world
+    env = exported(world.environment.variables, session.variables if session else {})
+    if terminal:
+        env["TERM"] = world.server_options.text("default-terminal")
+        env |= {"TERM_PROGRAM": "tmux", "TERM_PROGRAM_VERSION": tmux_version(env), "COLORTERM": "truecolor"}
+    env["TMUX"] = f"{server.socket_path},{server.keeper.pid},{session.id if session else -1}"
+    return env
+
+
+def default_shell(server: Server, session: Session | None) -> str:
+    shell = (session.options if session else server.world.session_options).text("default-shell")
+    return shell if shell.startswith("/") and os.access(shell, os.X_OK) else _FALLBACK_SHELL
+
+
+def flag_variables(call: Call) -> dict[str, Variable]:
+    """From `-e NAME=value`."""
+    pairs = (assignment.partition("=") for assignment in call.get_all("e"))
+    return {name: Variable(value) for name, equals, value in pairs if equals}
+
+
+def start_directory(call: Call, session: Session | None) -> str:
+    """From `-c`, or else the caller's; for an attached caller, the session's."""
+    base = call.tmux.directory_of(call.caller, session)
+    asked = call.expand(call.get("c") or "", target=Target.of_session(session) if session else None)
+    return os.path.join(base, asked) if asked else base
+
+
+def new_program(call: Call, session: Session | None, cwd: str) -> Program:
+    """The program for a new pane, from the call's arguments. `session` is None when it is yet to be made."""
+    options = session.options if session else call.world.session_options
+    command = call.args or [word for word in [options.text("default-command")] if word]
+    return _program(call, command, default_shell(call.server, session), cwd)
+
+
+def empty_program(call: Call, session: Session, cwd: str) -> Program:
+    return Program(lambda *_: Launch([], cwd, {}), call.args, default_shell(call.server, session), cwd)
+
+
+def respawn(call: Call, pane: Pane) -> None:
+    """What the call does not give is as it was. The screen is cleared, and the history stays."""
+    session = call.session
+    cwd = pane.start_path if call.get("c") is None else start_directory(call, session)
+    program = _program(call, call.args or pane.command, pane.shell or default_shell(call.server, session), cwd)
+    call.world.respawn_pane(session, pane, program, prelude=_FRESH_SCREEN)
+
+
+def default_window_name(program: Program | Pane) -> str:
+    return program_name(" ".join(map(quote, program.command)) or program.shell)
+
+
+def program_name(command: str) -> str:
+    """The first word of a command line, without the directory if that is absolute."""
+    word = command.removeprefix('"').partition('"')[0].removeprefix("exec ").lstrip(" -").partition(" ")[0]
+    return os.path.basename(word.rstrip("/")) or "/" if word.startswith("/") else word
+
+
+def _program(call: Call, command: list[str], shell: str, cwd: str) -> Program:
+    overrides = exported(flag_variables(call))
+    caller_env: Mapping[str, str] = {} if call.client else call.caller.env
+
+    def launch_for(session: Session, pane_id: int) -> Launch:
+        env = session_environment(call.server, session) | overrides
+        env["PATH"] = caller_env.get("PATH") or env.get("PATH") or os.defpath
+        directory = next(path for path in (cwd, env.get("HOME", "/"), "/") if _can_enter(path))
+        env |= {"TMUX_PANE": f"%{pane_id}", "SHELL": shell, "PWD": directory}
+        if len(command) > 1:
+            return _or_failure(Launch(command, directory, env))
+        name = os.path.basename(shell)
+        return Launch([name, "-c", *command] if command else [f"-{name}"], directory, env, shell)
+
+    return Program(launch_for, command, shell, cwd, _tmux_directory(call))
+
+
+def _tmux_directory(call: Call) -> str | None:
+    return None
+
+
+def _can_enter(path: str) -> bool:
+    return os.path.isdir(path) and os.access(path, os.X_OK)
+
+
+def _or_failure(launch: Launch) -> Launch:
+    """In tmux a missing program is no error: its pane is made, and ends at once with status 1."""
+    try:
+        launch.find_program()
+    except ShimuxError:
+        return Launch([_FALLBACK_SHELL, "-c", "exit 1"], launch.cwd, launch.env)
+    return launch
