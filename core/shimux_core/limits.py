@@ -14,7 +14,12 @@ JOURNAL_BYTES = 16 * MIB
 """The output that stays readable for each terminal."""
 QUEUED_INPUT_BYTES = 64 * MIB
 """Input that waits for one terminal's program to read it."""
+QUEUED_REPLY_BYTES = MIB
+"""Answers to its own queries that a program has not read; later queries get none."""
 LOG_BYTES = 256 * KIB
+
+QUICK_RESTARTS = 5
+"""Servers that may fail in a row before the next is started only on demand."""
 
 KILL_GRACE_SECONDS = 2.0
 """The time between TERM and KILL."""

@@ -59,7 +59,7 @@ def cwd(pid: int) -> str | None:
 async def end_tree(
     *terminals: "Terminal", spare: Collection[int] = (), grace: float = limits.KILL_GRACE_SECONDS
 ) -> None:
-    """Ends the terminals' programs and all their descendants, but for the pids in `spare`, and returns when they are gone.
+    """Ends the terminals' programs and all their descendants, except the pids in `spare`, and waits for that.
 
     They get TERM, and KILL after `grace` seconds. Call it before `release`; meanwhile `ended` fires as usual.
     """

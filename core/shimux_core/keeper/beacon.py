@@ -1,8 +1,8 @@
 """Finding a keeper whose socket file is gone.
 
 On Linux a keeper also holds an abstract socket, which no cleaner can delete, named after its socket's path. Whoever
-binds it first is the one to start a keeper; whoever connects to it makes the keeper restore its files, and is hung up on
-when that is done. No data ever passes. Elsewhere there is only the keeper's watch on its directory.
+binds it first is the one to start a keeper; whoever connects to it makes the keeper restore its files, and is hung up
+on when that is done. No data ever passes. Elsewhere there is only the keeper's watch on its directory.
 
 Clients import this when they find no server, so it imports next to nothing.
 """

@@ -17,7 +17,7 @@ from typing import Any
 
 from shimux_core.broadcast import Broadcast
 from shimux_core.errors import ShimuxError
-from shimux_core.keeper import protocol
+from shimux_core.keeper import descriptors, protocol
 from shimux_core.keeper.launch import LINK_FD
 
 _READ_BYTES = 1 << 16
@@ -35,6 +35,7 @@ class KeeperLink:
         self.listener_replaced: Broadcast[socket.socket] = Broadcast()
         """The socket file was deleted and is bound anew. The subscriber closes the old listener."""
         self.restarting: Broadcast[None] = Broadcast()
+        self.ending: Broadcast[None] = Broadcast()
 
         about, (listener, first, second, busy) = self.request_with_fds("hello")
         self.listener = socket.socket(fileno=listener)
@@ -56,6 +57,7 @@ class KeeperLink:
     @classmethod
     def inherit(cls) -> "KeeperLink":
         """The link of a server that the keeper started."""
+        descriptors.raise_limit()
         os.set_inheritable(LINK_FD, False)
         return cls(socket.socket(fileno=LINK_FD))
 
@@ -79,6 +81,7 @@ class KeeperLink:
         Close the listener first, and call this before the last answer goes out, so that its client finds no server.
         """
         self._ending = True
+        self.ending.emit(None)
         self.listener.close()
         with suppress(ShimuxError):
             self.request("shut_down")

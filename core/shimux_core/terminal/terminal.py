@@ -243,7 +243,7 @@ class Terminal:
         elif about["exit"]:
             self._coming_exit = Exit(*about["exit"])
         if self._coming_exit or self.exit:
-            self._close_pty()
+            self.close_pty()
         if self.behind:
             self._terminals.schedule(self)
         return about
@@ -255,7 +255,7 @@ class Terminal:
                 self._terminals.schedule(self)
             case ("exit", _, code, signal, at):
                 self._coming_exit = Exit(code, signal, at)
-                self._close_pty()
+                self.close_pty()
                 self._terminals.schedule(self)
             case ("delivered", _, token, count) if token in self._deliveries:
                 self._deliveries.pop(token).set_result(count)
@@ -290,13 +290,13 @@ class Terminal:
         while self.journal.end < self.journal.written and not self._announcing:
             self._feed_chunk()
 
-    def _close_pty(self) -> None:
+    def close_pty(self) -> None:
         if self._pty >= 0:
             os.close(self._pty)
             self._pty = -1
 
     def _close_files(self) -> None:
-        self._close_pty()
+        self.close_pty()
         if self.journal.fd >= 0:
             os.close(self.journal.fd)
             self.journal.fd = -1

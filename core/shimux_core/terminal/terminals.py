@@ -37,6 +37,7 @@ class Terminals:
         self._settling = False
         link.watch(self._take_notice)
         link.restarting.subscribe(self._checkpoint_all)
+        link.ending.subscribe(self._close_ptys)
         for terminal_id in link.terminal_ids:
             terminal = self._add(terminal_id)
             terminal.feed.recover(terminal.describe())
@@ -121,6 +122,11 @@ class Terminals:
         _, terminal = self._unsettled.popitem()
         if terminal.feed.pace.checkpoint_pays and time.time() - terminal.last_output_at > _SETTLE_SECONDS / 2:
             terminal.feed.checkpoint()
+
+    def _close_ptys(self, _: None) -> None:
+        """A program is hung up on only when the server's copy of its pty is closed too."""
+        for terminal in self._all.values():
+            terminal.close_pty()
 
     def _checkpoint_all(self, _: None) -> None:
         for terminal in self._all.values():

@@ -1,0 +1,241 @@
+"""The keeper's state, and what it does for each message of `protocol`."""
+
+from __future__ import annotations
+
+import errno
+import os
+import signal
+import socket
+import time
+from contextlib import suppress
+
+from shimux_core.errors import ShimuxError
+from shimux_core.keeper import descriptors, protocol
+from shimux_core.keeper.doorway import Doorway
+from shimux_core.keeper.held import HeldTerminal
+from shimux_core.keeper.loop import Loop
+from shimux_core.keeper.programs import Programs
+from shimux_core.keeper.supervisor import Supervisor
+from shimux_core.limits import MAX_TERMINALS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shimux_core.keeper.protocol import Message
+
+    Answer = tuple[object, list[int]]
+
+_ORDERS = frozenset({"ready", "fed", "mark", "checkpoint", "write", "note", "announced", "resize", "pause", "release"})
+
+
+class Keeper:
+    def __init__(
+        self, socket_path: str, server_pid: int, command: list[bytes], starter: socket.socket, lit: socket.socket | None
+    ) -> None:
+        self._loop = loop = Loop()
+        self._programs = Programs()
+        self._starter: socket.socket | None = starter
+        self._started_at = time.time()
+        self._terminals: dict[int, HeldTerminal] = {}
+        self._by_pid: dict[int, HeldTerminal] = {}
+        self._last_id = 0
+        self._ending = False
+        self._state_files = [descriptors.memory_file(), descriptors.memory_file()]
+        self._busy = descriptors.memory_file()
+        self._take_busy()
+        self._doorway = Doorway(socket_path, loop, lit, lambda: self._supervisor.rebound())
+        self._supervisor: Supervisor = Supervisor(server_pid, command, loop, self._doorway, self._handle)
+        loop.on_signal(signal.SIGCHLD, self._reap)
+        loop.on_signal(signal.SIGTERM, self._terminate)
+        loop.on_signal(signal.SIGINT, self._terminate)
+        loop.on_signal(signal.SIGUSR1, self._doorway.restore)
+        # Caught, not ignored, because programs would inherit that.
+        for number in (signal.SIGHUP, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGUSR2):
+            loop.on_signal(number, lambda: None)
+
+    def run(self) -> None:
+        self._tell_starter(b"+")
+        if self._supervisor.pid:
+            self._reap()
+        else:
+            self._server_ended(127)
+        while self._supervisor.pid or not self._ending:
+            self._supervisor.end.flush()
+            self._loop.turn()
+
+    def _tell_starter(self, data: bytes, *, last: bool = False) -> None:
+        if self._starter:
+            with suppress(OSError):
+                self._starter.sendall(data)
+            if last:
+                self._starter.close()
+                self._starter = None
+
+    def _notify(self, notice: Message) -> None:
+        self._supervisor.end.notify(notice)
+
+    def _reap(self) -> None:
+        with suppress(ChildProcessError):
+            while (reaped := os.waitpid(-1, os.WNOHANG))[0]:
+                pid, status = reaped
+                if pid == self._supervisor.pid:
+                    self._server_ended(os.waitstatus_to_exitcode(status))
+                elif terminal := self._by_pid.pop(pid, None):
+                    terminal.reaped(status)
+
+    def _server_ended(self, code: int) -> None:
+        self._supervisor.server_ended()
+        if self._ending or code == -signal.SIGTERM or not self._supervisor.has_served:
+            self._end()
+            self._tell_starter(b"-" + (self._loop.log.text[-2000:] or b"it ended with status %d" % code), last=True)
+            return
+        if suspect := self._terminals.get(self._take_busy()):
+            # A kill from outside may hit at any moment; only a run of them points at the terminal.
+            suspect.strikes += 1 if code == -signal.SIGKILL else protocol.MOST_STRIKES // 2
+        for terminal in self._terminals.values():
+            terminal.server_left()
+        self._supervisor.replace(code)
+
+    def _take_busy(self) -> int:
+        terminal_id = int.from_bytes(os.pread(self._busy, protocol.BUSY.size, 0), "little")
+        os.pwrite(self._busy, bytes(protocol.BUSY.size), 0)
+        return terminal_id
+
+    def _terminate(self) -> None:
+        self._end()
+        self._supervisor.signal(signal.SIGTERM)
+
+    def _end(self) -> None:
+        self._ending = True
+        self._supervisor.expect_exit()
+        self._supervisor.clear_trouble()
+        self._doorway.close()
+        for terminal in self._terminals.values():
+            terminal.hang_up()
+
+    def _handle(self, message: Message) -> None:
+        name = message[0]
+        end = self._supervisor.end
+        try:
+            if name in _ORDERS:
+                self._obey(message)
+            else:
+                value, fds = self._answer(message)
+                end.answer(("reply", value), fds)
+        except Exception as error:
+            if not isinstance(error, ShimuxError):
+                self._loop.log.fault(error)
+            if name not in _ORDERS:
+                end.answer(("refusal", *_refusal(error)))
+
+    def _obey(self, order: Message) -> None:
+        if order[0] == "ready":
+            self._supervisor.ready()
+            self._tell_starter(b"+", last=True)
+            return
+        terminal = self._terminals.get(order[1])
+        if terminal is None:
+            return
+        match order:
+            case ("fed", _, offset, lead, replies):
+                terminal.fed(offset, lead, replies)
+            case ("write", _, data, token):
+                terminal.write(data, token)
+            case ("mark", _, mark):
+                terminal.marks.append(mark)
+            case ("checkpoint", _, offset, data):
+                terminal.checkpoint(offset, data)
+            case ("note", _, key, value):
+                terminal.notes[key] = value
+            case ("announced", _):
+                terminal.announced = True
+            case ("resize", _, cols, rows):
+                terminal.resize(cols, rows)
+            case ("pause", _, paused):
+                terminal.pause(paused)
+            case ("release", _):
+                self._disown(terminal)
+                self._terminals.pop(terminal.id).close()
+
+    def _answer(self, request: Message) -> Answer:
+        match request:
+            case ("drain", terminal_id):
+                self._terminal(terminal_id).drain()
+            case ("describe", terminal_id):
+                return self._terminal(terminal_id).describe()
+            case ("queued", terminal_id):
+                return self._terminal(terminal_id).unread_input(), []
+            case ("withdraw", terminal_id, token):
+                return self._terminal(terminal_id).withdraw(token), []
+            case ("inject", terminal_id, data):
+                self._terminal(terminal_id).inject(data)
+            case ("create", cols, rows, notes):
+                return self._create((cols, rows), notes), []
+            case ("start", terminal_id, path, argv, cwd, env):
+                self._start(self._terminal(terminal_id), path, argv, cwd, env)
+            case ("hello",):
+                return self._hello()
+            case ("listener",):
+                return None, [self._doorway.listener.fileno()]
+            case ("log",):
+                self._supervisor.read_log()
+                return bytes(self._loop.log.text), []
+            case ("restart", command):
+                self._supervisor.expect_exit(command)
+            case ("shut_down",):
+                self._end()
+            case _:
+                raise ShimuxError("old_keeper", f"the running keeper is too old for `{request[0]}`; stop the server")
+        return None, []
+
+    def _hello(self) -> Answer:
+        about = {
+            "version": protocol.VERSION,
+            "socket_path": os.fsencode(self._doorway.path),
+            "pid": os.getpid(),
+            "started_at": self._started_at,
+            "recovered": self._supervisor.has_served,
+            "terminals": list(self._terminals),
+            "command": self._supervisor.command,
+            "failed_command": self._supervisor.failed_command,
+        }
+        return about, [self._doorway.listener.fileno(), *self._state_files, self._busy]
+
+    def _terminal(self, terminal_id: int) -> HeldTerminal:
+        if terminal_id not in self._terminals:
+            raise ShimuxError("no_such_pane", "the pane is gone")
+        return self._terminals[terminal_id]
+
+    def _create(self, size: tuple[int, int], notes: dict[str, object]) -> int:
+        if len(self._terminals) >= MAX_TERMINALS:
+            raise ShimuxError("terminal_limit", f"a server holds at most {MAX_TERMINALS} panes; end some sessions")
+        descriptors.next_free(descriptors.SPARE)
+        self._last_id += 1
+        self._terminals[self._last_id] = HeldTerminal(self._last_id, size, notes, self._loop, self._notify)
+        return self._last_id
+
+    def _start(
+        self, terminal: HeldTerminal, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes]
+    ) -> None:
+        if self._ending:
+            raise ShimuxError("server_ending", "the server is ending")
+        program = self._programs.start(path, argv, cwd, env, terminal.journal.size) if argv else None
+        self._disown(terminal)
+        terminal.run(program)
+        if program:
+            self._by_pid[program.pid] = terminal
+
+    def _disown(self, terminal: HeldTerminal) -> None:
+        if terminal.program and self._by_pid.get(terminal.program.pid) is terminal:
+            del self._by_pid[terminal.program.pid]
+
+
+def _refusal(error: Exception) -> tuple[str, str]:
+    if isinstance(error, ShimuxError):
+        return error.code, error.message
+    if not isinstance(error, OSError):
+        return "keeper_fault", "the keeper failed; see `shimux server log`"
+    if error.errno in (errno.EMFILE, errno.ENFILE):
+        return "no_descriptors", "no file descriptor is left for another pane; end some, or raise `ulimit -Hn`"
+    if error.errno in (errno.EAGAIN, errno.ENOMEM):
+        return "no_processes", f"no process can be started: {error.strerror}"
+    return "no_space", f"the pane's journal cannot be written: {error.strerror}"

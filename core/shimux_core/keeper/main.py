@@ -1,0 +1,49 @@
+"""The keeper's entry. `launch` has put its descriptors in place and started the first server."""
+
+import gc
+import os
+import signal
+import socket
+import stat
+import sys
+from contextlib import suppress
+
+from shimux_core.keeper import launch
+from shimux_core.keeper.keeper import Keeper
+
+_TITLE = "tmux: server"
+"""Scripts look for the server with `pgrep tmux`, and this is the process whose pid they are told."""
+
+
+def main(arguments: list[str]) -> None:
+    socket_path, server_pid, *command = arguments
+    for fd in range(launch.LINK_FD, launch.LOG_WRITER_FD + 1):
+        os.set_inheritable(fd, False)
+    starter = socket.socket(fileno=launch.STARTER_FD)
+    lit = socket.socket(fileno=launch.BEACON_FD) if stat.S_ISSOCK(os.fstat(launch.BEACON_FD).st_mode) else None
+    _take_title()
+    keeper = None
+    try:
+        if starter.recv(1):
+            keeper = Keeper(socket_path, int(server_pid), [os.fsencode(word) for word in command], starter, lit)
+    except OSError as error:
+        with suppress(OSError):
+            starter.sendall(b"-" + os.fsencode(f"{socket_path}: {error.strerror}" if error.strerror else str(error)))
+    if keeper:
+        gc.freeze()
+        keeper.run()
+    elif int(server_pid):
+        os.kill(int(server_pid), signal.SIGKILL)
+        os.waitpid(int(server_pid), 0)
+    os._exit(0)
+
+
+def _take_title() -> None:
+    if sys.platform == "linux":
+        with suppress(OSError), open("/proc/self/comm", "wb") as name:
+            name.write(_TITLE.encode())
+    else:
+        with suppress(ImportError):
+            from setproctitle import setproctitle
+
+            setproctitle(_TITLE)

@@ -1,0 +1,152 @@
+"""Keeping a server running.
+
+A server that ends is replaced at once. An upgrade that cannot start gives way to the command that last worked. When
+servers keep failing, the programs live on and another is tried only when a client connects, at most once a second.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import time
+from contextlib import suppress
+
+from shimux_core.keeper import launch
+from shimux_core.keeper.server_end import ServerEnd
+from shimux_core.keeper.start import trouble_path
+from shimux_core.limits import QUICK_RESTARTS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from shimux_core.keeper.doorway import Doorway
+    from shimux_core.keeper.loop import Loop
+    from shimux_core.keeper.protocol import Message
+
+_HEALTHY_SECONDS = 5.0
+_RETRY_SECONDS = 1.0
+_LEAVING_SECONDS = 5.0
+_UPGRADE_SECONDS = 60.0
+
+
+class Supervisor:
+    def __init__(
+        self, pid: int, command: list[bytes], loop: Loop, doorway: Doorway, handle: Callable[[Message], None]
+    ) -> None:
+        self.pid = pid
+        self.command = command
+        self.failed_command: list[bytes] = []
+        self.has_served = False
+        self.end = ServerEnd(launch.LINK_FD, loop, handle)
+        self._loop = loop
+        self._doorway = doorway
+        self._handle = handle
+        self._next_command: list[bytes] | None = None
+        self._proven_command = command
+        self._ready_at: float | None = None
+        self._failures = 0
+        self._in_trouble = False
+        self._waiting_for_client = False
+        os.set_blocking(launch.LOG_READER_FD, False)
+        loop.watch(launch.LOG_READER_FD, self.read_log)
+
+    def read_log(self) -> None:
+        with suppress(BlockingIOError):
+            self._loop.log.add(os.read(launch.LOG_READER_FD, 1 << 16))
+
+    def ready(self) -> None:
+        self._loop.cancel(self._kill)
+        self._ready_at = time.monotonic()
+        if self.command != self._proven_command:
+            self.failed_command = []
+        self._proven_command = self.command
+        self.has_served = True
+        self.clear_trouble()
+
+    def expect_exit(self, next_command: list[bytes] | None = None) -> None:
+        self._next_command = next_command or self.command
+        self._loop.after(_LEAVING_SECONDS, self._kill)
+
+    def signal(self, number: int) -> None:
+        if self.pid:
+            os.kill(self.pid, number)
+
+    def server_ended(self) -> None:
+        self.pid = 0
+        self.end.close()
+        self.read_log()
+        self._loop.cancel(self._kill)
+
+    def replace(self, code: int) -> None:
+        """`code` is the last server's exit code, negative for a signal."""
+        say = self._loop.log.say
+        ready_at, self._ready_at = self._ready_at, None
+        if self._next_command:
+            self.command, self._next_command, self._failures = self._next_command, None, 0
+            say("restarting the server")
+            self._start()
+            return
+        say(f"the server was killed by signal {-code}" if code < 0 else f"the server ended with status {code}")
+        killed = code == -signal.SIGKILL
+        if ready_at is None and self.command != self._proven_command:
+            say("the new server cannot start; going back to the one before")
+            self.failed_command, self.command = self.command, self._proven_command
+        elif ready_at is not None and (killed or time.monotonic() - ready_at > _HEALTHY_SECONDS):
+            self._failures = 0
+        else:
+            self._failures += 1
+        if self._failures <= QUICK_RESTARTS:
+            self._start()
+            return
+        say("servers keep failing; the sessions live on, and the next client will try another")
+        if not killed:
+            self._report_trouble()
+        self._loop.after(_RETRY_SECONDS, self._wait_for_client)
+
+    def rebound(self) -> None:
+        self.end.notify(("rebound",))
+        if self._waiting_for_client:
+            self._wait_for_client()
+
+    def clear_trouble(self) -> None:
+        if self._in_trouble:
+            self._in_trouble = False
+            with suppress(OSError):
+                os.unlink(trouble_path(self._doorway.path))
+
+    def _start(self) -> None:
+        if self._waiting_for_client:
+            self._waiting_for_client = False
+            self._loop.watch(self._doorway.listener.fileno())
+        try:
+            self.pid, link = launch.start_server(self.command, launch.LOG_WRITER_FD)
+        except OSError as error:
+            self._loop.log.fault(error)
+            self._loop.after(_RETRY_SECONDS, self._start)
+            return
+        self.end = ServerEnd(link, self._loop, self._handle)
+        if not self.pid:
+            self.server_ended()
+            self.replace(127)
+        elif self.command != self._proven_command:
+            self._loop.after(_UPGRADE_SECONDS, self._kill)
+
+    def _kill(self) -> None:
+        self.signal(signal.SIGKILL)
+
+    def _wait_for_client(self) -> None:
+        self._waiting_for_client = True
+        self._loop.watch(self._doorway.listener.fileno(), self._start)
+
+    def _report_trouble(self) -> None:
+        """With no server to ask for the log, it goes to a file, and the waiting clients are sent away to find it."""
+        path = trouble_path(self._doorway.path)
+        self.clear_trouble()
+        with suppress(OSError), open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            self._in_trouble = True
+            file.write(self._loop.log.text)
+        self._doorway.listener.setblocking(False)
+        with suppress(OSError):
+            while True:
+                self._doorway.listener.accept()[0].close()
