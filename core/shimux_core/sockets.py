@@ -1,6 +1,6 @@
 """Where sockets live, and the checks that keep other users and a real tmux out of them.
 
-A shimux server binds its socket under a name that starts with BOUND_PREFIX and renames it into place. The kernel keeps
+The keeper binds its socket under a name that starts with BOUND_PREFIX and renames it into place. The kernel keeps
 the first name and gives it to whoever connects, so a client knows whose socket it has reached without writing a byte.
 
 Every call imports this module, so it imports next to nothing. The launcher (launcher.c) makes the same checks.
@@ -86,12 +86,21 @@ def connect(path: str) -> _socket.socket:
     try:
         peer.settimeout(None)
         peer.connect(path)
+    except OSError as error:
+        peer.close()
+        if error.errno in (errno.ENOENT, errno.ECONNREFUSED, errno.ENOTSOCK):
+            raise NoServer(path, error) from None
+        raise ShimuxError("socket", _cannot_connect(path, error.errno)) from None
+    return verified(peer, path)
+
+
+def verified(peer: _socket.socket, path: str) -> _socket.socket:
+    """The connection, if it is to this user's shimux server. Otherwise it is closed unused."""
+    try:
         bound_name, uid = os.fsdecode(peer.getpeername()), peer_uid(peer)
     except OSError as error:
         peer.close()
-        if error.errno in (errno.ENOENT, errno.ECONNREFUSED, errno.ENOTSOCK, errno.ENOTCONN, errno.ECONNRESET):
-            raise NoServer(path, error) from None
-        raise ShimuxError("socket", _cannot_connect(path, error.errno)) from None
+        raise NoServer(path, error) from None
     if not os.path.basename(bound_name).startswith(BOUND_PREFIX):
         peer.close()
         raise ForeignSocket(path)
@@ -99,56 +108,6 @@ def connect(path: str) -> _socket.socket:
         peer.close()
         raise ShimuxError("socket", f"the server on {path} belongs to another user (uid {uid})")
     return peer
-
-
-def listen(path: str) -> _socket.socket:
-    """Puts a listening socket at the path, in one step, in place of at most a dead socket or an empty file.
-
-    The caller holds the start-up lock and has no other threads: this changes the working directory and the umask for a
-    moment, and leaves the former at the root.
-    """
-    directory, name = os.path.split(os.path.abspath(path))
-    if holds_labels(directory):
-        secure_directory(directory, create=True)
-    _require_vacant(path)
-    bound_name = f"{BOUND_PREFIX}{os.urandom(6).hex()}"
-    listener = _socket.socket(_socket.AF_UNIX)
-    umask = os.umask(0o177)
-    try:
-        # Bound by a relative name, since the temporary one may not fit where the final one does.
-        os.chdir(directory)
-        listener.bind(bound_name)
-        try:
-            listener.listen(_socket.SOMAXCONN)
-            os.rename(bound_name, name)
-        except OSError:
-            os.unlink(bound_name)
-            raise
-    except OSError as error:
-        listener.close()
-        raise ShimuxError("socket", f"error creating {path} ({error.strerror})") from None
-    finally:
-        os.umask(umask)
-        os.chdir("/")
-    return listener
-
-
-def _require_vacant(path: str) -> None:
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return
-    if stat.S_ISSOCK(status.st_mode):
-        try:
-            connect(path).close()
-        except NoServer:
-            return
-        raise ShimuxError("socket", f"a server is already running on {path}")
-    if stat.S_ISDIR(status.st_mode):
-        raise ShimuxError("socket", _cannot_connect(path, errno.EISDIR))
-    # `tmux -S "$(mktemp)"` is common, and an empty file holds nothing to lose.
-    if not stat.S_ISREG(status.st_mode) or status.st_size:
-        raise ShimuxError("socket", f"error creating {path} (a file that is not a socket is in the way)")
 
 
 def _cannot_connect(path: str, number: int | None) -> str:

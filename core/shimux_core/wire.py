@@ -19,8 +19,8 @@ OUTPUT_CHUNK_BYTES = 256 * 1024
 
 # From the client.
 HELLO = ord("H")
-"""MAGIC, protocol, version, face, pid, terminals ("i" and "o"), cwd, the counted server command, the counted argv,
-and then the environment."""
+"""MAGIC, protocol, version, face, pid, terminals ("i" and "o"), cwd, argv[0], the counted server command,
+the counted rest of argv, and then the environment."""
 ANSWER = ord("A")
 FAILURE = ord("F")
 INPUT = ord("I")
@@ -44,6 +44,8 @@ RESUME = ord("r")
 """The words to send in place of the request if the server is lost."""
 RUN_LOCALLY = ord("l")
 EXEC_ON_EXIT = ord("E")
+"""The program, and then its argv."""
+HANG_UP_PARENT = ord("h")
 READ_STDIN = ord("i")
 STREAM_STDIN = ord("s")
 """One byte, 1 for a raw terminal, and what to print if the stream is cut short."""
@@ -53,6 +55,7 @@ WRITE_FILE = ord("w")
 DESCRIBE_TERMINAL = ord("d")
 OPEN_TERMINAL = ord("t")
 """What undoes the server's use of the terminal."""
+SET_RESTORE = ord("u")
 CLOSE_TERMINAL = ord("T")
 SUSPEND = ord("z")
 RUN_IN_TERMINAL = ord("R")
@@ -85,12 +88,13 @@ def hello(
     stdin_is_tty: bool,
     stdout_is_tty: bool,
     cwd: str,
+    program: str,
     server_command: "list[str]",
     argv: "list[str]",
     environment: "list[str]",
 ) -> bytes:
     terminals = "i" * stdin_is_tty + "o" * stdout_is_tty
-    fixed = [MAGIC, str(PROTOCOL), version, face, str(pid), terminals, cwd]
+    fixed = [MAGIC, str(PROTOCOL), version, face, str(pid), terminals, cwd, program]
     return pack([*fixed, str(len(server_command)), *server_command, str(len(argv)), *argv, *environment])
 
 

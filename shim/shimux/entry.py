@@ -37,9 +37,10 @@ def main() -> None:
     taken_over = None
     if words[1:2] == ["--from-launcher"]:
         words, taken_over = _take_over(words[2:])
+    sys.argv = words
     name, argv = os.path.basename(words[0]), words[1:]
     try:
-        status = _as_tmux(name, argv, taken_over) if _face(name) == "tmux" else _as_shimux(argv, taken_over)
+        status = _as_tmux(argv, taken_over) if _face(name) == "tmux" else _as_shimux(argv, taken_over)
         sys.stdout.flush()
         sys.stderr.flush()
     except (KeyboardInterrupt, BrokenPipeError, Terminated) as stop:
@@ -73,7 +74,7 @@ def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, Line | None]
     return words, (request, line)
 
 
-def _as_tmux(name: str, argv: list[str], taken_over: tuple[Request, Line | None] | None) -> int:
+def _as_tmux(argv: list[str], taken_over: tuple[Request, Line | None] | None) -> int:
     try:
         if taken_over and taken_over[0].state != FRESH:
             return taken_over[0].run(line=taken_over[1])
@@ -84,9 +85,9 @@ def _as_tmux(name: str, argv: list[str], taken_over: tuple[Request, Line | None]
             return 0
         request, line = taken_over or (Request("tmux", argv, flags.socket_path(os.environ)), None)
         try:
-            return _send_to_tmux(name, flags, request, line)
+            return _send_to_tmux(flags, request, line)
         except sockets.ForeignSocket:
-            from shimux.client.tmux_modes import hand_over
+            from shimux.client.real_tmux import hand_over
 
             return hand_over(argv, request.socket_path)
     except ShimuxError as error:
@@ -96,16 +97,14 @@ def _as_tmux(name: str, argv: list[str], taken_over: tuple[Request, Line | None]
     return 1
 
 
-def _send_to_tmux(name: str, flags: TmuxFlags, request: Request, line: Line | None) -> int:
-    if "c" in flags.values or "D" in flags.switches or flags.switches.count("C") > 1:
-        from shimux.client import tmux_modes
+def _send_to_tmux(flags: TmuxFlags, request: Request, line: Line | None) -> int:
+    if flags.switches.count("C") > 1:
+        import termios
 
-        if "c" in flags.values:
-            login = name.startswith("-") or "l" in flags.switches
-            return tmux_modes.run_shell_command(flags, request.socket_path, login=login)
-        if "D" in flags.switches:
-            return tmux_modes.serve_in_foreground(flags, request.socket_path)
-        tmux_modes.require_terminal()
+        try:
+            termios.tcgetattr(0)
+        except termios.error as error:
+            raise ShimuxError("usage", f"tcgetattr failed: {error.args[1]}") from None
     try:
         return request.run(line=line)
     except sockets.NoServer:

@@ -13,7 +13,7 @@ from shimux_core import wire
 
 MAX_QUEUED_BYTES = 64 * 1024 * 1024
 """A client that has this much waiting for it when more is sent is dropped."""
-_DRAINED_BYTES = 64 * 1024
+_IN_FLIGHT_BYTES = 16 * 1024
 _READ_BYTES = 64 * 1024
 
 
@@ -36,6 +36,11 @@ class Channel:
     @property
     def buffered(self) -> int:
         return len(self._queue)
+
+    def keep_little_in_flight(self) -> None:
+        """Makes a slow reader show in `buffered` soon, and not only once the kernel's large buffer is full."""
+        if not self.closed:
+            self._peer.setsockopt(_socket.SOL_SOCKET, _socket.SO_SNDBUF, _IN_FLIGHT_BYTES)
 
     def watch(self) -> None:
         if not self.closed and not self._reading:
@@ -125,11 +130,12 @@ class Channel:
                 self.loop.add_writer(self._fd, self.flush)
             else:
                 self.loop.remove_writer(self._fd)
-        if self._drainers and len(self._queue) <= _DRAINED_BYTES:
+        if self._drainers and not self._queue:
             self._wake_drainers()
 
     async def drain(self) -> None:
-        if len(self._queue) > _DRAINED_BYTES:
+        self.flush()
+        if self._queue:
             drained = self.loop.create_future()
             self._drainers.append(drained)
             await drained

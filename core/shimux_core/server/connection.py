@@ -63,7 +63,7 @@ class Connection:
         self._channel.flush()
 
     async def drain(self) -> None:
-        """Returns when little is buffered or the client has gone."""
+        """Returns when the kernel has taken all that was sent, or the client has gone."""
         await self._channel.drain()
 
     def begin(self) -> None:
@@ -81,9 +81,13 @@ class Connection:
         """Ends the connection as the server's death would, so that the client turns to the next server."""
         self._channel.finish(None)
 
-    def exec_on_exit(self, argv: list[str]) -> None:
-        """The client replaces itself with this program when the handler returns."""
-        self._channel.send(wire.EXEC_ON_EXIT, wire.pack(argv))
+    def exec_on_exit(self, argv: list[str], name: str | None = None) -> None:
+        """The client replaces itself with this program when the handler returns; `name` is its argv[0]."""
+        self._channel.send(wire.EXEC_ON_EXIT, wire.pack([argv[0], name or argv[0], *argv[1:]]))
+
+    def hang_up_parent(self) -> None:
+        """The client sends SIGHUP to its parent when the handler returns."""
+        self._channel.send(wire.HANG_UP_PARENT)
 
     def run_locally(self) -> None:
         """The client runs its command line itself when the handler returns; the handler's status is ignored."""
@@ -134,7 +138,12 @@ class Connection:
         self._on_input, self._on_resize, self._on_continue = on_input, on_resize, on_continue
         # The client holds back input until it hears this, so none can arrive before the callbacks are in place.
         self._channel.send(wire.OUT)
+        self._channel.keep_little_in_flight()
         return self.terminal
+
+    def set_restore(self, restore: bytes) -> None:
+        """Replaces `open_terminal`'s, in order with `out`."""
+        self._channel.send(wire.SET_RESTORE, restore)
 
     def close_terminal(self) -> None:
         """After this, `out` goes to stdout again."""

@@ -19,6 +19,7 @@ class Hello:
         "face",
         "is_newer",
         "pid",
+        "program",
         "protocol",
         "server_command",
         "stdin_is_tty",
@@ -32,6 +33,8 @@ class Hello:
     """Whether the client comes from a later release than this server."""
     server_command: list[str]
     """How the client's installation runs a server."""
+    program: str
+    """The path or name that the client was run by, with no symlink resolved."""
     argv: list[str]
     """The words after the program's name, global flags included."""
     cwd: str
@@ -40,10 +43,10 @@ class Hello:
     def __init__(self, payload: bytes) -> None:
         words = wire.unpack(payload)
         try:
-            magic, protocol, self.version, self.face, pid, terminals, self.cwd = words[:7]
+            magic, protocol, self.version, self.face, pid, terminals, self.cwd, self.program = words[:8]
             self.protocol, self.pid = int(protocol), int(pid)
             self.is_newer = self.version != __version__ and release(self.version) > release(__version__)
-            self.server_command, position = _counted(words, 7)
+            self.server_command, position = _counted(words, 8)
             self.argv, position = _counted(words, position)
         except (ValueError, IndexError):
             raise wire.WireError("malformed request") from None

@@ -66,7 +66,7 @@ class TmuxFlags:
 
 
 def native_options(argv: list[str]) -> dict[str, str] | None:
-    """`--socket` and `--instance` before the verb; None if there is another option, which only the full parser knows."""
+    """`--socket` and `--instance` before the verb; None if another option is there, for the full parser."""
     options = {}
     words = iter(argv)
     for word in words:

@@ -11,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-_START_ATTEMPTS = 20
 # Many programs that use the library have SIGPIPE at its default.
 _NO_SIGNAL = getattr(_socket, "MSG_NOSIGNAL", 0)
 
@@ -78,6 +77,7 @@ def hello(face: str, argv: list[str], cwd: str | None = None, env: "Mapping[str,
             stdin_is_tty=os.isatty(0),
             stdout_is_tty=os.isatty(1),
             cwd=cwd,
+            program=sys.argv[0] if sys.argv else "",
             server_command=server_command(),
             argv=argv,
             environment=[f"{name}={value}" for name, value in (os.environ if env is None else env).items()],
@@ -91,30 +91,27 @@ def connect(socket_path: str, greeting: bytes, *, start: bool = False) -> Line:
     try:
         peer = sockets.connect(socket_path)
     except sockets.NoServer:
-        peer = _connect_cold(socket_path, start)
+        if not (revived := _revive(socket_path, start)):
+            raise
+        peer = sockets.verified(revived, socket_path)
     line = Line(peer)
     line.send(wire.HELLO, greeting)
     return line
 
 
-def _connect_cold(socket_path: str, start: bool) -> _socket.socket:
+def require_healthy_keeper(socket_path: str) -> None:
+    """Call it after losing a server, before waiting for the next."""
+    from shimux_core.keeper.start import trouble_path
+
+    if os.path.exists(log := trouble_path(socket_path)):
+        raise ShimuxError("cannot_start", f"the sessions are running, but their server cannot start; see {log}")
+
+
+def _revive(socket_path: str, start: bool) -> _socket.socket | None:
+    from shimux_core.keeper.start import ensure_running, find_running
+
     if not start:
-        from shimux_core.keeper import beacon
-
-        # A keeper whose socket was deleted puts it back.
-        beacon.knock(socket_path)
-        return sockets.connect(socket_path)
-
-    from shimux_core.keeper.start import ensure_running
-
-    absolute = os.path.abspath(socket_path)
-    if sockets.holds_labels(directory := os.path.dirname(absolute)):
+        return find_running(socket_path)
+    if sockets.holds_labels(directory := os.path.dirname(socket_path)):
         sockets.secure_directory(directory, create=True)
-    # The server that is found or started may end, with another client's last session, before this one connects.
-    for _ in range(_START_ATTEMPTS):
-        ensure_running(absolute, server_command())
-        try:
-            return sockets.connect(socket_path)
-        except sockets.NoServer:
-            continue
-    raise ShimuxError("no_server", f"the server on {socket_path} ends as soon as it is started")
+    return ensure_running(socket_path, server_command())

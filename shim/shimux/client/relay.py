@@ -50,6 +50,8 @@ class Relay:
                 line.send(wire.FAILURE, b"not a terminal")
             else:
                 line.send(wire.ANSWER, description)
+        elif kind == wire.SET_RESTORE:
+            self._restore = payload
         elif kind == wire.CLOSE_TERMINAL:
             self._close_terminal()
         elif kind == wire.STREAM_STDIN:

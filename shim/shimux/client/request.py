@@ -2,7 +2,7 @@
 
 import os
 
-from shimux.client.line import Line, ServerLost, connect, hello
+from shimux.client.line import Line, ServerLost, connect, hello, require_healthy_keeper
 from shimux_core import sockets, wire
 from shimux_core.errors import ShimuxError
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from shimux.client.services import Services
 
 FRESH, BEGUN, RESUMABLE = "fresh", "begun", "resumable"
-_LOSSES_IN_A_ROW = 10
+_LOSSES_IN_A_ROW = 100
 _OUTCOME_UNKNOWN = "the server was lost during the call, so its outcome is unknown; check before you repeat it"
 
 
@@ -33,8 +33,6 @@ class Request:
         self.socket_path = socket_path
         self.state = FRESH
         """What to do if the server is lost: send the request again, give up, or send `argv` to a successor."""
-        self.captured: bytearray | None = None
-        """When set, collects the output in place of stdout."""
         self._losses = 0
         self._local = False
         self._services: Services | None = None
@@ -68,16 +66,18 @@ class Request:
             except wire.WireError as error:
                 raise ShimuxError("protocol", f"cannot understand the server: {error}") from None
             except ServerLost:
-                self._losses += 1
-                if self.state == BEGUN or self._losses == _LOSSES_IN_A_ROW:
-                    if self.face == "tmux":
-                        raise
-                    raise ShimuxError("outcome_unknown", _OUTCOME_UNKNOWN) from None
-                if self._services:
-                    self._services.lose_server()
+                self._prepare_to_ask_again()
             finally:
                 line.close()
                 line = None
+
+    def _prepare_to_ask_again(self) -> None:
+        self._losses += 1
+        if self.state == BEGUN or self._losses == _LOSSES_IN_A_ROW:
+            raise ServerLost if self.face == "tmux" else ShimuxError("outcome_unknown", _OUTCOME_UNKNOWN)
+        require_healthy_keeper(self.socket_path)
+        if self._services:
+            self._services.lose_server()
 
     def _converse(self, line: Line) -> int:
         while True:
@@ -104,9 +104,7 @@ class Request:
                 self._services.serve(line, kind, payload)
 
     def _print(self, fd: int, data: bytes) -> None:
-        if fd == 1 and self.captured is not None:
-            self.captured += data
-        elif not (self._services and self._services.takes_output(fd, data)):
+        if not (self._services and self._services.takes_output(fd, data)):
             try:
                 write_all(fd, data)
             except BrokenPipeError:

@@ -14,6 +14,7 @@ class Services:
     def __init__(self) -> None:
         self._relay: Relay | None = None
         self._exec_argv: list[str] = []
+        self._hangs_up_parent = False
         # A pipe can be read only once, and a request that is sent again must find the same bytes.
         self._read: list[tuple[bytes | None, bytes]] = []
         self._read_again: list[tuple[bytes | None, bytes]] = []
@@ -32,14 +33,20 @@ class Services:
     def close(self, *, cut_short: bool) -> None:
         if self._relay:
             self._relay.close(cut_short=cut_short)
+        if self._hangs_up_parent and not cut_short and os.getppid() > 1:
+            import signal
+
+            os.kill(os.getppid(), signal.SIGHUP)
         if self._exec_argv and not cut_short:
             from shimux.client.process import become
 
-            become(self._exec_argv[0], self._exec_argv)
+            become(self._exec_argv[0], self._exec_argv[1:])
 
     def serve(self, line: Line, kind: int, payload: bytes) -> None:
         if kind == wire.EXEC_ON_EXIT:
             self._exec_argv = wire.unpack(payload)
+        elif kind == wire.HANG_UP_PARENT:
+            self._hangs_up_parent = True
         elif kind == wire.READ_STDIN:
             self._send_contents(line, None)
         elif kind == wire.READ_FILE:
