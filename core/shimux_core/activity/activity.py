@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Literal
 
 from shimux_core.activity.inputs import Draft, Echoer, LastInput
 from shimux_core.broadcast import Broadcast
+from shimux_core.errors import ShimuxError
 from shimux_core.shells.hooks import SHELL_VARIABLE, TOKEN_VARIABLE
 from shimux_core.shells.tracker import ShellTracker
 
 if TYPE_CHECKING:
+    from shimux_core.journal import Journal
     from shimux_core.store import Store, Table
     from shimux_core.terminal import Launch, Terminal, Terminals
 
@@ -19,6 +21,18 @@ State = Literal["exited", "needs_input", "working", "idle"]
 
 QUIET = 0.5
 """Seconds without output or input after which a pane counts as idle."""
+_REMAINS = 4 << 20
+
+
+class Remains:
+    """The end of a released pane's journal. tmux's panes go as their program ends, before a wait has had its turn."""
+
+    def __init__(self, journal: Journal, size: int) -> None:
+        self.start, self.end = max(journal.start, journal.end - size), journal.end
+        self._data = journal.read(self.start, self.end - self.start) if self.start < self.end else b""
+
+    def read(self, offset: int, size: int) -> bytes:
+        return self._data[offset - self.start : offset - self.start + size]
 
 
 class Activities:
@@ -34,6 +48,8 @@ class Activities:
 
     def of(self, terminal: Terminal) -> Activity:
         if (activity := self._activities.get(terminal.id)) is None:
+            if terminal.released:
+                raise ShimuxError("not_found", "the pane is gone")
             activity = self._activities[terminal.id] = Activity(terminal, self._store)
         return activity
 
@@ -51,6 +67,7 @@ class Activities:
 class Activity:
     def __init__(self, terminal: Terminal, store: Store) -> None:
         self.terminal = terminal
+        self.journal: Journal | Remains = terminal.journal
         self.shell = ShellTracker(terminal, store)
         self.changed: Broadcast[None] = Broadcast()
         """Input was reported, a new program started, or the pane was released."""
@@ -68,8 +85,17 @@ class Activity:
         self._draft_is_keystrokes = False
 
     @property
-    def positions(self) -> Table[dict[str, int]]:
-        """The marks and readers' cursors of every pane, by terminal."""
+    def positions(self) -> dict[str, int]:
+        """Named places in the journal: marks and readers' cursors. Assign it to change it."""
+        return self._positions.get(self._key, {})
+
+    @positions.setter
+    def positions(self, positions: dict[str, int]) -> None:
+        if not self.released:
+            self._positions[self._key] = positions
+
+    @property
+    def _positions(self) -> Table[dict[str, int]]:
         return self._store.table("positions", dict[str, int])
 
     def script_typed(self, data: bytes) -> None:
@@ -86,6 +112,8 @@ class Activity:
             self._draft = Draft()
         submitted = self._draft.feed(data.decode(errors="surrogateescape"))
         self.last_input.person_at = time.time()
+        if b"\x03" in data:
+            self.last_input.interrupted_at = self.terminal.offset
         if submitted is not None:
             self._note(submitted + "\r", already_shown=True)
         elif self._draft and not had_draft:
@@ -146,9 +174,10 @@ class Activity:
 
     def release(self) -> None:
         self.released = True
+        self.journal = Remains(self.terminal.journal, _REMAINS if self.changed else 0)
         self.shell.forget()
         self._inputs.pop(self._key, None)
-        self.positions.pop(self._key, None)
+        self._positions.pop(self._key, None)
         self.changed.emit(None)
 
     def _note(self, text: str, *, already_shown: bool = False) -> None:
@@ -156,8 +185,7 @@ class Activity:
         screen = terminal.screen
         last.on_alternate = screen.modes.alternate_screen
         self.screen_before = screen.text(join=True) if last.on_alternate else None
-        offset = max(terminal.offset, terminal.journal.end)
-        last.note(text, offset, screen.cursor.x, self._echoer(), already_shown=already_shown)
+        last.note(text, terminal.offset, screen.cursor.x, self._echoer(), already_shown=already_shown)
 
     def _echoer(self) -> Echoer:
         if self.shell.state.phase in ("prompt", "continuation"):

@@ -36,8 +36,10 @@ class LastInput:
     """The end of the burst's text, with a newline for every key that is not text."""
     earlier: str = ""
     """Text from before the burst, which a line editor may be yet to show."""
-    open_line: int = 0
-    """The bytes typed since the last Enter."""
+    fresh: int = 0
+    """How much of the burst's text came with the last input."""
+    interrupted_at: int | None = None
+    """Where the output stood at the last Ctrl-C."""
     draft: bool = False
     draft_on_alternate: bool = False
     draft_serial: int = 0
@@ -62,17 +64,17 @@ class LastInput:
             self.earlier, text = f"{self.earlier}\n{text}"[-_EARLIER_TEXT:], ""
         self.whole_text = burst + text
         self.text = self.whole_text[-_STORED_TEXT:]
-        self._note_lines(typed, offset, echoer)
+        self.fresh = len(text)
+        self._note_keys(typed, offset, echoer)
         self.offset, self.at = offset, now
 
-    def _note_lines(self, typed: str, offset: int, echoer: Echoer) -> None:
+    def _note_keys(self, typed: str, offset: int, echoer: Echoer) -> None:
         keys = re.sub(r"(?s)\x1b\[200~.*?\x1b\[201~", "", typed) if "\x1b[200~" in typed else typed
         if enters := keys.count("\r") + keys.count("\n"):
             self.typed_ahead = enters > 1 or echoer != "shell" or self.submitted_at == offset
             self.submitted_at = offset
-        line_start = max([typed.rfind(key) for key in "\r\n\x03\x04\x15"]) + 1
-        line = len(typed[line_start:].encode(errors="surrogateescape"))
-        self.open_line = line if line_start else self.open_line + line
+        if "\x03" in keys:
+            self.interrupted_at = offset
 
 
 def _as_text(typed: str) -> str:

@@ -11,13 +11,12 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from shimux_core.broadcast import Broadcast
 from shimux_core.shells.marks import Mark, MarkScanner
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, MutableMapping
 
-    from shimux_core.store import Store, Table
+    from shimux_core.store import Store
     from shimux_core.terminal import Output, Terminal
 
 COMMANDS_KEPT = 1000
@@ -61,10 +60,9 @@ class ShellState:
 
 class ShellTracker:
     def __init__(self, terminal: Terminal, store: Store) -> None:
-        self.changed: Broadcast[Mark] = Broadcast()
         self._terminal, self._key = terminal, str(terminal.id)
-        self._states: Table[ShellState] = store.table("shells", ShellState)
-        self._commands: Table[Command] = store.table("commands", Command)
+        self._states: MutableMapping[str, ShellState] = store.table("shells", ShellState)
+        self._commands: MutableMapping[str, Command] = store.table("commands", Command)
         self._subscriptions: list[Callable[[], None]] = []
         self.state = self._states.get(self._key) or ShellState("", "", 0.0, 0, "unmarked", 0)
         self._scanner = MarkScanner("", 0)
@@ -73,8 +71,9 @@ class ShellTracker:
         """A new program runs in the pane: a shell with hooks that use this token, or, without a name, anything else."""
         self._close_all(self._terminal.offset, time.time(), None)
         self._stop()
-        offset, phase = self._terminal.offset, "starting" if name else "unmarked"
-        self.state = ShellState(name, token, time.time(), offset, phase, offset, next_index=self.state.next_index)  # type: ignore[arg-type]
+        offset = self._terminal.offset
+        phase: Phase = "starting" if name else "unmarked"
+        self.state = ShellState(name, token, time.time(), offset, phase, offset, next_index=self.state.next_index)
         self._save()
         self.follow()
 
@@ -95,10 +94,13 @@ class ShellTracker:
             self._on_end(None)
 
     def forget(self) -> None:
+        """Takes the pane out of the store. Whoever still waits on it can read its commands."""
         self._stop()
-        for command in self.commands():
-            del self._commands[f"{self._key}:{command.index}"]
+        self._on_end(None)
+        keys = [f"{self._key}:{command.index}" for command in self.commands()]
+        self._commands = {key: self._commands.pop(key) for key in keys}
         self._states.pop(self._key, None)
+        self._states = {}
 
     def command(self, index: int | None) -> Command | None:
         return self._commands.get(f"{self._key}:{index}")
@@ -172,7 +174,6 @@ class ShellTracker:
             self._enter("unmarked", mark)
         state.scanned = mark.end
         self._save()
-        self.changed.emit(mark)
 
     def _take_guest(self, mark: Mark, now: float) -> None:
         """The serial of these marks is the index of their command."""

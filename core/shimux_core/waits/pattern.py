@@ -29,6 +29,7 @@ class Span(NamedTuple):
 class Pattern(Protocol):
     reach: int
     """How many characters of earlier text a search needs."""
+    may_end_in_space: bool
 
     async def find(self, text: str, start: int = 0, *, most: int = 1) -> list[Span]: ...
 
@@ -50,6 +51,7 @@ def compile_pattern(source: str, *, is_regex: bool = False, ignore_case: bool = 
 class _Literal:
     def __init__(self, text: str, ignore_case: bool) -> None:
         self.reach = len(text) - 1
+        self.may_end_in_space = text.endswith(" ")
         self._text = text
         self._folding = re.compile(re.escape(text), re.IGNORECASE) if ignore_case else None
 
@@ -69,6 +71,7 @@ class _Expression:
     def __init__(self, source: str, ignore_case: bool) -> None:
         import regex
 
+        self.may_end_in_space = " " in source or "\\s" in source
         if _copies(source) > LARGEST_REPEAT:
             raise ShimuxError("usage", f"the regular expression repeats something more than {LARGEST_REPEAT} times")
         try:

@@ -1,0 +1,226 @@
+"""Runs a script in a pane's shell, and finds its output and status."""
+
+from __future__ import annotations
+
+import os
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from shimux_core import processes
+from shimux_core.activity.typist import FIRST_PROMPT_SECONDS, shell_settled
+from shimux_core.errors import ShimuxError
+from shimux_core.shells.foreground import PREPARE_KEY, Mender, foreground_name, guest_shell
+from shimux_core.shells.guest import guest_line
+from shimux_core.transcript.pages import Page, read_plain
+from shimux_core.waits.conditions import Condition, Ending, at_prompt
+from shimux_core.waits.waiter import wait_until
+from shimux_core.waits.watch import Watch
+
+if TYPE_CHECKING:
+    from shimux_core.activity import Activity
+    from shimux_core.shells.tracker import Command
+
+ExecOutcome = Literal["finished", "syntax_error", "incomplete", "exited", "needs_input", "timeout"]
+
+LONGEST_SCRIPT = 1 << 20
+_BUSY_SECONDS = 1.0
+"""A shell that was given input this recently, such as Ctrl-C or a quick command, may yet come back to its prompt."""
+_PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
+_FISH_CLEAR_KEY = b"\x1b[23;8~"
+
+
+@dataclass
+class Typed:
+    """A script that is on its way to the shell. It is all that a later server needs to see it through."""
+
+    index: int
+    offset: int
+    at: float
+    guest: bool
+    echo_is_off: bool = False
+
+
+@dataclass
+class Execution:
+    outcome: ExecOutcome
+    exit_code: int | None
+    output: Page
+    duration: float
+    index: int | None
+
+
+def check_script(script: str) -> str:
+    """The script as it is typed, or nothing if it holds no command."""
+    if len(script) > LONGEST_SCRIPT:
+        raise ShimuxError("usage", f"the command is longer than {LONGEST_SCRIPT} characters; put it in a file")
+    script = script.removeprefix("\ufeff").replace("\r\n", "\n")
+    if any(character in script for character in "\0\r\x03\x1a\x1c") or _PASTE_END.decode() in script:
+        raise ShimuxError("usage", "the command holds a control character that the terminal would take for a key")
+    has_command = any(line.strip() and not line.lstrip().startswith("#") for line in script.split("\n"))
+    return script.strip("\n") if has_command else ""
+
+
+async def await_prompt(activity: Activity, deadline: float, *, assume_shell: bool = False) -> None:
+    """Returns when a script can be typed, which must then happen at once. Raises if the shell is busy."""
+    terminal, mender = activity.terminal, Mender(activity)
+    began = time.time()
+    with Watch(activity) as watch:
+        await terminal.catch_up()
+        while True:
+            await shell_settled(activity, deadline)
+            if not terminal.running:
+                raise ShimuxError("exited", "the shell has ended, so nothing was run; `restart` starts it again")
+            if activity.has_draft:
+                raise ShimuxError("typing", "a person has a half-typed line in this pane, so nothing was typed")
+            due, state = mender.check(), activity.shell.state
+            free = not activity.keyboard.locked() and state.guest is None and state.announced is None
+            if free and (at_prompt(activity) or (assume_shell and state.phase in ("running", "unmarked"))):
+                return
+            # A shell that is slow to start or to draw its prompt is not busy.
+            patience = FIRST_PROMPT_SECONDS * 2 if state.phase in ("starting", "prompting") else _BUSY_SECONDS
+            until = min(min(max(activity.last_input.at, state.started_at), began) + patience, deadline)
+            if state.phase in ("prompt", "prompting") or due < float("inf"):
+                until = max(until, min(began + patience / (1 if state.phase == "prompting" else 4), deadline))
+            if time.time() >= until:
+                raise _busy(activity)
+            await watch.pause(until, due)
+
+
+def type_script(activity: Activity, script: str) -> Typed:
+    terminal, shell = activity.terminal, activity.shell
+    typed = Typed(shell.state.next_index, terminal.offset, time.time(), guest=shell.state.phase != "prompt")
+    shell.announce(script)
+    data = script.encode(errors="surrogateescape")
+    if typed.guest:
+        name = guest_shell(activity)
+        canonical, echo = terminal.line_mode()
+        stty = next(filter(os.path.isfile, ("/bin/stty", "/usr/bin/stty")), None) if name and canonical and echo else None
+        cwd = (name and processes.cwd(terminal.foreground_pid() or 0)) or ""
+        keys = b"\x15" + guest_line(script, name or "sh", shell.state.token, typed.index, cwd, stty)
+        activity.script_typed(data + b"\r")
+        if stty:
+            typed.echo_is_off = True
+            terminal.set_echo(False)
+    else:
+        activity.script_typed(_PASTE_START + data + _PASTE_END + b"\r")
+        keys = {
+            "bash": PREPARE_KEY + _PASTE_START + data + _PASTE_END + b"\r",
+            "zsh": PREPARE_KEY + data + _PASTE_END,
+            "fish": _FISH_CLEAR_KEY + _PASTE_START + data + _PASTE_END + PREPARE_KEY,
+        }[shell.state.name]
+    terminal.write(keys)
+    return typed
+
+
+async def see_through(activity: Activity, typed: Typed, deadline: float) -> Execution:
+    """Waits for a typed script to end. At the deadline it is left running."""
+    shell = activity.shell
+    condition = _ScriptEnded(activity, typed)
+    ending = await wait_until(condition, deadline)
+    command, end = shell.command(typed.index), activity.journal.end
+    if condition.incomplete:
+        output = await _output(activity, command, end)
+        output.text = output.text[: output.text.rfind("\n") + 1]
+        await _discard_line(activity, deadline)
+        return _execution("incomplete", None, output, typed, command)
+    if ending.met and command is None:
+        output = await _complaint(activity, typed)
+        return _execution("syntax_error", shell.state.end_status or None, output, typed, None)
+    if command is None and typed.guest and not activity.released:
+        shell.announce(None)
+        if typed.echo_is_off:
+            activity.terminal.set_echo(True)
+    output = await _output(activity, command, end)
+    if ending.met and command:
+        return _execution("finished", command.exit_code, output, typed, command)
+    assert ending.outcome in ("exited", "needs_input", "timeout")
+    return _execution(ending.outcome, ending.exit_code, output, typed, command)
+
+
+async def output_of(activity: Activity, command: Command) -> Page:
+    return await _output(activity, command, activity.journal.end)
+
+
+class _ScriptEnded(Condition):
+    def __init__(self, activity: Activity, typed: Typed) -> None:
+        super().__init__(activity)
+        self.incomplete = False
+        self._typed, self._mender = typed, Mender(activity)
+
+    async def check(self) -> Ending | None:
+        activity, typed = self.activity, self._typed
+        if not activity.terminal.exit and not activity.released:
+            self.due = self._mender.check()
+        state, command = activity.shell.state, activity.shell.command(typed.index)
+        ending = activity.terminal.exit
+        if command and command.ended_at is not None:
+            ended_the_shell = ending is not None and command.output_end == activity.journal.end
+            return None if ended_the_shell else Ending(True, "finished")
+        if typed.guest or ending:
+            return None
+        self.incomplete = state.phase == "continuation" and state.phase_offset > typed.offset
+        return Ending(True, "finished") if self.incomplete or (not command and state.end_offset > typed.offset) else None
+
+
+def _execution(
+    outcome: ExecOutcome, exit_code: int | None, output: Page, typed: Typed, command: Command | None
+) -> Execution:
+    if command is None:
+        return Execution(outcome, exit_code, output, max(time.time() - typed.at, 0), None)
+    return Execution(outcome, exit_code, output, (command.ended_at or time.time()) - command.started_at, command.index)
+
+
+async def _output(activity: Activity, command: Command | None, end: int) -> Page:
+    if command is None:
+        return Page("", end, 0)
+    end = end if command.output_end is None else command.output_end
+    return await read_plain(activity, command.output_start, end, continues=False)
+
+
+async def _complaint(activity: Activity, typed: Typed) -> Page:
+    """What the shell printed in place of running the script: it follows the line editor's last act."""
+    journal, end = activity.journal, activity.shell.state.end_offset
+    start = min(max(typed.offset, journal.start, end - 64 * 1024), end)
+    data = journal.read(start, end - start)
+    cut = data.rfind(b"\x1b[?2004l")
+    page = await read_plain(activity, start + (cut if cut >= 0 else data.find(b"\n") + 1), end, continues=False)
+    page.text = page.text.lstrip("\n")
+    return page
+
+
+async def _discard_line(activity: Activity, deadline: float) -> None:
+    """The shell asks for the rest of a command that will never come."""
+    shell = activity.shell
+    until = max(min(time.time() + 2 * _BUSY_SECONDS, deadline), time.time() + _BUSY_SECONDS)
+    with Watch(activity) as watch:
+        while shell.state.phase == "continuation" and activity.terminal.running and time.time() < until:
+            # A shell that is not yet reading its line may let the first one pass.
+            if activity.quiet_for >= 0.02:
+                activity.script_typed(b"\x03")
+                activity.terminal.write(b"\x03")
+                retry = time.time() + 0.3
+                while shell.state.phase == "continuation" and time.time() < retry:
+                    await watch.pause(retry)
+            else:
+                await watch.pause(time.time() + 0.02)
+
+
+def _busy(activity: Activity) -> ShimuxError:
+    state = activity.shell.state
+    name = foreground_name(activity)
+    running = activity.shell.command(state.running if state.guest is None else state.guest)
+    if state.phase == "continuation":
+        cause = "it is waiting for the rest of a command; `press C-c` discards that"
+    elif state.phase in ("starting", "prompting"):
+        cause = "it has not shown its prompt yet"
+    elif state.phase == "unmarked" and not state.name and not guest_shell(activity) and not running:
+        return ShimuxError(
+            "busy",
+            f"{name} is in the foreground, not a shell's prompt, so nothing was typed; use `send` or `type`, or "
+            "--assume-shell if it leads to a POSIX shell (ssh, docker exec)",
+        )
+    else:
+        what = f"`{running.line.splitlines()[0][:60]}`" if running and running.line else name
+        cause = f"it is running {what}; `wait --command` waits for that, `press C-c` interrupts it and `send` types into it"
+    return ShimuxError("busy", f"the shell is busy, so nothing was typed: {cause}")

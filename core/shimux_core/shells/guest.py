@@ -1,0 +1,38 @@
+"""The line that makes a POSIX shell without hooks run a script between marks. No I/O."""
+
+_PIECE_BYTES = 400
+"""Two pieces and the words around them fit the shortest limit that a kernel puts on a line."""
+_SHOWN = 400
+
+
+def guest_line(script: str, shell: str, token: str, index: int, cwd: str, stty: str | None) -> bytes:
+    """With `stty`, the terminal's echo is off: the line turns it on again, and shows the script in its own place.
+
+    The script travels as a format for printf, in plain ASCII, so no terminal or line editor takes any of it for a key.
+    `command eval` keeps a syntax error from aborting the line before the second mark.
+    """
+    tag = f"shimux={token}.{index};guest=1"
+    directory = "".join([c if c.isalnum() or c in "/._-" else _percent(c) for c in cwd])
+    start = f"\x1b]133;C;{tag};cwd={directory}\a"
+    if stty:
+        shown = script.rstrip("\n") if len(script) <= _SHOWN else script[:_SHOWN] + "..."
+        start = "".join([c if c.isprintable() or c in "\n\t" else "?" for c in shown]) + "\n" + start
+    prepare = f"s=$?;{stty + ' echo;' if stty else ''}printf {_format(start)} >/dev/tty"
+    text = f'printf "(exit $s)&&:;"{_format(script)}'
+    evaluate = "eval" if shell == "zsh" else "command eval"
+    return f' {evaluate} "$({prepare};{text})";printf \'\\033]133;D;%s;{tag}\\007\' "$?" >/dev/tty\r'.encode()
+
+
+def _percent(character: str) -> str:
+    return "".join([f"%{byte:02X}" for byte in character.encode(errors="surrogateescape")])
+
+
+def _format(text: str) -> str:
+    lines, line, size = [], [], 0
+    for byte in text.encode(errors="surrogateescape"):
+        plain = 0x20 <= byte < 0x7F and byte not in b"%\\'!"
+        line.append(chr(byte) if plain else f"\\{byte:03o}")
+        if (size := size + len(line[-1])) >= _PIECE_BYTES:
+            lines.append("".join(line))
+            line, size = [], 0
+    return "'" + "'\\\n'".join([*lines, "".join(line)]) + "'"

@@ -1,0 +1,129 @@
+"""What a wait can be for."""
+
+from __future__ import annotations
+
+import math
+import time
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from shimux_core.shells.foreground import SETTLE, Mender, guest_at_prompt, guest_shell
+from shimux_core.waits.search import OutputSearch, line_of
+
+if TYPE_CHECKING:
+    from shimux_core.activity import Activity
+    from shimux_core.activity.inputs import LastInput
+    from shimux_core.waits.pattern import Pattern
+
+Outcome = Literal["matched", "idle", "exited", "finished", "needs_input", "timeout"]
+
+
+class Ending(NamedTuple):
+    met: bool
+    outcome: Outcome
+    exit_code: int | None = None
+    line: str | None = None
+
+
+class Condition:
+    reads_screen = False
+    """It is not checked while the screen shows half a frame."""
+    due = math.inf
+    """When to check again even if nothing happens."""
+
+    def __init__(self, activity: Activity) -> None:
+        self.activity = activity
+
+    async def check(self) -> Ending | None:
+        raise NotImplementedError
+
+    def note_input(self, _: object) -> None:
+        """Called as input is sent during the wait."""
+
+
+class Printed(Condition):
+    def __init__(self, activity: Activity, pattern: Pattern, since: LastInput) -> None:
+        super().__init__(activity)
+        self._search = OutputSearch(activity, pattern, since)
+
+    async def check(self) -> Ending | None:
+        line = await self._search.advance()
+        return None if line is None else Ending(True, "matched", line=line)
+
+    def note_input(self, _: object) -> None:
+        self._search.note_input()
+
+
+class OnScreen(Condition):
+    reads_screen = True
+
+    def __init__(self, activity: Activity, pattern: Pattern, *, gone: bool = False) -> None:
+        super().__init__(activity)
+        self._pattern, self._gone = pattern, gone
+
+    async def check(self) -> Ending | None:
+        # Lines come without trailing blanks, but a prompt such as ">>> " is searched for with its own.
+        text = self.activity.terminal.screen.text(join=True)
+        spans = await self._pattern.find(text)
+        if not spans and self._pattern.may_end_in_space:
+            text = text.replace("\n", " \n") + " "
+            spans = await self._pattern.find(text)
+        if self._gone:
+            return None if spans else Ending(True, "matched")
+        return Ending(True, "matched", line=line_of(text, spans[0])) if spans else None
+
+
+class Idle(Condition):
+    reads_screen = True
+
+    def __init__(self, activity: Activity, quiet: float, *, without_draft: bool = False) -> None:
+        super().__init__(activity)
+        self._quiet, self._without_draft = quiet, without_draft
+
+    async def check(self) -> Ending | None:
+        activity = self.activity
+        remaining = self._quiet - activity.quiet_for
+        self.due = time.time() + remaining if remaining > 0 else math.inf
+        if remaining > 0 or activity.terminal.exit or (self._without_draft and activity.has_draft):
+            return None
+        return Ending(False, "needs_input") if activity.asks_for_secret else Ending(True, "idle")
+
+
+class Exited(Condition):
+    async def check(self) -> Ending | None:
+        ending = self.activity.terminal.exit
+        return Ending(True, "exited", ending.status) if ending else None
+
+
+class CommandFinished(Condition):
+    """The shell is back at its prompt, and has nothing left to read."""
+
+    def __init__(self, activity: Activity) -> None:
+        super().__init__(activity)
+        self._mender = Mender(activity)
+
+    async def check(self) -> Ending | None:
+        activity = self.activity
+        shell, last = activity.shell, activity.last_input
+        if activity.terminal.exit:
+            return None
+        self.due = self._mender.check()
+        if shell.state.phase == "continuation" and activity.quiet_for >= SETTLE and not activity.terminal.untaken_input():
+            return Ending(False, "needs_input")
+        if not at_prompt(activity):
+            return None
+        command = shell.command(shell.state.next_index - 1)
+        submitted = last.submitted_at or 0
+        if command and command.output_end is not None and command.output_end >= submitted:
+            return Ending(True, "finished", command.exit_code)
+        return Ending(True, "finished")
+
+
+def at_prompt(activity: Activity) -> bool:
+    """Whether the pane's shell asks for a command. It may take SETTLE seconds of silence to tell."""
+    if activity.shell.state.phase != "prompt":
+        return (activity.quiet_for >= SETTLE or activity.shell.state.phase == "unmarked") and bool(
+            guest_at_prompt(activity) and guest_shell(activity)
+        )
+    if activity.awaits_shell:
+        return False
+    return not activity.last_input.typed_ahead or (activity.quiet_for >= SETTLE and not activity.terminal.untaken_input())
