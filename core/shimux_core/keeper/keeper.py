@@ -37,6 +37,7 @@ class Keeper:
         self._started_at = time.time()
         self._terminals: dict[int, HeldTerminal] = {}
         self._by_pid: dict[int, HeldTerminal] = {}
+        self._held: dict[str, int] = {}
         self._last_id = 0
         self._ending = False
         self._state_files = [descriptors.memory_file(), descriptors.memory_file()]
@@ -176,6 +177,12 @@ class Keeper:
                 return self._hello()
             case ("listener",):
                 return None, [self._doorway.listener.fileno()]
+            case ("hold", name):
+                self._hold(name, self._supervisor.end.take_fd())
+            case ("held", name):
+                return None, [self._held[name]] if name in self._held else []
+            case ("drop", name):
+                self._drop(name)
             case ("log",):
                 self._supervisor.read_log()
                 return bytes(self._loop.log.text), []
@@ -199,6 +206,19 @@ class Keeper:
             "failed_command": self._supervisor.failed_command,
         }
         return about, [self._doorway.listener.fileno(), *self._state_files, self._busy]
+
+    def _hold(self, name: str, fd: int) -> None:
+        self._drop(name)
+        try:
+            descriptors.next_free(descriptors.SPARE // 2)
+        except OSError:
+            os.close(fd)
+            raise
+        self._held[name] = fd
+
+    def _drop(self, name: str) -> None:
+        if name in self._held:
+            os.close(self._held.pop(name))
 
     def _terminal(self, terminal_id: int) -> HeldTerminal:
         if terminal_id not in self._terminals:

@@ -29,7 +29,7 @@ def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tup
     ours, theirs = _socket.socketpair()
     actions = [(os.POSIX_SPAWN_DUP2, log_fd, 2), (os.POSIX_SPAWN_DUP2, theirs.fileno(), LINK_FD)]
     try:
-        pid = os.posix_spawn(command[0], list(command), os.environ, file_actions=actions)
+        pid = os.posix_spawn(command[0], tuple(command), os.environ, file_actions=actions)
     except OSError as error:
         os.write(log_fd, os.fsencode(f"cannot run {os.fsdecode(command[0])}: {error.strerror}\n"))
         pid = 0

@@ -17,6 +17,9 @@ Requests get `("reply", value)`, with descriptors where said, or `("refusal", co
     inject id data                   -> None, after the notice for it
     queued id                        -> the bytes of input that wait
     withdraw id token                -> the bytes of that input that the pty took
+    hold name                        -> None; keeps the descriptor that came with the request, in place of any so named
+    held name                        -> None, with that descriptor if there is one
+    drop name                        -> None
     log                              -> bytes
     restart command                  -> None; the command, if not None, is that of the next server
     shut_down                        -> None, once nobody can connect and every program is hung up on

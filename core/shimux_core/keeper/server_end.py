@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import socket
+import sys
 from contextlib import suppress
 
 from shimux_core.keeper import protocol
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from shimux_core.keeper.protocol import Message
 
 _READ_BYTES = 1 << 16
+_ONE_FD = socket.CMSG_SPACE(4)
 
 
 class ServerEnd:
@@ -27,6 +30,7 @@ class ServerEnd:
         self._decoder = protocol.Decoder()
         self._outbox = bytearray()
         self._open = True
+        self._received_fd: int | None = None
         loop.watch(fd, self._receive)
 
     def notify(self, notice: Message) -> None:
@@ -55,6 +59,13 @@ class ServerEnd:
                 self._channel.sendall(data)
         self._loop.watch(self._channel.fileno(), self._receive)
 
+    def take_fd(self) -> int:
+        """The descriptor that came with the request being handled."""
+        fd, self._received_fd = self._received_fd, None
+        if fd is None:
+            raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
+        return fd
+
     def close(self) -> None:
         """First handles all that the server sent."""
         while self._open and self._receive():
@@ -65,7 +76,10 @@ class ServerEnd:
 
     def _receive(self) -> bool:
         try:
-            data = self._channel.recv(_READ_BYTES, socket.MSG_DONTWAIT)
+            data, ancillary, _, _ = self._channel.recvmsg(_READ_BYTES, _ONE_FD, socket.MSG_DONTWAIT)
+            if ancillary:
+                self._received_fd = int.from_bytes(ancillary[0][2][:4], sys.byteorder)
+                os.set_inheritable(self._received_fd, False)
         except BlockingIOError:
             return False
         except OSError:

@@ -70,6 +70,20 @@ class KeeperLink:
         log: bytes = self.request("log")
         return log.decode(errors="replace")
 
+    def hold(self, name: str, fd: int) -> None:
+        """Has the keeper keep a copy of the descriptor for later servers, in place of any of that name."""
+        message = protocol.encode(("hold", name))
+        self._channel.sendall(message[socket.send_fds(self._channel, [message], [fd]) :])
+        self._await_answer()
+
+    def held(self, name: str) -> int | None:
+        """A new copy of that descriptor, for the caller to close."""
+        _, fds = self.request_with_fds("held", name)
+        return fds[0] if fds else None
+
+    def drop(self, name: str) -> None:
+        self.request("drop", name)
+
     def restart_server(self, command: list[str] | None = None) -> None:
         """Prepares for the next server, which starts when this process exits; with `command`, if one is given."""
         self.restarting.emit(None)
@@ -106,8 +120,12 @@ class KeeperLink:
 
     def request_with_fds(self, *request: object) -> tuple[Any, list[int]]:
         self.send(*request)
+        return self._await_answer()
+
+    def _await_answer(self) -> tuple[Any, list[int]]:
         fds = array.array("i")
         answer = None
+        later = []
         while answer is None:
             data = b""
             with suppress(ConnectionError):
@@ -120,11 +138,18 @@ class KeeperLink:
             for message in self._decoder.feed(data):
                 if message[0] in ("reply", "refusal"):
                     answer = message
+                elif answer:
+                    later.append(message)
                 else:
                     self._notices.append(message)
         for fd in fds:
             os.set_inheritable(fd, False)
         self._hand_over()
+        if later:
+            # They are newer than the answer, which the caller has yet to act on.
+            self._notices.extend(later)
+            if self._on_notice:
+                asyncio.get_running_loop().call_soon(self._hand_over)
         if answer[0] == "refusal":
             raise ShimuxError(answer[1], answer[2])
         return answer[1], fds.tolist()

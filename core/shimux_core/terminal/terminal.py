@@ -95,12 +95,13 @@ class Terminal:
         token = next(self._tokens)
         self._queue(data, token)
         self._line_begun = begun
-        delivery = self._deliveries[token] = asyncio.get_running_loop().create_future()
+        self._deliveries[token] = asyncio.get_running_loop().create_future()
+        delivery = self._deliveries[token]
         try:
             await asyncio.wait([delivery], timeout=timeout)
         finally:
             if not delivery.done():
-                taken = self._link.request("withdraw", self.id, token)
+                taken = int(self._link.request("withdraw", self.id, token))
                 if not delivery.done():
                     self._deliveries.pop(token).set_result(taken)
         return delivery.result()
@@ -228,8 +229,8 @@ class Terminal:
     def describe(self) -> dict[str, Any]:
         """Takes the terminal's files and facts from the keeper."""
         self._close_files()
-        about: dict[str, Any]
-        about, fds = self._link.request_with_fds("describe", self.id)
+        answer, fds = self._link.request_with_fds("describe", self.id)
+        about: dict[str, Any] = answer
         self._close_files()
         self.journal.fd, self._pty = (*fds, -1, -1)[:2]
         if len(fds) < 1 + about["running"]:
