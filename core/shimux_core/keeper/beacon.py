@@ -11,6 +11,8 @@ import _socket
 import os
 import sys
 
+from shimux_core import sockets
+
 _KNOCK_SECONDS = 30.0
 
 
@@ -38,13 +40,6 @@ def claim(socket_path: str) -> _socket.socket | None:
     return beacon
 
 
-def is_own_user(peer: _socket.socket) -> bool:
-    if sys.platform != "linux":
-        return False
-    credentials = peer.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, 12)
-    return int.from_bytes(credentials[4:8], sys.byteorder) == os.geteuid()
-
-
 def knock(socket_path: str) -> bool:
     """Whether a keeper for this path was there. If so it has restored its socket, or ended: try to connect again."""
     if sys.platform != "linux":
@@ -53,7 +48,7 @@ def knock(socket_path: str) -> bool:
     try:
         knocker.settimeout(_KNOCK_SECONDS)
         knocker.connect(_name(socket_path))
-        if not is_own_user(knocker):
+        if sockets.peer_uid(knocker) != os.geteuid():
             return False
         knocker.recv(1)
     except (ConnectionResetError, TimeoutError):

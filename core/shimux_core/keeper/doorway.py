@@ -11,6 +11,8 @@ import stat
 import sys
 from contextlib import suppress
 
+from shimux_core import sockets
+from shimux_core.errors import ShimuxError
 from shimux_core.keeper import beacon
 from shimux_core.keeper.start import lock_path
 
@@ -20,8 +22,6 @@ if TYPE_CHECKING:
 
     from shimux_core.keeper.loop import Loop
 
-_BOUND_AS = ".shimux-"
-"""The socket is bound under such a name and renamed. `getpeername` still gives it, which tells ours from a tmux's."""
 _SETTLE_SECONDS = 0.2
 """Lets whoever is deleting the directory finish."""
 _LOCK_RETRY_SECONDS = 0.02
@@ -60,8 +60,8 @@ class Doorway:
         except BlockingIOError:
             self._loop.after(_LOCK_RETRY_SECONDS, self.restore)
             return
-        except OSError as error:
-            self._loop.log.say(f"the socket cannot be restored: {error.strerror or error}")
+        except (OSError, ShimuxError) as error:
+            self._loop.log.say(f"the socket cannot be restored: {error}")
         while self._knockers:
             self._knockers.pop().close()
 
@@ -84,6 +84,8 @@ class Doorway:
         directory = os.lstat(self._directory)
         if not stat.S_ISDIR(directory.st_mode) or directory.st_uid not in self._owners:
             raise OSError("its directory now belongs to another user")
+        if sockets.holds_labels(self._directory):
+            sockets.secure_directory(self._directory, create=False)
         lock = self._lock()
         try:
             if not self._in_place():
@@ -114,7 +116,7 @@ class Doorway:
     def _bind(self) -> socket.socket:
         self._check_replaceable()
         listener = socket.socket(socket.AF_UNIX)
-        name = _BOUND_AS + os.urandom(6).hex()
+        name = sockets.BOUND_PREFIX + os.urandom(6).hex()
         umask = os.umask(0o177)
         try:
             os.chdir(self._directory)  # The whole temporary path might be too long for an address.
@@ -173,7 +175,7 @@ class Doorway:
     def _knocked(self) -> None:
         assert self._beacon
         knocker, _ = self._beacon.accept()
-        if beacon.is_own_user(knocker):
+        if sockets.peer_uid(knocker) == os.geteuid():
             self._knockers.append(knocker)
             self.restore()
         else:

@@ -5,6 +5,7 @@ give up the socket. It only ever replaces a socket that nobody listens on.
 """
 
 import _socket
+import errno
 import os
 
 from shimux_core.errors import ShimuxError
@@ -20,7 +21,7 @@ def lock_path(socket_path: str) -> str:
 
 def trouble_path(socket_path: str) -> str:
     """The log is put here while the sessions live but no server can start."""
-    return socket_path + ".log"
+    return socket_path + ".shimux-log"
 
 
 def find_running(socket_path: str) -> _socket.socket | None:
@@ -31,10 +32,13 @@ def find_running(socket_path: str) -> _socket.socket | None:
 def ensure_running(socket_path: str, server_command: list[str]) -> _socket.socket:
     """A connection to whatever listens at the path, where a server is started if need be.
 
-    The path's directory must exist and have been checked. The command's first word is an absolute path.
+    The caller has checked the path's directory. The command's first word is an absolute path.
     """
     socket_path = os.path.abspath(socket_path)
     try:
+        os.stat(os.path.dirname(socket_path))  # filelock would make it.
+        if os.path.isdir(socket_path):
+            raise ShimuxError("cannot_start", f"error connecting to {socket_path} (Is a directory)")
         for _ in range(_ATTEMPTS):
             if connection := _connect(socket_path):
                 return connection
@@ -44,9 +48,7 @@ def ensure_running(socket_path: str, server_command: list[str]) -> _socket.socke
             if connection := _start(socket_path, server_command, claimed):
                 return connection
     except OSError as error:
-        raise ShimuxError(
-            "cannot_start", f"cannot start a server on {socket_path}: {error.strerror or error}"
-        ) from None
+        raise ShimuxError("cannot_start", f"error creating {socket_path} ({error.strerror or error})") from None
     raise ShimuxError("cannot_start", f"a server is running for {socket_path}, but it cannot put its socket there")
 
 
@@ -54,9 +56,11 @@ def _connect(socket_path: str) -> _socket.socket | None:
     connection = _socket.socket(_socket.AF_UNIX)
     try:
         connection.connect(socket_path)
-    except (FileNotFoundError, ConnectionRefusedError):
+    except OSError as error:
         connection.close()
-        return None
+        if error.errno in (errno.ENOENT, errno.ECONNREFUSED, errno.ENOTSOCK):
+            return None
+        raise
     return connection
 
 

@@ -46,7 +46,6 @@ class Supervisor:
         self._proven_command = command
         self._ready_at: float | None = None
         self._failures = 0
-        self._in_trouble = False
         self._waiting_for_client = False
         os.set_blocking(launch.LOG_READER_FD, False)
         loop.watch(launch.LOG_READER_FD, self.read_log)
@@ -110,10 +109,8 @@ class Supervisor:
             self._wait_for_client()
 
     def clear_trouble(self) -> None:
-        if self._in_trouble:
-            self._in_trouble = False
-            with suppress(OSError):
-                os.unlink(trouble_path(self._doorway.path))
+        with suppress(OSError):
+            os.unlink(trouble_path(self._doorway.path))
 
     def _start(self) -> None:
         if self._waiting_for_client:
@@ -144,7 +141,6 @@ class Supervisor:
         path = trouble_path(self._doorway.path)
         self.clear_trouble()
         with suppress(OSError), open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-            self._in_trouble = True
             file.write(self._loop.log.text)
         self._doorway.listener.setblocking(False)
         with suppress(OSError):

@@ -1,0 +1,118 @@
+"""Kills the server at random moments under load, then checks that nothing was lost or done twice."""
+
+import contextlib
+import itertools
+import json
+import random
+import re
+import sys
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+
+from support.family import server_of
+
+WITNESS = Path(__file__).with_name("witness.py")
+PANES = 10
+
+
+def run(box, kills, seed):
+    """Returns counts of what was done. Raises AssertionError for a broken promise."""
+    names = [f"w{number}" for number in range(PANES)]
+    for name in names:
+        box.shimux("run", "-d", "-n", name, "--", sys.executable, "-IS", WITNESS, box.work / name, "0.02")
+        box.shimux("wait", name, "line 1")
+    pids = {session["name"]: session["pid"] for session in box.json("ls")}
+    box.tmux("set-hook", "-g", "session-created", "run-shell -b 'echo new #{hook_session_name} >> ~/hooks'")
+    box.tmux("set-hook", "-g", "pane-exited", "run-shell -b 'echo exit #{hook_pane} >> ~/hooks'")
+    keeper = psutil.Process(box.json("status")["keeper_pid"])
+
+    over = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        typist = pool.submit(_type, box, names, random.Random(seed), over)
+        builder = pool.submit(_build, box, over)
+        try:
+            _kill(keeper, kills, random.Random(seed), over)
+        finally:
+            over.set()
+    typed, built = typist.result(), builder.result()
+
+    lines = sum(_check_witness(box, name, pids[name], typed[name]) for name in names)
+    _check_changes(box, built)
+    fired = Counter((box.home / "hooks").read_text().splitlines())
+    assert [hook for hook, count in fired.items() if count > 1] == []
+    assert "Traceback" not in (log := box.shimux("server", "log")) and "Error" not in log, log
+    calls = [*built.values(), *(acknowledged for words in typed.values() for acknowledged in words.values())]
+    return {"kills": kills, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": len(fired)}
+
+
+def _kill(keeper, kills, chance, over):
+    for _ in range(kills):
+        server = server_of(keeper)
+        over.wait(chance.uniform(0, 0.8))  # From the server's birth, so some kills fall in its recovery.
+        server.kill()
+        with contextlib.suppress(psutil.NoSuchProcess):
+            server.wait(30)
+
+
+def _call(box, *argv):
+    """Whether it was acknowledged. The only other right answer is that the outcome is unknown."""
+    done = box.run(*argv)
+    assert done.returncode == 0 or re.search("outcome is unknown|server exited unexpectedly", done.stderr), done
+    return done.returncode == 0
+
+
+def _type(box, names, chance, over):
+    typed = {name: {} for name in names}
+    for number in itertools.count():
+        if over.is_set():
+            return typed
+        name, word = chance.choice(names), f"<{number}>"
+        command = ("shimux", "send", name) if number % 2 else ("tmux", "send-keys", "-t", f"={name}:")
+        typed[name][word] = _call(box, *command, word)
+
+
+def _build(box, over):
+    built = {}
+    for number in itertools.count():
+        if over.is_set():
+            return built
+        name = f"s{number}"
+        built["new", name] = _call(box, "tmux", "new-session", "-d", "-s", name, "cat")
+        built["append", name] = _call(box, "tmux", "set-option", "-ga", "@appended", f"{name},")
+        built["brief", name] = _call(box, "tmux", "new-session", "-d", "-s", f"brief{number}", "true")
+        if number % 4 and built["new", name]:
+            built["kill", name] = _call(box, "tmux", "kill-session", "-t", f"={name}")
+
+
+def _check_witness(box, name, pid, typed):
+    box.shimux("send", name, "!", "--wait-for", "finished")
+    report = json.loads((box.work / name).read_text())
+    assert report["pid"] == pid
+    assert report["received"].count("\x1b[0n") == report["queries"]
+    words = re.findall(r"<\d+>", report["received"])
+    assert words == [word for word, acknowledged in typed.items() if acknowledged or word in words]
+
+    expected = [f"line {number}" for number in range(1, report["lines"] + 1)] + ["finished"]
+    assert box.shimux("read", name, "--all").splitlines() == expected
+    shown = box.shimux("capture", name, "--all").splitlines()
+    assert shown == expected[-len(shown) :] and len(shown) >= min(len(expected), 10_000)
+    return report["lines"]
+
+
+def _check_changes(box, built):
+    sessions = box.tmux("list-sessions", "-F", "#{session_name}").split()
+    appended = box.tmux("show-options", "-gqv", "@appended").strip().split(",")
+    for (change, name), acknowledged in built.items():
+        if change == "append":
+            assert appended.count(name) in ((1,) if acknowledged else (0, 1)), name
+        elif change == "kill" and acknowledged:
+            assert name not in sessions
+        elif change == "new" and acknowledged and ("kill", name) not in built:
+            assert name in sessions
+    for line in box.tmux("list-panes", "-a", "-F", "#{session_name} #{pane_pid}").splitlines():
+        name, pid = line.split()
+        assert name.startswith("brief") or psutil.pid_exists(int(pid)), name
