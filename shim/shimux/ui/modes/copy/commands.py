@@ -1,0 +1,347 @@
+"""What `send-keys -X` can say. As in tmux, a command that is unknown or has the wrong arguments does nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Literal, NamedTuple, Protocol
+
+from shimux.tmux.numbers import parse_integer
+from shimux.ui.modes.copy import motions
+from shimux.ui.modes.copy.page import Point
+from shimux.ui.modes.copy.reader import Jump, Reader
+from shimux.ui.modes.copy.search import Search
+from shimux.ui.modes.copy.selection import Selection
+
+
+class Host(Protocol):
+    """What commands do beyond the reader."""
+
+    exit_at_bottom: bool
+    position_hidden: bool
+
+    def leave(self) -> None: ...
+
+    def refresh(self) -> None: ...
+
+    def begin_selection(self) -> None: ...
+
+    def expand(self, template: str) -> str: ...
+
+    def remember_search(self, text: str) -> None: ...
+
+    def copy(self, text: str, prefix: str | None, clipboard: bool, buffer: bool) -> None: ...
+
+    def append(self, text: str) -> None: ...
+
+    def pipe(self, text: str, command: str) -> None: ...
+
+
+@dataclass
+class Request:
+    host: Host
+    reader: Reader
+    flags: str
+    args: Sequence[str]
+    count: int
+
+    def expanded(self, position: int) -> str | None:
+        return self.host.expand(self.args[position]) if position < len(self.args) else None
+
+
+Action = Callable[[Request], object]
+
+
+class Command(NamedTuple):
+    action: Action
+    highlights: Literal["clear", "vi", "keep"] = "vi"
+    """What becomes of highlighted matches; "vi" keeps them with vi keys only."""
+    flags: str = ""
+    least: int = 0
+    most: int = 0
+
+
+def run(host: Host, reader: Reader, words: Sequence[str], count: int) -> None:
+    command = _table().get(words[0]) if words else None
+    flags, args = "", list(words[1:])
+    while args and args[0].startswith("-") and args[0] != "-" and (word := args.pop(0)) != "--":
+        flags += word[1:]
+    if command and set(flags) <= set(command.flags) and command.least <= len(args) <= command.most:
+        command.action(Request(host, reader, flags, args, count))
+        kept = command.highlights == "keep" or (command.highlights == "vi" and reader.settings.vi)
+    else:
+        kept = True
+    if not kept and reader.highlighted:
+        reader.highlighted, reader.search_origin = False, None
+
+
+def _repeat(request: Request, step: Callable[[], object]) -> None:
+    """Stops early once the cursor comes back to where it has been, so that a huge count costs no more than the page."""
+    reader, count = request.reader, request.count
+    seen: dict[tuple[int, int, int], int] = {}
+    while count > 0:
+        state = (reader.x, reader.y, reader.scroll)
+        if state in seen:
+            count %= seen[state] - count
+            seen.clear()
+            if not count:
+                break
+        seen[state] = count
+        step()
+        count -= 1
+
+
+def _moving(motion: Callable[[Reader], object], repeats: bool = True) -> Action:
+    def act(request: Request) -> None:
+        def step() -> None:
+            motion(request.reader)
+            request.reader.stretch_selection()
+
+        _repeat(request, step) if repeats else step()
+
+    return act
+
+
+def _by_words(motion: Callable[[Reader, str], None], spaces_only: bool = False) -> Action:
+    return _moving(lambda reader: motion(reader, "" if spaces_only else reader.settings.separators))
+
+
+def _downwards(motion: Callable[[Reader], object], cancel: bool = False) -> Action:
+    """The mode ends at the bottom if asked to here or by `copy-mode -e`."""
+
+    def act(request: Request) -> None:
+        _moving(motion)(request)
+        if (cancel or request.host.exit_at_bottom) and request.reader.scroll == 0:
+            request.host.leave()
+
+    return act
+
+
+def _down_and_cancel(request: Request) -> None:
+    before = request.reader.y
+    _moving(partial(motions.vertical, step=1))(request)
+    if request.reader.y == before and request.reader.scroll == 0:
+        request.host.leave()
+
+
+def _goto_line(request: Request) -> None:
+    reader, number = request.reader, parse_integer(request.args[0])
+    if number is not None and -1 <= number < 1 << 31:
+        reader.scroll_to(reader.page.history if number < 0 else number)
+        reader.stretch_selection()
+
+
+def _jump(request: Request, forward: bool, short: bool) -> None:
+    if request.args[0]:
+        request.reader.jump = Jump(request.args[0][0], forward, short)
+        _jump_again(request)
+
+
+def _jump_again(request: Request, reverse: bool = False) -> None:
+    if jump := request.reader.jump:
+        _moving(partial(motions.jump, kind=jump._replace(forward=jump.forward != reverse)))(request)
+
+
+def _prompt(request: Request, forward: bool) -> None:
+    _moving(partial(motions.prompt, forward=forward, output="o" in request.flags), repeats=False)(request)
+
+
+def _set_mark(request: Request) -> None:
+    request.reader.mark = request.reader.cursor
+
+
+def _toggle_position(request: Request) -> None:
+    request.host.position_hidden = not request.host.position_hidden
+
+
+def _other_end(request: Request) -> None:
+    request.reader.unit = "char"
+    if request.count % 2:
+        motions.other_end(request.reader)
+
+
+def _select_line(request: Request) -> None:
+    motions.select_lines(request.reader, request.count)
+    request.reader.stretch_selection()
+
+
+def _stop_selection(request: Request) -> None:
+    reader = request.reader
+    reader.whole_rows, reader.unit = None, "char"
+    if reader.selection:
+        reader.selection.moving = None
+
+
+def _selection_mode(request: Request) -> None:
+    match request.args[0].lower() if request.args else "char":
+        case "char" | "c":
+            request.reader.unit = "char"
+        case "word" | "w":
+            request.reader.unit = "word"
+        case "line" | "l":
+            request.reader.unit = "line"
+
+
+def _search(request: Request, forward: bool, regex: bool) -> None:
+    reader = request.reader
+    if request.args and (text := request.args[0]):
+        if not (reader.search and (reader.search.text, reader.search.regex) == (text, regex)):
+            reader.search, reader.highlighted = Search(text, regex), False
+        reader.search_forward = forward
+        _search_again(request)
+
+
+def _search_again(request: Request, reverse: bool = False) -> None:
+    reader = request.reader
+    if reader.search:
+        request.host.remember_search(reader.search.text)
+        _moving(partial(motions.search, forward=reader.search_forward != reverse))(request)
+
+
+def _search_incrementally(request: Request, forward: bool) -> None:
+    """The prompt puts `=` before the text when it was edited, and `+` or `-` to ask for another match."""
+    reader, (kind, text) = request.reader, (request.args[0][:1], request.args[0][1:])
+    changed = not (reader.search and reader.search.text == text)
+    if reader.search_origin is None:
+        reader.search_origin = (reader.x, reader.y, reader.scroll)
+    elif changed:
+        reader.x, reader.y, reader.scroll = reader.search_origin
+    if not text:
+        reader.highlighted = False
+    elif kind in "=+-":
+        reader.search, reader.search_forward = Search(text, regex=False), forward if kind == "=" else kind == "+"
+        reader.highlighted &= not changed
+        request.host.remember_search(text)
+        reader.highlighted = motions.search(reader, reader.search_forward)
+    reader.stretch_selection()
+
+
+def _text_of_lines(request: Request, whole: bool) -> str:
+    """From the cursor, or the start of its line, to the end of the line as many rows on as the count says."""
+    reader = request.reader
+    page, start = reader.page, reader.cursor
+    start = Point(page.first_row_of_line(start.row), 0) if whole else start
+    end = page.end_of_line(min(start.row + request.count - 1, page.last))
+    if reader.rectangle:
+        return Selection(start, end).rectangle_text(page, reader.settings.vi, page.cols)
+    return Selection(start, end).text(page, reader.settings.vi)
+
+
+def _export(request: Request, source: str, pipes: bool, copies: bool, then: str) -> None:
+    reader, host = request.reader, request.host
+    text = reader.selected_text() if source == "selection" else _text_of_lines(request, whole=source == "line")
+    if pipes:
+        host.pipe(text, request.expanded(0) or "")
+    if copies and text:
+        host.copy(text, request.expanded(pipes), "C" not in request.flags, "P" not in request.flags)
+    _finish(request, then, keep_cursor=source != "selection")
+
+
+def _append(request: Request, then: str) -> None:
+    if text := request.reader.selected_text():
+        request.host.append(text)
+    _finish(request, then)
+
+
+def _finish(request: Request, then: str, keep_cursor: bool = False) -> None:
+    x = request.reader.x
+    if then == "-and-cancel":
+        request.host.leave()
+    elif then != "-no-clear":
+        request.reader.clear_selection()
+    if keep_cursor:
+        request.reader.x = x
+
+
+def _exports() -> Iterator[tuple[str, Command]]:
+    for then in ("", "-and-cancel", "-no-clear"):
+        highlights: Literal["keep", "clear"] = "keep" if then == "-no-clear" else "clear"
+        variants = [("copy-selection", "selection", False), ("copy-pipe", "selection", True)]
+        if then != "-no-clear":
+            yield "append-selection" + then, Command(partial(_append, then=then), "clear")
+            for source in ("line", "end-of-line"):
+                variants += [(f"copy-{source}", source, False), (f"copy-pipe-{source}", source, True)]
+        for name, source, pipes in variants:
+            action = partial(_export, source=source, pipes=pipes, copies=True, then=then)
+            yield name + then, Command(action, highlights, "CP", most=1 + pipes)
+        action = partial(_export, source="selection", pipes=True, copies=False, then=then)
+        yield "pipe" + then, Command(action, highlights, most=1)
+
+
+@cache
+def _table() -> dict[str, Command]:
+    once = partial(_moving, repeats=False)
+    scroll_down = partial(motions.vertical, step=1, scroll_only=True)
+    page_down, half_down = partial(motions.page, step=1), partial(motions.page, step=1, half=True)
+    return dict(_exports()) | {
+        "back-to-indentation": Command(once(motions.back_to_indentation), "clear"),
+        "begin-selection": Command(lambda request: request.host.begin_selection(), "clear"),
+        "bottom-line": Command(once(lambda reader: motions.to_view_row(reader, reader.page.rows - 1))),
+        "cancel": Command(lambda request: request.host.leave()),
+        "clear-selection": Command(lambda request: request.reader.clear_selection(), "clear"),
+        "cursor-centre-horizontal": Command(once(motions.centre_horizontally)),
+        "cursor-centre-vertical": Command(once(motions.centre_vertically)),
+        "cursor-down": Command(_moving(partial(motions.vertical, step=1))),
+        "cursor-down-and-cancel": Command(_down_and_cancel, "clear"),
+        "cursor-left": Command(_moving(motions.left)),
+        "cursor-right": Command(_moving(motions.right)),
+        "cursor-up": Command(_moving(partial(motions.vertical, step=-1))),
+        "end-of-line": Command(once(motions.end_of_line)),
+        "goto-line": Command(_goto_line, least=1, most=1),
+        "halfpage-down": Command(_downwards(half_down)),
+        "halfpage-down-and-cancel": Command(_downwards(half_down, cancel=True), "clear"),
+        "halfpage-up": Command(_moving(partial(motions.page, step=-1, half=True))),
+        "history-bottom": Command(once(partial(motions.history_edge, top=False))),
+        "history-top": Command(once(partial(motions.history_edge, top=True))),
+        "jump-again": Command(_jump_again),
+        "jump-backward": Command(partial(_jump, forward=False, short=False), least=1, most=1),
+        "jump-forward": Command(partial(_jump, forward=True, short=False), least=1, most=1),
+        "jump-reverse": Command(partial(_jump_again, reverse=True)),
+        "jump-to-backward": Command(partial(_jump, forward=False, short=True), least=1, most=1),
+        "jump-to-forward": Command(partial(_jump, forward=True, short=True), least=1, most=1),
+        "jump-to-mark": Command(once(motions.jump_to_mark), "clear"),
+        "middle-line": Command(once(lambda reader: motions.to_view_row(reader, (reader.page.rows - 1) // 2))),
+        "next-matching-bracket": Command(_moving(motions.next_bracket), "clear"),
+        "next-paragraph": Command(_moving(partial(motions.paragraph, forward=True))),
+        "next-prompt": Command(partial(_prompt, forward=True), "clear", "o"),
+        "next-space": Command(_by_words(motions.next_word, spaces_only=True)),
+        "next-space-end": Command(_by_words(motions.next_word_end, spaces_only=True)),
+        "next-word": Command(_by_words(motions.next_word)),
+        "next-word-end": Command(_by_words(motions.next_word_end)),
+        "other-end": Command(_other_end),
+        "page-down": Command(_downwards(page_down)),
+        "page-down-and-cancel": Command(_downwards(page_down, cancel=True), "clear"),
+        "page-up": Command(_moving(partial(motions.page, step=-1))),
+        "previous-matching-bracket": Command(_moving(motions.previous_bracket), "clear"),
+        "previous-paragraph": Command(_moving(partial(motions.paragraph, forward=False))),
+        "previous-prompt": Command(partial(_prompt, forward=False), "clear", "o"),
+        "previous-space": Command(_by_words(motions.previous_word, spaces_only=True)),
+        "previous-word": Command(_by_words(motions.previous_word)),
+        "rectangle-off": Command(once(partial(motions.set_rectangle, on=False)), "clear"),
+        "rectangle-on": Command(once(partial(motions.set_rectangle, on=True)), "clear"),
+        "rectangle-toggle": Command(once(lambda reader: motions.set_rectangle(reader, not reader.rectangle)), "clear"),
+        "refresh-from-pane": Command(lambda request: request.host.refresh(), "clear"),
+        "scroll-bottom": Command(once(lambda reader: motions.scroll_cursor_to(reader, reader.page.rows - 1)), "clear"),
+        "scroll-down": Command(_downwards(scroll_down)),
+        "scroll-down-and-cancel": Command(_downwards(scroll_down, cancel=True), "clear"),
+        "scroll-middle": Command(once(lambda r: motions.scroll_cursor_to(r, (r.page.rows - 1) // 2)), "clear"),
+        "scroll-top": Command(once(partial(motions.scroll_cursor_to, y=0)), "clear"),
+        "scroll-up": Command(_moving(partial(motions.vertical, step=-1, scroll_only=True))),
+        "search-again": Command(_search_again, "keep"),
+        "search-backward": Command(partial(_search, forward=False, regex=True), "keep", most=1),
+        "search-backward-incremental": Command(partial(_search_incrementally, forward=False), "keep", "", 1, 1),
+        "search-backward-text": Command(partial(_search, forward=False, regex=False), "keep", most=1),
+        "search-forward": Command(partial(_search, forward=True, regex=True), "keep", most=1),
+        "search-forward-incremental": Command(partial(_search_incrementally, forward=True), "keep", "", 1, 1),
+        "search-forward-text": Command(partial(_search, forward=True, regex=False), "keep", most=1),
+        "search-reverse": Command(partial(_search_again, reverse=True), "keep"),
+        "select-line": Command(_select_line, "clear"),
+        "select-word": Command(lambda request: motions.select_word(request.reader), "clear"),
+        "selection-mode": Command(_selection_mode, "clear", most=1),
+        "set-mark": Command(_set_mark, "clear"),
+        "start-of-line": Command(once(motions.start_of_line)),
+        "stop-selection": Command(_stop_selection, "clear"),
+        "toggle-position": Command(_toggle_position, "keep"),
+        "top-line": Command(once(partial(motions.to_view_row, y=0))),
+    }

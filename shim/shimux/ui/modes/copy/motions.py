@@ -1,0 +1,247 @@
+"""Moving a reader's cursor and view. The caller stretches the selection afterwards."""
+
+from shimux.ui.modes.copy import walks
+from shimux.ui.modes.copy.page import Point
+from shimux.ui.modes.copy.reader import Jump, Reader
+from shimux.ui.modes.copy.selection import Selection
+
+# Along a line
+
+
+def left(reader: Reader) -> None:
+    reader.go(walks.left_of(reader.page, reader.cursor))
+
+
+def right(reader: Reader) -> None:
+    reader.go(walks.right_of(reader.page, reader.cursor, past_text=reader.in_rectangle))
+
+
+def start_of_line(reader: Reader) -> None:
+    reader.go(Point(reader.page.first_row_of_line(reader.cursor.row), 0))
+
+
+def end_of_line(reader: Reader) -> None:
+    end = reader.page.end_of_line(reader.cursor.row)
+    reader.go(Point(end.row, reader.page.cols) if reader.in_rectangle else end)
+
+
+def back_to_indentation(reader: Reader) -> None:
+    reader.go(walks.indentation(reader.page, reader.cursor.row) or reader.cursor)
+
+
+def centre_horizontally(reader: Reader) -> None:
+    reader.x = reader.page.cols // 2
+
+
+def jump(reader: Reader, kind: Jump) -> None:
+    page, (row, x) = reader.page, reader.cursor
+    if kind.forward:
+        start = Point(row, x + 1 + kind.short)
+    else:
+        start = walks.left_of(page, reader.cursor, wrap=False)
+        start = walks.left_of(page, start, wrap=False) if kind.short else start
+    if found := walks.find_character(page, start, kind.character, kind.forward):
+        reader.go(found if not kind.short else (walks.left_of if kind.forward else walks.right_of)(page, found))
+
+
+# By words, brackets and paragraphs
+
+
+def next_word(reader: Reader, separators: str) -> None:
+    reader.go(walks.next_word(reader.page, reader.cursor, separators))
+
+
+def next_word_end(reader: Reader, separators: str) -> None:
+    walk = walks.last_of_word if reader.settings.vi else walks.past_word
+    reader.go(walk(reader.page, reader.cursor, separators))
+
+
+def previous_word(reader: Reader, separators: str) -> None:
+    reader.go(walks.start_of_word(reader.page, reader.cursor, separators))
+
+
+def previous_bracket(reader: Reader) -> None:
+    """With emacs keys the bracket may also be just before the cursor, and without one this moves by a word."""
+    page, cursor = reader.page, reader.cursor
+    places = [cursor] if reader.settings.vi else [cursor, Point(cursor.row, cursor.x - 1)]
+    bracket = next((place for place in places if walks.is_one_of(page, place, walks.CLOSING)), None)
+    if bracket and (found := walks.partner(page, bracket)):
+        reader.leap(found)
+    elif not bracket and not reader.settings.vi:
+        previous_word(reader, walks.CLOSING)
+
+
+def next_bracket(reader: Reader) -> None:
+    """With vi keys as `%`: to the partner of the first bracket in the rest of the line, in either direction."""
+    page, cursor = reader.page, reader.cursor
+    if reader.settings.vi:
+        bracket = walks.first_bracket(page, cursor)
+    else:
+        places = (cursor, Point(cursor.row, cursor.x + 1))
+        bracket = next((place for place in places if walks.is_one_of(page, place, walks.OPENING)), None)
+    if bracket and (found := walks.partner(page, bracket)):
+        reader.leap(found)
+    elif not bracket and not reader.settings.vi:
+        next_word_end(reader, walks.OPENING)
+
+
+def paragraph(reader: Reader, forward: bool) -> None:
+    row = walks.paragraph_edge(reader.page, reader.cursor.row, forward)
+    reader.leap(Point(row, reader.page[row].length if forward else 0))
+
+
+def prompt(reader: Reader, forward: bool, output: bool) -> None:
+    page, here = reader.page, reader.cursor.row
+    rows = [row + page.history for row in page.screen.prompt_rows(output)]
+    rows = [row for row in rows if row > here] if forward else [row for row in reversed(rows) if row < here]
+    if rows:
+        reader.scroll_to(page.history - rows[0])
+        reader.go(Point(rows[0], 0))
+
+
+def jump_to_mark(reader: Reader) -> None:
+    """The mark takes the cursor's place."""
+    target, reader.mark = reader.mark or reader.first_cursor, reader.cursor
+    reader.scroll_to(reader.page.history - target.row)
+    reader.go(target)
+
+
+# Up and down
+
+
+def _note_column(reader: Reader) -> None:
+    if reader.x != reader.length:
+        reader.wanted_x, reader.wanted_length = reader.x, reader.length
+
+
+def _take_column(reader: Reader, whole_line: bool = False) -> None:
+    """A cursor that was at the end of its row stays at the ends of rows."""
+    reader.x = reader.wanted_x
+    if (reader.x >= reader.wanted_length and reader.x != reader.length) or reader.x > reader.length:
+        if whole_line:
+            end_of_line(reader)
+        else:
+            reader.x = reader.length
+
+
+def vertical(reader: Reader, step: int, scroll_only: bool = False) -> None:
+    """One row up (-1) or down (1). With `scroll_only` the view moves, and vi's cursor stays on its text."""
+    rectangle, bottom = reader.in_rectangle, reader.page.rows - 1
+    if not rectangle:
+        _note_column(reader)
+    if reader.selection and reader.whole_rows == ("down" if step < 0 else "up"):
+        if reader.cursor.row == reader.selection.start.row:
+            other_end(reader)
+    if scroll_only and reader.settings.vi:
+        reader.y = max(0, min(reader.y - step, bottom))
+    if scroll_only or not 0 <= reader.y + step <= bottom:
+        reader.scroll_to(reader.scroll - step)
+    else:
+        reader.y += step
+    if not rectangle:
+        _take_column(reader)
+    if reader.whole_rows == "down":
+        reader.x = reader.page.cols if reader.rectangle else reader.length
+    elif reader.whole_rows == "up":
+        reader.x = 0
+
+
+def page(reader: Reader, step: int, half: bool = False) -> None:
+    """What the view cannot scroll, the cursor does not make up for: it moves by the whole distance."""
+    rows = reader.page.rows
+    distance = step * (1 if rows <= 2 else rows // 2 if half else rows - 2)
+    _note_column(reader)
+    reader.x = reader.wanted_x
+    if not 0 <= reader.scroll - distance <= reader.page.history:
+        reader.y = max(0, min(reader.y + distance, rows - 1))
+    reader.scroll_to(reader.scroll - distance)
+    if not reader.in_rectangle:
+        _take_column(reader, whole_line=True)
+
+
+def to_view_row(reader: Reader, y: int) -> None:
+    reader.x, reader.y = 0, y
+
+
+def centre_vertically(reader: Reader) -> None:
+    reader.y = reader.page.rows // 2
+
+
+def scroll_cursor_to(reader: Reader, y: int) -> None:
+    """Scrolls until the cursor's row is that row of the view, if there is enough to scroll."""
+    if 0 <= (scroll := reader.scroll + y - reader.y) <= reader.page.history:
+        reader.scroll, reader.y = scroll, y
+
+
+def history_edge(reader: Reader, top: bool) -> None:
+    selection = reader.selection
+    if selection and reader.whole_rows == ("down" if top else "up") and reader.cursor.row == selection.start.row:
+        other_end(reader)
+    reader.go(Point(0, 0) if top else Point(reader.page.last, reader.page[reader.page.last].length))
+
+
+# Selecting
+
+
+def other_end(reader: Reader) -> None:
+    if selection := reader.selection:
+        reader.unit = "char"
+        reader.whole_rows = {"up": "down", "down": "up", None: None}[reader.whole_rows]
+        selection.moving = "start" if selection.moving == "end" else "end"
+        reader.go(selection.start if selection.moving == "start" else selection.end)
+
+
+def select_lines(reader: Reader, count: int) -> None:
+    reader.rectangle, reader.whole_rows, reader.unit = False, "down", "line"
+    start_of_line(reader)
+    reader.core = (reader.cursor, reader.page.end_of_line(reader.cursor.row))
+    reader.selection = Selection(*reader.core)
+    reader.go(reader.core[1])
+    for _ in range(min(count - 1, reader.page.last)):
+        vertical(reader, 1)
+        end_of_line(reader)
+
+
+def select_word(reader: Reader) -> None:
+    page, separators = reader.page, reader.settings.separators
+    reader.rectangle, reader.whole_rows, reader.unit = False, "down", "word"
+    first = walks.start_of_word(page, reader.cursor, separators, leave=False)
+    reader.go(first)
+    wraps = first.x + 1 >= page.cols and page[first.row].wrapped
+    following = Point(first.row + 1, 0) if wraps else Point(first.row, first.x + 1)
+    if first.x >= reader.length or page.at(following) != " ":
+        next_word_end(reader, separators)
+    reader.core = (first, reader.cursor)
+    reader.selection = Selection(*reader.core)
+
+
+def set_rectangle(reader: Reader, on: bool) -> None:
+    reader.rectangle, reader.whole_rows = on, None
+    reader.x = min(reader.x, reader.length)
+
+
+# Searching
+
+
+def search(reader: Reader, forward: bool) -> bool:
+    """For the next match of the reader's search. Emacs's cursor goes past a match that was found going forward."""
+    if reader.search is None:
+        return False
+    page, origin, vi = reader.page, reader.cursor, reader.settings.vi
+    if forward and vi and (match := reader.current_match(or_before=False)):
+        origin = reader.after(match)
+    elif forward and vi:
+        origin = Point(origin.row, origin.x + 1)
+    elif not forward:
+        origin = Point(origin.row, origin.x - 1)
+    found = reader.search.find(page, origin, forward, reader.settings.wrap_search)
+    if found is None:
+        return False
+    if not reader.highlighted:
+        reader.highlighted, reader.match_count = True, reader.search.count(page)
+    reader.leap(found.start)
+    if forward and not vi:
+        reader.go(reader.after(found))
+    elif not forward and (match := reader.current_match(or_before=False)):
+        reader.go(match.start)
+    return True

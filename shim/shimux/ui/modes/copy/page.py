@@ -1,0 +1,131 @@
+"""The text that copy mode moves over, read from a screen only as far as it is looked at."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from shimux_core.screen.protocol import Row, Screen
+from shimux_core.screen.widths import cells
+
+_CHUNK_ROWS = 128
+_KEPT_CHUNKS = 64
+
+
+class Point(NamedTuple):
+    """Row 0 is the oldest row of history. Points compare in reading order."""
+
+    row: int
+    x: int
+
+
+class PageRow:
+    def __init__(self, row: Row) -> None:
+        self.runs, self.wrapped = row
+        self.text = row.text
+
+    @cached_property
+    def cells(self) -> str | list[str]:
+        """One item for each column. The right half of a wide character is the empty string."""
+        if self.text.isascii():
+            return self.text
+        return [part for cluster, width in cells(self.text) for part in (cluster, "")[:width]]
+
+    @cached_property
+    def length(self) -> int:
+        """In columns, without trailing spaces."""
+        return len(self.cells) - (len(self.text) - len(self.text.rstrip(" ")))
+
+    def at(self, x: int) -> str:
+        return self.cells[x] if 0 <= x < len(self.cells) else " "
+
+    def between(self, start: int, end: int) -> str:
+        return "".join(self.cells[start:end])
+
+
+class Page:
+    def __init__(self, screen: Screen) -> None:
+        """Nobody else may change the screen."""
+        self.screen = screen
+        self._chunks: dict[int, list[PageRow]] = {}
+        self.changed()
+
+    def changed(self) -> None:
+        """Call it after feeding or resizing the screen."""
+        self.cols, self.rows, self.history = self.screen.cols, self.screen.rows, self.screen.history_size
+        self.last = self.history + self.rows - 1
+        self._chunks.clear()
+
+    def __getitem__(self, row: int) -> PageRow:
+        if not 0 <= row <= self.last:
+            return PageRow(Row())
+        number, within = divmod(row, _CHUNK_ROWS)
+        if number not in self._chunks:
+            if len(self._chunks) >= _KEPT_CHUNKS:
+                del self._chunks[next(iter(self._chunks))]
+            start = number * _CHUNK_ROWS - self.history
+            self._chunks[number] = list(map(PageRow, self.screen.styled_rows(start, start + _CHUNK_ROWS - 1)))
+        return self._chunks[number][within]
+
+    def at(self, point: Point) -> str:
+        return self[point.row].at(point.x)
+
+    def first_row_of_line(self, row: int) -> int:
+        """A line is a row together with those that it wraps into."""
+        while self[row - 1].wrapped:
+            row -= 1
+        return row
+
+    def last_row_of_line(self, row: int) -> int:
+        while row < self.last and self[row].wrapped:
+            row += 1
+        return row
+
+    def end_of_line(self, row: int) -> Point:
+        row = self.last_row_of_line(row)
+        return Point(row, self[row].length)
+
+    def filled(self, row: int) -> str:
+        """The row's text, with spaces up to the page's width unless it wraps."""
+        found = self[row]
+        return found.text if found.wrapped else found.text + " " * (self.cols - len(found.cells))
+
+    def lines(self, first: int, last: int, backwards: bool = False) -> Iterator[tuple[int, str]]:
+        """The first row and the filled text of each line that has one of those rows."""
+        row = last if backwards else first
+        while first <= row <= last:
+            top, bottom = self.first_row_of_line(row), self.last_row_of_line(row)
+            yield top, "".join(map(self.filled, range(top, bottom + 1)))
+            row = top - 1 if backwards else bottom + 1
+
+    def word_at(self, point: Point, separators: str) -> str:
+        """The word under the point or, on a separator, the one that follows it directly."""
+
+        def is_break(at: Point) -> bool:
+            cell = self.at(at)
+            return cell != "" and cell in separators + " \t"
+
+        while not is_break(point):
+            if point.x == 0 and not self[point.row - 1].wrapped:
+                break
+            point = Point(point.row, point.x - 1) if point.x else Point(point.row - 1, self[point.row - 1].length - 1)
+        word, skip = "", is_break(point)
+        while True:
+            if not skip:
+                if is_break(point):
+                    return word
+                word += self.at(point)
+            skip, row = False, self[point.row]
+            if point.x < row.length - 1:
+                point = Point(point.row, point.x + 1)
+            elif row.wrapped and point.x <= row.length:
+                point = Point(point.row + 1, 0)
+            else:
+                return word
+
+    def link_at(self, point: Point) -> str:
+        x = point.x
+        for run in self[point.row].runs:
+            x -= sum(width for _, width in cells(run.text))
+            if x < 0:
+                return run.style.link
+        return ""

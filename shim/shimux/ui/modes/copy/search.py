@@ -1,0 +1,124 @@
+"""Finding text in a page.
+
+A match lies within one line, which may wrap over rows. As in tmux, a line is filled up with spaces to the page's width,
+and a pattern without capitals matches in any case.
+"""
+
+from __future__ import annotations
+
+import re
+import time
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shimux.tmux.formats.patterns import compile_regex
+from shimux.ui.modes.copy.page import Page, Point
+from shimux_core.screen.widths import text_width
+
+SEARCH_SECONDS = 2.0
+"""For finding one match. After that the search has timed out."""
+SEARCH_COUNT_SECONDS = 0.2
+"""For counting all matches, and for highlighting those in view."""
+
+_REGEX_SPECIALS = frozenset("^$*+()?[].\\")
+
+
+class Match(NamedTuple):
+    start: Point
+    end: Point
+    """Just after its last cell, which may be one column past the page's edge."""
+    text: str
+
+
+class Search:
+    def __init__(self, text: str, regex: bool) -> None:
+        self.text, self.regex = text, regex
+        self.timed_out = False
+        any_case = text == text.lower()
+        is_regex = regex and not _REGEX_SPECIALS.isdisjoint(text)
+        self._regex = compile_regex(text, any_case) if is_regex else None
+        self._literal = None if is_regex else re.compile(re.escape(text), re.IGNORECASE if any_case else 0)
+        self._deadline = 0.0
+
+    def find(self, page: Page, origin: Point, forward: bool, wrap: bool) -> Match | None:
+        """The first match that starts at or after the point, or the last that starts at or before it."""
+        self._allow(SEARCH_SECONDS)
+        self.timed_out = False
+        first, last = page.first_row_of_line(origin.row), page.last_row_of_line(origin.row)
+        try:
+            if forward:
+                found = next(self._matches(page, first, page.last, origin), None)
+                return found or (next(self._matches(page, 0, last), None) if wrap else None)
+            found = self._last(page, 0, last, origin)
+            return found or (self._last(page, first, page.last, Point(page.last, page.cols)) if wrap else None)
+        except TimeoutError:
+            self.timed_out = True
+            return None
+
+    def count(self, page: Page) -> tuple[int, bool]:
+        """How many matches there are, and whether the time ran out before all were counted."""
+        self._allow(SEARCH_COUNT_SECONDS)
+        total = 0
+        try:
+            for _, line in page.lines(0, page.last):
+                total += len(self._spans(line))
+        except TimeoutError:
+            return total, True
+        return total, False
+
+    def within(self, page: Page, first: int, last: int) -> list[Match]:
+        """The matches in all lines that touch those rows."""
+        self._allow(SEARCH_COUNT_SECONDS)
+        try:
+            return [] if self.timed_out else list(self._matches(page, page.first_row_of_line(first), last))
+        except TimeoutError:
+            self.timed_out = True
+            return []
+
+    def _last(self, page: Page, first: int, last: int, limit: Point) -> Match | None:
+        for row, line in page.lines(first, last, backwards=True):
+            if found := [match for match in self._located(page, row, line, 0, True) if match.start <= limit]:
+                return found[-1]
+        return None
+
+    def _matches(self, page: Page, first: int, last: int, origin: Point | None = None) -> Iterator[Match]:
+        for row, line in page.lines(first, last):
+            skipped = 0
+            if origin and row <= origin.row:
+                skipped = sum(len(page.filled(number)) for number in range(row, origin.row))
+                skipped += len(page[origin.row].between(0, origin.x)) + max(0, origin.x - len(page[origin.row].cells))
+            yield from self._located(page, row, line, skipped)
+
+    def _located(self, page: Page, row: int, line: str, skipped: int, overlapping: bool = False) -> list[Match]:
+        spans = self._spans(line, skipped, overlapping)
+        if not spans:
+            return []
+        starts = [0]
+        for number in range(row, page.last_row_of_line(row)):
+            starts.append(starts[-1] + len(page.filled(number)))
+
+        def point(offset: int, is_end: bool) -> Point:
+            index = bisect_right(starts, offset - is_end) - 1
+            return Point(row + index, text_width(line[starts[index] : offset]))
+
+        return [Match(point(start, False), point(end, True), line[start:end]) for start, end in spans]
+
+    def _spans(self, line: str, start: int = 0, overlapping: bool = False) -> list[tuple[int, int]]:
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise TimeoutError
+        spans = []
+        if self._literal:
+            while plain := self._literal.search(line, start):
+                spans.append(plain.span())
+                start = plain.start() + 1 if overlapping else plain.end()
+        elif self._regex:
+            for match in self._regex.finditer(line, start, timeout=left):
+                if not match[0]:
+                    break
+                spans.append(match.span())
+        return spans
+
+    def _allow(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
