@@ -1,17 +1,53 @@
-"""A terminal's screen: one protocol and two engines."""
+"""A terminal's screen: one protocol and two engines.
 
+`Emulator` is the one implementation of `Screen`. It takes out of a program's output everything that is not drawing
+(queries, titles, input modes) and hands the rest to a `Grid`, the part that an engine provides. So the engines agree on
+all of that by construction, and none of their own reports, clipboards or image loaders is ever reached.
+"""
+
+import os
+from typing import TYPE_CHECKING
+
+from shimux_core.errors import ShimuxError
 from shimux_core.screen.protocol import Screen
+
+if TYPE_CHECKING:
+    from shimux_core.screen.grid import Grid
+
+ENGINES = ("ghostty", "pyte")
 
 
 def engine_name() -> str:
-    """The engine that new screens get: `ghostty` or `pyte`."""
-    raise NotImplementedError
+    """The engine that new screens get: the one that SHIMUX_ENGINE names, else `ghostty` if installed, else `pyte`."""
+    from shimux_core.screen.ghostty import library_path
+
+    name = os.environ.get("SHIMUX_ENGINE") or ("ghostty" if library_path() else "pyte")
+    if name not in ENGINES:
+        raise ShimuxError("bad_engine", f"SHIMUX_ENGINE is {name!r}; the engines are {' and '.join(ENGINES)}")
+    if name == "ghostty" and not library_path():
+        raise ShimuxError("bad_engine", "SHIMUX_ENGINE is 'ghostty', but its package is not installed; unset it")
+    return name
 
 
-def make_screen(cols: int, rows: int, history_limit: int) -> Screen:
-    raise NotImplementedError
+def make_screen(cols: int, rows: int, history_limit: int, engine: str | None = None) -> Screen:
+    from shimux_core.screen.emulator import Emulator
+
+    return Emulator(_grid_class(engine).blank(cols, rows, history_limit), history_limit)
 
 
-def restore_screen(checkpoint: bytes) -> Screen:
+def restore_screen(checkpoint: bytes, engine: str | None = None) -> Screen:
     """The screen that gave this checkpoint, whichever engine it ran on. Raises ShimuxError for a damaged one."""
-    raise NotImplementedError
+    from shimux_core.screen.checkpoint import read_checkpoint
+    from shimux_core.screen.emulator import Emulator
+
+    return Emulator(*read_checkpoint(checkpoint, _grid_class(engine)))
+
+
+def _grid_class(engine: str | None) -> "type[Grid]":
+    if (engine or engine_name()) == "ghostty":
+        from shimux_core.screen.ghostty.grid import GhosttyGrid
+
+        return GhosttyGrid
+    from shimux_core.screen.pyte.grid import PyteGrid
+
+    return PyteGrid

@@ -4,7 +4,7 @@ Rows are numbered as in tmux: 0 is the top of the visible screen and history is 
 Ranges include both ends and are clamped to the rows that exist. The history stays readable on the alternate screen.
 """
 
-from enum import IntFlag
+from enum import IntEnum, IntFlag
 from typing import NamedTuple, Protocol
 
 Rgb = tuple[int, int, int]
@@ -48,12 +48,23 @@ class Run(NamedTuple):
     style: Style = PLAIN
 
 
+class Mark(IntEnum):
+    """What a shell said begins on a row, by OSC 133."""
+
+    NONE = 0
+    PROMPT = 1
+    OUTPUT = 2
+
+
 class Row(NamedTuple):
     """The runs start in column 0 and end with the last cell that was written or has a background colour."""
 
     runs: tuple[Run, ...] = ()
     wrapped: bool = False
     """The line goes on in the next row."""
+    erased: int = 0
+    """How many cells at the end were not written, and are there only for their background colour."""
+    mark: Mark = Mark.NONE
 
     @property
     def text(self) -> str:
@@ -161,7 +172,10 @@ class Screen(Protocol):
 
     @property
     def scrolled(self) -> int:
-        """The rows that ever went into the history. Between resizes, `scrolled + y` names one row for good."""
+        """A count of the rows that went into the history: between resizes, `scrolled + y` names one row for good.
+
+        Rows that came and left the history between two readings may be missed.
+        """
 
     @property
     def cursor(self) -> Cursor: ...
@@ -199,6 +213,9 @@ class Screen(Protocol):
 
     def set_history_limit(self, limit: int) -> None: ...
 
+    def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
+        """What a program is told when it asks."""
+
     def clear_history(self) -> None: ...
 
     def reset(self) -> None:
@@ -230,7 +247,7 @@ class Screen(Protocol):
         """Rows as runs, by default the visible ones."""
 
     def sgr_rows(self) -> list[str]:
-        """The visible rows, ready to be written to a true-colour terminal, at about the cost of `text`.
+        """The visible rows, ready to be written to a true-colour terminal. Only changed rows are made anew.
 
         Each holds only text, SGR and OSC 8 sequences, begins and ends in the plain style, and leaves out the blank
         cells at its end. `sgr.parse_runs` turns one into runs. The list is shared: do not change it.
@@ -239,8 +256,17 @@ class Screen(Protocol):
     def dirty_rows(self, since: int) -> list[int]:
         """The visible rows that may differ from what they were at that `version`; all of them for 0."""
 
+    def prompt_rows(self, output: bool = False) -> list[int]:
+        """The rows on which a shell's prompts begin or, with `output`, its commands' output."""
+
+    def copy(self) -> "Screen":
+        """An independent screen with the same content and history."""
+
     def checkpoint(self) -> bytes:
         """The whole state, also in the middle of a sequence, for `restore_screen` on any engine."""
+
+    def compact(self) -> None:
+        """Makes the history take less memory. Worth its millisecond once output has paused."""
 
     def close(self) -> None:
         """Frees the memory now. The screen must not be used afterwards."""

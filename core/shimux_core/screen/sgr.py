@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from shimux_core.screen.protocol import PLAIN, Attr, Color, Run, Style
+from shimux_core.screen.protocol import PLAIN, Attr, Color, Row, Run, Style
 
 RESET = "\x1b[0m"
 END_LINK = "\x1b]8;;\x1b\\"
@@ -86,6 +86,25 @@ def format_runs(runs: Iterable[Run]) -> str:
         parts.append(text)
         current = style
     return "".join(parts)
+
+
+def format_row(row: Row) -> str:
+    """As `format_runs`, without the blanks at the end that show nothing."""
+    runs = row.runs
+    if runs and runs[-1].style == PLAIN:
+        runs = (*runs[:-1], Run(runs[-1].text.rstrip(" ")))
+    return format_runs(runs)
+
+
+def written_runs(row: Row) -> list[Run]:
+    """The runs without the erased cells at the end."""
+    runs, erased = list(row.runs), row.erased
+    while erased:
+        text, style = runs.pop()
+        if len(text) > erased:
+            runs.append(Run(text[:-erased], style))
+        erased = max(erased - len(text), 0)
+    return runs
 
 
 def parse_runs(text: str) -> tuple[Run, ...]:

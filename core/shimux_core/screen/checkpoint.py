@@ -1,0 +1,87 @@
+"""The stored form of a screen: a line with its version and checksum, a line of JSON, and the grid's dump.
+
+A dump is in whatever format its engine writes fastest. Each format has a reader here that needs no engine and yields a
+`Picture`, so the cost of changing engines is paid only by the restore that does it. A format that was once released
+keeps its reader.
+"""
+
+import json
+import zlib
+from typing import Any
+
+from shimux_core.errors import ShimuxError
+from shimux_core.screen.grid import Grid, Pen, Picture, Sheet
+from shimux_core.screen.protocol import Attr, Mark, Row, Run, Style
+from shimux_core.screen.scanner import Scanner
+from shimux_core.screen.state import State
+
+PICTURE_FORMAT = "picture 1"
+_MAGIC = b"shimux screen 1"
+
+
+def write_checkpoint(grid: Grid, history_limit: int, state: State, scanner: Scanner) -> bytes:
+    header = {
+        "format": grid.dump_format,
+        "history_limit": history_limit,
+        "state": vars(state) | {"scrolled_before": state.scrolled_before + grid.scrolled},
+        "pending": scanner.pending.decode("latin-1"),
+        "overflowed": scanner.overflowed,
+    }
+    line, dump = json.dumps(header).encode(), grid.dump()
+    return b"\n".join((b"%b %d" % (_MAGIC, zlib.crc32(dump, zlib.crc32(line))), line, dump))
+
+
+def read_checkpoint(checkpoint: bytes, engine: type[Grid]) -> tuple[Grid, int, State, Scanner]:
+    first, line, dump = [*bytes(checkpoint).split(b"\n", 2), b"", b""][:3]
+    if first != b"%b %d" % (_MAGIC, zlib.crc32(dump, zlib.crc32(line))):
+        raise ShimuxError("bad_checkpoint", "a screen's checkpoint is damaged, or from a later version")
+    header = json.loads(line)
+    limit = header["history_limit"]
+    grid = engine.from_dump(header["format"], dump, limit)
+    if grid is None:
+        grid = engine.from_picture(_read_picture(header["format"], dump), limit)
+    state = State(**header["state"])
+    state.scrolled_before -= grid.scrolled
+    for name in ("saved_cursor", "foreground", "background"):
+        setattr(state, name, _tuple(getattr(state, name)))
+    return grid, limit, state, Scanner(header["pending"].encode("latin-1"), header["overflowed"])
+
+
+def write_picture(picture: Picture) -> bytes:
+    return json.dumps(picture, separators=(",", ":")).encode()
+
+
+def _read_picture(dump_format: str, dump: bytes) -> Picture:
+    if dump_format == PICTURE_FORMAT:
+        cols, rows, main, alternate, region, tab_stops, modes = json.loads(dump)
+        return Picture(cols, rows, _sheet(main), alternate and _sheet(alternate), _tuple(region), tab_stops, modes)
+    from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
+    from shimux_core.screen.ghostty.snapshot import Snapshot
+
+    if dump_format != SNAPSHOT_FORMAT:
+        raise ShimuxError("bad_checkpoint", f"a screen's checkpoint has the unknown format {dump_format!r}")
+    return Snapshot(dump).picture()
+
+
+def _sheet(stored: list[Any]) -> Sheet:
+    rows, cursor, saved = stored
+    return Sheet([_row(row) for row in rows], _pen(cursor), saved and _pen(saved))
+
+
+def _row(stored: list[Any]) -> Row:
+    runs, wrapped, erased, mark = stored
+    return Row(tuple([Run(text, _style(style)) for text, style in runs]), wrapped, erased, Mark(mark))
+
+
+def _pen(stored: list[Any]) -> Pen:
+    x, y, pending_wrap, style, origin = stored
+    return Pen(x, y, pending_wrap, _style(style), origin)
+
+
+def _style(stored: list[Any]) -> Style:
+    fg, bg, attrs, underline_color, link = stored
+    return Style(_tuple(fg), _tuple(bg), Attr(attrs), _tuple(underline_color), link)
+
+
+def _tuple(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value

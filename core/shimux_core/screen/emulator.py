@@ -1,0 +1,217 @@
+"""The `Screen`, over either engine's grid."""
+
+from shimux_core.screen import state as modes
+from shimux_core.screen.controls import Controls
+from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Grid
+from shimux_core.screen.protocol import Cursor, Event, Mark, Modes, Rgb, Row
+from shimux_core.screen.scanner import Scanner
+from shimux_core.screen.standins import LEAD_BYTE, as_captured, as_seen, row_as_seen
+from shimux_core.screen.state import State
+
+
+class Emulator:
+    def __init__(
+        self, grid: Grid, history_limit: int, state: State | None = None, scanner: Scanner | None = None
+    ) -> None:
+        self._grid = grid
+        self._controls = Controls(grid, state or State(), scanner or Scanner())
+        self.history_limit = history_limit
+        self.version = 1
+        self._modes = (0, Modes())
+        # The visible rows as last painted, their text, and the version in which each was first seen so.
+        self._painted_version = 0
+        self._painted: list[Row] = []
+        self._painted_text: list[str] = []
+        self._painted_since: list[int] = []
+
+    @property
+    def cols(self) -> int:
+        return self._grid.cols
+
+    @property
+    def rows(self) -> int:
+        return self._grid.rows
+
+    @property
+    def history_size(self) -> int:
+        return min(self._grid.history_size, self.history_limit)
+
+    @property
+    def scrolled(self) -> int:
+        return self._controls.state.scrolled_before + self._grid.scrolled
+
+    @property
+    def cursor(self) -> Cursor:
+        x, y, pending_wrap = self._grid.cursor
+        return Cursor(x, y, self._grid.mode(CURSOR_VISIBLE), pending_wrap, self._controls.state.cursor_style)
+
+    @property
+    def modes(self) -> Modes:
+        if self._modes[0] != self.version:
+            self._modes = (self.version, self._read_modes())
+        return self._modes[1]
+
+    @property
+    def title(self) -> str | None:
+        return self._controls.state.title
+
+    @property
+    def working_directory(self) -> str:
+        return self._controls.state.working_directory
+
+    @property
+    def scroll_region(self) -> tuple[int, int]:
+        return self._grid.scroll_region
+
+    @property
+    def saved_cursor(self) -> tuple[int, int] | None:
+        return self._controls.state.saved_cursor
+
+    @property
+    def tab_stops(self) -> list[int]:
+        return self._grid.tab_stops if self._controls.state.own_tab_stops else list(range(8, self.cols, 8))
+
+    @property
+    def pending(self) -> bytes:
+        pending = self._controls.scanner.pending
+        return bytes(pending) if pending.startswith(b"\x1b") else b""
+
+    def feed(self, data: bytes) -> list[Event]:
+        self.version += 1
+        return self._controls.feed(bytes(data))
+
+    def resize(self, cols: int, rows: int) -> None:
+        if (cols, rows) == (self.cols, self.rows):
+            return
+        self.version += 1
+        if cols != self.cols:
+            self._controls.state.own_tab_stops = False
+        self._painted = []
+        self._grid.resize(cols, rows)
+
+    def set_history_limit(self, limit: int) -> None:
+        self.version += 1
+        self.history_limit = limit
+        self._grid.set_history_limit(limit)
+
+    def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
+        self._controls.state.foreground, self._controls.state.background = foreground, background
+
+    def clear_history(self) -> None:
+        self.version += 1
+        self._grid.clear_history()
+
+    def reset(self) -> None:
+        self.version += 1
+        self._controls.scanner = Scanner()
+        self._controls.reset()
+
+    def text(self, start: int = 0, end: int | None = None, *, join: bool = False) -> str:
+        start, end = self._clamp(start, end)
+        if start > end:
+            return ""
+        data = self._grid.read_text(start, end, join, trim=True)
+        text = data[:-1].decode()
+        if LEAD_BYTE in data:
+            return "\n".join([line.rstrip(" ") for line in as_seen(text).split("\n")])
+        return text
+
+    def capture(
+        self,
+        start: int = 0,
+        end: int | None = None,
+        *,
+        join: bool = False,
+        styles: bool = False,
+        keep_spaces: bool = False,
+        written_only: bool = False,
+        saved: bool = False,
+    ) -> bytes:
+        oldest, last = 0 if saved else -self.history_size, self.rows - 1
+        start, end = sorted(min(max(y, oldest), last) for y in (start, last if end is None else end))
+        keep_spaces, written_only = keep_spaces or join, written_only or join
+        if styles or (keep_spaces and not written_only):
+            from shimux_core.screen.capture import format_rows
+
+            rows = self._grid.read_rows(start, end, saved)
+            data = format_rows(rows, self.cols, join, styles, keep_spaces, written_only).encode()
+        else:
+            data = self._grid.read_text(start, end, join, not keep_spaces, saved)
+        return as_captured(data.decode(), shift=styles).encode() if LEAD_BYTE in data else data
+
+    def styled_rows(self, start: int = 0, end: int | None = None) -> list[Row]:
+        start, end = self._clamp(start, end)
+        return [row_as_seen(row) for row in self._grid.read_rows(start, end)] if start <= end else []
+
+    def sgr_rows(self) -> list[str]:
+        if self._painted_version != self.version:
+            self._paint()
+        return self._painted_text
+
+    def dirty_rows(self, since: int) -> list[int]:
+        if since == self.version:
+            return []
+        self.sgr_rows()
+        return [y for y, version in enumerate(self._painted_since) if version > since]
+
+    def prompt_rows(self, output: bool = False) -> list[int]:
+        oldest, mark = -self.history_size, Mark.OUTPUT if output else Mark.PROMPT
+        rows = self._grid.read_rows(oldest, self.rows - 1)
+        # Rewrapping copies a mark to all the rows of its line.
+        continued = {index + 1 for index, row in enumerate(rows) if row.wrapped and row.mark == mark}
+        return [oldest + index for index, row in enumerate(rows) if row.mark == mark and index not in continued]
+
+    def copy(self) -> "Emulator":
+        from shimux_core.screen.checkpoint import read_checkpoint
+
+        return Emulator(*read_checkpoint(self.checkpoint(), type(self._grid)))
+
+    def checkpoint(self) -> bytes:
+        from shimux_core.screen.checkpoint import write_checkpoint
+
+        return write_checkpoint(self._grid, self.history_limit, self._controls.state, self._controls.scanner)
+
+    def compact(self) -> None:
+        self._grid.compact()
+
+    def close(self) -> None:
+        self._grid.close()
+
+    def _clamp(self, start: int, end: int | None) -> tuple[int, int]:
+        last = self.rows - 1
+        return max(start, -self.history_size) if start < 0 else start, last if end is None else min(end, last)
+
+    def _paint(self) -> None:
+        from shimux_core.screen.sgr import format_row
+
+        rows = self._grid.read_rows(0, self.rows - 1)
+        if self._painted:
+            text = list(self._painted_text)
+            changed = [y for y, row in enumerate(rows) if row is not self._painted[y] and row != self._painted[y]]
+        else:
+            text, changed, self._painted_since = [""] * len(rows), list(range(len(rows))), [0] * len(rows)
+        for y in changed:
+            text[y] = format_row(row_as_seen(rows[y]))
+            self._painted_since[y] = self.version
+        self._painted, self._painted_text, self._painted_version = rows, text, self.version
+
+    def _read_modes(self) -> Modes:
+        grid, state = self._grid, self._controls.state
+        on = state.switches
+        return Modes(
+            alternate_screen=grid.alternate,
+            application_cursor=modes.APPLICATION_CURSOR in on,
+            application_keypad=modes.APPLICATION_KEYPAD in on,
+            insert=grid.mode(INSERT),
+            origin=grid.mode(ORIGIN),
+            wrap=grid.mode(WRAP),
+            cursor_blink=modes.CURSOR_BLINK in on,
+            bracketed_paste=modes.BRACKETED_PASTE in on,
+            focus_events=modes.FOCUS_EVENTS in on,
+            mouse_tracking=state.mouse_tracking,
+            mouse_sgr=modes.MOUSE_SGR in on,
+            mouse_utf8=modes.MOUSE_UTF8 in on,
+            synchronized=modes.SYNCHRONIZED in on,
+            modify_other_keys=state.modify_other_keys,
+            kitty_keyboard=state.kitty_stack(grid.alternate)[-1],
+        )

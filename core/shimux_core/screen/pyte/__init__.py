@@ -1,0 +1,1 @@
+"""The portable engine: pyte, with what it lacks added."""

@@ -1,0 +1,52 @@
+"""What a terminal remembers besides its cells."""
+
+from dataclasses import dataclass, field
+
+from shimux_core.screen.palette import BACKGROUND, FOREGROUND
+from shimux_core.screen.protocol import Rgb
+
+APPLICATION_CURSOR, CURSOR_BLINK, APPLICATION_KEYPAD = 1, 12, 66
+FOCUS_EVENTS, MOUSE_UTF8, MOUSE_SGR, BRACKETED_PASTE, SYNCHRONIZED = 1004, 1005, 1006, 2004, 2026
+SWITCHES = (1, 12, 66, 1004, 1005, 1006, 2004, 2026)
+"""The private modes that are simply on or off and do not touch the cells."""
+MOUSE_TRACKING = (1000, 1002, 1003)
+ALTERNATE_SCREEN = (47, 1047, 1049)
+
+
+@dataclass
+class State:
+    """Stored in checkpoints by field name."""
+
+    switches: list[int] = field(default_factory=list)
+    mouse_tracking: int = 0
+    modify_other_keys: int = 0
+    kitty_main: list[int] = field(default_factory=lambda: [0])
+    kitty_alternate: list[int] = field(default_factory=lambda: [0])
+    cursor_style: int = 0
+    charset: int = 0
+    saved_charset: int = 0
+    own_tab_stops: bool = False
+    saved_cursor: tuple[int, int] | None = None
+    title: str | None = None
+    titles: list[str | None] = field(default_factory=list)
+    working_directory: str = ""
+    foreground: Rgb = FOREGROUND
+    background: Rgb = BACKGROUND
+    scrolled_before: int = 0
+    """Added to the grid's own count."""
+
+    def switch(self, number: int, on: bool) -> None:
+        self.switches = [other for other in self.switches if other != number] + [number] * on
+
+    def kitty_stack(self, alternate: bool) -> list[int]:
+        return self.kitty_alternate if alternate else self.kitty_main
+
+    def after_reset(self) -> "State":
+        return State(
+            saved_cursor=self.saved_cursor,
+            title=self.title,
+            working_directory=self.working_directory,
+            foreground=self.foreground,
+            background=self.background,
+            scrolled_before=self.scrolled_before,
+        )
