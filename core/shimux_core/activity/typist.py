@@ -167,6 +167,6 @@ async def _gap(activity: Activity, deadline: float) -> None:
     """Counts from when the program read the last write; a busy one would otherwise get both in one read."""
     until = min(time.time() + _READ_SECONDS, deadline)
     await asyncio.sleep(_RECHECK)
-    while activity.terminal.untaken_input() and time.time() < until:
+    while activity.terminal.unread_input() and time.time() < until:
         await asyncio.sleep(_RECHECK)
     await asyncio.sleep(GAP_SECONDS)

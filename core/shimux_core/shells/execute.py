@@ -95,7 +95,9 @@ def type_script(activity: Activity, script: str) -> Typed:
     if typed.guest:
         name = guest_shell(activity)
         canonical, echo = terminal.line_mode()
-        stty = next(filter(os.path.isfile, ("/bin/stty", "/usr/bin/stty")), None) if name and canonical and echo else None
+        stty = (
+            next(filter(os.path.isfile, ("/bin/stty", "/usr/bin/stty")), None) if name and canonical and echo else None
+        )
         cwd = (name and processes.cwd(terminal.foreground_pid() or 0)) or ""
         keys = b"\x15" + guest_line(script, name or "sh", shell.state.token, typed.index, cwd, stty)
         activity.script_typed(data + b"\r")
@@ -160,7 +162,9 @@ class _ScriptEnded(Condition):
         if typed.guest or ending:
             return None
         self.incomplete = state.phase == "continuation" and state.phase_offset > typed.offset
-        return Ending(True, "finished") if self.incomplete or (not command and state.end_offset > typed.offset) else None
+        return (
+            Ending(True, "finished") if self.incomplete or (not command and state.end_offset > typed.offset) else None
+        )
 
 
 def _execution(
@@ -222,5 +226,7 @@ def _busy(activity: Activity) -> ShimuxError:
         )
     else:
         what = f"`{running.line.splitlines()[0][:60]}`" if running and running.line else name
-        cause = f"it is running {what}; `wait --command` waits for that, `press C-c` interrupts it and `send` types into it"
+        cause = (
+            f"it is running {what}; `wait --command` waits for that, `press C-c` interrupts it and `send` types into it"
+        )
     return ShimuxError("busy", f"the shell is busy, so nothing was typed: {cause}")

@@ -42,8 +42,13 @@ def guest_at_prompt(activity: Activity) -> bool:
     if shell.state.guest is not None or shell.state.announced is not None:
         return False
     last = shell.command(shell.state.next_index - 1)
-    if last and last.output_end is not None and last.output_end > activity.last_input.offset and last.exit_code is not None:
-        return terminal.screen.cursor.x > 0 and terminal.offset > shell.state.scanned or activity.quiet_for >= SETTLE
+    if (
+        last
+        and last.output_end is not None
+        and last.output_end > activity.last_input.offset
+        and last.exit_code is not None
+    ):
+        return (terminal.screen.cursor.x > 0 and terminal.offset > shell.state.scanned) or activity.quiet_for >= SETTLE
     return activity.quiet_for >= SETTLE and _shows_prompt(activity)
 
 
@@ -85,7 +90,7 @@ class Mender:
 def _shows_prompt(activity: Activity) -> bool:
     screen = activity.terminal.screen
     line = screen.text(screen.cursor.y, screen.cursor.y).strip()
-    if not screen.cursor.x or activity.terminal.untaken_input():
+    if not screen.cursor.x or activity.terminal.unread_input():
         return False
     return line != ">" and not line.endswith((":", "?", "]")) and not activity.asks_for_secret
 

@@ -200,7 +200,9 @@ class ShellTracker:
 
     def _open(self, mark: Mark, now: float, line: str | None) -> int:
         state, index = self.state, self.state.next_index
-        self._commands[f"{self._key}:{index}"] = Command(index, state.announced or line, mark.text("cwd"), now, mark.end)
+        self._commands[f"{self._key}:{index}"] = Command(
+            index, state.announced or line, mark.text("cwd"), now, mark.end
+        )
         self._commands.pop(f"{self._key}:{index - COMMANDS_KEPT}", None)
         state.next_index, state.announced = index + 1, None
         return index

@@ -20,6 +20,7 @@ class Page:
     text: str
     next_cursor: int
     dropped_bytes: int
+    more: bool = False
 
 
 async def read_plain(
@@ -63,7 +64,7 @@ async def read_plain(
         if cursor < end:
             await asyncio.sleep(0)
     text = _beyond(shown, "".join(parts) + plain.open_line)
-    return Page(text, cursor - min(plain.held, taken), dropped)
+    return Page(text, cursor - min(plain.held, taken), dropped, cursor < end)
 
 
 async def read_raw(activity: Activity, cursor: int, end: int, *, lines: int | None, size: int | None) -> Page:
@@ -72,7 +73,7 @@ async def read_raw(activity: Activity, cursor: int, end: int, *, lines: int | No
     data = journal.read(start, end - start if size is None else min(size, end - start)) if start < end else b""
     if lines is not None:
         data = _first_lines(data, lines)
-    return Page(data.decode(errors="surrogateescape"), start + len(data), start - cursor)
+    return Page(data.decode(errors="surrogateescape"), start + len(data), start - cursor, start + len(data) < end)
 
 
 def _catch_line(activity: Activity, plain: PlainText, cursor: int) -> str:

@@ -189,7 +189,11 @@ class PlainText:
 
     def _return(self) -> None:
         start = self._row_start()
-        if start and self._cells[start - len(_PADDING) : start] == _PADDING and not "".join(self._cells[start:]).strip():
+        if (
+            start
+            and self._cells[start - len(_PADDING) : start] == _PADDING
+            and not "".join(self._cells[start:]).strip()
+        ):
             # Spaces that run over the edge are a shell's way of getting to a fresh row.
             self._leave_line()
         else:
@@ -242,5 +246,7 @@ class PlainText:
             line[column:column] = " " * count
         else:
             first = start if final == "K" and mode else column
-            last = column + count if final == "X" else len(line) if final == "J" else column + 1 if mode == 1 else row_end
+            last = (
+                column + count if final == "X" else len(line) if final == "J" else column + 1 if mode == 1 else row_end
+            )
             line[first:last] = " " * (last - first) if last < len(line) else ""

@@ -107,7 +107,11 @@ class CommandFinished(Condition):
         if activity.terminal.exit:
             return None
         self.due = self._mender.check()
-        if shell.state.phase == "continuation" and activity.quiet_for >= SETTLE and not activity.terminal.untaken_input():
+        if (
+            shell.state.phase == "continuation"
+            and activity.quiet_for >= SETTLE
+            and not activity.terminal.unread_input()
+        ):
             return Ending(False, "needs_input")
         if not at_prompt(activity):
             return None
@@ -126,4 +130,6 @@ def at_prompt(activity: Activity) -> bool:
         )
     if activity.awaits_shell:
         return False
-    return not activity.last_input.typed_ahead or (activity.quiet_for >= SETTLE and not activity.terminal.untaken_input())
+    return not activity.last_input.typed_ahead or (
+        activity.quiet_for >= SETTLE and not activity.terminal.unread_input()
+    )

@@ -69,7 +69,7 @@ async def _first_ending(condition: Condition, watch: Watch, deadline: float) -> 
 def _asks_for_secret(activity: Activity, quiet_for: float) -> bool:
     """Without a fresh prompt on show, the program may still be digesting the last answer, so it gets longer."""
     terminal = activity.terminal
-    if not activity.asks_for_secret or terminal.untaken_input():
+    if not activity.asks_for_secret or terminal.unread_input():
         return False
     prompted = terminal.screen.cursor.x > 0 and terminal.offset > activity.last_input.offset
     return prompted or quiet_for >= _SECRET_UNPROMPTED

@@ -16,6 +16,13 @@ FRAME_CAP = 1.0
 """Seconds for which an unfinished synchronized update may hold a wait back."""
 
 
+async def whole_frame(activity: Activity) -> None:
+    """Returns when the screen has all output so far, and shows no half of a synchronized update."""
+    await activity.terminal.catch_up()
+    with Watch(activity) as watch:
+        await watch.whole_frame()
+
+
 class Watch:
     """Check, then `await pause(...)`, in a loop: an event since the last pause ends the next one at once.
 
