@@ -1,0 +1,49 @@
+"""Random sequences of commands have the same results on two servers, after every command.
+
+SHIMUX_SEQUENCES sets how many sequences run; the full check is 200.
+"""
+
+import os
+import random
+import shlex
+from contextlib import closing
+
+import pytest
+
+from support.random_commands import LISTING, SETUP, Commands
+from support.reference import needs_reference, reference_sandbox
+from support.sandbox import Sandbox
+
+SEQUENCES = int(os.environ.get("SHIMUX_SEQUENCES", 0))
+LENGTH = 30
+
+
+def outcome(box, words):
+    done = box.run("tmux", *words)
+    return done.returncode, done.stdout, done.stderr
+
+
+def compare(expected, actual, seed, before_command=lambda step: None):
+    commands, history = Commands(seed), []
+    words = SETUP
+    for step in range(LENGTH + 1):
+        history.append(shlex.join(["tmux", *words]))
+        assert outcome(actual, words) == outcome(expected, words), "\n".join(history)
+        before_command(step)
+        listing = outcome(expected, LISTING)[1]
+        assert outcome(actual, LISTING)[1] == listing, "\n".join(history)
+        words = commands.draw(listing)
+
+
+@needs_reference
+@pytest.mark.parametrize("seed", range(SEQUENCES or 10))
+def test_same_as_tmux(box, seed):
+    with closing(reference_sandbox()) as reference:
+        compare(reference, box, seed)
+
+
+@pytest.mark.parametrize("seed", range(SEQUENCES or 2))
+def test_same_when_the_server_is_killed_on_the_way(box, seed):
+    fatal_steps = {LENGTH, *random.Random(seed).sample(range(LENGTH), 4)}
+    with closing(Sandbox()) as undisturbed:
+        compare(undisturbed, box, seed, lambda step: step in fatal_steps and box.kill_server())
