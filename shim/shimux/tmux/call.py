@@ -12,7 +12,7 @@ from shimux.tmux.numbers import parse_in_range
 from shimux.tmux.syntax import Commands, Statement, Word, fill_template
 from shimux.tmux.table import Aim
 from shimux_core.model import targets
-from shimux_core.model.targets import Origin, Slot, Target, TargetError
+from shimux_core.model.targets import Origin, Target, TargetError
 
 if TYPE_CHECKING:
     from shimux.tmux.queue import Queue, State
@@ -35,9 +35,6 @@ class Call:
         self.found: Target | None = None
         """What `-t` led to. For an optional target, the nearest thing to it or None."""
         self.found_source: Target | None = None
-        self.target_error: TargetError | None = None
-        """Why an optional target was not found exactly."""
-        self._slot: Slot | None = None
         self.after_hook: str | None = "after-" + self.command.name
         """Fired on success, if there is such a hook. A handler may name another, or none."""
         self.hook_target: Target | None = None
@@ -81,10 +78,7 @@ class Call:
             _ = self.target_client
         if command.source:
             self.found_source = self._resolve(self.get("s"), command.source)
-        if command.target and command.target.index:
-            self._slot = targets.resolve_slot(self.world, self.get("t"), self.origin)
-            self.found = Target.of_link(self._slot.link)
-        elif command.target:
+        if command.target:
             self.found = self._resolve(self.get("t"), command.target)
 
     def _resolve(self, text: str | None, aim: Aim) -> Target | None:
@@ -93,7 +87,6 @@ class Call:
         except TargetError as error:
             if not aim.optional:
                 raise
-            self.target_error = error.with_traceback(None)
             return error.partial
 
     @property
@@ -122,12 +115,6 @@ class Call:
     @property
     def source(self) -> Target:
         return _required(self.found_source)
-
-    @property
-    def slot(self) -> Slot:
-        """For a command whose target may be a free window index."""
-        assert self._slot is not None
-        return self._slot
 
     @property
     def session(self) -> Session:

@@ -12,10 +12,10 @@ from shimux.tmux.caller import Caller
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.queue import Queue, State
 from shimux_core.model.environment import Variable
-from shimux_core.model.events import Event
 
 if TYPE_CHECKING:
     from shimux.tmux.runtime import Tmux
+    from shimux_core.model import Session
 
 
 class Config:
@@ -25,7 +25,10 @@ class Config:
         self.started = "files" in self._stored
         self.directory: str | None = None
         """The first caller's directory, while the files are being loaded."""
-        tmux.world.events.subscribe(self._show_errors_on_attach)
+
+    @property
+    def loading(self) -> bool:
+        return self.directory is not None
 
     @property
     def files(self) -> list[str]:
@@ -35,7 +38,7 @@ class Config:
         """Only the first caller waits for this: the files' own `run-shell` commands may call tmux."""
         self.started = True
         self._adopt_environment(caller.env, caller.cwd)
-        self.directory = caller.cwd
+        self.directory = caller.cwd or "/"
         files = [os.path.join(caller.cwd or "/", name) for name in named_files] or _usual_files(caller.env)
         self._stored["files"] = files
         queue = Queue(self._tmux, Caller())
@@ -74,14 +77,12 @@ class Config:
     def take_errors(self) -> list[str]:
         return self._stored.pop("errors", [])
 
-    def _show_errors_on_attach(self, event: Event) -> None:
-        if event.name == "client-attached" and "errors" in self._stored:
-            self._tmux.server.spawn(self._show_errors())
-
-    async def _show_errors(self) -> None:
+    def show_errors(self, session: Session | None = None) -> None:
+        """In the session's active pane, by default of the latest client's; with no such pane they stay for later."""
         client = self._tmux.best_client(None)
-        if client and client.session and not client.session.native and (errors := self.take_errors()):
-            self._tmux.show_in_pane(client.session.active_pane, "\n".join(errors))
+        session = session or (client.session if client else None)
+        if session and not session.native and not self.loading and (errors := self.take_errors()):
+            self._tmux.show_in_pane(session.active_pane, "\n".join(errors))
 
 
 def read_file(path: str) -> bytes:

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 
 from shimux.tmux import limits
 from shimux.tmux.call import Call
-from shimux.tmux.caller import Caller
+from shimux.tmux.caller import Caller, ScriptCaller
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.formats import Value
+from shimux.tmux.startup import Invocation
 from shimux.tmux.syntax import Commands, Statement
 from shimux_core.errors import ShimuxError
 from shimux_core.model.targets import Target
@@ -106,8 +107,17 @@ class Queue:
             if self.caller.connection and not self.caller.client:
                 self.caller.connection.begin()
 
-    def remaining(self) -> Commands:
-        return Commands(list(group.statements) for group in self._groups)
+    def resume_from(self, statement: Statement) -> bool:
+        """Asks a script, should the server be lost, to go on from this command. False if that cannot be said in words."""
+        caller = self.caller
+        simple = self._depth == 0 and len(self._groups) == 1 and not caller.status
+        if not (simple and isinstance(caller, ScriptCaller) and not caller.client):
+            self.begin()
+            return False
+        words = Commands([[statement, *self._groups[0].statements]]).words()
+        caller.connection.resume_with(Invocation(caller.connection.hello.argv).with_words(words))
+        self.repeatable = True
+        return True
 
     def report(self, statement: Statement, message: str) -> None:
         self.succeeded = False
@@ -161,6 +171,10 @@ class Queue:
         self._conclude(call, group)
 
     def _conclude(self, call: Call, group: _Group) -> None:
+        try:
+            self.tmux.world.settle()
+        except Exception as error:
+            _fail(call, error)
         if call.failed:
             group.statements.clear()
         if not call.state.in_hook:

@@ -18,11 +18,11 @@ from shimux.tmux.formats import Context, Value
 from shimux.tmux.hooks import Hooks
 from shimux.tmux.messages import Messages
 from shimux.tmux.queue import Queue, State, Waiting
-from shimux.tmux.reactions import Reactions
 from shimux.tmux.serving import serve
 from shimux.tmux.surroundings import Live
 from shimux.tmux.syntax import Commands, parse_words
 from shimux.tmux.table import Command
+from shimux.tmux.upkeep import Upkeep
 from shimux_core.broadcast import Broadcast
 from shimux_core.errors import ShimuxError
 
@@ -52,7 +52,7 @@ class Tmux:
         self.messages = Messages(self.world.server_options)
         self.hooks = Hooks(self)
         self.config = Config(self)
-        self.reactions = Reactions(self)
+        self.upkeep = Upkeep(server)
         self._handlers: dict[str, Handler] = {}
         self.world.option_changed.subscribe(lambda change: self.option_changed.emit(change.name))
 
@@ -208,6 +208,9 @@ class Tmux:
             return directory
         session = session or (caller.client.session if caller.client else None)
         return (session.cwd if session else self.home()) or os.sep
+
+    def show_config_errors(self, session: Session) -> None:
+        self.config.show_errors(session)
 
     def show_in_pane(self, pane: Pane, text: str) -> None:
         from shimux.ui.modes.view import show

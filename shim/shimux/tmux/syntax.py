@@ -68,6 +68,18 @@ class Commands:
         """Text that parses back, as a file, to the same commands and groups."""
         return "\n".join(" ; ".join(statement.text(exact=True) for statement in group) for group in self.groups)
 
+    def words(self) -> list[str]:
+        """A command line for `parse_words`."""
+        words = []
+        for statement in self:
+            own = [statement.command.name]
+            for flag, uses in statement.flags.items():
+                takes_value = flag + ":" in statement.command.flags
+                own += [word for use in uses for word in (f"-{flag}", use)[: 1 + takes_value]]
+            own += ["--", *(arg if isinstance(arg, str) else arg.source() for arg in statement.args)]
+            words += [*(word[:-1] + "\\;" if word.endswith(";") else word for word in own), ";"]
+        return words
+
     def filled(self, answers: Sequence[str]) -> "Commands":
         """A copy with `fill_template` applied to every argument."""
 

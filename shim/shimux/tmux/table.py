@@ -11,15 +11,12 @@ class Aim(NamedTuple):
     kind: Literal["session", "window", "pane"]
     optional: bool = False
     """The handler runs even if nothing was found."""
-    index: bool = False
-    """It may name a window index that is not in use."""
     marked: bool = False
     """It defaults to the marked pane."""
 
 
 SESSION, WINDOW, PANE = Aim("session"), Aim("window"), Aim("pane")
 ANY_SESSION, ANY_WINDOW, ANY_PANE = Aim("session", True), Aim("window", True), Aim("pane", True)
-INDEX = Aim("window", index=True)
 MARKED_WINDOW, MARKED_PANE = Aim("window", marked=True), Aim("pane", marked=True)
 
 
@@ -51,7 +48,7 @@ COMMANDS = (
         "attach-session", "attach", "c:df:rt:xE", 0, 0, "clients", changes=False, starts_server=True, read_only=True
     ),
     Command("bind-key", "bind", "nrN:T:", 1, None, "bindings", blocks=0),
-    Command("break-pane", "breakp", "abdn:s:t:F:P", 0, 0, "panes", INDEX, source=PANE),
+    Command("break-pane", "breakp", "abdn:s:t:F:P", 0, 0, "panes", source=PANE),
     Command("capture-pane", "capturep", "ab:epqt:CE:JMNPS:T", 0, 0, "capture", PANE),
     Command("choose-buffer", "", "f:rt:yF:K:NO:Z", 0, 1, "choosers", PANE, blocks=0),
     Command("choose-client", "", "f:rt:yF:K:NO:Z", 0, 1, "choosers", PANE, blocks=0),
@@ -93,8 +90,8 @@ COMMANDS = (
     Command("lock-session", "locks", "t:", 0, 0, "clients", SESSION),
     Command("move-pane", "movep", "bdfhl:p:s:t:v", 0, 0, "panes", PANE, source=MARKED_PANE),
     Command("move-window", "movew", "abdkrs:t:", 0, 0, "windows", source=WINDOW),
-    Command("new-session", "new", "c:de:f:n:s:t:x:y:ADEF:PX", 0, None, "sessions", ANY_SESSION, starts_server=True),
-    Command("new-window", "neww", "abc:de:kn:t:F:PS", 0, None, "windows", INDEX),
+    Command("new-session", "new", "c:de:f:n:s:t:x:y:ADEF:PX", 0, None, "sessions", starts_server=True),
+    Command("new-window", "neww", "abc:de:kn:t:F:PS", 0, None, "windows"),
     Command("next-layout", "nextl", "t:", 0, 0, "layouts", WINDOW),
     Command("next-window", "next", "at:", 0, 0, "windows", SESSION),
     Command("paste-buffer", "pasteb", "b:dprs:t:", 0, 0, "buffers", PANE),
@@ -109,8 +106,8 @@ COMMANDS = (
     Command("respawn-pane", "respawnp", "c:e:kt:", 0, None, "panes", PANE),
     Command("respawn-window", "respawnw", "c:e:kt:", 0, None, "windows", WINDOW),
     Command("rotate-window", "rotatew", "t:DUZ", 0, 0, "panes", WINDOW),
-    Command("run-shell", "run", "bc:d:s:t:CE", 0, 1, "shell", ANY_PANE, blocks=0),
-    Command("save-buffer", "saveb", "ab:", 1, 1, "buffers", changes=False),
+    Command("run-shell", "run", "bc:d:s:t:CE", 0, 1, "shell", ANY_PANE, blocks=0, changes=False),
+    Command("save-buffer", "saveb", "ab:", 1, 1, "buffers"),
     Command("select-layout", "selectl", "nopt:E", 0, 1, "layouts", PANE),
     Command("select-pane", "selectp", "deglmt:DLMP:RT:UZ", 0, 0, "panes", PANE),
     Command("select-window", "selectw", "lnpt:T", 0, 0, "windows", WINDOW),

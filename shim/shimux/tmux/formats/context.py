@@ -36,7 +36,7 @@ class Context:
     ) -> None:
         self.tmux, self.server, self.world = tmux, tmux.server, tmux.world
         self.client, self.mouse = client, mouse
-        self.extra = extra or {}
+        self.extra = {} if extra is None else extra
         self.time = time
         """strftime's conversions are expanded too."""
         self.jobs = True

@@ -1,0 +1,78 @@
+"""The commands for paste buffers."""
+
+from shimux.tmux.buffers import Buffer
+from shimux.tmux.call import Call
+from shimux.tmux.errors import TmuxError
+
+
+def _chosen(call: Call, no_default: str, no_such: str) -> Buffer:
+    name = call.get("b")
+    buffer = call.tmux.buffers.top() if name is None else call.tmux.buffers.get(name)
+    if buffer is None:
+        raise TmuxError(no_default if name is None else f"{no_such} {name}")
+    return buffer
+
+
+def _store(call: Call, data: bytes) -> None:
+    call.tmux.buffers.set(call.get("b"), data)
+    if data and call.has("w") and (client := call.found_client):
+        client.set_clipboard(data)
+
+
+def set_buffer(call: Call) -> None:
+    if (new_name := call.get("n")) is not None:
+        call.tmux.buffers.rename(_chosen(call, "no buffer", "unknown buffer:"), new_name)
+        return
+    if not call.args:
+        raise TmuxError("no data specified")
+    if data := call.args[0].encode(errors="surrogateescape"):
+        old = call.tmux.buffers.get(call.get("b") or "") if call.has("a") else None
+        _store(call, old.data + data if old else data)
+
+
+def delete_buffer(call: Call) -> None:
+    call.tmux.buffers.delete(_chosen(call, "no buffer", "unknown buffer:").name)
+
+
+def list_buffers(call: Call) -> None:
+    from shimux.tmux.commands.listing import Listing
+
+    listing = Listing(call, '#{buffer_name}: #{buffer_size} bytes: "#{buffer_sample}"')
+    for listing.context.buffer in call.tmux.buffers:
+        listing.add()
+    listing.print()
+
+
+async def load_buffer(call: Call) -> None:
+    from shimux.tmux.files import read_for
+
+    _store(call, await read_for(call, call.expand(call.args[0])))
+
+
+async def save_buffer(call: Call) -> None:
+    from shimux.tmux.files import write_for
+
+    data = _chosen(call, "no buffers", "no buffer").data
+    await write_for(call, call.expand(call.args[0]), data, call.has("a"))
+
+
+def show_buffer(call: Call) -> None:
+    call.write(_chosen(call, "no buffers", "no buffer").data)
+
+
+def paste_buffer(call: Call) -> None:
+    pane = call.pane
+    if pane.dead or pane.empty:
+        raise TmuxError("target pane has exited")
+    if not call.has("b") and call.tmux.buffers.top() is None:
+        return
+    buffer = _chosen(call, "no buffers", "no buffer")
+    separator = call.get("s")
+    separator = ("\n" if call.has("r") else "\r") if separator is None else separator
+    data = buffer.data.replace(b"\n", separator.encode(errors="surrogateescape"))
+    if call.has("p") and pane.terminal.screen.modes.bracketed_paste:
+        data = b"\x1b[200~" + data + b"\x1b[201~"
+    if not pane.input_off:
+        pane.terminal.write(data)
+    if call.has("d"):
+        call.tmux.buffers.delete(buffer.name)

@@ -1,0 +1,144 @@
+"""run-shell and if-shell."""
+
+import asyncio
+import math
+from contextlib import suppress
+
+from shimux.tmux import limits
+from shimux.tmux.call import Call
+from shimux.tmux.caller import Caller
+from shimux.tmux.errors import TmuxError
+from shimux.tmux.queue import Queue, State, Waiting
+from shimux.tmux.syntax import Word
+from shimux_core.model import Pane
+from shimux_core.model.targets import most_recent
+
+
+def if_shell(call: Call) -> Waiting | None:
+    condition = call.expand(call.args[0])
+    if not call.has("F"):
+        return _background_or_wait(call, _test(call, condition))
+    if (branch := _branch(call, condition[:1] not in ("", "0"))) is not None:
+        call.insert(call.commands(branch))
+    return None
+
+
+def _branch(call: Call, succeeded: bool) -> Word | None:
+    branches = call.statement.args[1 if succeeded else 2 :]
+    return branches[0] if branches else None
+
+
+async def _test(call: Call, command: str) -> None:
+    from shimux.tmux.shell import Shell
+
+    shell = Shell(call.tmux, command, call.found.session if call.found else None, call.cwd)
+    if (branch := _branch(call, await shell.finish() == 0)) is not None:
+        _follow_with(call, branch)
+
+
+def run_shell(call: Call) -> Waiting | None:
+    delay = _delay(call)
+    if not call.args and not delay:
+        return None
+    word = call.statement.args[0] if call.args else None
+    if not isinstance(word, str | None) and not call.has("C"):
+        raise TmuxError('command run-shell: argument 1 must be "string"')
+    return _background_or_wait(call, _run(call, delay, call.expand(word) if isinstance(word, str) else word))
+
+
+def _delay(call: Call) -> float:
+    text = call.get("d") or "0"
+    with suppress(ValueError):
+        if math.isfinite(seconds := float(text)):
+            return max(seconds, 0)
+    raise TmuxError(f"invalid delay time: {text}")
+
+
+async def _run(call: Call, delay: float, word: Word | None) -> None:
+    if delay:
+        await asyncio.sleep(delay)
+    if word is None:
+        return
+    if call.has("C"):
+        _follow_with(call, word)
+        return
+    from shimux.tmux.shell import Shell
+
+    session = call.found.session if call.found else None
+    shell = Shell(call.tmux, str(word), session, call.path(call.get("c") or "").removesuffix("/") or "/", call.has("E"))
+    output = _Output(call)
+    code = await shell.finish(output.take)
+    ending = f"returned {code}" if code > 0 else f"terminated by signal {-code}"
+    output.close(f"'{word}' {ending}" if code else None)
+    if code and not call.has("b") and not call.client:
+        call.caller.status = code if code > 0 else 128 - code
+
+
+class _Output:
+    """A waiting script gets it as it comes. Otherwise it is shown when the command has ended, in a pane."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._to_caller = not (call.has("b") or (call.has("t") and call.found)) and bool(call.connection or call.client)
+        self._kept = bytearray()
+        self._line_open = False
+
+    async def take(self, data: bytes) -> None:
+        self._line_open = not data.endswith(b"\n")
+        if self._to_caller and self._call.connection and not self._call.client:
+            self._call.write(data)
+            await self._call.connection.drain()
+        else:
+            self._kept += data[: limits.SHELL_OUTPUT - len(self._kept)]
+
+    def close(self, last_line: str | None) -> None:
+        data = bytes(self._kept) + b"\n" * self._line_open
+        if last_line:
+            data += last_line.encode(errors="surrogateescape") + b"\n"
+        if data and self._to_caller:
+            self._call.write(data)
+        elif data and (pane := self._pane()):
+            self._call.tmux.show_in_pane(pane, data.decode(errors="surrogateescape").removesuffix("\n"))
+
+    def _pane(self) -> Pane | None:
+        call = self._call
+        if call.has("t") and call.found and call.pane.alive:
+            return call.pane
+        target = most_recent(call.world)
+        return target.pane if target and not target.session.native else None
+
+
+def _background_or_wait(call: Call, work: Waiting) -> Waiting | None:
+    """The work goes on if the caller goes away, as it does in tmux."""
+    call.begin()
+    if call.has("b"):
+        call.server.spawn(_reporting(call, work))
+        return None
+    return _waiting(call, work)
+
+
+async def _waiting(call: Call, work: Waiting) -> None:
+    await asyncio.shield(call.server.spawn(_reporting(call, work)))
+
+
+async def _reporting(call: Call, work: Waiting) -> None:
+    """What goes wrong after the shell has run is reported, but does not stop the rest of the line."""
+    try:
+        await work
+    except TmuxError as error:
+        queue = Queue(call.tmux, _later_caller(call)) if call.has("b") else call.queue
+        queue.report(call.statement, error.message)
+
+
+def _later_caller(call: Call) -> Caller:
+    """For what happens in the background, when a script that asked for it may be long gone."""
+    client = call.found_client
+    return client.caller if client else Caller()
+
+
+def _follow_with(call: Call, word: Word) -> None:
+    commands = call.commands(word)
+    if call.has("b"):
+        call.tmux.start_queue(Queue(call.tmux, _later_caller(call)).append(commands, State()))
+    else:
+        call.insert(commands)
