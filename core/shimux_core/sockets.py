@@ -15,6 +15,7 @@ import sys
 from shimux_core.errors import ShimuxError
 
 BOUND_PREFIX = ".shimux-"
+UNSAFE_MODE = 0o027
 MAX_PATH_BYTES = 107 if sys.platform == "linux" else 103
 
 
@@ -56,7 +57,7 @@ def secure_directory(directory: str, *, create: bool) -> None:
         raise ShimuxError("socket", f"couldn't create directory {directory} ({error.strerror})") from None
     if not stat.S_ISDIR(status.st_mode):
         raise ShimuxError("socket", f"{directory} is not a directory")
-    if status.st_uid != os.getuid() or status.st_mode & 0o027:
+    if status.st_uid != os.getuid() or status.st_mode & UNSAFE_MODE:
         raise ShimuxError("socket", f"directory {directory} has unsafe permissions")
 
 

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+SERVER_ARGUMENTS = ("-Xutf8", "-m", "shimux.daemon")
 # Many programs that use the library have SIGPIPE at its default.
 _NO_SIGNAL = getattr(_socket, "MSG_NOSIGNAL", 0)
 
@@ -59,16 +60,20 @@ def server_command() -> list[str]:
     # -P keeps the working directory off the module path, and -E the PYTHON* variables of the user's own projects.
     # Outside a virtual environment those variables may be how shimux itself is found.
     flags = "-EP" if sys.prefix != sys.base_prefix else "-P"
-    return [sys.executable, flags, "-m", "shimux.daemon"]
+    return [sys.executable, flags, *SERVER_ARGUMENTS]
 
 
 def hello(face: str, argv: list[str], cwd: str | None = None, env: "Mapping[str, str] | None" = None) -> bytes:
     """The payload of HELLO; by default with this process's directory and environment."""
     if cwd is None:
         try:
-            cwd = os.getcwd()
+            cwd = os.getcwdb().decode("utf-8", "surrogateescape")
         except OSError:
             cwd = ""
+    if env is None:
+        environment = wire.unpack(b"".join([b"%b=%b\0" % entry for entry in os.environb.items()]))
+    else:
+        environment = [f"{name}={value}" for name, value in env.items()]
     try:
         return wire.hello(
             version=__version__,
@@ -80,7 +85,7 @@ def hello(face: str, argv: list[str], cwd: str | None = None, env: "Mapping[str,
             program=sys.argv[0] if sys.argv else "",
             server_command=server_command(),
             argv=argv,
-            environment=[f"{name}={value}" for name, value in (os.environ if env is None else env).items()],
+            environment=environment,
         )
     except (wire.WireError, UnicodeError) as error:
         raise ShimuxError("usage", str(error)) from None

@@ -1,0 +1,289 @@
+/*
+ * The `shimux` executable where a C compiler is at hand: a call to a running server without starting Python.
+ *
+ * It finds the socket, sends the request and copies the answer to stdout and stderr. At anything else (another flag, a
+ * doubtful socket, no server, a lost server, a frame it does not know) it becomes the Python entry. If the request has
+ * been sent by then, it passes on the connection, so nothing runs twice. The protocol is in shimux_core/wire.py and
+ * the socket checks are those of shimux_core/sockets.py. The build defines the constants that these two share.
+ */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#else
+#include <sys/auxv.h>
+#endif
+
+/* What is kept to resume a request may have to fit into the arguments of the Python entry. */
+#define MAX_RESUME_BYTES 32768
+
+extern char **environ;
+
+static char python[PATH_MAX + 16], script[PATH_MAX + 16];
+static const char *python_flags = "-P", *program, *state = "fresh";
+static struct sockaddr_un address = {.sun_family = AF_UNIX};
+static char **words;
+static int is_tmux;
+
+static _Noreturn void fail(const char *what, const char *subject) {
+    dprintf(2, "%s%s%s: %s\n", is_tmux ? "" : "shimux: ", what, subject, strerror(errno));
+    _exit(1);
+}
+
+static void *allocate(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory) fail("cannot allocate memory", "");
+    return memory;
+}
+
+static size_t count(char **list) {
+    size_t n = 0;
+    while (list[n]) n++;
+    return n;
+}
+
+static int starts_with(const char *text, const char *prefix) { return !strncmp(text, prefix, strlen(prefix)); }
+
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* The interpreter is the virtual environment's, or else the one that the installer wrote into the Python entry. */
+static void find_installation(const char *argv0) {
+    static char directory[PATH_MAX];
+#ifdef __APPLE__
+    static char run_as[PATH_MAX];
+    uint32_t size = sizeof run_as;
+    _NSGetExecutablePath(run_as, &size);
+    int found = 0;
+#else
+    const char *run_as = (const char *)getauxval(AT_EXECFN);
+    int found = readlink("/proc/self/exe", directory, sizeof directory - 1) > 0;
+#endif
+    if (!found && !realpath(run_as, directory)) fail("cannot find ", run_as);
+    program = strcmp(last_part(run_as), last_part(argv0)) ? argv0 : run_as;
+    *strrchr(directory, '/') = '\0';
+    strcpy(stpcpy(script, directory), "/shimux-python");
+    strcpy(stpcpy(python, directory), "/../pyvenv.cfg");
+    if (!access(python, F_OK)) {
+        strcpy(stpcpy(python, directory), "/python");
+        python_flags = "-EP";
+        return;
+    }
+    int fd = open(script, O_RDONLY);
+    ssize_t got = fd < 0 ? -1 : pread(fd, python, sizeof python - 1, strlen("#!"));
+    if (got < 0) fail("cannot read ", script);
+    close(fd);
+    python[got] = '\0';
+    python[strcspn(python, "\n")] = '\0';
+}
+
+/* `connection` is -1 if nothing has been sent. `header` is that of a frame whose payload is still unread. */
+static _Noreturn void become_python(int connection, const unsigned char *header) {
+    char fd[16], unread[2 * HEADER_BYTES + 1] = "";
+    snprintf(fd, sizeof fd, "%d", connection);
+    for (int i = 0; header && i < HEADER_BYTES; i++) snprintf(unread + 2 * i, 3, "%02x", header[i]);
+    const char *path = connection < 0 ? "" : address.sun_path;
+    const char *fixed[] = {python, python_flags, script, "--from-launcher", path, state, fd, unread, program};
+    size_t rest = (count(words) + 1) * sizeof *words;
+    char *argv = allocate(sizeof fixed + rest);
+    memcpy(argv, fixed, sizeof fixed);
+    memcpy(argv + sizeof fixed, words, rest);
+    execv(python, (char **)argv);
+    fail("cannot run ", python);
+}
+
+/* The functions from here to `reach_server` return 0 for "leave it to Python". */
+
+static int use_path(const char *path, size_t length) {
+    if (!length || length >= sizeof address.sun_path) return 0;
+    memcpy(address.sun_path, path, length);
+    return 1;
+}
+
+static int use_label(const char *label) {
+    char root[PATH_MAX];
+    const char *tmpdir = variable("TMUX_TMPDIR"), *owner = strcmp(label, "default") ? "tmux" : "shimux";
+    if (!*label || *label == '.' || strchr(label, '/') || !realpath(tmpdir ? tmpdir : "/tmp", root)) return 0;
+    int length = snprintf(address.sun_path, sizeof address.sun_path, "%s/%s-%u/%s", root, owner, getuid(), label);
+    return length < (int)sizeof address.sun_path;
+}
+
+static int choose_tmux_socket(void) {
+    const char *path = NULL, *label = NULL;
+    for (char **word = words; *word && **word == '-' && strcmp(*word, "--"); word++) {
+        const char *letter = *word + 1 + strspn(*word + 1, "2lNqu");
+        if (!(*word)[1] || (*letter && !strchr("fLST", *letter))) return 0;
+        if (!*letter) continue;
+        const char *value = letter[1] ? letter + 1 : *++word;
+        if (!value) return 0;
+        if (*letter == 'S') path = value;
+        if (*letter == 'L') label = value;
+    }
+    if (path) return use_path(path, strlen(path));
+    if (!label && (path = variable("TMUX"))) return use_path(path, strcspn(path, ","));
+    return use_label(label ? label : "default");
+}
+
+static int choose_native_socket(void) {
+    const char *path = NULL, *label = variable("SHIMUX_INSTANCE");
+    for (char **word = words; *word && **word == '-' && strcmp(*word, "--"); word++) {
+        if (!strcmp(*word, "--socket") && word[1]) path = *++word;
+        else if (!strcmp(*word, "--instance") && word[1]) label = *++word;
+        else if (strcmp(*word, "--json")) return 0;
+    }
+    if (!path && !label) path = variable("SHIMUX_SOCKET");
+    return path ? use_path(path, strlen(path)) : use_label(label ? label : "default");
+}
+
+static int directory_is_safe(void) {
+    char directory[sizeof address.sun_path];
+    struct stat status;
+    char *slash = strrchr(strcpy(directory, address.sun_path), '/');
+    if (!slash) return 1;
+    while (slash > directory && slash[-1] == '/') slash--;
+    *slash = '\0';
+    if (!starts_with(last_part(directory), "tmux-") && !starts_with(last_part(directory), "shimux-")) return 1;
+    return !lstat(directory, &status) && S_ISDIR(status.st_mode) && status.st_uid == getuid() &&
+           !(status.st_mode & UNSAFE_MODE);
+}
+
+static int peer_is_our_server(int fd) {
+    struct {
+        struct sockaddr_un address;
+        char end;
+    } peer = {0};
+    socklen_t size = sizeof peer.address;
+    if (getpeername(fd, (struct sockaddr *)&peer.address, &size)) return 0;
+    if (!starts_with(last_part(peer.address.sun_path), BOUND_PREFIX)) return 0;
+#ifdef __APPLE__
+    uid_t uid;
+    gid_t gid;
+    return !getpeereid(fd, &uid, &gid) && uid == geteuid();
+#else
+    struct ucred credentials;
+    size = sizeof credentials;
+    return !getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &credentials, &size) && credentials.uid == geteuid();
+#endif
+}
+
+static int reach_server(void) {
+    int fd = socket(AF_UNIX, SOCK_STREAM, 0);
+    /* A lower number is that of a closed stdin, stdout or stderr. */
+    if (fd > 2 && !connect(fd, (struct sockaddr *)&address, sizeof address) && peer_is_our_server(fd)) return fd;
+    close(fd);
+    return 0;
+}
+
+static char *make_hello(size_t *size) {
+    char pid[16], argc[16], cwd[PATH_MAX], terminals[3] = "";
+    snprintf(pid, sizeof pid, "%d", (int)getpid());
+    snprintf(argc, sizeof argc, "%zu", count(words));
+    if (isatty(0)) strcat(terminals, "i");
+    if (isatty(1)) strcat(terminals, "o");
+    if (!getcwd(cwd, sizeof cwd)) become_python(-1, NULL);
+    const char *fixed[] = {MAGIC, PROTOCOL, VERSION, is_tmux ? "tmux" : "shimux", pid, terminals, cwd, program,
+                           SERVER_COMMAND_WORDS, python, python_flags, SERVER_ARGUMENTS, argc, NULL};
+    char **lists[] = {(char **)fixed, words, environ};
+    size_t length = 0;
+    for (int i = 0; i < 3; i++)
+        for (char **word = lists[i]; *word; word++) length += strlen(*word) + 1;
+    char *frame = allocate(*size = HEADER_BYTES + length), *end = frame + HEADER_BYTES;
+    frame[0] = HELLO;
+    for (int i = 1; i < HEADER_BYTES; i++) frame[i] = (char)(length >> 8 * (HEADER_BYTES - 1 - i));
+    for (int i = 0; i < 3; i++)
+        for (char **word = lists[i]; *word; word++) end = stpcpy(end, *word) + 1;
+    return frame;
+}
+
+static int write_all(int fd, const char *data, size_t size) {
+    while (size) {
+        ssize_t written = write(fd, data, size);
+        if (written >= 0) data += written, size -= (size_t)written;
+        else if (errno == EAGAIN) poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR) return 0;
+    }
+    return 1;
+}
+
+/* When the server is lost, the Python entry finds the connection at its end and does what `state` calls for. */
+static void receive(int connection, void *buffer, size_t size) {
+    for (size_t have = 0; have < size;) {
+        ssize_t got = read(connection, (char *)buffer + have, size - have);
+        if (got > 0) have += (size_t)got;
+        else if (!got || errno != EINTR) become_python(connection, NULL);
+    }
+}
+
+static void print(int fd, const char *data, size_t size) {
+    if (write_all(fd, data, size) || (errno == EPIPE && is_tmux)) return;
+    if (errno == EPIPE) {
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
+    }
+    fail("cannot write the output", "");
+}
+
+static void keep_for_resuming(const char *payload, size_t size) {
+    static char text[MAX_RESUME_BYTES + 1], *list[MAX_RESUME_BYTES + 1];
+    size_t n = 0;
+    memcpy(text, payload, size);
+    for (size_t at = 0; at < size; at += strlen(text + at) + 1) list[n++] = text + at;
+    list[n] = NULL;
+    words = list;
+    state = "resumable";
+}
+
+static int converse(int connection) {
+    static char payload[OUTPUT_CHUNK_BYTES];
+    for (;;) {
+        unsigned char header[HEADER_BYTES];
+        size_t size = 0;
+        receive(connection, header, sizeof header);
+        for (int i = 1; i < HEADER_BYTES; i++) size = size << 8 | header[i];
+        int kind = header[0], prints = kind == OUT || kind == ERR;
+        int known = prints || kind == EXIT || kind == BEGIN || (kind == RESUME && size <= MAX_RESUME_BYTES);
+        if (!known || size > sizeof payload) become_python(connection, header);
+        receive(connection, payload, size);
+        if (kind == EXIT) return (unsigned char)payload[0];
+        if (kind == RESUME) keep_for_resuming(payload, size);
+        if (kind == BEGIN || (prints && !strcmp(state, "fresh"))) state = "begun";
+        if (prints) print(kind == OUT ? 1 : 2, payload, size);
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc < 1) return 1;
+    const char *name = last_part(argv[0]);
+    is_tmux = starts_with(name + (*name == '-'), "tmux");
+    words = argv + 1;
+    /* Libraries ask this before most of what they do. */
+    if (is_tmux && argc == 2 && !strcmp(argv[1], "-V") && !variable("SHIMUX_TMUX_VERSION"))
+        return !write_all(1, "tmux " TMUX_VERSION "\n", strlen("tmux " TMUX_VERSION "\n"));
+    find_installation(argv[0]);
+    if (!(is_tmux ? choose_tmux_socket() : choose_native_socket()) || !directory_is_safe()) become_python(-1, NULL);
+    size_t size;
+    char *hello = make_hello(&size);
+    signal(SIGPIPE, SIG_IGN);
+    int connection = reach_server();
+    if (!connection) become_python(-1, NULL);
+    write_all(connection, hello, size);
+    return converse(connection);
+}
