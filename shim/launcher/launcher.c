@@ -193,7 +193,7 @@ static int reach_server(void) {
 }
 
 static char *make_hello(size_t *size) {
-    char pid[16], argc[16], cwd[PATH_MAX], terminals[3] = "";
+    char pid[24], argc[24], cwd[PATH_MAX], terminals[3] = "";
     snprintf(pid, sizeof pid, "%d", (int)getpid());
     snprintf(argc, sizeof argc, "%zu", count(words));
     if (isatty(0)) strcat(terminals, "i");
