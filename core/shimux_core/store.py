@@ -109,7 +109,7 @@ class Store:
         return list(self._entities.get(cls.entity_kind, {}).values())
 
     def load(self, *classes: type[Entity]) -> None:
-        """Brings back the stored entities of these classes, which may refer to each other and to those loaded before."""
+        """Brings back the entities of these classes, which may refer to each other and to those loaded before."""
         blanks = []
         for cls in classes:
             for text in self._saved.get(cls.entity_kind, {}).values():

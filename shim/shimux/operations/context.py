@@ -12,11 +12,10 @@ from shimux_core import codec
 from shimux_core.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux_core.model import Pane, Session, World
-    from shimux_core.server import Connection
-
     from shimux.daemon.server import Server
     from shimux.operations.declare import Operation
+    from shimux_core.model import Pane, Session, World
+    from shimux_core.server import Connection
 
 Q = TypeVar("Q")
 R = TypeVar("R")

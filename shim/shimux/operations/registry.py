@@ -13,8 +13,7 @@ AnyOperation = Operation[Any, Any]
 
 def _modules() -> Iterator[dict[str, AnyOperation]]:
     # Looking up a verb imports modules only until it is found, and the first call is nearly always a session verb.
-    yield _declared_in("sessions")
-    for module in _module_names():
+    for module in ("starting", "sessions", *_module_names()):
         yield _declared_in(module)
 
 

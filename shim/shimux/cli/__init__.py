@@ -1,0 +1,1 @@
+"""The native command line, made from the operation declarations."""

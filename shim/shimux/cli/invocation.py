@@ -1,0 +1,123 @@
+"""From a whole native command line to an operation and its request, and from its outcome to text."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from shimux.cli.arguments import parser_for
+from shimux.operations import registry
+from shimux.operations.declare import Shown
+from shimux.operations.registry import AnyOperation
+from shimux_core import codec
+from shimux_core.errors import ShimuxError
+
+GLOBAL_OPTIONS = {
+    "--instance": ("NAME", "use the server of that name (also SHIMUX_INSTANCE)"),
+    "--socket": ("PATH", "use the server at that socket (also SHIMUX_SOCKET)"),
+    "--host": ("SSH_DEST", "run the verb on another machine, through ssh"),
+}
+_STATUS_OF_ERROR = {"usage": 2, "timeout": 124}
+
+
+@dataclass
+class CommandLine:
+    """The words after the program's name, split at the verb."""
+
+    options: list[tuple[str, str]]
+    words: list[str]
+    as_json: bool
+
+    @classmethod
+    def split(cls, argv: list[str]) -> "CommandLine":
+        options, words = [], list(argv)
+        while words and (name := words[0].partition("=")[0]) in (*GLOBAL_OPTIONS, "--json"):
+            word = words.pop(0)
+            if name != "--json":
+                options.append((name, word.partition("=")[2] if "=" in word else words.pop(0) if words else ""))
+        return cls(options, words, "--json" in (argv[: argv.index("--")] if "--" in argv else argv))
+
+    def values(self, option: str) -> list[str]:
+        return [value for name, value in self.options if name == option]
+
+
+@dataclass
+class Invocation:
+    operation: AnyOperation
+    request: Any
+    as_json: bool
+
+    def shown(self, result: Any) -> Shown:
+        shown = self.operation.shown(self.request, result)
+        return Shown(json_line(result), "", shown.status) if self.as_json else shown
+
+
+def parse(line: CommandLine, cwd: str) -> Invocation:
+    for name, value in line.options:
+        if not value:
+            raise ShimuxError("usage", f"{name} needs a {GLOBAL_OPTIONS[name][0]}")
+    operation, words = _verb(line.words, cwd)
+    verb = " ".join(operation.words)
+    try:
+        request, _ = parser_for(operation).parse(words)
+    except ShimuxError as error:
+        raise ShimuxError(error.code, f"{verb}: {error.message} (see `shimux help {verb}`)") from None
+    if request is None:
+        return parse(CommandLine([], ["help", *operation.words], line.as_json), cwd)
+    return Invocation(operation, request, line.as_json)
+
+
+def _verb(words: list[str], cwd: str) -> tuple[AnyOperation, list[str]]:
+    first = words[0] if words else "--help"
+    if short_for := {"--help": "help", "-h": "help", "--version": "version", "-V": "version"}.get(first):
+        return _verb([short_for, *words[1:]], cwd)
+    if first == "--":
+        return _verb(["run", *words], cwd)
+    if "." not in first:
+        if operation := registry.find(first):
+            return operation, words[1:]
+        if len(words) > 1 and (operation := registry.find(f"{first}.{words[1]}")):
+            return operation, words[2:]
+        if family := [known.words[1] for known in registry.public() if known.name.startswith(first + ".")]:
+            return _family_member(words, family, cwd)
+    # `$EDITOR +3 FILE` and `$EDITOR --wait FILE` are how other programs call an editor.
+    named = next((word for word in words if not re.fullmatch(r"\+\d+|--wait|--goto", word)), first)
+    if any(os.path.lexists(os.path.join(cwd, path)) for path in (named, re.sub(r"(:\d+){1,2}:?$", "", named)) if path):
+        return _verb(["open", *words], cwd)
+    if first.startswith("-"):
+        raise ShimuxError("usage", f"unknown option {first}; a verb's options come after the verb (see `shimux help`)")
+    raise unknown_verb(first)
+
+
+def _family_member(words: list[str], family: list[str], cwd: str) -> tuple[AnyOperation, list[str]]:
+    if words[1:] in (["-h"], ["--help"]):
+        return _verb(["help", words[0]], cwd)
+    # A family may take any other word itself, as `mcp TOOL` does.
+    if len(words) > 1 and (operation := registry.find(f"{words[0]}.call")) and words[0] == "mcp":
+        return operation, words[1:]
+    raise ShimuxError("usage", f"{words[0]} takes one of: {', '.join(family)}")
+
+
+def unknown_verb(word: str) -> ShimuxError:
+    import difflib
+
+    verbs = {operation.words[0] for operation in registry.public()}
+    if close := difflib.get_close_matches(word, sorted(verbs), n=1):
+        return ShimuxError("usage", f"unknown verb {word!r}; did you mean `shimux {close[0]}`?")
+    hint = f"for a new file, use `shimux open {word}`" if "." in word or "/" in word else "see `shimux help`"
+    return ShimuxError("usage", f"unknown verb {word!r}, and no file has that name; {hint}")
+
+
+def json_line(value: Any) -> str:
+    return codec.dumps(value) + "\n"
+
+
+def failure(error: ShimuxError, as_json: bool) -> Shown:
+    status = _STATUS_OF_ERROR.get(error.code, 1)
+    if as_json:
+        return Shown(json_line({"error": {"code": error.code, "message": error.message}}), "", status)
+    return Shown("", f"shimux: {error.message}\n", status)
+
+
+def encoded(text: str | bytes) -> bytes:
+    return text if isinstance(text, bytes) else text.encode("utf-8", "surrogateescape")

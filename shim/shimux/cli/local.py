@@ -1,0 +1,41 @@
+"""A native command line in the client: when no server runs, or the verb is one that runs there."""
+
+import contextlib
+import os
+
+from shimux.api.caller import ApiCaller, answer_without_server
+from shimux.cli.invocation import CommandLine, encoded, failure, parse
+from shimux.client.flags import native_socket
+from shimux.client.request import write_all
+from shimux.entry import forward
+from shimux.operations.declare import Shown
+from shimux_core.errors import ShimuxError
+from shimux_core.sockets import NoServer
+
+
+def main(argv: list[str]) -> int:
+    line = CommandLine.split(argv)
+    try:
+        shown = _run(line, argv)
+    except ShimuxError as error:
+        shown = failure(error, line.as_json)
+    write_all(1, encoded(shown.out))
+    write_all(2, encoded(shown.err))
+    return shown.status
+
+
+def _run(line: CommandLine, argv: list[str]) -> Shown:
+    cwd = ""
+    with contextlib.suppress(OSError):
+        cwd = os.getcwd()
+    invocation = parse(line, cwd)
+    operation = invocation.operation
+    options = {name.removeprefix("--"): value for name, value in line.options}
+    socket_path = native_socket(os.environ, options.get("socket"), options.get("instance"))
+    if operation.local:
+        with contextlib.closing(ApiCaller(socket_path, cwd)) as caller:
+            return invocation.shown(caller.call(operation, invocation.request))
+    try:
+        return Shown(status=forward(argv, socket_path, start=operation.starts_server))
+    except NoServer:
+        return invocation.shown(answer_without_server(operation, invocation.request, socket_path))

@@ -1,0 +1,70 @@
+"""Answers one `shimux` process, in the server."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from shimux.cli.invocation import CommandLine, Invocation, encoded, failure, parse
+from shimux.operations.context import Context
+from shimux.operations.declare import Shown
+from shimux.operations.perform import perform
+from shimux_core import codec
+from shimux_core.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux_core.server import Connection
+
+_RESUME = "--resume-from"
+"""With a state as JSON, put before the command line of a call that goes on after the loss of a server."""
+
+
+@dataclass
+class CommandLineContext(Context):
+    argv: list[str]
+    invocation: Invocation
+
+    @property
+    def has_terminal(self) -> bool:
+        return self.connection.hello.stdin_is_tty and self.connection.hello.stdout_is_tty
+
+    async def read_stdin(self) -> bytes:
+        return await self.connection.read_stdin()
+
+    async def emit(self, partial_result: Any) -> None:
+        _send(self.connection, self.invocation.shown(partial_result))
+        await self.connection.drain()
+
+    def tell(self, line: str) -> None:
+        self.connection.err(encoded(line + "\n"))
+
+    def resume_from(self, state: Any) -> None:
+        self.connection.resume_with([_RESUME, codec.dumps(state), *self.argv])
+
+
+async def serve(server: Server, connection: Connection) -> int:
+    hello = connection.hello
+    argv, state = hello.argv, None
+    if argv[:1] == [_RESUME] and len(argv) > 2:
+        argv, state = argv[2:], json.loads(argv[1])
+    line = CommandLine.split(argv)
+    try:
+        invocation = parse(line, hello.cwd)
+        if invocation.operation.local:
+            connection.run_locally()
+            return 0
+        context = CommandLineContext(hello.cwd, hello.env, server, connection, state, argv, invocation)
+        if state is not None:
+            connection.resume_with(hello.argv)
+        shown = invocation.shown(await perform(invocation.operation, context, invocation.request, connection.begin))
+    except ShimuxError as error:
+        shown = failure(error, line.as_json)
+    _send(connection, shown)
+    return shown.status
+
+
+def _send(connection: Connection, shown: Shown) -> None:
+    connection.out(encoded(shown.out))
+    connection.err(encoded(shown.err))

@@ -1,0 +1,1 @@
+"""The server process: wires the core to the front ends."""

@@ -1,0 +1,27 @@
+"""What the keeper runs."""
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    # Collecting garbage among modules that are all kept would be a tenth of the start-up.
+    gc.disable()
+    # The server opens no TLS connection, and asyncio does without this, the slowest of its imports.
+    sys.modules["ssl"] = None  # type: ignore[assignment]
+    import asyncio
+
+    from shimux_core import log
+
+    log.configure()
+    from shimux.daemon.server import run
+
+    gc.freeze()
+    gc.enable()
+    asyncio.new_event_loop().run_until_complete(run())
+    # The keeper holds everything that matters, and it starts the next server only when this one is gone.
+    os._exit(0)
+
+
+main()

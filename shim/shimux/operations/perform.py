@@ -1,0 +1,30 @@
+"""Runs one operation in the server, the same way for every front end."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from shimux.operations.context import Context
+from shimux.operations.declare import Effect
+from shimux.operations.registry import AnyOperation
+from shimux_core.errors import ShimuxError
+
+
+async def perform(operation: AnyOperation, context: Context, request: Any, begin: Callable[[], None]) -> Any:
+    """The result, once its effects are stored. `begin` tells the caller that the request must not be sent again."""
+    operation.check(request)
+    changes = operation.effect is not Effect.READ
+    try:
+        if changes and context.resume_state is None:
+            begin()
+        result = operation.handler(context, request)
+        if isinstance(result, Awaitable):
+            result = await result
+        if changes and not context.server.stopping:
+            context.server.commit()
+    except ShimuxError:
+        raise
+    except Exception as error:
+        logging.exception("%s failed", operation.name)
+        raise ShimuxError("internal", f"internal error ({type(error).__name__}); see `shimux server log`") from None
+    return result

@@ -1,0 +1,216 @@
+"""Listing, changing and ending sessions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from shimux.operations.context import Context
+from shimux.operations.declare import (
+    TARGET_ERRORS,
+    Effect,
+    Group,
+    Shown,
+    argument,
+    described,
+    operation,
+    switch,
+    target_argument,
+)
+from shimux.operations.launching import check_name, parse_size
+from shimux.operations.summaries import PaneInfo, SessionInfo, pane_info, printable, session_info, state_text, table
+from shimux_core.errors import ShimuxError
+
+NO_SESSIONS = "no sessions; start one with `shimux new` or `shimux run -- CMD`\n"
+
+
+@dataclass(kw_only=True)
+class ListRequest:
+    names: bool = switch("print only the names, one a line", "-q")
+
+
+def _show_list(request: ListRequest, sessions: list[SessionInfo]) -> Shown:
+    if request.names:
+        return Shown("".join(f"{session.name}\n" for session in sessions))
+    if not sessions:
+        return Shown(err=NO_SESSIONS)
+    rows = [
+        (one.name, one.id, state_text(one), str(one.pid), f"{one.cols}x{one.rows}", one.cwd, one.command)
+        for one in sessions
+    ]
+    return Shown(table([("NAME", "ID", "STATE", "PID", "SIZE", "DIRECTORY", "COMMAND"), *rows]))
+
+
+@operation("ls", Group.SESSIONS, Effect.READ, show=_show_list, without_server=lambda _: [])
+def ls(context: Context, request: ListRequest) -> list[SessionInfo]:
+    """List the sessions, oldest first.
+
+    A session whose program has ended stays, with its screen, output and status, until it is killed or for 24 hours.
+    """
+    return [session_info(session) for session in context.world.sessions.values()]
+
+
+@dataclass(kw_only=True)
+class WindowTree:
+    index: int
+    name: str
+    panes: list[PaneInfo]
+
+
+@dataclass(kw_only=True)
+class SessionTree(SessionInfo):
+    windows: list[WindowTree]
+
+
+@dataclass(kw_only=True)
+class TreeRequest:
+    pass
+
+
+def _show_tree(request: TreeRequest, sessions: list[SessionTree]) -> Shown:
+    lines = []
+    for session in sessions:
+        lines.append(f"{session.name}  {session.id}  {state_text(session)}")
+        for window in session.windows:
+            last = window is session.windows[-1]
+            lines.append(f"{'└' if last else '├'}─ {window.index}: {window.name}")
+            for pane in window.panes:
+                branch = f"{' ' if last else '│'}  {'└' if pane is window.panes[-1] else '├'}─"
+                facts = (pane.pane, state_text(pane), f"{pane.cols}x{pane.rows}", pane.cwd, pane.command)
+                lines.append(f"{branch} {'  '.join(facts)}")
+    return Shown("".join(printable(line) + "\n" for line in lines), "" if sessions else NO_SESSIONS)
+
+
+@operation("tree", Group.SESSIONS, Effect.READ, show=_show_tree, without_server=lambda _: [])
+def tree(context: Context, request: TreeRequest) -> list[SessionTree]:
+    """List the sessions with their windows and panes."""
+    return [
+        SessionTree(
+            **vars(session_info(session)),
+            windows=[
+                WindowTree(index=link.index, name=link.window.name, panes=list(map(pane_info, link.window.panes)))
+                for link in session.links
+            ],
+        )
+        for session in context.world.sessions.values()
+    ]
+
+
+@dataclass(kw_only=True)
+class KillRequest:
+    targets: list[str] = argument(
+        "a session's full name or id, a pane (%3, dev:1.0), or . for your own session",
+        metavar="TARGET",
+        complete="target",
+    )
+
+
+@dataclass
+class Killed:
+    killed: list[str] = described("the names of the sessions, and the panes, that were ended")
+
+
+@dataclass
+class _Killing:
+    sessions: list[int]
+    panes: list[int]
+    killed: list[str]
+
+
+@operation("kill", Group.SESSIONS, Effect.DESTRUCTIVE, errors=(*TARGET_ERRORS, "own_session", "cannot_kill"))
+async def kill(context: Context, request: KillRequest) -> Killed:
+    """End sessions with every process they started, and return when those are gone.
+
+    Processes get TERM, then KILL after two seconds; those that left by nohup or setsid too. If any target is wrong,
+    nothing is ended. A name must be given in full, and your own session only as `.`.
+    """
+    world = context.world
+    plan = context.resumed(_Killing) or _plan_kill(context, request.targets)
+    context.resume_from(plan)
+    await context.server.endings.kill(
+        [world.sessions[number] for number in plan.sessions if number in world.sessions],
+        [world.panes[number] for number in plan.panes if number in world.panes],
+        spare=[context.connection.hello.pid],
+    )
+    return Killed(plan.killed)
+
+
+def _plan_kill(context: Context, targets: list[str]) -> _Killing:
+    from shimux.operations.targets import resolve
+
+    plan, own = _Killing([], [], []), context.own_pane()
+    for target in targets:
+        session, pane, names_pane = resolve(context, target, name_prefix=False)
+        if target != "." and own in ([pane] if names_pane else session.panes):
+            raise ShimuxError("own_session", f"you are running in {target}; to end your own session, `shimux kill .`")
+        numbers, number = (plan.panes, pane.id) if names_pane else (plan.sessions, session.id)
+        if number not in numbers:
+            numbers.append(number)
+            plan.killed.append(f"%{pane.id}" if names_pane else session.name)
+    return plan
+
+
+@dataclass(kw_only=True)
+class RenameRequest:
+    target: str = target_argument()
+    name: str = argument("the new name")
+
+
+@operation("rename", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, "duplicate"))
+def rename(context: Context, request: RenameRequest) -> SessionInfo:
+    """Give a session another name."""
+    check_name(request.name)
+    session = context.session(request.target)
+    context.world.rename_session(session, request.name)
+    return session_info(session)
+
+
+@dataclass(kw_only=True)
+class ResizeRequest:
+    target: str = target_argument()
+    size: str = argument("columns and rows, such as 120x36", metavar="CxR")
+
+
+@operation("resize", Group.SESSIONS, Effect.WRITE, errors=TARGET_ERRORS)
+def resize(context: Context, request: ResizeRequest) -> SessionInfo:
+    """Resize a session's window, or one pane among several.
+
+    A person who attaches may change the size; it comes back when they detach.
+    """
+    from shimux.operations.targets import resolve
+    from shimux_core.model import Axis, tiling
+
+    cols, rows = parse_size(request.size)
+    session, pane, names_pane = resolve(context, request.target)
+    if names_pane and len(pane.window.panes) > 1:
+        tiling.unzoom(context.world, pane.window)
+        tiling.resize_pane_to(context.world, pane, Axis.HORIZONTAL, cols)
+        tiling.resize_pane_to(context.world, pane, Axis.VERTICAL, rows)
+    else:
+        tiling.resize_window(context.world, pane.window, cols, rows, asked=True)
+    return session_info(session, pane)
+
+
+@dataclass(kw_only=True)
+class TargetRequest:
+    target: str = target_argument()
+
+
+@operation("pause", Group.SESSIONS, Effect.WRITE, errors=TARGET_ERRORS)
+def pause(context: Context, request: TargetRequest) -> SessionInfo:
+    """Stop reading a session's output. None is lost: the program waits once its terminal is full."""
+    return _set_paused(context, request.target, True)
+
+
+@operation("resume", Group.SESSIONS, Effect.WRITE, errors=TARGET_ERRORS)
+def resume(context: Context, request: TargetRequest) -> SessionInfo:
+    """Read a paused session's output again."""
+    return _set_paused(context, request.target, False)
+
+
+def _set_paused(context: Context, target: str, paused: bool) -> SessionInfo:
+    from shimux.operations.targets import resolve
+
+    session, pane, names_pane = resolve(context, target)
+    for each in [pane] if names_pane else session.panes:
+        each.terminal.pause() if paused else each.terminal.resume()
+    return session_info(session, pane)

@@ -1,0 +1,87 @@
+"""From a native TARGET to a session and a pane."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from shimux_core.errors import ShimuxError
+from shimux_core.model import Origin, Pane, Session, Target, TargetError, World
+from shimux_core.model import targets as grammar
+
+if TYPE_CHECKING:
+    from shimux.operations.context import Context
+
+_SHORTEST_ID_PREFIX = 3
+"""Ids are random, so a shorter prefix would now and then turn a mistyped name into somebody's session."""
+_MOST_LISTED = 10
+
+
+class Found(NamedTuple):
+    session: Session
+    pane: Pane
+    names_pane: bool = False
+    """The target was one pane (`%3`, `dev:1.0`) rather than its session."""
+
+
+def resolve(context: Context, text: str | None, *, name_prefix: bool = True) -> Found:
+    world = context.world
+    if text is None or text == ".":
+        if (pane := own_pane(context)) is None:
+            reason = "a TARGET is needed" if text is None else "`.` names nothing"
+            raise ShimuxError("usage", f"{reason} outside a session; `shimux ls` lists them")
+        return Found(Target.of_pane(pane).session, pane)
+    if not text:
+        raise ShimuxError("usage", "TARGET is empty; `shimux ls` lists the sessions")
+    if session := world.session_named(text):
+        return Found(session, session.active_pane)
+    if re.fullmatch(r"%[0-9]{1,18}", text):
+        if (pane := world.panes.get(int(text[1:]))) is None:
+            raise ShimuxError("not_found", f"no pane {text}; `shimux tree` lists them")
+        return Found(Target.of_pane(pane).session, pane, names_pane=True)
+    name, colon, place = text.rpartition(":")
+    if colon and name and not any(other.name.startswith(text) for other in world.sessions.values()):
+        return _pane_in(world, _session(world, name, name_prefix), place)
+    session = _session(world, text, name_prefix)
+    return Found(session, session.active_pane)
+
+
+def own_pane(context: Context) -> Pane | None:
+    number = context.env.get("SHIMUX_PANE", "").removeprefix("%")
+    pane = context.world.panes.get(int(number)) if number.isdecimal() else None
+    # Pane numbers recur from server to server; session ids do not.
+    uid = context.env.get("SHIMUX_SESSION")
+    return pane if pane and uid and pane.launch.env.get("SHIMUX_SESSION") == uid else None
+
+
+def _session(world: World, text: str, name_prefix: bool) -> Session:
+    sessions = list(world.sessions.values())
+    if exact := world.session_named(text) or next((one for one in sessions if text in (one.uid, f"${one.id}")), None):
+        return exact
+    matches = [session for session in sessions if session.name.startswith(text)]
+    if matches and not name_prefix:
+        raise ShimuxError("not_found", f"no session {text!r}; this verb needs the full name: {_listed(matches)}")
+    if not matches and len(text) >= _SHORTEST_ID_PREFIX:
+        matches = [session for session in sessions if session.uid.startswith(text)]
+    if len(matches) > 1:
+        raise ShimuxError("ambiguous", f"{text!r} could be any of: {_listed(matches)}")
+    if not matches:
+        close = difflib.get_close_matches(text[:200], [session.name for session in sessions], n=1)
+        advice = f"did you mean {close[0]!r}?" if close else "`shimux ls` lists them"
+        raise ShimuxError("not_found", f"no session {text!r}; {advice}")
+    return matches[0]
+
+
+def _pane_in(world: World, session: Session, place: str) -> Found:
+    try:
+        target = grammar.resolve(world, f":{place}", "pane", Origin(Target.of_session(session)))
+    except TargetError as error:
+        raise ShimuxError("not_found", f"{session.name}: {error.message}; `shimux tree` lists the panes") from None
+    return Found(session, target.pane, names_pane=True)
+
+
+def _listed(sessions: list[Session]) -> str:
+    names = sorted(session.name for session in sessions)
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
