@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from shimux.client.line import Line, ServerLost, connect, hello
+from shimux.client.line import Line, ServerLost, connect, hello, require_healthy_keeper
 from shimux.operations.context import LocalContext
 from shimux.operations.declare import Operation
 from shimux_core import codec, wire
@@ -48,6 +48,7 @@ class ApiCaller:
                 self.close()
                 if message.pop("begun", False):
                     break
+                require_healthy_keeper(self.socket_path)
         raise ShimuxError("outcome_unknown", "the server was lost during the call, so its outcome is unknown")
 
     def close(self) -> None:

@@ -83,7 +83,9 @@ def _verb_page(operation: AnyOperation) -> str:
         paragraph if paragraph.startswith(" ") else textwrap.fill(paragraph, _WIDTH, break_on_hyphens=False)
         for paragraph in operation.help.split("\n\n")
     ]
-    fields = sorted(parameters(operation), key=lambda field: not field.form.positional)
+    # A verb's own options come before those that it shares with others.
+    own_first = [name for cls in operation.request_type.__mro__ for name in getattr(cls, "__annotations__", ())]
+    fields = sorted(parameters(operation), key=lambda field: (not field.form.positional, own_first.index(field.name)))
     rows = [(spelling(field), explanation(field)) for field in fields]
     return "\n\n".join([f"Usage: {usage(operation)}", *paragraphs, _columns([*rows, _JSON])])
 

@@ -22,11 +22,10 @@ from shimux.operations.declare import (
     target_argument,
 )
 from shimux.operations.summaries import SessionInfo, session_info
-from shimux.operations.waiting import WaitFields, WaitOptions, plan_wait, resumed_wait, show_wait, wait_after
+from shimux.operations.waiting import Plan, WaitFields, WaitOptions, plan_wait, resumed_wait, show_wait, wait_after
 from shimux_core.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.operations.waiting import WaitPlan
     from shimux_core.model import Pane, Session
 
 AGENT_VARIABLES = ("AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "CURSOR_AGENT")
@@ -77,9 +76,9 @@ async def new(context: Context, request: NewRequest) -> Started:
 
     The shell is $SHELL, with your environment. Without -n the session is named after its directory.
     """
-    if resumed := await _resumed_wait(context):
-        return resumed
     plan = plan_wait(request)
+    if resumed := await _resumed_wait(context, plan):
+        return resumed
     directory = launching.existing_directory(context, request.cwd)
     name = request.name
     if name is None:
@@ -126,15 +125,15 @@ async def run(context: Context, request: RunRequest) -> Ran:
     """
     if (attending := context.resumed(_Attending)) and attending.attended_pane is not None:
         return await _attend(context, context.pane(f"%{attending.attended_pane}"))
-    if resumed := await _resumed_wait(context):
-        return Ran(**vars(resumed))
     plan = plan_wait(request)
+    if resumed := await _resumed_wait(context, plan):
+        return Ran(**vars(resumed))
     session, reused = _find_or_start(context, request)
     pane = session.panes[0]
     is_person = context.has_terminal and not any(context.env.get(name) for name in AGENT_VARIABLES)
     if is_person and not request.detach and plan is None:
         return await _attend(context, pane)
-    return Ran(**vars(await _started(context, session, pane, plan)) | {"reused": reused})
+    return Ran(**vars(await _started(context, session, pane, plan, reused)))
 
 
 def _find_or_start(context: Context, request: RunRequest) -> tuple[Session, bool]:
@@ -172,10 +171,8 @@ async def _attend(context: Context, pane: Pane) -> Ran:
 
     session = pane.window.sessions[0]
     context.resume_from(_Attending(pane.id))
-    before = session_info(session, pane)
     left_by = await attach_person(context, session, inline=True)
-    info = session_info(session, pane) if session.alive else before
-    return Ran(**vars(info) | {"exit_code": pane.terminal.exit and pane.terminal.exit.status}, left_by=left_by)
+    return Ran(**vars(session_info(session, pane)), left_by=left_by)
 
 
 @dataclass(kw_only=True)
@@ -200,10 +197,9 @@ async def restart(context: Context, request: RestartRequest) -> Started:
 
     from shimux.operations.targets import resolve
 
-    state = context.resumed(_Restarting)
-    if state and state.restarted_pane is None and (resumed := await _resumed_wait(context)):
+    plan, state = plan_wait(request), context.resumed(_Restarting)
+    if state and state.restarted_pane is None and (resumed := await _resumed_wait(context, plan)):
         return resumed
-    plan = plan_wait(request)
     session, pane, _ = resolve(context, f"%{state.restarted_pane}" if state else request.target, name_prefix=False)
     if pane is context.own_pane() and request.target != ".":
         raise ShimuxError("own_session", f"you are running in {request.target}; to restart it, `shimux restart .`")
@@ -258,9 +254,9 @@ async def split(context: Context, request: SplitRequest) -> Started:
     from shimux.operations.targets import resolve
     from shimux_core.model import Axis, Placement
 
-    if resumed := await _resumed_wait(context):
-        return resumed
     plan = plan_wait(request)
+    if resumed := await _resumed_wait(context, plan):
+        return resumed
     session, beside, _ = resolve(context, request.target)
     what = launching.program(context, request.command, launching.existing_directory(context, request.cwd), request.env)
     placement = Placement(Axis.HORIZONTAL if request.right else Axis.VERTICAL)
@@ -268,17 +264,17 @@ async def split(context: Context, request: SplitRequest) -> Started:
     return await _started(context, session, pane, plan)
 
 
-async def _started(context: Context, session: Session, pane: Pane, plan: WaitPlan | None) -> Started:
-    info = session_info(session, pane)
+async def _started(context: Context, session: Session, pane: Pane, plan: Plan | None, reused: bool = False) -> Started:
     if plan is None:
-        return Started(**vars(info))
-    waited = await wait_after(context, pane, plan)
-    return Started(**vars(session_info(session, pane) if pane.alive else info) | vars(waited))
+        return Started(**vars(session_info(session, pane)), reused=reused)
+    return _after_wait(session, pane, await wait_after(context, pane, plan, done=reused), reused)
 
 
-async def _resumed_wait(context: Context) -> Started | None:
+async def _resumed_wait(context: Context, plan: Plan | None) -> Started | None:
     if (resumed := resumed_wait(context)) is None:
         return None
-    session = resumed.pane.window.sessions[0]
-    waited = await resumed.finish()
-    return Started(**vars(session_info(session, resumed.pane)) | vars(waited))
+    return _after_wait(resumed.pane.window.sessions[0], resumed.pane, await resumed.finish(plan), resumed.done)
+
+
+def _after_wait(session: Session, pane: Pane, waited: WaitFields, reused: bool) -> Started:
+    return Started(**vars(session_info(session, pane)) | vars(waited), reused=reused)
