@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from shimux.tmux.default_bindings import default_tables
 from shimux.tmux.parser import parse_stored
 from shimux.tmux.syntax import Commands
-from shimux_core.store import Store
+from shimux_core.store import Store, Table
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Bindings:
 
     def __init__(self, store: Store) -> None:
         # By "key table": a key's name has no space. None is a default that was unbound.
-        self._changes = store.table("tmux-bindings", Binding | None)
+        self._changes: Table[Binding | None] = store.table("tmux-bindings", Binding | None)
         self._tables = {
             name: {key: Binding(*fields) for key, fields in table.items()} for name, table in default_tables().items()
         }

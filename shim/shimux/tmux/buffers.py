@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shimux.tmux.errors import TmuxError
 from shimux_core.broadcast import Broadcast
 from shimux_core.model.options import Options
-from shimux_core.store import Store
+from shimux_core.store import Store, Table
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Buffers:
 
     def __init__(self, store: Store, server_options: Options) -> None:
         self.changed: Broadcast[BufferChange] = Broadcast()
-        self._buffers = store.table("tmux-buffers", Buffer)
-        self._counters = store.table("tmux-buffer-counters", int)
+        self._buffers: Table[Buffer] = store.table("tmux-buffers", Buffer)
+        self._counters: Table[int] = store.table("tmux-buffer-counters", int)
         self._options = server_options
 
     def __iter__(self) -> Iterator[Buffer]:

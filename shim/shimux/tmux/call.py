@@ -178,7 +178,7 @@ class Call:
         self.queue.report(self.statement, message)
 
     def begin(self) -> None:
-        """From here on the request must not be sent again. The queue calls it for commands declared to change things."""
+        """From here on the request must not be sent again. The queue calls it if the command `changes`."""
         self.queue.begin()
 
     def context(

@@ -43,8 +43,8 @@ class Caller:
     def current(self, world: World) -> Target | None:
         """What commands without a target mean. From inside a pane that is its session's active pane, as in tmux."""
         if self.client and (session := self.client.session) and session.alive:
-            return Target.of_session(session)
-        name = self.env.get("TMUX_PANE", "")
+            return self.client.target
+        name = (self.connection and self.connection.hello.getenv("TMUX_PANE")) or ""
         if name.startswith("%") and (number := parse_integer(name[1:])) is not None and number in world.panes:
             return Target.of_session(Target.of_pane(world.panes[number]).session)
         return None

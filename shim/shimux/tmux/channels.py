@@ -6,11 +6,12 @@ after a server restart finds a signal that was sent meanwhile, or just before th
 
 import asyncio
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from shimux.tmux.errors import TmuxError
-from shimux_core.store import Store
+from shimux_core.store import Store, Table
 
 _NOBODY = 0
 _REMEMBER_SECONDS = 5.0
@@ -27,8 +28,9 @@ class Channel:
 
 
 class Channels:
-    def __init__(self, store: Store) -> None:
-        self._channels = store.table("tmux-channels", Channel)
+    def __init__(self, store: Store, stopping: Callable[[], bool]) -> None:
+        self._stopping = stopping
+        self._channels: Table[Channel] = store.table("tmux-channels", Channel)
         self._futures: dict[tuple[str, int], list[asyncio.Future[None]]] = {}
         self._absent = {
             (name, pid)
@@ -78,7 +80,8 @@ class Channels:
         try:
             await future
         except asyncio.CancelledError:
-            self._withdraw(name, pid, future, lock)
+            if not self._stopping():
+                self._withdraw(name, pid, future, lock)
             raise
 
     def _withdraw(self, name: str, pid: int, future: asyncio.Future[None], lock: bool) -> None:

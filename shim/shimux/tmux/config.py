@@ -16,12 +16,13 @@ from shimux_core.model.environment import Variable
 if TYPE_CHECKING:
     from shimux.tmux.runtime import Tmux
     from shimux_core.model import Session
+    from shimux_core.store import Table
 
 
 class Config:
     def __init__(self, tmux: Tmux) -> None:
         self._tmux = tmux
-        self._stored = tmux.server.store.table("tmux-config", list[str])
+        self._stored: Table[list[str]] = tmux.server.store.table("tmux-config", list[str])
         self.started = "files" in self._stored
         self.directory: str | None = None
         """The first caller's directory, while the files are being loaded."""

@@ -40,6 +40,10 @@ class Hooks:
         world.option_changed.subscribe(self._note_option)
         world.events.subscribe(self._note_event)
 
+    @property
+    def busy(self) -> bool:
+        return self._waiting or any(event.name in self._ever_set for event in self._events)
+
     def _note_option(self, change: OptionChange) -> None:
         self._ever_set.add(change.name)
 

@@ -136,8 +136,9 @@ class _Reader:
     def _command(self) -> list[_Draft]:
         if self._at_directive("%if"):
             return self._conditional()
-        if self._token.kind is Kind.ASSIGNMENT:
-            self._assign(self._advance(), hidden=False)
+        if (first := self._token).kind is Kind.ASSIGNMENT:
+            self._advance()
+            self._assign(first, hidden=False)
             if self._token.kind is not Kind.WORD:
                 return []
         words: list[str | list[_Draft]] = [self._expect(Kind.WORD).text]

@@ -12,12 +12,12 @@ from collections import deque
 from collections.abc import Coroutine, Mapping
 from typing import TYPE_CHECKING, Any
 
+from shimux.client.flags import TmuxFlags
 from shimux.tmux import limits
 from shimux.tmux.call import Call
 from shimux.tmux.caller import Caller, ScriptCaller
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.formats import Value
-from shimux.tmux.startup import Invocation
 from shimux.tmux.syntax import Commands, Statement
 from shimux_core.errors import ShimuxError
 from shimux_core.model.targets import Target
@@ -108,14 +108,14 @@ class Queue:
                 self.caller.connection.begin()
 
     def resume_from(self, statement: Statement) -> bool:
-        """Asks a script, should the server be lost, to go on from this command. False if that cannot be said in words."""
+        """Asks a script, should the server be lost, to go on from this command. False if that cannot be done."""
         caller = self.caller
         simple = self._depth == 0 and len(self._groups) == 1 and not caller.status
         if not (simple and isinstance(caller, ScriptCaller) and not caller.client):
             self.begin()
             return False
         words = Commands([[statement, *self._groups[0].statements]]).words()
-        caller.connection.resume_with(Invocation(caller.connection.hello.argv).with_words(words))
+        caller.connection.resume_with(TmuxFlags(caller.connection.hello.argv).words + words)
         self.repeatable = True
         return True
 

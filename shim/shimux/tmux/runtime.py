@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import os
+import signal
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -41,6 +43,9 @@ Handler = Callable[[Call], Waiting | None]
 
 
 class Tmux:
+    config: Config
+    upkeep: Upkeep
+
     def __init__(self, server: Server) -> None:
         self.server, self.world = server, server.world
         self.option_changed: Broadcast[str] = Broadcast()
@@ -53,6 +58,8 @@ class Tmux:
         self.hooks = Hooks(self)
         self.config = Config(self)
         self.upkeep = Upkeep(server)
+        self.shells: set[int] = set()
+        """The process ids of the commands of `run-shell`, `if-shell` and `#()`."""
         self._handlers: dict[str, Handler] = {}
         self.world.option_changed.subscribe(lambda change: self.option_changed.emit(change.name))
 
@@ -72,13 +79,24 @@ class Tmux:
     def channels(self) -> Channels:
         from shimux.tmux.channels import Channels
 
-        return Channels(self.server.store)
+        return Channels(self.server.store, lambda: self.server.stopping)
 
     @cached_property
     def jobs(self) -> Jobs:
         from shimux.tmux.formats.jobs import Jobs
 
         return Jobs(self)
+
+    @property
+    def busy(self) -> bool:
+        """A hook has yet to finish, so an empty server should not end yet. `command_done` follows when it has."""
+        return self.hooks.busy
+
+    def shut_down(self) -> None:
+        """Ends the shell commands that are still running."""
+        for pid in self.shells:
+            with suppress(OSError):
+                os.killpg(pid, signal.SIGTERM)
 
     async def serve(self, connection: Connection) -> int:
         return await serve(self, connection)

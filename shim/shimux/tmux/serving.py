@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import os
 from typing import TYPE_CHECKING
 
+from shimux.client.flags import TmuxFlags
 from shimux.tmux.caller import ScriptCaller
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.queue import Queue, State
-from shimux.tmux.startup import USAGE, Invocation
 
 if TYPE_CHECKING:
     from shimux.tmux.runtime import Tmux
@@ -16,32 +17,36 @@ if TYPE_CHECKING:
 
 
 async def serve(tmux: Tmux, connection: Connection) -> int:
-    caller = ScriptCaller(connection)
+    given = TmuxFlags(connection.hello.argv)
+    flags: dict[str, int | str] = {letter: given.switches.count(letter) for letter in given.switches}
+    flags |= {letter: ",".join(values) if letter == "T" else values[-1] for letter, values in given.values.items()}
+    caller = ScriptCaller(connection, flags)
     try:
-        invocation = Invocation(connection.hello.argv)
-        caller.flags = flags = invocation.flags
-        if "h" in flags:
-            caller.print(USAGE)
-            return 0
         if "v" in flags:
             raise TmuxError("-v is not supported; `shimux server log` shows the server's log")
         if not tmux.config.started:
-            await tmux.config.start(caller, invocation.files)
+            await tmux.config.start(caller, given.values.get("f", []))
         if "c" in flags:
-            connection.exec_on_exit([tmux.world.session_options.text("default-shell"), "-c", str(flags["c"])])
+            _become_shell(tmux, connection, str(flags["c"]), "l" in flags)
             return 0
         if "D" in flags:
             await _stand_in_for_server(tmux, connection)
         if "C" in flags:
             from shimux.tmux import control
 
-            return await control.serve(tmux.server, connection, flags, invocation.words)
-        commands = tmux.parse_command_line(invocation.words)
+            return await control.serve(tmux.server, connection, flags, given.command)
+        commands = tmux.parse_command_line(given.command)
     except TmuxError as error:
         caller.error(error.message)
         return 1
     await Queue(tmux, caller).append(commands, State()).finish()
     return await caller.ended if caller.ended else caller.status
+
+
+def _become_shell(tmux: Tmux, connection: Connection, command: str, login: bool) -> None:
+    shell = tmux.world.session_options.text("default-shell")
+    dash = "-" if login or connection.hello.program.startswith("-") else ""
+    connection.exec_on_exit([shell, "-c", command], name=dash + os.path.basename(shell))
 
 
 async def _stand_in_for_server(tmux: Tmux, connection: Connection) -> None:

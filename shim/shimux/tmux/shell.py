@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import os
-import signal
 import subprocess
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from shimux.tmux.errors import TmuxError
@@ -45,6 +43,8 @@ class Shell:
         except (OSError, ValueError) as error:
             raise TmuxError(f"failed to run command: {getattr(error, 'strerror', error)}") from None
         self.pid = self._process.pid
+        self._running = tmux.shells
+        self._running.add(self.pid)
 
     async def finish(self, take: Callable[[bytes], Awaitable[None]] | None = None) -> int:
         """Waits for the end of its output and for its exit. Gives its exit code, or minus its signal."""
@@ -56,11 +56,8 @@ class Shell:
                 if take:
                     await take(data)
             return await self._exit()
-        except asyncio.CancelledError:
-            with suppress(OSError):
-                os.kill(self.pid, signal.SIGTERM)
-            raise
         finally:
+            self._running.discard(self.pid)
             pipe.close()
 
     async def _exit(self) -> int:

@@ -12,7 +12,8 @@ from shimux.tmux.quoting import quote
 from shimux.tmux.syntax import Word
 from shimux_core.model.options import Options
 
-_ENFORCED_BY_CLIENTS = ("destroy-unattached", "exit-unattached")
+_ENFORCED_BY_CLIENTS = ("destroy-unattached", "exit-unattached", "set-clipboard")
+"""Setting one of these makes the part that acts on it, even if nobody has attached yet."""
 
 
 def _level(call: Call, option: Option | None) -> str:

@@ -9,6 +9,7 @@ from shimux.tmux.errors import TmuxError
 from shimux.tmux.files import read_for
 from shimux.tmux.queue import Waiting
 from shimux.tmux.syntax import Commands
+from shimux_core.errors import ShimuxError
 
 
 def source_file(call: Call) -> Waiting | None:
@@ -42,7 +43,7 @@ async def _load_through_caller(call: Call, paths: list[str]) -> None:
     for path in paths:
         try:
             _load(call, path, await read_for(call, path))
-        except TmuxError as error:
+        except ShimuxError as error:
             call.error(error.message)
 
 

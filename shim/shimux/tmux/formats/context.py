@@ -9,12 +9,12 @@ from shimux.tmux import limits
 from shimux.tmux.errors import TmuxError
 
 if TYPE_CHECKING:
+    from shimux.daemon.server import Server
     from shimux.tmux.buffers import Buffer
     from shimux.tmux.caller import Caller
     from shimux.tmux.runtime import Tmux
     from shimux.ui.client import Client
-    from shimux_core.model.entities import Link, Pane, Session, Window
-    from shimux_core.model.targets import Target
+    from shimux_core.model import Link, Pane, Session, Target, Window, World
 
 Value = str | int | bool | None
 """What a variable may give. None means that it does not apply."""
@@ -25,6 +25,12 @@ def is_true(text: str | None) -> bool:
 
 
 class Context:
+    tmux: Tmux
+    server: Server
+    world: World
+    client: Client | None
+    loop_last: bool
+
     def __init__(
         self,
         tmux: Tmux,
@@ -47,9 +53,7 @@ class Context:
         self.loop_last = False
         self.depth = self._steps = self._size = 0
         if target is None and client and client.session:
-            from shimux_core.model.targets import Target
-
-            self.focus(Target.of_session(client.session), "")
+            self.focus(client.target, "")
         else:
             self.focus(target)
 

@@ -47,7 +47,8 @@ class Jobs:
         subject = {"window": context.window, "pane": context.pane}.get(context.kind)
         key = (owner, context.kind, subject and subject.id, template)
         now = time.time()
-        job = self._jobs[key] = self._jobs.pop(key, None) or _Job()
+        job = self._jobs.pop(key) if key in self._jobs else _Job()
+        self._jobs[key] = job
         command = _expand_plainly(context, template)
         if command != job.command or (not job.shell and int(now) != int(job.started)):
             self._start(job, command, context)

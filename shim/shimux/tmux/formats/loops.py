@@ -18,7 +18,7 @@ class _Round(NamedTuple):
     target: Target | None
     client: Client | None
     current: bool
-    index: int
+    position: int
     name: str = ""
     activity: float = 0
 
@@ -56,7 +56,7 @@ _LOOPS: dict[str, tuple[Callable[[Context], Iterable[_Round]], str]] = {
 
 
 def _ordered(rounds: Iterable[_Round], flags: str) -> list[_Round]:
-    ordered = sorted(rounds, key=lambda each: each.index)
+    ordered = sorted(rounds, key=lambda each: each.position)
     if "i" not in flags and "n" in flags:
         ordered.sort(key=lambda each: each.name)
     elif "i" not in flags and "t" in flags:
