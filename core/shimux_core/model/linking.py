@@ -63,24 +63,24 @@ def adjacent(session: Session, step: int, alerted: bool = False) -> Link | None:
     return next((link for link in others if link.alerted or not alerted), None)
 
 
-def attach(world: World, session: Session, window: Window, index: int | None = None) -> Link:
+def attach(world: World, session: Session, window: Window, index: int | None = None, select: bool = False) -> Link:
     """Links the window at that index, which must be free, or else at the first free one."""
     if index is not None and session.link_at(index):
         raise ShimuxError("index", f"index in use: {index}")
     link = _add_link(world, session, window, free_index(session) if index is None else index)
+    if select:
+        select_window(world, link)
     world.emit("window-linked", session, window)
     synchronize(world, session)
     return link
 
 
-def attach_over(world: World, old: Link, window: Window) -> Link:
+def attach_over(world: World, old: Link, window: Window, select: bool = False) -> Link:
     """Links the window in the place of another. It becomes current if that one was."""
     session, was_current = old.session, old.session.current_link is old
     world.emit("window-unlinked", session, old.window)
     _drop_link(world, old)
-    link = attach(world, session, window, old.index)
-    if was_current:
-        select_window(world, link)
+    link = attach(world, session, window, old.index, select or was_current)
     world.close_if_unlinked(old.window)
     return link
 

@@ -50,6 +50,8 @@ class World(Registry):
         self.alerts = Alerts(self)
         self.pane_output: Broadcast[Pane] = Broadcast()
         """A pane's screen has taken in more output."""
+        self.pane_events: Broadcast[tuple[Pane, protocol.Event]] = Broadcast()
+        """What a pane's program asked of its terminal: to set the clipboard, to notify, and so on."""
         self.unsettled: dict[Pane, None] = {}
         self._subscriptions: dict[Pane, list[Callable[[], None]]] = {}
         self.option_changed.subscribe(self._apply_option)
@@ -127,16 +129,16 @@ class World(Registry):
         *,
         name: str = "",
         index: int | None = None,
-        replace: bool = False,
+        select: bool = True,
     ) -> Link:
-        """With `replace`, a window at that index is unlinked. The new window is not selected."""
+        """It takes the place of any window at that index."""
         old = None if index is None else session.link_at(index)
-        if old and not replace:
-            raise ShimuxError("index", f"index {index} in use")
         pane = self._spawn(session, program, cols, rows)
         with self.holding_events():
             window = self._wrap(pane, name, cols, rows, session.native)
-            return linking.attach_over(self, old, window) if old else linking.attach(self, session, window, index)
+            if old:
+                return linking.attach_over(self, old, window, select)
+            return linking.attach(self, session, window, index, select)
 
     def split_pane(
         self, session: Session, beside: Pane, program: Program, placement: tiling.Placement, select: bool = True
@@ -166,6 +168,7 @@ class World(Registry):
         with self.holding_events():
             tiling.take_out(self, pane)
             window = self._create_window(pane, name, old.cols, old.rows, session.native)
+            self.emit("window-renamed", window=window)
             return linking.attach(self, session, window, index)
 
     def respawn_pane(self, session: Session, pane: Pane, program: Program, prelude: bytes = b"") -> None:
@@ -352,6 +355,7 @@ class World(Registry):
                 pane.window.options.unset("automatic-rename")
                 if not pane.window.options.flag("automatic-rename"):
                     self.rename_window(pane.window, "", automatic=True)
+        self.pane_events.emit((pane, event))
 
     def _program_ended(self, pane: Pane) -> None:
         ending = pane.terminal.exit

@@ -84,10 +84,11 @@ def program_name(command: str) -> str:
 def _program(call: Call, command: list[str], shell: str, cwd: str) -> Program:
     overrides = exported(flag_variables(call))
     caller_env: Mapping[str, str] = {} if call.client else call.caller.env
+    tmux_directory = _tmux_directory(call)
 
     def launch_for(session: Session, pane_id: int) -> Launch:
         env = session_environment(call.server, session) | overrides
-        env["PATH"] = caller_env.get("PATH") or env.get("PATH") or os.defpath
+        env["PATH"] = _reaching_us(caller_env.get("PATH") or env.get("PATH") or os.defpath, tmux_directory)
         directory = next(path for path in (cwd, env.get("HOME", "/"), "/") if _can_enter(path))
         env |= {"TMUX_PANE": f"%{pane_id}", "SHELL": shell, "PWD": directory}
         if len(command) > 1:
@@ -95,11 +96,33 @@ def _program(call: Call, command: list[str], shell: str, cwd: str) -> Program:
         name = os.path.basename(shell)
         return Launch([name, "-c", *command] if command else [f"-{name}"], directory, env, shell)
 
-    return Program(launch_for, command, shell, cwd, _tmux_directory(call))
+    return Program(launch_for, command, shell, cwd, tmux_directory)
 
 
 def _tmux_directory(call: Call) -> str | None:
-    return None
+    """Where the `tmux` that is ours lives. Hooks and key bindings get what the last command line showed."""
+    known = call.server.store.table("tmux_directory", str)
+    hello = call.connection.hello if call.connection else None
+    if hello and os.path.basename(hello.program) == "tmux":
+        path = hello.program if "/" in hello.program else _tmux_on(hello.getenv("PATH") or "")
+        if path:
+            known["path"] = os.path.dirname(os.path.normpath(os.path.join(hello.cwd or "/", path)))
+    return known.get("path")
+
+
+def _tmux_on(search_path: str) -> str | None:
+    paths = (os.path.join(directory, "tmux") for directory in search_path.split(os.pathsep))
+    return next((path for path in paths if os.access(path, os.X_OK)), None)
+
+
+def _reaching_us(search_path: str, directory: str | None) -> str:
+    """The same PATH, unless `tmux` on it is another program, which could not talk to this server."""
+    if directory is None:
+        return search_path
+    found, ours = _tmux_on(search_path), os.path.join(directory, "tmux")
+    if found and (found == ours or os.path.realpath(found) == os.path.realpath(ours)):
+        return search_path
+    return directory + os.pathsep + search_path
 
 
 def _can_enter(path: str) -> bool:

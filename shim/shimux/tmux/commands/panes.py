@@ -74,14 +74,18 @@ def break_pane(call: Call) -> None:
     alone = len(pane.window.panes) == 1
     if alone:
         link = linking.link_window(world, source, slot.session, index)
+        if name is not None:
+            world.rename_window(link.window, visible(name))
     else:
-        link = world.break_pane(pane, slot.session, index, spawning.default_window_name(pane))
+        link = world.break_pane(
+            pane, slot.session, index, visible(name) if name is not None else spawning.default_window_name(pane)
+        )
     if not call.has("d"):
         linking.select_window(world, link)
         if not alone:
             call.set_current(Target(link, pane))
     if name is not None:
-        world.rename_window(link.window, visible(name))
+        link.window.options.set("automatic-rename", False)
     if alone:
         linking.unlink(world, source)
     if call.has("P"):
@@ -156,7 +160,7 @@ def select_pane(call: Call) -> None:
     if (title := call.get("T")) is not None:
         if (title := call.expand(title)).isprintable():
             world.set_title(pane, title)
-    elif pane is not pane.window.active:
+    elif pane is not pane.window.active or _has_own_active_pane(call):
         _activate(call, pane)
         call.after_hook = "after-select-pane"
 
@@ -170,5 +174,12 @@ def _switch_input(call: Call, pane: Pane) -> bool:
 
 def _activate(call: Call, pane: Pane) -> None:
     with tiling.unzoomed(call.world, pane.window, call.has("Z")):
-        tiling.select_pane(call.world, pane)
+        if call.client and _has_own_active_pane(call):
+            call.client.choose_pane(pane)
+        else:
+            tiling.select_pane(call.world, pane)
     call.set_current(Target(call.target.link, pane))
+
+
+def _has_own_active_pane(call: Call) -> bool:
+    return call.client is not None and "active-pane" in call.client.flags

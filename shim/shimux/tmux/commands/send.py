@@ -73,6 +73,7 @@ def _send(call: Call, items: list[Item], repeat: int) -> Waiting | None:
         data = b"".join([_encode(call, pane, item) for item in items])
         if len(data) * repeat > limits.QUEUED_INPUT_BYTES:
             raise TmuxError(f"too much input (limit {limits.QUEUED_INPUT_BYTES} bytes)")
+        call.server.activity.of(pane.terminal).script_typed(data * repeat)
         pane.terminal.write(data * repeat)
     return None
 

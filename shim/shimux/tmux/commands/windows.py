@@ -42,11 +42,9 @@ def new_window(call: Call) -> None:
     program = spawning.new_program(call, session, spawning.start_directory(call, session))
     cols, rows = sizes.size_for_window(call, session)
     title = spawning.default_window_name(program) if name is None else name
-    link = world.create_window(session, program, cols, rows, name=title, index=index, replace=True)
+    link = world.create_window(session, program, cols, rows, name=title, index=index, select=not call.has("d"))
     if name is not None:
         link.window.options.set("automatic-rename", False)
-    if not call.has("d"):
-        linking.select_window(world, link)
     created = Target.of_link(link)
     call.hook_target = created
     if session.current is link:
