@@ -13,7 +13,6 @@ from contextlib import suppress
 
 from shimux_core import sockets
 from shimux_core.errors import ShimuxError
-from shimux_core.keeper import beacon
 from shimux_core.keeper.start import lock_path
 
 TYPE_CHECKING = False

@@ -53,7 +53,8 @@ class Feed:
         if size:
             self.screen = restore_screen(os.pread(self._journal.fd, size, position), engine)
         else:
-            self.screen = make_screen(*about["notes"]["first_screen"], engine)
+            cols, rows, history_limit = about["notes"]["first_screen"]
+            self.screen = make_screen(cols, rows, history_limit, engine)
         began = time.perf_counter()
         for until, change, *arguments in (*about["marks"], (self._journal.end, None)):
             while offset < until:

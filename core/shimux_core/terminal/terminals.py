@@ -43,6 +43,7 @@ class Terminals:
             terminal.feed.recover(terminal.describe())
             # The last server may have been killed between the two halves of a resize.
             link.send("resize", terminal_id, terminal.screen.cols, terminal.screen.rows)
+            self._settle_later(terminal)
 
     def __iter__(self) -> Iterator[Terminal]:
         return iter(list(self._all.values()))
@@ -100,7 +101,7 @@ class Terminals:
                 continue
             if terminal.behind:
                 self._behind[terminal.id] = terminal
-            elif terminal.feed.pace.checkpoint_pays and not terminal.released:
+            elif not terminal.released:
                 self._settle_later(terminal)
         if self._behind:
             self._loop.call_soon(self._turn)
@@ -111,17 +112,22 @@ class Terminals:
         self._unsettled[terminal.id] = terminal
         if not self._settling:
             self._settling = True
-            self._loop.call_later(_SETTLE_SECONDS, self._settle)
+            self._loop.call_later(_SETTLE_SECONDS, lambda: self._settle(list(self._unsettled.values())))
 
-    def _settle(self) -> None:
-        """Checkpoints the terminals that fell quiet, one a turn, so that a recovery has little to replay."""
-        if not self._unsettled:
+    def _settle(self, terminals: list[Terminal]) -> None:
+        """Shrinks the screens that fell quiet and spares a recovery their replay, one terminal a turn."""
+        if not terminals:
             self._settling = False
+            if self._unsettled:
+                self._settle_later(next(iter(self._unsettled.values())))
             return
-        self._loop.call_soon(self._settle)
-        _, terminal = self._unsettled.popitem()
-        if terminal.feed.pace.checkpoint_pays and time.time() - terminal.last_output_at > _SETTLE_SECONDS / 2:
-            terminal.feed.checkpoint()
+        terminal = terminals.pop()
+        self._loop.call_soon(self._settle, terminals)
+        if not terminal.released and abs(time.time() - terminal.last_output_at) > _SETTLE_SECONDS / 2:
+            del self._unsettled[terminal.id]
+            if terminal.feed.pace.checkpoint_pays:
+                terminal.feed.checkpoint()
+            terminal.screen.compact()
 
     def _close_ptys(self, _: None) -> None:
         """A program is hung up on only when the server's copy of its pty is closed too."""

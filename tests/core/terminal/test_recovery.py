@@ -1,0 +1,197 @@
+"""What comes back after the server dies, and what happens when it keeps dying."""
+
+import os
+import signal
+import sys
+
+import pytest
+
+from support import faults, faulty_server
+from support.family import keeper_of, server_of, until
+
+LISTINGS = [
+    ["list-sessions", "-F", "#{session_id} #{session_name} #{session_created} #{session_group} #{session_stack}"],
+    ["list-windows", "-a", "-F", "#{window_id} #I #W #F #{window_layout} #{window_visible_layout}"],
+    ["list-panes", "-a", "-F", "#D #P #T #{pane_pid} #{pane_tty} #{pane_active} #{pane_marked} #{pane_dead_status}"],
+    ["list-panes", "-a", "-F", "#{history_size} #{history_limit} #{cursor_x} #{alternate_on} #{pane_start_command}"],
+    ["display", "-p", "#{pid} #{start_time} #{socket_path}"],
+    ["show-options", "-g"],
+    ["show-options", "-s"],
+    ["show-options", "-gw"],
+    ["show-options", "-t", "main"],
+    ["show-options", "-p", "-t", "main:0.0"],
+    ["show-hooks", "-g"],
+    ["show-environment", "-g"],
+    ["show-environment", "-t", "main"],
+    ["list-keys"],
+    ["list-buffers"],
+    ["show-buffer", "-b", "named"],
+    ["capture-pane", "-peJ", "-S", "-", "-t", "main:0.0"],
+    ["capture-pane", "-peJ", "-S", "-", "-t", "main:0.1"],
+    ["capture-pane", "-peJ", "-S", "-", "-t", "main:dead"],
+]
+SET_UP = r"""
+set -g remain-on-exit on; set -g automatic-rename off; set -s escape-time 7; set -g @mine 'é x'
+new -d -s main -x 90 -y 30 'seq 200; printf "\033[31mred\033[m\033]2;titled\007"; tmux wait -S one; cat'
+split-window -h -t main 'seq 50; printf "\033[?1049hfull"; tmux wait -S two; cat'
+wait one; wait two
+resize-pane -t main:0.0 -x 31; select-pane -m -t main:0.0; set -p -t main:0.0 @pane 1
+new-window -t main -n dead 'echo last words; exit 7'
+new -d -s twin -t main; set -t main history-limit 333
+set-hook -g window-renamed 'set -g @renamed 1'; bind -T mine x display hello; unbind c
+setenv -g GLOBAL 1; setenv -t main LOCAL 2; set-buffer -b named text; set-buffer automatic
+resize-pane -Z -t main:0.1; wait -S early
+"""
+
+
+def restart(box, how):
+    before = box.json("status")["server_pid"]
+    box.kill_server() if how == "crash" else box.shimux("server", "restart")
+    assert box.json("status")["server_pid"] != before
+
+
+@pytest.mark.parametrize("how", ["crash", "restart"])
+def test_tmux_state_comes_back(box, how):
+    (box.work / "set-up").write_text(SET_UP)
+    box.tmux("start", ";", "source", "set-up")
+    box.shimux("wait", "main:dead", "--exit")
+    everything = [word for listing in LISTINGS for word in (*listing, ";")]
+    before = box.tmux(*everything)
+    assert all(text in before for text in ("titled", "\x1b[31mred", "full", "last words"))
+    for _ in range(2):
+        restart(box, how)
+        assert box.tmux(*everything) == before
+    box.tmux("wait", "early")
+    assert box.tmux("new", "-dP", "-F", "#{session_id} #{window_id} #{pane_id}", "cat") == "$2 @2 %3\n"
+
+
+def test_native_state_comes_back(box):
+    box.shimux("new", "-n", "shell")
+    box.run("shimux", "exec", "shell", "kept=yes; echo before; false")
+    box.shimux("read", "shell")
+    box.shimux("mark", "shell", "here")
+    box.shimux("exec", "shell", "echo after")
+    box.run("shimux", "run", "-d", "-n", "ended", "--wait-exit", "--", "sh", "-c", "echo bye; exit 3")
+    box.shimux("run", "-d", "-n", "paused", "--", "cat")
+    box.shimux("pause", "paused")
+    looks = [["ls"], ["commands", "shell"], ["read", "shell", "--since-mark", "here"], ["capture", "ended"]]
+    before = [box.json(*look) for look in looks]
+    box.kill_server()
+    assert [box.json(*look) for look in looks] == before
+    unread = box.shimux("read", "shell")
+    assert "after" in unread and "before" not in unread
+    assert box.shimux("exec", "shell", "echo $kept") == "yes\n"
+
+
+def test_resizes_and_clears_are_replayed_at_their_place(box):
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "while read n; do seq -s ' ' $n; echo end $n; done")
+    for size, count in (("20x5", 100), ("50x8", 101), ("33x6", 102)):
+        box.shimux("resize", "s", size)
+        box.shimux("send", "s", count, "Enter", "--wait-for", f"end {count}")
+        if count == 100:
+            box.tmux("clear-history", "-t", "s")
+    before = box.json("capture", "s", "--all")
+    box.kill_server()
+    assert box.json("capture", "s", "--all") == before
+
+
+def test_what_happens_while_no_server_runs_is_seen_afterwards(box):
+    os.mkfifo(box.work / "fifo")
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "cat fifo; exit 6")
+    keeper = keeper_of(box)
+    server = server_of(keeper)
+    server.send_signal(signal.SIGSTOP)
+    waiter = box.start("shimux", "--json", "wait", "s", "--exit")
+    (box.work / "fifo").write_text("meanwhile\n")
+    until(lambda: keeper.children() == [server])
+    server.kill()
+    answer = waiter.communicate()[0]
+    assert '"exit_code": 6' in answer and "meanwhile" in answer
+
+
+def test_waiting_clients_carry_on(box):
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "read line; echo got $line; cat")
+    (box.work / "editor").write_text("#!/bin/sh\nread line; exit 9\n")
+    (box.work / "editor").chmod(0o755)
+    editing = box.start("shimux", "open", "--wait", "-n", "edit", "file", env={"SHIMUX_EDITOR": f"{box.work}/editor"})
+    editing.stderr.readline()
+    waiters = [box.start("shimux", "wait", "s", "got it"), box.start("tmux", "wait", "channel"), editing]
+    for _ in range(2):
+        box.kill_server()
+    box.shimux("send", "s", "it", "Enter")
+    box.tmux("wait", "-S", "channel")
+    box.shimux("send", "edit", "Enter")
+    assert [waiter.wait() for waiter in waiters] == [0, 0, 9]
+
+
+def test_a_command_in_flight_is_not_run_twice(box):
+    box.tmux("new", "-d", "cat")
+    os.mkfifo(box.work / "fifo")
+    client = box.start("tmux", "set", "-ga", "@runs", "x", ";", "run-shell", f"echo > {box.work}/fifo; sleep 1000")
+    (box.work / "fifo").read_text()
+    box.kill_server()
+    assert (client.communicate()[1], client.returncode) == ("server exited unexpectedly\n", 1)
+    assert box.tmux("show", "-gqv", "@runs") in ("", "x\n")
+
+
+def test_random_kills_under_load_lose_nothing_and_repeat_nothing(box):
+    assert faults.run(box, kills=10, seed=1)["acknowledged"]
+
+
+@pytest.mark.parametrize("poison", ["SEGFAULT", "RAISE"])
+def test_a_pane_whose_output_breaks_the_engine_is_isolated(box, poison):
+    faulty_server.start(box)
+    box.shimux("send", "first", "innocent", "Enter")
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "while read line; do echo $line s3cret | tr a-z A-Z; done")
+    box.run("shimux", "send", "s", poison.lower(), "Enter")
+    until(lambda: "fault in its engine" in box.run("shimux", "capture", "s").stdout)
+    server = box.json("status")["server_pid"]
+    box.shimux("send", "s", f"{poison.lower()} again", "Enter", "--wait-for", f"{poison} AGAIN")
+    assert box.json("status")["server_pid"] == server
+    box.kill_server()
+    assert f"{poison} AGAIN" in box.shimux("capture", "s")
+    assert f"{poison} S3CRET" in box.shimux("read", "s", "--all")
+    assert box.shimux("capture", "first").split() == ["innocent", "innocent"]
+    log = box.shimux("server", "log")
+    assert "terminal 2" in log and "s3cret" not in log.lower()
+
+
+def test_sessions_outlive_servers_that_cannot_start(box):
+    faulty_server.start(box)
+    pid = box.json("ls")[0]["pid"]
+    (box.home / "broken").touch()
+    box.kill_server()
+    error = box.json("ls")["error"]
+    log = box.socket.with_suffix(".shimux-log")
+    assert str(log) in error["message"] and "this server is broken" in log.read_text()
+    assert log.stat().st_mode & 0o077 == 0
+    (box.home / "broken").unlink()
+    assert until(lambda: isinstance(sessions := box.json("ls"), list) and sessions)[0]["pid"] == pid
+    assert not log.exists()
+
+
+def as_version(box, version, *argv, command=None):
+    program = f"""if True:
+        import sys, shimux_core
+        shimux_core.__version__ = {version!r}
+        from shimux import entry
+        from shimux.client import line
+        line.server_command = lambda: {command!r}
+        sys.argv[0] = "shimux"
+        entry.main()
+    """
+    return box.run(sys.executable, "-c", program, *argv, check=True).stdout
+
+
+def test_an_upgrade_that_cannot_start_falls_back_once(box):
+    box.shimux("run", "-d", "-n", "kept", "--", "cat")
+    for _ in range(2):
+        assert "kept" in as_version(box, "999.0.0", "ls", command=[sys.executable, "-m", "not_installed"])
+    assert box.shimux("server", "log").count("going back to the one before") == 1
+
+
+def test_an_older_client_leaves_the_server_alone(box):
+    box.shimux("run", "-d", "-n", "kept", "--", "cat")
+    server = box.json("status")["server_pid"]
+    assert "kept" in as_version(box, "0.0.1", "ls", command=["/bin/false"])
+    assert box.json("status")["server_pid"] == server

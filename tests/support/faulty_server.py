@@ -1,0 +1,56 @@
+"""The real server, with faults that a test can set off. `start(box)` makes it the sandbox's server.
+
+- Output that holds SEGFAULT or RAISE does that to any engine but the one that the server falls back on.
+- While ~/broken exists, no server can start.
+"""
+
+import os
+import runpy
+import signal
+import sys
+from pathlib import Path
+
+
+def start(box):
+    """Returns once the session `first` exists."""
+    box.socket.parent.mkdir(mode=0o700)
+    program = """if True:
+        import subprocess, sys
+        from shimux_core.keeper.start import ensure_running
+        connection = ensure_running(sys.argv[1], [sys.executable, "-P", sys.argv[2], "shimux.daemon"])
+        subprocess.run(["shimux", "run", "-d", "-n", "first", "--", "cat"], check=True)
+    """
+    box.run(sys.executable, "-c", program, box.socket, __file__, check=True)
+
+
+class Fragile:
+    def __init__(self, screen):
+        self._screen = screen
+
+    def __getattr__(self, name):
+        return getattr(self._screen, name)
+
+    def feed(self, data):
+        if b"SEGFAULT" in data:
+            signal.raise_signal(signal.SIGSEGV)
+        if b"RAISE" in data:
+            raise ValueError(data)
+        return self._screen.feed(data)
+
+
+def _fragile(make):
+    return lambda *arguments: make(*arguments) if arguments[-1] == "pyte" else Fragile(make(*arguments))
+
+
+if __name__ == "__main__":
+    import resource
+
+    from shimux_core import screen
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if (Path.home() / "broken").exists():
+        os.write(2, b"this server is broken\n")
+        sys.exit(1)
+    screen.make_screen = _fragile(screen.make_screen)
+    screen.restore_screen = _fragile(screen.restore_screen)
+    runpy.run_module("shimux.daemon", run_name="__main__")
