@@ -91,6 +91,7 @@ def _program(call: Call, command: list[str], shell: str, cwd: str) -> Program:
         env["PATH"] = _reaching_us(caller_env.get("PATH") or env.get("PATH") or os.defpath, tmux_directory)
         directory = next(path for path in (cwd, env.get("HOME", "/"), "/") if _can_enter(path))
         env |= {"TMUX_PANE": f"%{pane_id}", "SHELL": shell, "PWD": directory}
+        env = call.server.identify(env, session, pane_id)
         if len(command) > 1:
             return _or_failure(Launch(command, directory, env))
         name = os.path.basename(shell)
