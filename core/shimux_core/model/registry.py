@@ -84,7 +84,8 @@ class Registry:
         if self._held is not None:
             yield
             return
-        self._held = held = []
+        held: list[Event] = []
+        self._held = held
         try:
             yield
         finally:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
@@ -62,7 +63,8 @@ class Target(NamedTuple):
         return Target(link, pane)
 
 
-class Slot(NamedTuple):
+@dataclass(frozen=True)
+class Slot:
     """A place for a window, which may be free."""
 
     session: Session

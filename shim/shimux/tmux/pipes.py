@@ -9,7 +9,7 @@ from __future__ import annotations
 import asyncio
 import socket
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -41,7 +41,7 @@ class Progress:
 class Pipes:
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._progress = server.store.table("pipes", Progress)
+        self._progress: MutableMapping[str, Progress] = server.store.table("pipes", Progress)
         self._open: dict[Pane, _Pipe] = {}
         server.world.events.subscribe(self._notice)
 
@@ -64,8 +64,8 @@ class Pipes:
                 # The outer shell leaves at once, so the command is no child of a server that may be replaced.
                 subprocess.run(
                     ["/bin/sh", "-c", 'exec 3<&0; /bin/sh -c "$0" <&3 3<&- &', command],
-                    stdin=theirs if reads else subprocess.DEVNULL,
-                    stdout=theirs if types else subprocess.DEVNULL,
+                    stdin=theirs.fileno() if reads else subprocess.DEVNULL,
+                    stdout=theirs.fileno() if types else subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     cwd=cwd,
                     env=env,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from typing import TYPE_CHECKING
 
 from shimux.tmux.identity import tmux_version
@@ -102,7 +102,7 @@ def _program(call: Call, command: list[str], shell: str, cwd: str) -> Program:
 
 def _tmux_directory(call: Call) -> str | None:
     """Where the `tmux` that is ours lives. Hooks and key bindings get what the last command line showed."""
-    known = call.server.store.table("tmux_directory", str)
+    known: MutableMapping[str, str] = call.server.store.table("tmux_directory", str)
     hello = call.connection.hello if call.connection else None
     if hello and os.path.basename(hello.program) == "tmux":
         path = hello.program if "/" in hello.program else _tmux_on(hello.getenv("PATH") or "")

@@ -7,7 +7,7 @@ from shimux_core.errors import ShimuxError
 from shimux_core.model.layout.cell import MAX_DEPTH, Axis, Cell
 from shimux_core.model.layout.split import remove
 
-_BRACKETS = {Axis.HORIZONTAL: "{}", Axis.VERTICAL: "[]"}
+_BRACKETS = {Axis.HORIZONTAL: ("{", "}"), Axis.VERTICAL: ("[", "]")}
 _CELL = r"([0-9]{1,9})x([0-9]{1,9}),[0-9]+,[0-9]+(?:,[0-9]+(?![0-9x]))?"
 
 
@@ -65,7 +65,7 @@ def _parse_cell(body: str, at: int, depth: int) -> tuple[Cell, int]:
     if match is None or depth > MAX_DEPTH:
         raise _invalid()
     cell, at = Cell(int(match[1]), int(match[2])), match.end()
-    for axis, (opening, closing) in ((axis, tuple(pair)) for axis, pair in _BRACKETS.items()):
+    for axis, (opening, closing) in _BRACKETS.items():
         if body.startswith(opening, at):
             cell.axis = axis
             while not cell.children or body.startswith(",", at):
