@@ -10,8 +10,8 @@ from shimux.tmux.quoting import visible
 from shimux_core.model import Event, OptionChange, Pane, Target, Window
 
 if TYPE_CHECKING:
+    from shimux.daemon.server import Server
     from shimux.tmux.pipes import Pipes
-    from shimux.tmux.runtime import Tmux
 
 _RENAME_INTERVAL = 0.5
 _SETTLING_TIME = 0.05
@@ -21,21 +21,21 @@ _RENAMING_EVENTS = ("window-pane-changed", "pane-died", "pane-respawned", "pane-
 
 
 class Upkeep:
-    def __init__(self, tmux: Tmux) -> None:
-        self._tmux, self._world = tmux, tmux.world
+    def __init__(self, server: Server) -> None:
+        self._server, self._world = server, server.world
         self._stirred: dict[Window, None] = {}
         self._renamed_at = asyncio.get_running_loop().time()
         self._world.events.subscribe(self._notice)
         self._world.option_changed.subscribe(self._notice_option)
         self._world.pane_output.subscribe(self._notice_output)
-        if tmux.server.store.holds("pipes"):
+        if server.store.holds("pipes"):
             self.pipes.recover()
 
     @cached_property
     def pipes(self) -> Pipes:
         from shimux.tmux.pipes import Pipes
 
-        return Pipes(self._tmux.server)
+        return Pipes(self._server)
 
     def _notice(self, event: Event) -> None:
         if event.name == "pane-died" and event.pane:
@@ -66,7 +66,7 @@ class Upkeep:
         for window in windows:
             if window.alive and window.options.flag("automatic-rename"):
                 template = window.options.text("automatic-rename-format")
-                if (name := visible(self._tmux.expand(template, Target.of_window(window)))) != window.name:
+                if (name := visible(self._server.tmux.expand(template, Target.of_window(window)))) != window.name:
                     self._world.rename_window(window, name, automatic=True)
 
     def _announce_death(self, pane: Pane) -> None:
@@ -76,7 +76,7 @@ class Upkeep:
         if template := pane.options.text("remain-on-exit-format"):
             from shimux.ui.markup import ansi_line
 
-            line = ansi_line(self._tmux.expand(template, Target.of_pane(pane)), pane.cols)
+            line = ansi_line(self._server.tmux.expand(template, Target.of_pane(pane)), pane.cols)
             # CAN ends any escape sequence that the program left open.
             notice = f"\x18\x1b[m\x1b[r\x1b[{pane.rows}H\n{line}\x1b[m\r"
         pane.terminal.inject(f"{notice}\x1b[?25l".encode(errors="surrogateescape"))
