@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import time
 from typing import TYPE_CHECKING
@@ -102,7 +103,7 @@ def _interactive_shell(pid: int) -> str | None:
     name = os.path.basename(words[0]).removeprefix("-") if words else ""
     operands = [
         word
-        for before, word in zip(words, words[1:], strict=False)
+        for before, word in itertools.pairwise(words)
         if before not in ("-o", "+o", "--rcfile", "--init-file") and not word.startswith(("-", "+"))
     ]
     return name if name in _POSIX_SHELLS and not operands else None

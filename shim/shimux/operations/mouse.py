@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from shimux.operations.declare import Effect, Group, argument, operation, option, switch
@@ -45,7 +45,7 @@ async def click(context: Context, request: ClickRequest) -> InputResult:
 
     # With no pattern to wait for, --regex and --ignore-case are about PATTERN alone.
     waits_for_text = request.wait_for is not None or request.wait_gone is not None
-    options = request if waits_for_text else ClickRequest(**vars(request) | {"regex": False, "ignore_case": False})
+    options = request if waits_for_text else replace(request, regex=False, ignore_case=False)
     return await give_input(context, options, make)
 
 

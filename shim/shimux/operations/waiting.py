@@ -135,8 +135,9 @@ async def wait_on(context: Context, pane_id: int, activity: Activity, plan: Plan
 
 
 def resumed_wait(context: Context) -> Resumed | None:
-    progress = context.resumed(_Progress)
-    return progress and Resumed(context, resumed_pane(context, progress.pane), progress.done, progress)
+    if (progress := context.resumed(_Progress)) is None:
+        return None
+    return Resumed(context, resumed_pane(context, progress.pane), progress.done, progress)
 
 
 def resumed_pane(context: Context, pane_id: int) -> Pane:

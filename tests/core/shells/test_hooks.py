@@ -1,0 +1,93 @@
+"""A shell with our hooks is, to its user, the shell it would have been."""
+
+import os
+import shutil
+
+import pytest
+
+from shimux_core.shells import with_hooks
+from shimux_core.terminal import Launch
+from support.panes import Pane, program, shell
+
+
+@pytest.fixture(autouse=True)
+def _quick_fish(box):
+    (box.home / ".local/share/fish/generated_completions").mkdir(parents=True)
+
+
+@pytest.mark.parametrize(
+    "argv",
+    [["vim"], ["bash", "script.sh"], ["bash", "-lc", "true"], ["sh", "-c", "bash; true"], ["zsh", "-f"], []],
+)
+def test_other_launches_are_left_alone(argv):
+    launch = Launch(argv, "/", {})
+    assert with_hooks(launch) is launch
+
+
+@pytest.mark.parametrize(
+    ("argv", "expected"),
+    [
+        (["bash"], "rc"),
+        (["bash", "-l"], "profile"),
+        (["bash", "--norc"], ""),
+        (["bash", "--noprofile", "--login"], ""),
+        (["bash", "--rcfile", "other rc"], "other"),
+    ],
+)
+def test_bash_reads_the_files_it_would(box, argv, expected):
+    for path, word in [(box.home / ".bashrc", "rc"), (box.home / ".profile", "profile"), (box.work / "other rc", "other")]:
+        path.write_text(f"declare seen=$seen{word}\n")
+    assert program(box, *argv).exec("echo $seen") == (f"{expected}\n", 0)
+
+
+def test_bash_is_as_it_would_be(box):
+    (box.home / ".bashrc").write_text("PS1='mine $? $ '; PROMPT_COMMAND='last=$?'\n")
+    report = "{ shopt; set -o; echo $0 $HISTFILE $ENV; env | cut -d= -f1 | sort; } >"
+    for name, argv in [("hooked", ["bash"]), ("plain", ["env", "bash"])]:
+        pane = program(box, *argv, options=("--env", "ENV=/my/env", "--wait-for", "mine 0 $"))
+        pane.out("send", f"{report} {name}; (exit 3)", "Enter", "--wait-for", "mine 3 $")
+        pane.out("send", "echo was $last; exit", "Enter", "--wait-for", "was 3")
+        pane.out("wait", "--exit")
+    assert (box.work / "hooked").read_text() == (box.work / "plain").read_text()
+    history = (box.home / ".bash_history").read_text()
+    assert history.count("echo was") == 2
+    assert "shimux" not in history
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_zsh_reads_the_users_files(box, moved):
+    directory = box.home / "z" if moved else box.home
+    directory.mkdir(exist_ok=True)
+    (directory / ".zshenv").write_text("seen=env\n")
+    (directory / ".zshrc").write_text("seen+=rc; zle-line-init() { (( ++lines )) }; zle -N zle-line-init\n")
+    pane = shell(box, "zsh", env={"ZDOTDIR": str(directory) if moved else None})
+    assert pane.exec("echo $seen $lines ${ZDOTDIR-unset}") == (f"envrc 1 {directory if moved else 'unset'}\n", 0)
+
+
+@pytest.mark.parametrize("name", ["bash", "zsh", "fish", "dash"])
+def test_nothing_of_ours_reaches_a_child(box, name):
+    assert shell(box, name).exec("env | grep -c -e _SHIMUX -e __shimux -e ^ENV= -e ^ZDOTDIR=")[0] == "0\n"
+
+
+@pytest.mark.parametrize("name", ["bash", "zsh", "fish", "dash"])
+@pytest.mark.parametrize("as_command", [False, True])
+def test_tmux_in_a_login_shell_is_ours(box, name, as_command):
+    (box.home / ".config/fish").mkdir(parents=True)
+    (box.home / ".config/fish/config.fish").write_text("status is-login; and set PATH /usr/bin /bin\n")
+    for file in (".profile", ".zprofile"):
+        (box.home / file).write_text("PATH=/usr/bin:/bin\n")
+    command = [f"{name} -l"] if as_command else []
+    box.tmux("new", "-d", "-s", "login", *command, env={"SHELL": shutil.which(name)})
+    found, _ = Pane(box, "login").exec("command -v tmux")
+    assert os.path.realpath(found.strip()) == os.path.realpath(box.bin / "tmux")
+
+
+@pytest.mark.parametrize("name", ["bash", "zsh", "fish", "dash"])
+def test_input_waits_for_the_first_prompt(box, name):
+    slow = "python3 -ISc 'import termios, time; time.sleep(0.5); termios.tcflush(0, termios.TCIFLUSH)' </dev/tty\n"
+    (box.home / ".config/fish").mkdir(parents=True)
+    for file in (".bashrc", ".zshrc", ".config/fish/config.fish", ".shrc"):
+        (box.home / file).write_text(slow)
+    (box.home / ".bash_profile").write_text(". ~/.bashrc\n")
+    pane = shell(box, name, env={"ENV": "$HOME/.shrc"})
+    assert pane.json("send", "echo ran", "Enter", "--wait-for", "ran")["matched_line"] == "ran"
