@@ -1,0 +1,253 @@
+"""A client that is a person's terminal."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import binascii
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from shimux.ui.client import Client, Ending
+from shimux.ui.decoder import Input, Report
+from shimux.ui.features import Features
+from shimux.ui.keyboard import Typed
+from shimux.ui.lines import printable
+from shimux.ui.pacer import Pacer
+from shimux.ui.painter import Painter
+from shimux.ui.pane_view import SYNCHRONIZED_SECONDS
+from shimux.ui.pen import Pen
+from shimux.ui.scene import Scene
+from shimux.ui.switches import Switches, transition, undo
+from shimux.ui.terminal_input import TerminalInput
+from shimux.ui.wanted import wanted_switches
+from shimux_core import limits
+from shimux_core.errors import ShimuxError
+from shimux_core.model import Pane
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux_core.server import Connection
+
+_QUESTIONS = "\x1b[>q\x1b[?996n"
+"""Which terminal are you, and is your theme dark or light?"""
+_CLIPBOARD_SECONDS = 5.0
+_BACKLOG_BYTES = 4 << 20
+"""Bells, clipboards and passthrough cannot be made again from state; past this backlog they are dropped."""
+
+
+class TerminalClient(Client):
+    def __init__(self, server: Server, connection: Connection, features: Features) -> None:
+        super().__init__(server, connection)
+        self.features = features
+        self._pen = Pen(features)
+        self._scene, self._painter = Scene(self), Painter(self._pen)
+        self._pacer = Pacer(connection, self._paint)
+        self._input = TerminalInput(self.world.server_options, self._take)
+        self._switches = Switches()
+        self._cursor = ""
+        self._title: str | None = None
+        self._title_is_stale = True
+        self._clipboard_request: tuple[Pane | None, float] | None = None
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+
+    async def open(self) -> None:
+        """Takes over the terminal. Nothing is written until the client has a session."""
+        restore = undo(self._switches).encode()
+        self.tty = (await self.connection.open_terminal(self._input.feed, self._resized, restore, self._continued)).name
+        self._measure()
+
+    async def stay(self) -> Ending:
+        """Until it is detached or its session ends; then gives the terminal back."""
+        try:
+            ending = await self.ended
+        finally:
+            self.close()
+        self.connection.close_terminal()
+        return ending
+
+    def close(self) -> None:
+        self._pacer.stop()
+        self._input.stop()
+        for timer in self._timers.values():
+            timer.cancel()
+        super().close()
+
+    # Input
+
+    def _take(self, inputs: list[Input]) -> None:
+        typed = [found for found in inputs if not isinstance(found, Report)]
+        for found in inputs:
+            if isinstance(found, Report) and self.session:
+                self._take_report(found)
+        if typed and self.session:
+            self._pacer.expect_echo()
+            self._take_typed(typed)
+
+    def _take_typed(self, typed: list[Typed]) -> None:
+        self.keyboard.take(typed)
+
+    def _take_report(self, report: Report) -> None:
+        if report.kind == "focus":
+            self.focused = report.value == "in"
+            self.notify(f"client-focus-{report.value}")
+        elif report.kind == "theme":
+            self.theme = report.value
+            self.notify(f"client-{report.value}-theme")
+        elif report.kind == "version":
+            self.features.learn_make(printable(report.value[:100]))
+            self.repaint()
+        elif self._clipboard_request:
+            (pane, asked_at), self._clipboard_request = self._clipboard_request, None
+            if time.monotonic() - asked_at < _CLIPBOARD_SECONDS:
+                self._take_clipboard(report.value, pane)
+
+    def _take_clipboard(self, encoded: str, pane: Pane | None) -> None:
+        with suppress(binascii.Error, ValueError, ShimuxError):
+            data = base64.b64decode(encoded)
+            if pane is None:
+                self.server.tmux.buffers.add(data)
+            elif pane.alive:
+                pane.terminal.write(b"\x1b]52;;%b\x1b\\" % base64.b64encode(data))
+
+    def _measure(self) -> None:
+        if terminal := self.connection.terminal:
+            self.cols, self.rows = min(terminal.cols, limits.MAX_COLS), min(terminal.rows, limits.MAX_ROWS)
+            self.cell_size = (terminal.width_pixels // terminal.cols, terminal.height_pixels // terminal.rows)
+
+    def _resized(self, cols: int, rows: int) -> None:
+        before = (self.cols, self.rows)
+        self._measure()
+        if self.session and before != (self.cols, self.rows):
+            self.server.clients.note_activity(self)
+            self.server.clients.resize_windows()
+            if self.overlay:
+                self.overlay.resized()
+            self.notify("client-resized")
+        self.repaint()
+
+    # Lending the terminal
+
+    def suspend(self) -> None:
+        if not self.away:
+            self.away = True
+            self.connection.suspend()
+
+    def lock(self) -> None:
+        if not self.away and (command := self.options.text("lock-command")):
+            self.away = True
+            self.server.spawn(self._run_lock(command))
+
+    async def _run_lock(self, command: str) -> None:
+        with suppress(ShimuxError):
+            await self.connection.run_in_terminal(command)
+
+    def _continued(self) -> None:
+        self.away, self._switches = False, Switches()
+        if self.session:
+            self.server.clients.note_activity(self)
+            self.server.clients.resize_windows()
+        self.repaint()
+
+    # Output
+
+    def redraw(self) -> None:
+        self._scene.invalidate()
+        self._title_is_stale = True
+        self._pacer.request()
+
+    def redraw_panes(self) -> None:
+        self._pacer.request()
+
+    def repaint(self) -> None:
+        self._painter.forget()
+        self._cursor = ""
+        self.redraw()
+
+    def ask_about_terminal(self) -> None:
+        self._write(_QUESTIONS)
+
+    def bell(self) -> None:
+        self.pass_through(b"\a")
+
+    def set_clipboard(self, data: bytes) -> None:
+        if "clipboard" in self.features:
+            self.pass_through(b"\x1b]52;c;%b\a" % base64.b64encode(data))
+
+    def request_clipboard(self, pane: Pane | None) -> None:
+        self._clipboard_request = (pane, time.monotonic())
+        self.pass_through(b"\x1b]52;c;?\a")
+
+    def notify_desktop(self, title: str, body: str) -> None:
+        text = printable(f"{title}: {body}" if title else body)
+        # Terminals take a leading number for a command of ConEmu's.
+        self.pass_through(f"\x1b]9;{' ' * text[:1].isdigit()}{text}\a".encode())
+
+    def pass_through(self, data: bytes) -> None:
+        if self.session and not self.away and self.connection.buffered < _BACKLOG_BYTES:
+            self.written += len(data)
+            self.connection.out(data)
+
+    def _write(self, text: str) -> None:
+        data = text.encode(errors="replace")
+        self.written += len(data)
+        self.connection.out(data)
+
+    def _paint(self) -> None:
+        if self.session and self.session.alive and not self.away:
+            self.world.settle()
+            self._paint_frame()
+            self._start_timers()
+            self.connection.flush()
+
+    def _paint_frame(self) -> None:
+        frame = self._scene.compose()
+        self._switch_to(self._wanted())
+        cursor = f"\x1b[{frame.cursor.y + 1};{frame.cursor.x + 1}H"
+        self._show(self._painter.paint(frame.lines, self.cols), cursor, frame.cursor.visible)
+        if frame.incomplete:
+            self._redraw_after("synchronized", SYNCHRONIZED_SECONDS)
+
+    def _show(self, changes: str, placing: str, visible: bool) -> None:
+        """The cursor is hidden while it jumps about, for terminals without synchronized updates."""
+        cursor = placing + ("\x1b[?25h" if visible else "\x1b[?25l")
+        if changes:
+            hiding = "\x1b[?25l" if len(changes) > 256 else ""
+            self._write(f"\x1b[?2026h{hiding}{changes}{cursor}\x1b[?2026l")
+        elif cursor != self._cursor:
+            self._write(cursor)
+        self._cursor = cursor
+
+    def _wanted(self) -> Switches:
+        if self._title_is_stale:
+            template = self.options.text("set-titles-string") if self.options.flag("set-titles") else None
+            self._title = template and self.server.tmux.expand(template, self.target, self, time=True)
+            self._title_is_stale = False
+        return wanted_switches(self, self._title)
+
+    def _switch_to(self, wanted: Switches) -> None:
+        if wanted != self._switches:
+            self.connection.set_restore(undo(wanted).encode())
+            self._write(transition(self._switches, wanted))
+            self._switches = wanted
+
+    # Timers
+
+    def _start_timers(self) -> None:
+        if self.status_lines and (interval := self.options.number("status-interval")):
+            self._redraw_after(f"status {interval}", interval - time.time() % interval)
+        if not self.native and (idle := self.options.number("lock-after-time")):
+            assert self.session is not None
+            if (left := self.session.activity_at + idle - time.time()) > 0:
+                self._redraw_after(f"lock {idle}", left)
+            else:
+                self.lock()
+
+    def _redraw_after(self, purpose: str, seconds: float) -> None:
+        def expire() -> None:
+            del self._timers[purpose]
+            self.redraw()
+
+        if purpose not in self._timers:
+            self._timers[purpose] = asyncio.get_running_loop().call_later(seconds, expire)
