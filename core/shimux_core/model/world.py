@@ -116,6 +116,10 @@ class World(Registry):
             if peer.group is None:
                 linking.join_group(self, peer, group)
             linking.join_group(self, session, group)
+            # tmux makes a window at the base index first and then drops it, which shows in ids and in the last window.
+            self.next_number("window")
+            self.next_number("pane")
+            session.current_link = session.link_at(session.options.number("base-index"))
             linking.select_window(self, session.links[0])
             self.emit("session-created", session)
         return session

@@ -59,7 +59,7 @@ async def show_stdin(call: Call, pane: Pane) -> None:
 
     def show(data: bytes) -> None:
         if data and pane.alive:
-            pane.terminal.inject(data)
+            pane.terminal.inject(data.replace(b"\n", b"\r\n"))
         else:
             done.set()
 

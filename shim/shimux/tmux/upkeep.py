@@ -37,6 +37,9 @@ class Upkeep:
 
         return Pipes(self._server)
 
+    def is_piped(self, pane: Pane) -> bool:
+        return "pipes" in self.__dict__ and self.pipes.is_open(pane)
+
     def _notice(self, event: Event) -> None:
         if event.name == "pane-died" and event.pane:
             self._announce_death(event.pane)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from shimux.tmux.queue import Waiting
 
 _PLACE_FORMAT = "#{session_name}:#{window_index}.#{pane_index}"
+_HIDE_CURSOR = b"\x1b[?25l"
 _DIRECTION_FLAGS = {"L": "left", "R": "right", "U": "up", "D": "down"}
 
 
@@ -34,8 +35,7 @@ def split_window(call: Call) -> Waiting | None:
     if call.has("P"):
         call.print(call.expand(call.get("F") or _PLACE_FORMAT, target=Target(link, pane)))
     if empty:
-        # Nothing translates line ends for it, and it has no use for a cursor.
-        pane.terminal.inject(b"\x1b[20h\x1b[?25l")
+        pane.terminal.inject(_HIDE_CURSOR)
     return pane_input.show_stdin(call, pane) if empty and call.has("I") else None
 
 
