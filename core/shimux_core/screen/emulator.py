@@ -182,7 +182,7 @@ class Emulator:
         return max(start, -self.history_size) if start < 0 else start, last if end is None else min(end, last)
 
     def _paint(self) -> None:
-        from shimux_core.screen.sgr import format_row
+        from shimux_core.screen.sgr import format_runs, shown_runs
 
         rows = self._grid.read_rows(0, self.rows - 1)
         if self._painted:
@@ -191,7 +191,7 @@ class Emulator:
         else:
             text, changed, self._painted_since = [""] * len(rows), list(range(len(rows))), [0] * len(rows)
         for y in changed:
-            text[y] = format_row(row_as_seen(rows[y]))
+            text[y] = format_runs(shown_runs(row_as_seen(rows[y]).runs))
             self._painted_since[y] = self.version
         self._painted, self._painted_text, self._painted_version = rows, text, self.version
 

@@ -88,12 +88,13 @@ def format_runs(runs: Iterable[Run]) -> str:
     return "".join(parts)
 
 
-def format_row(row: Row) -> str:
-    """As `format_runs`, without the blanks at the end that show nothing."""
-    runs = row.runs
-    if runs and runs[-1].style == PLAIN:
-        runs = (*runs[:-1], Run(runs[-1].text.rstrip(" ")))
-    return format_runs(runs)
+def shown_runs(runs: Iterable[Run]) -> list[Run]:
+    """The runs without the blanks at the end that show nothing."""
+    shown = list(runs)
+    while shown and shown[-1].style == PLAIN:
+        if text := shown.pop().text.rstrip(" "):
+            return [*shown, Run(text)]
+    return shown
 
 
 def written_runs(row: Row) -> list[Run]:

@@ -1,0 +1,1 @@
+"""Screens and recordings in forms that other programs show: HTML, SVG, PNG and asciicast."""
