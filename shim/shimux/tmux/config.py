@@ -43,10 +43,11 @@ class Config:
         files = [os.path.join(caller.cwd or "/", name) for name in named_files] or _usual_files(caller.env)
         self._stored["files"] = files
         queue = Queue(self._tmux, Caller())
-        for path in files:
+        # One file is often a link to another, and is then read once.
+        for path in {os.path.realpath(path): path for path in files}.values():
             try:
                 queue.append(self._tmux.parse_file(path, read_file(path)), State().in_file(path))
-            except FileNotFoundError:
+            except (FileNotFoundError, NotADirectoryError):
                 if named_files:
                     self.complain(f"{path}: No such file or directory")
             except OSError as error:
@@ -112,4 +113,4 @@ def _usual_files(env: Mapping[str, str]) -> list[str]:
     home = env.get("HOME") or account_field("pw_dir") or ""
     xdg = [f"{env['XDG_CONFIG_HOME']}/tmux/tmux.conf"] if env.get("XDG_CONFIG_HOME") else []
     paths = ["/etc/tmux.conf", f"{home}/.tmux.conf", *xdg, f"{home}/.config/tmux/tmux.conf"]
-    return list(dict.fromkeys(os.path.realpath(path) for path in paths if os.path.exists(path)))
+    return list(dict.fromkeys(paths))

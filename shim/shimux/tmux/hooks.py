@@ -27,7 +27,7 @@ class Hooks:
 
     def __init__(self, tmux: Tmux) -> None:
         self._tmux, self._world = tmux, tmux.world
-        self._events: deque[Event] = deque()
+        self._events: deque[tuple[Event, dict[str, Value]]] = deque()
         self._running = False
         self._waiting = False
         world = tmux.world
@@ -42,7 +42,7 @@ class Hooks:
 
     @property
     def busy(self) -> bool:
-        return self._waiting or any(event.name in self._ever_set for event in self._events)
+        return self._waiting or any(event.name in self._ever_set for event, _ in self._events)
 
     def _note_option(self, change: OptionChange) -> None:
         self._ever_set.add(change.name)
@@ -51,7 +51,7 @@ class Hooks:
         if event.name in OPTIONS and not self._running:
             if not self._events:
                 asyncio.get_running_loop().call_soon(self._tmux.queue_stopped)
-            self._events.append(event)
+            self._events.append((event, _describe_event(event)))
 
     def commands(self, name: str, target: Target | None, inherited: bool = True) -> list[Commands]:
         """A user option can serve as a hook, for `set-hook -R`."""
@@ -80,8 +80,11 @@ class Hooks:
 
     def run_pending(self) -> None:
         while self._events and not (self._running or self._waiting):
-            event = self._events.popleft()
-            if event.name in self._ever_set and (waiting := self._advance(queue := self._queue_for(event))):
+            event, variables = self._events.popleft()
+            if event.name not in self._ever_set:
+                continue
+            queue = self._queue_for(event, variables)
+            if waiting := self._advance(queue):
                 self._waiting = True
                 self._tmux.server.spawn(self._finish(queue, waiting))
 
@@ -102,7 +105,7 @@ class Hooks:
             self._waiting = False
         self._tmux.queue_stopped()
 
-    def _queue_for(self, event: Event) -> Queue:
+    def _queue_for(self, event: Event, variables: dict[str, Value]) -> Queue:
         target = _target_of(event)
         # Global hooks are the user's tmux configuration, which must not reach into native sessions.
         subject = event.session or event.window
@@ -110,7 +113,7 @@ class Hooks:
         queue = Queue(self._tmux, Caller())
         if target or not native:
             target = target or most_recent(self._world)
-            state = State(target, variables=describe_event(event), in_hook=True)
+            state = State(target, variables=variables, in_hook=True)
             try:
                 for commands in self.commands(event.name, target, inherited=not native):
                     queue.append(commands, state)
@@ -135,16 +138,16 @@ def _target_of(event: Event) -> Target | None:
     return Target.of_session(session) if session else None
 
 
-def describe_event(event: Event) -> dict[str, Value]:
+def _describe_event(event: Event) -> dict[str, Value]:
     variables: dict[str, Value] = {"hook": event.name}
     if event.client is not None:
         variables["hook_client"] = cast("Client", event.client).name
     if event.session:
         variables |= {"hook_session": f"${event.session.id}", "hook_session_name": event.session.name}
-    if window := event.window or (event.pane and event.pane.window):
-        variables |= {"hook_window": f"@{window.id}", "hook_window_name": window.name}
     if event.pane:
         variables["hook_pane"] = f"%{event.pane.id}"
+    elif event.window:
+        variables |= {"hook_window": f"@{event.window.id}", "hook_window_name": event.window.name}
     return variables
 
 

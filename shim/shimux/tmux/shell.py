@@ -23,8 +23,9 @@ class Shell:
     """Starts `sh -c command` in a session of its own. Await `finish`, which reaps it."""
 
     def __init__(self, tmux: Tmux, command: str, session: Session | None, cwd: str, errors: bool = False) -> None:
-        # Configuration files test $TERM to learn about the real terminal.
         env = session_environment(tmux.server, session, terminal=not tmux.config.loading)
+        if tmux.config.loading:
+            env.pop("TERM", None)
         cwd = next(
             path for path in (cwd, tmux.home(), "/") if path and os.path.isdir(path) and os.access(path, os.X_OK)
         )
