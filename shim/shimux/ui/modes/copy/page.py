@@ -1,5 +1,6 @@
 """The text that copy mode moves over, read from a screen only as far as it is looked at."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -54,6 +55,19 @@ class Page:
         self.cols, self.rows, self.history = self.screen.cols, self.screen.rows, self.screen.history_size
         self.last = self.history + self.rows - 1
         self._chunks.clear()
+
+    def resize(self, cols: int, rows: int, point: Point) -> Point:
+        """Returns where the point's text has gone."""
+        first = self.first_row_of_line(point.row)
+        line, offset = self._line_number(first), (point.row - first) * self.cols + point.x
+        self.screen.resize(cols, rows)
+        self.changed()
+        first = min(bisect_left(range(self.last + 1), line, key=self._line_number), self.last)
+        row = min(first + offset // cols, self.last_row_of_line(first))
+        return Point(row, min(offset - (row - first) * cols, cols))
+
+    def _line_number(self, row: int) -> int:
+        return self.screen.text(-self.history, row - self.history, join=True).count("\n")
 
     def __getitem__(self, row: int) -> PageRow:
         if not 0 <= row <= self.last:

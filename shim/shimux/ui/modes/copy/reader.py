@@ -93,6 +93,22 @@ class Reader:
             self.scroll_to(self.page.history - (0 if point.row < rows else point.row + rows // 4 - rows))
         self.go(point)
 
+    def resize(self, cols: int, rows: int) -> None:
+        """The cursor stays on its text. The selection does not."""
+        page = self.page
+        if (cols, rows) != (page.cols, page.rows):
+            point = page.resize(cols, rows, self.cursor)
+            self.scroll_to(page.history - point.row)
+            self.go(point)
+            self.clear_selection()
+            self.search_origin = self.search_origin and (self.x, self.y, self.scroll)
+
+    def replace_page(self, page: Page) -> None:
+        """For one of the same size. The view keeps its distance from the bottom."""
+        self.page = page
+        self.scroll_to(self.scroll)
+        self.clear_selection()
+
     def begin_selection(self) -> None:
         self.selection = Selection(self.cursor, self.cursor)
 

@@ -95,7 +95,12 @@ def start_of_word(page: Page, start: Point, separators: str, leave: bool = True,
         if inside not in (_BLANK, kind):
             break
         inside, crossed, found = kind, point.row != found.row, point
-        if crossed and stop_at_ends and 0 < point.x == page[point.row].length and page[point.row].at(point.x - 1) == " ":
+        if (
+            crossed
+            and stop_at_ends
+            and 0 < point.x == page[point.row].length
+            and page[point.row].at(point.x - 1) == " "
+        ):
             break
     return found
 

@@ -1,0 +1,63 @@
+"""What a reader's view looks like."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from shimux.tmux.styles import Look
+from shimux.ui.lines import Line, cut, fit, splice
+from shimux.ui.modes.copy.page import PageRow
+from shimux.ui.modes.copy.reader import Reader
+from shimux_core.screen.protocol import Run, Style
+
+
+class Palette(NamedTuple):
+    selection: Look
+    match: Style
+    current_match: Style
+    mark: Style
+
+
+def draw(reader: Reader, palette: Palette) -> list[Line]:
+    page, mark, vi = reader.page, reader.mark, reader.settings.vi
+    rows = range(reader.top, reader.top + page.rows)
+    lines = {number: fit(page[number].runs, page.cols) for number in rows}
+
+    def paint(number: int, start: int, end: int, change: Callable[[Style], Style]) -> None:
+        if number in lines and start < end:
+            lines[number] = _restyle(lines[number], page[number], start, end, change)
+
+    if mark:
+        paint(mark.row, 0, page.cols, lambda _: palette.mark)
+    current = reader.current_match(or_before=not vi and reader.search_forward)
+    for match in reader.matches_in_view():
+        style = palette.current_match if match == current else palette.match
+        for number in range(match.start.row, match.end.row + 1):
+            start = match.start.x if number == match.start.row else 0
+            paint(number, start, match.end.x if number == match.end.row else page.cols, partial(_replace, style))
+    if mark:
+        paint(mark.row, mark.x, mark.x + 1, lambda style: style._replace(fg=style.bg, bg=style.fg))
+    if reader.selection:
+        for number in rows:
+            columns = reader.selection.columns(number, page.cols, reader.rectangle, vi)
+            paint(number, columns.start, columns.stop, partial(_select, palette.selection))
+    return list(lines.values())
+
+
+def _restyle(line: Line, row: PageRow, start: int, end: int, change: Callable[[Style], Style]) -> Line:
+    """A wide character goes with its left half."""
+    start, end = start + (row.at(start) == ""), end + (row.at(end) == "")
+    return splice(line, start, tuple(Run(run.text, change(run.style)) for run in cut(line, start, end)))
+
+
+def _replace(style: Style, under: Style) -> Style:
+    return under._replace(fg=style.fg, bg=style.bg, attrs=style.attrs)
+
+
+def _select(look: Look, under: Style) -> Style:
+    style = look.style
+    return Style(
+        under.fg if style.fg is None else style.fg,
+        under.bg if style.bg is None else style.bg,
+        style.attrs if look.no_attributes else style.attrs | under.attrs,
+    )

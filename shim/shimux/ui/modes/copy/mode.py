@@ -1,0 +1,197 @@
+"""A reader on a pane."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shimux.tmux.styles import Look, parse_style
+from shimux.ui import markup
+from shimux.ui.lines import Line, splice
+from shimux.ui.looks import style_option, style_text
+from shimux.ui.modes.copy import commands, drawing
+from shimux.ui.modes.copy.dragging import Drag
+from shimux.ui.modes.copy.page import Page, Point
+from shimux.ui.modes.copy.reader import Reader, Settings
+from shimux.ui.modes.copy.search import Search
+from shimux.ui.pane_mode import PaneMode
+from shimux_core import limits
+from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
+from shimux_core.model import Pane, Target
+from shimux_core.screen.protocol import Run, Screen
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.tmux.call import Call
+    from shimux.ui.mouse_event import MouseEvent
+
+
+class ReadingMode(PaneMode):
+    """What copy mode and view mode share."""
+
+    def __init__(self, server: Server, pane: Pane, screen: Screen) -> None:
+        super().__init__(server, pane)
+        self.reader = Reader(Page(screen))
+        self.exit_at_bottom = self.position_hidden = False
+        self.repeat = 1
+        """The count for the next command."""
+        self.offset_at_entry = pane.terminal.offset
+        self._call: Call | None = None
+        self._drag: Drag | None = None
+        self._drawn: tuple[drawing.Palette, list[Line]] | None = None
+        if pane.search_string is not None:
+            self.reader.search = Search(pane.search_string, regex=True)
+        self._read_options()
+
+    def command(self, call: Call, words: Sequence[str]) -> None:
+        count, self.repeat, self._call = self.repeat, 1, call
+        self._read_options()
+        event: MouseEvent | None = call.mouse
+        if event and event.report.button not in (WHEEL_UP, WHEEL_DOWN) and (cell := event.in_pane(self.pane)):
+            self.reader.x, self.reader.y = cell
+        try:
+            commands.run(self, self.reader, words, count)
+        finally:
+            self._call = None
+            self.redraw()
+
+    def start_drag(self, event: MouseEvent) -> None:
+        self._stop_drag()
+        if cell := event.in_pane(self.pane, last=True):
+            self._drag = Drag(self, cell)
+            event.client.start_drag(self._drag.update, self._drag.release)
+
+    def _stop_drag(self) -> None:
+        if self._drag:
+            self._drag.release()
+
+    def _read_options(self) -> None:
+        options, session = self.pane.options, Target.of_pane(self.pane).session
+        vi = options.text("mode-keys") == "vi"
+        self.reader.settings = Settings(vi, session.options.text("word-separators"), options.flag("wrap-search"))
+
+    # As a pane's mode
+
+    @property
+    def key_table(self) -> str:
+        return "copy-mode-vi" if self.pane.options.text("mode-keys") == "vi" else "copy-mode"
+
+    @property
+    def cursor(self) -> tuple[int, int]:
+        return min(self.reader.x, self.reader.page.cols - 1), self.reader.y
+
+    @property
+    def scroll(self) -> tuple[int, int]:
+        return self.reader.top, self.reader.page.history
+
+    def redraw(self) -> None:
+        self._drawn = None
+        super().redraw()
+
+    def lines(self) -> list[Line]:
+        server, reader, target = self.server, self.reader, Target.of_pane(self.pane)
+        palette = drawing.Palette(
+            parse_style(style_text(server, "copy-mode-selection-style", target)) or Look(),
+            *(style_option(server, f"copy-mode-{name}-style", target) for name in ("match", "current-match", "mark")),
+        )
+        if self._drawn is None or self._drawn[0] != palette:
+            self._drawn = (palette, drawing.draw(reader, palette))
+        lines, cols = self._drawn[1].copy(), reader.page.cols
+        if not self.position_hidden:
+            text = server.tmux.expand(self.pane.options.text("copy-mode-position-format"), target)
+            style = style_option(server, "copy-mode-position-style", target)
+            lines[0] = markup.draw(text, cols, style, under=lines[0]).line
+        if reader.x >= cols:
+            lines[reader.y] = splice(lines[reader.y], cols - 1, (Run("$"),))
+        return lines
+
+    def text_at(self, kind: str, x: int, y: int) -> str:
+        page, point = self.reader.page, Point(self.reader.top + y, x)
+        if kind == "word":
+            return page.word_at(point, self.reader.settings.separators)
+        return page[point.row].text.rstrip(" ") if kind == "line" else page.link_at(point)
+
+    def resized(self) -> None:
+        self.reader.resize(self.pane.cols, self.pane.rows)
+        self.redraw()
+
+    def closed(self) -> None:
+        self._stop_drag()
+
+    # As the host of commands
+
+    def refresh(self) -> None:
+        return
+
+    def begin_selection(self) -> None:
+        if self._call and self._call.mouse:
+            self.start_drag(self._call.mouse)
+        else:
+            self.reader.whole_rows, self.reader.unit = None, "char"
+            self.reader.begin_selection()
+
+    def expand(self, template: str) -> str:
+        assert self._call is not None
+        return self._call.expand(template)
+
+    def remember_search(self, text: str) -> None:
+        if self.pane.search_string != text:
+            self.pane.search_string = text
+
+    def copy(self, text: str, prefix: str | None, clipboard: bool, buffer: bool) -> None:
+        data = text.encode(errors="surrogateescape")
+        if clipboard:
+            self._set_clipboard(data)
+        if buffer:
+            self.server.tmux.buffers.add(data, prefix)
+
+    def append(self, text: str) -> None:
+        data, buffers = text.encode(errors="surrogateescape"), self.server.tmux.buffers
+        self._set_clipboard(data)
+        top = buffers.top()
+        buffers.set(top.name if top else None, (top.data if top else b"") + data)
+
+    def pipe(self, text: str, command: str) -> None:
+        assert self._call is not None
+        if command := command or self.server.world.server_options.text("copy-command"):
+            from shimux.ui.modes.copy.piping import pipe_to
+
+            self.server.spawn(pipe_to(self.server, self._call.session, command, text))
+
+    def _set_clipboard(self, data: bytes) -> None:
+        server, window = self.server, self.pane.window
+        if server.world.server_options.text("set-clipboard") != "off":
+            for client in server.clients if server.has_clients else ():
+                if client.target.window is window:
+                    client.set_clipboard(data)
+            server.world.emit("pane-set-clipboard", window=window, pane=self.pane)
+
+
+class CopyMode(ReadingMode):
+    """Reads a copy of a pane's screen, so the program goes on unseen."""
+
+    name = "copy-mode"
+
+    def __init__(self, server: Server, pane: Pane, source: Pane) -> None:
+        self._source = source
+        screen = self._copy_of(source)
+        super().__init__(server, pane, screen)
+        cursor = screen.cursor
+        self.reader.x, self.reader.y = cursor.x + cursor.pending_wrap, cursor.y
+        if source is not pane:
+            self.reader.resize(pane.cols, pane.rows)
+        self.reader.first_cursor = self.reader.cursor
+
+    def refresh(self) -> None:
+        if self._source.alive:
+            screen = self._copy_of(self._source)
+            screen.resize(self.reader.page.cols, self.reader.page.rows)
+            self.reader.replace_page(Page(screen))
+            self.offset_at_entry = self.pane.terminal.offset
+
+    @staticmethod
+    def _copy_of(source: Pane) -> Screen:
+        screen = source.terminal.screen.copy()
+        # Making it narrower must not push rows out.
+        screen.set_history_limit(limits.MAX_HISTORY_ROWS)
+        return screen

@@ -1,0 +1,38 @@
+"""View mode: the output of commands, to be read as in copy mode."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.ui.modes.copy.mode import ReadingMode
+from shimux.ui.modes.stack import bring_back
+from shimux_core import limits
+from shimux_core.model import Pane
+from shimux_core.screen import make_screen
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+
+
+class ViewMode(ReadingMode):
+    name = "view-mode"
+
+    def __init__(self, server: Server, pane: Pane) -> None:
+        super().__init__(server, pane, make_screen(pane.cols, pane.rows, limits.MAX_HISTORY_ROWS))
+        self._separator = b""
+
+    def add(self, text: str) -> None:
+        """As further lines. The view stays where it is."""
+        reader, top = self.reader, self.reader.top
+        reader.page.screen.feed(self._separator + text.encode(errors="surrogateescape").replace(b"\n", b"\r\n"))
+        self._separator = b"\r\n"
+        reader.page.changed()
+        reader.scroll_to(reader.page.history - top)
+        self.redraw()
+
+
+def show(server: Server, pane: Pane, text: str) -> None:
+    if (mode := bring_back(pane, ViewMode)) is None:
+        mode = ViewMode(server, pane)
+        mode.enter()
+    mode.add(text)
