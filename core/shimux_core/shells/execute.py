@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from shimux_core import processes
 from shimux_core.activity.typist import FIRST_PROMPT_SECONDS, shell_settled
 from shimux_core.errors import ShimuxError
-from shimux_core.shells.foreground import PREPARE_KEY, Mender, foreground_name, guest_shell
+from shimux_core.shells.foreground import PREPARE_KEY, Mender, foreground_name, guest_shell, last_guest_command
 from shimux_core.shells.guest import guest_line
 from shimux_core.transcript.pages import Page, read_plain
 from shimux_core.waits.conditions import Condition, Ending, at_prompt
@@ -28,6 +28,7 @@ _BUSY_SECONDS = 1.0
 """A shell that was given input this recently, such as Ctrl-C or a quick command, may yet come back to its prompt."""
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _FISH_CLEAR_KEY = b"\x1b[23;8~"
+_FISH_TAB = "\U0010fffd".encode()
 
 
 @dataclass
@@ -99,7 +100,9 @@ def type_script(activity: Activity, script: str) -> Typed:
             next(filter(os.path.isfile, ("/bin/stty", "/usr/bin/stty")), None) if name and canonical and echo else None
         )
         cwd = (name and processes.cwd(terminal.foreground_pid() or 0)) or ""
-        keys = b"\x15" + guest_line(script, name or "sh", shell.state.token, typed.index, cwd, stty)
+        last = last_guest_command(activity)
+        tag = f"{shell.state.token}.{typed.index}"
+        keys = b"\x15" + guest_line(script, name or "sh", tag, cwd, last.exit_code if last else None, stty)
         activity.script_typed(data + b"\r")
         if stty:
             typed.echo_is_off = True
@@ -109,7 +112,7 @@ def type_script(activity: Activity, script: str) -> Typed:
         keys = {
             "bash": PREPARE_KEY + _PASTE_START + data + _PASTE_END + b"\r",
             "zsh": PREPARE_KEY + data + _PASTE_END,
-            "fish": _FISH_CLEAR_KEY + _PASTE_START + data + _PASTE_END + PREPARE_KEY,
+            "fish": _FISH_CLEAR_KEY + _PASTE_START + data.replace(b"\t", _FISH_TAB) + _PASTE_END + PREPARE_KEY,
         }[shell.state.name]
     terminal.write(keys)
     return typed
@@ -189,7 +192,7 @@ async def _complaint(activity: Activity, typed: Typed) -> Page:
     data = journal.read(start, end - start)
     cut = data.rfind(b"\x1b[?2004l")
     page = await read_plain(activity, start + (cut if cut >= 0 else data.find(b"\n") + 1), end, continues=False)
-    page.text = page.text.lstrip("\n")
+    page.text = page.text.lstrip("\n").rstrip(" ")
     return page
 
 

@@ -12,6 +12,7 @@ from shimux_core.shells.hooks import TOKEN_VARIABLE
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
+    from shimux_core.shells.tracker import Command
 
 PREPARE_KEY = b"\x1b[24;8~"
 """Ctrl-Alt-Shift-F12, which the hooks bind."""
@@ -42,15 +43,17 @@ def guest_at_prompt(activity: Activity) -> bool:
     terminal, shell = activity.terminal, activity.shell
     if shell.state.guest is not None or shell.state.announced is not None:
         return False
-    last = shell.command(shell.state.next_index - 1)
-    if (
-        last
-        and last.output_end is not None
-        and last.output_end > activity.last_input.offset
-        and last.exit_code is not None
-    ):
-        return (terminal.screen.cursor.x > 0 and terminal.offset > shell.state.scanned) or activity.quiet_for >= SETTLE
+    if last_guest_command(activity):
+        prompted = terminal.screen.cursor.x > 0 and terminal.offset > shell.state.scanned
+        return prompted or activity.quiet_for >= SETTLE
     return activity.quiet_for >= SETTLE and _shows_prompt(activity)
+
+
+def last_guest_command(activity: Activity) -> Command | None:
+    """The command that `exec` saw to its end in a shell without hooks, if nothing was typed since."""
+    last = activity.shell.command(activity.shell.state.next_index - 1)
+    ended = last and last.exit_code is not None and (last.output_end or 0) > activity.last_input.offset
+    return last if ended and last and last.output_start > activity.shell.state.phase_offset else None
 
 
 class Mender:

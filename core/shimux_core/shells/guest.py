@@ -1,26 +1,33 @@
 """The line that makes a POSIX shell without hooks run a script between marks. No I/O."""
 
-_PIECE_BYTES = 400
+_PIECE_BYTES = 300
 """Two pieces and the words around them fit the shortest limit that a kernel puts on a line."""
 _SHOWN = 400
 
 
-def guest_line(script: str, shell: str, token: str, index: int, cwd: str, stty: str | None) -> bytes:
+def guest_line(script: str, shell: str, tag: str, cwd: str, status: int | None, stty: str | None) -> bytes:
     """With `stty`, the terminal's echo is off: the line turns it on again, and shows the script in its own place.
 
+    `status` is that of the script before, which printing its mark has taken out of `$?`.
     The script travels as a format for printf, in plain ASCII, so no terminal or line editor takes any of it for a key.
     `command eval` keeps a syntax error from aborting the line before the second mark.
     """
-    tag = f"shimux={token}.{index};guest=1"
     directory = "".join([c if c.isalnum() or c in "/._-" else _percent(c) for c in cwd])
-    start = f"\x1b]133;C;{tag};cwd={directory}\a"
+    start = f"\x1b]133;C;shimux={tag};guest=1;cwd={directory}\a"
     if stty:
-        shown = script.rstrip("\n") if len(script) <= _SHOWN else script[:_SHOWN] + "..."
+        shown = script if len(script) <= _SHOWN else script[:_SHOWN] + "..."
         start = "".join([c if c.isprintable() or c in "\n\t" else "?" for c in shown]) + "\n" + start
-    prepare = f"s=$?;{stty + ' echo;' if stty else ''}printf {_format(start)} >/dev/tty"
-    text = f'printf "(exit $s)&&:;"{_format(script)}'
+    end = f"printf '\\033]133;D;%s;shimux={tag};guest=1\\007' $? >/dev/tty"
+    steps = [
+        f"s={'$?' if status is None else status}",
+        *([f"{stty} echo"] if stty else []),
+        f"printf {_format(start)} >/dev/tty",
+        f'printf "(exit $s)&&:;"{_format(script)}',
+        # Under `set -e`, eval must not fail for a script that may, such as `false && true`.
+        f"case $- in (*e*) printf {_format(chr(10) * 2 + end)};esac",
+    ]
     evaluate = "eval" if shell == "zsh" else "command eval"
-    return f' {evaluate} "$({prepare};{text})";printf \'\\033]133;D;%s;{tag}\\007\' "$?" >/dev/tty\r'.encode()
+    return f' {evaluate} "$({";".join(steps)})";{end}\r'.encode()
 
 
 def _percent(character: str) -> str:

@@ -149,7 +149,7 @@ class ShellTracker:
         state = self.state
         if "guest" in mark.fields:
             self._take_guest(mark, now)
-        elif mark.serial is not None and mark.serial < state.serial:
+        elif mark.serial is not None and mark.serial < state.serial + (mark.kind == "prompt"):
             return
         elif mark.kind == "C":
             # Each command of a pasted script prints one; the first starts the record.

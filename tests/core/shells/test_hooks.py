@@ -36,7 +36,7 @@ def test_other_launches_are_left_alone(argv):
 )
 def test_bash_reads_the_files_it_would(box, argv, expected):
     for path, word in [(box.home / ".bashrc", "rc"), (box.home / ".profile", "profile"), (box.work / "other rc", "other")]:
-        path.write_text(f"declare seen=$seen{word}\n")
+        path.write_text(f"declare seen=${{seen}}{word}\n")
     assert program(box, *argv).exec("echo $seen") == (f"{expected}\n", 0)
 
 

@@ -62,7 +62,8 @@ def test_exit(box, name):
     pane = shell(box, name)
     result = pane.json("exec", "echo bye; exit 3")
     assert (result["exit_code"], result["output"][:4]) == (3, "bye\n")
-    assert result["outcome"] == "exited"
+    assert result["outcome"] == ("finished" if name == "fish" else "exited")
+    pane.out("wait", "--exit")
     assert pane.json("exec", "true")["error"]["code"] == "exited"
 
 

@@ -11,7 +11,7 @@ builtin unset "${!_SHIMUX_@}"
 
 __shimux_restore_path() {
     [[ $__shimux_tmux ]] || return 0
-    builtin local directory rest=$PATH:
+    local directory rest=$PATH:
     while [[ $rest ]]; do
         directory=${rest%%:*} rest=${rest#*:}
         [[ -x $directory/tmux ]] || continue
@@ -52,7 +52,7 @@ __shimux_mark() {
 
 # Runs in the subshell of PS0. The history is the only place that has the command line, and it may have left it out.
 __shimux_start() {
-    builtin local line directory=$PWD stale= HISTTIMEFORMAT=
+    local line directory=$PWD stale= HISTTIMEFORMAT=
     line=$(builtin history 1)
     line=${line#*[0-9][ *] }
     line=${line:0:1000}
@@ -65,7 +65,7 @@ __shimux_start() {
 
 # Runs before the user's PROMPT_COMMAND, so that what that prints is not the command's output.
 __shimux_end() {
-    builtin local status=$?
+    local status=$?
     [[ $__shimux_ended ]] || __shimux_mark "D;$status"
     __shimux_ended=1
     return "$status"
@@ -81,9 +81,10 @@ __shimux_prompt() {
 
 # Assigning to PROMPT_COMMAND replaces only its first element, so the last one survives and mends the rest.
 __shimux_install() {
-    builtin local end='{ __shimux_end "$_" && :; } 2>/dev/null' start='$({ __shimux_start; } 2>/dev/null)'
-    builtin local more='\[\e]133;S;shimux='$__shimux_token';at=continuation\a\]' first=${PROMPT_COMMAND-}
-    builtin shopt -q promptvars || start='\e]133;C;shimux='$__shimux_token'\a'
+    local end='{ __shimux_end "$_" && :; } 2>/dev/null' start='$({ __shimux_start; } 2>/dev/null)'
+    local tag=$__shimux_token'.${__shimux_serial}' first=${PROMPT_COMMAND-}
+    builtin shopt -q promptvars || start='\e]133;C;shimux='$__shimux_token'\a' tag=$__shimux_token
+    local more='\[\e]133;S;shimux='$tag';at=continuation\a\]'
     [[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
     [[ ${PS2-} == *"$more"* ]] || PS2=${PS2-}$more
     [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}} != *r* ]] || return 0
@@ -93,24 +94,28 @@ __shimux_install() {
     builtin export -n PS0 PS2
 }
 
-# `exec` presses this key before it pastes a script, and to ask for the status of one that removed the hooks.
+# `exec` presses a key before it pastes a script, and to ask for the status of one that removed the hooks. The key is
+# a macro of two: this function, and one that this function decides on.
 __shimux_key() {
-    builtin local status=$?
+    local status=$? next='""'
+    READLINE_LINE= READLINE_POINT=0
     if [[ ${PROMPT_COMMAND[1000]-} != *__shimux_prompt* ]]; then
+        # Changing PS0 while a line is being read makes bash print freed memory, so a new prompt does the mending.
         __shimux_mark "D;$status"
-        __shimux_ended=1
-        __shimux_prompt
-    else
-        READLINE_LINE= READLINE_POINT=0
-        [[ $- != *H* ]] || __shimux_expansion=1
+        __shimux_ended=1 next=accept-line
+        PROMPT_COMMAND[1000]='{ __shimux_prompt; } 2>/dev/null'
+    elif [[ $- == *H* ]]; then
+        __shimux_expansion=1
         builtin set +H
     fi
+    builtin bind '"\e[24;15~": '"$next"
 }
 
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ -o emacs || -o vi ]] &&
     __shimux_install && [[ ${PROMPT_COMMAND[1000]-} ]]; then
     for __shimux_keymap in emacs vi-insert vi-command; do
-        builtin bind -m "$__shimux_keymap" -x '"\e[24;8~": { __shimux_key; } 2>/dev/null'
+        builtin bind -m "$__shimux_keymap" '"\e[24;8~": "\e[24;16~\e[24;15~"'
+        builtin bind -m "$__shimux_keymap" -x '"\e[24;16~": { __shimux_key; } 2>/dev/null'
         builtin bind -m "$__shimux_keymap" '"\e[200~": bracketed-paste-begin'
     done
     builtin unset __shimux_keymap

@@ -40,8 +40,12 @@ function __shimux_error --on-event fish_posterror
     __shimux_prompt
 end
 
-# `exec` presses this key after it has pasted a script.
+# `exec` presses this key after it has pasted a script. A paste loses its tabs, so another character stands for them.
 function __shimux_submit
+    set -l script (commandline | string collect)
+    if string match -q -- '*'\U0010fffd'*' $script
+        commandline -r -- (string replace -a -- \U0010fffd \t $script | string collect)
+    end
     commandline --is-valid
     if test $status = 2
         __shimux_mark S ';at=continuation'

@@ -3,7 +3,7 @@
 
 typeset -g __shimux_token=$_SHIMUX_TOKEN __shimux_tmux=${_SHIMUX_TMUX_DIRECTORY-} __shimux_ended=
 typeset -gi __shimux_serial=0
-typeset -ga __shimux_options
+typeset -g __shimux_comments= __shimux_histchars=
 if (( ${+_SHIMUX_ZDOTDIR} )); then ZDOTDIR=$_SHIMUX_ZDOTDIR; else unset ZDOTDIR; fi
 unset -m '_SHIMUX_*'
 
@@ -12,8 +12,9 @@ __shimux_mark() {
 }
 
 __shimux_restore_options() {
-    (( ! ${#__shimux_options[@]} )) || builtin setopt "${__shimux_options[@]}"
-    __shimux_options=()
+    [[ -z $__shimux_comments ]] || builtin setopt no_interactive_comments
+    [[ -z $__shimux_histchars ]] || histchars=$__shimux_histchars
+    __shimux_comments= __shimux_histchars=
 }
 
 __shimux_start() {
@@ -22,6 +23,9 @@ __shimux_start() {
         builtin emulate -L zsh -o no_xtrace
         local line=${${1[1,1000]//\%/%25}//;/%3B} directory=${${PWD//\%/%25}//;/%3B}
         line=${${line//$'\n'/%0A}//$'\t'/%09}
+        # zsh prints this before any hook runs, so it is what tells where the command's output ends.
+        local over=$'%{\e]133;S;shimux='$__shimux_token.$__shimux_serial$';at=end\a%}'
+        typeset -g +x PROMPT_EOL_MARK=$over${${PROMPT_EOL_MARK-%B%S%#%s%b}##*at=end?%\}}
         __shimux_mark C ";cwd=${directory//[[:cntrl:]]/?};line=${line//[[:cntrl:]]/?}"
     } "${1:-${3-}}"
 } 2>/dev/null
@@ -48,9 +52,6 @@ __shimux_install() {
     builtin emulate -L zsh -o no_xtrace
     precmd_functions=(__shimux_end ${precmd_functions:#__shimux_end})
     preexec_functions=(${preexec_functions:#__shimux_start} __shimux_start)
-    # zsh prints this before any hook runs, so it is what tells where the command's output ends.
-    local over=$'%{\e]133;S;shimux='$__shimux_token$';at=end\a%}'
-    [[ ${PROMPT_EOL_MARK-} == "$over"* ]] || typeset -g +x PROMPT_EOL_MARK=$over${PROMPT_EOL_MARK-%B%S%#%s%b}
     if [[ ${widgets[zle-line-init]-} != user:__shimux_line ]] && (( ! __shimux_serial || ! __shimux_reached )); then
         # Keeps whatever widget is there. Plugins that wrap widgets call ours in turn, and are left alone.
         builtin zle -A zle-line-init __shimux_their_line || true
@@ -86,9 +87,10 @@ __shimux_line() {
 __shimux_paste() {
     local script
     builtin zle .bracketed-paste script
-    [[ -o interactive_comments ]] || __shimux_options+=(no_interactive_comments)
-    [[ ! -o bang_hist ]] || __shimux_options+=(bang_hist)
-    builtin setopt interactive_comments no_bang_hist
+    [[ -o interactive_comments ]] || __shimux_comments=off
+    builtin setopt interactive_comments
+    # It is too late for NO_BANG_HIST, which zsh looks at before it reads the line.
+    __shimux_histchars=$histchars histchars=$'\x1e\x1f#'
     BUFFER=$script
     builtin zle .accept-line
 } 2>/dev/null
