@@ -90,6 +90,11 @@ def _as_tmux(argv: list[str], taken_over: tuple[Request, Line | None] | None) ->
             from shimux.client.real_tmux import hand_over
 
             return hand_over(argv, request.socket_path)
+        except ServerLost:
+            # With -D this process stands for the server, whose end is its own.
+            if "D" in flags.switches:
+                return 0
+            raise
     except ShimuxError as error:
         _say(2, error.message)
     except Terminated as stop:
