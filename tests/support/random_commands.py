@@ -11,7 +11,11 @@ _FIELDS = """
     window_width window_height pane_left pane_top pane_width pane_height pane_active pane_last pane_marked
     pane_input_off pane_synchronized pane_title pane_start_command default-size window-size @note
 """
-LISTING = ["list-panes", "-a", "-F", "\t".join(f"#{{{name}}}" for name in _FIELDS.split())]
+# tmux gives a pane that is born behind a zoomed one no place until it shows.
+_PLACE = ("pane_left", "pane_top", "pane_width", "pane_height")
+_SHOWN = "#{||:#{pane_active},#{!:#{window_zoomed_flag}}}"
+_COLUMNS = [f"#{{?{_SHOWN},#{{{name}}},}}" if name in _PLACE else f"#{{{name}}}" for name in _FIELDS.split()]
+LISTING = ["list-panes", "-a", "-F", "\t".join(_COLUMNS)]
 
 _NAMES = ("main", "ma", "work", "w2", "log", "7", "a.b", "x y")
 _WINDOW_TOKENS = ("^", "$", "!", "+", "-", "+2", "-2", "{last}", "{end}", "", "1", "3", "5", "w", "=work", "*o*")
@@ -91,7 +95,9 @@ class Commands:
         self._rows = [dict(zip(_FIELDS.split(), line.split("\t"), strict=True)) for line in listing.splitlines()]
         if not self._rows:
             return ["new-session", "-d"]
-        return [*self._one(), ";", *self._one()] if self._random.random() < 0.1 else self._one()
+        first, second = self._one(), self._one()
+        # Later on a line that changed it, tmux takes a window to have another link, and unlink-window destroys it.
+        return [*first, ";", *second] if self._random.random() < 0.1 and second[0] != "unlink-window" else first
 
     def _one(self):
         template = self._pick(self._templates).replace("]", "[").split("[")

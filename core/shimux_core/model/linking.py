@@ -25,7 +25,10 @@ def free_index(session: Session) -> int:
 
 
 def make_room(world: World, link: Link, before: bool) -> int:
-    """Frees the index of the link, or the one after it, by moving windows up. Returns that index."""
+    """Frees the index of the link, or the one after it, by moving windows up. Returns that index.
+
+    The rest of a group follows when a window is attached there.
+    """
     session = link.session
     index = end = link.index + (not before)
     while session.link_at(end):
@@ -36,7 +39,6 @@ def make_room(world: World, link: Link, before: bool) -> int:
         if index <= other.index < end:
             other.index += 1
     if end != index:
-        synchronize(world, session)
         world.emit("windows-reordered", session)
     return index
 

@@ -71,7 +71,7 @@ class Slot:
     index: int | None
     """None when no index was named."""
     link: Link | None
-    """What is at that index; with no index, the window that the target came down to."""
+    """The window that the target came down to: for `+` and `-` the current one, for a free index None."""
 
 
 class Origin(NamedTuple):
@@ -85,10 +85,15 @@ class Origin(NamedTuple):
 
 
 class TargetError(ShimuxError):
-    def __init__(self, message: str, partial: Target | None = None) -> None:
+    def __init__(self, message: str, partial: Target | None = None, reached: Kind = "session") -> None:
         super().__init__("not_found", message)
         self.partial = partial
         """The nearest thing that was found: the session of a missing window, the window of a missing pane."""
+        self._reached = reached
+
+    def reached(self, kind: Kind) -> Target | None:
+        """`partial`, if the search got as far as a thing of that kind."""
+        return self.partial if kind in ("session", self._reached) else None
 
 
 def resolve(
@@ -110,9 +115,7 @@ def resolve_slot(world: World, text: str | None, origin: Origin) -> Slot:
     """As `resolve` for a window, but an index need not be in use."""
     search = _Search(world, origin, free_index=True)
     target = search.run(text or "", "window")
-    return Slot(
-        target.session, search.index, target.link if search.index is None else target.session.link_at(search.index)
-    )
+    return Slot(target.session, search.index, None if search.vacant else target.link)
 
 
 def most_recent(world: World, prefer_unattached: bool = False) -> Target | None:
@@ -136,6 +139,8 @@ class _Search:
         self._prefer_unattached, self._free_index = prefer_unattached, free_index
         self.index: int | None = None
         """The window index that the text named, if any."""
+        self.vacant = False
+        """The text named, by number, an index that is not in use."""
 
     def run(self, text: str, kind: Kind) -> Target:
         if all(session.ended for session in self._world.sessions.values()):
@@ -161,8 +166,8 @@ class _Search:
             else:
                 link = self._window(window_part, exact_window, or_session=":" not in text)
             if link is None:
-                partial = None if window_part[0] == "@" and not session else self._start(session)
-                raise TargetError(f"can't find window: {window_part}", partial)
+                searched = session or (None if window_part[0] == "@" or ":" not in text else self._start(None).session)
+                raise _missing_window(searched, window_part, exact_window)
         if not pane_part:
             return Target.of_link(link) if link else self._start(session)
 
@@ -173,8 +178,9 @@ class _Search:
         else:
             target = self._pane(pane_part, or_window="." not in text)
         if target is None:
-            partial = Target.of_link(link) if link else None if pane_part[0] == "%" else self._start(session)
-            raise TargetError(f"can't find pane: {pane_part}", partial)
+            nowhere = not session and (pane_part[0] == "%" or "." not in text)
+            partial = Target.of_link(link) if link else None if nowhere else self._start(session)
+            raise TargetError(f"can't find pane: {pane_part}", partial, "window")
         return target
 
     def session(self, text: str, exact: bool) -> Session | None:
@@ -210,8 +216,11 @@ class _Search:
 
     def _window_in(self, session: Session, text: str, exact: bool) -> Link | None:
         if self._free_index and (index := self._index_in(session, text, exact)) is not None:
-            self.index = index if 0 <= index <= MAX_INDEX else None
-            return None if self.index is None else session.link_at(index) or session.current
+            if not 0 <= index <= MAX_INDEX:
+                return None
+            link = session.current if text[0] in "+-" else session.link_at(index)
+            self.index, self.vacant = index, link is None
+            return link or session.current
         link = self._existing_window(session, text, exact)
         self.index = link.index if link else None
         return link
@@ -286,12 +295,26 @@ def _split(text: str, kind: Kind) -> tuple[str, str, str]:
 
 
 def _by_name(items: Iterable[T], name_of: Callable[[T], str], text: str, exact: bool) -> T | None:
-    """Tries whole names, then prefixes, then a glob. The first way that matches at all must match only once."""
+    found = _named(items, name_of, text, exact)
+    return found[0] if len(found) == 1 else None
+
+
+def _named(items: Iterable[T], name_of: Callable[[T], str], text: str, exact: bool) -> list[T]:
+    """Those with the whole name; failing that, those it is a prefix of; failing that, those it matches as a glob."""
     ways: tuple[Callable[[str, str], bool], ...] = (str.__eq__,) if exact else (str.__eq__, str.startswith, fnmatchcase)
     for matches in ways:
         if found := [item for item in items if matches(name_of(item), text)]:
-            return found[0] if len(found) == 1 else None
-    return None
+            return found
+    return []
+
+
+def _missing_window(session: Session | None, text: str, exact: bool) -> TargetError:
+    """tmux gets as far as a window if the name is ambiguous (the first that fits) or an id (the current one)."""
+    message = f"can't find window: {text}"
+    if session is None:
+        return TargetError(message)
+    near = [session.current] if text[0] == "@" else _named(session.links, lambda link: link.window.name, text, exact)
+    return TargetError(message, Target.of_link(near[0] if near else session.current), "window" if near else "session")
 
 
 def _step(items: Sequence[T], start: T, offset: int) -> T:

@@ -29,6 +29,8 @@ def split(
 
     if size is None:
         size = total // 2 if before else (total - 1) // 2
+    elif before and size >= total:
+        size = 1  # As in tmux, although a pane that goes after gets all there is.
     size = max(1, min(size, total - 2))
     kept, added = Cell(0, 0), Cell(cell.cols, cell.rows, pane=new_pane)
     kept.become(cell)

@@ -51,11 +51,12 @@ async def _create_and_attach(call: Call, name: str | None) -> None:
     size = await size_for_attach(call)
     session = _create(call, name, _find_peer(call), size)
     await attach_session_to(call, session)
+    call.set_current(Target.of_session(session))
     _report(call, session)
 
 
 def _report(call: Call, session: Session) -> None:
-    call.set_current(Target.of_session(session))
+    call.hook_target = Target.of_session(session)
     if call.has("P"):
         call.print(call.expand(call.get("F") or "#{session_name}:", target=Target.of_session(session)))
 

@@ -8,7 +8,7 @@ from shimux.tmux import sizes, spawning
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.numbers import parse_in_range
 from shimux.tmux.quoting import visible
-from shimux_core.model import Link, Session, Target, linking, targets, tiling
+from shimux_core.model import Link, Session, Target, TargetError, linking, targets, tiling
 
 if TYPE_CHECKING:
     from shimux.tmux.call import Call
@@ -30,13 +30,14 @@ def new_window(call: Call) -> None:
     session = slot.session
     asked_name = call.get("n")
     name = None if asked_name is None else call.expand(asked_name, target=Target.of_session(session))
-    if call.has("S") and name is not None and slot.index is None and (same := _named(session, name, call)):
+    by_name = call.has("S") and name is not None and slot.index is None
+    if by_name and (same := _named(session, name, call)):
         call.after_hook = None
         if not call.has("d"):
             linking.select_window(world, same)
         return
 
-    index = index_for(call, slot) if slot.link else slot.index
+    index = index_for(call, slot) if slot.link and not by_name else slot.index
     if index is not None and session.link_at(index) and not call.has("k"):
         raise TmuxError(f"create window failed: index {index} in use")
     program = spawning.new_program(call, session, spawning.start_directory(call, session))
@@ -53,7 +54,7 @@ def new_window(call: Call) -> None:
         call.print(call.expand(call.get("F") or "#{session_name}:#{window_index}.#{pane_index}", target=created))
 
 
-def _named(session: Session, name: str, call: Call) -> Link | None:
+def _named(session: Session, name: str | None, call: Call) -> Link | None:
     links = [link for link in session.links if link.window.name == name]
     if len(links) > 1:
         raise TmuxError(f"multiple windows named {call.get('n')}")
@@ -88,7 +89,11 @@ def link_window(call: Call) -> None:
 def move_window(call: Call) -> None:
     world = call.world
     if call.has("r"):
-        linking.renumber(world, targets.resolve(world, call.get("t"), "session", call.origin).session)
+        try:
+            linking.renumber(world, targets.resolve(world, call.get("t"), "session", call.origin).session)
+        except TargetError:
+            # tmux gives up the rest of the line without a word.
+            call.failed = True
         return
     source = _link(call)
     linking.unlink(world, source)
@@ -175,3 +180,4 @@ def respawn_window(call: Call) -> None:
     for pane in others:
         world.kill_pane(pane)
     spawning.respawn(call, first)
+    linking.select_window(world, call.target.link)
