@@ -34,6 +34,7 @@ VARIABLES: dict[str, Callable[[Context], Value]] = {
     "copy_cursor_word": _at_cursor("word"),
     "copy_cursor_x": _of_reader(lambda reader: reader.x),
     "copy_cursor_y": _of_reader(lambda reader: reader.y),
+    "pane_unseen_changes": _of_mode(lambda mode: mode.pane.terminal.offset != mode.offset_at_entry),
     "rectangle_toggle": _of_reader(lambda reader: reader.rectangle),
     "scroll_position": _of_reader(lambda reader: reader.scroll),
     "search_count": _of_reader(lambda reader: reader.match_count[0] if reader.match_count else None),

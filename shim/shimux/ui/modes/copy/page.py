@@ -21,8 +21,7 @@ class Point(NamedTuple):
 
 class PageRow:
     def __init__(self, row: Row) -> None:
-        self.runs, self.wrapped = row
-        self.text = row.text
+        self.runs, self.wrapped, self.text = row.runs, row.wrapped, row.text
 
     @cached_property
     def cells(self) -> str | list[str]:
