@@ -153,5 +153,5 @@ def test_arrows_and_escape_in_vim(box):
     path = box.work / "arrows.txt"
     path.write_text("one\ntwo\n")
     pane = program(box, "vim", "--clean", path, options=("--wait-for", "two"))
-    pane.out("send", "Down", "A!", "Escape", "k", "x", ":wq", "Enter", "--wait-exit")
+    pane.out("send", "Down", "A!", "Escape", "kx", ":wq", "Enter", "--wait-exit")
     assert path.read_text() == "on\ntwo!\n"
