@@ -63,7 +63,9 @@ class _Borders:
         self._owners: dict[tuple[int, int], list[Pane]] = {}
         """The panes that each border cell touches, the active one first."""
         first = self._window.panes.index(window.active)
-        for frame in sorted(self._frames, key=lambda frame: (window.panes.index(frame.pane) - first) % len(window.panes)):
+        for frame in sorted(
+            self._frames, key=lambda frame: (window.panes.index(frame.pane) - first) % len(window.panes)
+        ):
             for cell in frame.cells():
                 self._owners.setdefault(cell, []).append(frame.pane)
 
@@ -124,7 +126,12 @@ class _Borders:
 
     def _add_arrows(self, marks: list[dict[int, Run]]) -> None:
         pane, left, top, right, bottom = _frame_of(self._active)
-        for x, y, arrow in ((pane.x + 1, top, "↓"), (pane.x + 1, bottom, "↑"), (left, pane.y + 1, "→"), (right, pane.y + 1, "←")):
+        for x, y, arrow in (
+            (pane.x + 1, top, "↓"),
+            (pane.x + 1, bottom, "↑"),
+            (left, pane.y + 1, "→"),
+            (right, pane.y + 1, "←"),
+        ):
             if 0 <= y < len(marks) and x in marks[y]:
                 marks[y][x] = Run(arrow, marks[y][x].style)
 
@@ -163,4 +170,8 @@ def draw_scrollbar(client: Client, pane: Pane) -> tuple[int, list[Line]] | None:
     slider = Style(trough.bg, trough.fg)
     on_left, padding = bar.x < pane.x, blank(bar.padding, PLAIN)
     cells = [blank(bar.width, slider if 0 <= y - bar.slider_y < bar.slider_rows else trough) for y in range(pane.rows)]
-    return (bar.x, [row + padding for row in cells]) if on_left else (bar.x - bar.padding, [padding + row for row in cells])
+    return (
+        (bar.x, [row + padding for row in cells])
+        if on_left
+        else (bar.x - bar.padding, [padding + row for row in cells])
+    )

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING
 
 from shimux.ui import departures, relays
 from shimux.ui.client import Client, Ending
+from shimux.ui.features import Terminfo
 from shimux.ui.sizes import Sizes
 from shimux_core.model import Event, OptionChange, Pane, Session, Window
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
+    from shimux_core.server import Connection
 
 _RETURN_SECONDS = 5.0
 """How long after a recovery the clients of the last server have to come back."""
@@ -41,13 +43,13 @@ class Clients:
         self._stored = server.store.table("clients", Attachment)
         self._awaited = set(self._stored)
         self._focused: set[Pane] = set()
-        self.arriving = 0
-        """How many clients are about to attach. Their sessions do not count as unattached."""
+        self.terminfo = Terminfo()
         self._settling = False
         self._world.events.subscribe(self._on_event)
         self._world.option_changed.subscribe(self._on_option)
         self._world.pane_output.subscribe(self.pane_changed)
         self._world.pane_events.subscribe(lambda sent: relays.relay(server, *sent))
+        server.sockets.closed.subscribe(self._on_connection_closed)
         server.tmux.command_done.subscribe(self._after_commands)
         server.tmux.job_updated.subscribe(lambda _: self._redraw_all())
         self._checks_unattached = departures.rules_apply(self._world)
@@ -79,6 +81,7 @@ class Clients:
             old.attached -= 1
             if old is not session:
                 client.last_session = old
+                self._check_unattached()
         client.session = session
         session.attached += 1
         client.activity_at = session.activity_at = session.last_attached_at = time.time()
@@ -170,8 +173,19 @@ class Clients:
     def _after_commands(self, _: None) -> None:
         for client in self._clients:
             client.redraw_panes()
-        if self._checks_unattached:
-            self._settle_soon()
+
+    def _on_connection_closed(self, connection: Connection) -> None:
+        if self._server.stopping:
+            return
+        for client in self:
+            if client.connection is connection:
+                client.end(Ending("lost tty", 1))
+        self._check_unattached()
+
+    def _check_unattached(self) -> None:
+        """As in tmux, only when some client leaves a session or the server: a command line can still attach."""
+        if self._checks_unattached and not self._awaited and not self._server.stopping:
+            asyncio.get_running_loop().call_soon(departures.end_unattached, self._server)
 
     def _settle_soon(self) -> None:
         if not self._settling:
@@ -180,8 +194,6 @@ class Clients:
 
     def _settle(self) -> None:
         try:
-            if self._checks_unattached and not self._awaited:
-                departures.end_unattached(self._server, bool(self._clients))
             self._sizes.apply()
         finally:
             self._settling = False
@@ -206,7 +218,7 @@ class Clients:
         for key in self._awaited:
             self._stored.pop(key, None)
         self._awaited.clear()
-        self._settle_soon()
+        self._check_unattached()
 
 
 def _window_of(client: Client) -> Window | None:

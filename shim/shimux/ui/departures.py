@@ -47,16 +47,14 @@ def rules_apply(world: World) -> bool:
     return destroys or world.server_options.flag("exit-unattached")
 
 
-def end_unattached(server: Server, any_attached: bool) -> None:
+def end_unattached(server: Server) -> None:
     """Applies `destroy-unattached` and `exit-unattached`. Neither ends a native session."""
     world = server.world
-    if server.clients.arriving:
-        return
     for session in list(world.sessions.values()):
         if session.alive and not session.attached and not session.native and _goes_when_unattached(session):
             world.kill_session(session)
-    has_native = any(session.native for session in world.sessions.values())
-    if world.server_options.flag("exit-unattached") and not any_attached and not has_native:
+    needed = any(session.native or session.attached for session in world.sessions.values())
+    if world.server_options.flag("exit-unattached") and not needed:
         server.stop()
 
 

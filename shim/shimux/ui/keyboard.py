@@ -55,6 +55,10 @@ class Keyboard:
     def table(self) -> str:
         return self._table or self.default_table
 
+    @property
+    def repeating(self) -> bool:
+        return self._repeating is not None
+
     def set_table(self, name: str | None, milliseconds: int = 0) -> None:
         """For the next key, or until that time has passed. None is the default table."""
         if self._table_timer:

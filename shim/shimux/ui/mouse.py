@@ -132,7 +132,9 @@ class MouseTracker:
             if bar and bar.x <= x < bar.x + bar.width:
                 event.target, offset = Target(link, pane), y - pane.y - bar.slider_y
                 event.slider_offset = offset if 0 <= offset < bar.slider_rows else None
-                return "ScrollbarUp" if offset < 0 else "ScrollbarDown" if offset >= bar.slider_rows else "ScrollbarSlider"
+                return (
+                    "ScrollbarUp" if offset < 0 else "ScrollbarDown" if offset >= bar.slider_rows else "ScrollbarSlider"
+                )
         if found := geometry.pane_at(link.window, x, y):
             event.target = Target(link, found)
             return "Pane" if x < found.x + found.cols and y < found.y + found.rows else "Border"
@@ -140,7 +142,9 @@ class MouseTracker:
 
     def _locate_in_status(self, event: MouseEvent, session: Session, x: int, line: int) -> str:
         lines = self._client.status_ranges
-        name = next((found.name for found in (lines[line] if line < len(lines) else ()) if found.start <= x < found.end), "")
+        name = next(
+            (found.name for found in (lines[line] if line < len(lines) else ()) if found.start <= x < found.end), ""
+        )
         kind, _, argument = name.partition("|")
         event.status_range = (argument if kind == "user" else kind) or None
         event.target = self._target_of_range(session, kind, argument)

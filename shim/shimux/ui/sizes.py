@@ -17,7 +17,7 @@ class Sizes:
     def __init__(self, world: World, clients: Sequence[Client]) -> None:
         self._world, self._clients = world, clients
         self._borrowed: set[Window] = set()
-        """Native windows that have a client's size in place of the one that was asked for."""
+        """Windows that go back to the size that was asked for: native ones, and those of native clients."""
 
     def size_for(self, session: Session, window: Window | None = None, rule: str | None = None) -> Size | None:
         """For a window of the session, or a new one. `rule` stands in for `window-size`. None if no client has a say."""
@@ -34,8 +34,10 @@ class Sizes:
         for window in dict.fromkeys([*(link.window for link in links), *self._borrowed]):
             if size := window.alive and self._wanted(window):
                 tiling.resize_window(self._world, window, *size)
-                if window.native:
+                if window.native or all(client.native for client in self._clients if client.session in window.sessions):
                     self._borrowed.add(window)
+                else:
+                    self._borrowed.discard(window)
             elif window in self._borrowed:
                 self._borrowed.remove(window)
                 if window.alive:

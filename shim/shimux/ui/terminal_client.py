@@ -30,8 +30,6 @@ if TYPE_CHECKING:
     from shimux.daemon.server import Server
     from shimux_core.server import Connection
 
-_QUESTIONS = "\x1b[>q\x1b[?996n"
-"""Which terminal are you, and is your theme dark or light?"""
 _CLIPBOARD_SECONDS = 5.0
 _BACKLOG_BYTES = 4 << 20
 """Bells, clipboards and passthrough cannot be made again from state; past this backlog they are dropped."""
@@ -39,6 +37,7 @@ _BACKLOG_BYTES = 4 << 20
 
 class TerminalClient(Client):
     def __init__(self, server: Server, connection: Connection, features: Features) -> None:
+        """The connection's terminal must have been described."""
         super().__init__(server, connection)
         self.features = features
         self._pen = Pen(features)
@@ -51,12 +50,15 @@ class TerminalClient(Client):
         self._title_is_stale = True
         self._clipboard_request: tuple[Pane | None, float] | None = None
         self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._is_open = False
+        self._measure()
 
     async def open(self) -> None:
-        """Takes over the terminal. Nothing is written until the client has a session."""
+        """Takes over the terminal. A client can have a session before this, and is then not painted yet."""
         restore = undo(self._switches).encode()
-        self.tty = (await self.connection.open_terminal(self._input.feed, self._resized, restore, self._continued)).name
-        self._measure()
+        await self.connection.open_terminal(self._input.feed, self._resized, restore, self._continued)
+        self._is_open = True
+        self._resized(self.cols, self.rows)
 
     async def stay(self) -> Ending:
         """Until it is detached or its session ends; then gives the terminal back."""
@@ -113,6 +115,7 @@ class TerminalClient(Client):
 
     def _measure(self) -> None:
         if terminal := self.connection.terminal:
+            self.tty = terminal.name
             self.cols, self.rows = min(terminal.cols, limits.MAX_COLS), min(terminal.rows, limits.MAX_ROWS)
             self.cell_size = (terminal.width_pixels // terminal.cols, terminal.height_pixels // terminal.rows)
 
@@ -165,9 +168,6 @@ class TerminalClient(Client):
         self._cursor = ""
         self.redraw()
 
-    def ask_about_terminal(self) -> None:
-        self._write(_QUESTIONS)
-
     def bell(self) -> None:
         self.pass_through(b"\a")
 
@@ -185,7 +185,7 @@ class TerminalClient(Client):
         self.pass_through(f"\x1b]9;{' ' * text[:1].isdigit()}{text}\a".encode())
 
     def pass_through(self, data: bytes) -> None:
-        if self.session and not self.away and self.connection.buffered < _BACKLOG_BYTES:
+        if self.session and self._is_open and not self.away and self.connection.buffered < _BACKLOG_BYTES:
             self.written += len(data)
             self.connection.out(data)
 
@@ -195,7 +195,7 @@ class TerminalClient(Client):
         self.connection.out(data)
 
     def _paint(self) -> None:
-        if self.session and self.session.alive and not self.away:
+        if self.session and self.session.alive and self._is_open and not self.away:
             self.world.settle()
             self._paint_frame()
             self._start_timers()
