@@ -1,5 +1,6 @@
 """What comes back after the server dies, and what happens when it keeps dying."""
 
+import json
 import os
 import signal
 import sys
@@ -106,7 +107,7 @@ def test_what_happens_while_no_server_runs_is_seen_afterwards(box):
     until(lambda: keeper.children() == [server])
     server.kill()
     answer = waiter.communicate()[0]
-    assert '"exit_code": 6' in answer and "meanwhile" in answer
+    assert json.loads(answer)["exit_code"] == 6 and "meanwhile" in answer
 
 
 def test_waiting_clients_carry_on(box):
