@@ -115,7 +115,7 @@ if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ -o emacs || -o vi 
     __shimux_install && [[ ${PROMPT_COMMAND[1000]-} ]]; then
     for __shimux_keymap in emacs vi-insert vi-command; do
         builtin bind -m "$__shimux_keymap" '"\e[24;8~": "\e[24;16~\e[24;15~"'
-        builtin bind -m "$__shimux_keymap" -x '"\e[24;16~": { __shimux_key; } 2>/dev/null'
+        builtin bind -m "$__shimux_keymap" -x '"\e[24;16~": { __shimux_key "$_"; } 2>/dev/null'
         builtin bind -m "$__shimux_keymap" '"\e[200~": bracketed-paste-begin'
     done
     builtin unset __shimux_keymap

@@ -1,0 +1,48 @@
+"""Runs the examples of docs/scripting.md, taken from the page."""
+
+import re
+import socket
+from pathlib import Path
+
+import pytest
+
+PAGE = (Path(__file__).parents[2] / "docs" / "scripting.md").read_text()
+EXAMPLES = dict(re.findall(r"(?ms)^### ([^\n]+)\n\n```sh\n(.*?)^```", PAGE))
+
+
+@pytest.fixture
+def run_example(box):
+    def run(title, port=8123):
+        return box.run("sh", "-ec", EXAMPLES[title].replace("8123", str(port)), check=True).stdout
+
+    return run
+
+
+def test_each_example_is_run_and_none_sleeps():
+    assert list(EXAMPLES) == ["A web server", "A debugger", "An editor", "A failing test suite"]
+    assert not any("sleep" in script for script in EXAMPLES.values())
+
+
+def test_web_server(run_example):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    output = run_example("A web server", port)
+    assert "\n200\n" in output
+    socket.create_server(("127.0.0.1", port)).close()
+
+
+def test_debugger(run_example):
+    assert "\np total\n42\n(Pdb) " in run_example("A debugger")
+
+
+def test_editor(run_example):
+    assert run_example("An editor").endswith("first line\nsecond line\n")
+
+
+def test_failing_test_suite(box, run_example):
+    output = run_example("A failing test suite")
+    assert "the tests failed with status 1\n" in output
+    assert "42 != 41" in output
+    report = (box.work / "report.txt").read_text()
+    assert report.startswith("".join(f"{n}\n" for n in range(50_000)))
+    assert report.endswith("FAILED (failures=1)\n")
