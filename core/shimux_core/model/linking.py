@@ -90,10 +90,13 @@ def attach_over(world: World, old: Link, window: Window, select: bool = False) -
 def link_window(world: World, source: Link, session: Session, index: int | None, replace: bool = False) -> Link:
     if source.session is not session and session.group is not None and source.session.group is session.group:
         raise ShimuxError("grouped", "sessions are grouped")
-    old = None if index is None else session.link_at(index)
+    old, was_marked = None if index is None else session.link_at(index), world.globals.marked_link is source
     if old and old.window is source.window:
         raise ShimuxError("index", f"same index: {index}")
-    return attach_over(world, old, source.window) if old and replace else attach(world, session, source.window, index)
+    link = attach_over(world, old, source.window) if old and replace else attach(world, session, source.window, index)
+    if was_marked:
+        world.globals.marked_link = link
+    return link
 
 
 def unlink(world: World, link: Link) -> None:
@@ -179,7 +182,9 @@ def synchronize(world: World, source: Session) -> None:
 
 
 def _mirror(world: World, source: Session, session: Session) -> None:
-    """The session's current and previous windows stay with their indexes."""
+    """The session's current and previous windows stay with their indexes. As in tmux, a mark made in it is lost."""
+    if (marked := world.marked) and marked.session is session:
+        world.mark(None)
     if session.current_link and source.link_at(session.current.index) is None:
         _leave_current(world, session)
     had = {link.window: None for link in session.links}

@@ -19,17 +19,21 @@ class Resizer:
         slacks = (self.slack(child, axis) for child in cell.children)
         return sum(slacks) if cell.axis is axis else min(slacks)
 
-    def stretch(self, cell: Cell, axis: Axis, change: int) -> None:
-        """Changes one cell and its content, but not its neighbours. Children take turns, a cell at a time."""
+    def stretch(self, cell: Cell, axis: Axis, change: int, in_turns: bool = True) -> None:
+        """Changes one cell and its content, but not its neighbours.
+
+        The children of the outermost branch along the axis take turns, a cell at a time. Further in, the first child
+        takes all it can, as if every turn began anew.
+        """
         cell.set_size(axis, cell.size(axis) + change)
         if cell.axis is not axis:
-            shares = [change] * len(cell.children)
-        elif change >= 0:
-            shares = _deal(change, [change] * len(cell.children))
-        else:
-            shares = [-share for share in _deal(-change, [self.slack(child, axis) for child in cell.children])]
+            for child in cell.children:
+                self.stretch(child, axis, change, in_turns)
+            return
+        limits = [change if change >= 0 else self.slack(child, axis) for child in cell.children]
+        shares = (_deal if in_turns else _fill)(abs(change), limits)
         for child, share in zip(cell.children, shares, strict=True):
-            self.stretch(child, axis, share)
+            self.stretch(child, axis, share if change >= 0 else -share, in_turns=False)
 
     def fit(self, cols: int, rows: int) -> None:
         """Brings the whole layout as near to this size as its panes allow."""
@@ -126,4 +130,13 @@ def _deal(amount: int, limits: list[int]) -> list[int]:
         for at in takers[:amount]:
             shares[at] += rounds
             amount -= rounds
+    return shares
+
+
+def _fill(amount: int, limits: list[int]) -> list[int]:
+    """Gives each in order as much of `amount` as its limit allows."""
+    shares = []
+    for limit in limits:
+        shares.append(min(amount, limit))
+        amount -= shares[-1]
     return shares
