@@ -13,7 +13,9 @@ MAX_SEQUENCE = 1024 * 1024
 """A longer OSC, DCS or other string is ignored."""
 _MAX_CSI = 256
 _SPECIAL = re.compile(
-    rb"\x1b(?:\[(?:[0-9;]*+(?:[Jcnthlg]|[ $!\"][pq]|(?<=[0-9]{4})b)|(?!\?25[hl])[<-?][0-9;]*+[ $]?[@-~])"
+    # The lookahead changes no match. It turns the common sequences away four times faster.
+    rb"\x1b(?!\[[0-9;]*+[mHKA-DG]|\(B)"
+    rb"(?:\[(?:[0-9;]*+(?:[Jcnthlg]|[ $!\"][pq]|(?<=[0-9]{4})b)|(?!\?25[hl])[<-?][0-9;]*+[ $]?[@-~])"
     rb"|[PX^_kc=>ZH]|\](?!8;)|[()*+][0-AC-~])"
 )
 _STRING_INTRODUCERS = b"]PX^_k"
@@ -102,7 +104,7 @@ def _complete_length(data: bytes, start: int) -> int:
         opening = data.rfind(b"\x1b", start, escape) if escape == size - 1 else escape
         if opening >= 0 and data.startswith(b"\x1b]8;", opening):
             end = _string_end(data, opening)
-            if end == size or end == escape:
+            if end in (size, escape):
                 return opening
         if _INCOMPLETE.match(data, escape):
             return escape

@@ -39,7 +39,7 @@ class CaptureRequest:
     join: bool = switch("join wrapped rows into the lines that were printed")
     no_dim: bool = switch("leave out dim text, such as a suggestion after the cursor")
     only: list[str] = option(
-        "only text of this style: bold, underline, reverse, fg=red, bg=#202020...; a comma means and, repeating means or",
+        "only text of this style: bold, reverse, fg=red, bg=#202020...; a comma means and, repeating means or",
         default=[],
         metavar="STYLE",
     )

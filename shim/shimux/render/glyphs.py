@@ -1,6 +1,7 @@
 """Pictures of characters, from fonts that come in packages, so that no system font is needed."""
 
 import io
+import unicodedata
 from functools import partial
 from importlib.resources import files
 
@@ -41,11 +42,11 @@ class Glyphs:
 
     def _draw(self, text: str, width: int, face: Attr) -> Image.Image:
         scale = self._scale
-        text = text.partition(_JOINER)[0].translate(_SELECTORS) or " "
+        text = unicodedata.normalize("NFC", text.partition(_JOINER)[0].translate(_SELECTORS)) or " "
         names = (_FACES[face], *_NARROW_FALLBACKS) if width == 1 else _WIDE_FALLBACKS
         name = next(filter(partial(self._has, text[0]), names), _FACES[face])
         font, room = self._font(name), width * CELL_WIDTH * scale
-        text = text[0] + "".join(mark for mark in text[1:] if self._has(mark, name))
+        text, marks = text[0], [mark for mark in text[1:] if unicodedata.combining(mark) and self._has(mark, name)]
         if name not in _FACES.values():
             left, _, right, _ = font.getbbox(text)
             if right - left > room + scale:
@@ -53,7 +54,12 @@ class Glyphs:
         mask = Image.new("L", (room + 2 * CELL_WIDTH * scale, CELL_HEIGHT * scale))
         thicken = scale // 2 if face & Attr.BOLD and name not in _FACES.values() else 0
         position = (mask.width / 2, BASELINE * scale)
-        ImageDraw.Draw(mask).text(position, text, 255, font, anchor="ms", stroke_width=thicken / 2)
+        draw = ImageDraw.Draw(mask)
+        draw.text(position, text, 255, font, anchor="ms", stroke_width=thicken / 2)
+        for mark in marks:
+            left, _, right, _ = font.getmask(mark).getbbox() or (0, 0, 0, 0)
+            centre = font.getbbox(mark, anchor="ls")[0] + (left + right) / 2
+            draw.text((position[0] - centre, position[1]), mark, 255, font, anchor="ls")
         return mask
 
     def _has(self, character: str, name: str) -> bool:

@@ -13,7 +13,7 @@ from shimux_core.screen.palette import BACKGROUND
 from shimux_core.screen.protocol import Rgb
 
 MAX_PIXELS = 100_000_000
-_SMOOTHING = 4
+_SMOOTHING = 8
 
 
 def render_png(frame: Frame, scale: int = 1) -> bytes:

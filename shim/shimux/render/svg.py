@@ -58,12 +58,13 @@ def _paths(outlines: dict[Rgb, list[str]], attributes: str = "") -> list[str]:
 def _outline(cell: Cell, shape: Shape) -> str:
     left, top = cell.corner
     if isinstance(shape, Box):
-        return f"M{left + shape.left:g} {top + shape.top:g}H{left + shape.right:g}V{top + shape.bottom:g}H{left + shape.left:g}z"
+        x0, y0, x1, y1 = left + shape.left, top + shape.top, left + shape.right, top + shape.bottom
+        return f"M{x0:g} {y0:g}H{x1:g}V{y1:g}H{x0:g}z"
     return "M" + " ".join(f"{left + x:.2f} {top + y:.2f}" for x, y in shape.points) + "z"
 
 
 def _words(cells: list[Cell]) -> Iterator[Cell]:
-    """Neighbouring ASCII characters of one ink as one wide cell. Others stand alone: their font's widths are unknown."""
+    """Neighbouring ASCII characters of one ink as one wide cell. Others, of unknown font, stand alone."""
     word: Cell | None = None
     for cell in cells:
         if cell.text == " " or character_shapes(cell.text):

@@ -100,7 +100,8 @@ class Terminal:
     def is_blank(self, y: int, start: int, end: int) -> bool:
         """Whether the cells from `start` to before `end` are unwritten or plain spaces."""
         ref = self._ref(start, y)
-        for ref.x in range(start, end):
+        for x in range(start, end):
+            ref.x = x
             if self._cell(ref) & _ALL_BUT_SPACE:
                 return False
         return True

@@ -99,10 +99,13 @@ class GhosttyGrid:
         self._count_scrolled()
         self._hidden_history = self.history_size if on else None
         self._terminal.write(_SHOW_ALTERNATE + b"\x1b[2J" if on else _SHOW_MAIN)
+        self._follow_history()
 
     def scroll_away(self) -> None:
         x, y, _ = self.cursor
-        self._terminal.write(b"\x1b[22J" + self._move(x, y))
+        # The library takes rows that have only a background colour for content.
+        if self._terminal.text(0, self.rows - 1, self.cols, join=False, trim=False):
+            self._terminal.write(b"\x1b[22J" + self._move(x, y))
 
     def resize(self, cols: int, rows: int) -> None:
         self._count_scrolled()

@@ -32,7 +32,7 @@ class Writer:
             self._terminal.write(_CANCEL)
 
     def _write(self, data: bytes) -> None:
-        """grep and gcc erase the line after each change of colour. At the right margin that must not cost a character."""
+        """grep and gcc erase the line after each change of colour. At the margin that must not cost a character."""
         terminal = self._terminal
         before = b"m" if self._after_color else b""
         if data:
@@ -48,7 +48,7 @@ class Writer:
             terminal.write(part if terminal.pending_wrap() else _ERASE_LINE + part)
 
     def _write_with_tabs(self, data: bytes) -> None:
-        """Lines that simply flow onto blank rows are rewritten in bulk; elsewhere each tab needs a look at the cells."""
+        """Lines that flow onto blank rows are rewritten in bulk; elsewhere each tab needs a look at the cells."""
         cols, rows = self._terminal.size()
         first, newline, rest = data.partition(b"\r\n")
         self._write_tab_by_tab(first + newline, cols)
@@ -56,9 +56,7 @@ class Writer:
             self._write(rest)
             return
         lines = rest.split(b"\r\n")
-        if not _flows(rest, len(lines) - 1) or self._terminal.text(
-            self._terminal.cursor()[1], rows - 1, cols, False, False
-        ):
+        if not (_flows(rest, len(lines) - 1) and self._is_clear_ahead(cols, rows)):
             self._write_tab_by_tab(rest, cols)
             return
         # Bytes are never fewer than columns, so a tab that lies before the last column by this count truly does.
@@ -73,6 +71,11 @@ class Writer:
             self._write_tab_by_tab(lines[index], cols)
             lines[index], start = b"", index
         self._write(b"\r\n".join(lines[start:]).replace(b"\t", _KEPT_TAB))
+
+    def _is_clear_ahead(self, cols: int, rows: int) -> bool:
+        terminal = self._terminal
+        written = terminal.text(terminal.cursor()[1], rows - 1, cols, join=False, trim=False)
+        return not written and not terminal.mode(INSERT, ansi=True)
 
     def _write_tab_by_tab(self, data: bytes, cols: int) -> None:
         terminal = self._terminal

@@ -230,6 +230,8 @@ class Canvas(pyte.Screen):
             line[x] = cell._replace(data=cluster)
         else:
             self.cursor.x = x
+            if modes.IRM in self.mode:
+                self._shift_cells(cluster_width(cell.data))
             self._put(cluster, cluster_width(cluster))
         return True
 

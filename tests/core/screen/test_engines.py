@@ -1,0 +1,47 @@
+import importlib.util
+import subprocess
+import sys
+
+import pytest
+
+from shimux_core.errors import ShimuxError
+from shimux_core.screen import engine_name, restore_screen
+from support.screen_cases import RECORDINGS
+
+needs_ghostty = pytest.mark.skipif(not importlib.util.find_spec("pyghostty"), reason="pyghostty has no wheel here")
+
+
+@needs_ghostty
+def test_ghostty_is_the_default_and_is_loaded_without_parsing_c(monkeypatch):
+    monkeypatch.delenv("SHIMUX_ENGINE", raising=False)
+    script = (
+        "import sys; from shimux_core.screen import *; make_screen(80, 24, 0).feed(b'a')\n"
+        "print(engine_name(), {'pyghostty', 'cffi', 'pyte', 'wcwidth'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "ghostty set()\n"
+
+
+@needs_ghostty
+def test_the_parsed_declarations_are_current():
+    from shimux_core.screen.ghostty import generate_abi
+
+    assert (generate_abi.HERE / "_abi.py").read_text() == generate_abi.generate()
+
+
+def test_the_environment_chooses_the_engine(monkeypatch):
+    monkeypatch.setenv("SHIMUX_ENGINE", "pyte")
+    assert engine_name() == "pyte"
+    monkeypatch.setenv("SHIMUX_ENGINE", "xterm")
+    with pytest.raises(ShimuxError, match="SHIMUX_ENGINE is 'xterm'"):
+        engine_name()
+
+
+@pytest.mark.parametrize("path", sorted(RECORDINGS.glob("*.checkpoint")), ids=lambda path: path.stem)
+def test_checkpoints_of_every_released_format_open(engine, path):
+    """These files are never made anew: a new format adds one."""
+    screen = restore_screen(path.read_bytes(), engine)
+    screen.feed(b"1mred\x1b[m")
+    assert screen.capture(-9, styles=True).decode() == "one\n\x1b[1m日本\x1b[0m\tx\n\x1b[31mred\x1b[39m\n\n"
+    assert (screen.title, screen.modes.bracketed_paste) == ("title", True)
+    screen.feed(b"\x1b[?1049l!")
+    assert screen.text() == "three\n$ !"
