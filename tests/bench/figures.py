@@ -1,0 +1,45 @@
+"""What a row of the benchmark yields."""
+
+from dataclasses import dataclass
+
+
+class Unavailable(Exception):
+    """The row needs something that this machine lacks."""
+
+
+@dataclass
+class Figure:
+    work: str
+    ours: float
+    theirs: float | None = None
+    unit: str = "ms"
+    max_ratio: float | None = None
+    limit: float | None = None
+    """For our own figure."""
+    max_excess: float | None = None
+    """For ours less theirs."""
+    against: str = ""
+    """What `theirs` is of, if not of tmux."""
+
+    @property
+    def missed(self):
+        if self.max_ratio is not None:
+            return self.ours > self.max_ratio * self.theirs
+        if self.max_excess is not None:
+            return self.ours - self.theirs > self.max_excess
+        return self.limit is not None and self.ours > self.limit
+
+    def as_row(self):
+        target = ""
+        if self.max_ratio is not None:
+            target = f"ratio ≤ {self.max_ratio:g}"
+        elif self.max_excess is not None:
+            target = f"≤ {self.max_excess:g} {self.unit} more"
+        elif self.limit is not None:
+            target = f"≤ {self.limit:g} {self.unit}"
+        theirs = "" if self.theirs is None else self._amount(self.theirs) + (self.against and f" ({self.against})")
+        ratio = f"{self.ours / self.theirs:.2f}" if self.theirs and self.theirs > 0 else ""
+        return f"| {self.work} | {self._amount(self.ours)} | {theirs} | {ratio} | {target}{' MISSED' * self.missed} |"
+
+    def _amount(self, value):
+        return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f} {self.unit}"
