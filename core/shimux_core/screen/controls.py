@@ -6,6 +6,7 @@ import re
 from shimux_core.screen import charsets, reports
 from shimux_core.screen import state as modes
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, MARK_ROW, ORIGIN, WRAP, Grid
+from shimux_core.screen.palette import parse_color
 from shimux_core.screen.protocol import (
     Bell,
     Clipboard,
@@ -139,7 +140,7 @@ class Controls:
 
     def _switch_screen(self, on: bool, with_cursor: bool) -> None:
         grid = self.grid
-        if on == grid.alternate:
+        if on == grid.alternate or (on and not self.state.allows_alternate):
             return
         if on and with_cursor:
             x, y, pending_wrap = grid.cursor
@@ -159,7 +160,7 @@ class Controls:
             self.grid.write(b"\x1b[%dJ" % how)
 
     def _clear_screen(self) -> None:
-        if not self.grid.alternate:
+        if self.state.scrolls_on_clear and not self.grid.alternate:
             self.grid.scroll_away()
         self.grid.write(b"\x1b[2J")
 
@@ -186,9 +187,13 @@ class Controls:
                 self.state.working_directory = _text(rest)
                 self._events.append(WorkingDirectory(self.state.working_directory))
             case b"4" | b"10" | b"11" | b"12":
+                if code != b"4" and (color := parse_color(_text(rest))):
+                    self.state.colors[code.decode()] = bytes(color).hex()
                 ending = "\x07" if terminator == b"\x07" else "\x1b\\"
                 for answer in reports.answer_colors(int(code), _text(rest).split(";"), ending, self.state):
                     self._reply(answer)
+            case b"110" | b"111" | b"112":
+                self.state.colors.pop(code[1:].decode(), None)
             case b"52":
                 try:
                     data = binascii.a2b_base64(rest.partition(b";")[2], strict_mode=True)

@@ -3,7 +3,7 @@
 from shimux_core.screen import state as modes
 from shimux_core.screen.controls import Controls
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Grid
-from shimux_core.screen.protocol import Cursor, Event, Mark, Modes, Rgb, Row
+from shimux_core.screen.protocol import Colors, Cursor, Event, Mark, Modes, Rgb, Row
 from shimux_core.screen.scanner import Scanner
 from shimux_core.screen.standins import LEAD_BYTE, as_captured, as_seen, row_as_seen
 from shimux_core.screen.state import State
@@ -52,6 +52,14 @@ class Emulator:
         return self._modes[1]
 
     @property
+    def colors(self) -> Colors:
+        return Colors(*map(self._controls.state.color, (10, 11, 12)))
+
+    @property
+    def options(self) -> tuple[bool, bool]:
+        return self._controls.state.allows_alternate, self._controls.state.scrolls_on_clear
+
+    @property
     def title(self) -> str | None:
         return self._controls.state.title
 
@@ -93,6 +101,10 @@ class Emulator:
         self.version += 1
         self.history_limit = limit
         self._grid.set_history_limit(limit)
+
+    def set_options(self, alternate_screen: bool, scroll_on_clear: bool) -> None:
+        state = self._controls.state
+        state.allows_alternate, state.scrolls_on_clear = bool(alternate_screen), bool(scroll_on_clear)
 
     def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
         self._controls.state.foreground, self._controls.state.background = foreground, background

@@ -1,5 +1,7 @@
 """The colours that programs are told about and that pictures are drawn in."""
 
+import re
+
 from shimux_core.screen.protocol import Rgb
 
 FOREGROUND = (0xD8, 0xDC, 0xE2)
@@ -9,6 +11,16 @@ _NAMED = (
     *(0x6B7280, 0xFF7F7F, 0x9CDC88, 0xF5D47C, 0x82B8FF, 0xDA9CF2, 0x76D8E4, 0xFFFFFF),
 )
 _CUBE = (0, 95, 135, 175, 215, 255)
+
+
+def parse_color(text: str) -> Rgb | None:
+    """`#rrggbb` or `rgb:r/g/b` with one to four digits each."""
+    match = re.fullmatch(r"(?i)#(..)(..)(..)|rgb:(.{1,4})/(.{1,4})/(.{1,4})", text)
+    parts = [part for part in match.groups() if part] if match else []
+    if not parts or not set("".join(parts).lower()) <= set("0123456789abcdef"):
+        return None
+    red, green, blue = (round(int(part, 16) * 255 / (16 ** len(part) - 1)) for part in parts)
+    return (red, green, blue)
 
 
 def rgb(color: int | Rgb) -> Rgb:

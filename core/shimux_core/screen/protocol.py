@@ -103,6 +103,14 @@ class Modes(NamedTuple):
     """The flags of the kitty keyboard protocol."""
 
 
+class Colors(NamedTuple):
+    """What the program has set by OSC 10, 11 and 12."""
+
+    foreground: Rgb | None = None
+    background: Rgb | None = None
+    cursor: Rgb | None = None
+
+
 class Reply(NamedTuple):
     """The answer to a query, to be written to the program."""
 
@@ -184,6 +192,13 @@ class Screen(Protocol):
     def modes(self) -> Modes: ...
 
     @property
+    def colors(self) -> Colors: ...
+
+    @property
+    def options(self) -> tuple[bool, bool]:
+        """As given to `set_options`; both are on at first."""
+
+    @property
     def title(self) -> str | None:
         """None until a program sets one."""
 
@@ -212,6 +227,9 @@ class Screen(Protocol):
     def resize(self, cols: int, rows: int) -> None: ...
 
     def set_history_limit(self, limit: int) -> None: ...
+
+    def set_options(self, alternate_screen: bool, scroll_on_clear: bool) -> None:
+        """tmux's options of these names."""
 
     def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
         """What a program is told when it asks."""

@@ -56,7 +56,7 @@ def answer_colors(number: int, arguments: list[str], terminator: str, state: Sta
     else:
         for code, value in zip(range(number, 13), arguments, strict=False):
             if value == "?":
-                asked.append((str(code), state.background if code == 11 else state.foreground))
+                asked.append((str(code), state.color(code) or (state.background if code == 11 else state.foreground)))
     return [f"\x1b]{name};rgb:{'/'.join(f'{part * 257:04x}' for part in color)}{terminator}" for name, color in asked]
 
 

@@ -32,11 +32,21 @@ class State:
     working_directory: str = ""
     foreground: Rgb = FOREGROUND
     background: Rgb = BACKGROUND
+    colors: dict[str, str] = field(default_factory=dict)
+    """What the program has set, in hexadecimal, by the number of the OSC."""
+    allows_alternate: bool = True
+    scrolls_on_clear: bool = True
     scrolled_before: int = 0
     """Added to the grid's own count."""
 
     def switch(self, number: int, on: bool) -> None:
         self.switches = [other for other in self.switches if other != number] + [number] * on
+
+    def color(self, number: int) -> Rgb | None:
+        if str(number) not in self.colors:
+            return None
+        red, green, blue = bytes.fromhex(self.colors[str(number)])
+        return (red, green, blue)
 
     def kitty_stack(self, alternate: bool) -> list[int]:
         return self.kitty_alternate if alternate else self.kitty_main
@@ -48,5 +58,7 @@ class State:
             working_directory=self.working_directory,
             foreground=self.foreground,
             background=self.background,
+            allows_alternate=self.allows_alternate,
+            scrolls_on_clear=self.scrolls_on_clear,
             scrolled_before=self.scrolled_before,
         )

@@ -188,6 +188,21 @@ def test_what_is_no_event(screen_after, output):
     assert screen_after().feed(output.encode()) == []
 
 
+def test_tmuxs_options_outlast_a_reset(screen_after):
+    screen = screen_after("gone")
+    screen.set_options(alternate_screen=False, scroll_on_clear=False)
+    screen.feed(b"\x1bca\x1b[?1049hb\x1b[?1049lc")
+    assert (screen.text(-9, 0), screen.copy().options) == ("abc", (False, False))
+
+
+def test_colors_that_a_program_sets(screen_after):
+    screen = screen_after(
+        "\x1b]10;#010203\x07\x1b]11;rgb:f/80/0000\x07\x1b]12;#ffffff\x07\x1b]112\x07\x1b]10;#0x0x0x\x07"
+    )
+    assert screen.colors == ((1, 2, 3), (255, 128, 0), None)
+    assert replies(screen.feed(b"\x1b]10;?\x07")) == ["\x1b]10;rgb:0101/0202/0303\x07"]
+
+
 def test_the_title_stack(screen_after):
     assert screen_after().title is None
     assert screen_after("\x1b]2;a\x07\x1b[22;0t\x1b]0;b\x07\x1b[23;0t").title == "a"
