@@ -104,6 +104,14 @@ class Feed:
         if self.pace.checkpoint_due:
             self.checkpoint()
 
+    def settle(self) -> None:
+        """For a screen that has fallen quiet."""
+        if self.pace.checkpoint_pays:
+            self.checkpoint()
+        self._link.busy[0] = self._id
+        self.screen.compact()
+        self._link.busy[0] = 0
+
     def checkpoint(self) -> None:
         began = time.thread_time()
         self._link.busy[0] = self._id

@@ -175,6 +175,10 @@ class Terminal:
             self._change("set_history_limit", limit)
             self._link.send("note", self.id, "history_limit", limit)
 
+    def set_options(self, alternate_screen: bool, scroll_on_clear: bool) -> None:
+        if (alternate_screen, scroll_on_clear) != self.screen.options:
+            self._change("set_options", alternate_screen, scroll_on_clear)
+
     def _change(self, name: str, *arguments: int) -> None:
         self.feed.change(name, *arguments)
         self.changed.emit(None)

@@ -125,9 +125,7 @@ class Terminals:
         self._loop.call_soon(self._settle, terminals)
         if not terminal.released and abs(time.time() - terminal.last_output_at) > _SETTLE_SECONDS / 2:
             del self._unsettled[terminal.id]
-            if terminal.feed.pace.checkpoint_pays:
-                terminal.feed.checkpoint()
-            terminal.screen.compact()
+            terminal.feed.settle()
 
     def _close_ptys(self, _: None) -> None:
         """A program is hung up on only when the server's copy of its pty is closed too."""
