@@ -35,6 +35,7 @@ class Call:
         self.found: Target | None = None
         """What `-t` led to. For an optional target, the nearest thing to it or None."""
         self.found_source: Target | None = None
+        self._target_error: TargetError | None = None
         self.after_hook: str | None = "after-" + self.command.name
         """Fired on success, if there is such a hook. A handler may name another, or none."""
         self.hook_target: Target | None = None
@@ -87,7 +88,12 @@ class Call:
         except TargetError as error:
             if not aim.optional:
                 raise
+            self._target_error = error.with_traceback(None)
             return error.partial
+
+    def reached(self, kind: targets.Kind) -> Target | None:
+        """`found`, if the search for an optional target got as far as a thing of that kind."""
+        return self._target_error.reached(kind) if self._target_error else self.found
 
     @property
     def origin(self) -> Origin:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import pwd
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from shimux.tmux import limits
 from shimux.tmux.caller import Caller
@@ -14,8 +15,10 @@ from shimux.tmux.queue import Queue, State
 from shimux_core.model.environment import Variable
 
 if TYPE_CHECKING:
+    from shimux.tmux.control.client import ControlClient
     from shimux.tmux.runtime import Tmux
-    from shimux_core.model import Session
+    from shimux.ui.client import Client
+    from shimux_core.model import Event
     from shimux_core.store import Table
 
 
@@ -26,6 +29,7 @@ class Config:
         self.started = "files" in self._stored
         self.directory: str | None = None
         """The first caller's directory, while the files are being loaded."""
+        tmux.world.events.subscribe(self._notice)
 
     @property
     def loading(self) -> bool:
@@ -76,15 +80,20 @@ class Config:
         self._tmux.messages.add(message)
         self._stored["errors"] = [*self._stored.get("errors", [])[-limits.CONFIG_ERRORS + 1 :], message]
 
-    def take_errors(self) -> list[str]:
-        return self._stored.pop("errors", [])
+    def _notice(self, event: Event) -> None:
+        if event.name == "client-attached" and "errors" in self._stored:
+            asyncio.get_running_loop().call_soon(self.show_errors, cast("Client", event.client))
 
-    def show_errors(self, session: Session | None = None) -> None:
-        """In the session's active pane, by default of the latest client's; with no such pane they stay for later."""
-        client = self._tmux.best_client(None)
-        session = session or (client.session if client else None)
-        if session and not session.native and not self.loading and (errors := self.take_errors()):
-            self._tmux.show_in_pane(session.active_pane, "\n".join(errors))
+    def show_errors(self, client: Client | None = None) -> None:
+        """By default to the latest client. If there is none, they stay for the next one."""
+        client = client or self._tmux.best_client(None)
+        if client and client.session and not client.session.native and not self.loading:
+            errors = self._stored.pop("errors", [])
+            if client.control:
+                for error in errors:
+                    cast("ControlClient", client).say(f"%config-error {error}")
+            elif errors:
+                self._tmux.show_in_pane(client.session.active_pane, "\n".join(errors))
 
 
 def read_file(path: str) -> bytes:

@@ -82,6 +82,10 @@ class Lexer:
                 if expects_format and text.startswith("#{", self._at):
                     return self._format()
                 self._skip_line()
+                if self._at < len(text):
+                    # As in tmux, a command that a comment follows counts as being on the next line.
+                    self._at += 1
+                    return self._token(Kind.NEWLINE, "\n")
             elif char == "%":
                 return self._percent()
             else:

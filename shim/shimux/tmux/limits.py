@@ -6,7 +6,7 @@ NESTED_FILES = 50
 NESTED_COMMANDS = 200
 """Commands started by commands: `if-shell`, `run-shell -C`, `set-hook -R`."""
 
-INSERTED_COMMANDS = 200_000
+INSERTED_COMMANDS = 100_000
 """Commands that one request may start in those ways and through files."""
 
 NESTED_BLOCKS = 64
@@ -28,9 +28,12 @@ FORMAT_JOBS = 256
 """Different `#()` commands running at once."""
 
 PATTERN_SECONDS = 0.25
-"""One regular expression match in a format."""
+"""One regular expression in a format."""
 
-FILE_SIZE = 16 << 20
+ALL_PATTERNS_SECONDS = 2
+"""All the patterns in one format."""
+
+FILE_SIZE = 4 << 20
 """Bytes in a configuration file."""
 
 SHELL_OUTPUT = 16 << 20

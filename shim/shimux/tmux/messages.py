@@ -1,11 +1,19 @@
 """The log that `show-messages` prints."""
 
+from __future__ import annotations
+
 import time
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
-from shimux_core.model.options import Options
+if TYPE_CHECKING:
+    from shimux.tmux.call import Call
+    from shimux_core.model.options import Options
+
+
+_LONGEST_COMMAND = 1000
 
 
 class Message(NamedTuple):
@@ -19,14 +27,21 @@ class Messages:
 
     def __init__(self, server_options: Options) -> None:
         self._options = server_options
-        self._messages: deque[Message] = deque()
+        self._entries: deque[tuple[int, float, str, object]] = deque()
         self._added = 0
 
     def __iter__(self) -> Iterator[Message]:
-        return iter(self._messages)
+        return (Message(number, at, f"{text}{command}") for number, at, text, command in self._entries)
 
-    def add(self, text: str) -> None:
-        self._messages.appendleft(Message(self._added, time.time(), text))
+    def add(self, text: str, command: object = "") -> None:
+        """`command` is put after the text only if the log is ever read."""
+        self._entries.appendleft((self._added, time.time(), text, command))
         self._added += 1
-        while len(self._messages) > self._options.number("message-limit"):
-            self._messages.pop()
+        while len(self._entries) > self._options.number("message-limit"):
+            self._entries.pop()
+
+    def add_command(self, call: Call) -> None:
+        who = call.client.name if call.client else call.connection and f"client-{call.connection.hello.pid}"
+        size = sum(map(len, chain(call.args, *call.statement.flags.values())))
+        command = call.statement if size <= _LONGEST_COMMAND else f"{call.command.name} ..."
+        self.add(f"{who} command: " if who else "command: ", command)

@@ -7,7 +7,9 @@ Each time a queue stops, the hooks of the events that it caused get their turn.
 
 from __future__ import annotations
 
+import asyncio
 import logging
+import time
 from collections import deque
 from collections.abc import Coroutine, Mapping
 from typing import TYPE_CHECKING, Any
@@ -26,6 +28,9 @@ if TYPE_CHECKING:
     from shimux.tmux.runtime import Tmux
 
 Waiting = Coroutine[Any, Any, None]
+
+_TURN_SECONDS = 0.05
+"""After this long, inserted commands let the rest of the server have a turn. A command line's own never do."""
 
 
 class State:
@@ -64,14 +69,16 @@ class _Group:
 
 
 class Queue:
-    def __init__(self, tmux: Tmux, caller: Caller, depth: int = 0) -> None:
+    def __init__(self, tmux: Tmux, caller: Caller, parent: Queue | None = None) -> None:
         self.tmux, self.caller = tmux, caller
         self.succeeded = True
         self.repeatable = True
         """Nothing that ran so far would do harm if it ran again."""
         self._groups: deque[_Group] = deque()
         self._inserted: list[_Group] = []
-        self._depth = self._base_depth = depth
+        self._base_depth: int = parent._depth + 1 if parent else 0
+        self._depth: int = self._base_depth
+        self._root: Queue = parent._root if parent else self
         self._inserted_count = 0
 
     def append(self, commands: Commands, state: State) -> Queue:
@@ -82,17 +89,17 @@ class Queue:
         self._admit(commands)
         self._inserted += [_Group(group, state, self._depth + 1) for group in commands.groups]
 
-    def branch(self, commands: Commands, state: State) -> Queue:
-        """Another queue for the same caller, which counts as nested in this one."""
+    def branch(self, commands: Commands, state: State, caller: Caller | None = None) -> Queue:
+        """Another queue, which counts as nested in this one."""
         self._admit(commands)
         self.begin()
-        return Queue(self.tmux, self.caller, self._depth + 1).append(commands, state)
+        return Queue(self.tmux, caller or self.caller, self).append(commands, state)
 
     def _admit(self, commands: Commands) -> None:
-        self._inserted_count += sum(map(len, commands.groups))
+        self._root._inserted_count += sum(map(len, commands.groups))
         if self._depth >= limits.NESTED_COMMANDS:
             raise self.abandon(f"too many nested commands (limit {limits.NESTED_COMMANDS})")
-        if self._inserted_count > limits.INSERTED_COMMANDS:
+        if self._root._inserted_count > limits.INSERTED_COMMANDS:
             raise self.abandon(f"too many commands (limit {limits.INSERTED_COMMANDS})")
 
     def abandon(self, message: str) -> TmuxError:
@@ -130,10 +137,13 @@ class Queue:
 
     def advance(self) -> Waiting | None:
         """Runs commands until there are no more, or one must wait; then await the result and call this again."""
+        turn_ends = time.monotonic() + _TURN_SECONDS
         while self._groups:
             group = self._groups[0]
             if not group.statements:
                 self._groups.popleft()
+            elif time.monotonic() > turn_ends and self._depth:
+                return asyncio.sleep(0)
             elif waiting := self._start(group):
                 return waiting
         return None
@@ -151,6 +161,8 @@ class Queue:
     def _start(self, group: _Group) -> Waiting | None:
         self._depth = group.depth
         call = Call(self, group.statements.popleft(), group.state)
+        if not self.tmux.config.loading:
+            self.tmux.messages.add_command(call)
         self.caller.command_started(call)
         try:
             call.aim()

@@ -35,11 +35,13 @@ if TYPE_CHECKING:
     from shimux.tmux.channels import Channels
     from shimux.tmux.formats.jobs import Jobs
     from shimux.ui.client import Client
-    from shimux_core.model.entities import Pane, Session
-    from shimux_core.model.targets import Target
+    from shimux_core.model import OptionChange, Pane, Session, Target
     from shimux_core.server import Connection
 
 Handler = Callable[[Call], Waiting | None]
+
+_ENFORCED_BY_CLIENTS = ("destroy-unattached", "exit-unattached", "set-clipboard")
+"""Once one of these is set, the part that acts on it is needed even if nobody ever attaches."""
 
 
 class Tmux:
@@ -58,10 +60,19 @@ class Tmux:
         self.hooks = Hooks(self)
         self.config = Config(self)
         self.upkeep = Upkeep(server)
-        self.shells: set[int] = set()
-        """The process ids of the commands of `run-shell`, `if-shell` and `#()`."""
+        self.shells: dict[int, str] = {}
+        """The running commands of `run-shell`, `if-shell` and `#()`, by process id."""
         self._handlers: dict[str, Handler] = {}
-        self.world.option_changed.subscribe(lambda change: self.option_changed.emit(change.name))
+        self.world.option_changed.subscribe(self._notice_option)
+        scopes = [self.world.server_options, self.world.session_options]
+        scopes += [session.options for session in self.world.sessions.values()]
+        if any(name in scope.local for scope in scopes for name in _ENFORCED_BY_CLIENTS):
+            asyncio.get_running_loop().call_soon(lambda: server.clients)
+
+    def _notice_option(self, change: OptionChange) -> None:
+        if change.name in _ENFORCED_BY_CLIENTS:
+            _ = self.server.clients
+        self.option_changed.emit(change.name)
 
     @cached_property
     def bindings(self) -> Bindings:
@@ -226,9 +237,6 @@ class Tmux:
             return directory
         session = session or (caller.client.session if caller.client else None)
         return (session.cwd if session else self.home()) or os.sep
-
-    def show_config_errors(self, session: Session) -> None:
-        self.config.show_errors(session)
 
     def show_in_pane(self, pane: Pane, text: str) -> None:
         from shimux.ui.modes.view import show

@@ -22,7 +22,15 @@ _LONGEST_PAUSE = 0.05
 class Shell:
     """Starts `sh -c command` in a session of its own. Await `finish`, which reaps it."""
 
-    def __init__(self, tmux: Tmux, command: str, session: Session | None, cwd: str, errors: bool = False) -> None:
+    def __init__(
+        self,
+        tmux: Tmux,
+        command: str,
+        session: Session | None,
+        cwd: str,
+        errors: bool = False,
+        stdin: int = subprocess.DEVNULL,
+    ) -> None:
         env = session_environment(tmux.server, session, terminal=not tmux.config.loading)
         if tmux.config.loading:
             env.pop("TERM", None)
@@ -34,7 +42,7 @@ class Shell:
                 ["sh", "-c", command],
                 executable="/bin/sh",
                 bufsize=0,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT if errors else subprocess.DEVNULL,
                 cwd=cwd,
@@ -45,7 +53,7 @@ class Shell:
             raise TmuxError(f"failed to run command: {getattr(error, 'strerror', error)}") from None
         self.pid = self._process.pid
         self._running = tmux.shells
-        self._running.add(self.pid)
+        self._running[self.pid] = command
 
     async def finish(self, take: Callable[[bytes], Awaitable[None]] | None = None) -> int:
         """Waits for the end of its output and for its exit. Gives its exit code, or minus its signal."""
@@ -58,7 +66,7 @@ class Shell:
                     await take(data)
             return await self._exit()
         finally:
-            self._running.discard(self.pid)
+            del self._running[self.pid]
             pipe.close()
 
     async def _exit(self) -> int:

@@ -122,7 +122,7 @@ COMMANDS = (
     Command("show-buffer", "showb", "b:", 0, 0, "buffers", changes=False),
     Command("show-environment", "showenv", "ghst:", 0, 1, "environment", ANY_SESSION, changes=False),
     Command("show-hooks", "", "gpt:w", 0, 1, "options", ANY_PANE, changes=False),
-    Command("show-messages", "showmsgs", "t:JT", 0, 0, "clients", client="t", changes=False),
+    Command("show-messages", "showmsgs", "t:JT", 0, 0, "clients", client="t?", changes=False),
     Command("show-options", "show", "gpqst:vwAH", 0, 1, "options", ANY_PANE, changes=False),
     Command("show-prompt-history", "showphist", "T:", 0, 0, "prompts", changes=False),
     Command("show-window-options", "showw", "gt:v", 0, 1, "options", ANY_WINDOW, changes=False),

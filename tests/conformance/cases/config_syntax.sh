@@ -35,6 +35,7 @@ zz
 yy'
 try 'display -p never
 ls -Q'
+try 'ls -Q # counted as the next line'
 try 'zz
 display }'
 try '%if 1

@@ -32,6 +32,9 @@ set -t zz status on
 set -w -t zz @a on
 set -p -t zz @a on
 set -t zz mode-keys vi
+set -w -t 0:nothing @a on
+set -p -t 0:0.9 @a on
+set -t 0:nothing @partial on \; show @partial \; set -u @partial
 set -g -t zz mode-keys vi
 set -g prefix ^a \; set -g status-bg '#AABBCC' \; set -g display-panes-color Colour12 \; display -p '#{prefix} #{status-bg} #{display-panes-colour}'
 set -p mode-keys vi \; show -w \; show -p \; set -wu mode-keys

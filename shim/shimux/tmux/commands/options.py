@@ -5,18 +5,15 @@ from itertools import count
 from shimux.tmux.call import Call
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.options import Value, display_value
-from shimux.tmux.options.table import BY_SCOPE, OPTIONS, SCOPES, Option
+from shimux.tmux.options.table import BY_SCOPE, OPTIONS, SCOPES, Level, Option
 from shimux.tmux.options.values import convert, find_option, split_members, toggled
 from shimux.tmux.queue import State
 from shimux.tmux.quoting import quote
 from shimux.tmux.syntax import Word
 from shimux_core.model.options import Options
 
-_ENFORCED_BY_CLIENTS = ("destroy-unattached", "exit-unattached", "set-clipboard")
-"""Setting one of these makes the part that acts on it, even if nobody has attached yet."""
 
-
-def _level(call: Call, option: Option | None) -> str:
+def _level(call: Call, option: Option | None) -> Level:
     """A built-in option's scope follows from its name; the flags decide only for user options and listings."""
     if option and option.name in SCOPES:
         return "pane" if option.pane and call.has("p") else SCOPES[option.name]
@@ -25,13 +22,13 @@ def _level(call: Call, option: Option | None) -> str:
     return "window" if call.has("w") or "-window-" in call.command.name else "session"
 
 
-def _scope(call: Call, level: str) -> Options:
+def _scope(call: Call, level: Level) -> Options:
     world = call.world
     if level == "server":
         return world.server_options
     if call.has("g") and level != "pane":
         return world.session_options if level == "session" else world.window_options
-    if call.found is None:
+    if call.reached(level) is None:
         name = call.get("t")
         raise TmuxError(f"no current {level}" if name is None else f"no such {level}: {name}")
     return call.pane.options if level == "pane" else call.window.options if level == "window" else call.session.options
@@ -73,8 +70,6 @@ def set_option(call: Call) -> None:
         if call.has("a") and own and option.kind in ("string", "style"):
             word = f"{own}{',' if option.kind == 'style' else ''}{word}"
         scope.set(option.name, convert(option, word, call.commands))
-    if option.name in _ENFORCED_BY_CLIENTS:
-        _ = call.server.clients
 
 
 set_window_option = set_option
@@ -131,7 +126,7 @@ def show_options(call: Call) -> None:
 show_window_options = show_hooks = show_options
 
 
-def _all_lines(call: Call, scope: Options, level: str) -> list[str]:
+def _all_lines(call: Call, scope: Options, level: Level) -> list[str]:
     only_hooks = call.command.name == "show-hooks"
     users = [] if only_hooks else [Option(name, "string", "") for name in sorted(scope.local) if name not in OPTIONS]
     built_in = [option for option in BY_SCOPE["window" if level == "pane" else level] if option.pane or level != "pane"]

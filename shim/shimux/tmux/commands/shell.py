@@ -60,7 +60,7 @@ async def _run(call: Call, delay: float, word: Word | None) -> None:
     if word is None:
         return
     if call.has("C"):
-        _follow_with(call, word)
+        _follow_with(call, word, nested=not delay)
         return
     from shimux.tmux.shell import Shell
 
@@ -136,9 +136,12 @@ def _later_caller(call: Call) -> Caller:
     return client.caller if client else Caller()
 
 
-def _follow_with(call: Call, word: Word) -> None:
+def _follow_with(call: Call, word: Word, nested: bool = False) -> None:
+    """In the background, commands that start themselves again after a wait are a timer; without one they run away."""
     commands = call.commands(word)
-    if call.has("b"):
-        call.tmux.start_queue(Queue(call.tmux, _later_caller(call)).append(commands, State()))
-    else:
+    if not call.has("b"):
         call.insert(commands)
+    elif nested:
+        call.tmux.start_queue(call.queue.branch(commands, State(), _later_caller(call)))
+    else:
+        call.tmux.start_queue(Queue(call.tmux, _later_caller(call)).append(commands, State()))

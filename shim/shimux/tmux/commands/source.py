@@ -66,4 +66,4 @@ def _report(call: Call, message: str) -> None:
         call.caller.status = 1
     else:
         call.tmux.config.complain(message)
-        call.tmux.config.show_errors()
+        call.tmux.config.show_errors(call.client)

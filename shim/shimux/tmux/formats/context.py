@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from time import process_time
 from typing import TYPE_CHECKING, Any
 
 from shimux.tmux import limits
 from shimux.tmux.errors import TmuxError
+from shimux.tmux.formats.scan import too_deep
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -52,6 +54,7 @@ class Context:
         self.caller: Caller | None = None
         self.loop_last = False
         self.depth = self._steps = self._size = 0
+        self._patterns_since: float | None = None
         if target is None and client and client.session:
             self.focus(client.target, "")
         else:
@@ -73,13 +76,14 @@ class Context:
 
         if not self.depth:
             self._steps = self._size = 0
+            self._patterns_since = None
         if self.depth >= limits.FORMAT_DEPTH:
-            raise _too_deep()
+            raise too_deep()
         self.depth += 1
         try:
             return self.spend(compile_format(template)(self))
         except RecursionError:
-            raise _too_deep() from None
+            raise too_deep() from None
         finally:
             self.depth -= 1
 
@@ -93,6 +97,9 @@ class Context:
             raise TmuxError(f"format too long (limit {limits.FORMAT_SIZE} characters)")
         return text
 
-
-def _too_deep() -> TmuxError:
-    return TmuxError(f"format nested too deeply (limit {limits.FORMAT_DEPTH})")
+    def before_pattern(self) -> None:
+        """Many patterns that each stay under their own limit could still stall the server."""
+        now = process_time()
+        self._patterns_since = self._patterns_since or now
+        if now - self._patterns_since > limits.ALL_PATTERNS_SECONDS:
+            raise TmuxError(f"format's patterns too slow (limit {limits.ALL_PATTERNS_SECONDS} s)")

@@ -57,6 +57,9 @@ class Jobs:
             return f"<'{template}' not ready>"
         return _expand_plainly(context, job.line or "")
 
+    def running(self) -> list[str]:
+        return list(self._tmux.shells.values())
+
     def _start(self, job: _Job, command: str, context: Context) -> None:
         if job.shell:
             with suppress(OSError):

@@ -23,6 +23,7 @@ _TABLES: tuple[tuple[Callable[[Context], Any], Mapping[str, Callable[[Any], Valu
     (lambda context: context.buffer or context.tmux.buffers.top(), variables.OF_BUFFER),
     (lambda context: context, variables.OF_CONTEXT),
 )
+_OUTSIDE_MODES: Mapping[str, Callable[[Context], Value]] = {"pane_unseen_changes": lambda _: False}
 
 
 def compile_lookup(name: str) -> Lookup:
@@ -74,6 +75,8 @@ def _plugged_in(context: Context) -> Iterator[Mapping[str, Callable[[Context], V
         yield import_module("shimux.ui.variables").VARIABLES
     if context.pane and context.pane.modes:
         yield import_module("shimux.ui.modes.variables").VARIABLES
+    elif context.pane:
+        yield _OUTSIDE_MODES
 
 
 def all_variables(context: Context) -> dict[str, str]:

@@ -109,12 +109,17 @@ def _name_exists(context: Context, name: str, flags: str) -> bool:
     return bool(context.session and any(link.window.name == name for link in context.session.links))
 
 
-def _search_pane(context: Context, term: str, flags: str) -> int:
+def _matches(context: Context, pattern: str, text: str, flags: str) -> bool:
     from shimux.tmux.formats.patterns import matches
 
+    context.before_pattern()
+    return matches(pattern, text, flags)
+
+
+def _search_pane(context: Context, term: str, flags: str) -> int:
     rows = context.pane.terminal.screen.text().split("\n") if context.pane else []
     pattern = term if "r" in flags else f"*{term}*"
-    return next((number for number, row in enumerate(rows, 1) if matches(pattern, row, flags)), 0)
+    return next((number for number, row in enumerate(rows, 1) if _matches(context, pattern, row, flags)), 0)
 
 
 def _repetition(text: Expander, count: Expander) -> Expander:
@@ -143,9 +148,8 @@ def _comparison(given: Arguments, text: str) -> Expander | None:
         return None
     left, right = _pair(text)
     if name == "m":
-        from shimux.tmux.formats.patterns import matches
-
-        return _test(lambda context: matches(left(context), right(context), _argument(given["m"], 0, context)))
+        flags = given["m"]
+        return _test(lambda context: _matches(context, left(context), right(context), _argument(flags, 0, context)))
     compare = _COMPARISONS[name]
     return _test(lambda context: compare(left(context), right(context)))
 
@@ -264,6 +268,7 @@ def _substitution(texts: tuple[str, ...]) -> Filter:
 
     def apply(context: Context, value: str) -> str:
         pattern, replacement, flags = (_argument(arguments, position, context) for position in range(3))
+        context.before_pattern()
         return context.spend(substitute(pattern, replacement, value, "i" in flags))
 
     return apply

@@ -21,11 +21,12 @@ _BYTES_PER_CELL = 8
 
 
 def _current_command(pane: Pane) -> str:
-    from shimux.tmux.spawning import default_window_name
-    from shimux_core.processes import command_name
+    from shimux.tmux.spawning import default_window_name, program_name
+    from shimux_core.processes import command_line
 
     pid = pane.terminal.foreground_pid()
-    return (pid and command_name(pid)) or default_window_name(pane)
+    words = command_line(pid) if pid else []
+    return program_name(words[0]) if words and words[0] else default_window_name(pane)
 
 
 def _current_path(pane: Pane) -> str | None:
@@ -152,7 +153,6 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_title": lambda pane: pane.title,
     "pane_top": lambda pane: pane.y,
     "pane_tty": lambda pane: "" if pane.empty else pane.terminal.tty,
-    "pane_unseen_changes": lambda pane: any(getattr(mode, "unseen_changes", False) for mode in pane.modes),
     "pane_width": lambda pane: pane.cols,
     "scroll_region_lower": lambda pane: pane.terminal.screen.scroll_region[1],
     "scroll_region_upper": lambda pane: pane.terminal.screen.scroll_region[0],

@@ -102,11 +102,12 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> 
     if not expression or not text:
         return text
     pieces = re.split(r"(?s)\\(.)", replacement)
+    anchored = pattern.startswith("^")
     previous_end = size = 0
 
     def replace(match: regex.Match[str]) -> str:
         nonlocal previous_end, size
-        if match.end() == previous_end:
+        if match.end() == previous_end and not anchored:
             return ""
         previous_end = match.end()
         groups = {str(number): group for number, group in enumerate((match[0], *match.groups())) if group}
@@ -117,6 +118,6 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> 
         return result
 
     try:
-        return expression.sub(replace, text, count=pattern.startswith("^"), timeout=limits.PATTERN_SECONDS)
+        return expression.sub(replace, text, count=anchored, timeout=limits.PATTERN_SECONDS)
     except TimeoutError:
         raise _too_slow() from None

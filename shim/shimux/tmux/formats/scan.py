@@ -1,7 +1,12 @@
 """The syntax of formats: where a `#{...}` ends, its comma-separated parts and its modifiers."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
+
+from shimux.tmux import limits
+from shimux.tmux.errors import TmuxError
 
 _ESCAPABLE = frozenset(",#{}:")
 _PLAIN_MODIFIERS = ("||", "&&", "!!", "!=", "==", "<=", ">=", *"labcdnwET!<>")
@@ -17,18 +22,24 @@ class Modifier(NamedTuple):
 
 def find(text: str, stops: str, start: int = 0) -> int:
     """The first of the `stops` that is neither escaped nor inside a `#{...}`; -1 if there is none."""
-    depth, at = 0, start
-    while at < len(text):
-        char = text[at]
-        if char == "#" and (escaped := text[at + 1 : at + 2]) in _ESCAPABLE:
-            depth += escaped == "{"
-            at += 2
-            continue
-        depth -= char == "}"
-        if not depth and char in stops:
-            return at
-        at += 1
+    depth = 0
+    for match in _landmarks(stops).finditer(text, start):
+        mark = match[0]
+        depth += (mark == "#{") - (mark == "}")
+        if depth > limits.FORMAT_DEPTH:
+            raise too_deep()
+        if not depth and len(mark) == 1 and mark in stops:
+            return match.start()
     return -1
+
+
+@cache
+def _landmarks(stops: str) -> re.Pattern[str]:
+    return re.compile("#[,#{}:]|[}" + re.escape(stops) + "]")
+
+
+def too_deep() -> TmuxError:
+    return TmuxError(f"format nested too deeply (limit {limits.FORMAT_DEPTH})")
 
 
 def split(text: str, most: int = -1) -> list[str]:

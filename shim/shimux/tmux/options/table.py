@@ -262,7 +262,9 @@ _PANE_HOOKS = """
 """
 _WINDOW_HOOKS = "window-layout-changed window-pane-changed window-renamed window-resized"
 
-BY_SCOPE: dict[str, tuple[Option, ...]] = {
+Level = Literal["server", "session", "window", "pane"]
+
+BY_SCOPE: dict[Level, tuple[Option, ...]] = {
     "server": SERVER,
     "session": (*SESSION, *(Option(name, "command", ()) for name in _SESSION_HOOKS.split())),
     "window": (

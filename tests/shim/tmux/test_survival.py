@@ -1,0 +1,83 @@
+"""What tmux commands set up is still there, and those that wait still end well, after the server is killed."""
+
+import pytest
+
+SETTINGS = r"""
+set -s buffer-limit 2 ; set -g @global "a\nb" ; set mouse on ; set -w mode-keys vi ; set -p @pane 1
+set -g update-environment[20] X ; setenv -h hidden 1 ; setenv -gr removed
+set-hook -g after-list-buffers { display -p -- '-hook "ran" \' }
+bind -r -N note -T own x { ls ; lsw } ; unbind c ; unbind -aT copy-mode
+setb -b named "\377" ; setb one ; setb two
+"""
+SHOW = "show -s ; show -gH ; show ; show -w ; show -p ; showenv -h ; showenv -g ; lsk ; lsk -NT own ; lsb"
+
+
+@pytest.fixture
+def running(box):
+    box.tmux("new", "-d", "cat")
+    return box
+
+
+def start_waiting(box, *argv):
+    """Returns once the server has the waiter: its first command's output is sent only when the second waits."""
+    waiter = box.start("tmux", "display", "-p", "waiting", ";", *argv)
+    assert waiter.stdout.readline() == "waiting\n"
+    return waiter
+
+
+def test_settings_bindings_hooks_and_buffers(running):
+    running.tmux("source", "-", input=SETTINGS)
+    before = running.tmux(*SHOW.split())
+    assert '-hook "ran" \\\n' in before
+    running.kill_server()
+    assert running.tmux(*SHOW.split()) == before
+    assert running.tmux("setb", "three", ";", "lsb", "-F", "#{buffer_name}").startswith("buffer2\nbuffer1\nnamed\n")
+
+
+def test_an_events_hook_still_fires(running):
+    running.tmux("set-hook", "-g", "session-renamed", "wait -S renamed")
+    running.kill_server()
+    running.tmux("rename", "other", ";", "wait", "renamed")
+
+
+def test_an_early_signal(running):
+    running.tmux("wait", "-S", "early")
+    running.kill_server()
+    running.tmux("wait", "early")
+
+
+@pytest.mark.parametrize("restart", ["kill", "restart"])
+def test_waiters_resume_without_repeating_what_came_before(running, restart):
+    line = ["set", "-ga", "@runs", "x", ";", "wait", "go", ";", "display", "-p", "--", "-done\\;"]
+    waiters = [start_waiting(running, *line) for _ in range(2)]
+    running.kill_server() if restart == "kill" else running.shimux("server", "restart")
+    running.tmux("wait", "-S", "go")
+    assert [(waiter.stdout.read(), waiter.wait()) for waiter in waiters] == [("-done;\n", 0)] * 2
+    assert running.tmux("show", "-gv", "@runs") == "xx\n"
+
+
+def test_a_lock_and_its_line(running):
+    running.tmux("wait", "-L", "lock")
+    first = start_waiting(running, "wait", "-L", "lock", ";", "set", "-ga", "@order", "1", ";", "wait", "-U", "lock")
+    second = start_waiting(running, "wait", "-L", "lock", ";", "set", "-ga", "@order", "2")
+    running.kill_server()
+    running.tmux("set", "-g", "@order", "0", ";", "wait", "-U", "lock")
+    assert (first.wait(), second.wait()) == (0, 0)
+    assert running.tmux("show", "-gv", "@order") == "012\n"
+
+
+def test_a_killed_waiter_does_not_swallow_the_signal(running):
+    waiter = start_waiting(running, "wait", "go")
+    waiter.kill()
+    waiter.wait()
+    running.tmux("has")
+    running.tmux("wait", "-S", "go")
+    running.tmux("wait", "go")
+
+
+def test_a_shell_command_in_flight_fails_and_is_not_run_again(running):
+    caller = running.start("tmux", "run", "echo ran >>log; tmux wait -S started; tmux wait never")
+    running.tmux("wait", "started")
+    running.kill_server()
+    assert caller.wait() == 1 and caller.stderr.read()
+    assert (running.work / "log").read_text() == "ran\n"
