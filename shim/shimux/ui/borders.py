@@ -87,8 +87,8 @@ class _Borders:
         return lines
 
     def _is_open_end(self, x: int, y: int) -> bool:
-        """With status lines on top, the window has no border along its bottom."""
-        return self._status != "off" and y >= self._window.rows
+        """Status lines at the bottom of panes are the window's lower border too."""
+        return self._status == "bottom" and y >= self._window.rows
 
     def _joins(self, x: int, y: int) -> bool:
         if x < 0 or y < 0:
@@ -102,6 +102,8 @@ class _Borders:
         else:
             joins = self._joins(x - 1, y) << 3 | self._joins(x + 1, y) << 2
             glyph = _GLYPHS[self._kind][joins | self._joins(x, y - 1) << 1 | self._joins(x, y + 1)]
+        if x >= self._window.cols or y >= self._window.rows:
+            return Run(glyph)
         style = self._style(owners[0], self._claims(self._active, x, y))
         marked = self._client.world.marked
         if marked and marked.link is self._link and self._claims(marked.pane, x, y):

@@ -1,0 +1,33 @@
+"""Our client shows what tmux 3.6a's showed. See record_screens.py for recording that again."""
+
+from contextlib import closing
+
+import pytest
+
+from support.reference import needs_reference, reference_sandbox
+from support.stage import SCENES, PtyTerminal, TmuxTerminal, play, recording_of
+
+
+def check(scene, box, terminal_type):
+    recording = recording_of(scene).read_text()
+    assert play(scene, box, terminal_type, recording) == recording
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_on_a_pty(box, scene):
+    check(scene, box, PtyTerminal)
+    assert box.json("status")["sessions"]
+
+
+@needs_reference
+@pytest.mark.parametrize("scene", SCENES)
+def test_inside_a_real_tmux(box, scene):
+    check(scene, box, TmuxTerminal)
+    assert box.json("status")["sessions"]
+
+
+@needs_reference
+@pytest.mark.parametrize("scene", SCENES)
+def test_real_tmux_still_shows_the_recording(scene):
+    with closing(reference_sandbox()) as box:
+        check(scene, box, TmuxTerminal)
