@@ -14,7 +14,7 @@ import typing
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 from shimux_core.errors import ShimuxError
 
@@ -47,7 +47,7 @@ def field_names(cls: type) -> tuple[str, ...]:
 @functools.cache
 def field_types(cls: type) -> dict[str, Any]:
     """Hints are evaluated one by one, so a transient field may name a type imported only for checking."""
-    hints = {}
+    hints: dict[str, Any] = {}
     for name in field_names(cls):
         owner = next(base for base in cls.__mro__ if name in getattr(base, "__annotations__", ()))
         holder = types.SimpleNamespace(__annotations__={name: owner.__annotations__[name]})
@@ -84,9 +84,13 @@ def to_json(value: Any) -> Any:
     return json.loads(dumps(value))
 
 
-def from_json(hint: type[T] | Any, data: Any, resolve: Resolver | None = None, *, strict: bool = False) -> T:
+@overload
+def from_json(hint: type[T], data: Any, resolve: Resolver | None = None, *, strict: bool = False) -> T: ...
+@overload
+def from_json(hint: object, data: Any, resolve: Resolver | None = None, *, strict: bool = False) -> Any: ...
+def from_json(hint: object, data: Any, resolve: Resolver | None = None, *, strict: bool = False) -> Any:
     """Builds a value of type `hint`. With `strict`, a key that no field has is an error; without, it is ignored."""
-    return typing.cast(T, _Decoder(resolve, strict).decode(hint, data, "value"))
+    return _Decoder(resolve, strict).decode(hint, data, "value")
 
 
 @dataclasses.dataclass

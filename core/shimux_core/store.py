@@ -8,7 +8,7 @@ rather than how much is stored.
 import dataclasses
 import json
 from collections.abc import Callable, Iterator, MutableMapping
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, overload
 
 from shimux_core import codec
 from shimux_core.errors import ShimuxError
@@ -19,6 +19,7 @@ E = TypeVar("E", bound="Entity")
 
 _REMOVED = object()
 _REWRITE_SLACK = 1 << 20
+_stored_fields: Callable[[type], tuple[str, ...]] = codec.field_names
 
 
 def transient(*, default: Any = dataclasses.MISSING, factory: Any = dataclasses.MISSING) -> Any:
@@ -43,7 +44,7 @@ class Entity(codec.Referenced):
 
     def __setattr__(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
-        if self._store is not None and name in codec.field_names(self.__class__):
+        if self._store is not None and name in _stored_fields(self.__class__):
             self.touch()
 
     def touch(self) -> None:
@@ -120,11 +121,15 @@ class Store:
         for entity, data in blanks:
             self._fill(entity, data)
 
-    def table(self, name: str, value_type: type[T] | Any) -> Table[T]:
+    @overload
+    def table(self, name: str, value_type: type[T]) -> Table[T]: ...
+    @overload
+    def table(self, name: str, value_type: object) -> Table[Any]: ...
+    def table(self, name: str, value_type: object) -> Table[Any]:
         kind = f"table:{name}"
         if kind not in self._tables:
             saved = self._saved.get(kind, {}).items()
-            values: dict[str, T] = {key: self._decode(value_type, json.loads(text)) for key, text in saved}
+            values = {key: self._decode(value_type, json.loads(text)) for key, text in saved}
             self._tables[kind] = Table(self, kind, values)
         return self._tables[kind]
 

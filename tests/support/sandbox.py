@@ -93,4 +93,5 @@ class Sandbox:
             environment = process.environ()
         except (psutil.Error, OSError):
             return False
-        return environment.get("HOME") == str(self.home) or environment.get("TMUX_TMPDIR") == str(self.root)
+        marked = environment.get("HOME") == str(self.home) or environment.get("TMUX_TMPDIR") == str(self.root)
+        return marked and process.pid != os.getpid()

@@ -1,14 +1,19 @@
-"""Calls operations from a client process, one at a time, across the loss of servers."""
+"""Calls operations from a client process, across the loss of servers.
 
-import itertools
+The conversation is written once, as a coroutine. `BlockingCaller` never suspends in it, so it runs there without an
+event loop. Calls made one after another share one kept connection; each concurrent call borrows another.
+"""
+
+import contextlib
 import json
 import os
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, TypeVar
 
 from shimux.client.line import Line, ServerLost, connect, hello, require_healthy_keeper
 from shimux.operations.context import LocalContext
-from shimux.operations.declare import Operation
+from shimux.operations.declare import Effect, Operation
 from shimux_core import codec, wire
 from shimux_core.errors import ShimuxError
 from shimux_core.sockets import NoServer
@@ -19,65 +24,144 @@ R = TypeVar("R")
 _LOSSES_IN_A_ROW = 10
 
 
-class ApiCaller:
-    def __init__(self, socket_path: str, cwd: str, env: Mapping[str, str] = os.environ) -> None:
-        self.socket_path = socket_path
-        self._cwd, self._env = cwd, env
-        self._line: Line | None = None
-        self._ids = itertools.count(1)
+def complete(coroutine: Coroutine[Any, Any, R]) -> R:
+    """Runs a coroutine that never suspends."""
+    try:
+        coroutine.send(None)
+    except StopIteration as end:
+        result: R = end.value
+        return result
+    raise RuntimeError("a blocking call tried to suspend")
 
-    def call(self, operation: Operation[Q, R], request: Q, on_partial: Callable[[R], object] | None = None) -> R:
+
+def current_directory() -> str:
+    """Empty if it no longer exists."""
+    try:
+        return os.getcwd()
+    except OSError:
+        return ""
+
+
+class ApiCaller(ABC):
+    """Each call has this process's directory, and `env`, as they are at that moment."""
+
+    def __init__(self, socket_path: str, env: Mapping[str, str] = os.environ) -> None:
+        self.socket_path = os.path.abspath(socket_path)
+        self.env = env
+        self._idle: list[Line] = []
+        self._pid = os.getpid()
+
+    @abstractmethod
+    async def _slowly(self, work: Callable[[], R]) -> R:
+        """Does what may block for long."""
+
+    @abstractmethod
+    async def _receive(self, line: Line) -> tuple[int, bytes]: ...
+
+    def __del__(self) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    async def perform(
+        self, operation: Operation[Q, R], request: Q, on_partial: Callable[[R], object] | None = None
+    ) -> R:
         if operation.local:
-            operation.check(request)
-            result: R = operation.handler(LocalContext(self._cwd, self._env, self), request)
-            return result
-        message = {"id": next(self._ids), "call": operation.name, "request": request}
+            return await self._slowly(lambda: self._perform_here(operation, request))
+        message = {"call": operation.name, "request": request, "cwd": current_directory(), "streams": bool(on_partial)}
+        if operation.effect is not Effect.READ:
+            message["env"] = dict(self.env)
         for _ in range(_LOSSES_IN_A_ROW):
             try:
-                start = operation.starts_server and "resumed" not in message
-                self._line = self._line or connect(
-                    self.socket_path, hello("api", [], self._cwd, self._env), start=start
-                )
+                line = await self._borrow(start=operation.starts_server and "resumed" not in message)
             except NoServer:
                 if "resumed" in message:
                     raise ServerLost("the server has stopped") from None
                 return answer_without_server(operation, request, self.socket_path)
             try:
-                return self._converse(self._line, operation, message, on_partial)
-            except ServerLost:
+                answer = await self._converse(line, operation, message, on_partial)
+            except BaseException as error:
+                line.close()
+                if not isinstance(error, ServerLost):
+                    raise
                 self.close()
                 if message.pop("begun", False):
                     break
                 require_healthy_keeper(self.socket_path)
-        raise ShimuxError("outcome_unknown", "the server was lost during the call, so its outcome is unknown")
-
-    def close(self) -> None:
-        if self._line:
-            self._line.close()
-            self._line = None
-
-    def _converse(
-        self, line: Line, operation: Operation[Q, R], message: dict[str, Any], on_partial: Callable[[R], object] | None
-    ) -> R:
-        line.send(wire.MESSAGE, codec.dumps(message).encode())
-        while True:
-            kind, payload = line.receive()
-            if kind != wire.MESSAGE:
-                self.close()
-                raise ShimuxError("protocol", payload.decode(errors="replace").strip())
-            answer = json.loads(payload)
-            if answer["id"] != message["id"]:
                 continue
-            if "result" in answer:
-                return codec.from_json(operation.result_type, answer["result"])
+            self._idle.append(line)
             if "error" in answer:
                 raise ShimuxError(**answer["error"])
+            result: R = codec.from_json(operation.result_type, answer["result"])
+            return result
+        raise ShimuxError("outcome_unknown", "the server was lost during the call, so its outcome is unknown")
+
+    def _perform_here(self, operation: Operation[Q, R], request: Q) -> R:
+        operation.check(request)
+        with contextlib.closing(BlockingCaller(self.socket_path, self.env)) as caller:
+            result: R = operation.handler(LocalContext(current_directory(), self.env, caller), request)
+            return result
+
+    async def _borrow(self, *, start: bool) -> Line:
+        if self._pid != os.getpid():
+            # After a fork the connections are the parent's.
+            self._pid = os.getpid()
+            self.close()
+        with contextlib.suppress(IndexError):
+            return self._idle.pop()
+        return await self._slowly(lambda: connect(self.socket_path, hello("api", [], env=self.env), start=start))
+
+    async def _converse(
+        self, line: Line, operation: Operation[Q, R], message: dict[str, Any], on_partial: Callable[[R], object] | None
+    ) -> dict[str, Any]:
+        line.send(wire.MESSAGE, codec.dumps(message).encode())
+        while True:
+            kind, payload = await self._receive(line)
+            if kind != wire.MESSAGE:
+                raise ShimuxError("protocol", payload.decode(errors="replace").strip())
+            answer: dict[str, Any] = json.loads(payload)
             if "resume" in answer:
                 message.update(resumed=answer["resume"], begun=False)
             elif "begun" in answer:
                 message["begun"] = True
-            elif on_partial:
+            elif "partial" in answer and on_partial:
                 on_partial(codec.from_json(operation.result_type, answer["partial"]))
+            else:
+                return answer
+
+
+class BlockingCaller(ApiCaller):
+    def call(self, operation: Operation[Q, R], request: Q) -> R:
+        return complete(self.perform(operation, request))
+
+    async def _slowly(self, work: Callable[[], R]) -> R:
+        return work()
+
+    async def _receive(self, line: Line) -> tuple[int, bytes]:
+        return line.receive()
+
+
+class AsyncioCaller(ApiCaller):
+    async def _slowly(self, work: Callable[[], R]) -> R:
+        import asyncio
+
+        return await asyncio.to_thread(work)
+
+    async def _receive(self, line: Line) -> tuple[int, bytes]:
+        import asyncio
+
+        loop = asyncio.get_running_loop()
+        while not (frame := line.decoder.next_frame()):
+            readable = asyncio.Event()
+            loop.add_reader(line.peer, readable.set)
+            try:
+                await readable.wait()
+            finally:
+                loop.remove_reader(line.peer)
+            line.fill()
+        return frame
 
 
 def answer_without_server(operation: Operation[Q, R], request: Q, socket_path: str) -> R:

@@ -19,19 +19,18 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class _Message:
-    id: int
-    call: str = ""
-    request: Any = None
-    cwd: str | None = None
+class _Call:
+    call: str
+    request: Any
+    cwd: str
     env: dict[str, str] | None = None
+    streams: bool = False
     resumed: Any = None
-    cancel: bool = False
 
 
 @dataclass
 class ApiContext(Context):
-    call_id: int
+    streams: bool
 
     @property
     def has_terminal(self) -> bool:
@@ -41,64 +40,49 @@ class ApiContext(Context):
         raise ShimuxError("usage", "only the command line has a standard input; pass the text itself")
 
     async def emit(self, partial_result: Any) -> None:
-        self.send("partial", partial_result)
+        if not self.streams:
+            raise ShimuxError("usage", "this caller takes one result, not a stream; wait, then read from a cursor")
+        _send(self.connection, "partial", partial_result)
         await self.connection.drain()
 
     def tell(self, line: str) -> None:
         pass
 
     def resume_from(self, state: Any) -> None:
-        self.send("resume", state)
-        self.connection.flush()
-
-    def begin(self) -> None:
-        self.send("begun", True)
-        self.connection.flush()
-
-    def send(self, kind: str, value: Any) -> None:
-        self.connection.send_message(codec.dumps({"id": self.call_id, kind: value}).encode())
+        _send(self.connection, "resume", state)
 
 
 async def serve(server: Server, connection: Connection) -> int:
-    calls: dict[int, asyncio.Task[None]] = {}
-    garbage: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+    messages: asyncio.Queue[bytes] = asyncio.Queue(1)
 
-    def receive(data: bytes) -> None:
-        try:
-            message = codec.from_json(_Message, json.loads(data))
-        except (ValueError, RecursionError, ShimuxError):
-            if not garbage.done():
-                garbage.set_result(None)
-            return
-        if message.cancel:
-            if message.id in calls:
-                calls[message.id].cancel()
-        else:
-            task = calls[message.id] = server.spawn(_answer(server, connection, message))
-            task.add_done_callback(lambda _: calls.pop(message.id, None))
+    def receive(message: bytes) -> None:
+        connection.hang_up() if messages.full() else messages.put_nowait(message)
 
     connection.on_message(receive)
-    try:
-        await garbage
-    finally:
-        for task in calls.values():
-            task.cancel()
-    raise ShimuxError("protocol", "malformed message")
+    # A call that is left unanswered and not begun goes to the next server.
+    while (message := await messages.get()) and not server.stopping:
+        try:
+            _send(connection, "result", await _answer(server, connection, message))
+        except ShimuxError as error:
+            _send(connection, "error", {"code": error.code, "message": error.message})
+    connection.hang_up()
+    return 1
 
 
-async def _answer(server: Server, connection: Connection, message: _Message) -> None:
-    if server.stopping:
-        return  # Unanswered and not begun, so the caller takes it to the next server.
-    hello = connection.hello
-    cwd = hello.cwd if message.cwd is None else message.cwd
-    env = hello.env if message.env is None else message.env
-    context = ApiContext(cwd, env, server, connection, message.resumed, message.id)
+async def _answer(server: Server, connection: Connection, message: bytes) -> Any:
     try:
-        operation = registry.find(message.call)
-        if operation is None or operation.local:
-            raise ShimuxError("usage", f"the server has no operation {message.call!r}")
-        request = codec.from_json(operation.request_type, message.request, strict=True)
-        context.send("result", await perform(operation, context, request, context.begin))
-    except ShimuxError as error:
-        context.send("error", {"code": error.code, "message": error.message})
+        call = codec.from_json(_Call, json.loads(message))
+    except (ValueError, RecursionError):
+        raise ShimuxError("usage", "the message is not JSON") from None
+    operation = registry.find(call.call)
+    if operation is None or operation.local:
+        raise ShimuxError("usage", f"the server has no operation {call.call!r}")
+    request = codec.from_json(operation.request_type, call.request, strict=True)
+    env = connection.hello.env if call.env is None else call.env
+    context = ApiContext(call.cwd, env, server, connection, call.resumed, call.streams)
+    return await perform(operation, context, request, lambda: _send(connection, "begun", True))
+
+
+def _send(connection: Connection, kind: str, value: Any) -> None:
+    connection.send_message(codec.dumps({kind: value}).encode())
     connection.flush()

@@ -81,8 +81,9 @@ class Parameter:
 
 
 def parameters(operation: AnyOperation) -> Iterator[Parameter]:
-    hints = codec.field_types(operation.request_type)
-    for field in dataclasses.fields(operation.request_type):
+    request_type: Any = operation.request_type
+    hints = codec.field_types(request_type)
+    for field in dataclasses.fields(request_type):
         if form := field.metadata.get("form"):
             hint = hints[field.name]
             if get_origin(hint) in (types.UnionType, Union):

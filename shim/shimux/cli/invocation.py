@@ -101,11 +101,12 @@ def _family_member(words: list[str], family: list[str], cwd: str) -> tuple[AnyOp
 def unknown_verb(word: str) -> ShimuxError:
     import difflib
 
+    if "." in word or "/" in word:
+        return ShimuxError("usage", f"no verb or file is named {word!r}; for a new file, use `shimux open {word}`")
     verbs = {operation.words[0] for operation in registry.public()}
     if close := difflib.get_close_matches(word, sorted(verbs), n=1):
         return ShimuxError("usage", f"unknown verb {word!r}; did you mean `shimux {close[0]}`?")
-    hint = f"for a new file, use `shimux open {word}`" if "." in word or "/" in word else "see `shimux help`"
-    return ShimuxError("usage", f"unknown verb {word!r}, and no file has that name; {hint}")
+    return ShimuxError("usage", f"unknown verb {word!r}, and no file has that name; see `shimux help`")
 
 
 def json_line(value: Any) -> str:

@@ -1,9 +1,8 @@
 """A native command line in the client: when no server runs, or the verb is one that runs there."""
 
-import contextlib
 import os
 
-from shimux.api.caller import ApiCaller, answer_without_server
+from shimux.api.caller import BlockingCaller, answer_without_server, current_directory
 from shimux.cli.invocation import CommandLine, encoded, failure, parse
 from shimux.client.flags import native_socket
 from shimux.client.request import write_all
@@ -25,16 +24,12 @@ def main(argv: list[str]) -> int:
 
 
 def _run(line: CommandLine, argv: list[str]) -> Shown:
-    cwd = ""
-    with contextlib.suppress(OSError):
-        cwd = os.getcwd()
-    invocation = parse(line, cwd)
+    invocation = parse(line, current_directory())
     operation = invocation.operation
     options = {name.removeprefix("--"): value for name, value in line.options}
     socket_path = native_socket(os.environ, options.get("socket"), options.get("instance"))
     if operation.local:
-        with contextlib.closing(ApiCaller(socket_path, cwd)) as caller:
-            return invocation.shown(caller.call(operation, invocation.request))
+        return invocation.shown(BlockingCaller(socket_path).call(operation, invocation.request))
     try:
         return Shown(status=forward(argv, socket_path, start=operation.starts_server))
     except NoServer:

@@ -36,8 +36,8 @@ class Server:
     """Parts that only some users need are made, and imported, on first use."""
 
     def __init__(self, keeper: KeeperLink) -> None:
-        self.keeper = keeper
-        self.socket_path = keeper.socket_path
+        self.keeper: KeeperLink = keeper
+        self.socket_path: str = keeper.socket_path
         self.recovered = keeper.recovered
         self.stopping = False
         """Set once this process is on its way out, whether or not another server will follow."""
@@ -65,7 +65,9 @@ class Server:
     def tmux(self) -> Tmux:
         from shimux.tmux.runtime import Tmux
 
-        return Tmux(self)
+        tmux = Tmux(self)
+        tmux.command_done.subscribe(lambda _: self.world.sessions or self._loop.call_soon(self._stop_if_unused))
+        return tmux
 
     @cached_property
     def clients(self) -> Clients:
@@ -103,6 +105,8 @@ class Server:
         if self._begin_to_leave():
             if self.has_clients:
                 self.clients.shut_down()
+            if "tmux" in self.__dict__:
+                self.tmux.shut_down()
             self.keeper.shut_down()
 
     def restart(self, command: list[str] | None = None) -> None:
@@ -174,6 +178,8 @@ class Server:
 
     def _stop_if_unused(self, but_for: Connection | None = None) -> None:
         if self.world.sessions or not self.world.server_options.flag("exit-empty"):
+            return
+        if "tmux" in self.__dict__ and self.tmux.busy:
             return
         if all(connection is but_for for connection in self.sockets.connections):
             self.stop()

@@ -31,10 +31,10 @@ import inspect
 import math
 import re
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints, overload
 
 from shimux_core.errors import ShimuxError
 
@@ -60,6 +60,7 @@ class Group(Enum):
     OUTPUT = "Output and waiting"
     FILES = "Files and projects"
     AGENTS = "Agents"
+    PROGRAMS = "From other programs"
     SERVER = "Server"
     SETUP = "Set-up"
     INTERNAL = "Internal"
@@ -212,7 +213,11 @@ class operation(_Declaration):
     starts_server: bool = False
     without_server: Callable[[Any], Any] | None = None
 
-    def __call__(self, handler: Callable[[Context, Q], Awaitable[R] | R]) -> Operation[Q, R]:
+    @overload
+    def __call__(self, handler: Callable[[Context, Q], Coroutine[Any, Any, R]]) -> Operation[Q, R]: ...
+    @overload
+    def __call__(self, handler: Callable[[Context, Q], R]) -> Operation[Q, R]: ...
+    def __call__(self, handler: Callable[[Context, Q], Any]) -> Operation[Q, Any]:
         return Operation(handler=handler, **vars(self))
 
 

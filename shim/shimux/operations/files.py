@@ -124,6 +124,8 @@ def _split_position(path: str, line: int | None) -> tuple[str, int | None, int |
 
 
 async def _edit(context: Context, request: EditOptions, kind: str, command: list[str], path: str) -> SessionInfo:
+    if context.has_terminal:
+        await context.connection.describe_terminal()
     world, name, earlier = context.world, request.name, None
     if name is None:
         name = launching.kebab(kind, os.path.basename(path))
@@ -162,7 +164,7 @@ async def _ended(context: Context, pane: Pane) -> None:
     import asyncio
 
     changed = asyncio.Event()
-    unsubscribe = context.world.events.subscribe(lambda event: event.pane is pane and changed.set())
+    unsubscribe = context.world.events.subscribe(lambda event: changed.set() if event.pane is pane else None)
     try:
         while pane.alive and not (pane.dead and pane.terminal.exit):
             await changed.wait()

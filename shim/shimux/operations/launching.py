@@ -27,14 +27,22 @@ def create_session(
     env: Mapping[str, str] | None = None,
     size: str = DEFAULT_SIZE,
 ) -> Session:
-    """An empty command is the caller's shell. `directory` comes from `existing_directory`."""
+    """An empty command is the caller's shell. `directory` comes from `existing_directory`.
+
+    If the caller's terminal has been described, a person is about to attach: the program starts at their size, and
+    `size` is what it gets when they leave.
+    """
     check_name(name)
-    cols, rows = parse_size(size)
+    asked = parse_size(size)
+    seat = context.connection.terminal
+    cols, rows = (seat.cols, seat.rows) if seat else asked
     if (holder := context.world.session_named(name)) and not holder.ended:
         raise ShimuxError("duplicate", f"a session named {name!r} is running; choose another name, or kill that one")
     what = program(context, command, directory, env or {})
     window_name = os.path.basename(command[0] if command else what.shell)
-    return context.world.create_session(name, what, cols, rows, cwd=directory, window_name=window_name, native=True)
+    session = context.world.create_session(name, what, cols, rows, cwd=directory, window_name=window_name, native=True)
+    session.current.window.asked_cols, session.current.window.asked_rows = asked
+    return session
 
 
 def program(context: Context, command: Sequence[str], directory: str, extra: Mapping[str, str]) -> Program:
@@ -61,7 +69,7 @@ def program(context: Context, command: Sequence[str], directory: str, extra: Map
 
 def own_tmux_directory(env: Mapping[str, str], directory: str) -> str | None:
     """Where the `tmux` on PATH is, if it is ours."""
-    from shimux.client.real_tmux import is_ours
+    from shimux.client.installation import is_ours
 
     tmux = which("tmux", env, directory)
     return os.path.dirname(tmux) if tmux and is_ours(tmux) else None

@@ -128,10 +128,13 @@ async def run(context: Context, request: RunRequest) -> Ran:
     plan = plan_wait(request)
     if resumed := await _resumed_wait(context, plan):
         return Ran(**vars(resumed))
+    is_person = context.has_terminal and not any(context.env.get(name) for name in AGENT_VARIABLES)
+    attends = is_person and not request.detach and plan is None
+    if attends:
+        await context.connection.describe_terminal()
     session, reused = _find_or_start(context, request)
     pane = session.panes[0]
-    is_person = context.has_terminal and not any(context.env.get(name) for name in AGENT_VARIABLES)
-    if is_person and not request.detach and plan is None:
+    if attends:
         return await _attend(context, pane)
     return Ran(**vars(await _started(context, session, pane, plan, reused)))
 

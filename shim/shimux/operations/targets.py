@@ -7,8 +7,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from shimux_core.errors import ShimuxError
-from shimux_core.model import Origin, Pane, Session, Target, TargetError, World
-from shimux_core.model import targets as grammar
+from shimux_core.model import Pane, Session, Target, World
 
 if TYPE_CHECKING:
     from shimux.operations.context import Context
@@ -42,7 +41,7 @@ def resolve(context: Context, text: str | None, *, name_prefix: bool = True) -> 
         return Found(Target.of_pane(pane).session, pane, names_pane=True)
     name, colon, place = text.rpartition(":")
     if colon and name and not any(other.name.startswith(text) for other in world.sessions.values()):
-        return _pane_in(world, _session(world, name, name_prefix), place)
+        return _pane_in(_session(world, name, name_prefix), place)
     session = _session(world, text, name_prefix)
     return Found(session, session.active_pane)
 
@@ -73,12 +72,16 @@ def _session(world: World, text: str, name_prefix: bool) -> Session:
     return matches[0]
 
 
-def _pane_in(world: World, session: Session, place: str) -> Found:
-    try:
-        target = grammar.resolve(world, f":{place}", "pane", Origin(Target.of_session(session)))
-    except TargetError as error:
-        raise ShimuxError("not_found", f"{session.name}: {error.message}; `shimux tree` lists the panes") from None
-    return Found(session, target.pane, names_pane=True)
+def _pane_in(session: Session, place: str) -> Found:
+    """`place` is WINDOW or WINDOW.PANE: a window's index or name, or nothing for the current one, and a pane's index."""
+    windows = {link.window.name: link.window for link in session.links}
+    windows |= {str(link.index): link.window for link in session.links} | {"": session.current.window}
+    name, _, index = (place, "", "") if place in windows else place.rpartition(".")
+    if (place in windows or "." in place) and (window := windows.get(name)):
+        for pane in window.panes:
+            if index in (str(pane.index), f"%{pane.id}") or (not index and pane is window.active):
+                return Found(session, pane, names_pane=True)
+    raise ShimuxError("not_found", f"session {session.name!r} has no pane {place!r}; `shimux tree` lists them")
 
 
 def _listed(sessions: list[Session]) -> str:

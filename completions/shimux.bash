@@ -1,0 +1,158 @@
+# Completion for shimux, printed by `shimux completions bash`.
+_shimux() {
+    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} verb= offer word index
+    local -a server=()
+    for ((index = 1; index < COMP_CWORD; index++)); do
+        word=${COMP_WORDS[index]}
+        case $verb/$word in
+            */--) compopt -o default 2>/dev/null; COMPREPLY=(); return ;;
+            /--instance | /--socket | /--host) server+=("$word" "${COMP_WORDS[++index]}") ;;
+            */-*) ;;
+            /*) verb=$word ;;
+            api/* | mcp/* | server/*) verb=$verb.$word ;;
+        esac
+    done
+    [[ $current == -* ]] && previous=-
+    case "$verb $previous" in
+        ' -') offer='--instance --socket --host --json --help --version' ;;
+        ' --socket') offer=@file ;;
+        ' --instance' | ' --host') offer=@none ;;
+        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        'api '*) offer='list describe call' ;;
+        'mcp '*) offer='serve call' ;;
+        'server '*) offer='stop restart log' ;;
+        'new -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit -n --name --size --env --json' ;;
+        'new --idle-time' | 'new --timeout' | 'new --wait-for' | 'new --wait-gone' | 'new -n' | 'new --name' | 'new --size' | 'new --env') offer=@none ;;
+        'new '*) offer=@directory ;;
+        'run -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit -n --name --size --env --cwd -d --detach --json' ;;
+        'run --idle-time' | 'run --timeout' | 'run --wait-for' | 'run --wait-gone' | 'run -n' | 'run --name' | 'run --size' | 'run --env') offer=@none ;;
+        'run --cwd') offer=@directory ;;
+        'run '*) offer=@none ;;
+        'restart -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --json' ;;
+        'restart --idle-time' | 'restart --timeout' | 'restart --wait-for' | 'restart --wait-gone') offer=@none ;;
+        'restart '*) offer=@target ;;
+        'split -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --right --cwd --env --json' ;;
+        'split --idle-time' | 'split --timeout' | 'split --wait-for' | 'split --wait-gone' | 'split --env') offer=@none ;;
+        'split --cwd') offer=@directory ;;
+        'split '*) offer=@target ;;
+        'ls -') offer='-q --names --json' ;;
+        'ls '*) offer=@none ;;
+        'tree -') offer=--json ;;
+        'tree '*) offer=@none ;;
+        'kill -') offer=--json ;;
+        'kill '*) offer=@target ;;
+        'rename -') offer=--json ;;
+        'rename '*) offer=@target ;;
+        'resize -') offer=--json ;;
+        'resize '*) offer=@target ;;
+        'pause -') offer=--json ;;
+        'pause '*) offer=@target ;;
+        'resume -') offer=--json ;;
+        'resume '*) offer=@target ;;
+        'attach -') offer='--read-only --json' ;;
+        'attach '*) offer=@target ;;
+        'send -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --unless-typing -l --literal -e --escapes --stdin --json' ;;
+        'send --idle-time' | 'send --timeout' | 'send --wait-for' | 'send --wait-gone') offer=@none ;;
+        'send '*) offer=@target ;;
+        'type -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --unless-typing --enter --stdin --json' ;;
+        'type --idle-time' | 'type --timeout' | 'type --wait-for' | 'type --wait-gone') offer=@none ;;
+        'type '*) offer=@target ;;
+        'press -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --unless-typing --json' ;;
+        'press --idle-time' | 'press --timeout' | 'press --wait-for' | 'press --wait-gone') offer=@none ;;
+        'press '*) offer=@target ;;
+        'is-typing -') offer=--json ;;
+        'is-typing '*) offer=@target ;;
+        'click -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --unless-typing --first --at --button --json' ;;
+        'click --idle-time' | 'click --timeout' | 'click --wait-for' | 'click --wait-gone' | 'click --at') offer=@none ;;
+        'click --button') offer='left middle right' ;;
+        'click '*) offer=@target ;;
+        'scroll -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --unless-typing --at --json' ;;
+        'scroll --idle-time' | 'scroll --timeout' | 'scroll --wait-for' | 'scroll --wait-gone' | 'scroll --at') offer=@none ;;
+        'scroll '*) offer=@target ;;
+        'capture -') offer='-n --lines --all --format --join --no-dim --only --json' ;;
+        'capture -n' | 'capture --lines' | 'capture --only') offer=@none ;;
+        'capture --format') offer='text raw ansi html' ;;
+        'capture '*) offer=@target ;;
+        'exec -') offer='--stdin --assume-shell --timeout --json' ;;
+        'exec --timeout') offer=@none ;;
+        'exec '*) offer=@target ;;
+        'commands -') offer='--last --index --output --json' ;;
+        'commands --index') offer=@none ;;
+        'commands '*) offer=@target ;;
+        'screenshot -') offer='-o --output --format --scale --json' ;;
+        'screenshot -o' | 'screenshot --output') offer=@file ;;
+        'screenshot --format') offer='png svg' ;;
+        'screenshot --scale') offer=@none ;;
+        'screenshot '*) offer=@target ;;
+        'export -') offer='-o --output --json' ;;
+        'export -o' | 'export --output') offer=@file ;;
+        'export '*) offer=@target ;;
+        'read -') offer='--all --since-mark --cursor --reader -f --follow --limit --max-bytes --raw --timeout --json' ;;
+        'read --since-mark' | 'read --cursor' | 'read --reader' | 'read --limit' | 'read --max-bytes' | 'read --timeout') offer=@none ;;
+        'read '*) offer=@target ;;
+        'mark -') offer=--json ;;
+        'mark '*) offer=@target ;;
+        'wait -') offer='--regex --ignore-case --screen --idle-time --timeout --gone --idle --exit --command --json' ;;
+        'wait --idle-time' | 'wait --timeout' | 'wait --gone') offer=@none ;;
+        'wait '*) offer=@target ;;
+        'open -') offer='-w --wait -n --name -g --goto --json' ;;
+        'open -n' | 'open --name') offer=@none ;;
+        'open '*) offer=@file ;;
+        'diff -') offer='-w --wait -n --name --json' ;;
+        'diff -n' | 'diff --name') offer=@none ;;
+        'diff '*) offer=@file ;;
+        'notify -') offer='--title --json' ;;
+        'notify --title') offer=@none ;;
+        'notify '*) offer=@none ;;
+        'api.list -') offer=--json ;;
+        'api.list '*) offer=@none ;;
+        'api.describe -') offer=--json ;;
+        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.call -') offer=--json ;;
+        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'mcp.serve -') offer='--read-only --own-sessions --json' ;;
+        'mcp.serve '*) offer=@none ;;
+        'mcp.call -') offer=--json ;;
+        'mcp.call '*) offer=@none ;;
+        'skill -') offer=--json ;;
+        'skill '*) offer=@none ;;
+        'status -') offer=--json ;;
+        'status '*) offer=@target ;;
+        'ping -') offer=--json ;;
+        'ping '*) offer=@none ;;
+        'server.stop -') offer=--json ;;
+        'server.stop '*) offer=@none ;;
+        'server.restart -') offer=--json ;;
+        'server.restart '*) offer=@none ;;
+        'server.log -') offer=--json ;;
+        'server.log '*) offer=@none ;;
+        'help -') offer=--json ;;
+        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        'completions -') offer=--json ;;
+        'completions '*) offer='bash zsh fish' ;;
+        'version -') offer=--json ;;
+        'version '*) offer=@none ;;
+        'doctor -') offer=--json ;;
+        'doctor '*) offer=@none ;;
+        'alias -') offer='--dir --remove --json' ;;
+        'alias --dir') offer=@directory ;;
+        'alias '*) offer=@none ;;
+        'install-cli -') offer='--path --force --json' ;;
+        'install-cli --path') offer=@file ;;
+        'install-cli '*) offer=@none ;;
+    esac
+    COMPREPLY=()
+    case $offer in
+        @none) ;;
+        @file) compopt -o default 2>/dev/null ;;
+        @directory) compopt -o dirnames 2>/dev/null ;;
+        @target)
+            while IFS= read -r word; do
+                printf -v word %q "$word"
+                [[ $word == "$current"* ]] && COMPREPLY+=("$word")
+            done < <("${COMP_WORDS[0]}" "${server[@]}" ls --names 2>/dev/null) ;;
+        *) COMPREPLY=($(compgen -W "$offer" -- "$current")) ;;
+    esac
+    return 0
+}
+complete -F _shimux shimux

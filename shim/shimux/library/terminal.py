@@ -1,0 +1,226 @@
+"""One session, or one pane, from Python."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Callable
+from types import TracebackType
+from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
+
+from shimux.api.caller import ApiCaller, complete
+from shimux.library.either import Awaiting, Blocking, either
+from shimux.library.errors import WaitError, WaitTimeout, framed
+from shimux.operations import capture, commands, mouse, pictures, reading, server, sessions, starting, waiting
+from shimux.operations import input as keyboard
+from shimux.operations.commands import ExecResult
+from shimux.operations.declare import Operation
+from shimux.operations.input import InputResult
+from shimux.operations.server import SessionStatus
+from shimux.operations.waiting import DEFAULT_TIMEOUT, WaitFields, WaitResult
+from shimux_core.errors import ShimuxError
+
+R = TypeVar("R")
+W = TypeVar("W", bound=WaitFields)
+Pattern = str | re.Pattern[str]
+
+_INLINE_FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.DOTALL: "s", re.VERBOSE: "x"}
+
+
+class Then(TypedDict, total=False):
+    """What to wait for after acting, in the same call."""
+
+    wait_for: Pattern
+    wait_gone: Pattern
+    wait_idle: bool
+    wait_exit: bool
+    screen: bool
+    timeout: float
+
+
+class InputOptions(Then, total=False):
+    unless_typing: bool
+
+
+def as_fields(options: Then | dict[str, Any]) -> dict[str, Any]:
+    """A request's fields, with any compiled pattern as the text of a regular expression."""
+    fields = dict(options)
+    for name, value in options.items():
+        if isinstance(value, re.Pattern):
+            flags = "".join(letter for flag, letter in _INLINE_FLAGS.items() if value.flags & flag)
+            fields |= {name: f"(?{flags}){value.pattern}" if flags else value.pattern, "regex": True}
+    return fields
+
+
+def met(result: W) -> W:
+    if result.met is False:
+        error = WaitTimeout if result.outcome == "timeout" else WaitError
+        raise error(result.outcome or "", result.message or "", result.screen or "", result.exit_code)
+    return result
+
+
+class _Terminal:
+    """A wait that is not met raises WaitTimeout or WaitError, with the screen in its message."""
+
+    def __init__(self, caller: ApiCaller, target: str, name: str, *, launched: bool) -> None:
+        self.target = target
+        """What names it to `Client` methods and on the command line."""
+        self.name = name
+        self._caller, self._launched = caller, launched
+        self._cursor = 0
+
+    def __repr__(self) -> str:
+        return f"<{self.__class__.__name__} {self.name!r} at {self._caller.socket_path}>"
+
+    async def _call(self, operation: Operation[Any, R], **fields: Any) -> R:
+        return await self._caller.perform(operation, operation.request_type(target=self.target, **as_fields(fields)))
+
+    async def _input(self, operation: Operation[Any, InputResult], **fields: Any) -> InputResult:
+        return met(await self._call(operation, **fields))
+
+    async def _kill(self) -> None:
+        await self._caller.perform(sessions.kill, sessions.KillRequest(targets=[self.target]))
+
+    async def _leave(self, error: BaseException | None) -> None:
+        if error and not isinstance(error, WaitError):
+            with contextlib.suppress(ShimuxError):
+                error.add_note(f"{self.name}:\n{framed((await self._call(capture.capture)).text)}")
+        try:
+            if self._launched:
+                await self._kill()
+        except ShimuxError as failure:
+            if failure.code != "not_found":
+                raise
+
+    @either
+    async def type(self, text: str, *, enter: bool = False, **options: Unpack[InputOptions]) -> InputResult:
+        """Types exact text."""
+        return await self._input(keyboard.type_text, text=text, enter=enter, **options)
+
+    @either
+    async def press(self, *keys: str, **options: Unpack[InputOptions]) -> InputResult:
+        """Presses keys such as "enter", "ctrl+c", "M-x" or "f5"."""
+        return await self._input(keyboard.press, keys=list(keys), **options)
+
+    @either
+    async def send(self, *words: str, **options: Unpack[InputOptions]) -> InputResult:
+        """Each word is a key's name ("Enter") or text."""
+        return await self._input(keyboard.send, args=list(words), **options)
+
+    @either
+    async def click(self, text: str, *, first: bool = False, **options: Unpack[InputOptions]) -> InputResult:
+        """Clicks on text that the screen shows."""
+        return await self._input(mouse.click, pattern=text, first=first, **options)
+
+    @either
+    async def scroll(
+        self, direction: Literal["up", "down"], count: int = 1, **options: Unpack[InputOptions]
+    ) -> InputResult:
+        return await self._input(mouse.scroll, direction=direction, count=count, **options)
+
+    @either
+    async def wait_for(self, pattern: Pattern, *, screen: bool = False, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
+        """Waits until it is printed after the last input, whose echo does not count; with `screen`, until it shows."""
+        return met(await self._call(waiting.wait, pattern=pattern, screen=screen, timeout=timeout))
+
+    @either
+    async def wait_gone(self, pattern: Pattern, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
+        return met(await self._call(waiting.wait, gone=pattern, timeout=timeout))
+
+    @either
+    async def wait_idle(self, idle_time: float = 0.5, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
+        return met(await self._call(waiting.wait, idle=True, idle_time=idle_time, timeout=timeout))
+
+    @either
+    async def wait_exit(self, *, timeout: float = DEFAULT_TIMEOUT) -> int:
+        """The program's exit status; 128+n if signal n ended it."""
+        result = met(await self._call(waiting.wait, exit=True, timeout=timeout))
+        if result.exit_code is None:
+            raise WaitError("exited", "the pane was closed, so there is no exit status", result.screen)
+        return result.exit_code
+
+    @either
+    async def exec(self, command: str, *, timeout: float = DEFAULT_TIMEOUT) -> ExecResult:
+        """Runs a line or a script in the session's shell. A failing command is a result, not an exception."""
+        result = await self._call(commands.execute, command=command, timeout=timeout)
+        if result.outcome == "timeout":
+            raise WaitTimeout("timeout", result.message or "", result.screen or "")
+        return result
+
+    @either
+    async def text(self, *, history: bool = False) -> str:
+        """What the screen shows, without blank rows at its end."""
+        return (await self._call(capture.capture, all=history)).text
+
+    @either
+    async def read(self, *, all: bool = False) -> str:
+        """The output, as plain lines, since this object last read; with `all`, from the start.
+
+        Output that the journal no longer holds is an error, after which reading goes on from what it does hold.
+        """
+        result = await self._call(reading.read, cursor=0 if all else self._cursor)
+        if result.dropped_bytes:
+            self._cursor = (0 if all else self._cursor) + result.dropped_bytes
+            raise ShimuxError("dropped", f"{result.dropped_bytes} bytes were dropped unread; `read` gives the rest")
+        self._cursor = result.next_cursor
+        return result.text
+
+    @either
+    async def follow(self, on_output: Callable[[reading.ReadResult], object], *, timeout: float | None = None) -> None:
+        """Hands over what `read` would give as it comes, until the program ends."""
+
+        def take(page: reading.ReadResult) -> None:
+            self._cursor = page.next_cursor
+            on_output(page)
+
+        request = reading.ReadRequest(target=self.target, cursor=self._cursor, follow=True, timeout=timeout)
+        take(last := await self._caller.perform(reading.read, request, take))
+        if last.timed_out:
+            raise WaitTimeout("timeout", f"timed out after {timeout:g}s", (await self._call(capture.capture)).text)
+
+    @either
+    async def screenshot(self, path: str | os.PathLike[str] | None = None) -> bytes:
+        """The screen as a PNG, also written to `path` if one is given; as an SVG if that ends in .svg."""
+        result = await self._call(pictures.screenshot, output=path and os.fspath(path))
+        if result.path is None:
+            return result.data or b""
+        with open(result.path, "rb") as file:
+            return file.read()
+
+    @either
+    async def status(self) -> SessionStatus:
+        return (await self._call(server.status)).sessions[0]
+
+    @either
+    async def resize(self, cols: int, rows: int) -> None:
+        await self._call(sessions.resize, size=f"{cols}x{rows}")
+
+    @either
+    async def restart(self, **then: Unpack[Then]) -> None:
+        met(await self._call(starting.restart, **then))
+
+    @either
+    async def kill(self) -> None:
+        """Ends the session with every process that it started."""
+        await self._kill()
+
+
+class Terminal(_Terminal, Blocking):
+    """Leaving a `with` block kills a session that was launched, and leaves one that was connected to."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        complete(self._leave(error))
+
+
+class AsyncTerminal(_Terminal, Awaiting):
+    """As Terminal, for asyncio. Cancelling a wait leaves the program running."""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        await self._leave(error)

@@ -1,0 +1,231 @@
+"""The tools. Each takes its arguments from an operation's request; `describe` and `call` reach all other operations."""
+
+import dataclasses
+import functools
+import json
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from shimux.api import schemas
+from shimux.mcp.gate import Gate
+from shimux.operations import (
+    capture,
+    commands,
+    pictures,
+    programs,
+    reading,
+    registry,
+    sessions,
+    starting,
+    waiting,
+)
+from shimux.operations import input as keyboard
+from shimux.operations.declare import Effect, described
+from shimux.operations.registry import AnyOperation
+from shimux_core import codec
+from shimux_core.errors import ShimuxError
+
+Json = dict[str, Any]
+W = TypeVar("W", bound=waiting.WaitFields)
+
+MAX_TEXT = 20_000
+"""Characters in one field of a result."""
+LONG_FIELDS = ("output", "text", "screen")
+_SETTLE_SECONDS, _SETTLE_TIMEOUT = 0.2, 1.5
+_NOT_FOR_TOOLS = ("stdin", "follow", "detach", "names", "reader")
+_WAIT_FIELDS = [field.name for field in dataclasses.fields(waiting.WaitOptions)]
+
+
+@dataclass(kw_only=True)
+class StartArguments(starting.StartOptions):
+    command: list[str] = described("the program and its arguments, read by no shell; omit it for a shell", default=[])
+    cwd: str | None = described("where it starts", default=None)
+
+
+@dataclass(kw_only=True)
+class SendArguments(keyboard.InputRequest):
+    text: str | None = described("exact text to type", default=None)
+    enter: bool = described("press Enter after the text", default=False)
+    keys: list[str] = described("keys to press after any text, such as escape, ctrl+c, up, f5 or q", default=[])
+
+
+@dataclass(kw_only=True)
+class DescribeArguments:
+    operation: str | None = described("omit it to list them all", default=None)
+
+
+@dataclass(kw_only=True)
+class CallArguments:
+    operation: str = described("as `describe` names it")
+    input: Json = described("as its input_schema says", default={})
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type
+    operation: AnyOperation | None
+    """The one whose effect it has; None if that depends on the arguments."""
+    run: Callable[[Any], Awaitable[Any]]
+    reads_only: bool = False
+
+    @functools.cached_property
+    def input_schema(self) -> Json:
+        schema = schemas.input_schema(self.arguments)
+        schema["properties"] = {key: value for key, value in schema["properties"].items() if key not in _NOT_FOR_TOOLS}
+        return schema
+
+
+class Toolbox:
+    def __init__(self, gate: Gate, reader: str) -> None:
+        """`reader` is the name under which `read` keeps its place."""
+        self._gate, self._reader = gate, reader
+        tools = [
+            Tool(
+                "start",
+                "Start a program, or a shell, in a terminal session that stays up, and return its name and screen. "
+                "Give wait_for to return when it is ready. A command already running in that directory is reused.",
+                StartArguments,
+                starting.run,
+                self._start,
+            ),
+            Tool(
+                "send",
+                "Type text and press keys in a session, then return the screen. Give wait_for, wait_gone or wait_exit "
+                "to return when that happens; the echo of the input never matches. For shell commands prefer exec.",
+                SendArguments,
+                keyboard.type_text,
+                self._send,
+            ),
+            self._plain("exec", commands.execute),
+            self._plain("wait", waiting.wait),
+            self._plain("capture", capture.capture),
+            Tool("read", reading.read.help, reading.ReadRequest, reading.read, self._read),
+            Tool(
+                "screenshot",
+                "A picture of a session's screen, for when colours or layout matter.",
+                pictures.ContentRequest,
+                pictures.screenshot,
+                self._screenshot,
+                reads_only=True,
+            ),
+            self._plain("ls", sessions.ls),
+            self._plain("kill", sessions.kill),
+            Tool(
+                "describe",
+                "List all operations (restart, resize, click, marks, agents, projects...), or give one's schemas.",
+                DescribeArguments,
+                programs.api_describe,
+                self._describe,
+            ),
+            Tool("call", "Call any operation that `describe` lists.", CallArguments, None, self._call),
+        ]
+        self.tools = {
+            tool.name: tool for tool in tools if tool.reads_only or not tool.operation or gate.allows(tool.operation)
+        }
+
+    def only_reads(self, tool: Tool) -> bool:
+        """Any other tool may destroy things, since what it starts or types can be any command."""
+        return tool.reads_only or self._gate.read_only or bool(tool.operation and tool.operation.effect is Effect.READ)
+
+    async def call(self, name: str, arguments: Json) -> Json:
+        """A wait that is not met is a result like any other."""
+        if (tool := self.tools.get(name)) is None:
+            raise ShimuxError("usage", f"no tool is named {name!r}; there are: {', '.join(self.tools)}")
+        if unusable := arguments.keys() & _NOT_FOR_TOOLS:
+            raise ShimuxError("usage", f"unknown field {min(unusable)!r}")
+        result = codec.to_json(await tool.run(codec.from_json(tool.arguments, arguments, strict=True)))
+        presented: Json = _presented(result if isinstance(result, dict) else {"result": result})
+        return presented
+
+    def _plain(self, name: str, operation: AnyOperation) -> Tool:
+        return Tool(name, operation.help, operation.request_type, operation, lambda q: self._gate.call(operation, q))
+
+    async def _start(self, arguments: StartArguments) -> starting.Started:
+        fields = vars(arguments)
+        if arguments.command:
+            started = await self._gate.call(starting.run, starting.RunRequest(**fields))
+            return await self._with_screen(started, started.id)
+        del fields["command"]
+        shell = await self._gate.call(starting.new, starting.NewRequest(**fields))
+        return await self._with_screen(shell, shell.id)
+
+    async def _send(self, arguments: SendArguments) -> keyboard.InputResult:
+        from shimux_core.keys import parse_native_key
+
+        if arguments.text is None and not arguments.keys and not arguments.enter:
+            raise ShimuxError("usage", "give text, keys or enter")
+        # Checked here too, so that no text is typed ahead of a mistake in the rest.
+        if unknown := [key for key in arguments.keys if parse_native_key(key, any_case=True) is None]:
+            raise ShimuxError("usage", f"{unknown[0]!r} is not a key; use names such as enter, escape, up and ctrl+c")
+        waiting.plan_wait(arguments)
+        where: Json = {"target": arguments.target, "unless_typing": arguments.unless_typing}
+        then = {name: getattr(arguments, name) for name in _WAIT_FIELDS}
+        if arguments.text is not None or arguments.enter:
+            last = {} if arguments.keys else then
+            typing = keyboard.TypeRequest(text=arguments.text or "", enter=arguments.enter, **where, **last)
+            result = await self._gate.call(keyboard.type_text, typing)
+            if not (arguments.keys and result.sent):
+                return await self._with_screen(result, arguments.target)
+        result = await self._gate.call(keyboard.press, keyboard.PressRequest(keys=arguments.keys, **where, **then))
+        return await self._with_screen(result, arguments.target)
+
+    async def _with_screen(self, result: W, target: str) -> W:
+        """With no wait asked for, the screen once the program has had a moment to answer."""
+        if result.screen is None:
+            settle = waiting.WaitRequest(target=target, idle=True, idle_time=_SETTLE_SECONDS, timeout=_SETTLE_TIMEOUT)
+            try:
+                settled = await self._gate.call(waiting.wait, settle)
+                result.screen, result.exit_code = settled.screen, settled.exit_code
+            except ShimuxError as error:
+                # The input may have closed a pane that was made by `tmux`.
+                if error.code != "not_found":
+                    raise
+        return result
+
+    async def _read(self, request: reading.ReadRequest) -> reading.ReadResult:
+        # Less than MAX_TEXT, because a page runs on to the end of its line.
+        request.max_bytes = min(request.max_bytes or MAX_TEXT, MAX_TEXT * 3 // 4)
+        if not (request.all or request.since_mark is not None or request.cursor is not None):
+            request.reader = self._reader
+        return await self._gate.call(reading.read, request)
+
+    async def _screenshot(self, request: pictures.ContentRequest) -> pictures.ScreenshotResult:
+        picture = pictures.ScreenshotRequest(target=request.target)
+        return await self._gate.call(pictures.screenshot, picture, changes_nothing=True)
+
+    async def _describe(self, arguments: DescribeArguments) -> Any:
+        if arguments.operation is not None:
+            return await self._gate.call(programs.api_describe, programs.DescribeRequest(operation=arguments.operation))
+        return {one.name: f"[{one.effect.value}] {one.summary}" for one in registry.public() if self._gate.allows(one)}
+
+    async def _call(self, arguments: CallArguments) -> Any:
+        operation = schemas.named(arguments.operation)
+        return await self._gate.call(operation, schemas.request_from(operation, arguments.input))
+
+
+def _presented(result: Any) -> Any:
+    """Without nulls or undecodable bytes, and with long text clipped."""
+    if isinstance(result, str):
+        return result.encode(errors="replace").decode()
+    if isinstance(result, list):
+        return [_presented(item) for item in result]
+    if not isinstance(result, dict):
+        return result
+    shown = {key: _presented(value) for key, value in result.items() if value is not None or key == "exit_code"}
+    for key in LONG_FIELDS:
+        if isinstance(text := shown.get(key), str) and (excess := len(text) - MAX_TEXT) > 0:
+            cursor = shown.setdefault("cursor", 0) if key == "output" else 0
+            notice = f"[{excess} characters left out; `read` with cursor={cursor} pages through the whole output]"
+            shown[key] = f"{text[: MAX_TEXT // 4]}\n{notice}\n{text[MAX_TEXT // 4 + excess :]}"
+            shown["clipped"] = True
+    return shown
+
+
+def as_text(result: Json) -> str:
+    """The small fields as JSON, and then each long one as it is, which a model reads better than escapes."""
+    long = {key: result[key] for key in LONG_FIELDS if isinstance(result.get(key), str)}
+    facts = json.dumps({key: value for key, value in result.items() if key not in long}, ensure_ascii=False)
+    return "\n".join([facts, *(f"--- {key} ---\n{text}" for key, text in long.items())])
