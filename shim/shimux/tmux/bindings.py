@@ -1,6 +1,7 @@
 """Key tables. Only what differs from the defaults is stored, and a binding is parsed when it is first used."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from shimux.tmux.default_bindings import default_tables
 from shimux.tmux.parser import parse_stored
@@ -17,6 +18,11 @@ class Binding:
     @property
     def commands(self) -> Commands:
         return parse_stored(self.source)
+
+    @cached_property
+    def text(self) -> str:
+        """As `list-keys` prints it."""
+        return self.commands.text("\\;")
 
 
 class Bindings:

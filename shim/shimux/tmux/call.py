@@ -35,7 +35,8 @@ class Call:
         self.found: Target | None = None
         """What `-t` led to. For an optional target, the nearest thing to it or None."""
         self.found_source: Target | None = None
-        self._target_error: TargetError | None = None
+        self.target_error: TargetError | None = None
+        """Why an optional target was not found exactly."""
         self.after_hook: str | None = "after-" + self.command.name
         """Fired on success, if there is such a hook. A handler may name another, or none."""
         self.hook_target: Target | None = None
@@ -88,12 +89,12 @@ class Call:
         except TargetError as error:
             if not aim.optional:
                 raise
-            self._target_error = error.with_traceback(None)
+            self.target_error = error.with_traceback(None)
             return error.partial
 
     def reached(self, kind: targets.Kind) -> Target | None:
         """`found`, if the search for an optional target got as far as a thing of that kind."""
-        return self._target_error.reached(kind) if self._target_error else self.found
+        return self.target_error.reached(kind) if self.target_error else self.found
 
     @property
     def origin(self) -> Origin:

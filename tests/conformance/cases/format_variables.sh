@@ -8,7 +8,7 @@ steady() {
 eventually holds a:2 '#{==:#{pane_current_command},cat}'
 tmux display -a -t a:2 | steady
 tmux neww -t a:5 "printf '\033[?1049h\033[?1002h\033[?1006h\033[4h\033[?1h\033=\033[?25l\033[?7l\033[3;9r\033[4 q\
-\033]7;file:///x\033\\\\\033]2;title\007\033[2;3Hab\033[D'; exec cat"
+\033]7;file:///x\033\\\\\033]12;#a0b0c0\007\033]2;title\007\033[2;3Hab\033[D'; exec cat"
 eventually shows a:5 ab
 eventually holds a:5 '#{==:#{pane_current_command},cat}'
 tmux set -p -t a:5 window-style fg=red,bg=#102030

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from shimux.tmux.bindings import Binding
@@ -98,7 +99,7 @@ def _commands(entries: list[_Entry]) -> list[str]:
     key_width = max((text_width(quote(entry.key)) for entry in entries), default=0)
     return [
         f"bind-key {'-r ' if binding.repeat else '   ' * any_repeat}-T {_padded(table, table_width)} "
-        f"{_padded(quote(key), key_width)} " + binding.commands.text("\\;")
+        f"{_padded(quote(key), key_width)} " + binding.text
         for table, key, binding in entries
     ]
 
@@ -114,7 +115,7 @@ def _notes(call: Call, entries: list[_Entry]) -> list[str]:
     return [
         (" " * text_width(prefix) if table == "root" and not call.has("T") else prefix)
         + _padded(key, width)
-        + (binding.note or binding.commands.text("\\;"))
+        + (binding.note or binding.text)
         for table, key, binding in entries
     ]
 
@@ -125,6 +126,7 @@ def _mouse_order(name: str) -> tuple[int, ...]:
     return (events.index(parts[1]), int(parts[2] or 0), places.index(parts[3])) if parts else ()
 
 
+@lru_cache(maxsize=1024)
 def _order(name: str) -> tuple[int, ...]:
     """The order in which tmux lists keys."""
     key = parse_key(name)

@@ -83,6 +83,10 @@ def _border_row(pane: Pane, place: str) -> bool:
     return pane.window.options.text("pane-border-status") == place
 
 
+def _hex(rgb: tuple[int, int, int] | None) -> str | None:
+    return "#" + bytes(rgb).hex() if rgb else None
+
+
 def _style_colour(pane: Pane, side: str) -> str:
     """From `window-active-style` if that names one, else from `window-style`."""
     for option in ("window-active-style", "window-style")[pane.window.active is not pane :]:
@@ -100,7 +104,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "alternate_saved_y": lambda pane: (pane.terminal.screen.saved_cursor or _NEVER_SAVED)[1],
     "cursor_blinking": lambda pane: pane.terminal.screen.modes.cursor_blink or _cursor_style(pane) % 2,
     "cursor_character": _cursor_character,
-    "cursor_colour": lambda pane: pane.options.text("cursor-colour"),
+    "cursor_colour": lambda pane: _hex(pane.terminal.screen.colors.cursor) or pane.options.text("cursor-colour"),
     "cursor_flag": lambda pane: pane.terminal.screen.cursor.visible,
     "cursor_shape": lambda pane: _CURSOR_SHAPES[pane.terminal.screen.cursor.style],
     "cursor_very_visible": lambda _: False,
@@ -125,7 +129,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_at_left": lambda pane: pane.x == 0,
     "pane_at_right": lambda pane: pane.x + pane.cols == pane.window.cols,
     "pane_at_top": lambda pane: pane.y == _border_row(pane, "top"),
-    "pane_bg": lambda pane: _style_colour(pane, "bg"),
+    "pane_bg": lambda pane: _hex(pane.terminal.screen.colors.background) or _style_colour(pane, "bg"),
     "pane_bottom": lambda pane: pane.y + pane.rows - 1,
     "pane_current_command": _current_command,
     "pane_current_path": _current_path,
@@ -133,7 +137,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_dead_signal": _of_exit(_signal_name),
     "pane_dead_status": _of_exit(lambda ending: ending.code),
     "pane_dead_time": _of_exit(lambda ending: int(ending.at)),
-    "pane_fg": lambda pane: _style_colour(pane, "fg"),
+    "pane_fg": lambda pane: _hex(pane.terminal.screen.colors.foreground) or _style_colour(pane, "fg"),
     "pane_height": lambda pane: pane.rows,
     "pane_id": lambda pane: f"%{pane.id}",
     "pane_in_mode": lambda pane: len(pane.modes),

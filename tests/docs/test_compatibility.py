@@ -1,0 +1,46 @@
+"""The table of commands in docs/compatibility.md, and the limits in docs/tmux.md, are the code's.
+
+`python tests/docs/test_compatibility.py` writes the table again.
+"""
+
+from pathlib import Path
+
+from shimux.tmux import limits
+from shimux.tmux.table import COMMANDS
+
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = DOCS / "compatibility.md"
+HEADER = "| Command | Alias | Flags | Flags with a value | Arguments | Differs |\n|---|---|---|---|---|---|\n"
+
+
+def row(command, differences):
+    letters = sorted(command.flags.replace(":", ""), key=lambda letter: (letter.lower(), letter.isupper()))
+    valued = [letter for letter in letters if letter + ":" in command.flags]
+    flags = [" ".join(f"-{each}" for each in letters if (each in valued) is takes) for takes in (False, True)]
+    arguments = f"{command.least} or more" if command.most is None else f"{command.least} to {command.most}"
+    cells = [f"`{text}`" if text else "" for text in (command.name, command.alias, *flags)]
+    cells.append(str(command.least or "") if command.least == command.most else arguments)
+    cells.append("yes" if f"`{command.name}`" in differences or f"`{command.name} " in differences else "")
+    return f"| {' | '.join(cells)} |\n"
+
+
+def current_page():
+    prose = PAGE.read_text().partition(HEADER)[0]
+    differences = prose.partition("\n## ")[2]
+    return prose + HEADER + "".join(row(command, differences) for command in COMMANDS)
+
+
+def test_the_table_is_current():
+    assert len(COMMANDS) == 90
+    assert PAGE.read_text() == current_page(), "run: python tests/docs/test_compatibility.py"
+
+
+def test_every_limit_is_stated():
+    stated = (DOCS / "tmux.md").read_text().partition("## Limits")[2]
+    for name, value in vars(limits).items():
+        if name.isupper():
+            assert f"| {value >> 20} Mi" in stated if value >= 1 << 20 else f"| {value:,}" in stated, name
+
+
+if __name__ == "__main__":
+    PAGE.write_text(current_page())
