@@ -55,16 +55,18 @@ def timer(box, *argv):
 
     def measure():
         reader, writer = os.pipe()
-        actions = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0), (os.POSIX_SPAWN_DUP2, writer, 1)]
+        actions = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)]
+        actions += [(os.POSIX_SPAWN_DUP2, writer, fd) for fd in (1, 2)]
         began = time.perf_counter()
         pid = os.posix_spawn(program, words, box.env, file_actions=actions)
         os.close(writer)
-        while os.read(reader, 65536):
-            pass
+        last = b""
+        while output := os.read(reader, 65536):
+            last = output
         _, status = os.waitpid(pid, 0)
         elapsed = time.perf_counter() - began
         os.close(reader)
-        assert status == 0, f"{words} failed"
+        assert status == 0, f"{words} failed: {last!r}"
         return elapsed * 1000
 
     return measure
