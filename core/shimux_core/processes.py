@@ -62,6 +62,7 @@ async def end_tree(
     """Ends the terminals' programs and all their descendants, except the pids in `spare`, and waits for that.
 
     They get TERM, and KILL after `grace` seconds. Call it before `release`; meanwhile `ended` fires as usual.
+    Another user's process, as under sudo, cannot be signalled and is left to the hang-up that `release` brings.
     """
     leaders = {terminal.pid for terminal in terminals if terminal.running}
     tags = {terminal.tag for terminal in terminals if terminal.tag}
@@ -97,6 +98,7 @@ def _find(leaders: set[int], tags: set[int], spare: Collection[int], *, term: bo
     for pid in psutil.pids():
         with suppress(OSError, psutil.Error):
             if pid and pid not in spare and (lineage.tag_of(pid) in tags or os.getsid(pid) in leaders):
+                os.kill(pid, 0)
                 found.add(psutil.Process(pid))
     found = {process for process in found if _is_alive(process)}
     if term:

@@ -35,7 +35,7 @@ def run(box, kills, seed):
         typist = pool.submit(_type, box, names, random.Random(seed), over)
         builder = pool.submit(_build, box, over)
         try:
-            _kill(keeper, kills, random.Random(seed), over)
+            _kill(box, keeper, kills, random.Random(seed), over)
         finally:
             over.set()
     typed, built = typist.result(), builder.result()
@@ -49,10 +49,12 @@ def run(box, kills, seed):
     return {"kills": kills, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": len(fired)}
 
 
-def _kill(keeper, kills, chance, over):
+def _kill(box, keeper, kills, chance, over):
     for _ in range(kills):
         server = server_of(keeper)
-        over.wait(chance.uniform(0, 0.8))  # From the server's birth, so some kills fall in its recovery.
+        if chance.random() < 0.75:  # The other kills mostly fall in the server's recovery.
+            box.shimux("ping")
+        over.wait(chance.uniform(0, 0.25))
         server.kill()
         with contextlib.suppress(psutil.NoSuchProcess):
             server.wait(30)

@@ -34,6 +34,9 @@ _BATCH_BYTES = 64 * KIB
 _PTY_BYTES = 72 * KIB
 """More than a pty holds. What comes after so much was written later than the moment that is being drained up to."""
 _RETRY_SECONDS = 1.0
+_SUSPECT_CRASHES = 2
+_SUSPECT_KILLS = 10
+"""A kill from outside may hit at any moment; only a long run of them, as for lack of memory, points at a terminal."""
 
 
 class HeldTerminal:
@@ -51,8 +54,8 @@ class HeldTerminal:
         self.input = InputQueue()
         self.marks: list[object] = []
         self.announced = False
-        self.strikes = 0
-        """Servers that died with this terminal in their engine, since it last got further."""
+        # Servers that died with this terminal in their engine, since it last got further.
+        self._crashes = self._kills = 0
         self._loop = loop
         self._notify = notify
         self._identity = (0, "", 0)
@@ -85,7 +88,7 @@ class HeldTerminal:
             "marks": self.marks,
             "notes": self.notes,
             "queued": self.input.size,
-            "strikes": self.strikes,
+            "suspect": self._crashes >= _SUSPECT_CRASHES or self._kills >= _SUSPECT_KILLS,
         }
         return about, [journal.fd, self.program.master] if self.program else [journal.fd]
 
@@ -121,16 +124,25 @@ class HeldTerminal:
     def fed(self, offset: int, lead: int, replies: bytes) -> None:
         self._fed = offset
         self._lead = self._asked_lead = min(lead, MAX_LEAD)
-        self.strikes = 0
+        self._crashes = self._kills = 0
         if replies:
             self.write(replies, REPLY)
         self._go_on()
 
     def checkpoint(self, offset: int, data: bytes) -> None:
         self._unstored_checkpoint = (offset, data, len(self.marks))
+        self._crashes = self._kills = 0
         if offset > self._fed:
             self._fed = offset  # The server skipped what its engine could not take.
         self._try_again()
+
+    def blame(self, killed: bool) -> None:
+        self._kills += killed
+        self._crashes += not killed
+
+    def server_ready(self) -> None:
+        if self._fed == self.journal.end:
+            self._kills = 0
 
     def server_left(self) -> None:
         self._lead = min(self._asked_lead * _LEAD_WITHOUT_SERVER, MAX_LEAD)

@@ -90,8 +90,7 @@ class Keeper:
             self._tell_starter(b"-" + (self._loop.log.text[-2000:] or b"it ended with status %d" % code), last=True)
             return
         if suspect := self._terminals.get(self._take_busy()):
-            # A kill from outside may hit at any moment; only a run of them points at the terminal.
-            suspect.strikes += 1 if code == -signal.SIGKILL else protocol.MOST_STRIKES // 2
+            suspect.blame(killed=code == -signal.SIGKILL)
         for terminal in self._terminals.values():
             terminal.server_left()
         self._supervisor.replace(code)
@@ -132,6 +131,8 @@ class Keeper:
         if order[0] == "ready":
             self._supervisor.ready()
             self._tell_starter(b"+", last=True)
+            for recovered in self._terminals.values():
+                recovered.server_ready()
             return
         terminal = self._terminals.get(order[1])
         if terminal is None:

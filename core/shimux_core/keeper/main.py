@@ -1,5 +1,6 @@
 """The keeper's entry. `launch` has put its descriptors in place and started the first server."""
 
+import array  # noqa: F401 (newer Pythons import it only when a descriptor is first sent)
 import gc
 import os
 import signal
@@ -10,6 +11,7 @@ from contextlib import suppress
 
 from shimux_core.keeper import launch
 from shimux_core.keeper.keeper import Keeper
+from shimux_core.keeper.start import lock_path
 
 _TITLE = "tmux: server"
 """Scripts look for the server with `pgrep tmux`, and this is the process whose pid they are told."""
@@ -27,6 +29,8 @@ def main(arguments: list[str]) -> None:
         if starter.recv(1):
             keeper = Keeper(socket_path, int(server_pid), [os.fsencode(word) for word in command], starter, lit)
     except OSError as error:
+        with suppress(OSError):
+            os.unlink(lock_path(socket_path))
         with suppress(OSError):
             starter.sendall(b"-" + os.fsencode(f"{socket_path}: {error.strerror}" if error.strerror else str(error)))
     if keeper:

@@ -74,8 +74,6 @@ CHECKPOINTS_AT = RING_AT + RING_BYTES
 
 BUSY = struct.Struct("<Q")
 """The busy file holds the id of the terminal whose output is in the engine now, or 0."""
-MOST_STRIKES = 10
-"""A terminal earns strikes when a server dies while it is the busy one. With so many, its screen is given up."""
 
 _LENGTH = struct.Struct("<I")
 _MARSHAL_VERSION = 4

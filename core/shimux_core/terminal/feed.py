@@ -12,7 +12,6 @@ from typing import Any
 
 from shimux_core.errors import ShimuxError
 from shimux_core.journal import Journal
-from shimux_core.keeper.protocol import MOST_STRIKES
 from shimux_core.screen import make_screen, restore_screen
 from shimux_core.screen.protocol import Event, Reply, Screen
 from shimux_core.terminal.link import KeeperLink
@@ -38,7 +37,7 @@ class Feed:
         engine = _SAFE_ENGINE if about["notes"].get("isolated") else None
         self._link.busy[0] = self._id
         try:
-            if about["strikes"] >= MOST_STRIKES:
+            if about["suspect"]:
                 self._journal.end = about["end"]
                 raise ShimuxError("engine_fault", "the server died of this terminal's output")
             self._replay(about, engine)

@@ -22,7 +22,7 @@ from shimux_core.terminal.values import Exit, Launch, LineMode, Output, check_si
 if TYPE_CHECKING:
     from shimux_core.terminal.terminals import Terminals
 
-_CATCH_UP_SECONDS = 1.0
+_CATCH_UP_SECONDS = 5.0
 _INJECT_CHUNK = 1 << 16
 
 
@@ -149,7 +149,7 @@ class Terminal:
         return None
 
     async def catch_up(self) -> None:
-        """Returns when the screen shows all that the program had written when this was called, or after a second."""
+        """Returns when the screen shows all that the program had written when this was called. The wait is bounded."""
         if self.running:
             self._link.request("drain", self.id)
         goal = self.journal.written

@@ -92,6 +92,20 @@ def test_memory_stays_flat_and_a_crash_is_survived_after_the_ring_has_wrapped(bo
     assert box.shimux("capture", "s", "--all") == before
 
 
+@fast_engine
+def test_100_mb_of_random_bytes_leave_the_server_up(box):
+    program = """if True:
+        import random
+        chance = random.Random(1)
+        for _ in range(100):
+            sys.stdout.buffer.write(chance.randbytes(1_000_000))
+    """
+    run_python(box, "s", program)
+    server = box.json("status")["server_pid"]
+    assert box.json("wait", "s", "--exit", "--timeout", "100s")["exit_code"] == 0
+    assert (box.json("status")["server_pid"], box.shimux("server", "log")) == (server, "")
+
+
 def test_a_program_that_asks_without_reading_the_answers_harms_nobody(box):
     run_python(box, "s", "os.write(1, b'\\x1b[6n' * 30_000); print('asked', flush=True); signal.pause()")
     box.shimux("wait", "s", "asked")

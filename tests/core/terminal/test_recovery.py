@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+import shimux_core
 from support import faults, faulty_server
 from support.family import keeper_of, server_of, until
 
@@ -189,6 +190,22 @@ def test_an_upgrade_that_cannot_start_falls_back_once(box):
     for _ in range(2):
         assert "kept" in as_version(box, "999.0.0", "ls", command=[sys.executable, "-m", "not_installed"])
     assert box.shimux("server", "log").count("going back to the one before") == 1
+
+
+def test_screens_survive_a_change_of_engine(box):
+    script = r"seq 20000; printf '\033[1;32mgreen\033[m 日本\n\033[3'; read line; printf '1mred\n'; cat"
+    box.shimux("run", "-d", "-n", "s", "--wait-for", "green", "--", "sh", "-c", script)
+    look = ["capture-pane", "-pe", "-S", "-100", "-t", "s"]
+    before = box.tmux("run", "-t", "s", "stty -echo < #{pane_tty}", ";", *look)
+    other = "ghostty" if box.json("status")["engine"] == "pyte" else "pyte"
+    if other == "ghostty":
+        pytest.importorskip("pyghostty")
+    command = ["/usr/bin/env", f"SHIMUX_ENGINE={other}", sys.executable, "-m", "shimux.daemon"]
+    as_version(box, shimux_core.__version__, "server", "restart", command=command)
+    assert box.json("status")["engine"] == other
+    assert box.tmux(*look) == before
+    box.shimux("send", "s", "Enter", "--wait-for", "red")
+    assert "\x1b[31mred" in box.tmux(*look)
 
 
 def test_an_older_client_leaves_the_server_alone(box):
