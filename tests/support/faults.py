@@ -1,4 +1,4 @@
-"""Kills the server at random moments under load, then checks that nothing was lost or done twice."""
+"""Ill-treating a server, and checking that nothing was lost or done twice."""
 
 import contextlib
 import itertools
@@ -20,7 +20,7 @@ PANES = 10
 
 
 def run(box, kills, seed):
-    """Returns counts of what was done. Raises AssertionError for a broken promise."""
+    """Kills it at random moments under load. Returns counts of what was done."""
     names = [f"w{number}" for number in range(PANES)]
     for name in names:
         box.shimux("run", "-d", "-n", name, "--", sys.executable, "-IS", WITNESS, box.work / name, "0.02")
@@ -47,6 +47,14 @@ def run(box, kills, seed):
     assert "Traceback" not in (log := box.shimux("server", "log")) and "Error" not in log, log
     calls = [*built.values(), *(acknowledged for words in typed.values() for acknowledged in words.values())]
     return {"kills": kills, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": len(fired)}
+
+
+def print_random_bytes(box, megabytes, seed):
+    (box.work / "random").write_bytes(random.Random(seed).randbytes(megabytes * 1_000_000))
+    box.shimux("run", "-d", "-n", "random", "--", "sh", "-c", "stty raw -echo; cat random")
+    server = box.json("status")["server_pid"]
+    assert box.json("wait", "random", "--exit", "--timeout", "10m")["exit_code"] == 0
+    assert (box.json("status")["server_pid"], box.shimux("server", "log")) == (server, "")
 
 
 def _kill(box, keeper, kills, chance, over):

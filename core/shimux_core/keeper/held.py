@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from shimux_core.keeper.protocol import Message
 
 _FIRST_LEAD = 4 * KIB
-_LEAD_WITHOUT_SERVER = 16
+_LEAD_WITHOUT_SERVER = 32
 """Times the usual one, so that programs do not notice a restart."""
 _BATCH_BYTES = 64 * KIB
 _PTY_BYTES = 72 * KIB

@@ -21,7 +21,11 @@ else:
 # Where the keeper finds what it inherits. Each server gets its end of the link at the first one.
 LINK_FD, STARTER_FD, BEACON_FD, LOG_READER_FD, LOG_WRITER_FD = range(3, 8)
 
-_BOOT = "import sys; sys.path[:] = sys.argv[1].split(':'); from shimux_core.keeper.main import main; main(sys.argv[2:])"
+# ptyprocess does without shutil, which with `re` and the compression libraries would be a quarter of the keeper.
+_BOOT = (
+    "import sys; sys.path[:] = sys.argv[1].split(':'); sys.modules['shutil'] = None; "
+    "from shimux_core.keeper.main import main; main(sys.argv[2:])"
+)
 
 
 def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ SLICE_SECONDS = 0.001
 
 _SMALLEST_CHUNK = 64
 _LARGEST_CHUNK = 1 << 16
-_SLICES_AHEAD = 16
+_SLICES_AHEAD = 8
 """The keeper's lead, which is also how long output goes on after Ctrl-C."""
 
 _LEAST_REPLAY_SECONDS = 0.05

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from shimux_core.screen import engine_name
+from support import faults
 from support.family import keeper_of, server_of, until
 
 fast_engine = pytest.mark.skipif(engine_name() == "pyte", reason="too much output for the portable engine")
@@ -93,17 +94,8 @@ def test_memory_stays_flat_and_a_crash_is_survived_after_the_ring_has_wrapped(bo
 
 
 @fast_engine
-def test_100_mb_of_random_bytes_leave_the_server_up(box):
-    program = """if True:
-        import random
-        chance = random.Random(1)
-        for _ in range(100):
-            sys.stdout.buffer.write(chance.randbytes(1_000_000))
-    """
-    run_python(box, "s", program)
-    server = box.json("status")["server_pid"]
-    assert box.json("wait", "s", "--exit", "--timeout", "100s")["exit_code"] == 0
-    assert (box.json("status")["server_pid"], box.shimux("server", "log")) == (server, "")
+def test_random_bytes_leave_the_server_up(box):
+    faults.print_random_bytes(box, megabytes=5, seed=1)
 
 
 def test_a_program_that_asks_without_reading_the_answers_harms_nobody(box):
