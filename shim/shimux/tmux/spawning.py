@@ -16,6 +16,7 @@ from shimux_core.terminal import Launch
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
     from shimux.tmux.call import Call
+    from shimux_core.server import Connection
 
 _FALLBACK_SHELL = "/bin/sh"
 # Leaves the alternate screen, turns off the mouse, focus and paste modes, resets the rest and erases the screen
@@ -30,6 +31,7 @@ def session_environment(server: Server, session: Session | None, terminal: bool 
     if terminal:
         env["TERM"] = world.server_options.text("default-terminal")
         env |= {"TERM_PROGRAM": "tmux", "TERM_PROGRAM_VERSION": tmux_version(env), "COLORTERM": "truecolor"}
+    env["PATH"] = _reaching_us(env.get("PATH") or os.defpath, tmux_directory(server, None))
     env["TMUX"] = f"{server.socket_path},{server.keeper.pid},{session.id if session else -1}"
     return env
 
@@ -84,11 +86,11 @@ def program_name(command: str) -> str:
 def _program(call: Call, command: list[str], shell: str, cwd: str) -> Program:
     overrides = exported(flag_variables(call))
     caller_env: Mapping[str, str] = {} if call.client else call.caller.env
-    tmux_directory = _tmux_directory(call)
+    ours = tmux_directory(call.server, call.connection)
 
     def launch_for(session: Session, pane_id: int) -> Launch:
         env = session_environment(call.server, session) | overrides
-        env["PATH"] = _reaching_us(caller_env.get("PATH") or env.get("PATH") or os.defpath, tmux_directory)
+        env["PATH"] = _reaching_us(caller_env.get("PATH") or env["PATH"], ours)
         directory = next(path for path in (cwd, env.get("HOME", "/"), "/") if _can_enter(path))
         env |= {"TMUX_PANE": f"%{pane_id}", "SHELL": shell, "PWD": directory}
         env = call.server.identify(env, session, pane_id)
@@ -97,13 +99,13 @@ def _program(call: Call, command: list[str], shell: str, cwd: str) -> Program:
         name = os.path.basename(shell)
         return Launch([name, "-c", *command] if command else [f"-{name}"], directory, env, shell)
 
-    return Program(launch_for, command, shell, cwd, tmux_directory)
+    return Program(launch_for, command, shell, cwd, ours)
 
 
-def _tmux_directory(call: Call) -> str | None:
+def tmux_directory(server: Server, connection: Connection | None) -> str | None:
     """Where the `tmux` that is ours lives. Hooks and key bindings get what the last command line showed."""
-    known: MutableMapping[str, str] = call.server.store.table("tmux_directory", str)
-    hello = call.connection.hello if call.connection else None
+    known: MutableMapping[str, str] = server.store.table("tmux_directory", str)
+    hello = connection.hello if connection else None
     if hello and os.path.basename(hello.program) == "tmux":
         path = hello.program if "/" in hello.program else _tmux_on(hello.getenv("PATH") or "")
         if path:
