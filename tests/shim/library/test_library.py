@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -78,6 +79,7 @@ def test_bad_arguments_are_refused_before_anything_starts():
 
 def test_calls_share_one_connection_and_outlive_the_server(inside):
     with shimux.launch(["cat"]) as t, ThreadPoolExecutor() as threads:
+        gc.collect()
         descriptors = psutil.Process().num_fds()
         for _ in range(20):
             t.text()

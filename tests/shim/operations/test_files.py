@@ -4,7 +4,7 @@ import pytest
 
 from support.person import Person
 
-VIM = {"SHIMUX_EDITOR": "vim -u NONE -i NONE -n"}
+VIM = {"SHIMUX_EDITOR": "vim -N -u NONE -i NONE -n"}
 GIT = VIM | {
     "EDITOR": "shimux open --wait",
     "GIT_AUTHOR_NAME": "t",
@@ -41,7 +41,7 @@ def test_git_commits_what_a_script_types(repository):
 def test_git_commits_what_a_person_types(repository):
     with Person(repository, "git", "commit", "-q", "--allow-empty", env=GIT) as person:
         person.sees("Please enter the commit message")
-        person.type("iby a person\x03:wq\r")
+        person.type("iby a person\x1b:wq\r")
         assert person.wait() == 0
     assert subjects(repository) == ["by a person"]
 
@@ -78,7 +78,7 @@ def test_the_wait_outlives_the_server_and_passes_on_the_status(box):
 )
 def test_vim_opens_at_the_position(box, words, position):
     (box.work / "f.txt").write_text("one\ntwo\nthree\n")
-    box.shimux(*words, env={"SHIMUX_EDITOR": "vim -u NONE -i NONE -n --cmd 'set ruler'"})
+    box.shimux(*words, env={"SHIMUX_EDITOR": "vim -N -u NONE -i NONE -n --cmd 'set ruler'"})
     assert position in box.shimux("wait", "edit-f-txt", "--screen", "All").split()
 
 
