@@ -15,7 +15,9 @@ _FIELDS = """
 _PLACE = ("pane_left", "pane_top", "pane_width", "pane_height")
 _SHOWN = "#{||:#{pane_active},#{!:#{window_zoomed_flag}}}"
 _COLUMNS = [f"#{{?{_SHOWN},#{{{name}}},}}" if name in _PLACE else f"#{{{name}}}" for name in _FIELDS.split()]
-LISTING = ["list-panes", "-a", "-F", "\t".join(_COLUMNS)]
+# In tmux, pane-border-status can leave a pane no row at all; here it keeps one.
+_FORMAT = "\t".join(_COLUMNS).replace("#{pane_height}", "#{?pane_height,#{pane_height},1}")
+LISTING = ["list-panes", "-a", "-F", _FORMAT]
 
 _NAMES = ("main", "ma", "work", "w2", "log", "7", "a.b", "x y")
 _WINDOW_TOKENS = ("^", "$", "!", "+", "-", "+2", "-2", "{last}", "{end}", "", "1", "3", "5", "w", "=work", "*o*")
@@ -95,6 +97,11 @@ class Commands:
         self._rows = [dict(zip(_FIELDS.split(), line.split("\t"), strict=True)) for line in listing.splitlines()]
         if not self._rows:
             return ["new-session", "-d"]
+        indexes = {}
+        for row in self._rows:
+            if indexes.setdefault((row["session_id"], row["window_id"]), row["window_index"]) != row["window_index"]:
+                # tmux can loop for ever once it has renumbered a session that holds a window twice.
+                return ["unlink-window", "-t", "{session_id}:{window_index}".format(**row)]
         first, second = self._one(), self._one()
         # Later on a line that changed it, tmux takes a window to have another link, and unlink-window destroys it.
         return [*first, ";", *second] if self._random.random() < 0.1 and second[0] != "unlink-window" else first

@@ -59,6 +59,14 @@ class Pane(Entity, kind="pane"):
     rows: int = transient(default=0)
     """Its place in the window, decorations excluded. The terminal follows at the next `World.settle`."""
 
+    def enter(self, window: Window) -> None:
+        """For a pane that has just been put among the window's."""
+        self.window, self.options.parent = window, window.options
+        self.configure_terminal()
+
+    def configure_terminal(self) -> None:
+        self.terminal.set_options(self.options.flag("alternate-screen"), self.options.flag("scroll-on-clear"))
+
     @property
     def index(self) -> int:
         return self.window.options.number("pane-base-index") + self.window.panes.index(self)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -30,6 +31,7 @@ class Registry:
         self.windows: dict[int, Window] = {}
         self.panes: dict[int, Pane] = {}
         self._by_name: dict[str, Session] = {}
+        self._by_use: dict[Session, None] = {}
         self._held: list[Event] | None = None
 
         store.load(Globals, Counters, Group, Session, Link, Window, Pane)
@@ -49,6 +51,17 @@ class Registry:
         """What the name `tmux` sees, in its order: by name."""
         sessions = (session for session in self.sessions.values() if not session.ended)
         return sorted(sessions, key=lambda session: session.name.encode(errors="surrogateescape"))
+
+    def sessions_by_use(self) -> Iterator[Session]:
+        """What the name `tmux` sees, the most recently used first."""
+        return (session for session in reversed(self._by_use) if not session.ended)
+
+    def note_use(self, session: Session) -> None:
+        """Sets its `activity_at`."""
+        session.activity_at = time.time()
+        if session.alive:
+            del self._by_use[session]
+            self._by_use[session] = None
 
     @property
     def marked(self) -> Target | None:
@@ -99,13 +112,13 @@ class Registry:
 
     def _register_session(self, session: Session) -> None:
         self.sessions[session.id] = self._by_name[session.name] = session
+        self._by_use[session] = None
 
     def _register_window(self, window: Window) -> None:
         self.windows[window.id] = window
         window.options = self._scope(window, window.option_values, self.window_options)
         for pane in window.panes:
-            pane.window = window
-            pane.options.parent = window.options
+            pane.enter(window)
 
     def _register_pane(self, pane: Pane) -> None:
         self.panes[pane.id] = pane

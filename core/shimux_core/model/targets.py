@@ -120,11 +120,8 @@ def resolve_slot(world: World, text: str | None, origin: Origin) -> Slot:
 
 def most_recent(world: World, prefer_unattached: bool = False) -> Target | None:
     """The current pane of the most recently used session."""
-    session = max(
-        (session for session in world.sessions.values() if not session.ended),
-        key=lambda session: (prefer_unattached and not session.attached, session.activity_at),
-        default=None,
-    )
+    preferred = (session for session in world.sessions_by_use() if not (prefer_unattached and session.attached))
+    session = next(preferred, None) or next(world.sessions_by_use(), None)
     return Target.of_session(session) if session else None
 
 
@@ -143,7 +140,7 @@ class _Search:
         """The text named, by number, an index that is not in use."""
 
     def run(self, text: str, kind: Kind) -> Target:
-        if all(session.ended for session in self._world.sessions.values()):
+        if not any(self._world.sessions_by_use()):
             raise TargetError("no current target")
         if text in ("=", "{mouse}"):
             return _required(self._origin.mouse, "no mouse target")

@@ -219,7 +219,7 @@ def insert_pane(world: World, window: Window, pane: Pane, plan: Cell, position: 
     plan.path_to(UNASSIGNED)[-1].pane = pane.id
     window.layout = plan
     window.panes.insert(position, pane)
-    _adopt(window, pane)
+    pane.enter(window)
     place_panes(world, window)
 
 
@@ -263,8 +263,8 @@ def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:
     cells[0].pane, cells[1].pane = target.id, source.id
     source_at, target_at = source_window.panes.index(source), target_window.panes.index(target)
     source_window.panes[source_at], target_window.panes[target_at] = target, source
-    _adopt(source_window, target)
-    _adopt(target_window, source)
+    target.enter(source_window)
+    source.enter(target_window)
 
     with world.holding_events():
         if follow or source_window.active is source:
@@ -285,11 +285,6 @@ def rotate(world: World, window: Window, down: bool) -> None:
         cell.pane = successor[cell.pane]
     place_panes(world, window)
     select_pane(world, window.panes[at])
-
-
-def _adopt(window: Window, pane: Pane) -> None:
-    pane.window = window
-    pane.options.parent = window.options
 
 
 def _forget(world: World, pane: Pane) -> None:

@@ -93,6 +93,7 @@ class World(Registry):
         with self.holding_events():
             self._admit(session)
             session.current_link = linking.attach(self, session, self._wrap(pane, window_name, cols, rows, native))
+            self.alerts.activity(session.current.window)
             if group is not None:
                 linking.join_group(self, session, self._create_group(group))
             self.emit("session-created", session)
@@ -141,8 +142,11 @@ class World(Registry):
         with self.holding_events():
             window = self._wrap(pane, name, cols, rows, session.native)
             if old:
-                return linking.attach_over(self, old, window, select)
-            return linking.attach(self, session, window, index, select)
+                link = linking.attach_over(self, old, window, select)
+            else:
+                link = linking.attach(self, session, window, index, select)
+            self.alerts.activity(window)
+        return link
 
     def split_pane(
         self, session: Session, beside: Pane, program: Program, placement: tiling.Placement, select: bool = True
@@ -212,7 +216,7 @@ class World(Registry):
         with self.holding_events():
             for session in [session for session in sessions if session.alive]:
                 session.alive = False
-                del self.sessions[session.id], self._by_name[session.name]
+                del self.sessions[session.id], self._by_name[session.name], self._by_use[session]
                 self.store.remove(session)
                 self.emit("session-closed", session)
                 linking.leave_group(self, session)
@@ -383,6 +387,9 @@ class World(Registry):
                 for pane in session.panes:
                     if limit > pane.terminal.screen.history_limit:
                         pane.terminal.set_history_limit(limit)
+        elif name in ("alternate-screen", "scroll-on-clear"):
+            for pane in [owner] if isinstance(owner, Pane) else owner.panes if owner else self.panes.values():
+                pane.configure_terminal()
         elif name in (*_DECORATIONS, "window-size", "monitor-silence"):
             owner = owner.window if isinstance(owner, Pane) else owner
             for window in [owner] if isinstance(owner, Window) else list(self.windows.values()):
@@ -418,6 +425,7 @@ class World(Registry):
         for group in self.groups.values():
             for session in group.sessions:
                 session.group = group
+        self._by_use = dict.fromkeys(sorted(self._by_use, key=lambda session: session.activity_at))
         for pane in lost:
             self.kill_pane(pane)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-TMUX_VERSION = "3.6a"
+from shimux.entry import TMUX_VERSION
 
 
 def tmux_version(env: Mapping[str, str]) -> str:

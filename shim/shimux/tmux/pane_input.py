@@ -35,7 +35,9 @@ def encode_for(world: World, pane: Pane, key: Key) -> bytes | None:
         screen,
         extended_keys=options.text("extended-keys"),
         extended_format=options.text("extended-keys-format"),
-        backspace=b"\x7f" if erase.code in ("\x7f", "BSpace") else encode_key(erase, screen) or b"\x7f",
+        backspace=b"\x7f"
+        if erase.code in ("\x7f", "BSpace")
+        else encode_key(erase, screen, extended_keys="off") or b"\x7f",
         xterm=pane.launch.env.get("TERM", "").startswith("xterm"),
     )
 
