@@ -47,6 +47,7 @@ CASES = {
     "backspace in a full row": FULL + "\bx",
     "backspace into a wrapped row": FULL + "a\r\bx",
     "colour change in a full row": FULL + "\x1b[m\x1b[Kab",
+    "colour changes in later rows": f"a\r\n{FULL}\x1b[01;31m\x1b[Kb\x1b[m\x1b[K\r\n{FULL}\x1b[m\x1b[K\r\nc\x1b[m\x1b[K",
     "window name": "a\x1bkname\x1b\\b",
     "strings": "a\x1bP1$xjunk\x1b\\b\x1b_Gjunk\x1b\\c\x1b^junk\x1b\\d\x1b]1337;junk\x07e",
     "keyboard protocols": "a\x1b[>1ub\x1b[<uc\x1b[=3;1ud\x1b[>4;1me\x1b[>4mf",

@@ -37,7 +37,8 @@ class Controls:
         self._events: list[Event] = []
 
     def feed(self, data: bytes) -> list[Event]:
-        self._events = events = []
+        events: list[Event] = []
+        self._events = events
         rang = False
         for piece in self.scanner.scan(data):
             if not isinstance(piece, bytes):

@@ -36,6 +36,12 @@ def test_tabs_and_line_drawing_read_as_they_look(screen_after):
     ]
 
 
+def test_a_tab_leaves_a_background_whole(screen_after):
+    assert screen_after("\x1b[44m\x1b[2J\r\n\ta").styled_rows(1, 1)[0].runs == (
+        Run(" " * 8 + "a" + " " * 11, Style(bg=4)),
+    )
+
+
 def test_ranges_are_clamped(screen_after):
     screen = screen_after(numbered(7))
     assert screen.text(-99, -1) == "0\n1\n2"
@@ -105,6 +111,18 @@ def test_the_history_holds_exactly_its_limit(screen_after):
     assert screen.text(-9999, -1) == "2994\n2995"
     screen.set_history_limit(0)
     assert screen.capture(-9999) == screen.capture()
+
+
+def test_heavy_styles_cost_no_history(screen_after):
+    def colorful(count):
+        cells = (f"\x1b[38;2;{number // 256 % 256};{number % 256};0mx" for number in range(count * 100))
+        return "".join(cell + "\r\n" * (index % 100 == 99) for index, cell in enumerate(cells))
+
+    screen = screen_after(colorful(100), cols=1000, history_limit=90)
+    for output in (numbered(50), numbered(200), colorful(200), *[numbered(13)] * 20):
+        screen.feed(output.encode())
+        assert screen.history_size == 90
+    assert screen.copy().history_size == 90
 
 
 def test_scrolled_names_a_row_for_good(screen_after):

@@ -36,7 +36,6 @@ class Terminal:
         self._set(lib.GHOSTTY_TERMINAL_OPT_KITTY_IMAGE_STORAGE_LIMIT, ffi.new("uint64_t *", 0))
         self._set(lib.GHOSTTY_TERMINAL_OPT_APC_MAX_BYTES, ffi.new("size_t *", 0))
         self._set(lib.GHOSTTY_TERMINAL_OPT_GLYPH_PROTOCOL, ffi.new("bool *", False))
-        self._set(lib.GHOSTTY_TERMINAL_OPT_SCROLLBACK_MAX_BYTES, ffi.NULL)
 
     @classmethod
     def new(cls, cols: int, rows: int) -> Self:
@@ -66,7 +65,10 @@ class Terminal:
     def resize(self, cols: int, rows: int) -> None:
         _check(lib.ghostty_terminal_resize(self._handle, cols, rows, 1, 1))
 
-    def limit_history(self, rows: int) -> None:
+    def limit_history_bytes(self, size: int | None) -> None:
+        self._set(lib.GHOSTTY_TERMINAL_OPT_SCROLLBACK_MAX_BYTES, ffi.new("size_t *", size) if size else ffi.NULL)
+
+    def limit_history_rows(self, rows: int) -> None:
         self._set(lib.GHOSTTY_TERMINAL_OPT_SCROLLBACK_MAX_LINES, ffi.new("size_t *", rows))
 
     def compress(self) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
 from shimux_core.screen.ghostty.binding import Terminal
+from shimux_core.screen.ghostty.retention import Retention
 from shimux_core.screen.ghostty.writing import Writer
 from shimux_core.screen.grid import INSERT, ORIGIN, Picture
 from shimux_core.screen.protocol import Row
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from shimux_core.screen.ghostty.page import Page
     from shimux_core.screen.ghostty.snapshot import Snapshot
 
-_CELLS_IN_A_PAGE = 50_000
-"""A little more than there are. History is dropped a page at a time, so a page more than the limit is kept."""
 _GRAPHEME_CLUSTERS = b"\x1b[?2027h"
 _SHOW_ALTERNATE, _SHOW_MAIN = b"\x1b[?47h", b"\x1b[?47l"
 
@@ -25,6 +24,7 @@ class GhosttyGrid:
     def __init__(self, terminal: Terminal, history_limit: int) -> None:
         self._terminal = terminal
         self._writer = Writer(terminal)
+        self._retention = Retention(terminal)
         self.cols, self.rows = terminal.size()
         self._scrolled = 0
         self._hidden_history: int | None = None
@@ -94,6 +94,7 @@ class GhosttyGrid:
         if b"\x1b" in data:
             self._scroll_region = None
         self._writer.write(data, keep_tabs)
+        self._retention.after_output()
 
     def set_alternate(self, on: bool) -> None:
         self._count_scrolled()
@@ -114,23 +115,24 @@ class GhosttyGrid:
         if kept < self.rows:
             # tmux gives up the rows below the cursor before any at the top; the library does so only for blank ones.
             self._terminal.write(b"\x1b[r\x1b[%dH\x1b[J\x1b[%d;%dH" % (kept + 1, y + 1, x + 1))
+        self._retention.keep(self._history_limit, min(cols, self.cols))
         if rows != self.rows:
             self._terminal.resize(self.cols, rows)
+        self._terminal.resize(cols, rows)
         self.cols, self.rows = cols, rows
         self.set_history_limit(self._history_limit)
-        self._terminal.resize(cols, rows)
         self._scroll_region = None
         self._follow_history()
 
     def set_history_limit(self, limit: int) -> None:
         self._history_limit, self._hidden_history = limit, None
-        self._terminal.limit_history(limit + _CELLS_IN_A_PAGE // self.cols + 1)
+        self._retention.keep(limit, self.cols)
 
     def clear_history(self) -> None:
         self._count_scrolled()
         self._terminal.drop_anchor()
         self._terminal.write(_SHOW_MAIN + b"\x1b[3J" + _SHOW_ALTERNATE if self.alternate else b"\x1b[3J")
-        self._hidden_history = None
+        self.set_history_limit(self._history_limit)
 
     def read_rows(self, start: int, end: int, saved: bool = False) -> list[Row]:
         screen = int(self.alternate and not saved)
@@ -153,6 +155,8 @@ class GhosttyGrid:
         return text if saved or end < 0 else text + self._text(self._terminal, 0, end, join, trim)
 
     def dump(self) -> bytes:
+        # A snapshot carries the limit in bytes, under which pages of other sizes might not all be restored.
+        self._retention.keep(self._history_limit, self.cols)
         return self._terminal.snapshot()
 
     def compact(self) -> None:

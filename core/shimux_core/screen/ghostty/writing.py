@@ -13,74 +13,77 @@ _ERASE_LINE = b"\x1b[K"
 # Not after `CSI 0 m`, which those two never write and full-screen programs write on every row.
 _ERASE_AFTER_COLOR = rb"\x1b\[K(?<=m\x1b\[K)(?<!\[0m\x1b\[K)"
 _MOVEMENT = rb"\x1b(?!\[[0-9;:]*+[mK]|\(B)"
+_BACKGROUND = rb"\x1b\[(?:[0-9:]*+;)*?(?:4|10)[0-8][;:m]"
 _CANCEL = b"\x18"
 
 
 class Writer:
+    """Two things need a look at the cursor: a tab, which is kept only over blank cells, and the erasing that grep and
+    gcc put after each change of colour, which at the margin must not cost a character. In lines that flow onto blank
+    rows and end before the margin, the outcome is known without looking.
+    """
+
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
-        self._after_color = True
+        self._after_color = False
 
     def write(self, data: bytes, keep_tabs: bool) -> None:
+        terminal = self._terminal
+        after_color, self._after_color = self._after_color, data.endswith(b"m") and not data.endswith(b"[0m")
+        if after_color and data.startswith(_ERASE_LINE) and terminal.pending_wrap():
+            data = data.removeprefix(_ERASE_LINE)
         if b"\b" in data:
             data = data.replace(b"\b", _BACKSPACE)
-        if keep_tabs and b"\t" in data:
-            self._write_with_tabs(data)
+        has_tabs = b"\t" in data
+        if has_tabs and not keep_tabs:
+            self._write_erasing(data)
+        elif has_tabs or (b"K" in data and re.search(_ERASE_AFTER_COLOR, data)):
+            self._write_lines(data)
         else:
-            self._write(data)
-        if self._terminal.in_sequence():
-            self._terminal.write(_CANCEL)
-
-    def _write(self, data: bytes) -> None:
-        """grep and gcc erase the line after each change of colour. At the margin that must not cost a character."""
-        terminal = self._terminal
-        before = b"m" if self._after_color else b""
-        if data:
-            self._after_color = data.endswith(b"m") and not data.endswith(b"[0m")
-        if b"K" not in data:
             terminal.write(data)
+        if terminal.in_sequence():
+            terminal.write(_CANCEL)
+
+    def _write_lines(self, data: bytes) -> None:
+        terminal = self._terminal
+        cols = terminal.size()[0]
+        first, newline, rest = data.partition(b"\r\n")
+        self._write_tab_by_tab(first + newline, cols)
+        lines = rest.split(b"\r\n")
+        if not rest or not _flows(rest, len(lines) - 1) or (b"\t" in rest and not self._stays_blank(rest)):
+            self._write_tab_by_tab(rest, cols)
             return
-        # With what came just before, so that it does not matter where a chunk was cut.
-        first, *parts = re.split(_ERASE_AFTER_COLOR, before + data)
-        first = first[len(before) :]
+        start = 0
+        for index, line in enumerate(lines):
+            # Bytes are never fewer than columns, and each sequence has three or more that take none.
+            if (len(line.expandtabs()) + 1 if b"\t" in line else len(line) - 3 * line.count(b"\x1b")) >= cols:
+                terminal.write(b"\r\n".join([*lines[start:index], b""]).replace(b"\t", _KEPT_TAB))
+                self._write_tab_by_tab(line, cols)
+                lines[index], start = b"", index
+        terminal.write(b"\r\n".join(lines[start:]).replace(b"\t", _KEPT_TAB))
+
+    def _write_erasing(self, data: bytes) -> None:
+        terminal = self._terminal
+        first, *parts = re.split(_ERASE_AFTER_COLOR, data) if b"K" in data else [data]
         terminal.write(first)
         for part in parts:
             terminal.write(part if terminal.pending_wrap() else _ERASE_LINE + part)
 
-    def _write_with_tabs(self, data: bytes) -> None:
-        """Lines that flow onto blank rows are rewritten in bulk; elsewhere each tab needs a look at the cells."""
-        cols, rows = self._terminal.size()
-        first, newline, rest = data.partition(b"\r\n")
-        self._write_tab_by_tab(first + newline, cols)
-        if b"\t" not in rest:
-            self._write(rest)
-            return
-        lines = rest.split(b"\r\n")
-        if not (_flows(rest, len(lines) - 1) and self._is_clear_ahead(cols, rows)):
-            self._write_tab_by_tab(rest, cols)
-            return
-        # Bytes are never fewer than columns, so a tab that lies before the last column by this count truly does.
-        doubtful = [
-            index
-            for index, line in enumerate(lines)
-            if b"\t" in line and len(line[: line.rindex(b"\t")].expandtabs()) >= cols - 1
-        ]
-        start = 0
-        for index in doubtful:
-            self._write(b"\r\n".join([*lines[start:index], b""]).replace(b"\t", _KEPT_TAB))
-            self._write_tab_by_tab(lines[index], cols)
-            lines[index], start = b"", index
-        self._write(b"\r\n".join(lines[start:]).replace(b"\t", _KEPT_TAB))
-
-    def _is_clear_ahead(self, cols: int, rows: int) -> bool:
+    def _stays_blank(self, data: bytes) -> bool:
+        """Whether the rows that this data will flow onto have no text and no background colour."""
         terminal = self._terminal
-        written = terminal.text(terminal.cursor()[1], rows - 1, cols, join=False, trim=False)
-        return not written and not terminal.mode(INSERT, ansi=True)
+        (cols, rows), y = terminal.size(), terminal.cursor()[1]
+        return (
+            not terminal.text(y, rows - 1, cols, join=False, trim=False)
+            and all(terminal.is_blank(row, cols - 1, cols) for row in {y, rows - 1})
+            and not terminal.mode(INSERT, ansi=True)
+            and not re.search(_BACKGROUND, data)
+        )
 
     def _write_tab_by_tab(self, data: bytes, cols: int) -> None:
         terminal = self._terminal
         first, *parts = data.split(b"\t")
-        self._write(first)
+        self._write_erasing(first)
         for part in parts:
             x, y, _ = terminal.cursor()
             keep = (
@@ -89,7 +92,7 @@ class Writer:
                 and not terminal.mode(INSERT, ansi=True)
                 and not terminal.in_sequence()
             )
-            self._write((_KEPT_TAB if keep else b"\t") + part)
+            self._write_erasing((_KEPT_TAB if keep else b"\t") + part)
 
 
 def _flows(data: bytes, line_ends: int) -> bool:

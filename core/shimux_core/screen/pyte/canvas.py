@@ -208,7 +208,7 @@ class Canvas(pyte.Screen):
                 return
         if modes.IRM in self.mode:
             self._shift_cells(-width)
-        line = self.buffer[cursor.y]
+        line = self.line(cursor.y)
         line[cursor.x] = Char(data, self._key)
         if width == 2:
             line[cursor.x + 1] = Char(SECOND_HALF, self._key)
