@@ -58,7 +58,8 @@ class LastInput:
             self.earlier = f"{self.earlier}\n{burst[-_EARLIER_TEXT:]}"[-_EARLIER_TEXT:]
             self.echo_from, self.column, self.echoer, burst = offset, column, echoer, ""
         text = _as_text(typed[-_REMEMBERED_TEXT:])
-        if echoer == "nobody":
+        # Anywhere but at a shell's prompt, a person's line may be a password on its way to another machine.
+        if echoer == "nobody" or (already_shown and echoer != "shell"):
             text = ""
         elif already_shown:
             self.earlier, text = f"{self.earlier}\n{text}"[-_EARLIER_TEXT:], ""

@@ -96,8 +96,11 @@ async def shell_settled(activity: Activity, deadline: float) -> None:
     with Watch(activity) as watch:
         while terminal.running:
             phase = shell.state.phase
-            if phase == "starting" and not terminal.screen.modes.bracketed_paste and not activity.asks_for_secret:
+            if phase == "starting":
                 until, recheck = shell.state.started_at + FIRST_PROMPT_SECONDS, False
+                # A start-up file asks for a passphrase, or has started another shell that now shows its prompt.
+                if activity.asks_for_secret or terminal.screen.modes.bracketed_paste:
+                    until = min(until, terminal.last_output_at + 2 * _NEXT_PROMPT_SECONDS)
             elif activity.awaits_shell:
                 until, recheck = activity.last_input.at + _NEXT_PROMPT_SECONDS, False
             elif phase == "prompting" or (phase == "prompt" and terminal.line_mode().canonical):
@@ -111,9 +114,6 @@ async def shell_settled(activity: Activity, deadline: float) -> None:
 
 async def _lines_fit(activity: Activity, data: bytes, deadline: float) -> None:
     """A program that has only just started gets a moment to leave canonical mode, in which long lines are cut."""
-    if activity.shell.state.phase == "prompt" and not data.startswith(b"\x1b[200~"):
-        # The shell reads the first line itself, and what reads the others is not known yet.
-        line_after(0, data.replace(b"\r", b"\n").partition(b"\n")[2])
     until = min(time.time() + _MODE_SECONDS, deadline)
     while True:
         try:
@@ -123,7 +123,10 @@ async def _lines_fit(activity: Activity, data: bytes, deadline: float) -> None:
                 raise
             await asyncio.sleep(10 * _RECHECK)
         else:
-            return
+            break
+    if activity.shell.state.phase == "prompt" and not data.startswith(b"\x1b[200~"):
+        # The shell reads the first line itself, and what reads the others is not known yet.
+        line_after(0, data.replace(b"\r", b"\n").partition(b"\n")[2])
 
 
 def _encode(activity: Activity, pieces: Sequence[Piece]) -> list[_Write]:

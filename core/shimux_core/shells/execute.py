@@ -27,8 +27,7 @@ LONGEST_SCRIPT = 1 << 20
 _BUSY_SECONDS = 1.0
 """A shell that was given input this recently, such as Ctrl-C or a quick command, may yet come back to its prompt."""
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
-_FISH_CLEAR_KEY = b"\x1b[23;8~"
-_FISH_TAB = "\U0010fffd".encode()
+_FISH_BORDER, _FISH_TAB = "\u2063".encode(), "\u2064".encode()
 
 
 @dataclass
@@ -49,6 +48,7 @@ class Execution:
     output: Page
     duration: float
     index: int | None
+    cursor: int
 
 
 def check_script(script: str) -> str:
@@ -112,7 +112,7 @@ def type_script(activity: Activity, script: str) -> Typed:
         keys = {
             "bash": PREPARE_KEY + _PASTE_START + data + _PASTE_END + b"\r",
             "zsh": PREPARE_KEY + data + _PASTE_END,
-            "fish": _FISH_CLEAR_KEY + _PASTE_START + data.replace(b"\t", _FISH_TAB) + _PASTE_END + PREPARE_KEY,
+            "fish": _FISH_BORDER.join([_PASTE_START, data.replace(b"\t", _FISH_TAB), _PASTE_END + PREPARE_KEY]),
         }[shell.state.name]
     terminal.write(keys)
     return typed
@@ -122,7 +122,14 @@ async def see_through(activity: Activity, typed: Typed, deadline: float) -> Exec
     """Waits for a typed script to end. At the deadline it is left running."""
     shell = activity.shell
     condition = _ScriptEnded(activity, typed)
-    ending = await wait_until(condition, deadline)
+    try:
+        ending = await wait_until(condition, deadline)
+    finally:
+        if typed.guest and shell.command(typed.index) is None:
+            # What read the line was no shell after all.
+            shell.announce(None)
+            if typed.echo_is_off:
+                activity.terminal.set_echo(True)
     command, end = shell.command(typed.index), activity.journal.end
     if condition.incomplete:
         output = await _output(activity, command, end)
@@ -132,10 +139,6 @@ async def see_through(activity: Activity, typed: Typed, deadline: float) -> Exec
     if ending.met and command is None:
         output = await _complaint(activity, typed)
         return _execution("syntax_error", shell.state.end_status or None, output, typed, None)
-    if command is None and typed.guest and not activity.released:
-        shell.announce(None)
-        if typed.echo_is_off:
-            activity.terminal.set_echo(True)
     output = await _output(activity, command, end)
     if ending.met and command:
         return _execution("finished", command.exit_code, output, typed, command)
@@ -174,8 +177,15 @@ def _execution(
     outcome: ExecOutcome, exit_code: int | None, output: Page, typed: Typed, command: Command | None
 ) -> Execution:
     if command is None:
-        return Execution(outcome, exit_code, output, max(time.time() - typed.at, 0), None)
-    return Execution(outcome, exit_code, output, (command.ended_at or time.time()) - command.started_at, command.index)
+        return Execution(outcome, exit_code, output, max(time.time() - typed.at, 0), None, typed.offset)
+    return Execution(
+        outcome,
+        exit_code,
+        output,
+        (command.ended_at or time.time()) - command.started_at,
+        command.index,
+        command.output_start,
+    )
 
 
 async def _output(activity: Activity, command: Command | None, end: int) -> Page:

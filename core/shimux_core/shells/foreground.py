@@ -19,6 +19,7 @@ PREPARE_KEY = b"\x1b[24;8~"
 SETTLE = 0.05
 """Seconds of silence after which the output of a shell that prints no marks is taken to be complete."""
 
+_PROBE_KEY = b"\x1b[24;14~"
 _POSIX_SHELLS = ("sh", "dash", "ash", "bash", "zsh", "ksh", "mksh", "oksh", "ksh93", "yash", "posh")
 
 
@@ -70,14 +71,14 @@ class Mender:
             return time.time() + remaining
         if (guest := shell.command(shell.state.guest)) is not None:
             interrupted = (activity.last_input.interrupted_at or 0) >= guest.output_start
-            if interrupted and guest_shell(activity) and _shows_prompt(activity):
+            if interrupted and terminal.foreground_pid() == shell.state.announced_to and _shows_prompt(activity):
                 shell.abandon_guest()
         elif shell.state.phase in ("starting", "running") and terminal.foreground_pid() == terminal.pid:
             if _interactive_shell(terminal.pid) and not _started_with_hooks(terminal.pid):
                 shell.abandon_hooks()
             elif self._is_bash_at_a_prompt() and self._probed_at != shell.state.phase_offset:
                 self._probed_at = shell.state.phase_offset
-                terminal.write(PREPARE_KEY)
+                terminal.write(_PROBE_KEY)
         return float("inf")
 
     def _is_bash_at_a_prompt(self) -> bool:

@@ -53,6 +53,8 @@ class ShellState:
     """The open command of a shell without hooks, which may itself be the `running` command of one with them."""
     announced: str | None = None
     """The text of the next command, when it is we who type it."""
+    announced_to: int | None = None
+    """The process that had the terminal then."""
     end_offset: int = 0
     end_status: int | None = None
     """Of the last `D`, also when no command ran."""
@@ -115,6 +117,7 @@ class ShellTracker:
             self.state.token, self.state.scanned = os.urandom(6).hex(), self._terminal.offset
             self.follow()
         self.state.announced = line and line[:COMMAND_TEXT_KEPT]
+        self.state.announced_to = self._terminal.foreground_pid()
         self._save()
 
     def abandon_guest(self) -> None:
@@ -150,6 +153,8 @@ class ShellTracker:
         if "guest" in mark.fields:
             self._take_guest(mark, now)
         elif mark.serial is not None and mark.serial < state.serial + (mark.kind == "prompt"):
+            return
+        elif state.phase == "unmarked" and mark.kind != "prompt":
             return
         elif mark.kind == "C":
             # Each command of a pasted script prints one; the first starts the record.

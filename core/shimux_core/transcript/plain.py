@@ -21,6 +21,7 @@ _STRING = r"\][^\x07\x1b\n]*\x07?|[PX^_k][^\x1b\n]*"
 _INERT = re.compile(r"\x1b\[[0-9;:]*m")
 _CONTROL = re.compile(rf"\x1b(?:\[([0-?]*)([ -/]*[@-~])|{_STRING}|[ -/]*[0-~])|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNFINISHED = re.compile(rb"\x1b(?:\[[0-?]{0,200}[ -/]{0,8}|\][^\x07\n]*|[PX^_k][^\n]*|[ -/]{0,8})\Z")
+_COMMAND_END = re.compile(r"\x1b\]133;(?:D[;\d]*;shimux=|S;.*;at=end)")
 _PLAIN_BYTES = bytes([9, 10, *range(0x20, 0x7F)])
 
 
@@ -184,7 +185,7 @@ class PlainText:
             self._end_line()
         elif sequence == "\x1bM":
             self._obey_csi("", "A")
-        elif sequence in ("\x1bc", "\x1b8") or sequence.startswith("\x1b]133;D") or sequence.endswith(";at=end\a"):
+        elif sequence in ("\x1bc", "\x1b8") or _COMMAND_END.match(sequence):
             self._leave_line()
 
     def _return(self) -> None:

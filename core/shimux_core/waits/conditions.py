@@ -47,6 +47,7 @@ class Printed(Condition):
 
     async def check(self) -> Ending | None:
         line = await self._search.advance()
+        self.due = self._search.due
         return None if line is None else Ending(True, "matched", line=line)
 
     def note_input(self, _: object) -> None:

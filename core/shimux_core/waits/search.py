@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import asyncio
 import copy
+import math
 import re
+import time
 from collections import Counter, deque
 from typing import TYPE_CHECKING
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 _MOST_MATCHES = 100_000
 _LONGEST_LINE_SHOWN = 1000
 _HELD_PIECES = 256
+_TYPED_AHEAD_SECONDS = 0.3
 
 
 class OutputSearch:
@@ -40,12 +43,22 @@ class OutputSearch:
         self._at_prompt = since.echoer == "shell"
         self._held: deque[str] | None = None
         """Output since a line was submitted at the prompt: all of it is echo if a command then starts."""
+        self._held_at = 0.0
+        self._hold_is_a_guess = False
+        """Nothing was submitted at this prompt, but the shell may be about to read what was typed ahead."""
         self._before = ""
         """What the open line held when the search began: old, but perhaps the first half of an echo."""
         self._searched = ""
         self._reach = max(pattern.reach, _LONGEST_LINE_SHOWN)
         self._screen_before = activity.screen_before if activity.last_input.at == since.at else None
         self.note_input()
+
+    @property
+    def due(self) -> float:
+        """When to advance even if there is no new output."""
+        if self._held is None or not self._hold_is_a_guess:
+            return math.inf
+        return min(self._activity.terminal.last_output_at, self._held_at + 1) + _TYPED_AHEAD_SECONDS
 
     def note_input(self, _: object = None) -> None:
         """Call on each input that is sent during the search, whose echo must not match either."""
@@ -104,8 +117,8 @@ class OutputSearch:
         else:
             self._begun, self._before = True, self._plain.open_line
             self._plain.forget_open_line()
-        if self._at_prompt and typed.submitted_at == typed.offset and self._held is None:
-            self._held = deque(maxlen=_HELD_PIECES)
+        if self._at_prompt and typed.submitted_at == typed.offset:
+            self._held, self._hold_is_a_guess = self._held or deque(maxlen=_HELD_PIECES), False
 
     async def _take_output(self, data: bytes) -> str | None:
         base, position = self._offset, 0
@@ -130,14 +143,20 @@ class OutputSearch:
         elif held:
             line = await self._take_text("".join(held))
         self._at_prompt = mark.kind in ("prompt", "continuation")
+        if self._at_prompt and self._echo and self._begun:
+            self._held, self._hold_is_a_guess = deque(maxlen=_HELD_PIECES), True
+            self._held_at = time.time()
         return line
 
     async def _take_text(self, text: str) -> str | None:
         if not text:
             return None
         if self._held is not None:
-            self._held.append(text)
-            return None
+            if not self._hold_is_a_guess or len(self._held) < _HELD_PIECES - 1:
+                self._held.append(text)
+                return None
+            # So much output at a prompt is a background job's.
+            text, self._held = "".join([*self._held, text]), None
         if not self._begun:
             self._without_echo(text)
             return None
@@ -173,7 +192,7 @@ class OutputSearch:
     async def _search_rest(self) -> str | None:
         """The open line, which may yet change, and the screen of a full-screen program."""
         activity = self._activity
-        if self._held is not None and activity.terminal.exit:
+        if self._held is not None and (activity.terminal.exit or self.due <= time.time()):
             held, self._held = self._held, None
             if (line := await self._take_text("".join(held))) is not None:
                 return line

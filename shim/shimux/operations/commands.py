@@ -52,6 +52,7 @@ class ExecResult:
         "`incomplete`: an unclosed quote or the like, which was discarded; `exited`: the shell itself ended"
     )
     index: int | None = described("its number in `commands`", default=None)
+    cursor: int | None = described("where its output starts, as `read --cursor` takes it", default=None)
     dropped_bytes: int = described("output from its beginning that the journal no longer holds", default=0)
     screen: str | None = described("the screen, if the command did not come to its end", default=None)
     message: str | None = described("what happened then, in words", default=None)
@@ -132,6 +133,7 @@ def _exec_result(activity: Activity, request: ExecRequest, execution: Execution)
         duration_ms=round(execution.duration * 1000),
         outcome=execution.outcome,
         index=execution.index,
+        cursor=execution.cursor,
         dropped_bytes=execution.output.dropped_bytes,
         screen=None if execution.outcome == "finished" else screen_text(activity),
         message=message,
@@ -154,6 +156,7 @@ class CommandInfo:
     started_at: float = described("Unix time")
     ended_at: float | None = described("null while it runs")
     cwd: str | None = described("where it was started")
+    cursor: int = described("where its output starts, as `read --cursor` takes it")
     output: str | None = described("on request", default=None)
     dropped_bytes: int = described("output that the journal no longer holds", default=0)
 
@@ -205,6 +208,7 @@ async def _describe(activity: Activity, command: Command, with_output: bool) -> 
         started_at=command.started_at,
         ended_at=command.ended_at,
         cwd=command.cwd,
+        cursor=command.output_start,
     )
     if with_output:
         page = await output_of(activity, command)

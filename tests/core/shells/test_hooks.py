@@ -35,7 +35,11 @@ def test_other_launches_are_left_alone(argv):
     ],
 )
 def test_bash_reads_the_files_it_would(box, argv, expected):
-    for path, word in [(box.home / ".bashrc", "rc"), (box.home / ".profile", "profile"), (box.work / "other rc", "other")]:
+    for path, word in [
+        (box.home / ".bashrc", "rc"),
+        (box.home / ".profile", "profile"),
+        (box.work / "other rc", "other"),
+    ]:
         path.write_text(f"declare seen=${{seen}}{word}\n")
     assert program(box, *argv).exec("echo $seen") == (f"{expected}\n", 0)
 
@@ -52,6 +56,14 @@ def test_bash_is_as_it_would_be(box):
     history = (box.home / ".bash_history").read_text()
     assert history.count("echo was") == 2
     assert "shimux" not in history
+
+
+@pytest.mark.parametrize("rc", ["readonly PROMPT_COMMAND=true", "set +o emacs", "exec dash", "set -u -o vi"])
+def test_exec_works_whatever_the_rc_file_does(box, rc):
+    (box.home / ".bashrc").write_text(f"{rc}\n")
+    pane = program(box, "bash")
+    assert pane.exec("echo a; false") == ("a\n", 1)
+    assert pane.exec("echo b") == ("b\n", 0)
 
 
 @pytest.mark.parametrize("moved", [False, True])

@@ -32,7 +32,7 @@ CASES = {
     "insert and delete": (b"ac\b\x1b[@b\x1b[3D\x1b[P\r\n", "bc\n"),
     "cursor addressing": (b"\x1b[1;1Hone\x1b[1;6Htwo\x1b[3;1Hthree", "one  two\nthree"),
     "a shell's way to a fresh row": (b"abc%" + b" " * 19 + b"\r \r$ ", "abc%\n$ "),
-    "the end of a command ends its line": (b"abc\x1b]133;D;0\x07$ ", "abc\n$ "),
+    "the end of a command ends its line": (b"abc\x1b]133;D;0;shimux=ab.1\x07$ ", "abc\n$ "),
 }
 
 
@@ -62,7 +62,23 @@ def test_held_counts_an_incomplete_end():
     assert (plain.held, plain.open_line) == (2007, "ab日")
 
 
-PIECES = [b"\x1b", b"[", b"]", b"\r", b"\n", b"\b", b"\t", b"\a", b"9", b"0", b";", b"?", b" ", b"\xe6\x97\xa5", b"\xff"]
+PIECES = [
+    b"\x1b",
+    b"[",
+    b"]",
+    b"\r",
+    b"\n",
+    b"\b",
+    b"\t",
+    b"\a",
+    b"9",
+    b"0",
+    b";",
+    b"?",
+    b" ",
+    b"\xe6\x97\xa5",
+    b"\xff",
+]
 PIECES += [b"\x1b[" + count + bytes([final]) for final in b"ABCDEFGHJKPX@bdm" for count in (b"", b"2", b"99999999")]
 
 

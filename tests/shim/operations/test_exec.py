@@ -25,6 +25,8 @@ def test_output_status_and_state(box, name):
     assert pane.exec("printf 'no newline'; sh -c 'exit 7'") == ("no newline", 7)
     assert pane.exec("echo $status" if name == "fish" else "echo $?") == ("7\n", 0)
     assert pane.exec("cd /usr") == ("", 0)
+    if name in ("bash", "zsh"):
+        assert pane.exec("echo $_") == ("/usr\n", 0)
     done = pane.run("exec", "pwd; false")
     assert (done.stdout, done.stderr, done.returncode) == ("/usr\n", "", 1)
     assert pane.exec("seq 20000") == ("".join(f"{n}\n" for n in range(1, 20001)), 0)
@@ -159,6 +161,17 @@ def test_a_shell_started_in_the_shell(box, inner):
 def test_assume_shell_reaches_one_behind_another_program(box):
     pane = program(box, sys.executable, "-ISc", "import pty; pty.spawn(['sh'])", options=("--wait-idle",))
     assert pane.exec("echo far; (exit 2)", "--assume-shell") == ("far\n", 2)
+    assert pane.exec("sleep 100", "--assume-shell", "--timeout", "300ms")[1] is None
+    pane.out("press", "C-c")
+    assert pane.exec("echo again", "--assume-shell") == ("again\n", 0)
+
+
+def test_waiting_leaves_an_answer_to_readline_alone(box):
+    pane = shell(box)
+    pane.out("send", "read -ep 'name: ' name; echo hello $name", "Enter", "--wait-for", "name: ")
+    pane.out("type", "you")
+    assert pane.times_out("--command")
+    assert pane.json("press", "Enter", "--wait-for", "hello")["matched_line"] == "hello you"
 
 
 def test_marks_in_displayed_output_are_not_believed(box):
@@ -208,6 +221,7 @@ def test_commands_are_recorded_whoever_types_them(box, name):
         ("true", 0, "/usr", ""),
     ]
     assert all(record["started_at"] <= record["ended_at"] for record in records)
+    assert pane.out("read", "--cursor", records[1]["cursor"], "--limit", "1") == "a;b 5%\n"
     assert pane.json("commands", "--index", "1")[0]["exit_code"] == 1
     assert pane.json("commands", "--index", "9")["error"]["code"] == "no_command"
 

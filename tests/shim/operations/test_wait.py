@@ -35,7 +35,7 @@ def test_neither_the_echo_nor_old_output_matches(box, gate, name):
 
 @pytest.mark.parametrize("name", ["bash", "zsh", "fish", "dash"])
 def test_the_echo_of_a_line_typed_ahead_does_not_match(box, gate, name):
-    pane = shell(box, name)
+    pane = shell(box, name, "--size", "30x10")
     pane.out("send", f"cat {gate}", "Enter")
     pane.out("send", f"cat {gate}; echo DONE", "Enter")
     gate.write_text("")
@@ -61,6 +61,14 @@ def test_the_echo_of_send_keys_does_not_match(box, gate):
     assert pane.times_out("DONE")
     gate.write_text("")
     assert pane.json("wait", "DONE")["matched_line"] == "DONE"
+
+
+def test_paste_buffer_is_input_too(box):
+    box.tmux("new", "-d", "-s", "pasted", "echo old; exec cat")
+    pane = Pane(box, "pasted")
+    pane.out("wait", "old")
+    box.tmux("set-buffer", "text", ";", "paste-buffer", "-t", "pasted")
+    assert pane.times_out("--regex", "old|text")
 
 
 @pytest.mark.parametrize("ready", [True, False])

@@ -81,32 +81,35 @@ __shimux_prompt() {
 
 # Assigning to PROMPT_COMMAND replaces only its first element, so the last one survives and mends the rest.
 __shimux_install() {
+    [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}} != *r* ]] || return 0
     local end='{ __shimux_end "$_" && :; } 2>/dev/null' start='$({ __shimux_start; } 2>/dev/null)'
     local tag=$__shimux_token'.${__shimux_serial}' first=${PROMPT_COMMAND-}
     builtin shopt -q promptvars || start='\e]133;C;shimux='$__shimux_token'\a' tag=$__shimux_token
     local more='\[\e]133;S;shimux='$tag';at=continuation\a\]'
     [[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
     [[ ${PS2-} == *"$more"* ]] || PS2=${PS2-}$more
-    [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}} != *r* ]] || return 0
     [[ ! $first || $first == "$end"* ]] || PROMPT_COMMAND[0]=$end$'\n'${first//"$end"/:}
     PROMPT_COMMAND[1000]='{ __shimux_prompt; } 2>/dev/null'
     # A shell started from this one has none of these functions.
     builtin export -n PS0 PS2
 }
 
-# `exec` presses a key before it pastes a script, and to ask for the status of one that removed the hooks. The key is
-# a macro of two: this function, and one that this function decides on.
-__shimux_key() {
-    local status=$? next='""'
+# `exec` presses this key before it pastes a script.
+__shimux_prepare() {
     READLINE_LINE= READLINE_POINT=0
+    [[ $- != *H* ]] || __shimux_expansion=1
+    builtin set +H
+}
+
+# This key asks for the status of a command that may have removed the hooks. It is a macro of two keys: this function,
+# and one that this function decides on.
+__shimux_probe() {
+    local status=$? next='""'
     if [[ ${PROMPT_COMMAND[1000]-} != *__shimux_prompt* ]]; then
         # Changing PS0 while a line is being read makes bash print freed memory, so a new prompt does the mending.
         __shimux_mark "D;$status"
-        __shimux_ended=1 next=accept-line
+        __shimux_ended=1 next=accept-line READLINE_LINE= READLINE_POINT=0
         PROMPT_COMMAND[1000]='{ __shimux_prompt; } 2>/dev/null'
-    elif [[ $- == *H* ]]; then
-        __shimux_expansion=1
-        builtin set +H
     fi
     builtin bind '"\e[24;15~": '"$next"
 }
@@ -114,8 +117,9 @@ __shimux_key() {
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ -o emacs || -o vi ]] &&
     __shimux_install && [[ ${PROMPT_COMMAND[1000]-} ]]; then
     for __shimux_keymap in emacs vi-insert vi-command; do
-        builtin bind -m "$__shimux_keymap" '"\e[24;8~": "\e[24;16~\e[24;15~"'
-        builtin bind -m "$__shimux_keymap" -x '"\e[24;16~": { __shimux_key "$_"; } 2>/dev/null'
+        builtin bind -m "$__shimux_keymap" -x '"\e[24;8~": { __shimux_prepare "$_"; } 2>/dev/null'
+        builtin bind -m "$__shimux_keymap" '"\e[24;14~": "\e[24;16~\e[24;15~"'
+        builtin bind -m "$__shimux_keymap" -x '"\e[24;16~": { __shimux_probe "$_"; } 2>/dev/null'
         builtin bind -m "$__shimux_keymap" '"\e[200~": bracketed-paste-begin'
     done
     builtin unset __shimux_keymap

@@ -40,18 +40,20 @@ function __shimux_error --on-event fish_posterror
     __shimux_prompt
 end
 
-# `exec` presses this key after it has pasted a script. A paste loses its tabs, so another character stands for them.
+# `exec` presses this key after it has pasted a script between two invisible characters, which part it from whatever was
+# left on the line. A paste loses its tabs, so a third stands for those.
 function __shimux_submit
-    set -l script (commandline | string collect)
-    if string match -q -- '*'\U0010fffd'*' $script
-        commandline -r -- (string replace -a -- \U0010fffd \t $script | string collect)
-    end
-    commandline --is-valid
+    set -l line (commandline | string collect)
+    set -l script
+    string match -qr -- '(?s)\x{2063}(?<script>.*)\x{2063}' $line; or return
+    commandline -r -- (string replace -a -- \u2064 \t $script | string collect)
+    commandline --is-valid 2>/dev/null
     if test $status = 2
         __shimux_mark S ';at=continuation'
     else
         set -g __shimux_submitted
-        commandline -f execute
+        # From fish 4 on this would run here, and a syntax error would name this function; the binding does it.
+        string match -q '3.*' $version; and commandline -f execute
     end
 end
 
@@ -59,17 +61,11 @@ function __shimux_accepted --on-event fish_preexec
     set -e __shimux_submitted
 end
 
-function __shimux_clear
-    commandline -r ''
-end
-
 for __shimux_mode in default insert
     if string match -q '3.*' $version
-        bind -M $__shimux_mode \e\[23\;8~ __shimux_clear
         bind -M $__shimux_mode \e\[24\;8~ __shimux_submit
     else
-        bind -M $__shimux_mode ctrl-alt-shift-f11 __shimux_clear
-        bind -M $__shimux_mode ctrl-alt-shift-f12 __shimux_submit
+        bind -M $__shimux_mode ctrl-alt-shift-f12 __shimux_submit execute
     end
 end
 set -e __shimux_mode
