@@ -97,12 +97,13 @@ class _Borders:
 
     def _border_cell(self, x: int, y: int) -> Run:
         owners = self._owners[x, y]
+        outer = x >= self._window.cols or y >= self._window.rows
         if self._kind == "number":
-            glyph = str(owners[0].index % 10)
+            glyph = "*" if outer else str(owners[0].index % 10)
         else:
             joins = self._joins(x - 1, y) << 3 | self._joins(x + 1, y) << 2
             glyph = _GLYPHS[self._kind][joins | self._joins(x, y - 1) << 1 | self._joins(x, y + 1)]
-        if x >= self._window.cols or y >= self._window.rows:
+        if outer:
             return Run(glyph)
         style = self._style(owners[0], self._claims(self._active, x, y))
         marked = self._client.world.marked
