@@ -12,7 +12,8 @@ from shimux_core.screen.widths import text_width
 
 TEXT = ["a", "hello world", "x" * 19, " ", "\r\n", "\r", "\t", "\b", "\x07", "日本", "e\u0301", "❤️", "👩‍💻"]
 SEQUENCES = (
-    "[m\x1b[K [31m [1;44m [m [0m [4:3;38;2;1;2;3m [48;2;9;8;7m [K [1K [2K [J [1J [2J [3J [H [3;5H [5;20H [A [2B [3C [2D [L [M "
+    "[m\x1b[K [31m [1;44m [m [0m [4:3;38;2;1;2;3m [48;2;9;8;7m "
+    "[K [1K [2K [J [1J [2J [3J [H [3;5H [5;20H [A [2B [3C [2D [L [M "
     "[2@ [2P [3X [S [T M D E 7 8 [2;4r [r [?1049h [?1049l [?47h [?47l [?6h [?6l [?7l [?7h [4h [4l (0 (B c H [3g [Z "
     "]8;;http://x\x1b\\ ]8;;\x07 ]0;title\x07 [6n ]133;A\x07 Ptmux;\x1b\x1bx\x1b\\ [?1000h [>1u [?25l = kname\x1b\\"
 )
