@@ -73,6 +73,8 @@ async def type_into(
         raise ShimuxError("timeout", "the program is still taking another caller's input; nothing was sent") from None
     try:
         await asyncio.sleep(min(activity.escape_at + GAP_SECONDS - time.time(), GAP_SECONDS))
+        if activity.shell.state.phase == "running":
+            await terminal.catch_up()
         await shell_settled(activity, deadline)
         await _lines_fit(activity, b"".join([write.data for write in _encode(activity, pieces)]), deadline)
         await terminal.catch_up()
@@ -80,6 +82,9 @@ async def type_into(
             raise ShimuxError("exited", "the program has ended, so nothing was sent; `restart` starts it again")
         writes = _encode(activity, pieces)
         data = b"".join([write.data for write in writes])
+        if activity.shell.state.phase == "prompt" and not data.startswith(b"\x1b[200~"):
+            # The shell reads the first line itself, and what reads the others is not known yet.
+            line_after(0, data.replace(b"\r", b"\n").partition(b"\n")[2])
         if unless_typing and activity.has_draft:
             return Delivery(0, len(data), refused=True)
         if data:
@@ -123,10 +128,7 @@ async def _lines_fit(activity: Activity, data: bytes, deadline: float) -> None:
                 raise
             await asyncio.sleep(10 * _RECHECK)
         else:
-            break
-    if activity.shell.state.phase == "prompt" and not data.startswith(b"\x1b[200~"):
-        # The shell reads the first line itself, and what reads the others is not known yet.
-        line_after(0, data.replace(b"\r", b"\n").partition(b"\n")[2])
+            return
 
 
 def _encode(activity: Activity, pieces: Sequence[Piece]) -> list[_Write]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from shimux_core import processes
-from shimux_core.activity.typist import FIRST_PROMPT_SECONDS, shell_settled
+from shimux_core.activity.typist import shell_settled
 from shimux_core.errors import ShimuxError
-from shimux_core.shells.foreground import PREPARE_KEY, Mender, foreground_name, guest_shell, last_guest_command
+from shimux_core.shells.foreground import PREPARE_KEY, SETTLE, Mender, foreground_name, guest_shell, last_guest_command
 from shimux_core.shells.guest import guest_line
 from shimux_core.transcript.pages import Page, read_plain
 from shimux_core.waits.conditions import Condition, Ending, at_prompt
@@ -26,6 +26,9 @@ ExecOutcome = Literal["finished", "syntax_error", "incomplete", "exited", "needs
 LONGEST_SCRIPT = 1 << 20
 _BUSY_SECONDS = 1.0
 """A shell that was given input this recently, such as Ctrl-C or a quick command, may yet come back to its prompt."""
+_SLOW_PROMPT_SECONDS = 15.0
+_STTY_PATHS = ("/bin/stty", "/usr/bin/stty")
+_KILL_LINE = b"\x15"
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _FISH_BORDER, _FISH_TAB = "\u2063".encode(), "\u2064".encode()
 
@@ -78,44 +81,55 @@ async def await_prompt(activity: Activity, deadline: float, *, assume_shell: boo
             free = not activity.keyboard.locked() and state.guest is None and state.announced is None
             if free and (at_prompt(activity) or (assume_shell and state.phase in ("running", "unmarked"))):
                 return
-            # A shell that is slow to start or to draw its prompt is not busy.
-            patience = FIRST_PROMPT_SECONDS * 2 if state.phase in ("starting", "prompting") else _BUSY_SECONDS
-            until = min(min(max(activity.last_input.at, state.started_at), began) + patience, deadline)
-            if state.phase in ("prompt", "prompting") or due < float("inf"):
-                until = max(until, min(began + patience / (1 if state.phase == "prompting" else 4), deadline))
+            until = min(_patience_ends(activity, began), deadline)
             if time.time() >= until:
                 raise _busy(activity)
             await watch.pause(until, due)
 
 
+def _patience_ends(activity: Activity, began: float) -> float:
+    state = activity.shell.state
+    if state.phase in ("starting", "prompting"):
+        return began + _SLOW_PROMPT_SECONDS
+    last_change = min(max(activity.last_input.at, state.started_at), began)
+    # Telling that a shell is at its prompt can itself take a short silence.
+    return max(
+        last_change + _BUSY_SECONDS, began + 4 * SETTLE, min(state.phase_at + 4 * SETTLE, began + _SLOW_PROMPT_SECONDS)
+    )
+
+
 def type_script(activity: Activity, script: str) -> Typed:
     terminal, shell = activity.terminal, activity.shell
     typed = Typed(shell.state.next_index, terminal.offset, time.time(), guest=shell.state.phase != "prompt")
-    shell.announce(script)
     data = script.encode(errors="surrogateescape")
+    shell.announce(script)
     if typed.guest:
-        name = guest_shell(activity)
-        canonical, echo = terminal.line_mode()
-        stty = (
-            next(filter(os.path.isfile, ("/bin/stty", "/usr/bin/stty")), None) if name and canonical and echo else None
-        )
-        cwd = (name and processes.cwd(terminal.foreground_pid() or 0)) or ""
-        last = last_guest_command(activity)
-        tag = f"{shell.state.token}.{typed.index}"
-        keys = b"\x15" + guest_line(script, name or "sh", tag, cwd, last.exit_code if last else None, stty)
-        activity.script_typed(data + b"\r")
-        if stty:
-            typed.echo_is_off = True
-            terminal.set_echo(False)
+        _type_for_guest(activity, script, typed)
+        return typed
+    paste = _PASTE_START + data + _PASTE_END
+    activity.script_typed(paste + b"\r")
+    if shell.state.name == "fish":
+        terminal.write(_FISH_BORDER.join([_PASTE_START, data.replace(b"\t", _FISH_TAB), _PASTE_END]) + PREPARE_KEY)
+    elif shell.state.name == "zsh":
+        terminal.write(PREPARE_KEY + data + _PASTE_END)
     else:
-        activity.script_typed(_PASTE_START + data + _PASTE_END + b"\r")
-        keys = {
-            "bash": PREPARE_KEY + _PASTE_START + data + _PASTE_END + b"\r",
-            "zsh": PREPARE_KEY + data + _PASTE_END,
-            "fish": _FISH_BORDER.join([_PASTE_START, data.replace(b"\t", _FISH_TAB), _PASTE_END + PREPARE_KEY]),
-        }[shell.state.name]
-    terminal.write(keys)
+        terminal.write(PREPARE_KEY + paste + b"\r")
     return typed
+
+
+def _type_for_guest(activity: Activity, script: str, typed: Typed) -> None:
+    terminal, name = activity.terminal, guest_shell(activity)
+    # Only the kernel's echo can be switched off from here, not a line editor's or a far terminal's.
+    stty = next(filter(os.path.isfile, _STTY_PATHS), None) if name and all(terminal.line_mode()) else None
+    cwd = (name and processes.cwd(terminal.foreground_pid() or 0)) or ""
+    last = last_guest_command(activity)
+    tag = f"{activity.shell.state.token}.{typed.index}"
+    line = guest_line(script, name or "sh", tag, cwd, last.exit_code if last else None, stty)
+    activity.script_typed(script.encode(errors="surrogateescape") + b"\r")
+    if stty:
+        typed.echo_is_off = True
+        terminal.set_echo(False)
+    terminal.write(_KILL_LINE + line)
 
 
 async def see_through(activity: Activity, typed: Typed, deadline: float) -> Execution:

@@ -46,6 +46,7 @@ class ShellState:
     scanned: int
     phase: Phase
     phase_offset: int
+    phase_at: float = 0.0
     serial: int = 0
     next_index: int = 0
     running: int | None = None
@@ -152,9 +153,7 @@ class ShellTracker:
         state = self.state
         if "guest" in mark.fields:
             self._take_guest(mark, now)
-        elif mark.serial is not None and mark.serial < state.serial + (mark.kind == "prompt"):
-            return
-        elif state.phase == "unmarked" and mark.kind != "prompt":
+        elif self._is_stray(mark):
             return
         elif mark.kind == "C":
             # Each command of a pasted script prints one; the first starts the record.
@@ -180,6 +179,13 @@ class ShellTracker:
         state.scanned = mark.end
         self._save()
 
+    def _is_stray(self, mark: Mark) -> bool:
+        """A replay of an earlier mark, or one from hooks that could be installed only in part."""
+        state = self.state
+        if mark.kind == "prompt":
+            return mark.serial is not None and mark.serial <= state.serial
+        return state.phase == "unmarked" or (mark.serial is not None and mark.serial < state.serial)
+
     def _take_guest(self, mark: Mark, now: float) -> None:
         """The serial of these marks is the index of their command."""
         state = self.state
@@ -191,7 +197,7 @@ class ShellTracker:
             state.guest = None
 
     def _enter(self, phase: Phase, mark: Mark) -> None:
-        self.state.phase, self.state.phase_offset = phase, mark.end
+        self.state.phase, self.state.phase_offset, self.state.phase_at = phase, mark.end, time.time()
 
     def _line_of(self, mark: Mark) -> str | None:
         line = mark.text("line")

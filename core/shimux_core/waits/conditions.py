@@ -125,12 +125,12 @@ class CommandFinished(Condition):
 
 def at_prompt(activity: Activity) -> bool:
     """Whether the pane's shell asks for a command. It may take SETTLE seconds of silence to tell."""
-    if activity.shell.state.phase != "prompt":
-        return (activity.quiet_for >= SETTLE or activity.shell.state.phase == "unmarked") and bool(
-            guest_at_prompt(activity) and guest_shell(activity)
-        )
+    state = activity.shell.state
+    if state.phase != "prompt":
+        return guest_at_prompt(activity) and guest_shell(activity) is not None
     if activity.awaits_shell:
         return False
-    return not activity.last_input.typed_ahead or (
-        activity.quiet_for >= SETTLE and not activity.terminal.unread_input()
-    )
+    if not activity.last_input.typed_ahead:
+        return True
+    # The shell may be about to run another line.
+    return time.time() - state.phase_at >= SETTLE and not activity.terminal.unread_input()

@@ -174,6 +174,13 @@ def test_waiting_leaves_an_answer_to_readline_alone(box):
     assert pane.json("press", "Enter", "--wait-for", "hello")["matched_line"] == "hello you"
 
 
+def test_a_talkative_background_job_does_not_make_the_shell_busy(box):
+    pane = shell(box)
+    pane.out("send", "while sleep 0.01; do echo tick; done &", "Enter", "true", "Enter")
+    output, status = pane.exec("echo mine; kill %1")
+    assert ("mine\n" in output, status) == (True, 0)
+
+
 def test_marks_in_displayed_output_are_not_believed(box):
     pane = shell(box)
     pane.exec("false")
