@@ -72,6 +72,8 @@ class _Expression:
         import regex
 
         self.may_end_in_space = " " in source or "\\s" in source
+        if re.search(r"(?<!\\)\(\?(?:R|[-+]?\d|&|P[>&])", source):
+            raise ShimuxError("usage", "the regular expression is recursive, which can use memory without bound")
         if _copies(source) > LARGEST_REPEAT:
             raise ShimuxError("usage", f"the regular expression repeats something more than {LARGEST_REPEAT} times")
         try:

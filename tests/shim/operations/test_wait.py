@@ -206,6 +206,7 @@ def test_endless_backtracking_is_stopped(box):
     [
         ["--wait-for", "(", "--regex"],
         ["--wait-for", "((a{999}){999}){999}", "--regex"],
+        ["--wait-for", "(?R)", "--regex"],
         ["--wait-for", ""],
         ["--wait-for", "a", "--wait-idle"],
         ["--wait-idle", "--regex"],
