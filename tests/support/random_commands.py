@@ -103,6 +103,9 @@ class Commands:
                 # tmux can loop for ever once it has renumbered a session that holds a window twice.
                 return ["unlink-window", "-t", "{session_id}:{window_index}".format(**row)]
         first, second = self._one(), self._one()
+        if any(row["session_group"] for row in self._rows) and ["kill-window", "-a"] in (first[:2], second[:2]):
+            # In a group, tmux can lose track of the window to spare, and kills it too.
+            return self.draw(listing)
         # Later on a line that changed it, tmux takes a window to have another link, and unlink-window destroys it.
         return [*first, ";", *second] if self._random.random() < 0.1 and second[0] != "unlink-window" else first
 

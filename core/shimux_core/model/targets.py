@@ -13,7 +13,7 @@ from shimux_core.model.entities import Link, Pane, Session, Window
 from shimux_core.model.linking import MAX_INDEX
 
 if TYPE_CHECKING:
-    from shimux_core.model.world import World
+    from shimux_core.model.registry import Registry
 
 T = TypeVar("T")
 Kind = Literal["session", "window", "pane"]
@@ -97,7 +97,7 @@ class TargetError(ShimuxError):
 
 
 def resolve(
-    world: World,
+    world: Registry,
     text: str | None,
     kind: Kind,
     origin: Origin,
@@ -111,27 +111,29 @@ def resolve(
     return _Search(world, origin, prefer_unattached).run(text or "", kind)
 
 
-def resolve_slot(world: World, text: str | None, origin: Origin) -> Slot:
+def resolve_slot(world: Registry, text: str | None, origin: Origin) -> Slot:
     """As `resolve` for a window, but an index need not be in use."""
     search = _Search(world, origin, free_index=True)
     target = search.run(text or "", "window")
     return Slot(target.session, search.index, None if search.vacant else target.link)
 
 
-def most_recent(world: World, prefer_unattached: bool = False) -> Target | None:
+def most_recent(world: Registry, prefer_unattached: bool = False) -> Target | None:
     """The current pane of the most recently used session."""
     preferred = (session for session in world.sessions_by_use() if not (prefer_unattached and session.attached))
     session = next(preferred, None) or next(world.sessions_by_use(), None)
     return Target.of_session(session) if session else None
 
 
-def find_session(world: World, text: str, origin: Origin) -> Session | None:
+def find_session(world: Registry, text: str, origin: Origin) -> Session | None:
     """By `$id`, name, client, unique prefix or glob; `text` is not split at `:` or `.`."""
     return _Search(world, origin).session(text, exact=False)
 
 
 class _Search:
-    def __init__(self, world: World, origin: Origin, prefer_unattached: bool = False, free_index: bool = False) -> None:
+    def __init__(
+        self, world: Registry, origin: Origin, prefer_unattached: bool = False, free_index: bool = False
+    ) -> None:
         self._world, self._origin = world, origin
         self._prefer_unattached, self._free_index = prefer_unattached, free_index
         self.index: int | None = None

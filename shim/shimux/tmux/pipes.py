@@ -7,8 +7,10 @@ sees neither an end of input nor a gap when the server is replaced.
 from __future__ import annotations
 
 import asyncio
+import os
 import socket
 import subprocess
+import tempfile
 from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -61,16 +63,8 @@ class Pipes:
         try:
             ours, theirs = socket.socketpair()
             with theirs:
-                # The outer shell leaves at once, so the command is no child of a server that may be replaced.
-                subprocess.run(
-                    ["/bin/sh", "-c", 'exec 3<&0; /bin/sh -c "$0" <&3 3<&- &', command],
-                    stdin=theirs.fileno() if reads else subprocess.DEVNULL,
-                    stdout=theirs.fileno() if types else subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    cwd=cwd,
-                    env=env,
-                    start_new_session=True,
-                )
+                stdin, stdout = (theirs.fileno() if used else subprocess.DEVNULL for used in (reads, types))
+                _start_detached(command, stdin, stdout, cwd, env)
         except OSError as error:
             raise TmuxError(f"fork error: {error.strerror}") from None
         self._server.keeper.hold(f"pipe {pane.id}", ours.fileno())
@@ -100,6 +94,14 @@ class Pipes:
             self.close(event.pane)
 
 
+def _start_detached(command: str, stdin: int, stdout: int, cwd: str, env: dict[str, str]) -> None:
+    """The outer shell leaves at once, so the command is no child of a server that may be replaced."""
+    argv = ["/bin/sh", "-c", 'exec 3<&0; /bin/sh -c "$0" <&3 3<&- &', command]
+    subprocess.run(
+        argv, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, cwd=cwd, env=env, start_new_session=True
+    )
+
+
 class _Pipe:
     def __init__(
         self,
@@ -113,7 +115,6 @@ class _Pipe:
         self._save, self._broken = save, broken
         self._loop = asyncio.get_running_loop()
         self._backlog = bytearray()
-        self._finishing = False
         self._unsubscribe = self._terminal.output.subscribe(self._take)
         channel.setblocking(False)
         self._loop.add_reader(channel, self._read)
@@ -125,11 +126,19 @@ class _Pipe:
             self._loop.add_writer(channel, self._write)
 
     def finish(self) -> None:
-        self._finishing = True
+        """What the command has yet to read is left to a process of its own, since the server may be about to end."""
         self._unsubscribe()
+        self._write()
         self._hold(False)
         self._loop.remove_reader(self._channel)
-        self._write()
+        self._loop.remove_writer(self._channel)
+        with self._channel:
+            if self._backlog:
+                self._channel.setblocking(True)
+                with tempfile.TemporaryFile() as rest:
+                    rest.write(self._backlog)
+                    rest.seek(0)
+                    _start_detached("exec cat", rest.fileno(), self._channel.fileno(), "/", {"PATH": os.defpath})
 
     def _take(self, output: Output) -> None:
         if self._progress.offset is not None:
@@ -149,10 +158,7 @@ class _Pipe:
             self._loop.add_writer(self._channel, self._write)
         else:
             self._loop.remove_writer(self._channel)
-        if self._finishing:
-            if not self._backlog:
-                self._channel.close()
-        elif self._progress.offset is not None:
+        if self._progress.offset is not None:
             self._progress.offset += sent
             self._hold(len(self._backlog) > BACKLOG_BYTES)
             self._save()

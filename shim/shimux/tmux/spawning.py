@@ -19,9 +19,12 @@ if TYPE_CHECKING:
     from shimux_core.server import Connection
 
 _FALLBACK_SHELL = "/bin/sh"
-# Leaves the alternate screen, turns off the mouse, focus and paste modes, resets the rest and erases the screen
-# downwards from the second cell, which unlike a whole erase adds nothing to the history.
-_FRESH_SCREEN = b"\x18\x1b[?1049;1000;1002;1003;1004;1005;1006;2004l\x1b[!p\x1b[?7;25h\x1b[1;2H\x1b[J\x1b[H\x1b[2K"
+_FRESH_SCREEN = (
+    b"\x18\x1b[?1049l"  # Ends any open sequence and leaves the alternate screen.
+    b"\x1b[?1;6;1000;1002;1003;1004;1005;1006;2004l\x1b[?7;25h\x1b[4l\x1b>\x1b[>4m"  # Modes.
+    b"\x1b[r\x1b[m\x1b(B\x0f"  # Margins, style and character set.
+    b"\x1b[1;2H\x1b[J\x1b[H\x1b[2K"  # Erasing in two parts, unlike erasing the whole, adds nothing to the history.
+)
 
 
 def session_environment(server: Server, session: Session | None, terminal: bool = True) -> dict[str, str]:

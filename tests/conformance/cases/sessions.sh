@@ -29,3 +29,4 @@ t kill-session -t nothing
 t kill-session -t vars
 t kill-session -a -t big
 t ls -F '#{session_name}'
+t neww \; new -d -s later \; display -p '#S'
