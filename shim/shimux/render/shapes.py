@@ -101,7 +101,7 @@ def _block(text: str, words: list[str]) -> list[Shape]:
 def _lines(words: list[str]) -> list[Shape]:
     if "DIAGONAL" in words:
         falling = Polygon(((-0.6, 0), (0.6, 0), (_W + 0.6, _H), (_W - 0.6, _H)))
-        rising = Polygon(tuple((_W - x, y) for x, y in falling.points))
+        rising = Polygon(tuple((_W - x, y) for x, y in reversed(falling.points)))
         return [falling, rising] if "CROSS" in words else [falling if words[3] == "LEFT" else rising]
     if "DASH" in words:
         count, half = {"DOUBLE": 2, "TRIPLE": 3, "QUADRUPLE": 4}[words[1]], _WEIGHTS[words[0]] / 2
