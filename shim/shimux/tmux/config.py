@@ -12,6 +12,7 @@ from shimux.tmux import limits
 from shimux.tmux.caller import Caller
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.queue import Queue, State
+from shimux.tmux.spawning import tmux_directory
 from shimux_core.model.environment import Variable
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class Config:
         """Only the first caller waits for this: the files' own `run-shell` commands may call tmux."""
         self.started = True
         self._adopt_environment(caller.env, caller.cwd)
+        tmux_directory(self._tmux.server, caller.connection)
         self.directory = caller.cwd or "/"
         files = [os.path.join(caller.cwd or "/", name) for name in named_files] or _usual_files(caller.env)
         self._stored["files"] = files

@@ -135,6 +135,8 @@ class Tmux:
         if b"\0" in content:
             raise TmuxError(f"{path}: contains NUL bytes; save it as UTF-8 text")
         text = content.decode("utf-8-sig", "surrogateescape")
+        # Among other lines a lone CR is text, such as a key to send.
+        text = text if "\n" in text else text.replace("\r", "\n")
         return parse(text, Live(self, target, path, assigns), file=path, echo=echo)
 
     def parse_command_line(self, words: Sequence[str]) -> Commands:

@@ -29,4 +29,5 @@ wait -L lock \; wait -U lock \; wait -L lock
 END
 (tmux wait -L lock \; set -g @second 1 \; wait -U lock \; wait -S done) &
 t show -gq @second \; wait -U lock \; wait done \; show -g @second
+t set-hook -g session-renamed 'run "echo unseen; exit 1" ; wait -S ran' \; rename a \; wait ran \; display -p '#{pane_in_mode}'
 t run -t %0 'echo in the pane' \; display -p -t %0 '#{pane_mode}'

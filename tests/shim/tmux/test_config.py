@@ -5,7 +5,9 @@ import pytest
 CONFIG = 'set -g @a "café"\n%if 1\nbind x {\n  display one\n}\n%endif\nset -g @b \\\n  two\n'
 
 
-@pytest.mark.parametrize("saved", [CONFIG, CONFIG.replace("\n", "\r\n"), "\ufeff" + CONFIG, CONFIG.rstrip()])
+@pytest.mark.parametrize(
+    "saved", [CONFIG, *(CONFIG.replace("\n", end) for end in ("\r\n", "\r")), "\ufeff" + CONFIG, CONFIG.rstrip()]
+)
 def test_a_file_loads_however_it_was_saved(box, saved):
     path = box.work / "my é.conf"
     path.write_bytes(saved.encode())

@@ -133,7 +133,7 @@ def test_templates(template, answers, filled):
 
 @pytest.mark.parametrize(
     ("line", "starts"),
-    [("", True), ("-L x new -d", True), ("ls ; start", True), ("lsk", True), ("ls", False), ("new -Q", False)],
+    [("", True), ("-L x new -d", True), ("ls ; start", True), ("lsk", True), ("ls", False), ("lsk -Q", False)],
 )
 def test_which_command_lines_start_a_server(line, starts):
     assert needs_server(line.split()) is starts

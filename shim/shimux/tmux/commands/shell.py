@@ -75,11 +75,11 @@ async def _run(call: Call, delay: float, word: Word | None) -> None:
 
 
 class _Output:
-    """A waiting script gets it as it comes. Otherwise it is shown when the command has ended, in a pane."""
+    """It goes to the caller, which for a hook or a file is nobody; with `-b` or `-t`, to a pane at the end."""
 
     def __init__(self, call: Call) -> None:
         self._call = call
-        self._to_caller = not (call.has("b") or (call.has("t") and call.found)) and bool(call.connection or call.client)
+        self._to_caller = not (call.has("b") or (call.has("t") and call.found))
         self._kept = bytearray()
         self._line_open = False
 
