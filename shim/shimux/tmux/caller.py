@@ -87,3 +87,19 @@ class ScriptCaller(Caller):
         else:
             self.status = 1
             self.connection.err(message.encode(errors="surrogateescape") + b"\n")
+
+
+class HookCaller(Caller):
+    """The hook of an event has no client of its own, and borrows the likeliest one."""
+
+    def __init__(self, client: Client | None) -> None:
+        super().__init__()
+        self.client = client
+
+    def write(self, data: bytes) -> None:
+        if self.client:
+            self.client.caller.write(data)
+
+    def error(self, message: str) -> None:
+        if self.client:
+            self.client.caller.error(message)

@@ -6,7 +6,7 @@ import asyncio
 from collections import deque
 from typing import TYPE_CHECKING, cast
 
-from shimux.tmux.caller import Caller
+from shimux.tmux.caller import HookCaller
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.formats import Value
 from shimux.tmux.options.table import OPTIONS, SCOPES
@@ -110,9 +110,10 @@ class Hooks:
         # Global hooks are the user's tmux configuration, which must not reach into native sessions.
         subject = event.session or event.window
         native = subject is not None and subject.native and event.client is None
-        queue = Queue(self._tmux, Caller())
+        recent = most_recent(self._world)
+        queue = Queue(self._tmux, HookCaller(self._tmux.best_client(recent.session if recent else None)))
         if target or not native:
-            target = target or most_recent(self._world)
+            target = target or recent
             state = State(target, variables=variables, in_hook=True)
             try:
                 for commands in self.commands(event.name, target, inherited=not native):

@@ -73,6 +73,7 @@ def paste_buffer(call: Call) -> None:
     if call.has("p") and pane.terminal.screen.modes.bracketed_paste:
         data = b"\x1b[200~" + data + b"\x1b[201~"
     if not pane.input_off:
+        call.server.activity.of(pane.terminal).script_typed(data)
         pane.terminal.write(data)
     if call.has("d"):
         call.tmux.buffers.delete(buffer.name)

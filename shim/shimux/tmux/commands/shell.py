@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from shimux.tmux import limits
 from shimux.tmux.call import Call
-from shimux.tmux.caller import Caller
+from shimux.tmux.caller import Caller, HookCaller
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.queue import Queue, State, Waiting
 from shimux.tmux.syntax import Word
@@ -75,7 +75,7 @@ async def _run(call: Call, delay: float, word: Word | None) -> None:
 
 
 class _Output:
-    """It goes to the caller, which for a hook or a file is nobody; with `-b` or `-t`, to a pane at the end."""
+    """It goes to the caller, or with `-b` or `-t` to a pane at the end. That of a hook or a file goes nowhere."""
 
     def __init__(self, call: Call) -> None:
         self._call = call
@@ -95,8 +95,9 @@ class _Output:
         data = bytes(self._kept) + b"\n" * self._line_open
         if last_line:
             data += last_line.encode(errors="surrogateescape") + b"\n"
-        if data and self._to_caller:
-            self._call.write(data)
+        if self._to_caller:
+            if data and not isinstance(self._call.caller, HookCaller):
+                self._call.write(data)
         elif data and (pane := self._pane()):
             self._call.tmux.show_in_pane(pane, data.decode(errors="surrogateescape").removesuffix("\n"))
 
