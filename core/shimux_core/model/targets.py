@@ -125,11 +125,6 @@ def most_recent(world: Registry, prefer_unattached: bool = False) -> Target | No
     return Target.of_session(session) if session else None
 
 
-def find_session(world: Registry, text: str, origin: Origin) -> Session | None:
-    """By `$id`, name, client, unique prefix or glob; `text` is not split at `:` or `.`."""
-    return _Search(world, origin).session(text, exact=False)
-
-
 class _Search:
     def __init__(
         self, world: Registry, origin: Origin, prefer_unattached: bool = False, free_index: bool = False
@@ -157,7 +152,7 @@ class _Search:
             raise TargetError("can't specify pane here")
 
         session = link = None
-        if session_part and (session := self.session(session_part, exact_session)) is None:
+        if session_part and (session := self._session(session_part, exact_session)) is None:
             raise TargetError(f"can't find session: {session_part}")
         if window_part:
             if session:
@@ -182,7 +177,7 @@ class _Search:
             raise TargetError(f"can't find pane: {pane_part}", partial, "window")
         return target
 
-    def session(self, text: str, exact: bool) -> Session | None:
+    def _session(self, text: str, exact: bool) -> Session | None:
         by_id = text.startswith("$")
         found = self._world.sessions.get(_number(text[1:])) if by_id else self._world.session_named(text)
         if found and not found.ended:
@@ -209,7 +204,7 @@ class _Search:
             self.index = link.index if link else None
             return link
         link = self._window_in(self._start(None).session, text, exact)
-        if link is None and or_session and (session := self.session(text, exact=False)):
+        if link is None and or_session and (session := self._session(text, exact=False)):
             return session.current
         return link
 

@@ -1,11 +1,10 @@
-"""Making and ending sessions, windows and panes, and following their terminals."""
+"""Making and ending sessions, windows and panes."""
 
 from __future__ import annotations
 
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from shimux_core.broadcast import Broadcast
@@ -15,16 +14,15 @@ from shimux_core.model import native as native_contract
 from shimux_core.model.alerts import Alerts
 from shimux_core.model.entities import Group, Link, Pane, Session, Window
 from shimux_core.model.environment import Variable
-from shimux_core.model.events import Event, OptionChange
+from shimux_core.model.events import Event
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import OptionValue
+from shimux_core.model.reactions import Reactions
 from shimux_core.model.registry import OptionDefaults, Registry
 from shimux_core.screen import protocol
 from shimux_core.shells import with_hooks
 from shimux_core.store import Store
 from shimux_core.terminal import Launch, Terminals
-
-_DECORATIONS = ("pane-border-status", "pane-scrollbars", "pane-scrollbars-position", "pane-scrollbars-style")
 
 
 class Program(NamedTuple):
@@ -53,8 +51,7 @@ class World(Registry):
         self.pane_events: Broadcast[tuple[Pane, protocol.Event]] = Broadcast()
         """What a pane's program asked of its terminal: to set the clipboard, to notify, and so on."""
         self.unsettled: dict[Pane, None] = {}
-        self._subscriptions: dict[Pane, list[Callable[[], None]]] = {}
-        self.option_changed.subscribe(self._apply_option)
+        self._reactions = Reactions(self)
         self._restore()
 
     def reconcile(self) -> None:
@@ -63,7 +60,7 @@ class World(Registry):
             if pane.terminal.exit is None:
                 pane.dead = False
             else:
-                self._program_ended(pane)
+                self._reactions.program_ended(pane)
 
     def settle(self) -> None:
         """Gives terminals their panes' sizes. Put off until now, so that a program sees one resize per command."""
@@ -303,7 +300,7 @@ class World(Registry):
         pane.command, pane.shell = list(program.command), program.shell
         pane.title, pane.terminal = os.uname().nodename, terminal
         self._register_pane(self.store.add(pane))
-        self._follow(pane)
+        self._reactions.follow(pane)
         return pane
 
     def _wrap(self, pane: Pane, name: str, cols: int, rows: int, native: bool) -> Window:
@@ -329,73 +326,9 @@ class World(Registry):
         del self.panes[pane.id]
         self.store.remove(pane)
         self.unmark(pane)
-        for unsubscribe in self._subscriptions.pop(pane, ()):
-            unsubscribe()
+        self._reactions.forget(pane)
         self.events.emit(Event("pane-closed", window=pane.window, pane=pane))
         pane.terminal.release()
-
-    def _follow(self, pane: Pane) -> None:
-        self._subscriptions[pane] = [
-            pane.terminal.output.subscribe(lambda _: self._took_output(pane)),
-            pane.terminal.events.subscribe(partial(self._screen_event, pane)),
-            pane.terminal.ended.subscribe(lambda _: self._program_ended(pane)),
-        ]
-
-    def _took_output(self, pane: Pane) -> None:
-        window = pane.window
-        window.output_at = time.time()
-        self.alerts.activity(window)
-        if window.options.get("pane-scrollbars") != "off":
-            # A scrollbar gives way to the alternate screen.
-            tiling.place_panes(self, window)
-            self.settle()
-        self.pane_output.emit(pane)
-
-    def _screen_event(self, pane: Pane, event: protocol.Event) -> None:
-        if isinstance(event, protocol.Bell):
-            self.alerts.bell(pane.window)
-        elif isinstance(event, protocol.Title) and pane.options.flag("allow-set-title"):
-            self.set_title(pane, event.text)
-        elif isinstance(event, protocol.WindowName) and pane.options.flag("allow-rename"):
-            if event.text:
-                self.rename_window(pane.window, event.text)
-            else:
-                pane.window.options.unset("automatic-rename")
-                if not pane.window.options.flag("automatic-rename"):
-                    self.rename_window(pane.window, "", automatic=True)
-        self.pane_events.emit((pane, event))
-
-    def _program_ended(self, pane: Pane) -> None:
-        ending = pane.terminal.exit
-        if ending is None or pane.dead or not pane.alive:
-            return
-        pane.dead = True
-        remain = pane.options.text("remain-on-exit")
-        if remain == "on" or (remain == "failed" and ending.status != 0):
-            self.emit("pane-died", window=pane.window, pane=pane)
-        else:
-            with self.holding_events():
-                self.emit("pane-exited", window=pane.window, pane=pane)
-                self.kill_pane(pane)
-            self.settle()
-
-    def _apply_option(self, change: OptionChange) -> None:
-        name, owner = change
-        if name == "history-limit":
-            for session in [owner] if isinstance(owner, Session) else self.sessions.values():
-                limit = session.options.number(name)
-                for pane in session.panes:
-                    if limit > pane.terminal.screen.history_limit:
-                        pane.terminal.set_history_limit(limit)
-        elif name in ("alternate-screen", "scroll-on-clear"):
-            for pane in [owner] if isinstance(owner, Pane) else owner.panes if owner else self.panes.values():
-                pane.configure_terminal()
-        elif name in (*_DECORATIONS, "window-size", "monitor-silence"):
-            owner = owner.window if isinstance(owner, Pane) else owner
-            for window in [owner] if isinstance(owner, Window) else list(self.windows.values()):
-                tiling.place_panes(self, window)
-                tiling.hold_manual_size(self, window)
-                self.alerts.watch_silence(window)
 
     def _restore(self) -> None:
         """Rebuilds what the store leaves out, and squares the result with the terminals that the keeper holds."""
@@ -408,7 +341,7 @@ class World(Registry):
                 lost.append(pane)
             pane.terminal = terminal
             self._register_pane(pane)
-            self._follow(pane)
+            self._reactions.follow(pane)
         for terminal in terminals.values():
             terminal.release()
         for window in self.store.all(Window):

@@ -29,7 +29,8 @@ def send_keys(call: Call) -> Waiting | None:
     if call.has("X"):
         from shimux.ui.modes import sending
 
-        return sending.send_command(call, pane, call.args, repeat)
+        sending.send_command(call, pane, call.args, repeat)
+        return None
     if repeat is not None and not call.args and pane.modes:
         from shimux.ui.modes import sending
 
