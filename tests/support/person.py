@@ -28,8 +28,9 @@ PATIENCE = 30
 
 
 class Person:
-    def __init__(self, box, *argv, cols=80, rows=24, env=None, cwd=None):
-        """Runs any program, with the pty as its controlling terminal."""
+    def __init__(self, box, *argv, cols=80, rows=24, env=None, cwd=None, answers=True):
+        """Runs any program, with the pty as its controlling terminal. Without `answers`, queries get none."""
+        self._answers = answers
         self.screen = make_screen(cols, rows, 20_000)
         self.raw = b""
         """All that was written to the terminal."""
@@ -175,8 +176,8 @@ class Person:
         data = os.read(self._master, 65536)
         self.raw += data
         for event in self.screen.feed(data):
-            if isinstance(event, Reply):
-                os.write(self._master, event.data)
-            else:
+            if not isinstance(event, Reply):
                 self.events.append(event)
+            elif self._answers:
+                os.write(self._master, event.data)
         self._changed.notify_all()

@@ -69,7 +69,7 @@ class PtyTerminal:
     """The client runs on a pty of the test's own."""
 
     def __init__(self, box):
-        self._person = Person(box, *_ATTACH, cols=COLS, rows=ROWS, env=_TERMINAL)
+        self._person = Person(box, *_ATTACH, cols=COLS, rows=ROWS, env=_TERMINAL).is_attached()
         self.type, self.resize, self.close = self._person.type, self._person.resize, self._person.close
 
     def shows(self, expected):
@@ -93,7 +93,9 @@ class TmuxTerminal:
         self._outer("new-session", "-d", *size, "env", "-u", "TMUX", "-u", "TMUX_PANE", "TERM=tmux-256color", *_ATTACH)
 
     def _outer(self, *words):
-        return self._box.run(REFERENCE_TMUX, "-S", self._box.root / "outer", "-f", "/dev/null", *words, check=True).stdout
+        return self._box.run(
+            REFERENCE_TMUX, "-S", self._box.root / "outer", "-f", "/dev/null", *words, check=True
+        ).stdout
 
     def type(self, keys):
         self._outer("send-keys", "-H", *keys.encode().hex(" ").split())

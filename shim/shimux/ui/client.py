@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from shimux.ui.surfaces import Overlay, Prompt
     from shimux_core.keys import Key
     from shimux_core.model.options import Options
+    from shimux_core.screen.protocol import Rgb
     from shimux_core.server import Connection
 
 _FLAGS = ("ignore-size", "no-detach-on-destroy", "read-only", "active-pane")
@@ -73,6 +74,8 @@ class Client:
         self.away = False
         """Suspended or locked."""
         self.theme = ""
+        self.colours: tuple[Rgb, Rgb] | None = None
+        """Its terminal's own foreground and background, if known."""
         self.written = 0
         self.pan: Pan | None = None
         self.message: Message | None = None
@@ -265,8 +268,8 @@ class Client:
     def set_clipboard(self, data: bytes) -> None:
         pass
 
-    def request_clipboard(self, pane: Pane | None) -> None:
-        """The answer goes to the pane's program, or else into a new buffer."""
+    def request_clipboard(self) -> None:
+        """The answer goes into a new buffer."""
 
     def lock(self) -> None:
         pass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -84,7 +84,9 @@ class Clients:
                 self._check_unattached()
         client.session = session
         session.attached += 1
-        client.activity_at = session.activity_at = session.last_attached_at = time.time()
+        self._world.note_use(session)
+        client.activity_at = session.last_attached_at = time.time()
+        self.lend_colours(client)
         self._world.alerts.clear(session.current.window)
         self.changed(client)
         self.resize_windows()
@@ -134,13 +136,17 @@ class Clients:
         assert client.session is not None
         window = client.session.current.window
         was_latest = len(self._clients) == 1 or self._sizes.latest(window) is client
-        now = client.activity_at = time.time()
-        # Every change to a session is stored, and formats show this in whole seconds.
-        if not was_latest or int(now) != int(client.session.activity_at) or len(self._world.sessions) > 1:
-            client.session.activity_at = now
+        client.activity_at = time.time()
+        self._world.note_use(client.session)
         if not was_latest:
             self.resize_windows()
             client.notify("client-active")
+
+    def lend_colours(self, client: Client, panes: Iterable[Pane] | None = None) -> None:
+        """Lets programs that ask learn the colours of the person's terminal, and so choose a light or a dark theme."""
+        if client.colours and client.session:
+            for pane in panes or client.session.panes:
+                pane.terminal.screen.set_default_colors(*client.colours)
 
     def resize_windows(self, hidden_too: bool = False) -> None:
         """Gives the windows on show the sizes that the clients call for. Others follow when they are shown."""
@@ -162,6 +168,10 @@ class Clients:
             departures.leave_closed_session(self._world, event.session, self.of(event.session))
         elif event.name.startswith("alert-") and event.session and event.window:
             relays.alert(event.name.removeprefix("alert-"), event.window, self.of(event.session))
+        elif event.name == "pane-created" and event.pane and event.window:
+            for client in self._clients:
+                if client.session in event.window.sessions:
+                    self.lend_colours(client, [event.pane])
         if self._clients:
             self._settle_soon()
 

@@ -12,7 +12,7 @@ from shimux_core.keys import Key, Mod, Mouse
 from shimux_core.keys.encoding import PASTE_END, PASTE_START
 
 UNKNOWN = Key("Unknown")
-_LONGEST_SEQUENCE = 64
+_LONGEST_SEQUENCE = 128
 _LONGEST_REPORT = 1 << 24
 
 
@@ -38,8 +38,10 @@ class Paste(NamedTuple):
 
 
 class Report(NamedTuple):
-    kind: Literal["focus", "theme", "version", "clipboard"]
+    kind: str
+    """focus, theme, version, attributes, foreground, background or clipboard."""
     value: str
+    data: bytes
 
 
 Input = Text | Press | Click | Paste | Report
@@ -51,12 +53,18 @@ _KEYPAD = {"M": "KPEnter"} | {chr(ord(character) + 0x40): f"KP{character}" for c
 _KITTY_KEYPAD = dict(zip(range(57399, 57415), [*(f"KP{c}" for c in "0123456789./*-+"), "KPEnter"], strict=True))
 _RXVT_ENDS = {"~": Mod.NONE, "$": Mod.SHIFT, "^": Mod.CTRL, "@": Mod.CTRL | Mod.SHIFT}
 _REPORTS = {
-    b"\x1b[I": Report("focus", "in"),
-    b"\x1b[O": Report("focus", "out"),
-    b"\x1b[?997;1n": Report("theme", "dark"),
-    b"\x1b[?997;2n": Report("theme", "light"),
+    b"\x1b[I": ("focus", "in"),
+    b"\x1b[O": ("focus", "out"),
+    b"\x1b[?997;1n": ("theme", "dark"),
+    b"\x1b[?997;2n": ("theme", "light"),
 }
-_STRING_STARTS = (b"\x1bP>|", b"\x1b]52;", b"\x1b]10;", b"\x1b]11;", b"\x1b]4;", b"\x1b_Gi=")
+_STRING_REPORTS = {
+    b"\x1bP>|": "version",
+    b"\x1b]10;": "foreground",
+    b"\x1b]11;": "background",
+    b"\x1b]52;": "clipboard",
+}
+_STRING_STARTS = (*_STRING_REPORTS, b"\x1b]4;", b"\x1b_Gi=")
 
 _TEXT = re.compile(rb"[ -~]+")
 _CSI = re.compile(rb"\x1b\[(?:[0-9]+\$|\[[A-E]|(?!\[)[0-?]*[ -/]*[@-~])")
@@ -184,11 +192,9 @@ def _sequence(data: bytes, at: int, final: bool) -> tuple[Input, int] | None:
 
 
 def _string(body: bytes, whole: bytes) -> Input:
-    text = body.decode(errors="replace")
-    if text.startswith("\x1bP>|"):
-        return Report("version", text[4:])
-    if text.startswith("\x1b]52;"):
-        return Report("clipboard", text.rpartition(";")[2])
+    for start, kind in _STRING_REPORTS.items():
+        if body.startswith(start):
+            return Report(kind, body[len(start) :].decode(errors="replace").rpartition(";")[2], whole)
     return Press(UNKNOWN, whole)
 
 
@@ -196,7 +202,9 @@ def _meaning(sequence: bytes) -> Input:
     if sequence == PASTE_START:
         return Paste(sequence)
     if sequence in _REPORTS:
-        return _REPORTS[sequence]
+        return Report(*_REPORTS[sequence], sequence)
+    if sequence.startswith(b"\x1b[?") and sequence.endswith(b"c"):
+        return Report("attributes", sequence[3:-1].decode(), sequence)
     if match := re.fullmatch(rb"\x1b\[<(\d+);(\d+);(\d+)([Mm])", sequence):
         return _mouse(int(match[1]), int(match[2]), int(match[3]), match[4] == b"m", sequence)
     return Press(_function_key(sequence.decode()) or UNKNOWN, sequence)

@@ -80,6 +80,8 @@ class NativeClient(TerminalClient):
             advice = f"see `shimux read {shlex.quote(self._own_session.name)} --all`"
             earlier = self._progress.get(str(self.pid)) if self.server.recovered else None
             self._inline = InlinePainter(self._pen, self._own_pane.terminal.screen, advice, earlier)
+        else:
+            self.enquiry.ask()
         if self.ended.done():
             self._leave_output()
         elif self._is_over() and stay_if_ended:

@@ -16,7 +16,7 @@ from shimux.ui.looks import style_option
 from shimux.ui.pane_view import PaneView, Tint
 from shimux.ui.viewport import Viewport
 from shimux_core.model import Pane, Target, Window, tiling
-from shimux_core.screen.protocol import Cursor, Style
+from shimux_core.screen.protocol import Colors, Cursor, Style
 
 if TYPE_CHECKING:
     from shimux.ui.client import Client
@@ -40,7 +40,7 @@ class Scene:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._views: dict[Pane, PaneView] = {}
-        self._made_for: tuple[Window, Viewport] | None = None
+        self._made_for: tuple[Window, Viewport, list[Colors]] | None = None
         self._status: list[Line] = []
         self._plan: list[list[Line | _PaneRow]] = []
         """For each row of the window that shows: pieces of backdrop, and rows of panes."""
@@ -55,9 +55,11 @@ class Scene:
         window, view = client.target.window, client.viewport
         stale: set[int] = set()
         fresh: list[PaneView] = []
-        if self._made_for != (window, view) or window.options.get("pane-scrollbars") != "off":
+        basis = (window, view, [pane.terminal.screen.colors for pane in window.panes])
+        # A scrollbar changes with its pane's history.
+        if self._made_for != basis or window.options.get("pane-scrollbars") != "off":
             fresh = self._make_backdrop(window, view)
-            self._made_for, stale = (window, view), set(range(view.rows))
+            self._made_for, stale = basis, set(range(view.rows))
         cover = client.message or client.prompt or client.overlay
         for shown in fresh if cover and cover.freezes_panes else self._views.values():
             stale.update(shown.pane.y + y - view.y for y in shown.update())
@@ -118,7 +120,8 @@ class Scene:
             style = style_option(client.server, "window-active-style", target, client, style)
         named = pane.options.get("pane-colours")
         palette = {index: colour_value(name) for index, name in named.items()} if isinstance(named, dict) else {}
-        return Tint(Style(style.fg, style.bg), palette)
+        own = pane.terminal.screen.colors
+        return Tint(Style(own.foreground or style.fg, own.background or style.bg), palette)
 
     def _compose_row(self, y: int, view: Viewport) -> Line:
         line: Line = ()

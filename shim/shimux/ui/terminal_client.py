@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import base64
-import binascii
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from shimux.ui.client import Client, Ending
-from shimux.ui.decoder import Input, Report
+from shimux.ui.decoder import UNKNOWN, Input, Press, Report
+from shimux.ui.enquiry import Enquiry
 from shimux.ui.features import Features
 from shimux.ui.keyboard import Typed
 from shimux.ui.lines import printable
@@ -24,13 +24,11 @@ from shimux.ui.terminal_input import TerminalInput
 from shimux.ui.wanted import wanted_switches
 from shimux_core import limits
 from shimux_core.errors import ShimuxError
-from shimux_core.model import Pane
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
     from shimux_core.server import Connection
 
-_CLIPBOARD_SECONDS = 5.0
 _BACKLOG_BYTES = 4 << 20
 """Bells, clipboards and passthrough cannot be made again from state; past this backlog they are dropped."""
 
@@ -48,7 +46,7 @@ class TerminalClient(Client):
         self._cursor = ""
         self._title: str | None = None
         self._title_is_stale = True
-        self._clipboard_request: tuple[Pane | None, float] | None = None
+        self.enquiry = Enquiry(self)
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._is_open = False
         self._measure()
@@ -66,6 +64,7 @@ class TerminalClient(Client):
             ending = await self.ended
         finally:
             self.close()
+        await self.enquiry.answered()
         self.connection.close_terminal()
         return ending
 
@@ -79,39 +78,18 @@ class TerminalClient(Client):
     # Input
 
     def _take(self, inputs: list[Input]) -> None:
-        typed = [found for found in inputs if not isinstance(found, Report)]
+        typed: list[Typed] = []
         for found in inputs:
-            if isinstance(found, Report) and self.session:
-                self._take_report(found)
+            if not isinstance(found, Report):
+                typed.append(found)
+            elif not self.enquiry.take(found):
+                typed.append(Press(UNKNOWN, found.data))
         if typed and self.session:
             self._pacer.expect_echo()
             self._take_typed(typed)
 
     def _take_typed(self, typed: list[Typed]) -> None:
         self.keyboard.take(typed)
-
-    def _take_report(self, report: Report) -> None:
-        if report.kind == "focus":
-            self.focused = report.value == "in"
-            self.notify(f"client-focus-{report.value}")
-        elif report.kind == "theme":
-            self.theme = report.value
-            self.notify(f"client-{report.value}-theme")
-        elif report.kind == "version":
-            self.features.learn_make(printable(report.value[:100]))
-            self.repaint()
-        elif self._clipboard_request:
-            (pane, asked_at), self._clipboard_request = self._clipboard_request, None
-            if time.monotonic() - asked_at < _CLIPBOARD_SECONDS:
-                self._take_clipboard(report.value, pane)
-
-    def _take_clipboard(self, encoded: str, pane: Pane | None) -> None:
-        with suppress(binascii.Error, ValueError, ShimuxError):
-            data = base64.b64decode(encoded)
-            if pane is None:
-                self.server.tmux.buffers.add(data)
-            elif pane.alive:
-                pane.terminal.write(b"\x1b]52;;%b\x1b\\" % base64.b64encode(data))
 
     def _measure(self) -> None:
         if terminal := self.connection.terminal:
@@ -175,9 +153,8 @@ class TerminalClient(Client):
         if "clipboard" in self.features:
             self.pass_through(b"\x1b]52;c;%b\a" % base64.b64encode(data))
 
-    def request_clipboard(self, pane: Pane | None) -> None:
-        self._clipboard_request = (pane, time.monotonic())
-        self.pass_through(b"\x1b]52;c;?\a")
+    def request_clipboard(self) -> None:
+        self.enquiry.ask_for_clipboard()
 
     def notify_desktop(self, title: str, body: str) -> None:
         text = printable(f"{title}: {body}" if title else body)

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from shimux.tmux.call import Call
     from shimux.tmux.caller import Caller
 
-_QUESTIONS = b"\x1b[>q\x1b[?996n"
-"""Which terminal are you, and is your theme dark or light?"""
-
 
 class TmuxClient(TerminalClient):
     async def serve(self, caller: Caller) -> None:
@@ -26,7 +23,7 @@ class TmuxClient(TerminalClient):
         except BaseException:
             self.close()
             raise
-        self.pass_through(_QUESTIONS)
+        self.enquiry.ask()
         caller.attach(self, self.server.spawn(self._see_off()))
 
     def state_changed(self) -> None:

@@ -22,6 +22,8 @@ def wanted_switches(client: TerminalClient, title: str | None) -> Switches:
         style, colour = client.options.text("prompt-cursor-style"), client.options.text("prompt-cursor-colour")
     else:
         style, colour = pane.options.text("cursor-style"), pane.options.text("cursor-colour")
+    if screen.colors.cursor and not client.prompt:
+        colour = "#" + bytes(screen.colors.cursor).hex()
     chosen = 0 if client.prompt or pane.modes else screen.cursor.style
     shape = chosen or (style != "default" and OPTIONS["cursor-style"].choices.split().index(style))
     return Switches(

@@ -94,7 +94,9 @@ def scene_scrollbars(stage):
 
 
 def scene_styles_in_panes(stage):
-    text = r"\033[1;31mred\033[0m \033[38;2;1;2;3;48;5;200mrgb\033[0m \033[4:3;58;5;9mcurly\033[0m \033[44m\033[K\033[0m\n"
+    text = (
+        r"\033[1;31mred\033[0m \033[38;2;1;2;3;48;5;200mrgb\033[0m \033[4:3;58;5;9mcurly\033[0m \033[44m\033[K\033[0m\n"
+    )
     stage.tmux("split-window", "-h", f"printf '{text}'; cat")
     stage.look("styles")
     stage.run("set -p pane-colours[1] '#102030'; refresh")

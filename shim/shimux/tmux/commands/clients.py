@@ -24,7 +24,7 @@ _MESSAGE_LINE = "#{t/p:message_time}: #{message_text}"
 
 
 def attach_session(call: Call) -> Coroutine[Any, Any, None] | None:
-    if call.connection and not call.client and call.server.recovered:
+    if call.connection and not (call.client or call.caller.newcomer) and call.server.recovered:
         if call.server.clients.is_awaited(call.connection.hello.pid):
             return _come_back(call)
     if not call.world.visible_sessions():
@@ -55,7 +55,7 @@ async def size_for_attach(call: Call) -> tuple[int, int]:
     """The size for a session that the caller is about to attach to. Fails if it could not attach."""
     from shimux.ui.tmux_client import prepare_client
 
-    client = call.client or await prepare_client(call)
+    client = call.client or call.caller.newcomer or await prepare_client(call)
     return client.size_for(None) or parse_size(call.world.session_options.text("default-size"))
 
 
@@ -65,8 +65,9 @@ async def attach_session_to(call: Call, session: Session, detach_others: bool = 
 
     if not (call.client or call.connection):
         return
-    new = None if call.client else await prepare_client(call)
-    client = call.client or new
+    known = call.client or call.caller.newcomer
+    new = None if known else await prepare_client(call)
+    client = known or new
     assert client is not None
     if not session.alive:
         raise TmuxError(f"can't find session: {session.name}")
@@ -152,8 +153,8 @@ def refresh_client(call: Call) -> None:
     client = call.target_client
     if any(map(call.has, "cLRUD")):
         _pan(call, client)
-    elif (name := call.get("l")) is not None:
-        client.request_clipboard(targets.resolve(call.world, name, "pane", call.origin).pane if name else None)
+    elif call.has("l"):
+        client.request_clipboard()
     else:
         for flag in filter(call.has, "Ff"):
             client.set_flags(call.get(flag) or "")
