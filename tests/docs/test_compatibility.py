@@ -42,5 +42,10 @@ def test_every_limit_is_stated():
             assert f"| {value >> 20} Mi" in stated if value >= 1 << 20 else f"| {value:,}" in stated, name
 
 
+def test_the_first_example_runs(box):
+    example = (DOCS / "tmux.md").read_text().split("```")[1].splitlines()[2:]
+    assert "\nhello\n" in box.run("sh", "-ec", "\n".join(example), check=True).stdout
+
+
 if __name__ == "__main__":
     PAGE.write_text(current_page())

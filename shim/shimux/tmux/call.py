@@ -149,7 +149,7 @@ class Call:
             return None
         if self.command.client and (name := self.get(self.command.client[0])) is not None:
             return self.server.clients.find(name.removesuffix(":"))
-        if self.client:
+        if self.client or not self.tmux.best_client(None):
             return self.client
         current = self.caller.current(self.world) or targets.most_recent(self.world)
         return self.tmux.best_client(current.session if current else None)

@@ -89,7 +89,7 @@ class _Reader:
         self._lexer = Lexer(source, surroundings.variable, surroundings.home)
         self._token = self._lexer.next()
         self._taken = True
-        self._depth = 0
+        self._depth = self._commands = 0
 
     def read(self) -> list[_Draft]:
         drafts = self._lines()
@@ -141,6 +141,9 @@ class _Reader:
             self._assign(first, hidden=False)
             if self._token.kind is not Kind.WORD:
                 return []
+        self._commands += 1
+        if self._commands > limits.INSERTED_COMMANDS:
+            raise ParseError(f"too many commands (limit {limits.INSERTED_COMMANDS})", self._token.line)
         words: list[str | list[_Draft]] = [self._expect(Kind.WORD).text]
         while self._token.kind in (*_WORDS, Kind.OPEN):
             token = self._advance()

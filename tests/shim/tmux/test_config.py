@@ -2,6 +2,8 @@
 
 import pytest
 
+from support.person import Person
+
 CONFIG = 'set -g @a "café"\n%if 1\nbind x {\n  display one\n}\n%endif\nset -g @b \\\n  two\n'
 
 
@@ -89,3 +91,37 @@ def test_a_control_client_is_told_of_errors(box):
     client = box.start("tmux", "-C", "attach")
     line = next(line for line in client.stdout if line.startswith("%config-error"))
     assert line == f"%config-error {box.home}/.tmux.conf:1: invalid option: nonsense\n"
+
+
+def test_background_commands_that_start_themselves_are_stopped(box):
+    box.tmux("new", "-d", "cat")
+    box.tmux("set", "-g", "@c", "set -ga @rounds x ; run -bC '#{@c}'", ";", "run", "-bC", "#{@c}")
+    client = box.start("sh", "-c", "until tmux show-messages | grep -q 'too many nested commands'; do :; done")
+    assert client.wait() == 0
+    assert box.tmux("display", "-p", "#{n:@rounds}") == "200\n"
+
+
+def test_kill_server_ends_shell_commands(box):
+    box.run("mkfifo", "fifo", check=True)
+    box.tmux("new", "-d", "cat", ";", "run", "-b", "exec sleep 1000 >fifo")
+    with (box.work / "fifo").open() as held:
+        box.tmux("kill-server")
+        assert held.read() == ""
+
+
+def test_a_foreground_server_outlives_its_sessions_and_ends_with_its_process(box):
+    (box.home / ".tmux.conf").write_text("run 'echo >fifo'\n")
+    box.run("mkfifo", "fifo", check=True)
+    foreground = box.start("tmux", "-D")
+    (box.work / "fifo").read_text()
+    box.tmux("new", "-d", "cat", ";", "kill-session")
+    box.tmux("new", "-d", "exec cat >fifo")
+    with (box.work / "fifo").open() as held:
+        foreground.terminate()
+        assert held.read() == ""
+
+
+def test_the_first_person_to_attach_is_shown_the_errors(box):
+    (box.home / ".tmux.conf").write_text("set -g nonsense 1\n")
+    with Person(box, "tmux", "new", "cat") as person:
+        person.sees(".tmux.conf:1: invalid option: nonsense")

@@ -10,6 +10,7 @@ from shimux.tmux.formats import scan
 from shimux.tmux.formats.arithmetic import calculate
 from shimux.tmux.formats.modifiers import short_time
 from shimux.tmux.formats.patterns import matches, substitute
+from support.person import Person
 
 
 @pytest.fixture(scope="module")
@@ -114,3 +115,10 @@ def test_the_version_can_be_overridden_by_the_caller(tmux):
 def test_a_job_is_started_and_not_waited_for(tmux):
     assert tmux.tmux("display", "-p", "[#(tmux wait go; echo late; tmux wait -S #{session_name}-done)]") == "[]\n"
     tmux.tmux("wait", "-S", "go", ";", "wait", "0-done")
+
+
+def test_the_status_line_shows_a_jobs_last_line_and_runs_nothing_in_it(box):
+    (box.work / "lines").write_text("first\n<#S#(echo nested)>\n")
+    box.tmux("new", "-d", "-s", "s", "cat", ";", "set", "-g", "status-right", "#(cat lines)")
+    with Person(box, "tmux", "attach") as person:
+        person.sees("<s>")
