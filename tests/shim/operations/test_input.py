@@ -109,7 +109,7 @@ def test_a_program_that_never_reads(box):
     result = pane.json("send", "--stdin", "--timeout", "300ms", input="x" * 256 * 1024)
     assert (result["sent"], result["outcome"], result["bytes_total"]) == (False, "timeout", 256 * 1024)
     assert 0 < result["bytes_sent"] < result["bytes_total"]
-    assert pane.run("send", "x" * 1000, "--timeout", "0").returncode == 124
+    assert pane.run("send", "x" * 100_000, "--timeout", "0").returncode == 124
 
 
 def test_a_line_that_the_kernel_would_cut_is_refused(box):
