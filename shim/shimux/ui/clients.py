@@ -89,11 +89,16 @@ class Clients:
         self.lend_colours(client)
         self._world.alerts.clear(session.current.window)
         self.changed(client)
-        self.resize_windows()
-        if not quietly:
+        if quietly:
+            self._focused.add(client.active_pane)
+        else:
+            self._move_focus()
             client.notify("client-session-changed")
             if old is None:
                 client.notify("client-attached")
+        self.resize_windows()
+        if old is None and not quietly and not client.control:
+            client.notify("client-resized")
 
     def take_back(self, client: Client) -> Session | None:
         """Attaches a client of the last server as it was. None if it is not one, or its session has gone."""
@@ -119,6 +124,7 @@ class Clients:
         # A server that is being replaced leaves the record for the next.
         if client.ended.done() or not self._server.stopping:
             self._stored.pop(str(client.pid), None)
+            self._move_focus()
             client.notify("client-detached")
             self.resize_windows()
 
@@ -139,8 +145,8 @@ class Clients:
         client.activity_at = time.time()
         self._world.note_use(client.session)
         if not was_latest:
-            self.resize_windows()
             client.notify("client-active")
+            self.resize_windows()
 
     def lend_colours(self, client: Client, panes: Iterable[Pane] | None = None) -> None:
         """Lets programs that ask learn the colours of the person's terminal, and so choose a light or a dark theme."""
@@ -215,7 +221,7 @@ class Clients:
             client.redraw()
 
     def _move_focus(self) -> None:
-        watchers = (client for client in self._clients if client.focused and not client.overlay)
+        watchers = (client for client in self._clients if client.focused and not client.overlay and _window_of(client))
         focused = {client.active_pane for client in watchers}
         before, self._focused = self._focused, focused
         for pane in [*(before - focused), *(focused - before)]:

@@ -160,8 +160,8 @@ class _Canvas:
             room |= self._share(("list", "after", "absolute-centre"))
         elif align and not room["list"]:
             # With no room for the list, what follows it joins the section before it.
-            before, after = self._sections[align], self._sections["after"]
-            before.runs += cut(after.runs, 0, room["after"])
+            before = self._sections[align]
+            before.runs += cut(self._sections["after"].runs, 0, room["after"])
             before.width += room["after"]
             align, room = "", self._share(_GIVES_WAY[""])
         left, centre, right, listed, after = (room.get(key, 0) for key in ("left", "centre", "right", "list", "after"))

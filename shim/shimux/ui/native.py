@@ -48,7 +48,8 @@ async def attach_person(
     client = NativeClient(server, connection, features, session, inline)
     client.flags = {"read-only", "ignore-size"} if read_only else set()
     try:
-        server.clients.take_back(client) or client.switch(session)
+        if not server.clients.take_back(client):
+            client.switch(session)
         await client.open()
         client.begin(stay_if_ended)
         await client.stay()

@@ -48,8 +48,10 @@ class Pacer:
 
     def stop(self) -> None:
         self._stopped = True
-        for pending in filter(None, (self._due, self._draining)):
-            pending.cancel()
+        if self._due:
+            self._due.cancel()
+        if self._draining:
+            self._draining.cancel()
 
     def _run(self) -> None:
         self._due = None

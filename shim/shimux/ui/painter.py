@@ -68,18 +68,15 @@ class Painter:
             kept = _shared_ascii(old[first].text, runs[0].text)
             runs[0], x = Run(runs[0].text[kept:], runs[0].style), x + kept
         spaces = _strip_blank_end(runs)
-        if spaces and not same_at_end:
-            ending = "\x1b[K"
-        else:
-            ending = f"\x1b[{spaces}X" if spaces else ""
-        # After the cursor was put right, erasing starts where it should even if the terminal counted otherwise.
-        tail = [Run(ending)] if ending else []
-        return f"\x1b[{y + 1};{x + 1}H{self._pen.write([*runs, *tail], x)}"
+        if spaces:
+            # As a run, the erasing too starts in the right column after a character of disputed width.
+            runs.append(Run(f"\x1b[{spaces}X" if same_at_end else "\x1b[K"))
+        return f"\x1b[{y + 1};{x + 1}H{self._pen.write(runs, x)}"
 
 
 def _shared_ascii(old: str, new: str) -> int:
     """The length of the common beginning, short of any character that the next could combine with."""
-    shared = commonprefix((old, new))
+    shared = commonprefix((old, new))  # noqa: RUF071
     if not shared.isascii():
         return 0
     return len(shared) if old.isascii() and new.isascii() else max(0, len(shared) - 1)

@@ -20,10 +20,13 @@ class Sizes:
         """Windows that go back to the size that was asked for: native ones, and those of native clients."""
 
     def size_for(self, session: Session, window: Window | None = None, rule: str | None = None) -> Size | None:
-        """For a window of the session, or a new one. `rule` stands in for `window-size`. None if no client has a say."""
+        """For a window of the session, or a new one; None if no client has a say. `rule` replaces `window-size`."""
         rule = rule or (window.options if window else self._world.window_options).text("window-size")
         sessions = window.sessions if window else [session]
-        return _choose([client for client in self._deciding() if client.session in sessions], window, rule)
+        clients = [client for client in self._deciding() if client.session in sessions]
+        if not clients and window is None and rule == "latest" and not session.native:
+            clients = [client for client in self._deciding() if not client.native]
+        return _choose(clients, window, rule)
 
     def latest(self, window: Window) -> Client | None:
         return _latest([client for client in self._clients if _shows(client, window)], window)

@@ -52,7 +52,7 @@ class Overlay(ABC):
         return True
 
     def paste(self, data: bytes) -> None:
-        """A piece of a bracketed paste; the first begins with the opening bracket and the last ends with the closing."""
+        """A piece of a bracketed paste. Each bracket is a piece of its own."""
         return
 
     def resized(self) -> None:

@@ -101,11 +101,11 @@ class TerminalClient(Client):
         before = (self.cols, self.rows)
         self._measure()
         if self.session and before != (self.cols, self.rows):
+            self.notify("client-resized")
             self.server.clients.note_activity(self)
             self.server.clients.resize_windows()
             if self.overlay:
                 self.overlay.resized()
-            self.notify("client-resized")
         self.repaint()
 
     # Lending the terminal

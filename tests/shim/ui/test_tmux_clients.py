@@ -211,11 +211,12 @@ def test_attaching_updates_the_environment_and_fires_hooks(box, person):
         box.tmux("set-hook", "-g", hook, f"set -gaF @seen ' #{{hook}}'; wait -S {hook}")
     someone = attach(box, person, env={"DISPLAY": ":7"})
     assert box.tmux("showenv", "DISPLAY") == "DISPLAY=:7\n"
+    box.tmux("wait", "client-resized")
     someone.resize(70, 20)
     box.tmux("wait", "client-resized")
     someone.close()
     box.tmux("wait", "client-detached")
-    assert show(box, "#{@seen}") == " client-attached client-resized client-detached"
+    assert show(box, "#{@seen}") == " client-attached client-resized client-resized client-detached"
 
 
 def test_destroy_unattached_spares_a_line_that_attaches_and_native_sessions(box, person):

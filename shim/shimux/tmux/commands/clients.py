@@ -24,9 +24,9 @@ _MESSAGE_LINE = "#{t/p:message_time}: #{message_text}"
 
 
 def attach_session(call: Call) -> Coroutine[Any, Any, None] | None:
-    if call.connection and not (call.client or call.caller.newcomer) and call.server.recovered:
-        if call.server.clients.is_awaited(call.connection.hello.pid):
-            return _come_back(call)
+    stranger = None if call.client or call.caller.newcomer else call.connection
+    if stranger and call.server.recovered and call.server.clients.is_awaited(stranger.hello.pid):
+        return _come_back(call)
     if not call.world.visible_sessions():
         raise TmuxError("no sessions")
     return _attach(call) if call.client or call.connection else None
@@ -214,8 +214,7 @@ def show_messages(call: Call) -> None:
         for number, command in enumerate(call.tmux.jobs.running()):
             call.print(f"Job {number}: {command}")
     for message in () if call.has("T") or call.has("J") else list(call.tmux.messages):
-        extra = {"message_number": message.number, "message_time": int(message.time), "message_text": message.text}
-        call.print(call.expand(_MESSAGE_LINE, extra=extra))
+        call.print(call.expand(_MESSAGE_LINE, extra={"message_time": int(message.time), "message_text": message.text}))
 
 
 def _show_terminals(call: Call) -> None:

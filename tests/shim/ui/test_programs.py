@@ -1,0 +1,79 @@
+"""Real programs in a split, with the mouse."""
+
+import re
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from support.person import Person
+from support.reference import needs_reference, reference_sandbox
+
+LEFT = 61
+"""The first column of the right-hand pane."""
+
+
+@pytest.fixture
+def beside_a_shell(box, person):
+    def start(*command):
+        if not shutil.which(command[0]):
+            pytest.skip(f"{command[0]} is not installed")
+        (box.work / "numbers").write_text("".join(f"line {number} of the file\n" for number in range(1, 201)))
+        someone = person("tmux", "new", "cat", ";", "set", "mouse", "on", cols=161, rows=30).is_attached()
+        box.tmux("splitw", "-dh", "-l", 161 - LEFT, *command)
+        return someone
+
+    return start
+
+
+def test_vim(box, beside_a_shell):
+    someone = beside_a_shell("vim", "--clean", "-n", "-c", "set mouse=a ttymouse=sgr ruler", "numbers")
+    someone.sees("line 28 of")
+    someone.click(LEFT + 7, 4)
+    someone.sees(re.compile(r"5,8 +Top"))
+    someone.drag((LEFT, 9), (LEFT + 2, 9), (LEFT + 3, 9))
+    someone.sees("VISUAL")
+    someone.type("cedited")
+    someone.sees("│edited 10 of the file")
+    someone.mouse(65, LEFT + 5, 5)
+    someone.sees("line 31 of")
+    someone.type("\x03:wq\r")
+    someone.sees_no("│")
+    assert "\nedited 10 of the file\n" in (box.work / "numbers").read_text()
+
+
+def test_less(beside_a_shell):
+    someone = beside_a_shell("less", "--mouse", "--wheel-lines=5", "numbers")
+    someone.sees("line 28 of")
+    someone.mouse(65, LEFT + 5, 5)
+    someone.sees("line 33 of")
+    someone.drag((LEFT - 1, 3), (100, 3), (150, 3))
+    someone.sees(" │line 6 of\n")
+
+
+def test_htop(beside_a_shell):
+    someone = beside_a_shell("htop")
+    someone.sees("F2Setup")
+    someone.click(someone.lines[28].index("Setup"), 28)
+    someone.sees("Display options")
+    someone.click(someone.lines[28].index("Done"), 28)
+    someone.sees("F10Quit")
+    someone.click(someone.lines[28].index("Quit"), 28)
+    someone.sees_no("│")
+
+
+EXAMPLE = Path("/usr/share/doc/tmux/example_tmux.conf")
+
+
+@needs_reference
+@pytest.mark.skipif(not EXAMPLE.exists(), reason="Debian's tmux package is not installed")
+def test_debians_example_configuration_loads_as_in_tmux(box):
+    def outcome(sandbox):
+        with Person(sandbox, "tmux", "-f", EXAMPLE, "attach") as someone:
+            someone.sees("0:irssi")
+            listings = [("lsw", "-F", "#I #{window_active}"), ("list-keys",), ("show", "-g"), ("show", "-gw")]
+            return someone.style_at(0, 23), [sandbox.tmux(*listing) for listing in listings]
+
+    with closing(reference_sandbox()) as reference:
+        assert outcome(box) == outcome(reference)
