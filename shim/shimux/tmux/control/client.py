@@ -35,6 +35,7 @@ class ControlClient(Client):
         self.outbox = Outbox(server, self, lambda: self.end(TOO_FAR_BEHIND))
         self.replies = ControlCaller(connection, flags, self.outbox.send)
         """Whom its own commands run for."""
+        self.replies.newcomer = self
         self.caller = _KeyCaller(self)
         self._subscriptions = Subscriptions(self, self.say)
         self._sized = False

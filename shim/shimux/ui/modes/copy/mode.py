@@ -156,7 +156,7 @@ class ReadingMode(PaneMode):
         if command := command or self.server.world.server_options.text("copy-command"):
             from shimux.ui.modes.copy.piping import pipe_to
 
-            self.server.spawn(pipe_to(self.server, self._call.session, command, text))
+            pipe_to(self._call, command, text)
 
     def _set_clipboard(self, data: bytes) -> None:
         server, window = self.server, self.pane.window

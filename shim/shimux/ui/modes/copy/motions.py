@@ -5,28 +5,38 @@ from shimux.ui.modes.copy.page import Point
 from shimux.ui.modes.copy.reader import Jump, Reader
 from shimux.ui.modes.copy.selection import Selection
 
+
+def _walk(reader: Reader, point: Point) -> None:
+    """Out of view it scrolls row by row, which changes the column that later vertical moves aim for."""
+    y = point.row - reader.top
+    reader.y = max(0, min(y, reader.page.rows - 1))
+    for _ in range(abs(y - reader.y)):
+        vertical(reader, -1 if y < 0 else 1, scroll_only=True)
+    reader.go(point)
+
+
 # Along a line
 
 
 def left(reader: Reader) -> None:
-    reader.go(walks.left_of(reader.page, reader.cursor))
+    _walk(reader, walks.left_of(reader.page, reader.cursor))
 
 
 def right(reader: Reader) -> None:
-    reader.go(walks.right_of(reader.page, reader.cursor, past_text=reader.in_rectangle))
+    _walk(reader, walks.right_of(reader.page, reader.cursor, past_text=reader.in_rectangle))
 
 
 def start_of_line(reader: Reader) -> None:
-    reader.go(Point(reader.page.first_row_of_line(reader.cursor.row), 0))
+    _walk(reader, Point(reader.page.first_row_of_line(reader.cursor.row), 0))
 
 
 def end_of_line(reader: Reader) -> None:
     end = reader.page.end_of_line(reader.cursor.row)
-    reader.go(Point(end.row, reader.page.cols) if reader.in_rectangle else end)
+    _walk(reader, Point(end.row, reader.page.cols) if reader.in_rectangle else end)
 
 
 def back_to_indentation(reader: Reader) -> None:
-    reader.go(walks.indentation(reader.page, reader.cursor.row) or reader.cursor)
+    _walk(reader, walks.indentation(reader.page, reader.cursor.row) or reader.cursor)
 
 
 def centre_horizontally(reader: Reader) -> None:
@@ -41,23 +51,23 @@ def jump(reader: Reader, kind: Jump) -> None:
         start = walks.left_of(page, reader.cursor, wrap=False)
         start = walks.left_of(page, start, wrap=False) if kind.short else start
     if found := walks.find_character(page, start, kind.character, kind.forward):
-        reader.go(found if not kind.short else (walks.left_of if kind.forward else walks.right_of)(page, found))
+        _walk(reader, found if not kind.short else (walks.left_of if kind.forward else walks.right_of)(page, found))
 
 
 # By words, brackets and paragraphs
 
 
 def next_word(reader: Reader, separators: str) -> None:
-    reader.go(walks.next_word(reader.page, reader.cursor, separators))
+    _walk(reader, walks.next_word(reader.page, reader.cursor, separators))
 
 
 def next_word_end(reader: Reader, separators: str) -> None:
     walk = walks.last_of_word if reader.settings.vi else walks.past_word
-    reader.go(walk(reader.page, reader.cursor, separators))
+    _walk(reader, walk(reader.page, reader.cursor, separators))
 
 
 def previous_word(reader: Reader, separators: str) -> None:
-    reader.go(walks.start_of_word(reader.page, reader.cursor, separators))
+    _walk(reader, walks.start_of_word(reader.page, reader.cursor, separators))
 
 
 def previous_bracket(reader: Reader) -> None:
@@ -67,7 +77,7 @@ def previous_bracket(reader: Reader) -> None:
     bracket = next((place for place in places if walks.is_one_of(page, place, walks.CLOSING)), None)
     if bracket and (found := walks.partner(page, bracket)):
         reader.leap(found)
-    elif not bracket and not reader.settings.vi:
+    elif not bracket and not reader.settings.vi and reader.length:
         previous_word(reader, walks.CLOSING)
 
 
@@ -81,7 +91,7 @@ def next_bracket(reader: Reader) -> None:
         bracket = next((place for place in places if walks.is_one_of(page, place, walks.OPENING)), None)
     if bracket and (found := walks.partner(page, bracket)):
         reader.leap(found)
-    elif not bracket and not reader.settings.vi:
+    elif not bracket and not reader.settings.vi and reader.length:
         next_word_end(reader, walks.OPENING)
 
 
@@ -124,16 +134,19 @@ def _take_column(reader: Reader, whole_line: bool = False) -> None:
             reader.x = reader.length
 
 
+def _turn_round(reader: Reader, step: int) -> None:
+    """A selection of whole rows that is about to shrink past its first row grows the other way."""
+    if (selection := reader.selection) and reader.whole_rows == ("down" if step < 0 else "up"):
+        if reader.cursor.row == (selection.start if step < 0 else selection.end).row:
+            other_end(reader)
+
+
 def vertical(reader: Reader, step: int, scroll_only: bool = False) -> None:
-    """One row up (-1) or down (1). With `scroll_only` the view moves, and vi's cursor stays on its text."""
+    """One row up (-1) or down (1). With `scroll_only` the view moves, and the cursor with it."""
     rectangle, bottom = reader.in_rectangle, reader.page.rows - 1
     if not rectangle:
         _note_column(reader)
-    if reader.selection and reader.whole_rows == ("down" if step < 0 else "up"):
-        if reader.cursor.row == reader.selection.start.row:
-            other_end(reader)
-    if scroll_only and reader.settings.vi:
-        reader.y = max(0, min(reader.y - step, bottom))
+    _turn_round(reader, step)
     if scroll_only or not 0 <= reader.y + step <= bottom:
         reader.scroll_to(reader.scroll - step)
     else:
@@ -174,9 +187,7 @@ def scroll_cursor_to(reader: Reader, y: int) -> None:
 
 
 def history_edge(reader: Reader, top: bool) -> None:
-    selection = reader.selection
-    if selection and reader.whole_rows == ("down" if top else "up") and reader.cursor.row == selection.start.row:
-        other_end(reader)
+    _turn_round(reader, -1 if top else 1)
     reader.go(Point(0, 0) if top else Point(reader.page.last, reader.page[reader.page.last].length))
 
 
@@ -185,7 +196,6 @@ def history_edge(reader: Reader, top: bool) -> None:
 
 def other_end(reader: Reader) -> None:
     if selection := reader.selection:
-        reader.unit = "char"
         reader.whole_rows = {"up": "down", "down": "up", None: None}[reader.whole_rows]
         selection.moving = "start" if selection.moving == "end" else "end"
         reader.go(selection.start if selection.moving == "start" else selection.end)

@@ -130,7 +130,7 @@ class Page:
             skip, row = False, self[point.row]
             if point.x < row.length - 1:
                 point = Point(point.row, point.x + 1)
-            elif row.wrapped and point.x <= row.length:
+            elif row.wrapped and point.x < self.cols:
                 point = Point(point.row + 1, 0)
             else:
                 return word

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import asyncio
-from subprocess import DEVNULL, PIPE
+import tempfile
 from typing import TYPE_CHECKING
 
-from shimux.tmux.spawning import session_environment
+from shimux.tmux.shell import Shell
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
-    from shimux_core.model import Session
+    from shimux.tmux.call import Call
 
 
-async def pipe_to(server: Server, session: Session, command: str, text: str) -> None:
-    process = await asyncio.create_subprocess_shell(
-        command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, env=session_environment(server, session)
-    )
-    await process.communicate(text.encode(errors="surrogateescape"))
+def pipe_to(call: Call, command: str, text: str) -> None:
+    """Its input is an unlinked file, so nothing waits for it to read."""
+    with tempfile.TemporaryFile() as file:
+        file.write(text.encode(errors="surrogateescape"))
+        file.seek(0)
+        shell = Shell(call.tmux, command, call.session, call.session.cwd, stdin=file.fileno())
+    call.server.spawn(shell.finish())

@@ -136,7 +136,7 @@ class Reader:
         else:
             if point.x >= page[point.row].length or page.at(Point(point.row, point.x + 1)) != " ":
                 point = (walks.last_of_word if self.settings.vi else walks.past_word)(page, point, separators)
-            selection.start, selection.end = first, point
+            selection.start, selection.end = first, max(point, last)
 
     def selected_text(self) -> str:
         """Without a selection, the match under the cursor."""

@@ -36,7 +36,7 @@ def _onwards(page: Page, point: Point) -> Iterator[Point]:
     for number in range(point.row, page.last + 1):
         row = page[number]
         end = page.cols - 1 if row.wrapped else row.length
-        yield from (Point(number, x) for x in range(start, max(start, end) + 1) if row.at(x) != "")
+        yield from (Point(number, x) for x in range(start, end + 1) if row.at(x) != "")
         start = 0
 
 
@@ -56,14 +56,14 @@ def _kind(page: Page, point: Point, separators: str) -> int:
 
 
 def next_word(page: Page, start: Point, separators: str) -> Point:
-    leaving, point = _kind(page, start, separators), start
+    leaving, point = None, start
     for point in _onwards(page, start):
         kind = _kind(page, point, separators)
-        if kind == _BLANK:
-            leaving = _BLANK
+        if kind == _BLANK or leaving is None:
+            leaving = kind
         elif kind != leaving:
             return point
-    return Point(point.row, point.x + 1)
+    return Point(point.row, page[point.row].length + 1)
 
 
 def past_word(page: Page, start: Point, separators: str) -> Point:
@@ -74,7 +74,7 @@ def past_word(page: Page, start: Point, separators: str) -> Point:
         if inside not in (_BLANK, kind):
             return point
         inside = kind
-    return Point(point.row, point.x + 1)
+    return Point(point.row, page[point.row].length + 1)
 
 
 def last_of_word(page: Page, start: Point, separators: str) -> Point:

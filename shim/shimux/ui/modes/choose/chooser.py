@@ -1,0 +1,295 @@
+"""What all choosers do."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from shimux.tmux.formats import Context, is_true
+from shimux.tmux.syntax import Commands, Word, fill_template
+from shimux.ui.lines import Line, blank, fit, printable, splice
+from shimux.ui.looks import style_option
+from shimux.ui.modes.boxes import Frame
+from shimux.ui.modes.choose.listing import draw_node, list_rows
+from shimux.ui.modes.choose.tree import Node, Tree
+from shimux.ui.modes.menu import Item, Menu
+from shimux.ui.modes.prompt.question import Field, Question, ask
+from shimux.ui.pane_mode import PaneMode
+from shimux_core.errors import ShimuxError
+from shimux_core.keys import Key, key_name, parse_key
+from shimux_core.model import Target, tiling
+from shimux_core.screen.protocol import Run
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.ui.client import Client
+    from shimux.ui.mouse_event import MouseEvent
+
+_SHORTCUTS = (*"0123456789", *(f"M-{letter}" for letter in ascii_lowercase))
+_PREVIEWS = ("normal", "off", "big")
+TAG_MENU = (("", ""), ("Tag", "t"), ("Tag All", "C-t"), ("Tag None", "T"), ("", ""))
+
+
+class Request(NamedTuple):
+    target: Target
+    template: Word | None = None
+    format: str | None = None
+    key_format: str | None = None
+    filter: str | None = None
+    sort: str | None = None
+    switches: str = ""
+    """The command's flags that take no value."""
+
+
+class Chooser(PaneMode):
+    sort_fields: ClassVar[tuple[str, ...]] = ()
+    default_template: ClassVar[str] = ""
+    menu: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """The names and keys of the right button's menu."""
+
+    def __init__(self, server: Server, request: Request) -> None:
+        super().__init__(server, request.target.pane)
+        self.request, self.world, self.tmux = request, server.world, server.tmux
+        self.tree = Tree()
+        wanted = (request.sort or "").lower()
+        self.sort = wanted if wanted in self.sort_fields else "".join(self.sort_fields[:1])
+        self.reversed = "r" in request.switches
+        self._filter, self._filtering = request.filter, False
+        self._preview = _PREVIEWS[min(request.switches.count("N"), 2)]
+        self._search = ""
+        self._top = 0
+        self._stale = True
+        self._zoomed = False
+        self._unsubscribes: list[Callable[[], None]] = []
+
+    # For subclasses
+
+    @abstractmethod
+    def build(self) -> list[Node]:
+        """Only what `admits` lets through."""
+
+    @abstractmethod
+    def context(self, node: Node) -> Context:
+        """For formats about the node."""
+
+    @abstractmethod
+    def preview(self, node: Node, cols: int, rows: int) -> Sequence[Line]: ...
+
+    @abstractmethod
+    def act(self, key: str, client: Client) -> None:
+        """A key that is not about moving around."""
+
+    def first_choice(self) -> Hashable:
+        return None
+
+    def matches(self, node: Node, text: str) -> bool:
+        return text in (node.name.lower() if text.islower() else node.name)
+
+    def click_preview(self, x: int, client: Client) -> None:
+        return
+
+    def expand(self, template: str, context: Context) -> str:
+        try:
+            return context.expand(template)
+        except ShimuxError as error:
+            return f"<{error.message}>"
+
+    def admits(self, context: Context) -> bool:
+        return not (self._filtering and self._filter) or is_true(self.expand(self._filter, context))
+
+    def run(self, client: Client, answer: str, template: Word | None = None, target: Target | None = None) -> None:
+        """The command's template, or the given one, with the answer in place of `%%`."""
+        template = template or self.request.template or self.tmux.parse(self.default_template)
+        commands = template.filled([answer]) if isinstance(template, Commands) else fill_template(template, [answer])
+        self.tmux.start(commands, client.caller, target)
+
+    def confirm(self, client: Client, question: str, action: Callable[[], None]) -> None:
+        def done(answers: list[str] | None) -> None:
+            if answers in (["y"], ["Y"]):
+                action()
+                self.changed()
+
+        if "y" in self.request.switches:
+            action()
+        else:
+            client.set_prompt(Question(client, [Field(question.replace("#", "##") + " ")], done, "character"))
+
+    def changed(self, _: object = None) -> None:
+        self._stale = True
+        self.redraw()
+
+    # As a pane's mode
+
+    def open(self) -> None:
+        self._refresh()
+        self.tree.go_to(self.first_choice())
+        self._unsubscribes = [self.world.events.subscribe(self.changed), self.tmux.command_done.subscribe(self.changed)]
+        self.enter()
+        if "Z" in self.request.switches and not self.pane.window.zoomed and len(self.pane.window.panes) > 1:
+            self._zoomed = True
+            tiling.zoom(self.world, self.pane)
+
+    def closed(self) -> None:
+        for unsubscribe in self._unsubscribes:
+            unsubscribe()
+        if self._zoomed and self.pane.alive:
+            tiling.unzoom(self.world, self.pane.window)
+
+    def _refresh(self) -> bool:
+        """A filter that lets nothing through is ignored. False if there is nothing at all."""
+        if self._stale:
+            self._stale, self._filtering = False, True
+            if not (roots := self.build()):
+                self._filtering = False
+                roots = self.build()
+            self.tree.plant(roots)
+        return bool(self.tree.shown)
+
+    @property
+    def _list_rows(self) -> int:
+        return list_rows(self.pane.rows, len(self.tree.shown), self._preview)
+
+    def _shortcuts(self) -> list[str]:
+        template, shown = self.request.key_format, self.tree.shown
+        if template is None:
+            return list(_SHORTCUTS[: len(shown)])
+        names = []
+        for line, node in enumerate(shown):
+            context = self.context(node)
+            context.extra = {**context.extra, "line": line}
+            key = parse_key(self.expand(template, context))
+            names.append(key_name(key) if key and key.code != "None" else "")
+        return names
+
+    def lines(self) -> list[Line]:
+        if not self._refresh():
+            return []
+        tree, cols, height = self.tree, self.pane.cols, self._list_rows
+        self._top = max(tree.position - height + 1, min(self._top, tree.position), 0)
+        keys = [f"({name}) " if name else "" for name in self._shortcuts()]
+        key_cols = max(map(len, keys))
+        selected = style_option(self.server, "mode-style", Target.of_pane(self.pane))
+        lines = [
+            draw_node(tree, node, "".join(keys[at : at + 1]).ljust(key_cols), cols, selected)
+            for at, node in enumerate(tree.shown[self._top : self._top + height], self._top)
+        ]
+        return lines + [()] * (height - len(lines)) + self._preview_box(self.pane.rows - height)
+
+    def _preview_box(self, rows: int) -> list[Line]:
+        cols, node = self.pane.cols, self.tree.current
+        if rows <= 4 or cols <= 4:
+            return []
+        title = f" {printable(node.name)} "
+        title += f"(sort: {self.sort}{', reversed' * self.reversed}) " if self.sort else ""
+        state = f"(filter: {'active' if self._filtering else 'no matches'}) " if self._filter else ""
+        title = next((text for text in (title + state, title) if len(text) <= cols - 2), "")
+        frame, inside = Frame(cols), [*self.preview(node, cols - 4, rows - 2), *[()] * rows][: rows - 2]
+        body = (frame.around(blank(1) + fit(line, cols - 4) + blank(1)) for line in inside)
+        return [splice(frame.top(), 1, (Run(title),)), *body, frame.bottom()]
+
+    def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:
+        if client is None:
+            return
+        name = key_name(key)
+        if not self._refresh() or name in ("q", "Escape", "C-g"):
+            self.leave()
+            return
+        if mouse and not name.startswith("Wheel"):
+            self._click(name, client, mouse)
+        elif name in (shortcuts := self._shortcuts()):
+            self.tree.move_to(shortcuts.index(name))
+            self.act("Enter", client)
+        elif not (self._move(name) or self._arrange(name, client)):
+            self.act(name, client)
+            self._stale = True
+        if self in self.pane.modes and not self._refresh():
+            self.leave()
+        self.redraw()
+
+    def _move(self, name: str) -> bool:
+        tree = self.tree
+        match name:
+            case "Up" | "k" | "C-p" | "WheelUpPane":
+                tree.step(-1)
+            case "Down" | "j" | "C-n" | "WheelDownPane":
+                tree.step(1)
+            case "PPage" | "C-b":
+                tree.move_to(tree.position - self._list_rows)
+            case "NPage" | "C-f":
+                tree.move_to(tree.position + self._list_rows)
+            case "Home" | "g" | "End" | "G":
+                tree.move_to(0 if name in ("Home", "g") else len(tree.shown))
+            case "Left" | "h" | "-":
+                tree.collapse()
+            case "Right" | "l" | "+":
+                tree.expand()
+            case "M--" | "M-+":
+                tree.fold(tree.roots, expanded=name == "M-+")
+            case "n" | "N":
+                self._find(self._search, forward=name == "n")
+            case _:
+                return False
+        return True
+
+    def _arrange(self, name: str, client: Client) -> bool:
+        tree = self.tree
+        match name:
+            case "t":
+                tree.toggle_tag()
+                tree.move_to(tree.position + 1)
+            case "T" | "C-t":
+                tree.tags = {node.identity for node in tree.roots if name == "C-t"}
+            case "O" if self.sort:
+                self.sort = self.sort_fields[(self.sort_fields.index(self.sort) + 1) % len(self.sort_fields)]
+                self._stale = True
+            case "r":
+                self.reversed, self._stale = not self.reversed, True
+            case "v":
+                self._preview = _PREVIEWS[(_PREVIEWS.index(self._preview) + 1) % len(_PREVIEWS)]
+            case "C-s" | "/" | "?":
+                ask(client, "(search) ", self._find, kind="search")
+            case "f":
+                ask(client, "(filter) ", self._set_filter, self._filter or "", kind="search")
+            case _:
+                return False
+        return True
+
+    def _find(self, text: str, forward: bool = True) -> None:
+        self._search = text
+        if text and self._refresh():
+            self.tree.search(lambda node: self.matches(node, text), forward)
+            self.redraw()
+
+    def _set_filter(self, text: str) -> None:
+        self._filter = text
+        self.changed()
+
+    def _click(self, name: str, client: Client, event: MouseEvent) -> None:
+        if name not in ("MouseDown1Pane", "MouseDown3Pane", "DoubleClick1Pane") or not event.in_pane(self.pane):
+            return
+        x, y = event.at[0] - self.pane.x, event.at[1] - self.pane.y
+        on_item = y < self._list_rows and self._top + y < len(self.tree.shown)
+        if on_item:
+            self.tree.move_to(self._top + y)
+        if name == "MouseDown3Pane":
+            self._show_menu(client, event)
+        elif on_item and name == "DoubleClick1Pane":
+            self.act("Enter", client)
+        elif y >= self._list_rows and name == "MouseDown1Pane":
+            self.click_preview(x - 2, client)
+
+    def _show_menu(self, client: Client, event: MouseEvent) -> None:
+        def press(key: Key | None) -> None:
+            if key and self in self.pane.modes:
+                self.key(key, client)
+
+        entries = [(name, parse_key(key)) for name, key in (*self.menu, ("Cancel", "q"))]
+        title = "#[align=centre]" + self.tree.current.name.replace("#", "##")
+        menu = Menu(client, title, [Item(name, key, partial(press, key)) for name, key in entries])
+        menu.x = max(0, min(event.report.x - menu.width // 2, client.cols - menu.width))
+        menu.y, menu.takes_mouse = min(event.report.y, client.rows - menu.height), True
+        if menu.fits:
+            client.set_overlay(menu)

@@ -1,0 +1,60 @@
+"""The clock."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from typing import TYPE_CHECKING
+
+from shimux.tmux.colours import colour_value
+from shimux.ui.lines import Line, blank, splice
+from shimux.ui.modes.glyphs import GLYPH_COLS, GLYPH_ROWS, large
+from shimux.ui.pane_mode import PaneMode
+from shimux.ui.surfaces import Patch
+from shimux_core.screen.protocol import Color, Run, Style
+
+if TYPE_CHECKING:
+    from shimux.ui.client import Client
+    from shimux.ui.mouse_event import MouseEvent
+    from shimux_core.keys import Key
+
+
+def clock_text(now: time.struct_time, style: str) -> str:
+    rest = f":{now.tm_min:02}" + (f":{now.tm_sec:02}" if style.endswith("seconds") else "")
+    if style.startswith("24"):
+        return f"{now.tm_hour:02}{rest}"
+    return f"{now.tm_hour % 12 or 12:2}{rest} {'PM' if now.tm_hour >= 12 else 'AM'}"
+
+
+def clock_face(text: str, cols: int, rows: int, colour: Color) -> list[Line]:
+    if cols >= GLYPH_COLS * len(text) and rows > GLYPH_ROWS:
+        patches = list(large(text, cols // 2 - GLYPH_COLS // 2 * len(text), rows // 2 - 3, colour))
+    else:
+        patches = [Patch(cols // 2 - len(text) // 2, rows // 2, (Run(text, Style(colour)),))] * (cols >= len(text))
+    lines = [blank(cols)] * rows
+    for x, y, patch in patches:
+        lines[y] = splice(lines[y], x, patch)
+    return lines
+
+
+class ClockMode(PaneMode):
+    name = "clock-mode"
+    _timer: asyncio.TimerHandle | None = None
+
+    def lines(self) -> list[Line]:
+        """It ticks only while somebody looks."""
+        pane, now = self.pane, time.time()
+        style = pane.options.text("clock-mode-style")
+        period = 1 if style.endswith("seconds") else 60
+        self.closed()
+        self._timer = asyncio.get_running_loop().call_later(period - now % period, self.redraw)
+        colour = colour_value(pane.options.text("clock-mode-colour"))
+        return clock_face(clock_text(time.localtime(now), style), pane.cols, pane.rows, colour)
+
+    def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:
+        if client:
+            self.leave()
+
+    def closed(self) -> None:
+        if self._timer:
+            self._timer.cancel()

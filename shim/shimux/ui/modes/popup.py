@@ -1,0 +1,158 @@
+"""A terminal in a box over one client's panes."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from shimux.ui.lines import fit
+from shimux.ui.looks import style_option
+from shimux.ui.modes.boxes import Frame
+from shimux.ui.pane_view import Tint
+from shimux.ui.surfaces import Overlay, Patch
+from shimux_core.keys import Key, Mod, Mouse, encode_key, encode_mouse, key_name
+from shimux_core.keys.encoding import PASTE_END, PASTE_START
+from shimux_core.keys.mouse import LEFT, RIGHT
+from shimux_core.screen.protocol import Clipboard, Cursor, Event, Modes, Run, Style
+from shimux_core.screen.sgr import parse_runs
+
+if TYPE_CHECKING:
+    from shimux.ui.client import Client
+    from shimux_core.terminal import Exit, Launch
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass
+class PopupSettings:
+    """What can be changed while it shows."""
+
+    border: str
+    style: Style
+    border_style: Style
+    title: str = ""
+    close_on_exit: bool = False
+    close_on_success: bool = False
+    close_on_any_key: bool = False
+
+    @classmethod
+    def of(cls, client: Client) -> PopupSettings:
+        names = ("popup-style", "popup-border-style")
+        style, border_style = (style_option(client.server, name, client.target, client) for name in names)
+        return cls(client.target.window.options.text("popup-border-lines"), style, border_style)
+
+    @property
+    def margin(self) -> int:
+        return 0 if self.border == "none" else 1
+
+
+class Popup(Overlay):
+    def __init__(
+        self, client: Client, box: Box, settings: PopupSettings, launch: Launch, done: Callable[[int], None]
+    ) -> None:
+        """`done` gets the program's status when the popup has closed."""
+        self._client, self._done = client, done
+        self.settings = settings
+        self._box = self._wanted = box
+        self._grip: tuple[int, int, int] | None = None
+        """The button that drags the box, and where in the box it went down."""
+        self._terminal = terminal = client.world.terminals.spawn(launch, *self._inside, 0)
+        self._unsubscribes = [
+            terminal.output.subscribe(lambda _: client.redraw_overlay()),
+            terminal.events.subscribe(self._on_event),
+            terminal.ended.subscribe(self._on_exit),
+        ]
+
+    @property
+    def _inside(self) -> tuple[int, int]:
+        margins = 2 * self.settings.margin
+        return max(1, self._box.width - margins), max(1, self._box.height - margins)
+
+    def draw(self) -> Iterator[Patch]:
+        settings, box, tint = self.settings, self._box, Tint(self.settings.style)
+        rows = (fit(parse_runs(row), self._inside[0]) for row in self._terminal.screen.sgr_rows())
+        lines = [tuple(Run(run.text, tint.apply(run.style)) for run in row) for row in rows]
+        if settings.margin:
+            frame = Frame(box.width, settings.border, Style(settings.border_style.fg, settings.border_style.bg))
+            lines = [frame.top(settings.title), *map(frame.around, lines), frame.bottom()]
+        for y, line in enumerate(lines):
+            yield Patch(box.x, box.y + y, line)
+
+    @property
+    def cursor(self) -> Cursor:
+        cursor, margin = self._terminal.screen.cursor, self.settings.margin
+        return cursor._replace(x=self._box.x + margin + cursor.x, y=self._box.y + margin + cursor.y)
+
+    @property
+    def modes(self) -> Modes:
+        return self._terminal.screen.modes
+
+    def key(self, key: Key, typed: bytes) -> bool:
+        settings, terminal = self.settings, self._terminal
+        ended, closes_itself = terminal.exit is not None, settings.close_on_exit or settings.close_on_success
+        dismisses = not typed and key_name(key) in ("Escape", "C-c") and (ended or not closes_itself)
+        if dismisses or (ended and settings.close_on_any_key):
+            self._client.clear_overlay()
+        else:
+            options = self._client.world.server_options
+            keys, form = options.text("extended-keys"), options.text("extended-keys-format")
+            terminal.write(typed or encode_key(key, terminal.screen, extended_keys=keys, extended_format=form) or b"")
+        return True
+
+    def paste(self, data: bytes) -> None:
+        if data not in (PASTE_START, PASTE_END) or self.modes.bracketed_paste:
+            self._terminal.write(data)
+
+    def mouse(self, mouse: Mouse) -> bool:
+        """Its border, or with Meta any of it, moves it with the left button and resizes it with the right."""
+        box, margin, (cols, rows) = self._box, self.settings.margin, self._inside
+        x, y = mouse.x - box.x, mouse.y - box.y
+        on_terminal = 0 <= x - margin < cols and 0 <= y - margin < rows
+        if self._grip and mouse.action == "move":
+            self._drag(mouse, *self._grip)
+        elif self._grip:
+            self._grip = None
+        elif on_terminal and mouse.mods != Mod.META:
+            self._terminal.write(encode_mouse(mouse._replace(x=x - margin, y=y - margin), self._terminal.screen))
+        elif mouse.action == "press" and mouse.button in (LEFT, RIGHT) and 0 <= x < box.width and 0 <= y < box.height:
+            self._grip = (mouse.button, x, y)
+        return True
+
+    def _drag(self, mouse: Mouse, button: int, x: int, y: int) -> None:
+        box, least = self._box, 2 * self.settings.margin + 1
+        if button == LEFT:
+            self._wanted = box._replace(x=max(0, mouse.x - x), y=max(0, mouse.y - y))
+        else:
+            self._wanted = box._replace(width=max(least, mouse.x - box.x), height=max(least, mouse.y - box.y))
+        self.resized()
+
+    def resized(self) -> None:
+        client, wanted = self._client, self._wanted
+        width, height = min(wanted.width, client.cols), min(wanted.height, client.rows)
+        self._box = Box(min(wanted.x, client.cols - width), min(wanted.y, client.rows - height), width, height)
+        self._terminal.resize(*self._inside)
+        client.redraw_overlay()
+
+    def closed(self) -> None:
+        for unsubscribe in self._unsubscribes:
+            unsubscribe()
+        ending = self._terminal.exit
+        self._terminal.release()
+        self._done(128 + signal.SIGHUP if ending is None else ending.signal or ending.status)
+
+    def _on_event(self, event: Event) -> None:
+        client = self._client
+        if isinstance(event, Clipboard) and client.world.server_options.text("set-clipboard") == "on":
+            client.set_clipboard(event.data)
+            client.server.tmux.buffers.add(event.data)
+
+    def _on_exit(self, ending: Exit) -> None:
+        if self.settings.close_on_exit or (self.settings.close_on_success and ending.status == 0):
+            self._client.clear_overlay()
