@@ -28,7 +28,7 @@ def _run(line: CommandLine, argv: list[str]) -> Shown:
     operation = invocation.operation
     options = {name.removeprefix("--"): value for name, value in line.options}
     socket_path = native_socket(os.environ, options.get("socket"), options.get("instance"))
-    if operation.local:
+    if invocation.in_client:
         return invocation.shown(BlockingCaller(socket_path).call(operation, invocation.request))
     try:
         return Shown(status=forward(argv, socket_path, start=operation.starts_server))
