@@ -44,7 +44,7 @@ class Clients:
         self._awaited = set(self._stored)
         self._focused: set[Pane] = set()
         self.terminfo = Terminfo()
-        self._settling = False
+        self._settling: asyncio.Handle | None = None
         self._world.events.subscribe(self._on_event)
         self._world.option_changed.subscribe(self._on_option)
         self._world.pane_output.subscribe(self.pane_changed)
@@ -159,6 +159,18 @@ class Clients:
         self._sizes.apply(hidden_too)
         self._settle_soon()
 
+    def settle(self) -> None:
+        """Brings sizes, focus and clients up to date with the changes so far. It is put off to gather them."""
+        if self._settling is None:
+            return
+        self._settling.cancel()
+        try:
+            self._sizes.apply()
+            self._move_focus()
+        finally:
+            self._settling = None
+        self._redraw_all()
+
     def pane_changed(self, pane: Pane) -> None:
         window = pane.window
         for client in self._clients:
@@ -204,17 +216,7 @@ class Clients:
             asyncio.get_running_loop().call_soon(departures.end_unattached, self._server)
 
     def _settle_soon(self) -> None:
-        if not self._settling:
-            self._settling = True
-            asyncio.get_running_loop().call_soon(self._settle)
-
-    def _settle(self) -> None:
-        try:
-            self._sizes.apply()
-        finally:
-            self._settling = False
-        self._move_focus()
-        self._redraw_all()
+        self._settling = self._settling or asyncio.get_running_loop().call_soon(self.settle)
 
     def _redraw_all(self) -> None:
         for client in self._clients:

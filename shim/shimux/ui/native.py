@@ -127,11 +127,12 @@ class NativeClient(TerminalClient):
             if not screen.modes.alternate_screen:
                 self._write(self._inline.finish(screen, fresh_line=self.outcome != "ended"))
             self._inline = None
-        self._progress.pop(str(self.pid), None)
 
     def close(self) -> None:
         self._unsubscribe()
         self._quick_keys.drop()
+        if not self.server.stopping:
+            self._progress.pop(str(self.pid), None)
         super().close()
 
     # Input

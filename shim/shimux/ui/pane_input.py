@@ -32,7 +32,7 @@ class Typist:
             if key == UNKNOWN:
                 encoded = None
             elif receiver.window.native:
-                encoded = encode_key(key, screen, xterm=True)
+                encoded = encode_key(key, screen, xterm=receiver.launch.env.get("TERM", "").startswith("xterm"))
             else:
                 encoded = encode_for(self._client.world, receiver, key)
             self._gather(receiver, data if encoded is None or key.code.startswith("User") else encoded)

@@ -94,7 +94,8 @@ class TerminalClient(Client):
     def _measure(self) -> None:
         if terminal := self.connection.terminal:
             self.tty = terminal.name
-            self.cols, self.rows = min(terminal.cols, limits.MAX_COLS), min(terminal.rows, limits.MAX_ROWS)
+            self.cols = min(terminal.cols, limits.MAX_COLS)
+            self.rows = min(terminal.rows, limits.MAX_ROWS, limits.MAX_CELLS // self.cols)
             self.cell_size = (terminal.width_pixels // terminal.cols, terminal.height_pixels // terminal.rows)
 
     def _resized(self, cols: int, rows: int) -> None:
@@ -173,7 +174,7 @@ class TerminalClient(Client):
 
     def _paint(self) -> None:
         if self.session and self.session.alive and self._is_open and not self.away:
-            self.world.settle()
+            self.server.clients.settle()
             self._paint_frame()
             self._start_timers()
             self.connection.flush()

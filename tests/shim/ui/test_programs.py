@@ -38,7 +38,9 @@ def test_vim(box, beside_a_shell):
     someone.sees("│edited 10 of the file")
     someone.mouse(65, LEFT + 5, 5)
     someone.sees("line 31 of")
-    someone.type("\x03:wq\r")
+    someone.type("\x1b")
+    someone.sees_no("INSERT")
+    someone.type(":wq\r")
     someone.sees_no("│")
     assert "\nedited 10 of the file\n" in (box.work / "numbers").read_text()
 
@@ -61,6 +63,16 @@ def test_htop(beside_a_shell):
     someone.sees("F10Quit")
     someone.click(someone.lines[28].index("Quit"), 28)
     someone.sees_no("│")
+
+
+@pytest.mark.skipif(not shutil.which("fzf-tmux"), reason="fzf-tmux is not installed")
+def test_fzf_tmux_returns_the_choice_made_in_its_split(person):
+    someone = person("tmux", "new", "seq 20 | fzf-tmux -d 10 | sed s/^/chosen:/; cat")
+    someone.sees("20/20")
+    someone.type("17")
+    someone.sees(" 1/20")
+    someone.type("\r")
+    someone.sees("chosen:17")
 
 
 EXAMPLE = Path("/usr/share/doc/tmux/example_tmux.conf")

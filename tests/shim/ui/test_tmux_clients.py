@@ -5,6 +5,7 @@ import os
 import re
 import signal
 
+import psutil
 import pytest
 
 from shimux_core.screen.protocol import Bell, Clipboard, Modes
@@ -346,3 +347,64 @@ def test_modes_are_replayed_and_undone_on_every_way_out(box, person, witness, fa
     assert someone.modes == Modes()
     assert (someone.screen.cursor.style, someone.screen.cursor.visible) == (0, True)
     assert someone.settings == someone.original_settings
+
+
+def test_a_client_can_have_an_active_pane_of_its_own(box, person):
+    owner = attach(box, person)
+    box.tmux("splitw", "-h", "cat")
+    guest = attach(box, person, flags=["-f", "active-pane"])
+    guest.type(PREFIX + "oguest")
+    owner.sees("guest")
+    owner.type("owner")
+    guest.sees(re.compile("^guest *│owner"))
+
+
+def test_user_keys_and_the_prefix_timeout(box, person):
+    someone = attach(box, person)
+    settings = r"""
+        set -s user-keys[3] "\e[5;30012~"
+        bind -n User3 rename-window by-user-key
+        set -s prefix-timeout 300
+        set status-right 'table:#{client_key_table}'
+    """
+    box.tmux("source", "-", input=settings)
+    someone.type("\x1b[5;30012~")
+    someone.sees("by-user-key")
+    someone.type(PREFIX)
+    someone.until(lambda: b"prefix" in someone.raw)
+    someone.sees("table:root")
+    someone.type("d")
+    someone.sees(re.compile("^d"))
+
+
+def test_passthrough_needs_its_option(box, person):
+    someone = attach(box, person, "sh")
+    for word, setting in (("first", "off"), ("second", "on")):
+        box.tmux("set", "allow-passthrough", setting)
+        someone.type(rf"printf '\033Ptmux;\033\033]2;%s\007\033\\' {word}; echo {word} s''ent" + "\r")
+        someone.sees(f"{word} sent")
+    assert (b"\x1b]2;first" in someone.raw, someone.screen.title) == (False, "second")
+
+
+def test_the_clipboard_is_taken_only_when_it_was_asked_for(box, person):
+    someone = attach(box, person)
+    someone.type("\x1b]52;c;bm8=\x07one")
+    someone.sees(re.compile("^one"))
+    box.tmux("refresh", "-l")
+    someone.until(lambda: b"\x1b]52;c;?" in someone.raw)
+    someone.type("\x1b]52;c;eWVz\x07two")
+    someone.sees(re.compile("^onetwo"))
+    assert box.tmux("lsb", "-F", "#{buffer_sample}") == "yes\n"
+
+
+def test_idle_clients_lock_and_the_last_to_leave_can_end_the_server(box, person):
+    someone = attach(box, person)
+    keeper = psutil.Process(box.json("status")["keeper_pid"])
+    lock = "tmux set lock-after-time 0; echo locked; read a"
+    box.tmux("set", "lock-command", lock, ";", "set", "lock-after-time", "1", ";", "set", "-s", "exit-unattached", "on")
+    someone.sees("locked")
+    someone.type("\r")
+    someone.sees("[main]")
+    someone.type(DETACH)
+    assert someone.wait() == 0
+    keeper.wait(30)
