@@ -54,9 +54,9 @@ class State:
         self.files = files
         """How many `source-file`s deep this is."""
 
-    def in_file(self, path: str) -> State:
+    def in_file(self, path: str, target: Target | None = None) -> State:
         variables = {**self.variables, "current_file": path}
-        return State(self.current, self.mouse, self.key, variables, self.in_hook, self.files + 1)
+        return State(target or self.current, self.mouse, self.key, variables, self.in_hook, self.files + 1)
 
 
 class _Group:

@@ -106,3 +106,7 @@ echo 'display -p two' >'conf d/2.conf'
 t source 'conf d/*.conf' \; display -p three
 t source -F 'conf d/#{session_windows}.conf'
 echo 'display -p piped' | t source -
+try 'new -d -s made
+neww -d
+display -p "#S #{session_windows}"'
+t source -t 0: c.conf \; display -p '#S'

@@ -56,7 +56,7 @@ def _load(call: Call, path: str, content: bytes) -> None:
     except TmuxError as error:
         _report(call, error.message)
     else:
-        call.insert(Commands() if call.has("n") else commands, call.state.in_file(path))
+        call.insert(Commands() if call.has("n") else commands, call.state.in_file(path, call.found))
 
 
 def _report(call: Call, message: str) -> None:
