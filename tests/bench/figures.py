@@ -38,7 +38,11 @@ class Figure:
         elif self.limit is not None:
             target = f"≤ {self.limit:g} {self.unit}"
         theirs = "" if self.theirs is None else self._amount(self.theirs) + (self.against and f" ({self.against})")
-        ratio = f"{self.ours / self.theirs:.{3 if self.ours < self.theirs / 50 else 2}f}" if self.theirs and self.theirs > 0 else ""
+        ratio = (
+            f"{self.ours / self.theirs:.{3 if self.ours < self.theirs / 50 else 2}f}"
+            if self.theirs and self.theirs > 0
+            else ""
+        )
         return f"| {self.work} | {self._amount(self.ours)} | {theirs} | {ratio} | {target}{' MISSED' * self.missed} |"
 
     def _amount(self, value):

@@ -4,7 +4,6 @@ They are installed into the user's cache on first use.
 """
 
 import json
-import os
 import shutil
 import socket
 import subprocess
@@ -14,8 +13,8 @@ from pathlib import Path
 from bench.calls import start_working
 from bench.contenders import timer
 from bench.figures import Figure, Unavailable
+from peers import run as suites
 
-_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "shimux-dev"
 _TUISTORY = "0.11.0"
 
 _ROUND_TRIPS = """
@@ -32,12 +31,8 @@ for _ in sys.stdin:
 
 
 def _python_peers():
-    home = _CACHE / "bench-tmuxp-1.76.0"
-    if not (home / "bin" / "tmuxp").exists():
-        subprocess.run([sys.executable, "-m", "venv", home], check=True)
-        pip = [home / "bin" / "pip", "--quiet", "--disable-pip-version-check"]
-        subprocess.run([*pip, "install", "tmuxp==1.76.0", "libtmux==0.62.0"], check=True)
-    return home / "bin"
+    suites.fetch("tmuxp")
+    return suites.PYTHON.parent
 
 
 def tmuxp(bench):
@@ -96,7 +91,7 @@ def tuistory(bench):
     """reading a screen and pressing a key with tuistory's command line"""
     if not (npm := shutil.which("npm")):
         raise Unavailable("npm is not installed")
-    home = _CACHE / f"bench-tuistory-{_TUISTORY}"
+    home = suites.HOME.parent / f"tuistory-{_TUISTORY}"
     program = home / "node_modules" / ".bin" / "tuistory"
     if not program.exists():
         subprocess.run([npm, "install", "--silent", "--prefix", home, f"tuistory@{_TUISTORY}"], check=True)

@@ -33,7 +33,7 @@ class Connection:
         """The client's terminal at its latest size, once it has been described or opened."""
         self._channel = channel
         self._begun = False
-        self._questions: list[asyncio.Future[bytes]] = []
+        self._questions: list[tuple[int, asyncio.Future[bytes]]] = []
         self._early_messages: list[bytes] = []
         self._on_message: Callable[[bytes], object] | None = None
         self._on_input: Callable[[bytes], object] | None = None
@@ -118,7 +118,8 @@ class Connection:
 
     async def describe_terminal(self) -> TerminalInfo:
         """The terminal on the client's stdin, left as it is. Without one, a ShimuxError: "not a terminal"."""
-        self.terminal = _terminal_info(await self._ask(wire.DESCRIBE_TERMINAL))
+        await self._ask(wire.DESCRIBE_TERMINAL)
+        assert self.terminal
         return self.terminal
 
     async def open_terminal(
@@ -134,7 +135,8 @@ class Connection:
         `on_continue` is called when it has the terminal again: set the modes anew and repaint. `on_resize` gets
         columns and rows. No callback is called before this has returned.
         """
-        self.terminal = _terminal_info(await self._ask(wire.OPEN_TERMINAL, restore))
+        await self._ask(wire.OPEN_TERMINAL, restore)
+        assert self.terminal
         self._on_input, self._on_resize, self._on_continue = on_input, on_resize, on_continue
         # The client holds back input until it hears this, so none can arrive before the callbacks are in place.
         self._channel.send(wire.OUT)
@@ -180,7 +182,10 @@ class Connection:
         elif kind == wire.MESSAGE and self.hello.face == "api" and len(self._early_messages) < _MAX_EARLY_MESSAGES:
             self._early_messages.append(payload)
         elif kind in (wire.ANSWER, wire.FAILURE) and self._questions:
-            question = self._questions.pop(0)
+            if kind == wire.ANSWER and self._questions[0][0] in (wire.DESCRIBE_TERMINAL, wire.OPEN_TERMINAL):
+                # Here and not in the asker, which wakes only after any RESIZED that came in the same read.
+                self.terminal = _terminal_info(payload)
+            _, question = self._questions.pop(0)
             if question.done():
                 return
             if kind == wire.ANSWER:
@@ -199,14 +204,14 @@ class Connection:
         """For the socket server: the client has gone."""
         self._on_message = self._on_input = self._on_resize = self._on_continue = None
         while self._questions:
-            if not (question := self._questions.pop()).done():
+            if not (question := self._questions.pop()[1]).done():
                 question.set_exception(_gone())
 
     async def _ask(self, kind: int, payload: bytes = b"") -> bytes:
         if self.closed:
             raise _gone()
         answer: asyncio.Future[bytes] = self._channel.loop.create_future()
-        self._questions.append(answer)
+        self._questions.append((kind, answer))
         self._channel.send(kind, payload)
         return await answer
 

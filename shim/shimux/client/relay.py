@@ -99,9 +99,7 @@ class Relay:
         self._orphaned = self._terminal is not None
 
     def close(self, *, cut_short: bool) -> None:
-        for number in _FATAL_SIGNALS:
-            if signal.getsignal(number) is _terminate:
-                signal.signal(number, _note)
+        _disarm()
         if cut_short and self._terminal is not None:
             # The picture may have been cut off in the middle of an escape sequence.
             self._pending[:] = _CANCEL_SEQUENCE
@@ -217,5 +215,13 @@ def _note(*_: object) -> None:
     """The signal's number reaches the loop through the wake-up pipe."""
 
 
+def _disarm() -> None:
+    """No further signal may interrupt the restoring of the terminal."""
+    for number in _FATAL_SIGNALS:
+        if signal.getsignal(number) is _terminate:
+            signal.signal(number, _note)
+
+
 def _terminate(number: int, _: object) -> None:
+    _disarm()
     raise Terminated(number)

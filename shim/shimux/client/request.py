@@ -41,12 +41,12 @@ class Request:
         """The exit status. NoServer means that nothing was done; ServerLost that something may have been."""
         try:
             status = self._run(start, line)
+            if self._services:
+                self._services.close(cut_short=False)
         except BaseException:
             if self._services:
                 self._services.close(cut_short=True)
             raise
-        if self._services:
-            self._services.close(cut_short=False)
         if self._local:
             raise RunLocally
         return status

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import random
+import resource
 import socket
 import threading
 
@@ -173,3 +174,31 @@ def test_messages_sent_with_the_hello_are_kept_in_order(box):
         line = raw(box, b"".join(wire.frame(*frame) for frame in [(wire.HELLO, hello("api", [])), *messages]))
         assert [line.receive() for _ in messages] == messages
     assert rest(line) == []
+
+
+def test_a_resize_right_after_the_terminal_opens_is_not_lost(box):
+    async def handler(connection):
+        return (await connection.open_terminal(print, print, b"")).cols
+
+    first, second = (wire.pack(["/dev/tty", cols, "24", "0", "0"]) for cols in ("80", "99"))
+    with serving(box.socket, handler):
+        line = call(box)
+        assert line.receive()[0] == wire.OPEN_TERMINAL
+        line.peer.sendall(wire.frame(wire.ANSWER, first) + wire.frame(wire.RESIZED, second))
+        assert rest(line)[-1] == (wire.EXIT, bytes([99]))
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs to limit another process")
+def test_a_server_without_descriptors_says_so_and_recovers(box):
+    box.tmux("new", "-d", "-s", "kept", "cat")
+    server = box.json("status")["server_pid"]
+    holder = call(box, "wait-for", "never")
+    holder.receive()
+    used = {int(name) for name in os.listdir(f"/proc/{server}/fd")}
+    limits = resource.prlimit(server, resource.RLIMIT_NOFILE)
+    resource.prlimit(server, resource.RLIMIT_NOFILE, (min(set(range(max(used) + 2)) - used), limits[1]))
+    for _ in range(2):
+        assert "run out of file descriptors" in box.run("tmux", "ls").stderr
+    resource.prlimit(server, resource.RLIMIT_NOFILE, limits)
+    assert box.tmux("ls", "-F", "#S") == "kept\n"
+    holder.close()
