@@ -11,14 +11,14 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from bench import calls, intake, latency, memory, peers
+from bench import calls, intake, latency, memory, rivals
 from bench.contenders import Bench
 from bench.figures import Unavailable
 from support.reference import REFERENCE_TMUX
 from support.sandbox import EXECUTABLE
 
 ROWS = {
-    row.__name__.replace("_", "-"): row for module in (calls, intake, memory, latency, peers) for row in module.ROWS
+    row.__name__.replace("_", "-"): row for module in (calls, intake, memory, latency, rivals) for row in module.ROWS
 }
 
 

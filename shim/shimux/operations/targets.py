@@ -73,7 +73,7 @@ def _session(world: World, text: str, name_prefix: bool) -> Session:
 
 
 def _pane_in(session: Session, place: str) -> Found:
-    """`place` is WINDOW or WINDOW.PANE: a window's index or name, or nothing for the current one, and a pane's index."""
+    """`place` is WINDOW or WINDOW.PANE: a window's index or name (none for the current one) and a pane's index."""
     windows = {link.window.name: link.window for link in session.links}
     windows |= {str(link.index): link.window for link in session.links} | {"": session.current.window}
     name, _, index = (place, "", "") if place in windows else place.rpartition(".")

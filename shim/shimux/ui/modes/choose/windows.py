@@ -51,7 +51,9 @@ class WindowChooser(Chooser):
 
     def _stands_for_group(self, session: Session, own: Session) -> bool:
         group = session.group
-        return not group or "G" in self.request.switches or session is (own if own.group is group else group.sessions[0])
+        return (
+            not group or "G" in self.request.switches or session is (own if own.group is group else group.sessions[0])
+        )
 
     def _session_node(self, session: Session) -> Node:
         links = sorted(session.links, key=lambda link: link.window.name if self.sort != "index" else "")

@@ -136,9 +136,11 @@ def _take_column(reader: Reader, whole_line: bool = False) -> None:
 
 def _turn_round(reader: Reader, step: int) -> None:
     """A selection of whole rows that is about to shrink past its first row grows the other way."""
-    if (selection := reader.selection) and reader.whole_rows == ("down" if step < 0 else "up"):
-        if reader.cursor.row == (selection.start if step < 0 else selection.end).row:
-            other_end(reader)
+    selection, direction = reader.selection, "down" if step < 0 else "up"
+    if not selection or reader.whole_rows != direction:
+        return
+    if reader.cursor.row == (selection.start if step < 0 else selection.end).row:
+        other_end(reader)
 
 
 def vertical(reader: Reader, step: int, scroll_only: bool = False) -> None:

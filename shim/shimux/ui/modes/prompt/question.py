@@ -149,7 +149,7 @@ class Question(Prompt):
         word = editor.text[start:].partition(" ")[0]
         offered = offer(self._client, self._kind, word, at_start=start == 0)
         fill = partial(editor.replace, start, start + len(word))
-        common = offered.flag + os.path.commonprefix(list(offered.candidates))
+        common = offered.flag + os.path.commonprefix(list(offered.candidates))  # noqa: RUF071 (words, not paths)
         if len(offered.candidates) == 1:
             fill(common + offered.suffix)
         elif len(common) > len(word) and all(name == label for name, label in offered.candidates.items()):
