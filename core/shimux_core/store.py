@@ -7,6 +7,7 @@ rather than how much is stored.
 
 import dataclasses
 import json
+import logging
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any, ClassVar, TypeVar, overload
 
@@ -88,10 +89,11 @@ class Store:
         self._entities: dict[str, dict[Any, Any]] = {}
         self._tables: dict[str, Table[Any]] = {}
         self._saved: dict[str, dict[str, str]] = {}
+        self._live_size = 0
+        self._rewrite_after = 0
         for record in self._log.read():
             for kind, key, *value in json.loads(record):
                 self._remember(kind, key, codec.dumps(value[0]) if value else None)
-        self._rewrite_at = 2 * self._log.size + _REWRITE_SLACK
 
     def add(self, entity: E) -> E:
         self._entities.setdefault(entity.entity_kind, {})[entity.id] = entity
@@ -128,8 +130,13 @@ class Store:
     def table(self, name: str, value_type: object) -> Table[Any]:
         kind = f"table:{name}"
         if kind not in self._tables:
-            saved = self._saved.get(kind, {}).items()
-            values = {key: self._decode(value_type, json.loads(text)) for key, text in saved}
+            values = {}
+            for key, text in self._saved.get(kind, {}).items():
+                try:
+                    values[key] = self._decode(value_type, json.loads(text))
+                except codec.Mismatch:
+                    # Raising would stop every server from starting, and so cut off every session.
+                    logging.error("an entry of the stored table %s has the wrong shape and is left out", name)
             self._tables[kind] = Table(self, kind, values)
         return self._tables[kind]
 
@@ -159,7 +166,7 @@ class Store:
         self._pending.clear()
         for change in changes:
             self._remember(*change)
-        if self._log.size > self._rewrite_at:
+        if self._log.size > max(2 * self._live_size + _REWRITE_SLACK, self._rewrite_after):
             self._rewrite()
 
     def _rewrite(self) -> None:
@@ -168,16 +175,19 @@ class Store:
             self._log.rewrite(_record(everything))
         except OSError:
             # The current file is whole, so a full disk only postpones the clean-up.
-            self._rewrite_at += _REWRITE_SLACK
+            self._rewrite_after = self._log.size + _REWRITE_SLACK
         else:
-            self._rewrite_at = 2 * self._log.size + _REWRITE_SLACK
+            self._rewrite_after = 0
 
     def _remember(self, kind: str, key: str, text: str | None) -> None:
         texts = self._saved.setdefault(kind, {})
+        if key in texts:
+            self._live_size -= _entry_size(kind, key, texts[key])
         if text is None:
             texts.pop(key, None)
         else:
             texts[key] = text
+            self._live_size += _entry_size(kind, key, text)
 
     def _fill(self, entity: Any, data: dict[str, Any]) -> None:
         hints = codec.field_types(entity.__class__)
@@ -198,6 +208,10 @@ class Store:
 
     def _resolve(self, cls: Any, entity_id: Any) -> Any:
         return self._entities.get(cls.entity_kind, {}).get(entity_id)
+
+
+def _entry_size(kind: str, key: str, text: str) -> int:
+    return len(kind) + len(codec.dumps(key)) + len(text) + len('["",,],')
 
 
 def _encode(kind: str, value: Any) -> str | None:

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import contextlib
+import errno
 import os
 import tempfile
 from dataclasses import dataclass, field
@@ -10,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shimux_core import codec
+from shimux_core import codec, statelog
 from shimux_core.errors import ShimuxError
 from shimux_core.store import Entity, Store, transient
 
@@ -88,9 +90,95 @@ def test_the_log_stays_near_the_size_of_the_state(files):
     for count in range(300):
         store.table("t", str)["big"] = str(count) * 10_000
         store.commit()
-    assert sum(os.fstat(file).st_size for file in files) < 1_500_000
+    assert size_of(files) < 1_500_000
     assert Store(files).table("t", str)["big"] == "299" * 10_000
     assert Store(files).table("untouched", str)["kept"] == "yes"
+
+
+def size_of(files):
+    return sum(os.fstat(file).st_size for file in files)
+
+
+def test_the_log_does_not_grow_through_restarts_and_gives_back_what_was_deleted(files):
+    for count in range(100):
+        store = Store(files)
+        store.table("t", str)["big"] = str(count % 10) * 100_000
+        store.commit()
+    assert size_of(files) < 1_500_000
+    store.table("t", str)["huge"] = "x" * 5_000_000
+    store.commit()
+    del store.table("t", str)["huge"]
+    store.commit()
+    assert size_of(files) < 200_000
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("failure", [Killed(), OSError(errno.ENOSPC, "No space left on device")], ids=["kill", "full"])
+@pytest.mark.parametrize("steps", range(8))
+def test_a_compaction_that_is_cut_short_at_any_step_loses_nothing(files, monkeypatch, failure, steps):
+    store = Store(files)
+    table = store.table("t", str)
+    table.update(kept="yes", huge="x" * 2_000_000)
+    store.commit()
+    del table["huge"]
+    left = iter(range(steps + 1))  # One more for the commit's own record.
+
+    def cut_short(call):
+        def step(*arguments):
+            if next(left, None) is None:
+                raise failure
+            return call(*arguments)
+
+        return step
+
+    with monkeypatch.context() as patch, contextlib.suppress(Killed):
+        pwrite = os.pwrite
+        # The compacted record and the header are each written in pieces.
+        patch.setattr(
+            os, "pwrite", cut_short(lambda file, data, at: pwrite(file, data[: None if at > 999 else 12], at))
+        )
+        patch.setattr(os, "ftruncate", cut_short(os.ftruncate))
+        store.commit()
+    if isinstance(failure, Killed):
+        store = Store(files)
+    store.table("t", str)["later"] = "too"
+    store.commit()
+    assert dict(Store(files).table("t", str)) == {"kept": "yes", "later": "too"}
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_change_that_cannot_be_stored_says_why_and_is_stored_when_there_is_room(files, monkeypatch):
+    store = Store(files)
+    store.table("t", int)["a"] = 1
+    with open("/dev/full", "wb") as full, monkeypatch.context() as patch:
+        patch.setattr(os, "pwrite", lambda file, data, at: os.write(full.fileno(), data))
+        with pytest.raises(ShimuxError, match="could not be stored: No space left on device"):
+            store.commit()
+    store.commit()
+    assert dict(Store(files).table("t", int)) == {"a": 1}
+
+
+def test_an_entry_of_the_wrong_shape_costs_only_itself(files, caplog):
+    store = Store(files)
+    store.table("t", object).update(good=1, bad="s3cret")
+    store.commit()
+    assert dict(Store(files).table("t", int)) == {"good": 1}
+    assert "wrong shape" in caplog.text and "s3cret" not in caplog.text
+
+
+def test_state_of_a_later_format_is_refused_and_left_as_it_is(files, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(statelog, "FORMAT_VERSION", 2)
+        store = Store(files)
+        store.table("t", int)["a"] = 1
+        store.commit()
+    before = size_of(files)
+    with pytest.raises(ShimuxError, match="has format 2; this release reads 1"):
+        Store(files)
+    assert size_of(files) == before
 
 
 @given(st.lists(st.tuples(st.text(max_size=2), st.none() | st.binary(max_size=4), st.booleans())))

@@ -73,9 +73,13 @@ def test_a_nul_cannot_forge_a_word():
         wire.pack([f"A=1\0PATH={os.curdir}"])
 
 
-@pytest.mark.parametrize(("version", "newer"), [(__version__, False), ("0.0.9", False), ("0.100.0", True)])
-def test_versions_are_ordered_by_number(version, newer):
-    assert Hello(greeting(version=version)).is_newer == newer
+@pytest.mark.parametrize(
+    ("version", "order"),
+    [(__version__, 0), (f"{__version__}+local.7", 0), ("0.0.9", -1), ("0.100.0", 1), ("99.0rc1", 1), ("99.1.dev2", 1)],
+)
+def test_versions_are_ordered_by_number(version, order):
+    hello = Hello(greeting(version=version))
+    assert (hello.is_older, hello.is_newer) == (order < 0, order > 0)
 
 
 def test_the_opening_of_a_hello_never_changes():

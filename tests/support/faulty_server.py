@@ -2,12 +2,14 @@
 
 - Output that holds SEGFAULT or RAISE does that to any engine but the one that the server falls back on.
 - While ~/broken exists, no server can start.
+- A server that starts while ~/clock exists has its clock ahead by the seconds in that file.
 """
 
 import os
 import runpy
 import signal
 import sys
+import time
 from pathlib import Path
 
 
@@ -43,11 +45,11 @@ def _fragile(make):
 
 
 if __name__ == "__main__":
-    import resource
-
     from shimux_core import screen
 
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if (clock := Path.home() / "clock").exists():
+        real_time, ahead = time.time, float(clock.read_text())
+        time.time = lambda: real_time() + ahead
     if (Path.home() / "broken").exists():
         os.write(2, b"this server is broken\n")
         sys.exit(1)

@@ -204,7 +204,6 @@ class Keeper:
             "recovered": self._supervisor.has_served,
             "terminals": list(self._terminals),
             "command": self._supervisor.command,
-            "failed_command": self._supervisor.failed_command,
         }
         return about, [self._doorway.listener.fileno(), *self._state_files, self._busy]
 

@@ -36,7 +36,6 @@ class Supervisor:
     ) -> None:
         self.pid = pid
         self.command = command
-        self.failed_command: list[bytes] = []
         self.has_served = False
         self.end = ServerEnd(launch.LINK_FD, loop, handle)
         self._loop = loop
@@ -57,8 +56,6 @@ class Supervisor:
     def ready(self) -> None:
         self._loop.cancel(self._kill)
         self._ready_at = time.monotonic()
-        if self.command != self._proven_command:
-            self.failed_command = []
         self._proven_command = self.command
         self.has_served = True
         self.clear_trouble()
@@ -90,7 +87,7 @@ class Supervisor:
         killed = code == -signal.SIGKILL
         if ready_at is None and self.command != self._proven_command:
             say("the new server cannot start; going back to the one before")
-            self.failed_command, self.command = self.command, self._proven_command
+            self.command = self._proven_command
         elif ready_at is not None and (killed or time.monotonic() - ready_at > _HEALTHY_SECONDS):
             self._failures = 0
         else:

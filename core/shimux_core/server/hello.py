@@ -6,8 +6,9 @@ FACES = ("tmux", "shimux", "api")
 
 
 def release(version: str) -> tuple[int, ...]:
-    """Orders versions, which are numbers joined by dots."""
-    return tuple(int(part) for part in version.split("."))
+    """Orders versions by the numbers that they start with; a suffix such as `rc1` or `+local` does not count."""
+    numbers = version[: len(version) - len(version.lstrip("0123456789."))]
+    return tuple(int(part) for part in numbers.rstrip(".").split("."))
 
 
 class Hello:
@@ -18,6 +19,7 @@ class Hello:
         "cwd",
         "face",
         "is_newer",
+        "is_older",
         "pid",
         "program",
         "protocol",
@@ -31,6 +33,7 @@ class Hello:
     version: str
     is_newer: bool
     """Whether the client comes from a later release than this server."""
+    is_older: bool
     server_command: list[str]
     """How the client's installation runs a server."""
     program: str
@@ -46,6 +49,7 @@ class Hello:
             magic, protocol, self.version, self.face, pid, terminals, self.cwd, self.program = words[:8]
             self.protocol, self.pid = int(protocol), int(pid)
             self.is_newer = self.version != __version__ and release(self.version) > release(__version__)
+            self.is_older = self.version != __version__ and release(self.version) < release(__version__)
             self.server_command, position = _counted(words, 8)
             self.argv, position = _counted(words, position)
         except (ValueError, IndexError):

@@ -97,7 +97,11 @@ class Feed:
     def change(self, name: str, *arguments: int) -> None:
         """Calls that method of the screen, now and in every replay."""
         began = time.thread_time()
-        getattr(self.screen, name)(*arguments)
+        self._link.busy[0] = self._id
+        try:
+            getattr(self.screen, name)(*arguments)
+        finally:
+            self._link.busy[0] = 0
         self.pace.marked(time.thread_time() - began)
         self._link.send("mark", self._id, (self._journal.end, name, *arguments))
         if self.pace.checkpoint_due:

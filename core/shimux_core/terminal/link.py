@@ -51,8 +51,6 @@ class KeeperLink:
         self.terminal_ids: list[int] = about["terminals"]
         self.command = [os.fsdecode(word) for word in about["command"]]
         """What started this server."""
-        self.failed_command = [os.fsdecode(word) for word in about["failed_command"]]
-        """The command of an upgrade that could not start, so that this server was started in its place; or empty."""
 
     @classmethod
     def inherit(cls) -> "KeeperLink":

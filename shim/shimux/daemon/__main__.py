@@ -1,11 +1,16 @@
 """What the keeper runs."""
 
+import faulthandler
 import gc
 import os
+import resource
 import sys
 
 
 def main() -> None:
+    # A core file would put every screen on disk. The log gets the place of a crash instead.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+    faulthandler.enable()
     # Collecting garbage among modules that are all kept would be a tenth of the start-up.
     gc.disable()
     # The server opens no TLS connection, and asyncio does without this, the slowest of its imports.

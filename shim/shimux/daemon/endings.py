@@ -23,7 +23,7 @@ class Endings:
         self._world.events.subscribe(self._observe)
 
     def recover(self) -> None:
-        for session in self._world.sessions.values():
+        for session in list(self._world.sessions.values()):
             self._expire_later(session)
         if panes := [pane for pane in self._world.panes.values() if self.was_killed(pane)]:
             self._server.spawn(self.kill([], panes))

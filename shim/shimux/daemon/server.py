@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from shimux.daemon.endings import Endings
+from shimux.daemon.upgrades import Upgrades
 from shimux.tmux.options import defaults
-from shimux_core import wire
 from shimux_core.activity import Activities
 from shimux_core.errors import ShimuxError
 from shimux_core.model import Event, Session, World
@@ -49,6 +49,7 @@ class Server:
         terminals = Terminals(keeper)
         self.store = Store(keeper.state_files)
         self.store.on_first_change = lambda: self._loop.call_soon(self._commit_if_possible)
+        self._upgrades = Upgrades(self)
         self.activity = Activities(self.store, terminals)
         self.world = World(self.store, terminals, defaults())
         self.endings = Endings(self)
@@ -127,9 +128,14 @@ class Server:
 
     def _recover(self) -> None:
         """Parts with stored work (pipes, hooks, timers) must be listening before the world catches up."""
-        _ = self.tmux
-        self.world.reconcile()
-        self.endings.recover()
+        for step in (lambda: self.tmux, self.world.reconcile, self.endings.recover):
+            try:
+                step()
+            except (ImportError, SyntaxError):
+                raise  # The installation is broken, and the keeper may have one that is not.
+            except Exception:
+                # Every later server would meet the same state, and no session could be reached again.
+                logging.exception("a step of the recovery failed")
         self._commit_if_possible()
 
     def _begin_to_leave(self) -> bool:
@@ -141,7 +147,7 @@ class Server:
         return True
 
     async def _serve(self, connection: Connection) -> int:
-        if self._upgrades(connection) or self.stopping:
+        if self.stopping or self._upgrades.makes_way(connection.hello):
             connection.hang_up()
             return 1
         face = connection.hello.face
@@ -160,17 +166,6 @@ class Server:
         if not self.stopping and status == 0:
             self.commit()
         return status
-
-    def _upgrades(self, connection: Connection) -> bool:
-        hello = connection.hello
-        if not hello.is_newer:
-            return False
-        if hello.server_command != self.keeper.failed_command:
-            self.restart(hello.server_command)
-            return True
-        if hello.protocol != wire.PROTOCOL:
-            raise ShimuxError("upgrade", f"the server of version {hello.version} cannot start; see its log")
-        return False
 
     def _observe(self, event: Event) -> None:
         if event.name == "session-closed" and not self.world.sessions:

@@ -139,7 +139,7 @@ async def restart(context: Context, request: Nothing) -> Pong:
         hello = context.connection.hello
         context.resume_from(_Restarting())
         # An older client must not bring its own installation back.
-        context.server.restart(hello.server_command if hello.version == __version__ else None)
+        context.server.restart(None if hello.is_older else hello.server_command)
         await asyncio.Event().wait()
     return Pong(__version__, os.getpid())
 

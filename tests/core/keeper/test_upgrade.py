@@ -1,5 +1,6 @@
-"""Installing a newer wheel over a running installation."""
+"""Installing wheels over, and beside, a running installation."""
 
+import functools
 import re
 import shutil
 import subprocess
@@ -10,35 +11,50 @@ from pathlib import Path
 
 import pytest
 
+from support.family import is_alive, keeper_of, server_of, wait_gone
+from support.person import Person
+
 PROJECT = Path(__file__).parents[3]
 
 
-def build(source, version):
-    declaration = source / "core/shimux_core/__init__.py"
-    declaration.write_text(re.sub(r'__version__ = ".*"', f'__version__ = "{version}"', declaration.read_text()))
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=source, check=True)
-    return next((source / "dist").glob(f"shimux-{version}-*.whl"))
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Builds this project as any version. A broken one has a client that works and a server that cannot start."""
+
+    @functools.cache
+    def build(version, broken=False):
+        source = tmp_path_factory.mktemp("build") / "source"
+        shutil.copytree(PROJECT, source, ignore=shutil.ignore_patterns(".*", "tests", "__pycache__", "dist", "build"))
+        declaration = source / "core/shimux_core/__init__.py"
+        declaration.write_text(re.sub(r'__version__ = ".*"', f'__version__ = "{version}"', declaration.read_text()))
+        if broken:
+            (source / "shim/shimux/daemon/server.py").write_text("import a_forgotten_dependency\n")
+        subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=source, check=True)
+        return next((source / "dist").glob("*.whl"))
+
+    return build
 
 
-def install(environment, wheel):
+def install(box, wheel, name="venv"):
+    """Into that virtual environment, which becomes the one on the sandbox's PATH."""
+    environment = box.root / name
+    if not environment.exists():
+        venv.create(environment, symlinks=True)
+        # The dependencies are borrowed from this interpreter, so that no package index is needed.
+        packages = Path(sysconfig.get_path("purelib", vars={"base": environment}))
+        borrowed = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+        (packages / "dependencies.pth").write_text("\n".join(borrowed))
     pip = [sys.executable, "-m", "pip", "--python", environment / "bin/python", "--disable-pip-version-check"]
-    subprocess.run([*pip, "install", "-q", "--no-index", "--no-deps", "--no-compile", wheel], check=True)
+    options = ["-q", "--no-index", "--no-deps", "--no-compile", "--force-reinstall"]
+    subprocess.run([*pip, "install", *options, wheel], check=True)
+    for link in (box.bin / "shimux", box.bin / "tmux"):
+        link.unlink()
+        link.symlink_to(environment / "bin/shimux")
 
 
 @pytest.mark.skipif(not shutil.which("vim"), reason="needs vim")
-def test_vim_and_a_shell_carry_on_through_an_upgrade(box):
-    source, environment = box.root / "source", box.root / "venv"
-    shutil.copytree(PROJECT, source, ignore=shutil.ignore_patterns(".*", "tests", "__pycache__", "dist", "build"))
-    venv.create(environment, symlinks=True)
-    # The dependencies are borrowed from this interpreter, so that no package index is needed.
-    packages = Path(sysconfig.get_path("purelib", vars={"base": environment}))
-    borrowed = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
-    (packages / "dependencies.pth").write_text("\n".join(borrowed))
-    for name in ("shimux", "tmux"):
-        (box.bin / name).unlink()
-        (box.bin / name).symlink_to(environment / "bin/shimux")
-
-    install(environment, build(source, "900.0.0"))
+def test_vim_and_a_shell_carry_on_through_an_upgrade(box, wheel):
+    install(box, wheel("900.0.0"))
     box.shimux("new", "-n", "shell")
     box.shimux("exec", "shell", "kept=yes")
     box.tmux("new", "-d", "-s", "vim", "vim -u NONE -N note")
@@ -49,7 +65,7 @@ def test_vim_and_a_shell_carry_on_through_an_upgrade(box):
     screen = box.tmux("capture-pane", "-pe", "-t", "vim")
     assert before["version"] == "900.0.0"
 
-    install(environment, build(source, "901.0.0"))
+    install(box, wheel("901.0.0"))
     after = box.json("status")
     assert (after["version"], after["keeper_pid"]) == ("901.0.0", before["keeper_pid"])
     assert after["server_pid"] != before["server_pid"]
@@ -61,3 +77,59 @@ def test_vim_and_a_shell_carry_on_through_an_upgrade(box):
     box.shimux("send", "vim", "Escape", ":wq", "Enter")
     assert waiter.wait() == 0
     assert (box.work / "note").read_text() == "before and after\n"
+
+
+def start_shell(box):
+    box.shimux("new", "-n", "shell")
+    box.shimux("exec", "shell", "kept=yes")
+
+
+def shell_goes_on(box):
+    return box.shimux("exec", "shell", "echo $kept") == "yes\n"
+
+
+def test_the_same_version_installed_again_replaces_the_server_before_it_mixes_two_builds(box, wheel):
+    install(box, wheel("900.0.0"))
+    start_shell(box)
+    before = box.json("ping")
+    install(box, wheel("900.0.0"))
+    after = box.json("ping")
+    assert after != before and shell_goes_on(box) and box.json("ping") == after
+
+    # With no call to tell it, the server finds out when a key needs code that it has not loaded.
+    with Person(box, "tmux", "attach") as person:
+        person.sees("kept=yes")
+        server = server_of(keeper_of(box))
+        install(box, wheel("900.0.0"))
+        person.type("\x02t")
+        wait_gone(server)
+        assert "the installation was replaced" in box.shimux("server", "log")
+        box.shimux("exec", "shell", "echo still $kept")
+        person.sees("still yes")
+
+
+def test_a_broken_version_installed_over_a_good_one_ends_no_session(box, wheel):
+    install(box, wheel("900.0.0"))
+    start_shell(box)
+    install(box, wheel("901.0.0", broken=True))
+    log = box.socket.with_suffix(".shimux-log")
+    assert str(log) in box.json("ls")["error"]["message"] and "a_forgotten_dependency" in log.read_text()
+    install(box, wheel("900.0.0"))
+    assert shell_goes_on(box)
+
+
+def test_another_installation_takes_over_from_one_that_was_deleted(box, wheel):
+    install(box, wheel("900.0.0"), "first")
+    start_shell(box)
+    keeper = keeper_of(box)
+    shutil.rmtree(box.root / "first")
+    install(box, wheel("900.0.0"), "second")
+    box.kill_server()
+    # None of the keeper's files is left, so this also shows that it imports nothing late.
+    box.socket.unlink()
+    assert shell_goes_on(box) and is_alive(keeper)
+    assert box.json("run", "-d", "--wait-exit", "--", "sh", "-c", "exit 3")["exit_code"] == 3
+    assert box.json("run", "-d", "--", "/dev/null")["error"]["code"] == "no_such_program"
+    assert "Error" not in box.shimux("server", "log")
+    box.shimux("server", "stop")
+    wait_gone(keeper)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import sys
 
@@ -64,7 +65,8 @@ def test_tmux_state_comes_back(box, how):
         restart(box, how)
         assert box.tmux(*everything) == before
     box.tmux("wait", "early")
-    assert box.tmux("new", "-dP", "-F", "#{session_id} #{window_id} #{pane_id}", "cat") == "$2 @2 %3\n"
+    # As in tmux, the grouped session used up the ids of a window and a pane.
+    assert box.tmux("new", "-dP", "-F", "#{session_id} #{window_id} #{pane_id}", "cat") == "$2 @3 %4\n"
 
 
 def test_native_state_comes_back(box):
@@ -155,7 +157,14 @@ def test_a_pane_whose_output_breaks_the_engine_is_isolated(box, poison):
     assert f"{poison} S3CRET" in box.shimux("read", "s", "--all")
     assert box.shimux("capture", "first").split() == ["innocent", "innocent"]
     log = box.shimux("server", "log")
-    assert "terminal 2" in log and "s3cret" not in log.lower()
+    assert "terminal 2" in log and "in feed" in log and "s3cret" not in log.lower()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads another process's limits")
+def test_the_server_leaves_no_core_file_and_programs_keep_their_limit(box):
+    start = "ulimit -c $(ulimit -Hc); ulimit -c; shimux run -d -n s --wait-exit -- sh -c 'ulimit -c' > /dev/null"
+    assert box.run("sh", "-c", start, check=True).stdout == box.shimux("read", "s", "--all")
+    assert server_of(keeper_of(box)).rlimit(resource.RLIMIT_CORE)[0] == 0
 
 
 def test_sessions_outlive_servers_that_cannot_start(box):
@@ -192,6 +201,23 @@ def test_an_upgrade_that_cannot_start_falls_back_once(box):
     assert box.shimux("server", "log").count("going back to the one before") == 1
 
 
+def test_a_failed_upgrade_is_tried_again_for_the_next_version_and_on_request(box):
+    box.shimux("run", "-d", "-n", "kept", "--", "cat")
+    script = box.work / "server.py"
+    command = [sys.executable, str(script)]
+    as_version(box, "999.0.0", "ls", command=command)
+    as_version(box, "999.0.1", "ls", command=command)
+    assert box.shimux("server", "log").count("going back to the one before") == 2
+    script.write_text("import shimux_core; shimux_core.__version__ = '999.0.1'; import shimux.daemon.__main__")
+    assert "999.0.1" in as_version(box, "999.0.1", "server", "restart", command=command)
+
+
+def test_a_newer_client_whose_server_is_no_newer_is_answered(box):
+    box.shimux("run", "-d", "-n", "kept", "--", "cat")
+    assert "kept" in as_version(box, "999.0.0", "ls", command=[sys.executable, "-m", "shimux.daemon"])
+    assert box.shimux("server", "log").count("restarting the server") == 1
+
+
 def test_screens_survive_a_change_of_engine(box):
     script = r"seq 20000; printf '\033[1;32mgreen\033[m 日本\n\033[3'; read line; printf '1mred\n'; cat"
     box.shimux("run", "-d", "-n", "s", "--wait-for", "green", "--", "sh", "-c", script)
@@ -213,3 +239,5 @@ def test_an_older_client_leaves_the_server_alone(box):
     server = box.json("status")["server_pid"]
     assert "kept" in as_version(box, "0.0.1", "ls", command=["/bin/false"])
     assert box.json("status")["server_pid"] == server
+    as_version(box, "0.0.1", "server", "restart", command=["/bin/false"])
+    assert "going back" not in box.shimux("server", "log")
