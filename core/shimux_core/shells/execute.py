@@ -13,6 +13,7 @@ from shimux_core.errors import ShimuxError
 from shimux_core.shells.foreground import PREPARE_KEY, SETTLE, Mender, foreground_name, guest_shell, last_guest_command
 from shimux_core.shells.guest import guest_line
 from shimux_core.transcript.pages import Page, read_plain
+from shimux_core.transcript.plain import PlainText
 from shimux_core.waits.conditions import Condition, Ending, at_prompt
 from shimux_core.waits.waiter import wait_until
 from shimux_core.waits.watch import Watch
@@ -28,6 +29,7 @@ _BUSY_SECONDS = 1.0
 """A shell that was given input this recently, such as Ctrl-C or a quick command, may yet come back to its prompt."""
 _SLOW_PROMPT_SECONDS = 15.0
 _STTY_PATHS = ("/bin/stty", "/usr/bin/stty")
+_TAIL_BYTES = 1024
 _KILL_LINE = b"\x15"
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _FISH_BORDER, _FISH_TAB = "\u2063".encode(), "\u2064".encode()
@@ -100,6 +102,9 @@ def _patience_ends(activity: Activity, began: float) -> float:
 
 def type_script(activity: Activity, script: str) -> Typed:
     terminal, shell = activity.terminal, activity.shell
+    if shell.state.name == "bash" and shell.state.phase == "prompt" and _output_shares_the_prompts_row(activity):
+        # bash erases that row when it runs the function behind PREPARE_KEY.
+        terminal.inject(b"\r\n")
     typed = Typed(shell.state.next_index, terminal.offset, time.time(), guest=shell.state.phase != "prompt")
     data = script.encode(errors="surrogateescape")
     shell.announce(script)
@@ -115,6 +120,17 @@ def type_script(activity: Activity, script: str) -> Typed:
     else:
         terminal.write(PREPARE_KEY + paste + b"\r")
     return typed
+
+
+def _output_shares_the_prompts_row(activity: Activity) -> bool:
+    state, journal = activity.shell.state, activity.journal
+    last = activity.shell.command(state.next_index - 1)
+    if not last or last.output_end != state.end_offset:
+        return False
+    start = max(last.output_start, journal.start, state.end_offset - _TAIL_BYTES)
+    tail = PlainText(activity.terminal.screen.cols)
+    tail.feed(journal.read(start, state.end_offset - start))
+    return bool(tail.open_line.strip())
 
 
 def _type_for_guest(activity: Activity, script: str, typed: Typed) -> None:

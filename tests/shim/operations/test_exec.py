@@ -35,6 +35,17 @@ def test_output_status_and_state(box, name):
 
 
 @pytest.mark.parametrize("name", SHELLS)
+def test_output_without_a_newline_stays_on_the_screen(box, name):
+    pane = shell(box, name)
+    assert pane.exec("printf %s%s un finished") == ("unfinished", 0)
+    assert pane.exec(r"printf 'whole\n\033[m'") == ("whole\n", 0)
+    assert pane.exec("echo last") == ("last\n", 0)
+    rows = pane.run("capture").stdout.splitlines()
+    assert any(row.startswith("unfinished") for row in rows)
+    assert rows[rows.index("whole") + 1].endswith("echo last")
+
+
+@pytest.mark.parametrize("name", SHELLS)
 def test_awkward_scripts(box, name):
     pane = shell(box, name)
     if name != "fish":
