@@ -9,7 +9,7 @@ _shimux() {
             /--instance | /--socket | /--host) server+=("$word" "${COMP_WORDS[++index]}") ;;
             */-*) ;;
             /*) verb=$word ;;
-            api/* | mcp/* | server/*) verb=$verb.$word ;;
+            repo/* | api/* | mcp/* | server/*) verb=$verb.$word ;;
         esac
     done
     [[ $current == -* ]] && previous=-
@@ -17,7 +17,8 @@ _shimux() {
         ' -') offer='--instance --socket --host --json --help --version' ;;
         ' --socket') offer=@file ;;
         ' --instance' | ' --host') offer=@none ;;
-        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo notify api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        'repo '*) offer='add ls rm worktree-list worktree-create worktree-remove' ;;
         'api '*) offer='list describe call' ;;
         'mcp '*) offer='serve call' ;;
         'server '*) offer='stop restart log' ;;
@@ -35,9 +36,11 @@ _shimux() {
         'split --idle-time' | 'split --timeout' | 'split --wait-for' | 'split --wait-gone' | 'split --env') offer=@none ;;
         'split --cwd') offer=@directory ;;
         'split '*) offer=@target ;;
-        'ls -') offer='-q --names --json' ;;
+        'ls -') offer='-p --by-project --project -q --names --json' ;;
+        'ls --project') offer=@directory ;;
         'ls '*) offer=@none ;;
-        'tree -') offer=--json ;;
+        'tree -') offer='-p --by-project --project --json' ;;
+        'tree --project') offer=@directory ;;
         'tree '*) offer=@none ;;
         'kill -') offer=--json ;;
         'kill '*) offer=@target ;;
@@ -101,15 +104,32 @@ _shimux() {
         'diff -') offer='-w --wait -n --name --json' ;;
         'diff -n' | 'diff --name') offer=@none ;;
         'diff '*) offer=@file ;;
+        'repo.add -') offer='-n --name --json' ;;
+        'repo.add -n' | 'repo.add --name') offer=@none ;;
+        'repo.add '*) offer=@directory ;;
+        'repo.ls -') offer=--json ;;
+        'repo.ls '*) offer=@none ;;
+        'repo.rm -') offer=--json ;;
+        'repo.rm '*) offer=@directory ;;
+        'repo.worktree-list -') offer='-C --repo --json' ;;
+        'repo.worktree-list -C' | 'repo.worktree-list --repo') offer=@directory ;;
+        'repo.worktree-list '*) offer=@none ;;
+        'repo.worktree-create -') offer='-C --repo --from --spawn-session -n --name --json' ;;
+        'repo.worktree-create -C' | 'repo.worktree-create --repo') offer=@directory ;;
+        'repo.worktree-create --from' | 'repo.worktree-create -n' | 'repo.worktree-create --name') offer=@none ;;
+        'repo.worktree-create '*) offer=@none ;;
+        'repo.worktree-remove -') offer='-C --repo --delete-branch --allow-unmerged --discard-ignored --kill-sessions -f --force --json' ;;
+        'repo.worktree-remove -C' | 'repo.worktree-remove --repo') offer=@directory ;;
+        'repo.worktree-remove '*) offer=@directory ;;
         'notify -') offer='--title --json' ;;
         'notify --title') offer=@none ;;
         'notify '*) offer=@none ;;
         'api.list -') offer=--json ;;
         'api.list '*) offer=@none ;;
         'api.describe -') offer=--json ;;
-        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
         'api.call -') offer=--json ;;
-        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
         'mcp.serve -') offer='--read-only --own-sessions --json' ;;
         'mcp.serve '*) offer=@none ;;
         'mcp.call -') offer=--json ;;
@@ -127,7 +147,7 @@ _shimux() {
         'server.log -') offer=--json ;;
         'server.log '*) offer=@none ;;
         'help -') offer=--json ;;
-        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo notify api mcp skill status ping server help completions version doctor alias install-cli' ;;
         'completions -') offer=--json ;;
         'completions '*) offer='bash zsh fish' ;;
         'version -') offer=--json ;;

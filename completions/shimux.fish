@@ -20,7 +20,7 @@ function __shimux_complete
             case '*/-*'
             case '/*'
                 set verb $word
-            case 'api/*' 'mcp/*' 'server/*'
+            case 'repo/*' 'api/*' 'mcp/*' 'server/*'
                 set verb $verb.$word
         end
     end
@@ -33,7 +33,9 @@ function __shimux_complete
         case ' --instance' ' --host'
             set offer @none
         case ' *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api mcp skill status ping server help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo notify api mcp skill status ping server help completions version doctor alias install-cli'
+        case 'repo *'
+            set offer 'add ls rm worktree-list worktree-create worktree-remove'
         case 'api *'
             set offer 'list describe call'
         case 'mcp *'
@@ -69,11 +71,15 @@ function __shimux_complete
         case 'split *'
             set offer @target
         case 'ls -'
-            set offer '-q --names --json'
+            set offer '-p --by-project --project -q --names --json'
+        case 'ls --project'
+            set offer @directory
         case 'ls *'
             set offer @none
         case 'tree -'
-            set offer --json
+            set offer '-p --by-project --project --json'
+        case 'tree --project'
+            set offer @directory
         case 'tree *'
             set offer @none
         case 'kill -'
@@ -200,6 +206,40 @@ function __shimux_complete
             set offer @none
         case 'diff *'
             set offer @file
+        case 'repo.add -'
+            set offer '-n --name --json'
+        case 'repo.add -n' 'repo.add --name'
+            set offer @none
+        case 'repo.add *'
+            set offer @directory
+        case 'repo.ls -'
+            set offer --json
+        case 'repo.ls *'
+            set offer @none
+        case 'repo.rm -'
+            set offer --json
+        case 'repo.rm *'
+            set offer @directory
+        case 'repo.worktree-list -'
+            set offer '-C --repo --json'
+        case 'repo.worktree-list -C' 'repo.worktree-list --repo'
+            set offer @directory
+        case 'repo.worktree-list *'
+            set offer @none
+        case 'repo.worktree-create -'
+            set offer '-C --repo --from --spawn-session -n --name --json'
+        case 'repo.worktree-create -C' 'repo.worktree-create --repo'
+            set offer @directory
+        case 'repo.worktree-create --from' 'repo.worktree-create -n' 'repo.worktree-create --name'
+            set offer @none
+        case 'repo.worktree-create *'
+            set offer @none
+        case 'repo.worktree-remove -'
+            set offer '-C --repo --delete-branch --allow-unmerged --discard-ignored --kill-sessions -f --force --json'
+        case 'repo.worktree-remove -C' 'repo.worktree-remove --repo'
+            set offer @directory
+        case 'repo.worktree-remove *'
+            set offer @directory
         case 'notify -'
             set offer '--title --json'
         case 'notify --title'
@@ -213,11 +253,11 @@ function __shimux_complete
         case 'api.describe -'
             set offer --json
         case 'api.describe *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
         case 'api.call -'
             set offer --json
         case 'api.call *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
         case 'mcp.serve -'
             set offer '--read-only --own-sessions --json'
         case 'mcp.serve *'
@@ -253,7 +293,7 @@ function __shimux_complete
         case 'help -'
             set offer --json
         case 'help *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff notify api mcp skill status ping server help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo notify api mcp skill status ping server help completions version doctor alias install-cli'
         case 'completions -'
             set offer --json
         case 'completions *'

@@ -22,6 +22,7 @@ Usage:
   shimux [OPTION...] VERB ...    `shimux help VERB` explains one
   shimux -- CMD...               short for run
   shimux FILE[:LINE[:COL]]       short for open
+  shimux DIR                     short for repo add
 """
 _CLOSING = """\
 Exit status: 0 done, 1 failed, 2 bad usage, 3 a wait ended because the program exited or needs

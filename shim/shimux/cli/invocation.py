@@ -71,7 +71,17 @@ def parse(line: CommandLine, cwd: str) -> Invocation:
         raise ShimuxError(error.code, f"{verb}: {error.message} (see `shimux help {verb}`)") from None
     if request is None:
         return parse(CommandLine([], ["help", *operation.words], line.as_json), cwd)
+    if operation.name == "open" and len(request.files) == 1 and _is_directory(request.files[0], cwd):
+        from shimux.operations import projects
+
+        return Invocation(
+            projects.add, projects.AddRequest(directory=request.files[0], name=request.name), line.as_json
+        )
     return Invocation(operation, request, line.as_json)
+
+
+def _is_directory(word: str, cwd: str) -> bool:
+    return bool(word) and os.path.isdir(os.path.join(cwd, word))
 
 
 def _verb(words: list[str], cwd: str) -> tuple[AnyOperation, list[str]]:

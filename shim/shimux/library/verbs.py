@@ -18,12 +18,14 @@ from shimux.operations import (
     mouse,
     pictures,
     programs,
+    projects,
     reading,
     server,
     sessions,
     setup,
     starting,
     waiting,
+    worktrees,
 )
 from shimux.operations import input as keyboard
 from shimux.operations.declare import Nothing, Operation
@@ -75,6 +77,12 @@ class Verbs:
 
     open = verb(files.open_files, files.OpenRequest)
     diff = verb(files.diff, files.DiffRequest)
+    repo_add = verb(projects.add, projects.AddRequest)
+    repo_ls = verb(projects.ls, Nothing)
+    repo_rm = verb(projects.rm, projects.ForgetRequest)
+    repo_worktree_list = verb(worktrees.worktree_list, worktrees.RepositoryRequest)
+    repo_worktree_create = verb(worktrees.worktree_create, worktrees.CreateRequest)
+    repo_worktree_remove = verb(worktrees.worktree_remove, worktrees.RemoveRequest)
     notify = verb(attach.notify, attach.NotifyRequest)
     attach = verb(attach.attach, attach.AttachRequest)
 

@@ -9,7 +9,6 @@ from shimux.api.caller import ApiCaller, BlockingCaller
 from shimux.operations import launching, server, sessions
 from shimux.operations.declare import Effect, Operation
 from shimux.operations.registry import AnyOperation
-from shimux.operations.summaries import SessionInfo
 from shimux_core.errors import ShimuxError
 
 Q = TypeVar("Q")
@@ -64,7 +63,7 @@ class Gate:
             # Also when the call was cancelled in its wait: the program runs on.
             own.update(one.id for one in self._sessions() if one.name == request.name)
 
-    def _sessions(self) -> list[SessionInfo]:
+    def _sessions(self) -> list[sessions.Listed]:
         """Blocks, because a cancelled task cannot wait."""
         with closing(BlockingCaller(self._caller.socket_path)) as caller:
             return caller.call(sessions.ls, sessions.ListRequest())

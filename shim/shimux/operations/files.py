@@ -61,6 +61,8 @@ async def open_files(context: Context, request: OpenRequest) -> SessionInfo:
 
     With EDITOR="shimux open --wait", git and other programs wait for the editor. Killing its session is a failure,
     so git then aborts.
+
+    On the command line, `open DIR` is `repo add DIR`.
     """
     if state := context.resumed(_Editing):
         return await _see_through(context, request, state)
@@ -104,7 +106,9 @@ def _places(context: Context, words: list[str]) -> list[editors.Place]:
                 continue
             path, line, column = _split_position(path, line)
         if os.path.isdir(path):
-            raise ShimuxError("usage", f"{word} is a directory; `shimux new {shlex.quote(word)}` starts a shell there")
+            quoted = shlex.quote(word)
+            advice = f"`shimux repo add {quoted}` registers it, and `shimux new {quoted}` starts a shell there"
+            raise ShimuxError("usage", f"{word} is a directory; {advice}")
         if not os.path.isdir(parent := os.path.dirname(path)):
             raise ShimuxError("no_such_directory", f"no such directory: {parent}")
         places.append(editors.Place(path, line, column))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from shimux_core.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.operations.context import Context
+    from shimux.operations.context import Caller, Context
     from shimux_core.model import Program, Session, World
 
 DEFAULT_SIZE = "120x36"
@@ -85,7 +85,7 @@ def which(name: str, env: Mapping[str, str], directory: str) -> str | None:
         return None
 
 
-def existing_directory(context: Context, given: str | None) -> str:
+def existing_directory(context: Caller, given: str | None) -> str:
     path = context.path(given or "")
     if not os.path.isdir(path):
         problem = "not a directory" if os.path.exists(path) else "no such directory"

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from shimux.operations.context import Context
 from shimux.operations.declare import (
@@ -13,6 +16,7 @@ from shimux.operations.declare import (
     argument,
     described,
     operation,
+    option,
     switch,
     target_argument,
 )
@@ -20,33 +24,67 @@ from shimux.operations.launching import check_name, parse_size
 from shimux.operations.summaries import PaneInfo, SessionInfo, pane_info, printable, session_info, state_text, table
 from shimux_core.errors import ShimuxError
 
+if TYPE_CHECKING:
+    from shimux_core.model import Session
+
+_LIST_ERRORS = ("not_found", "damaged_registry", "newer_registry", "io")
 NO_SESSIONS = "no sessions; start one with `shimux new` or `shimux run -- CMD`\n"
 
 
 @dataclass(kw_only=True)
-class ListRequest:
+class TreeRequest:
+    by_project: bool = switch("group them by project (see `repo add`)", "-p")
+    project: str | None = option("only those of one project, given by name or directory", complete="directory")
+
+
+@dataclass(kw_only=True)
+class ListRequest(TreeRequest):
     names: bool = switch("print only the names, one a line", "-q")
 
 
-def _show_list(request: ListRequest, sessions: list[SessionInfo]) -> Shown:
+@dataclass(kw_only=True)
+class Listed(SessionInfo):
+    project: str | None = described("with by_project or project: the project that it is in", default=None)
+
+
+def _listed(context: Context, request: TreeRequest) -> list[tuple[Session, Listed]]:
+    found = [(session, Listed(**vars(session_info(session)))) for session in context.world.sessions.values()]
+    if not request.by_project and request.project is None:
+        return found
+    from shimux.projects import catalogue
+
+    projects = catalogue.load(context.env)
+    owners = catalogue.Owners(projects)
+    for session, listed in found:
+        listed.project = owners.of(listed.cwd) or owners.of(session.cwd)
+    if request.project is not None:
+        wanted = catalogue.find(projects, request.project, context.path(request.project))
+        return [pair for pair in found if pair[1].project == wanted.name]
+    return sorted(found, key=lambda pair: (pair[1].project is None, pair[1].project or ""))
+
+
+def list_rows(request: ListRequest, sessions: Sequence[Listed]) -> list[tuple[str, ...]]:
+    """With a heading first."""
+    rows = [("PROJECT", "NAME", "ID", "STATE", "PID", "SIZE", "DIRECTORY", "COMMAND")]
+    for one in sessions:
+        size = f"{one.cols}x{one.rows}"
+        rows.append((one.project or "-", one.name, one.id, state_text(one), str(one.pid), size, one.cwd, one.command))
+    return [row if request.by_project else row[1:] for row in rows]
+
+
+def _show_list(request: ListRequest, sessions: list[Listed]) -> Shown:
     if request.names:
         return Shown("".join(f"{session.name}\n" for session in sessions))
-    if not sessions:
-        return Shown(err=NO_SESSIONS)
-    rows = [
-        (one.name, one.id, state_text(one), str(one.pid), f"{one.cols}x{one.rows}", one.cwd, one.command)
-        for one in sessions
-    ]
-    return Shown(table([("NAME", "ID", "STATE", "PID", "SIZE", "DIRECTORY", "COMMAND"), *rows]))
+    return Shown(table(list_rows(request, sessions))) if sessions else Shown(err=NO_SESSIONS)
 
 
-@operation("ls", Group.SESSIONS, Effect.READ, show=_show_list, without_server=lambda _: [])
-def ls(context: Context, request: ListRequest) -> list[SessionInfo]:
+@operation("ls", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_list, without_server=lambda _: [])
+def ls(context: Context, request: ListRequest) -> list[Listed]:
     """List the sessions, oldest first.
 
     A session whose program has ended stays, with its screen, output and status, until it is killed or for 24 hours.
     """
-    return [session_info(session) for session in context.world.sessions.values()]
+    return [listed for _, listed in _listed(context, request)]
 
 
 @dataclass(kw_only=True)
@@ -57,41 +95,41 @@ class WindowTree:
 
 
 @dataclass(kw_only=True)
-class SessionTree(SessionInfo):
+class SessionTree(Listed):
     windows: list[WindowTree]
-
-
-@dataclass(kw_only=True)
-class TreeRequest:
-    pass
 
 
 def _show_tree(request: TreeRequest, sessions: list[SessionTree]) -> Shown:
     lines = []
-    for session in sessions:
-        lines.append(f"{session.name}  {session.id}  {state_text(session)}")
-        for window in session.windows:
-            last = window is session.windows[-1]
-            lines.append(f"{'└' if last else '├'}─ {window.index}: {window.name}")
-            for pane in window.panes:
-                branch = f"{' ' if last else '│'}  {'└' if pane is window.panes[-1] else '├'}─"
-                facts = (pane.pane, state_text(pane), f"{pane.cols}x{pane.rows}", pane.cwd, pane.command)
-                lines.append(f"{branch} {'  '.join(facts)}")
+    for project, members in itertools.groupby(sessions, lambda session: session.project):
+        lines += [project or "(no project)"] * request.by_project
+        lines += ["  " * request.by_project + line for session in members for line in _branches(session)]
     return Shown("".join(printable(line) + "\n" for line in lines), "" if sessions else NO_SESSIONS)
 
 
-@operation("tree", Group.SESSIONS, Effect.READ, show=_show_tree, without_server=lambda _: [])
+def _branches(session: SessionTree) -> Iterator[str]:
+    yield f"{session.name}  {session.id}  {state_text(session)}"
+    for window in session.windows:
+        last = window is session.windows[-1]
+        yield f"{'└' if last else '├'}─ {window.index}: {window.name}"
+        for pane in window.panes:
+            branch = f"{' ' if last else '│'}  {'└' if pane is window.panes[-1] else '├'}─"
+            facts = (pane.pane, state_text(pane), f"{pane.cols}x{pane.rows}", pane.cwd, pane.command)
+            yield f"{branch} {'  '.join(facts)}"
+
+
+@operation("tree", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_tree, without_server=lambda _: [])
 def tree(context: Context, request: TreeRequest) -> list[SessionTree]:
     """List the sessions with their windows and panes."""
     return [
         SessionTree(
-            **vars(session_info(session)),
+            **vars(listed),
             windows=[
                 WindowTree(index=link.index, name=link.window.name, panes=list(map(pane_info, link.window.panes)))
                 for link in session.links
             ],
         )
-        for session in context.world.sessions.values()
+        for session, listed in _listed(context, request)
     ]
 
 

@@ -1,0 +1,78 @@
+"""Running git, and its list of worktrees."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from shimux_core.errors import ShimuxError
+
+ERRORS = ("no_such_program", "not_a_repository", "git")
+# A git hook has these set, and they would aim every command at the hook's own worktree.
+_AIMING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+# The -z form of the list needs git 2.36. In this one a path may hold newlines, and nothing after it can.
+_RECORD = re.compile(r"worktree (.*?)\n((?:HEAD [0-9a-f]{40,}|bare)\n(?:[^\n]+\n)*)\n", re.DOTALL)
+
+
+@dataclass(kw_only=True)
+class Checkout:
+    path: str
+    branch: str | None
+    head: str | None
+    locked: bool
+
+
+@dataclass
+class Git:
+    directory: str
+    env: Mapping[str, str]
+
+    def at(self, directory: str) -> "Git":
+        return Git(directory, self.env)
+
+    def run(self, *words: str) -> str:
+        status, out, err = self._attempt(words)
+        if status:
+            code = "not_a_repository" if "not a git repository" in err else "git"
+            said = re.sub(r"(?m)^(fatal|error): ", "", err).strip()
+            problem = f"{self.directory} is not in a git repository" if code != "git" else f"git {words[0]}: {said}"
+            raise ShimuxError(code, problem)
+        return out
+
+    def succeeds(self, *words: str) -> bool:
+        return self._attempt(words)[0] == 0
+
+    def entries(self, *words: str) -> list[str]:
+        """The output of a command that was given -z."""
+        return self.run(*words).split("\0")[:-1]
+
+    def checkouts(self) -> list[Checkout]:
+        """The main worktree comes first."""
+        found = []
+        for path, lines in _RECORD.findall(self.run("worktree", "list", "--porcelain")):
+            facts = dict(line.partition(" ")[::2] for line in lines.split("\n"))
+            head = facts.get("HEAD", "")
+            found.append(
+                Checkout(
+                    path=os.path.realpath(path),
+                    branch=facts.get("branch", "").removeprefix("refs/heads/") or None,
+                    head=head if head.strip("0") else None,
+                    locked="locked" in facts,
+                )
+            )
+        return found
+
+    def _attempt(self, words: tuple[str, ...]) -> tuple[int, str, str]:
+        import subprocess
+
+        env = {name: value for name, value in self.env.items() if name not in _AIMING}
+        # No lock is taken from under someone who works there, and messages are the untranslated ones.
+        env |= {"GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
+        argv = ["git", "-C", self.directory, *words]
+        try:
+            done = subprocess.run(argv, env=env, stdin=subprocess.DEVNULL, capture_output=True)
+        except OSError as error:
+            raise ShimuxError("no_such_program", f"cannot run git: {error.strerror}") from None
+        except ValueError:
+            raise ShimuxError("usage", "a name cannot contain a NUL byte") from None
+        return done.returncode, os.fsdecode(done.stdout), os.fsdecode(done.stderr)
