@@ -24,7 +24,7 @@ def server_of(keeper):
         assert is_alive(keeper)
         for child in keeper.children():
             with contextlib.suppress(psutil.Error):
-                if "shimux.daemon" in child.cmdline():
+                if "shimux.daemon" in child.cmdline() or child.name() == "shimux: server":
                     return child
         return None
 

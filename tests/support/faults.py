@@ -44,6 +44,7 @@ def run(box, kills, seed):
     _check_changes(box, built)
     fired = Counter((box.home / "hooks").read_text().splitlines())
     assert [hook for hook, count in fired.items() if count > 1] == []
+    assert {hook.split()[0] for hook in fired} == {"new", "exit"}
     assert "Traceback" not in (log := box.shimux("server", "log")) and "Error" not in log, log
     calls = [*built.values(), *(acknowledged for words in typed.values() for acknowledged in words.values())]
     return {"kills": kills, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": len(fired)}

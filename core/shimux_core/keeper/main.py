@@ -6,12 +6,12 @@ import os
 import signal
 import socket
 import stat
-import sys
 from contextlib import suppress
 
 from shimux_core.keeper import launch
 from shimux_core.keeper.keeper import Keeper
 from shimux_core.keeper.start import lock_path
+from shimux_core.title import take_title
 
 _TITLE = "tmux: server"
 """Scripts look for the server with `pgrep tmux`, and this is the process whose pid they are told."""
@@ -23,7 +23,7 @@ def main(arguments: list[str]) -> None:
         os.set_inheritable(fd, False)
     starter = socket.socket(fileno=launch.STARTER_FD)
     lit = socket.socket(fileno=launch.BEACON_FD) if stat.S_ISSOCK(os.fstat(launch.BEACON_FD).st_mode) else None
-    _take_title()
+    take_title(_TITLE)
     keeper = None
     try:
         if starter.recv(1):
@@ -40,14 +40,3 @@ def main(arguments: list[str]) -> None:
         os.kill(int(server_pid), signal.SIGKILL)
         os.waitpid(int(server_pid), 0)
     os._exit(0)
-
-
-def _take_title() -> None:
-    if sys.platform == "linux":
-        with suppress(OSError), open("/proc/self/comm", "wb") as name:
-            name.write(_TITLE.encode())
-    else:
-        with suppress(ImportError):
-            from setproctitle import setproctitle
-
-            setproctitle(_TITLE)

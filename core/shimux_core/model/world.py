@@ -346,6 +346,8 @@ class World(Registry):
             terminal.release()
         for window in self.store.all(Window):
             self._register_window(window)
+            printed = [pane.terminal.last_output_at for pane in window.panes if pane.terminal.offset]
+            window.output_at = max(printed, default=0.0)
             tiling.place_panes(self, window)
             self.alerts.watch_silence(window)
         for session in self.store.all(Session):

@@ -6,8 +6,11 @@ import os
 import resource
 import sys
 
+from shimux_core.title import take_title
+
 
 def main() -> None:
+    take_title("shimux: server")
     # A core file would put every screen on disk. The log gets the place of a crash instead.
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
     faulthandler.enable()

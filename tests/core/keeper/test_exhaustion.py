@@ -1,4 +1,4 @@
-"""Running out of descriptors, ptys and disk."""
+"""Running out of descriptors, processes, ptys and disk."""
 
 import shutil
 import subprocess
@@ -41,6 +41,23 @@ def test_no_descriptors_left(box):
     error = fill_up(box)
     assert error["code"] == "no_descriptors" and "ulimit" in error["message"]
     check_recovery(box)
+
+
+def test_no_processes_left(box):
+    # Not in a whole keeper: the limit does not bind root, and another user may be unable to read this installation.
+    program = """if True:
+        import os, resource
+        from shimux_core.keeper import descriptors, keeper, programs
+        starter = programs.Programs()
+        os.getuid() or os.setuid(65534)
+        resource.setrlimit(resource.RLIMIT_NPROC, (0, 0))
+        free = descriptors.next_free(8)
+        try:
+            starter.start(b"/bin/sh", [b"sh"], b"/", {}, (80, 24))
+        except OSError as error:
+            print(keeper._refusal(error)[0], descriptors.next_free(8) == free)
+    """
+    assert box.run(sys.executable, "-c", program, check=True).stdout == "no_processes True\n"
 
 
 @pytest.mark.skipif(not private_mounts(), reason="needs a mount namespace of its own")

@@ -8,6 +8,7 @@ import sys
 import psutil
 import pytest
 
+import shimux
 from support.family import is_alive, keeper_of, server_of, until
 
 REPORT = """if True:
@@ -66,6 +67,15 @@ def test_the_line_and_the_status_of_a_brief_program_are_never_lost(box):
     assert shown == [f"line{n}" for n in range(1, 301)]
     late = box.json("wait", "s300", "--exit")
     assert late["exit_code"] == 3
+
+
+def test_a_native_wait_gets_the_line_and_the_status_before_or_after_the_exit(inside):
+    with shimux.launch(["cat"]):
+        for number in range(300):
+            with shimux.launch(["sh", "-c", f"echo line{number}; exit 3"]) as brief:
+                assert brief.wait_exit() == 3
+                assert brief.wait_for(f"line{number}").met and brief.wait_exit() == 3
+                assert brief.read() == f"line{number}\n"
 
 
 @pytest.mark.parametrize("child", ["sleep 1000", "yes"])

@@ -10,6 +10,7 @@ import sys
 import psutil
 import pytest
 
+from shimux_core.keeper import beacon
 from support.family import is_alive, keeper_of, keepers_for, server_of, until, wait_gone
 
 
@@ -122,6 +123,28 @@ def test_everything_ends_and_no_content_stays_on_disk(box, how):
 def test_pgrep_finds_the_pid_that_panes_are_told(box):
     pid = box.tmux("new", "-dP", "-F", "#{pid}", "cat").strip()
     assert pid in box.run("pgrep", "tmux").stdout.split()
+
+
+def test_neither_process_goes_by_the_name_of_python(box):
+    box.tmux("new", "-d", "cat")
+    keeper = keeper_of(box)
+    for process, title in ((keeper, "tmux: server"), (server_of(keeper), "shimux: server")):
+        assert process.name() == " ".join(process.cmdline()).strip() == title
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="knocks at the abstract socket")
+def test_a_directory_that_comes_back_unsafe_gets_no_socket(box):
+    box.tmux("new", "-d", "-s", "kept", "cat")
+    keeper = keeper_of(box)
+    box.socket.parent.rename(box.root / "moved")
+    box.socket.parent.mkdir()
+    box.socket.parent.chmod(0o777)
+    # Returns when the keeper has done what it will.
+    assert beacon.knock(str(box.socket))
+    assert os.listdir(box.socket.parent) == []
+    box.socket.parent.chmod(0o700)
+    assert "the socket cannot be restored" in box.shimux("server", "log")
+    assert keepers_for(box) == [keeper]
 
 
 def test_a_server_started_from_a_session_outlives_it(box):

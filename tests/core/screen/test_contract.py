@@ -290,6 +290,10 @@ def test_an_endless_sequence_is_bounded_and_ignored(screen_after, opening):
     assert screen.styled_rows(0, 0) == [Row((Run("after"),))]
 
 
+def test_a_long_title_is_cut(screen_after):
+    assert screen_after(f"\x1b]2;{'t' * 5000}\x07").title == "t" * 4096
+
+
 def test_a_sequence_that_is_taken_out_does_not_join_its_neighbours(screen_after):
     assert screen_after("a\x1b[1\x1b[?1hDb").text(0, 0) == "aDb"
 

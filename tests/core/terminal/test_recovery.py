@@ -3,8 +3,11 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
@@ -67,6 +70,25 @@ def test_tmux_state_comes_back(box, how):
     box.tmux("wait", "early")
     # As in tmux, the grouped session used up the ids of a window and a pane.
     assert box.tmux("new", "-dP", "-F", "#{session_id} #{window_id} #{pane_id}", "cat") == "$2 @3 %4\n"
+
+
+def test_a_window_keeps_the_time_of_its_last_output(box):
+    box.shimux("run", "-d", "-n", "s", "--", "cat")
+    look = ["display", "-p", "-t", "s", "#{window_activity}"]
+    created = int(box.tmux(*look))
+    until(lambda: time.time() > created + 1)
+    box.shimux("send", "s", "x", "Enter", "--wait-for", "x")
+    box.kill_server()
+    assert int(box.tmux(*look)) > created
+
+
+def test_the_deepest_layout_comes_back(box):
+    box.tmux("new", "-d", "-x", "900", "-y", "900", "cat")
+    splits = [word for way in ["-h", "-v"] * 30 for word in ("split-window", way, "-l", "95%", "", ";")]
+    assert box.run("tmux", *splits).stderr == "no space for new pane\n"
+    layout = box.tmux("display", "-p", "#{window_layout}")
+    box.kill_server()
+    assert box.tmux("display", "-p", "#{window_layout}") == layout
 
 
 def test_native_state_comes_back(box):
@@ -199,6 +221,28 @@ def test_an_upgrade_that_cannot_start_falls_back_once(box):
     for _ in range(2):
         assert "kept" in as_version(box, "999.0.0", "ls", command=[sys.executable, "-m", "not_installed"])
     assert box.shimux("server", "log").count("going back to the one before") == 1
+
+
+def test_an_upgrade_that_hangs_as_it_starts_falls_back(box):
+    # A keeper with less patience.
+    core = shutil.copytree(Path(shimux_core.__file__).parent, box.root / "copy/shimux_core")
+    supervisor = core / "keeper/supervisor.py"
+    supervisor.write_text(supervisor.read_text().replace("_UPGRADE_SECONDS = 60.0", "_UPGRADE_SECONDS = 0.2"))
+    start = "import sys; from shimux import entry; sys.argv[0] = 'shimux'; entry.main()"
+    box.run(
+        sys.executable,
+        "-c",
+        start,
+        "run",
+        "-d",
+        "-n",
+        "kept",
+        "--",
+        "cat",
+        check=True,
+        env={"PYTHONPATH": str(core.parent)},
+    )
+    assert "kept" in as_version(box, "999.0.0", "ls", command=[shutil.which("sleep"), "1000"])
 
 
 def test_a_failed_upgrade_is_tried_again_for_the_next_version_and_on_request(box):
