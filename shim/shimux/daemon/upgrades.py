@@ -33,7 +33,7 @@ class Upgrades:
         """Begins a restart with the client's installation if one is due."""
         if hello.is_newer and self._tried.get(hello.version) != hello.server_command:
             self._tried[hello.version] = hello.server_command
-        elif hello.is_older or not self._is_superseded_by(hello.server_command):
+        elif hello.is_older or not self._is_superseded_by(hello):
             if hello.protocol != wire.PROTOCOL:
                 raise ShimuxError("upgrade", f"the server of version {hello.version} cannot start; see its log")
             return False
@@ -47,10 +47,11 @@ class Upgrades:
             # A command is half done, so leave as a crash would: with only what was stored before it.
             os._exit(0)
 
-    def _is_superseded_by(self, command: list[str]) -> bool:
-        now = _installation()
-        # With this installation gone, the keeper must learn of another while there is still a server to tell it.
-        return command != self._server.keeper.command if now is None else now != self._installed
+    def _is_superseded_by(self, hello: Hello) -> bool:
+        if now := _installation():
+            return now != self._installed
+        # This installation is gone. The client's works, unless it is this one, living on in a program's memory.
+        return hello.face != "api" or hello.server_command != self._server.keeper.command
 
 
 def _installation() -> tuple[int, int] | None:

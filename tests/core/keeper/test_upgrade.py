@@ -133,3 +133,15 @@ def test_another_installation_takes_over_from_one_that_was_deleted(box, wheel):
     assert "Error" not in box.shimux("server", "log")
     box.shimux("server", "stop")
     wait_gone(keeper)
+
+
+def test_files_that_moved_under_the_same_command_are_followed(box, wheel):
+    """As when the virtual environment is made anew for another version of Python."""
+    install(box, wheel("900.0.0"))
+    start_shell(box)
+    before = box.json("ping")
+    (core,) = (box.root / "venv").glob("lib/*/site-packages/shimux_core")
+    (core.parent / "moved").mkdir()
+    (core.parent / "a.pth").write_text("moved")
+    core.rename(core.parent / "moved/shimux_core")
+    assert box.json("ping") != before and shell_goes_on(box)
