@@ -41,3 +41,10 @@ screen() {
     shift
     printf '%s\n' "$(tmux capture-pane -p -t "$target" "$@")"
 }
+
+export PRELUDE="$0"
+
+# converse ARGS: a dialogue with `tmux ARGS` in control mode, from standard input. See converse.py.
+converse() {
+    python3 "${0%/*}/converse.py" "$@"
+}

@@ -23,7 +23,14 @@ from support.sandbox import Sandbox
 
 RELEASES = {"libtmux": "0.62.0", "tmuxp": "1.76.0"}
 REQUIREMENTS = [f"{name}=={version}" for name, version in RELEASES.items()]
-TEST_TOOLS = ["pytest<9.1", "pytest-mock", "pytest-rerunfailures", "pytest-timeout", "typing-extensions"]
+TEST_TOOLS = [
+    "pytest<9.1",
+    "pytest-mock",
+    "pytest-rerunfailures",
+    "pytest-timeout",
+    "pytest-xdist",
+    "typing-extensions",
+]
 HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "shimux-peers", "-".join(RELEASES.values()))
 PYTHON = HOME / "venv" / "bin" / "python"
 
@@ -60,7 +67,7 @@ def check(suite, selection):
     with closing(Sandbox()) as box:
         box.tmux("new-session", "-d")
         box.shimux("server", "stop")  # Only a server of ours can be stopped so.
-        status = run(box, source, ["--cache-clear", *selection])
+        status = run(box, source, ["--cache-clear", "--numprocesses=auto", *selection])
     failed = failures(source)
     if status not in (0, 1):
         sys.exit(f"{suite}: pytest ended with status {status}")

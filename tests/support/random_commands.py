@@ -11,10 +11,7 @@ _FIELDS = """
     window_width window_height pane_left pane_top pane_width pane_height pane_active pane_last pane_marked
     pane_input_off pane_synchronized pane_title pane_start_command default-size window-size @note
 """
-# tmux gives a pane that is born behind a zoomed one no place until it shows.
-_PLACE = ("pane_left", "pane_top", "pane_width", "pane_height")
-_SHOWN = "#{||:#{pane_active},#{!:#{window_zoomed_flag}}}"
-_COLUMNS = [f"#{{?{_SHOWN},#{{{name}}},}}" if name in _PLACE else f"#{{{name}}}" for name in _FIELDS.split()]
+_COLUMNS = [f"#{{{name}}}" for name in _FIELDS.split()]
 # In tmux, pane-border-status can leave a pane no row at all; here it keeps one.
 _FORMAT = "\t".join(_COLUMNS).replace("#{pane_height}", "#{?pane_height,#{pane_height},1}")
 LISTING = ["list-panes", "-a", "-F", _FORMAT]

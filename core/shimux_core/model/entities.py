@@ -45,6 +45,8 @@ class Pane(Entity, kind="pane"):
     active_order: int = 0
     """Greater for the pane that was made active later."""
     option_values: dict[str, OptionValue] = field(default_factory=dict)
+    unplaced: bool = False
+    """Made behind a zoomed pane. As in tmux, it has the whole window's size until that is unzoomed or resized."""
 
     window: Window = transient(default=None)
     terminal: Terminal = transient(default=None)

@@ -143,18 +143,18 @@ def swap_windows(world: World, one: Link, other: Link) -> bool:
 
 
 def renumber(world: World, session: Session) -> None:
-    """Closes the gaps between indexes, in the whole group."""
+    """Closes the gaps between its indexes. The rest of its group follows at the next change to the windows."""
     base = min(session.options.number("base-index"), MAX_INDEX + 1 - len(session.links))
-    for member in session.group.sessions if session.group else [session]:
-        for index, link in enumerate(member.links, base):
-            if link.index != index:
-                link.index = index
-        world.emit("windows-reordered", member)
+    for index, link in enumerate(session.links, base):
+        if link.index != index:
+            link.index = index
+    world.emit("windows-reordered", session)
 
 
-def renumber_if_asked(world: World, session: Session) -> None:
+def renumber_if_asked(world: World, session: Session, whole_group: bool = True) -> None:
     if session.alive and session.options.flag("renumber-windows"):
-        renumber(world, session)
+        for member in session.group.sessions if session.group and whole_group else [session]:
+            renumber(world, member)
 
 
 def join_group(world: World, session: Session, group: Group) -> None:

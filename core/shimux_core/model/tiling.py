@@ -66,6 +66,8 @@ def place_panes(world: World, window: Window) -> None:
         rows = max(1, cell.rows - has_status)
         pane.x = cell.x + (cell.cols - cols if on_left else 0)
         pane.y = cell.y + (has_status and trim.status == "top")
+        if pane.unplaced:
+            pane.x, pane.y, cols, rows = 0, 0, window.cols, window.rows
         if (cols, rows) != (pane.cols, pane.rows):
             pane.cols, pane.rows = cols, rows
             world.unsettled[pane] = None
@@ -74,6 +76,9 @@ def place_panes(world: World, window: Window) -> None:
 def layout_changed(world: World, window: Window) -> None:
     """Call it after changing `window.layout` in place."""
     window.touch()
+    for pane in window.panes:
+        if pane.unplaced:
+            pane.unplaced = False
     place_panes(world, window)
     world.emit("window-layout-changed", window=window)
 
@@ -232,8 +237,9 @@ def take_out(world: World, pane: Pane) -> None:
     layout_changed(world, window)
 
 
-def join_pane(world: World, pane: Pane, beside: Pane, placement: Placement) -> None:
-    """Moves a pane next to another. A window that it leaves empty is closed."""
+@contextmanager
+def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Iterator[None]:
+    """Moves a pane next to another. A window that it leaves empty is closed after the block."""
     source, window = pane.window, beside.window
     unzoom(world, window)
     unzoom(world, source)
@@ -249,11 +255,12 @@ def join_pane(world: World, pane: Pane, beside: Pane, placement: Placement) -> N
     else:
         take_out(world, pane)
     insert_pane(world, window, pane, plan, window.panes.index(beside) + (not placement.before))
-    world.emit("window-layout-changed", window=window)
-    if emptied:
-        # The closing window has no pane to show, so nobody may look at it until it is gone.
-        with world.holding_events():
+    # The closing window has no pane to show, so nobody may look at it until it is gone.
+    with world.holding_events():
+        yield
+        if emptied:
             world.kill_window(source)
+    world.emit("window-layout-changed", window=window)
 
 
 def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:

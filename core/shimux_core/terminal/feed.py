@@ -70,10 +70,10 @@ class Feed:
         self._link.send("note", self._id, "isolated", True)
         self._link.send("checkpoint", self._id, self._journal.end, self.screen.checkpoint())
 
-    def step(self) -> tuple[bytes, list[Event]]:
-        """Gives the screen the next chunk. Returns it, with the events other than replies."""
+    def step(self, end: int) -> tuple[bytes, list[Event]]:
+        """Gives the screen the next chunk before `end`. Returns it, with the events other than replies."""
         journal, link, screen = self._journal, self._link, self.screen
-        data = journal.read_ahead(journal.end, min(journal.written - journal.end, self.pace.chunk))
+        data = journal.read_ahead(journal.end, min(end - journal.end, self.pace.chunk))
         journal.end += len(data)
         link.busy[0] = self._id
         began = time.thread_time()

@@ -58,6 +58,8 @@ class Terminal:
         self._pty = -1
         self._coming_exit: Exit | None = None
         self._announcing = False
+        self._injected: list[range] = []
+        """The offsets of what was injected and is not fed yet."""
         self._maybe_queued = 0
         self._line_begun = 0
         self._tokens = itertools.count(1)
@@ -193,9 +195,11 @@ class Terminal:
         self._link.send("pause", self.id, False)
 
     def inject(self, data: bytes) -> None:
-        """As if the program had printed it."""
+        """The screen takes it as if the program had printed it."""
         for start in range(0, len(data), _INJECT_CHUNK):
-            self._link.request("inject", self.id, data[start : start + _INJECT_CHUNK])
+            chunk = data[start : start + _INJECT_CHUNK]
+            self._link.request("inject", self.id, chunk)
+            self._injected.append(range(self.journal.written - len(chunk), self.journal.written))
             self._feed_all()
 
     def respawn(self, launch: Launch) -> None:
@@ -282,10 +286,13 @@ class Terminal:
 
     def _feed_chunk(self) -> None:
         offset = self.journal.end
-        data, events = self.feed.step()
+        own = self._injected[0] if self._injected else range(self.journal.written, self.journal.written)
+        data, events = self.feed.step(own.stop if offset in own else own.start)
+        if self._injected and self.journal.end == own.stop:
+            del self._injected[0]
         self.last_output_at = time.time()
         self._announcing = True
-        self.output.emit(Output(data, offset))
+        self.output.emit(Output(data, offset, offset in own))
         for event in events:
             self.events.emit(event)
         self._announcing = False

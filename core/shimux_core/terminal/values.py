@@ -57,6 +57,8 @@ class Output(NamedTuple):
     data: bytes
     offset: int
     """Of the first byte."""
+    injected: bool
+    """It is the server's own, not the program's."""
 
 
 class LineMode(NamedTuple):

@@ -59,6 +59,10 @@ class Call:
     def get_all(self, flag: str) -> list[str]:
         return self.statement.flags.get(flag, [])
 
+    def template(self, default: str) -> str:
+        """The format of `-F`, which may be empty."""
+        return default if (given := self.get("F")) is None else given
+
     def number(self, flag: str, least: int, most: int, what: str) -> int | None:
         """Fails with "WHAT invalid", "WHAT too small" or "WHAT too large"."""
         text = self.get(flag)

@@ -61,6 +61,8 @@ class Hooks:
         scopes: list[Options] = [target.session.options, target.pane.options] if target else [world.session_options]
         if SCOPES.get(name) == "window":
             scopes = [target.pane.options, target.window.options] if target else []
+        if name in OPTIONS and not OPTIONS[name].is_hook:
+            return []
         for scope in scopes:
             value = scope.get(name) if inherited else scope.local.get(name)
             if value is not None:

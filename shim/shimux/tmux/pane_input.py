@@ -48,11 +48,6 @@ def send_key(world: World, pane: Pane, key: Key) -> None:
         receiver.terminal.write(encode_for(world, receiver, key) or b"")
 
 
-def send_bytes(pane: Pane, data: bytes) -> None:
-    for receiver in receivers(pane):
-        receiver.terminal.write(data)
-
-
 async def show_stdin(call: Call, pane: Pane) -> None:
     """Shows the caller's standard input in an empty pane, until either ends."""
     if call.connection is None or call.client:

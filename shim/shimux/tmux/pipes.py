@@ -141,9 +141,13 @@ class _Pipe:
                     _start_detached("exec cat", rest.fileno(), self._channel.fileno(), "/", {"PATH": os.defpath})
 
     def _take(self, output: Output) -> None:
-        if self._progress.offset is not None:
+        if self._progress.offset is None:
+            return
+        if output.injected:
+            self._progress.offset += len(output.data)
+        else:
             self._backlog += output.data
-            self._write()
+        self._write()
 
     def _write(self) -> None:
         try:

@@ -46,18 +46,19 @@ def list_buffers(call: Call) -> None:
 async def load_buffer(call: Call) -> None:
     from shimux.tmux.files import read_for
 
-    _store(call, await read_for(call, call.expand(call.args[0])))
+    _store(call, await read_for(call, call.expand(call.args[0], call.current)))
 
 
 async def save_buffer(call: Call) -> None:
     from shimux.tmux.files import write_for
 
     data = _chosen(call, "no buffers", "no buffer").data
-    await write_for(call, call.expand(call.args[0]), data, call.has("a"))
+    await write_for(call, call.expand(call.args[0], call.current), data, call.has("a"))
 
 
 def show_buffer(call: Call) -> None:
-    call.write(_chosen(call, "no buffers", "no buffer").data)
+    data = _chosen(call, "no buffers", "no buffer").data
+    call.write(data + b"\n" if call.client and call.client.control else data)
 
 
 def paste_buffer(call: Call) -> None:

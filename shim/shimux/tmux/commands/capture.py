@@ -35,6 +35,9 @@ async def clear_history(call: Call) -> None:
         leave_all(pane)
     if not pane.terminal.released:
         pane.terminal.clear_history()
+    screen = pane.terminal.screen
+    if call.has("H") and any(run.style.link for row in screen.styled_rows(0, screen.rows - 1) for run in row.runs):
+        raise TmuxError("history cleared; removing hyperlinks from the visible screen is not supported")
 
 
 def _rows(call: Call, screen: Screen) -> bytes:

@@ -44,6 +44,8 @@ def _change_layout(call: Call, step: int) -> None:
     elif call.args:
         _apply_string(call, call.args[0])
     window.old_layout = before
+    if step or call.args or call.has("E") or call.has("o") or window.preset:
+        world.emit("window-layout-changed", window=window)
 
 
 def _preset_after(window: Window, step: int) -> str:

@@ -26,8 +26,7 @@ class Listing:
     """Prints a line in the format of `-F` for each item that passes `-f`."""
 
     def __init__(self, call: Call, default: str) -> None:
-        template = call.get("F")
-        self._call, self._template, self._filter = call, default if template is None else template, call.get("f")
+        self._call, self._template, self._filter = call, call.template(default), call.get("f")
         self.variables: dict[str, Value] = {"command": call.command.name, **call.state.variables}
         self.context = Context(call.tmux, extra=self.variables)
         self.context.caller = call.caller

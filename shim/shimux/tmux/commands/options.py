@@ -63,13 +63,16 @@ def set_option(call: Call) -> None:
     if word is not None and call.has("F"):
         word = call.expand(str(word))
     if word is None or (word == "" and option.kind == "flag"):
-        scope.set(option.name, toggled(option, scope.get(option.name)))
+        value = toggled(option, scope.get(option.name))
     elif option.is_array:
-        scope.set(option.name, _new_array(call, option, _members(own), index, word))
+        value = _new_array(call, option, _members(own), index, word)
     else:
-        if call.has("a") and own and option.kind in ("string", "style"):
+        if call.has("a") and own is not None and option.kind in ("string", "style"):
             word = f"{own}{',' if option.kind == 'style' else ''}{word}"
-        scope.set(option.name, convert(option, word, call.commands))
+        value = convert(option, word, call.commands)
+    if option.fixed and value != scope.get(option.name):
+        raise TmuxError(f"changing {option.name} is not supported")
+    scope.set(option.name, value)
 
 
 set_window_option = set_option

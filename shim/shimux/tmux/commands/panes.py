@@ -29,11 +29,13 @@ def split_window(call: Call) -> Waiting | None:
     pane = world.split_pane(session, call.pane, program, placement, select=not call.has("d"))
     if call.has("Z"):
         tiling.zoom(world, link.window.active)
+        pane.unplaced = not pane.visible
+        tiling.place_panes(world, link.window)
     call.hook_target = Target(link, pane)
     if not call.has("d"):
         call.set_current(Target(link, pane))
     if call.has("P"):
-        call.print(call.expand(call.get("F") or _PLACE_FORMAT, target=Target(link, pane)))
+        call.print(call.expand(call.template(_PLACE_FORMAT), target=Target(link, pane)))
     if empty:
         pane.terminal.inject(_HIDE_CURSOR)
     return pane_input.show_stdin(call, pane) if empty and call.has("I") else None
@@ -57,11 +59,11 @@ def join_pane(call: Call) -> None:
     tiling.unzoom(world, pane.window)
     if pane is call.pane:
         raise TmuxError("source and target panes must be different")
-    tiling.join_pane(world, pane, call.pane, _placement(call))
-    if not call.has("d"):
-        tiling.select_pane(world, pane)
-        linking.select_window(world, link)
-        call.set_current(Target.of_link(link))
+    with tiling.joining(world, pane, call.pane, _placement(call)):
+        if not call.has("d"):
+            tiling.select_pane(world, pane)
+            linking.select_window(world, link)
+            call.set_current(Target.of_link(link))
 
 
 move_pane = join_pane
@@ -89,7 +91,7 @@ def break_pane(call: Call) -> None:
     if alone:
         linking.unlink(world, source)
     if call.has("P"):
-        call.print(call.expand(call.get("F") or _PLACE_FORMAT, target=Target(link, pane)))
+        call.print(call.expand(call.template(_PLACE_FORMAT), target=Target(link, pane)))
 
 
 def kill_pane(call: Call) -> None:

@@ -58,7 +58,7 @@ async def _create_and_attach(call: Call, name: str | None) -> None:
 def _report(call: Call, session: Session) -> None:
     call.hook_target = Target.of_session(session)
     if call.has("P"):
-        call.print(call.expand(call.get("F") or "#{session_name}:", target=Target.of_session(session)))
+        call.print(call.expand(call.template("#{session_name}:"), target=Target.of_session(session)))
 
 
 def _find_peer(call: Call) -> Session | None:

@@ -51,7 +51,7 @@ def new_window(call: Call) -> None:
     if session.current is link:
         call.set_current(created)
     if call.has("P"):
-        call.print(call.expand(call.get("F") or "#{session_name}:#{window_index}.#{pane_index}", target=created))
+        call.print(call.expand(call.template("#{session_name}:#{window_index}.#{pane_index}"), target=created))
 
 
 def _named(session: Session, name: str | None, call: Call) -> Link | None:
@@ -83,7 +83,7 @@ def unlink_window(call: Call) -> None:
 
 
 def link_window(call: Call) -> None:
-    _link(call)
+    _link(call, move=False)
 
 
 def move_window(call: Call) -> None:
@@ -95,19 +95,18 @@ def move_window(call: Call) -> None:
             # tmux gives up the rest of the line without a word.
             call.failed = True
         return
-    source = _link(call)
-    linking.unlink(world, source)
-    if not call.has("s"):
-        linking.renumber_if_asked(world, source.session)
+    _link(call, move=True)
 
 
-def _link(call: Call) -> Link:
-    """Returns the link that was the source."""
-    slot = destination(call)
-    link = linking.link_window(call.world, call.source.link, slot.session, index_for(call, slot), call.has("k"))
+def _link(call: Call, move: bool) -> None:
+    world, source, slot = call.world, call.source.link, destination(call)
+    link = linking.link_window(world, source, slot.session, index_for(call, slot), call.has("k"))
     if not call.has("d"):
-        linking.select_window(call.world, link)
-    return call.source.link
+        linking.select_window(world, link)
+    if move:
+        linking.unlink(world, source)
+    if not call.has("s"):
+        linking.renumber_if_asked(world, source.session, whole_group=False)
 
 
 def swap_window(call: Call) -> None:

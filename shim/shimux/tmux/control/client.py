@@ -104,7 +104,8 @@ class ControlClient(Client):
         self._watched[pane] = pane.terminal.output.subscribe(partial(self._on_output, pane))
 
     def _on_output(self, pane: Pane, output: Output) -> None:
-        if "no-output" not in self.flags and pane not in self._switched_off and self.session in pane.window.sessions:
+        unwanted = output.injected or "no-output" in self.flags or pane in self._switched_off
+        if not unwanted and self.session in pane.window.sessions:
             self.flush_notifications()
             self.outbox.send_output(pane, output.offset, output.offset + len(output.data))
 
@@ -159,7 +160,12 @@ class ControlClient(Client):
                 (self.cols, self.rows), self._sized = size, True
         else:
             raise TmuxError("bad size argument")
+        before = {link.window: (link.window.cols, link.window.rows) for link in self.target.session.links}
         self.server.clients.resize_windows(hidden_too=True)
+        # A client learns what came of its request from the layouts, so it gets those that stayed the same too.
+        for window, old_size in before.items():
+            if old_size == (window.cols, window.rows) and self.size_for(window):
+                self.say(Event("window-layout-changed", window=window))
 
 
 class _KeyCaller(BindingCaller):

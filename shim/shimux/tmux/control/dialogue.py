@@ -74,9 +74,10 @@ async def serve(server: Server, connection: Connection, flags: Mapping[str, int 
         client.stop_listening()
     ending = client.ended.result()
     reason = "" if ending.reason.startswith(_UNSPOKEN_REASONS) else " " + ending.reason
-    client.outbox.send(f"%exit{reason}\n".encode())
     if ending is not TOO_FAR_BEHIND and not server.stopping:
         await client.outbox.flush()
+    client.outbox.discard()
+    connection.out(f"%exit{reason}\n".encode())
     while "wait-exit" in client.flags and not server.stopping and await lines.line():
         pass
     connection.out(leave)
@@ -84,6 +85,8 @@ async def serve(server: Server, connection: Connection, flags: Mapping[str, int 
         connection.hang_up_parent()
     if ending.command:
         connection.exec_on_exit(list(ending.command))
+    if ending.reason.startswith("detached"):
+        return 0
     return max(ending.status if reason else 0, client.replies.status)
 
 

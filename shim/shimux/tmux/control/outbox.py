@@ -84,6 +84,12 @@ class Outbox:
                 item.start = item.end
                 self._growing.pop(item.pane, None)
 
+    def discard(self) -> None:
+        """Drops everything that waits."""
+        self._waiting.clear()
+        self._growing.clear()
+        self._waiting_bytes = 0
+
     def rescue(self, pane: Pane) -> None:
         """Reads what waits of a pane whose journal is about to go."""
         self.paused.discard(pane)
@@ -154,7 +160,5 @@ class Outbox:
         return False
 
     def _give_up(self) -> None:
-        self._waiting.clear()
-        self._growing.clear()
-        self._waiting_bytes = 0
+        self.discard()
         self._too_far_behind()

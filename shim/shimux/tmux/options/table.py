@@ -18,6 +18,8 @@ class Option(NamedTuple):
     """The characters at which a value for a whole array is split."""
     pane: bool = False
     """A window option that a pane may set for itself."""
+    fixed: bool = False
+    """Only its default is supported."""
 
     @property
     def is_array(self) -> bool:
@@ -49,7 +51,7 @@ SERVER = (
         ),
         separators=",",
     ),
-    Option("codepoint-widths", "string", (), separators=","),
+    Option("codepoint-widths", "string", (), separators=",", fixed=True),
     Option("copy-command", "string", ""),
     Option("default-client-command", "command", "new-session"),
     Option("default-terminal", "string", "tmux-256color"),
@@ -61,7 +63,7 @@ SERVER = (
     Option("extended-keys-format", "choice", "xterm", choices="csi-u xterm"),
     Option("focus-events", "flag", False),
     Option("history-file", "string", ""),
-    Option("input-buffer-size", "number", 1048576, least=1048576, most=2**32 - 1),
+    Option("input-buffer-size", "number", 1048576, least=1048576, most=2**32 - 1, fixed=True),
     Option("message-limit", "number", 1000),
     Option("prefix-timeout", "number", 0),
     Option("prompt-history-limit", "number", 100),
@@ -74,7 +76,7 @@ SERVER = (
         separators=",",
     ),
     Option("user-keys", "string", (), separators=","),
-    Option("variation-selector-always-wide", "flag", True),
+    Option("variation-selector-always-wide", "flag", True, fixed=True),
 )
 
 SESSION = (

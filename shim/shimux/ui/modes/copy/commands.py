@@ -196,7 +196,7 @@ def _search_again(request: Request, reverse: bool = False) -> None:
     reader = request.reader
     if reader.search:
         request.host.remember_search(reader.search.text)
-        _moving(partial(motions.search, forward=reader.search_forward != reverse))(request)
+        _repeat(request, partial(motions.search, reader, reader.search_forward != reverse))
 
 
 def _search_incrementally(request: Request, forward: bool) -> None:
@@ -214,7 +214,6 @@ def _search_incrementally(request: Request, forward: bool) -> None:
         reader.highlighted &= not changed
         request.host.remember_search(text)
         reader.highlighted = motions.search(reader, reader.search_forward)
-    reader.stretch_selection()
 
 
 def _text_of_lines(request: Request, whole: bool) -> str:

@@ -236,7 +236,10 @@ def set_rectangle(reader: Reader, on: bool) -> None:
 
 
 def search(reader: Reader, forward: bool) -> bool:
-    """For the next match of the reader's search. Emacs's cursor goes past a match that was found going forward."""
+    """For the next match of the reader's search. A selection is stretched to its start.
+
+    Emacs's cursor then goes past a match that was found going forward.
+    """
     if reader.search is None:
         return False
     page, origin, vi = reader.page, reader.cursor, reader.settings.vi
@@ -252,8 +255,9 @@ def search(reader: Reader, forward: bool) -> bool:
     if not reader.highlighted:
         reader.highlighted, reader.match_count = True, reader.search.count(page)
     reader.leap(found.start)
+    if not forward and (match := reader.current_match(or_before=False)):
+        reader.go(match.start)
+    reader.stretch_selection()
     if forward and not vi:
         reader.go(reader.after(found))
-    elif not forward and (match := reader.current_match(or_before=False)):
-        reader.go(match.start)
     return True

@@ -1,0 +1,25 @@
+"""What tmux can do and shimux cannot is refused, never passed over."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [["codepoint-widths", "U+41=2"], ["input-buffer-size", "2000000"], ["variation-selector-always-wide", "off"]],
+)
+def test_an_option_without_effect_keeps_its_default(box, setting):
+    before = box.tmux("new", "-d", "cat", ";", "show", "-s", setting[0])
+    done = box.run("tmux", "set", "-s", *setting)
+    assert (done.returncode, done.stderr) == (1, f"changing {setting[0]} is not supported\n")
+    assert box.tmux("show", "-s", setting[0]) == before
+    box.tmux("set", "-s", setting[0], box.tmux("show", "-sv", setting[0]).strip())
+
+
+def test_hyperlinks_on_the_screen_are_not_removed(box):
+    box.tmux(
+        "new", "-d", r"seq 50; printf '\033]8;;file:///a\007a\033]8;;\007'; tmux wait -S up; cat", ";", "wait", "up"
+    )
+    done = box.run("tmux", "clear-history", "-H")
+    assert done.returncode == 1
+    assert "not supported" in done.stderr
+    assert box.tmux("display", "-p", "#{history_size}") == "0\n"
