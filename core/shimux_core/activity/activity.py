@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from shimux_core.activity.inputs import Draft, Echoer, LastInput
@@ -83,6 +85,7 @@ class Activity:
         self.last_input = self._inputs.get(self._key) or LastInput()
         self._draft = Draft(unknown=self.last_input.draft)
         self._draft_is_keystrokes = False
+        self._held_keys: bytearray | None = None
 
     @property
     def positions(self) -> dict[str, int]:
@@ -105,8 +108,26 @@ class Activity:
             self._draft = Draft()
         self._save()
 
-    def person_typed(self, data: bytes) -> None:
-        """Call just before writing a person's keys or paste, with the bytes that the program gets."""
+    def person_types(self, data: bytes) -> None:
+        """Gives the program a person's keys or paste."""
+        if self._held_keys is not None:
+            self._held_keys += data
+        else:
+            self._follow_draft(data)
+            self.terminal.write(data)
+
+    @contextmanager
+    def holding_keys(self) -> Iterator[None]:
+        """What a person types meanwhile reaches the program afterwards."""
+        held = self._held_keys = bytearray()
+        try:
+            yield
+        finally:
+            self._held_keys = None
+            if held and not self.released:
+                self.person_types(bytes(held))
+
+    def _follow_draft(self, data: bytes) -> None:
         had_draft = self.has_draft
         if not had_draft:
             self._draft = Draft()

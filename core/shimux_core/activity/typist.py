@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shimux_core.errors import ShimuxError
 from shimux_core.keys import Key, encode_key, encode_paste, key_name
@@ -55,10 +56,31 @@ class _Write(NamedTuple):
     after_gap: bool
 
 
-async def submit(activity: Activity, text: str, timeout: float, *, unless_typing: bool = False) -> Delivery:
-    """Types the text exactly, then Enter."""
-    pieces: list[Piece] = [Paste(text.encode(errors="surrogateescape")), Submit()]
-    return await type_into(activity, pieces, time.time() + timeout, unless_typing=unless_typing)
+async def submit(
+    activity: Activity, text: str, deadline: float, may_type: Callable[[], bool], may_enter: Callable[[], bool]
+) -> Literal["refused", "typed", "submitted"]:
+    """Types the text exactly, then Enter, each only if its test passes at the very moment.
+
+    A person's keys in between are held back until after the Enter.
+    """
+    terminal = activity.terminal
+    pieces: list[Piece] = [Paste(text.encode(errors="surrogateescape"))]
+    async with _keyboard(activity, deadline):
+        await terminal.catch_up()
+        [(data, _)] = _encode(activity, pieces)
+        terminal.check_lines(bytes(data))
+        if not (terminal.running and may_type()):
+            return "refused"
+        activity.script_typed(bytes(data) + b"\r")
+        with activity.holding_keys():
+            if await terminal.deliver(bytes(data), max(deadline - time.time(), GAP_SECONDS)) < len(data):
+                return "typed"
+            await _gap(activity, deadline)
+            await terminal.catch_up()
+            if not (terminal.running and may_enter()):
+                return "typed"
+            terminal.write(bytes(_encode(activity, [Submit()])[0].data))
+    return "submitted"
 
 
 async def type_into(
@@ -66,13 +88,7 @@ async def type_into(
 ) -> Delivery:
     """Nothing is sent if this raises. What the program has not taken by the deadline is withdrawn."""
     terminal = activity.terminal
-    try:
-        async with asyncio.timeout(max(deadline - time.time(), GAP_SECONDS)):
-            await activity.keyboard.acquire()
-    except TimeoutError:
-        raise ShimuxError("timeout", "the program is still taking another caller's input; nothing was sent") from None
-    try:
-        await asyncio.sleep(min(activity.escape_at + GAP_SECONDS - time.time(), GAP_SECONDS))
+    async with _keyboard(activity, deadline):
         if activity.shell.state.phase == "running":
             await terminal.catch_up()
         await shell_settled(activity, deadline)
@@ -90,6 +106,18 @@ async def type_into(
         if data:
             activity.script_typed(data)
         return Delivery(await _write(activity, writes, deadline), len(data))
+
+
+@asynccontextmanager
+async def _keyboard(activity: Activity, deadline: float) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(max(deadline - time.time(), GAP_SECONDS)):
+            await activity.keyboard.acquire()
+    except TimeoutError:
+        raise ShimuxError("timeout", "the program is still taking another caller's input; nothing was sent") from None
+    try:
+        await asyncio.sleep(min(activity.escape_at + GAP_SECONDS - time.time(), GAP_SECONDS))
+        yield
     finally:
         activity.keyboard.release()
 

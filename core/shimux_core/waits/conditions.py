@@ -76,15 +76,15 @@ class OnScreen(Condition):
 class Idle(Condition):
     reads_screen = True
 
-    def __init__(self, activity: Activity, quiet: float, *, without_draft: bool = False) -> None:
+    def __init__(self, activity: Activity, quiet: float) -> None:
         super().__init__(activity)
-        self._quiet, self._without_draft = quiet, without_draft
+        self._quiet = quiet
 
     async def check(self) -> Ending | None:
         activity = self.activity
         remaining = self._quiet - activity.quiet_for
         self.due = time.time() + remaining if remaining > 0 else math.inf
-        if remaining > 0 or activity.terminal.exit or (self._without_draft and activity.has_draft):
+        if remaining > 0 or activity.terminal.exit:
             return None
         return Ending(False, "needs_input") if activity.asks_for_secret else Ending(True, "idle")
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
 import time
 from typing import TYPE_CHECKING
 
-from shimux_core.activity.activity import QUIET
-from shimux_core.waits.conditions import Condition, Ending, Idle
+from shimux_core.waits.conditions import Condition, Ending
 from shimux_core.waits.watch import Watch
 
 if TYPE_CHECKING:
@@ -32,16 +30,6 @@ async def wait_until(condition: Condition, deadline: float) -> Ending:
             return ending
     finally:
         unsubscribe()
-
-
-async def wait_until_free(activity: Activity, deadline: float = math.inf, quiet: float = QUIET) -> bool:
-    """Waits until the pane is idle, asks for no password and holds no person's draft. False if it ends first."""
-    with Watch(activity) as watch:
-        while True:
-            ending = await wait_until(Idle(activity, quiet, without_draft=True), deadline)
-            if ending.outcome != "needs_input" or time.time() >= deadline:
-                return ending.met
-            await watch.pause(deadline)
 
 
 async def _first_ending(condition: Condition, watch: Watch, deadline: float) -> Ending:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import asyncio
 import math
 import time
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from shimux_core.activity import Activity
+    from shimux_core.broadcast import Broadcast
 
 FRAME_CAP = 1.0
 """Seconds for which an unfinished synchronized update may hold a wait back."""
@@ -29,8 +30,8 @@ class Watch:
     Times are Unix times, because a deadline must mean the same to the next server.
     """
 
-    def __init__(self, activity: Activity) -> None:
-        self._activity = activity
+    def __init__(self, activity: Activity, *others: Broadcast[Any]) -> None:
+        self._activity, self._others = activity, others
         self._happened = False
         self._sleeper: asyncio.Future[None] | None = None
         self._subscriptions: list[Callable[[], None]] = []
@@ -40,6 +41,7 @@ class Watch:
         terminal = self._activity.terminal
         sources = (terminal.output, terminal.ended, terminal.changed, self._activity.changed)
         self._subscriptions = [source.subscribe(self._wake) for source in sources]
+        self._subscriptions += [source.subscribe(self._wake) for source in self._others]
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -66,8 +66,13 @@ class ApiCaller(ABC):
             self._idle.pop().close()
 
     async def perform(
-        self, operation: Operation[Q, R], request: Q, on_partial: Callable[[R], object] | None = None
+        self,
+        operation: Operation[Q, R],
+        request: Q,
+        on_partial: Callable[[R], object] | None = None,
+        hand_on: Callable[[R], object] = lambda _: None,
     ) -> R:
+        """`hand_on` gets the result of an operation that has a receipt, before the receipt is given."""
         if operation.local:
             return await self._slowly(lambda: self._perform_here(operation, request))
         message = {"call": operation.name, "request": request, "cwd": current_directory(), "streams": bool(on_partial)}
@@ -79,7 +84,9 @@ class ApiCaller(ABC):
             except NoServer:
                 if "resumed" in message:
                     raise ServerLost("the server has stopped") from None
-                return answer_without_server(operation, request, self.socket_path)
+                result: R = answer_without_server(operation, request, self.socket_path)
+                hand_on(result)
+                return result
             try:
                 answer = await self._converse(line, operation, message, on_partial)
             except BaseException as error:
@@ -91,12 +98,26 @@ class ApiCaller(ABC):
                     break
                 require_healthy_keeper(self.socket_path)
                 continue
-            self._idle.append(line)
-            if "error" in answer:
-                raise ShimuxError(**answer["error"])
-            result: R = codec.from_json(operation.result_type, answer["result"])
-            return result
+            try:
+                if "error" in answer:
+                    raise ShimuxError(**answer["error"])
+                result = codec.from_json(operation.result_type, answer["result"])
+                if operation.receipt:
+                    hand_on(result)
+                    self._give_receipt(operation.receipt(request, result))
+                return result
+            finally:
+                self._idle.append(line)
         raise ShimuxError("outcome_unknown", "the server was lost during the call, so its outcome is unknown")
+
+    def _give_receipt(self, receipt: tuple[Operation[Any, Any], Any] | None) -> None:
+        """Blocks, and never fails: the caller must not lose a result that the server may count as handed on."""
+        if receipt:
+            with (
+                contextlib.closing(BlockingCaller(self.socket_path, self.env)) as caller,
+                contextlib.suppress(ShimuxError),
+            ):
+                caller.call(*receipt)
 
     def _perform_here(self, operation: Operation[Q, R], request: Q) -> R:
         operation.check(request)

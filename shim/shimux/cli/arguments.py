@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import functools
+import itertools
 import re
 import types
 from collections.abc import Iterator
@@ -115,7 +116,11 @@ class RequestParser:
     def parse(self, words: list[str]) -> tuple[Any, bool]:
         """The request, or None if help was asked for, and whether `--json` was given."""
         end = words.index("--") if "--" in words else len(words)
-        before = [word if word[:1] != "-" or _FLAG_SHAPED.fullmatch(word) else _AS_TEXT + word for word in words[:end]]
+        greedy = {flag for parameter in self._parameters if parameter.form.takes_flags for flag in parameter.flags}
+        before = [
+            word if word[:1] != "-" or (_FLAG_SHAPED.fullmatch(word) and last not in greedy) else _AS_TEXT + word
+            for last, word in itertools.pairwise(["", *words[:end]])
+        ]
         found, rest = self._flags.parse_known_args(before)
         values = vars(found)
         as_json = values.pop("json")

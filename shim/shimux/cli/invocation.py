@@ -18,8 +18,6 @@ GLOBAL_OPTIONS = {
     "--host": ("SSH_DEST", "run the verb on another machine, through ssh"),
 }
 _STATUS_OF_ERROR = {"usage": 2, "timeout": 124}
-_PRINTED_ONCE = ("agent.inbox", "agent.wait")
-"""Output that the server streams is printed again if it dies before the exit status. A result fetched whole is not."""
 
 
 @dataclass
@@ -48,11 +46,6 @@ class Invocation:
     operation: AnyOperation
     request: Any
     as_json: bool
-
-    @property
-    def in_client(self) -> bool:
-        """Whether the client calls the operation and prints its result, rather than passing on the command line."""
-        return self.operation.local or self.operation.name in _PRINTED_ONCE
 
     def shown(self, result: Any) -> Shown:
         shown = self.operation.shown(self.request, result)

@@ -2,7 +2,7 @@
 
 import os
 
-from shimux.api.caller import BlockingCaller, answer_without_server, current_directory
+from shimux.api.caller import BlockingCaller, answer_without_server, complete, current_directory
 from shimux.cli.invocation import CommandLine, encoded, failure, parse
 from shimux.client.flags import native_socket
 from shimux.client.request import write_all
@@ -18,9 +18,13 @@ def main(argv: list[str]) -> int:
         shown = _run(line, argv)
     except ShimuxError as error:
         shown = failure(error, line.as_json)
+    _print(shown)
+    return shown.status
+
+
+def _print(shown: Shown) -> None:
     write_all(1, encoded(shown.out))
     write_all(2, encoded(shown.err))
-    return shown.status
 
 
 def _run(line: CommandLine, argv: list[str]) -> Shown:
@@ -28,7 +32,13 @@ def _run(line: CommandLine, argv: list[str]) -> Shown:
     operation = invocation.operation
     options = {name.removeprefix("--"): value for name, value in line.options}
     socket_path = native_socket(os.environ, options.get("socket"), options.get("instance"))
-    if invocation.in_client:
+    if operation.receipt:
+        caller = BlockingCaller(socket_path)
+        result = complete(
+            caller.perform(operation, invocation.request, hand_on=lambda got: _print(invocation.shown(got)))
+        )
+        return Shown(status=invocation.shown(result).status)
+    if operation.local:
         return invocation.shown(BlockingCaller(socket_path).call(operation, invocation.request))
     try:
         return Shown(status=forward(argv, socket_path, start=operation.starts_server))

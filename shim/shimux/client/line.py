@@ -57,10 +57,14 @@ class Line:
 
 def server_command() -> list[str]:
     """How this installation runs a server."""
+    return [*python_command(), *SERVER_ARGUMENTS]
+
+
+def python_command() -> list[str]:
     # -P keeps the working directory off the module path, and -E the PYTHON* variables of the user's own projects.
     # Outside a virtual environment those variables may be how shimux itself is found.
     flags = "-EP" if sys.prefix != sys.base_prefix else "-P"
-    return [sys.executable, flags, *SERVER_ARGUMENTS]
+    return [sys.executable, flags]
 
 
 def hello(face: str, argv: list[str], cwd: str | None = None, env: "Mapping[str, str] | None" = None) -> bytes:

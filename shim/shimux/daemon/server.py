@@ -21,6 +21,8 @@ from shimux_core.store import Store
 from shimux_core.terminal import KeeperLink, Terminals
 
 if TYPE_CHECKING:
+    from shimux.agents.mail import Mail
+    from shimux.agents.roster import Roster
     from shimux.tmux.runtime import Tmux
     from shimux.ui.clients import Clients
 
@@ -76,6 +78,21 @@ class Server:
 
         return Clients(self)
 
+    @cached_property
+    def roster(self) -> Roster:
+        from shimux.agents.roster import Roster
+
+        return Roster(self)
+
+    @cached_property
+    def mail(self) -> Mail:
+        from shimux.agents.courier import Courier
+        from shimux.agents.mail import Mail
+
+        mail = Mail(self)
+        Courier(self, mail)
+        return mail
+
     @property
     def has_clients(self) -> bool:
         """False means that nobody is attached, and that `clients` need not be made to find that out."""
@@ -128,7 +145,7 @@ class Server:
 
     def _recover(self) -> None:
         """Parts with stored work (pipes, hooks, timers) must be listening before the world catches up."""
-        for step in (lambda: self.tmux, self.world.reconcile, self.endings.recover):
+        for step in (lambda: self.tmux, self._recover_agents, self.world.reconcile, self.endings.recover):
             try:
                 step()
             except (ImportError, SyntaxError):
@@ -137,6 +154,12 @@ class Server:
                 # Every later server would meet the same state, and no session could be reached again.
                 logging.exception("a step of the recovery failed")
         self._commit_if_possible()
+
+    def _recover_agents(self) -> None:
+        if self.store.holds("agents"):
+            _ = self.roster
+        if self.store.holds("letters"):
+            _ = self.mail
 
     def _begin_to_leave(self) -> bool:
         if self.stopping:
@@ -175,6 +198,9 @@ class Server:
         if self.world.sessions or not self.world.server_options.flag("exit-empty"):
             return
         if "tmux" in self.__dict__ and self.tmux.busy:
+            return
+        # With no session left, this is mail for a caller outside, who may have killed its sender before reading it.
+        if "mail" in self.__dict__ and any(map(self.mail.unread, self.mail.inboxes)):
             return
         if all(connection is but_for for connection in self.sockets.connections):
             self.stop()

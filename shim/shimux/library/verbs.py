@@ -10,11 +10,14 @@ from shimux.api.caller import ApiCaller
 from shimux.library.either import either
 from shimux.operations import (
     about,
+    agents,
     attach,
+    background,
     capture,
     commands,
     doctor,
     files,
+    mail,
     mouse,
     pictures,
     programs,
@@ -85,6 +88,17 @@ class Verbs:
     repo_worktree_remove = verb(worktrees.worktree_remove, worktrees.RemoveRequest)
     notify = verb(attach.notify, attach.NotifyRequest)
     attach = verb(attach.attach, attach.AttachRequest)
+
+    agent_spawn = verb(agents.spawn, agents.SpawnRequest)
+    agent_ls = verb(agents.ls, Nothing)
+    agent_peers = verb(agents.peers, Nothing)
+    agent_stats = verb(agents.stats, Nothing)
+    agent_kinds = verb(agents.kinds, Nothing)
+    agent_type = verb(agents.type_prompt, agents.PromptRequest)
+    agent_send = verb(mail.send, mail.SendRequest)
+    agent_inbox = verb(mail.inbox, mail.InboxRequest)
+    agent_wait = verb(mail.wait, mail.WaitRequest)
+    bg = verb(background.bg, background.BgRequest)
 
     status = verb(server.status, server.StatusRequest)
     ping = verb(server.ping, Nothing)

@@ -85,6 +85,7 @@ class Form:
     const: Any = None
     duration: bool = False
     complete: Completion | None = None
+    takes_flags: bool = False
 
 
 def argument(
@@ -108,14 +109,15 @@ def option(
     const: Any = None,
     duration: bool = False,
     complete: Completion | None = None,
+    takes_flags: bool = False,
 ) -> Any:
     """A field given by a flag: `--field-name`, and any of `flags`; a long one among these replaces `--field-name`.
 
     A `bool` is a switch, a `list[str]` repeats, a `dict[str, str]` repeats as K=V and a `Literal` offers its choices.
     With `const` the value may be left out. With `duration` it is seconds, written as 500ms, 30s or 2m.
-    `default=dataclasses.MISSING` makes the flag required.
+    `default=dataclasses.MISSING` makes the flag required. With `takes_flags` the value may look like a flag.
     """
-    return _field(help, default, Form(False, flags, metavar, const, duration, complete))
+    return _field(help, default, Form(False, flags, metavar, const, duration, complete, takes_flags))
 
 
 def switch(help: str, *flags: str) -> Any:
@@ -159,6 +161,15 @@ class Operation(Generic[Q, R]):
     starts_server: bool = False
     without_server: Callable[[Q], R] | None = None
     """The answer when no server runs; without one, that is an error."""
+    repeatable: bool = False
+    """The handler calls `resume_from` before its first effect, so the loss of a server never leaves it in doubt."""
+    receipt: Callable[[Q, R], tuple[Operation[Any, Any], Any] | None] | None = None
+    """The call that tells the server a result has been handed on. A client that dies sooner has consumed nothing."""
+
+    @property
+    def in_client(self) -> bool:
+        """Whether the client calls it and prints its result, rather than passing on the command line."""
+        return self.local or self.receipt is not None
 
     @property
     def words(self) -> list[str]:
@@ -212,6 +223,8 @@ class operation(_Declaration):
 
     starts_server: bool = False
     without_server: Callable[[Any], Any] | None = None
+    repeatable: bool = False
+    receipt: Callable[[Any, Any], tuple[Operation[Any, Any], Any] | None] | None = None
 
     @overload
     def __call__(self, handler: Callable[[Context, Q], Coroutine[Any, Any, R]]) -> Operation[Q, R]: ...

@@ -94,7 +94,7 @@ async def give_input(
     return result
 
 
-def _encoded(text: str) -> bytes:
+def text_bytes(text: str) -> bytes:
     try:
         return text.encode(errors="surrogateescape")
     except UnicodeEncodeError:
@@ -130,7 +130,7 @@ async def send(context: Context, request: SendRequest) -> InputResult:
                 pieces.append(key)
             else:
                 text = re.sub(r"\\([rnt\\0])", lambda match: _ESCAPES[match[1]], word) if request.escapes else word
-                pieces.append(_encoded(f" {text}" if after_text else text))
+                pieces.append(text_bytes(f" {text}" if after_text else text))
             after_text = key is None
         return pieces
 
@@ -156,7 +156,7 @@ async def type_text(context: Context, request: TypeRequest) -> InputResult:
     async def make(_: Activity) -> list[Piece]:
         from shimux_core.activity.typist import Paste, Submit
 
-        paste = Paste(await context.read_stdin() if request.text is None else _encoded(request.text))
+        paste = Paste(await context.read_stdin() if request.text is None else text_bytes(request.text))
         return [paste, Submit()] if request.enter else [paste]
 
     return await give_input(context, request, make)

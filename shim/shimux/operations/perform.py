@@ -15,7 +15,7 @@ async def perform(operation: AnyOperation, context: Context, request: Any, begin
     operation.check(request)
     changes = operation.effect is not Effect.READ
     try:
-        if changes and context.resume_state is None:
+        if changes and context.resume_state is None and not operation.repeatable:
             begin()
         result = operation.handler(context, request)
         if isinstance(result, Awaitable):

@@ -71,7 +71,7 @@ def status(context: Context, request: StatusRequest) -> Status:
         chosen = [(context.session(request.target), [context.pane(request.target)])]
     sessions = []
     for session, panes in chosen:
-        states = {server.activity.of(pane.terminal).state for pane in panes}
+        states = {server.roster.state(pane) for pane in panes}
         most_urgent: tuple[Doing, ...] = ("needs_input", "working", "idle", "exited")
         info = session_info(session, panes[0] if request.target else None)
         sessions.append(SessionStatus(**vars(info), activity=next(one for one in most_urgent if one in states)))

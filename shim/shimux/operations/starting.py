@@ -49,7 +49,7 @@ class Started(WaitFields, SessionInfo):
     reused: bool = described("the command was running already, in this session", default=False)
 
 
-def _show_started(request: WaitOptions, started: Started) -> Shown:
+def show_started(request: WaitOptions, started: Started) -> Shown:
     if started.outcome is None:
         return Shown(started.name + "\n")
     shown = show_wait(started)
@@ -69,7 +69,7 @@ class NewRequest(StartOptions):
 
 
 @operation(
-    "new", Group.SESSIONS, Effect.WRITE, errors=(*START_ERRORS, "duplicate"), show=_show_started, starts_server=True
+    "new", Group.SESSIONS, Effect.WRITE, errors=(*START_ERRORS, "duplicate"), show=show_started, starts_server=True
 )
 async def new(context: Context, request: NewRequest) -> Started:
     """Start a shell in a new session, detached, and print its name.
@@ -77,14 +77,14 @@ async def new(context: Context, request: NewRequest) -> Started:
     The shell is $SHELL, with your environment. Without -n the session is named after its directory.
     """
     plan = plan_wait(request)
-    if resumed := await _resumed_wait(context, plan):
+    if resumed := await resumed_start(context, plan):
         return resumed
     directory = launching.existing_directory(context, request.cwd)
     name = request.name
     if name is None:
         name = launching.free_name(context.world, launching.kebab(os.path.basename(directory)))
     session = launching.create_session(context, name, [], directory, request.env, request.size)
-    return await _started(context, session, session.active_pane, plan)
+    return await report_start(context, session, session.active_pane, plan)
 
 
 @dataclass(kw_only=True)
@@ -104,7 +104,7 @@ def _show_ran(request: RunRequest, ran: Ran) -> Shown:
         return Shown(err=f"[detached; `shimux attach {shlex.quote(ran.name)}` goes back]\n")
     if ran.left_by:
         return Shown(err="[killed]\n" * (ran.left_by == "killed"), status=1 if ran.exit_code is None else ran.exit_code)
-    shown = _show_started(request, ran)
+    shown = show_started(request, ran)
     return shown._replace(err=_advice(ran)) if ran.outcome is None else shown
 
 
@@ -126,7 +126,7 @@ async def run(context: Context, request: RunRequest) -> Ran:
     if (attending := context.resumed(_Attending)) and attending.attended_pane is not None:
         return await _attend(context, context.pane(f"%{attending.attended_pane}"))
     plan = plan_wait(request)
-    if resumed := await _resumed_wait(context, plan):
+    if resumed := await resumed_start(context, plan):
         return Ran(**vars(resumed))
     is_person = context.has_terminal and not any(context.env.get(name) for name in AGENT_VARIABLES)
     attends = is_person and not request.detach and plan is None
@@ -136,7 +136,7 @@ async def run(context: Context, request: RunRequest) -> Ran:
     pane = session.panes[0]
     if attends:
         return await _attend(context, pane)
-    return Ran(**vars(await _started(context, session, pane, plan, reused)))
+    return Ran(**vars(await report_start(context, session, pane, plan, reused)))
 
 
 def _find_or_start(context: Context, request: RunRequest) -> tuple[Session, bool]:
@@ -189,7 +189,7 @@ class _Restarting:
     old_pid: int = 0
 
 
-@operation("restart", Group.SESSIONS, Effect.DESTRUCTIVE, errors=(*TARGET_ERRORS, *START_ERRORS), show=_show_started)
+@operation("restart", Group.SESSIONS, Effect.DESTRUCTIVE, errors=(*TARGET_ERRORS, *START_ERRORS), show=show_started)
 async def restart(context: Context, request: RestartRequest) -> Started:
     """End a session's processes as `kill` does, then start its program again.
 
@@ -201,7 +201,7 @@ async def restart(context: Context, request: RestartRequest) -> Started:
     from shimux.operations.targets import resolve
 
     plan, state = plan_wait(request), context.resumed(_Restarting)
-    if state and state.restarted_pane is None and (resumed := await _resumed_wait(context, plan)):
+    if state and state.restarted_pane is None and (resumed := await resumed_start(context, plan)):
         return resumed
     session, pane, _ = resolve(context, f"%{state.restarted_pane}" if state else request.target, name_prefix=False)
     if pane is context.own_pane() and request.target != ".":
@@ -210,7 +210,7 @@ async def restart(context: Context, request: RestartRequest) -> Started:
         pane.launch.find_program()
         context.resume_from(_Restarting(pane.id, pane.terminal.pid))
         await asyncio.shield(context.server.spawn(_start_again(context, session, pane)))
-    return await _started(context, session, pane, plan)
+    return await report_start(context, session, pane, plan)
 
 
 async def _start_again(context: Context, session: Session, pane: Pane) -> None:
@@ -258,22 +258,24 @@ async def split(context: Context, request: SplitRequest) -> Started:
     from shimux_core.model import Axis, Placement
 
     plan = plan_wait(request)
-    if resumed := await _resumed_wait(context, plan):
+    if resumed := await resumed_start(context, plan):
         return resumed
     session, beside, _ = resolve(context, request.target)
     what = launching.program(context, request.command, launching.existing_directory(context, request.cwd), request.env)
     placement = Placement(Axis.HORIZONTAL if request.right else Axis.VERTICAL)
     pane = context.world.split_pane(session, beside, what, placement, select=False)
-    return await _started(context, session, pane, plan)
+    return await report_start(context, session, pane, plan)
 
 
-async def _started(context: Context, session: Session, pane: Pane, plan: Plan | None, reused: bool = False) -> Started:
+async def report_start(
+    context: Context, session: Session, pane: Pane, plan: Plan | None, reused: bool = False
+) -> Started:
     if plan is None:
         return Started(**vars(session_info(session, pane)), reused=reused)
     return _after_wait(session, pane, await wait_after(context, pane, plan, done=reused), reused)
 
 
-async def _resumed_wait(context: Context, plan: Plan | None) -> Started | None:
+async def resumed_start(context: Context, plan: Plan | None) -> Started | None:
     if (resumed := resumed_wait(context)) is None:
         return None
     return _after_wait(resumed.pane.window.sessions[0], resumed.pane, await resumed.finish(plan), resumed.done)

@@ -54,9 +54,8 @@ class Typist:
         gathered, self._gathered = self._gathered, {}
         for pane, data in gathered.items():
             if pane.alive:
-                self._client.server.activity.of(pane.terminal).person_typed(bytes(data))
                 try:
-                    pane.terminal.write(bytes(data))
+                    self._client.server.activity.of(pane.terminal).person_types(bytes(data))
                 except ShimuxError as error:
                     self._client.caller.error(error.message)
 
