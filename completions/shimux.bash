@@ -9,7 +9,7 @@ _shimux() {
             /--instance | /--socket | /--host) server+=("$word" "${COMP_WORDS[++index]}") ;;
             */-*) ;;
             /*) verb=$word ;;
-            repo/* | api/* | mcp/* | server/*) verb=$verb.$word ;;
+            repo/* | agent/* | api/* | mcp/* | server/*) verb=$verb.$word ;;
         esac
     done
     [[ $current == -* ]] && previous=-
@@ -17,8 +17,9 @@ _shimux() {
         ' -') offer='--instance --socket --host --json --help --version' ;;
         ' --socket') offer=@file ;;
         ' --instance' | ' --host') offer=@none ;;
-        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo notify api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill status ping server help completions version doctor alias install-cli' ;;
         'repo '*) offer='add ls rm worktree-list worktree-create worktree-remove' ;;
+        'agent '*) offer='spawn ls peers stats kinds type send inbox wait' ;;
         'api '*) offer='list describe call' ;;
         'mcp '*) offer='serve call' ;;
         'server '*) offer='stop restart log' ;;
@@ -121,15 +122,42 @@ _shimux() {
         'repo.worktree-remove -') offer='-C --repo --delete-branch --allow-unmerged --discard-ignored --kill-sessions -f --force --json' ;;
         'repo.worktree-remove -C' | 'repo.worktree-remove --repo') offer=@directory ;;
         'repo.worktree-remove '*) offer=@directory ;;
+        'agent.spawn -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit -n --name --size --env --model --cwd --args --json' ;;
+        'agent.spawn --idle-time' | 'agent.spawn --timeout' | 'agent.spawn --wait-for' | 'agent.spawn --wait-gone' | 'agent.spawn -n' | 'agent.spawn --name' | 'agent.spawn --size' | 'agent.spawn --env' | 'agent.spawn --model' | 'agent.spawn --args') offer=@none ;;
+        'agent.spawn --cwd') offer=@directory ;;
+        'agent.spawn '*) offer=@none ;;
+        'agent.ls -') offer=--json ;;
+        'agent.ls '*) offer=@none ;;
+        'agent.peers -') offer=--json ;;
+        'agent.peers '*) offer=@none ;;
+        'agent.stats -') offer=--json ;;
+        'agent.stats '*) offer=@none ;;
+        'agent.kinds -') offer=--json ;;
+        'agent.kinds '*) offer=@none ;;
+        'agent.type -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --json' ;;
+        'agent.type --idle-time' | 'agent.type --timeout' | 'agent.type --wait-for' | 'agent.type --wait-gone') offer=@none ;;
+        'agent.type '*) offer=@target ;;
         'notify -') offer='--title --json' ;;
         'notify --title') offer=@none ;;
         'notify '*) offer=@none ;;
+        'bg -') offer=--json ;;
+        'bg '*) offer=@file ;;
+        'agent.send -') offer=--json ;;
+        'agent.send '*) offer=@target ;;
+        'agent.inbox -') offer='--from --limit --peek --all --json' ;;
+        'agent.inbox --from') offer=@target ;;
+        'agent.inbox --limit') offer=@none ;;
+        'agent.inbox '*) offer=@none ;;
+        'agent.wait -') offer='--from --limit --timeout --json' ;;
+        'agent.wait --from') offer=@target ;;
+        'agent.wait --limit' | 'agent.wait --timeout') offer=@none ;;
+        'agent.wait '*) offer=@none ;;
         'api.list -') offer=--json ;;
         'api.list '*) offer=@none ;;
         'api.describe -') offer=--json ;;
-        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
         'api.call -') offer=--json ;;
-        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
         'mcp.serve -') offer='--read-only --own-sessions --json' ;;
         'mcp.serve '*) offer=@none ;;
         'mcp.call -') offer=--json ;;
@@ -147,7 +175,7 @@ _shimux() {
         'server.log -') offer=--json ;;
         'server.log '*) offer=@none ;;
         'help -') offer=--json ;;
-        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo notify api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill status ping server help completions version doctor alias install-cli' ;;
         'completions -') offer=--json ;;
         'completions '*) offer='bash zsh fish' ;;
         'version -') offer=--json ;;

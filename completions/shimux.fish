@@ -20,7 +20,7 @@ function __shimux_complete
             case '*/-*'
             case '/*'
                 set verb $word
-            case 'repo/*' 'api/*' 'mcp/*' 'server/*'
+            case 'repo/*' 'agent/*' 'api/*' 'mcp/*' 'server/*'
                 set verb $verb.$word
         end
     end
@@ -33,9 +33,11 @@ function __shimux_complete
         case ' --instance' ' --host'
             set offer @none
         case ' *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo notify api mcp skill status ping server help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill status ping server help completions version doctor alias install-cli'
         case 'repo *'
             set offer 'add ls rm worktree-list worktree-create worktree-remove'
+        case 'agent *'
+            set offer 'spawn ls peers stats kinds type send inbox wait'
         case 'api *'
             set offer 'list describe call'
         case 'mcp *'
@@ -240,11 +242,65 @@ function __shimux_complete
             set offer @directory
         case 'repo.worktree-remove *'
             set offer @directory
+        case 'agent.spawn -'
+            set offer '--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit -n --name --size --env --model --cwd --args --json'
+        case 'agent.spawn --idle-time' 'agent.spawn --timeout' 'agent.spawn --wait-for' 'agent.spawn --wait-gone' 'agent.spawn -n' 'agent.spawn --name' 'agent.spawn --size' 'agent.spawn --env' 'agent.spawn --model' 'agent.spawn --args'
+            set offer @none
+        case 'agent.spawn --cwd'
+            set offer @directory
+        case 'agent.spawn *'
+            set offer @none
+        case 'agent.ls -'
+            set offer --json
+        case 'agent.ls *'
+            set offer @none
+        case 'agent.peers -'
+            set offer --json
+        case 'agent.peers *'
+            set offer @none
+        case 'agent.stats -'
+            set offer --json
+        case 'agent.stats *'
+            set offer @none
+        case 'agent.kinds -'
+            set offer --json
+        case 'agent.kinds *'
+            set offer @none
+        case 'agent.type -'
+            set offer '--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --json'
+        case 'agent.type --idle-time' 'agent.type --timeout' 'agent.type --wait-for' 'agent.type --wait-gone'
+            set offer @none
+        case 'agent.type *'
+            set offer @target
         case 'notify -'
             set offer '--title --json'
         case 'notify --title'
             set offer @none
         case 'notify *'
+            set offer @none
+        case 'bg -'
+            set offer --json
+        case 'bg *'
+            set offer @file
+        case 'agent.send -'
+            set offer --json
+        case 'agent.send *'
+            set offer @target
+        case 'agent.inbox -'
+            set offer '--from --limit --peek --all --json'
+        case 'agent.inbox --from'
+            set offer @target
+        case 'agent.inbox --limit'
+            set offer @none
+        case 'agent.inbox *'
+            set offer @none
+        case 'agent.wait -'
+            set offer '--from --limit --timeout --json'
+        case 'agent.wait --from'
+            set offer @target
+        case 'agent.wait --limit' 'agent.wait --timeout'
+            set offer @none
+        case 'agent.wait *'
             set offer @none
         case 'api.list -'
             set offer --json
@@ -253,11 +309,11 @@ function __shimux_complete
         case 'api.describe -'
             set offer --json
         case 'api.describe *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
         case 'api.call -'
             set offer --json
         case 'api.call *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
         case 'mcp.serve -'
             set offer '--read-only --own-sessions --json'
         case 'mcp.serve *'
@@ -293,7 +349,7 @@ function __shimux_complete
         case 'help -'
             set offer --json
         case 'help *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo notify api mcp skill status ping server help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill status ping server help completions version doctor alias install-cli'
         case 'completions -'
             set offer --json
         case 'completions *'
