@@ -61,7 +61,6 @@ def test_install_repeat_and_uninstall(box, source):
     (source / "pyproject.toml").write_text(project)
     assert "pyte" not in box.run(*script, "--tmux-alias", check=True).stdout
     source.rename(box.root / "moved")
-    box.shimux("server", "restart")
     assert box.json("status")["engine"] != "pyte"
     assert box.shimux("exec", "work", "tmux -V") == "tmux 3.6a\n"
     box.shimux("server", "stop")
