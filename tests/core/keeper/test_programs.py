@@ -151,6 +151,16 @@ def test_kill_frees_the_port_of_any_descendant_and_spares_other_sessions(box, ki
     assert [(session["name"], session["state"]) for session in box.json("ls")] == [("other", "running")]
 
 
+def test_kill_session_only_hangs_up(box):
+    box.tmux("new", "-d", "cat")
+    box.tmux("new", "-d", "-s", "s", "nohup sh -c 'echo $$ >pid; tmux wait -S up; exec sleep 1000' & cat")
+    box.tmux("wait", "up")
+    program = psutil.Process(int(box.tmux("display", "-p", "-t", "s", "#{pane_pid}")))
+    box.tmux("kill-session", "-t", "s")
+    until(lambda: not is_alive(program))
+    assert is_alive(psutil.Process(int((box.work / "pid").read_text())))
+
+
 def test_kill_lets_a_program_end_in_order(box):
     script = "trap 'sleep 0.1; echo tidied > note; exit' TERM; echo up; while :; do read line; done"
     box.shimux("run", "-d", "-n", "s", "--wait-for", "up", "--", "sh", "-c", script)

@@ -125,11 +125,12 @@ def test_pgrep_finds_the_pid_that_panes_are_told(box):
     assert pid in box.run("pgrep", "tmux").stdout.split()
 
 
-def test_neither_process_goes_by_the_name_of_python(box):
+def test_neither_process_goes_by_the_name_of_python_or_uses_the_network(box):
     box.tmux("new", "-d", "cat")
     keeper = keeper_of(box)
     for process, title in ((keeper, "tmux: server"), (server_of(keeper), "shimux: server")):
         assert process.name() == " ".join(process.cmdline()).strip() == title
+        assert process.net_connections("inet") == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="knocks at the abstract socket")

@@ -160,6 +160,16 @@ def test_a_command_in_flight_is_not_run_twice(box):
     assert box.tmux("show", "-gqv", "@runs") in ("", "x\n")
 
 
+def test_copy_mode_does_not_come_back_and_a_shell_command_runs_on(box):
+    os.mkfifo(box.work / "fifo")
+    box.tmux("new", "-d", "cat", ";", "copy-mode")
+    box.tmux("run-shell", "-b", "read line < fifo; tmux wait -S $line")
+    box.kill_server()
+    assert box.tmux("display", "-p", "#{pane_in_mode}") == "0\n"
+    (box.work / "fifo").write_text("went-on\n")
+    box.tmux("wait", "went-on")
+
+
 def test_random_kills_under_load_lose_nothing_and_repeat_nothing(box):
     assert faults.run(box, kills=10, seed=1)["acknowledged"]
 
@@ -197,6 +207,7 @@ def test_sessions_outlive_servers_that_cannot_start(box):
     error = box.json("ls")["error"]
     log = box.socket.with_suffix(".shimux-log")
     assert str(log) in error["message"] and "this server is broken" in log.read_text()
+    assert log.read_text().partition("servers keep failing")[0].count("this server is broken") == 6
     assert log.stat().st_mode & 0o077 == 0
     (box.home / "broken").unlink()
     assert until(lambda: isinstance(sessions := box.json("ls"), list) and sessions)[0]["pid"] == pid
