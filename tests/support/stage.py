@@ -136,17 +136,30 @@ def _line_drawing(text):
     return re.sub(r"(\x1b\[[0-9;:]*m)|.", lambda found: found[1] or found[0].translate(table), text)
 
 
+def _zone_where_it_is(hour, minute):
+    """That minute has just begun there, and no scene lasts longer."""
+    behind = (int(time.time()) - hour * 3600 - minute * 60) % 86400
+    return time.strftime("STG%H:%M:%S", time.gmtime(behind))
+
+
 class Stage:
     def __init__(self, box, terminal_type, expected=None):
         """`expected` is a recording. Without one, `self.recording` is made."""
         self.box, self.recording = box, ""
         self._expected = None if expected is None else re.split(r"(?m)^== .*\n", expected)[1:]
+        box.env["TZ"] = _zone_where_it_is(12, 34)
         (box.home / ".tmux.conf").write_text(_CONFIG)
         box.tmux("set-hook", "-g", "client-attached", "wait-for -S attached", ";", *("new", "-d", "-s", "main"))
         self._terminal = terminal_type(box)
         box.tmux("wait-for", "attached")
         self.type, self.close = self._terminal.type, self._terminal.close
-        self.resize = self._terminal.resize
+
+    def resize(self, cols, rows):
+        """Returns when the server knows."""
+        self._terminal.resize(cols, rows)
+        deadline = time.monotonic() + PATIENCE
+        while self.tmux("list-clients", "-F", "#{client_width}x#{client_height}") != f"{cols}x{rows}\n":
+            assert time.monotonic() < deadline, "the server did not learn the new size"
 
     def tmux(self, *words):
         return self.box.tmux(*words)
@@ -163,10 +176,15 @@ class Stage:
         self.mouse(button, x, y)
         self.mouse(button, x, y, release=True)
 
+    def forget_clicks(self):
+        """tmux takes any two presses of a button within 0.3 s for a double click. Another button comes between."""
+        self.click(0, 0, button=128)
+
     def look(self, title):
         expected = None if self._expected is None else self._expected.pop(0)
         seen = self._terminal.shows(expected)
         assert expected in (None, seen), f"{title}: tmux showed\n{expected}\nbut this is\n{seen}"
+        assert not self.recording.endswith(seen), f"{title}: an unchanged screen does not show that anything happened"
         self.recording += f"== {title}\n{seen}"
 
 

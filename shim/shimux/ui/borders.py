@@ -114,12 +114,12 @@ class _Borders:
     def _claims(self, pane: Pane, x: int, y: int) -> bool:
         """Of two panes, each has half of the border between them, or it would not show which is active."""
         owners = self._owners[x, y]
-        halved = len(self._frames) == len(owners) == 2 and self._status == "off"
+        halved = len(self._frames) == len(owners) == 2
         if pane not in owners or not halved or self._indicators not in ("colour", "both"):
             return pane in owners
         if self._window.layout.axis is Axis.HORIZONTAL:
-            return (y <= pane.rows // 2) == (pane.x < x)
-        return (x <= pane.cols // 2) == (pane.y < y)
+            return y >= pane.y + pane.rows or (y <= pane.rows // 2) == (pane.x < x)
+        return self._status != "off" or (x <= pane.cols // 2) == (pane.y < y)
 
     def _style(self, pane: Pane, active: bool) -> Style:
         if (pane, active) not in self._styles:

@@ -29,7 +29,7 @@ class Typist:
         """`data` is what the terminal sent. The program gets that, unless its modes spell the key otherwise."""
         for receiver in receivers(pane):
             screen = receiver.terminal.screen
-            if key == UNKNOWN:
+            if key == UNKNOWN or ((self._client.native or receiver.window.native) and _is_plain(data)):
                 encoded = None
             elif receiver.window.native:
                 encoded = encode_key(key, screen, xterm=receiver.launch.env.get("TERM", "").startswith("xterm"))
@@ -58,6 +58,11 @@ class Typist:
                     self._client.server.activity.of(pane.terminal).person_types(bytes(data))
                 except ShimuxError as error:
                     self._client.caller.error(error.message)
+
+
+def _is_plain(data: bytes) -> bool:
+    """A character, or Escape before a key. Only the program can tell whether that Escape was Meta or a key itself."""
+    return bool(data) and (len(data) <= 2 or not data.startswith((b"\x1b[", b"\x1bO")))
 
 
 def send_mouse(server: Server, event: MouseEvent) -> None:

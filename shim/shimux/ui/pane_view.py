@@ -9,7 +9,7 @@ from typing import NamedTuple
 from shimux.ui.lines import Line, fit
 from shimux.ui.pane_mode import mode_of
 from shimux_core.model import Pane
-from shimux_core.screen.protocol import PLAIN, Color, Cursor, Run, Style
+from shimux_core.screen.protocol import PLAIN, Attr, Color, Cursor, Run, Style
 from shimux_core.screen.sgr import parse_runs
 
 SYNCHRONIZED_SECONDS = 1.0
@@ -23,7 +23,11 @@ class Tint(NamedTuple):
     palette: Mapping[int, Color] = {}
 
     def apply(self, style: Style) -> Style:
-        return style._replace(fg=self._colour(style.fg, self.default.fg), bg=self._colour(style.bg, self.default.bg))
+        fg = self._colour(style.fg, self.default.fg)
+        if isinstance(style.fg, int) and style.fg < 8 and style.attrs & Attr.BOLD:
+            # Bold takes the bright colour's entry.
+            fg = self.palette.get(style.fg + 8, style.fg)
+        return style._replace(fg=fg, bg=self._colour(style.bg, self.default.bg))
 
     def _colour(self, colour: Color, default: Color) -> Color:
         return default if colour is None else self.palette.get(colour, colour) if isinstance(colour, int) else colour
@@ -62,9 +66,11 @@ class PaneView:
         self._seen: tuple[object, int] | None = None
         self._parsed: dict[str, Line] = {}
 
-    def update(self) -> list[int]:
-        """Returns the rows that changed."""
+    def update(self, frozen: bool) -> list[int]:
+        """Returns the rows that changed. `frozen` holds back the program's output, but not what a mode shows."""
         pane = self.pane
+        if frozen and self._seen and not pane.modes:
+            return []
         self.held = self._hold.holds(pane)
         if self.held:
             return []

@@ -54,15 +54,14 @@ class Scene:
         client = self._client
         window, view = client.target.window, client.viewport
         stale: set[int] = set()
-        fresh: list[PaneView] = []
         basis = (window, view, [pane.terminal.screen.colors for pane in window.panes])
         # A scrollbar changes with its pane's history.
         if self._made_for != basis or window.options.get("pane-scrollbars") != "off":
-            fresh = self._make_backdrop(window, view)
+            self._make_backdrop(window, view)
             self._made_for, stale = basis, set(range(view.rows))
         cover = client.message or client.prompt or client.overlay
-        for shown in fresh if cover and cover.freezes_panes else self._views.values():
-            stale.update(shown.pane.y + y - view.y for y in shown.update())
+        for shown in self._views.values():
+            stale.update(shown.pane.y + y - view.y for y in shown.update(bool(cover and cover.freezes_panes)))
         for y in stale:
             if 0 <= y < view.rows:
                 self._rows[y] = self._compose_row(y, view)
@@ -79,13 +78,11 @@ class Scene:
             cursor = overlay.cursor or HIDDEN
         return Frame(lines, cursor, any(shown.held for shown in self._views.values()))
 
-    def _make_backdrop(self, window: Window, view: Viewport) -> list[PaneView]:
-        """Returns the views that are new."""
+    def _make_backdrop(self, window: Window, view: Viewport) -> None:
         client = self._client
         drawn = status.draw_status(client)
         self._status, client.status_ranges = [line for line, _ in drawn], [ranges for _, ranges in drawn]
         self._banner = self._make_banner()
-        before = self._views
         self._views = {pane: self._view_of(pane) for pane in window.panes if pane.visible}
         backdrop = draw_borders(client, max(view.x + view.cols, window.cols), view.y + view.rows)
         in_row: list[list[PaneView]] = [[] for _ in backdrop]
@@ -97,7 +94,6 @@ class Scene:
                     backdrop[y] = splice(backdrop[y], bar[0], bar[1][y - pane.y])
         self._plan = [_plan_row(backdrop[y], in_row[y], y) for y in range(view.y, len(backdrop))]
         self._rows = [()] * view.rows
-        return [shown for pane, shown in self._views.items() if before.get(pane) is not shown]
 
     def _make_banner(self) -> tuple[Line, Cursor] | None:
         client = self._client

@@ -60,6 +60,13 @@ def scene_two_panes(stage):
     for indicators in ("off", "arrows", "both"):
         stage.tmux("set", "pane-border-indicators", indicators)
         stage.look(indicators)
+    stage.run("set -u pane-border-indicators")
+    for layout in ("even-vertical", "even-horizontal"):
+        for status in ("top", "bottom"):
+            stage.run(f"selectl {layout}; set pane-border-status {status}")
+            stage.look(f"{layout}, with status lines at the {status}")
+            stage.run("selectp -t:.+")
+            stage.look("the other pane")
 
 
 def scene_window_smaller_than_client(stage):
@@ -96,10 +103,11 @@ def scene_scrollbars(stage):
 def scene_styles_in_panes(stage):
     text = (
         r"\033[1;31mred\033[0m \033[38;2;1;2;3;48;5;200mrgb\033[0m \033[4:3;58;5;9mcurly\033[0m \033[44m\033[K\033[0m\n"
+        r"\033[31mred \033[32mgreen \033[1mbold \033[0;91mbright \033[0;41mbehind\033[0m\n"
     )
     stage.tmux("split-window", "-h", f"printf '{text}'; cat")
     stage.look("styles")
-    stage.run("set -p pane-colours[1] '#102030'; refresh")
+    stage.run("set -p pane-colours[1] '#102030'; set -p pane-colours[10] '#405060'; refresh")
     stage.look("palette")
     stage.run("set remain-on-exit on; set remain-on-exit-format '#[bold]dead: #{pane_dead_status}'")
     stage.type("\x04")
@@ -111,11 +119,13 @@ def scene_mouse(stage):
     stage.look("start")
     stage.click(5, 5)
     stage.look("a click selects")
+    stage.forget_clicks()
     stage.mouse(0, 40, 3)
     stage.mouse(32, 35, 3)
     stage.mouse(32, 30, 4)
     stage.mouse(0, 30, 4, release=True)
     stage.look("a border is dragged")
+    stage.forget_clicks()
     stage.click(16, 15)
     stage.look("a click on the status line")
     stage.mouse(64, 8, 15)

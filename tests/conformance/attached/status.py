@@ -90,10 +90,14 @@ def scene_key_tables(stage):
 
 
 def scene_sessions(stage):
+    stage.type("\x02(")
+    stage.look("there is no other")
     stage.run("new -d -s second; new -d -s third; set -g detach-on-destroy off")
     stage.type("\x02)")
     stage.look("next")
-    stage.type("\x02)\x02L")
+    stage.type("\x02)")
+    stage.look("next again")
+    stage.type("\x02L")
     stage.look("last")
     stage.run("kill-session -t second")
     stage.look("its session was killed")

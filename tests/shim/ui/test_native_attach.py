@@ -45,6 +45,17 @@ def test_the_users_tmux_configuration_does_not_change_the_keys(box, person, witn
     assert someone.wait() == 0
 
 
+@pytest.mark.parametrize("client", [("shimux", "attach", "main"), ("tmux", "attach")])
+@pytest.mark.parametrize("request_", ["\x1b[>4;2m", "\x1b[>1u"])
+def test_escape_before_a_key_is_not_made_into_meta(box, person, witness, client, request_):
+    box.shimux("run", "-n", "main", "--", *witness, request_)
+    someone = person(*client)
+    someone.sees("ready")
+    keys = "a\x1b:\x1b\x1b[A\x1bé\x17\x1b\r"
+    someone.type(keys)
+    someone.sees(keys.encode().hex())
+
+
 def test_watching_neither_types_nor_resizes(box, person):
     box.shimux("run", "-n", "dev", "--", "cat")
     watcher = person("shimux", "attach", "dev", "--read-only", cols=50, rows=10).is_attached()

@@ -119,7 +119,7 @@ def switch_client(call: Call) -> None:
         client.keyboard.set_table(None if table == client.keyboard.default_table else table)
     elif call.has("n") or call.has("p"):
         sessions = call.world.visible_sessions()
-        if client.session not in sessions:
+        if client.session not in sessions or len(sessions) == 1:
             raise TmuxError(f"can't find {'next' if call.has('n') else 'previous'} session")
         position = sessions.index(client.session) + (1 if call.has("n") else -1)
         _move(call, client, sessions[position % len(sessions)])

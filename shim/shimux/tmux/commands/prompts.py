@@ -26,7 +26,7 @@ def command_prompt(call: Call) -> Waiting | None:
     template = call.statement.args[0] if call.args else "%1"
     if call.has("F") and isinstance(template, str):
         template = call.expand(template, call.current)
-    manner = next((manner for flag, manner in _MANNERS.items() if call.has(flag)), "line")
+    manner: Manner = next((manner for flag, manner in _MANNERS.items() if call.has(flag)), "line")
     incremental = manner == "incremental"
     outcome = Outcome(call, client, waits=not (call.has("b") or incremental))
 

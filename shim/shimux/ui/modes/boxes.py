@@ -43,5 +43,5 @@ class Frame(NamedTuple):
         return (side, *line, side)
 
     def _rule(self, start: int) -> Line:
-        left, middle, right = BORDERS[self.kind][start : start + 3]
+        left, middle, right = list(BORDERS[self.kind][start : start + 3])
         return (Run(left + middle * (self.width - 2) + right, self.style),)

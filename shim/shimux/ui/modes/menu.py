@@ -128,7 +128,8 @@ class Menu(Overlay):
         return True
 
     def resized(self) -> None:
-        self._close(None)
+        client = self._client
+        self.x, self.y = max(0, min(self.x, client.cols - self.width)), max(0, min(self.y, client.rows - self.height))
 
     def closed(self) -> None:
         if self._chosen and self._chosen.action:

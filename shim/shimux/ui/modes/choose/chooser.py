@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from shimux.tmux.formats import Context, is_true
 from shimux.tmux.syntax import Commands, Word, fill_template
-from shimux.ui.lines import Line, blank, fit, printable, splice
+from shimux.ui.lines import Line, blank, fit, printable, splice, width_of
 from shimux.ui.looks import style_option
 from shimux.ui.modes.boxes import Frame
 from shimux.ui.modes.choose.listing import draw_node, list_rows
@@ -21,7 +21,7 @@ from shimux.ui.pane_mode import PaneMode
 from shimux_core.errors import ShimuxError
 from shimux_core.keys import Key, key_name, parse_key
 from shimux_core.model import Target, tiling
-from shimux_core.screen.protocol import Run
+from shimux_core.screen.protocol import Run, Style
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -176,19 +176,20 @@ class Chooser(PaneMode):
             draw_node(tree, node, "".join(keys[at : at + 1]).ljust(key_cols), cols, selected)
             for at, node in enumerate(tree.shown[self._top : self._top + height], self._top)
         ]
-        return lines + [()] * (height - len(lines)) + self._preview_box(self.pane.rows - height)
+        return lines + [()] * (height - len(lines)) + self._preview_box(self.pane.rows - height, selected)
 
-    def _preview_box(self, rows: int) -> list[Line]:
+    def _preview_box(self, rows: int, selected: Style) -> list[Line]:
         cols, node = self.pane.cols, self.tree.current
         if rows <= 4 or cols <= 4:
             return []
         title = f" {printable(node.name)} "
         title += f"(sort: {self.sort}{', reversed' * self.reversed}) " if self.sort else ""
-        state = f"(filter: {'active' if self._filtering else 'no matches'}) " if self._filter else ""
-        title = next((text for text in (title + state, title) if len(text) <= cols - 2), "")
+        state = Run("active") if self._filtering else Run("no matches", selected)
+        full = (Run(title + "(filter: "), state, Run(") ")) if self._filter else (Run(title),)
+        heading = next((line for line in (full, (Run(title),)) if width_of(line) <= cols - 2), ())
         frame, inside = Frame(cols), [*self.preview(node, cols - 4, rows - 2), *[()] * rows][: rows - 2]
         body = (frame.around(blank(1) + fit(line, cols - 4) + blank(1)) for line in inside)
-        return [splice(frame.top(), 1, (Run(title),)), *body, frame.bottom()]
+        return [splice(frame.top(), 1, heading), *body, frame.bottom()]
 
     def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:
         if client is None:

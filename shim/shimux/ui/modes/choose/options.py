@@ -7,8 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from shimux.tmux.bindings import Binding
+from shimux.tmux.default_bindings import default_tables
 from shimux.tmux.formats import Context
-from shimux.tmux.options.table import BY_SCOPE, OPTIONS, SCOPES
+from shimux.tmux.options.table import BY_SCOPE, OPTIONS, SCOPES, Level
 from shimux.tmux.syntax import parse_words
 from shimux.ui.lines import Line, printable
 from shimux.ui.modes.choose.chooser import Chooser
@@ -20,7 +22,11 @@ from shimux_core.screen.protocol import Run
 if TYPE_CHECKING:
     from shimux.ui.client import Client
 
-_HEADINGS = {"server": "Server Options", "session": "Session Options", "window": "Window & Pane Options"}
+_HEADINGS: dict[Level, str] = {
+    "server": "Server Options",
+    "session": "Session Options",
+    "window": "Window & Pane Options",
+}
 
 
 class Setting(NamedTuple):
@@ -37,8 +43,9 @@ class OptionChooser(Chooser):
 
     def build(self) -> list[Node]:
         groups = {heading: self._options(scope) for scope, heading in _HEADINGS.items()}
-        for table, bindings in self.tmux.bindings.tables():
-            groups[f"Key Table - {table}"] = [Setting(key, str(bound.commands), table) for key, bound in bindings]
+        for table in self.tmux.bindings.table_names():
+            bindings = sorted(self.tmux.bindings.table(table).items())
+            groups[f"Key Table - {table}"] = [Setting(key, bound.source, table) for key, bound in bindings]
         roots = []
         for heading, settings in groups.items():
             admitted = [(setting, context) for setting in settings if self.admits(context := self._about(setting))]
@@ -50,7 +57,7 @@ class OptionChooser(Chooser):
             roots += [Node(heading, None, heading, str, children, expanded=False)] if children else []
         return roots
 
-    def _options(self, scope: str) -> list[Setting]:
+    def _options(self, scope: Level) -> list[Setting]:
         owners = {"session": Target.of_pane(self.pane).session.options, "window": self.pane.options}
         values, settings = owners.get(scope, self.world.server_options), []
         for option in BY_SCOPE[scope]:
@@ -109,7 +116,8 @@ class OptionChooser(Chooser):
     def _unset(self, settings: list[Setting], to_default: bool, run: Callable[..., None]) -> None:
         for name, _, table in settings:
             if table and to_default:
-                self.tmux.bindings.restore(table, name)
+                fields = default_tables().get(table, {}).get(name)
+                self.tmux.bindings.bind(table, name, Binding(*fields) if fields else None)
             elif table:
                 run("unbind-key", "-T", table, "--", name)
             else:

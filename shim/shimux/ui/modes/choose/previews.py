@@ -16,7 +16,8 @@ _ARROW_COLS = 3
 class Tile(NamedTuple):
     pane: Pane
     number: int
-    name: str
+    name: str | None
+    """Of a window; a pane has none."""
     colour: Color
     active: bool
 
@@ -55,23 +56,25 @@ def side_by_side(tiles: Sequence[Tile], cols: int, rows: int, shift: int) -> tup
         return [(Run(text if y == rows // 2 else text.replace("<", " ").replace(">", " ")),) for y in range(rows)]
 
     blocks = [arrow("< │")] if before else []
-    owners: list[int | None] = [None] * _ARROW_COLS * before
+    owners: list[int | None] = [None] * (_ARROW_COLS * before)
     for position in range(start, start + count):
         last = position == start + count - 1
-        blocks.append(_labelled(tiles[position], each + spare if last else each - 1, rows))
+        tile, width = tiles[position], each + spare if last else each - 1
+        blocks.append(_labelled(tile, width, rows, each if tile.name is None else width))
         blocks += [] if last else [arrow("│")]
         owners += [position] * (each + spare * last)
     blocks += [arrow("│ >")] if after else []
     return [sum(pieces, ()) for pieces in zip(*blocks, strict=True)], start - natural, owners
 
 
-def _labelled(tile: Tile, cols: int, rows: int) -> list[Line]:
+def _labelled(tile: Tile, cols: int, rows: int, span: int) -> list[Line]:
+    """The label is in the middle of the first `span` columns."""
     lines = glimpse(tile.pane, cols, rows)
-    label = f" {tile.number}:{printable(tile.name)} "
-    label = label if tile.name and columns(label) <= cols else f" {tile.number} "
+    label = f" {tile.number}:{printable(tile.name or '')} "
+    label = label if tile.name is not None and columns(label) <= cols else f" {tile.number} "
     width = columns(label)
     if width <= cols and rows > 1:
-        x, y, text = (cols - width + 1) // 2, (rows + 1) // 2, (Run(label, Style(tile.colour)),)
+        x, y, text = (span - width + 1) // 2, (rows + 1) // 2, (Run(label, Style(tile.colour)),)
         lines[y] = splice(lines[y], x, text)
         if x > 1 and x + width < cols - 1 and 1 < y < rows - 1:
             frame = Frame(width + 2)

@@ -108,7 +108,7 @@ class WindowChooser(Chooser):
         for part in self._parts(node):
             active = part == own
             colour = own.session.options.text("display-panes-active-colour" if active else "display-panes-colour")
-            number, name = (part.pane.index, "") if node.parent else (part.link.index, part.window.name)
+            number, name = (part.pane.index, None) if node.parent else (part.link.index, part.window.name)
             tiles.append(Tile(part.pane, number, name, colour_value(colour), active))
         shift = self._shift[1] if self._shift[0] == node.identity else 0
         lines, shift, self._tile_at = side_by_side(tiles, cols, rows, shift)

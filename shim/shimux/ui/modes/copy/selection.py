@@ -24,7 +24,9 @@ class Selection:
             return range(0)
         if rectangle:
             return range(min(first.x, last.x), max(first.x, last.x) + 1)
-        return range(first.x if row == first.row else 0, last.x + vi if row == last.row else cols)
+        # Going forward, tmux shows an end in the first column as selected whatever the keys.
+        end = max(last.x + vi, last == self.end)
+        return range(first.x if row == first.row else 0, end if row == last.row else cols)
 
     def text(self, page: Page, vi: bool) -> str:
         first, last = sorted((self.start, self.end))

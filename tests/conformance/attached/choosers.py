@@ -1,0 +1,77 @@
+"""choose-tree, find-window and choose-buffer."""
+
+
+def start(stage):
+    stage.resize(80, 26)
+    stage.run("neww -d -n editor; splitw -d -h -t:1; new -d -s work -n logs -x 80 -y 25; send -t work: wanted Enter")
+    stage.type("here\r")
+    stage.look("start")
+
+
+def scene_choose_window(stage):
+    start(stage)
+    stage.type("\x02w")
+    stage.look("windows")
+    stage.type("jl")
+    stage.look("unfolded")
+    stage.resize(61, 30)
+    stage.look("resized")
+    stage.type("jtt")
+    stage.look("tagged panes")
+    stage.type("X")
+    stage.look("asked whether to kill them")
+    stage.type("n")
+    stage.look("spared")
+    stage.type("TO")
+    stage.look("by name")
+    stage.type("v")
+    stage.look("another preview")
+    stage.type("/")
+    stage.look("asked what to find")
+    stage.type("logs\r")
+    stage.look("found")
+    stage.type("\r")
+    stage.look("chosen")
+
+
+def scene_choose_session(stage):
+    start(stage)
+    stage.type("\x02s")
+    stage.look("sessions")
+    stage.type("jx")
+    stage.look("asked whether to kill one")
+    stage.type("y")
+    stage.look("killed")
+    stage.resize(40, 8)
+    stage.look("no room for a preview")
+    stage.type("l")
+    stage.look("unfolded")
+    stage.type("2")
+    stage.look("chosen by its key")
+
+
+def scene_find_window(stage):
+    start(stage)
+    stage.type("\x02f")
+    stage.look("asked")
+    stage.type("wanted\r")
+    stage.look("by its text")
+    stage.type("q")
+    stage.look("left")
+    stage.run("findw nowhere")
+    stage.look("no match")
+
+
+def scene_choose_buffer(stage):
+    stage.resize(80, 26)
+    stage.run(r'setb first; setb -b named "two\nlines\t日本"; setb third')
+    stage.type("\x02=")
+    stage.look("buffers")
+    stage.type("j")
+    stage.look("the preview of two lines")
+    stage.resize(50, 22)
+    stage.look("resized")
+    stage.type("d")
+    stage.look("deleted")
+    stage.type("\r")
+    stage.look("pasted")
