@@ -9,7 +9,7 @@ _shimux() {
             /--instance | /--socket | /--host) server+=("$word" "${COMP_WORDS[++index]}") ;;
             */-*) ;;
             /*) verb=$word ;;
-            repo/* | agent/* | api/* | mcp/* | server/*) verb=$verb.$word ;;
+            repo/* | agent/* | api/* | mcp/* | remote/* | server/*) verb=$verb.$word ;;
         esac
     done
     [[ $current == -* ]] && previous=-
@@ -17,11 +17,12 @@ _shimux() {
         ' -') offer='--instance --socket --host --json --help --version' ;;
         ' --socket') offer=@file ;;
         ' --instance' | ' --host') offer=@none ;;
-        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill remote status ping server help completions version doctor alias install-cli' ;;
         'repo '*) offer='add ls rm worktree-list worktree-create worktree-remove' ;;
         'agent '*) offer='spawn ls peers stats kinds type send inbox wait' ;;
         'api '*) offer='list describe call' ;;
         'mcp '*) offer='serve call' ;;
+        'remote '*) offer='ls call' ;;
         'server '*) offer='stop restart log' ;;
         'new -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit -n --name --size --env --json' ;;
         'new --idle-time' | 'new --timeout' | 'new --wait-for' | 'new --wait-gone' | 'new -n' | 'new --name' | 'new --size' | 'new --env') offer=@none ;;
@@ -155,15 +156,22 @@ _shimux() {
         'api.list -') offer=--json ;;
         'api.list '*) offer=@none ;;
         'api.describe -') offer=--json ;;
-        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
         'api.call -') offer=--json ;;
-        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
         'mcp.serve -') offer='--read-only --own-sessions --json' ;;
         'mcp.serve '*) offer=@none ;;
         'mcp.call -') offer=--json ;;
         'mcp.call '*) offer=@none ;;
         'skill -') offer=--json ;;
         'skill '*) offer=@none ;;
+        'remote.ls -') offer='-p --by-project --project -q --names --instance --socket --json' ;;
+        'remote.ls --project') offer=@directory ;;
+        'remote.ls --instance' | 'remote.ls --socket') offer=@none ;;
+        'remote.ls '*) offer=@none ;;
+        'remote.call -') offer='--instance --socket --json' ;;
+        'remote.call --instance' | 'remote.call --socket') offer=@none ;;
+        'remote.call '*) offer=@none ;;
         'status -') offer=--json ;;
         'status '*) offer=@target ;;
         'ping -') offer=--json ;;
@@ -175,7 +183,7 @@ _shimux() {
         'server.log -') offer=--json ;;
         'server.log '*) offer=@none ;;
         'help -') offer=--json ;;
-        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill status ping server help completions version doctor alias install-cli' ;;
+        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill remote status ping server help completions version doctor alias install-cli' ;;
         'completions -') offer=--json ;;
         'completions '*) offer='bash zsh fish' ;;
         'version -') offer=--json ;;

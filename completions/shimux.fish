@@ -20,7 +20,7 @@ function __shimux_complete
             case '*/-*'
             case '/*'
                 set verb $word
-            case 'repo/*' 'agent/*' 'api/*' 'mcp/*' 'server/*'
+            case 'repo/*' 'agent/*' 'api/*' 'mcp/*' 'remote/*' 'server/*'
                 set verb $verb.$word
         end
     end
@@ -33,7 +33,7 @@ function __shimux_complete
         case ' --instance' ' --host'
             set offer @none
         case ' *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill status ping server help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill remote status ping server help completions version doctor alias install-cli'
         case 'repo *'
             set offer 'add ls rm worktree-list worktree-create worktree-remove'
         case 'agent *'
@@ -42,6 +42,8 @@ function __shimux_complete
             set offer 'list describe call'
         case 'mcp *'
             set offer 'serve call'
+        case 'remote *'
+            set offer 'ls call'
         case 'server *'
             set offer 'stop restart log'
         case 'new -'
@@ -309,11 +311,11 @@ function __shimux_complete
         case 'api.describe -'
             set offer --json
         case 'api.describe *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli'
         case 'api.call -'
             set offer --json
         case 'api.call *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill status ping server.stop server.restart server.log help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli'
         case 'mcp.serve -'
             set offer '--read-only --own-sessions --json'
         case 'mcp.serve *'
@@ -325,6 +327,20 @@ function __shimux_complete
         case 'skill -'
             set offer --json
         case 'skill *'
+            set offer @none
+        case 'remote.ls -'
+            set offer '-p --by-project --project -q --names --instance --socket --json'
+        case 'remote.ls --project'
+            set offer @directory
+        case 'remote.ls --instance' 'remote.ls --socket'
+            set offer @none
+        case 'remote.ls *'
+            set offer @none
+        case 'remote.call -'
+            set offer '--instance --socket --json'
+        case 'remote.call --instance' 'remote.call --socket'
+            set offer @none
+        case 'remote.call *'
             set offer @none
         case 'status -'
             set offer --json
@@ -349,7 +365,7 @@ function __shimux_complete
         case 'help -'
             set offer --json
         case 'help *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill status ping server help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill remote status ping server help completions version doctor alias install-cli'
         case 'completions -'
             set offer --json
         case 'completions *'

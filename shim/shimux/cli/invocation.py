@@ -15,7 +15,7 @@ from shimux_core.errors import ShimuxError
 GLOBAL_OPTIONS = {
     "--instance": ("NAME", "use the server of that name (also SHIMUX_INSTANCE)"),
     "--socket": ("PATH", "use the server at that socket (also SHIMUX_SOCKET)"),
-    "--host": ("SSH_DEST", "run the verb on another machine, through ssh"),
+    "--host": ("SSH_DEST", "run the verb on another machine, through ssh; ls takes several"),
 }
 _STATUS_OF_ERROR = {"usage": 2, "timeout": 124}
 
@@ -31,14 +31,22 @@ class CommandLine:
     @classmethod
     def split(cls, argv: list[str]) -> "CommandLine":
         options, words = [], list(argv)
-        while words and (name := words[0].partition("=")[0]) in (*GLOBAL_OPTIONS, "--json"):
-            word = words.pop(0)
-            if name != "--json":
-                options.append((name, word.partition("=")[2] if "=" in word else words.pop(0) if words else ""))
+        while words and words[0].partition("=")[0] in (*GLOBAL_OPTIONS, "--json"):
+            options += _take_option(words, 0)
+        # After any other verb the word may be meant for a program, as in `shimux run vite --host 0.0.0.0`.
+        while words[:1] == ["ls"] and "--host" in (names := [word.partition("=")[0] for word in words]):
+            options += _take_option(words, names.index("--host"))
         return cls(options, words, "--json" in (argv[: argv.index("--")] if "--" in argv else argv))
 
     def values(self, option: str) -> list[str]:
         return [value for name, value in self.options if name == option]
+
+
+def _take_option(words: list[str], index: int) -> list[tuple[str, str]]:
+    name, equals, value = words.pop(index).partition("=")
+    if name == "--json":
+        return []
+    return [(name, value if equals or index == len(words) else words.pop(index))]
 
 
 @dataclass
@@ -52,7 +60,8 @@ class Invocation:
         return Shown(json_line(result), "", shown.status) if self.as_json else shown
 
 
-def parse(line: CommandLine, cwd: str) -> Invocation:
+def parse(line: CommandLine, cwd: str | None) -> Invocation:
+    """Without `cwd` the line is for another machine, and no word is looked up as a file."""
     for name, value in line.options:
         if not value:
             raise ShimuxError("usage", f"{name} needs a {GLOBAL_OPTIONS[name][0]}")
@@ -73,11 +82,11 @@ def parse(line: CommandLine, cwd: str) -> Invocation:
     return Invocation(operation, request, line.as_json)
 
 
-def _is_directory(word: str, cwd: str) -> bool:
-    return bool(word) and os.path.isdir(os.path.join(cwd, word))
+def _is_directory(word: str, cwd: str | None) -> bool:
+    return bool(word) and cwd is not None and os.path.isdir(os.path.join(cwd, word))
 
 
-def _verb(words: list[str], cwd: str) -> tuple[AnyOperation, list[str]]:
+def _verb(words: list[str], cwd: str | None) -> tuple[AnyOperation, list[str]]:
     first = words[0] if words else "--help"
     if short_for := {"--help": "help", "-h": "help", "--version": "version", "-V": "version"}.get(first):
         return _verb([short_for, *words[1:]], cwd)
@@ -92,14 +101,15 @@ def _verb(words: list[str], cwd: str) -> tuple[AnyOperation, list[str]]:
             return _family_member(words, family, cwd)
     # `$EDITOR +3 FILE` and `$EDITOR --wait FILE` are how other programs call an editor.
     named = next((word for word in words if not re.fullmatch(r"\+\d+|--wait|--goto", word)), first)
-    if any(os.path.lexists(os.path.join(cwd, path)) for path in (named, re.sub(r"(:\d+){1,2}:?$", "", named)) if path):
+    paths = (named, re.sub(r"(:\d+){1,2}:?$", "", named))
+    if cwd is not None and any(os.path.lexists(os.path.join(cwd, path)) for path in paths if path):
         return _verb(["open", *words], cwd)
     if first.startswith("-"):
         raise ShimuxError("usage", f"unknown option {first}; a verb's options come after the verb (see `shimux help`)")
     raise unknown_verb(first)
 
 
-def _family_member(words: list[str], family: list[str], cwd: str) -> tuple[AnyOperation, list[str]]:
+def _family_member(words: list[str], family: list[str], cwd: str | None) -> tuple[AnyOperation, list[str]]:
     if words[1:] in (["-h"], ["--help"]):
         return _verb(["help", words[0]], cwd)
     # A family may take any other word itself, as `mcp TOOL` does.

@@ -28,6 +28,10 @@ def _print(shown: Shown) -> None:
 
 
 def _run(line: CommandLine, argv: list[str]) -> Shown:
+    if line.values("--host"):
+        from shimux.cli import remote
+
+        return remote.run(line)
     invocation = parse(line, current_directory())
     operation = invocation.operation
     options = {name.removeprefix("--"): value for name, value in line.options}

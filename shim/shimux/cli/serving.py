@@ -52,7 +52,7 @@ async def serve(server: Server, connection: Connection) -> int:
     line = CommandLine.split(argv)
     try:
         invocation = parse(line, hello.cwd)
-        if invocation.operation.in_client:
+        if invocation.operation.in_client or line.values("--host"):
             connection.run_locally()
             return 0
         context = CommandLineContext(hello.cwd, hello.env, server, connection, state, argv, invocation)

@@ -29,10 +29,16 @@ class LaunchOptions(TypedDict, total=False):
 class _Client(Verbs):
     _caller_type: ClassVar[type[BlockingCaller] | type[AsyncioCaller]]
 
-    def __init__(self, *, socket: Path | None = None, instance: str | None = None) -> None:
+    def __init__(self, *, socket: Path | None = None, instance: str | None = None, host: str | None = None) -> None:
         """The server is chosen as on the command line. It is connected to, or started, when first needed."""
-        path = native_socket(os.environ, None if socket is None else os.fspath(socket), instance)
-        self.caller: ApiCaller = self._caller_type(path)
+        path = None if socket is None else os.fspath(socket)
+        if host is None:
+            self.caller: ApiCaller = self._caller_type(native_socket(os.environ, path, instance))
+        else:
+            from shimux.remote.caller import AsyncioRemoteCaller, BlockingRemoteCaller, server_options
+
+            remote_type = BlockingRemoteCaller if self._caller_type is BlockingCaller else AsyncioRemoteCaller
+            self.caller = remote_type(host, server_options(path, instance), os.environ)
 
     @property
     def socket(self) -> str:

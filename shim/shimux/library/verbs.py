@@ -23,6 +23,7 @@ from shimux.operations import (
     programs,
     projects,
     reading,
+    remote,
     server,
     sessions,
     setup,
@@ -111,6 +112,8 @@ class Verbs:
     api_call = verb(programs.api_call, programs.CallRequest)
     mcp_serve = verb(programs.mcp_serve, programs.ServeRequest)
     mcp_call = verb(programs.mcp_call, programs.ToolRequest)
+    remote_ls = verb(remote.ls, remote.HostsRequest)
+    remote_call = verb(remote.call, remote.RemoteCallRequest)
     skill = verb(programs.skill, Nothing)
 
     help = verb(about.help_page, about.HelpRequest)

@@ -24,7 +24,7 @@ from shimux.render.frame import Frame
 from shimux_core.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.operations.context import Context, LocalContext
+    from shimux.operations.context import Caller, Context, LocalContext
 
 MAX_SCALE = 4
 
@@ -90,7 +90,7 @@ def _show_screenshot(request: ScreenshotRequest, result: ScreenshotResult) -> Sh
 )
 def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotResult:
     """Draw the screen as a PNG or an SVG picture."""
-    kind = request.format or _kind_of(request.output)
+    kind = request.format or kind_of(request.output)
     if not 1 <= request.scale <= MAX_SCALE:
         raise ShimuxError("usage", f"the scale must be 1 to {MAX_SCALE}")
     frame = context.call(screenshot_frame, ContentRequest(target=request.target))
@@ -102,7 +102,7 @@ def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotR
         from shimux.render.svg import render_svg
 
         data, scale = render_svg(frame), 1
-    path = _write(context, request.output, data)
+    path = write(context, request.output, data)
     width, height = frame.size
     return ScreenshotResult(
         path=path, format=kind, width=width * scale, height=height * scale, data=None if path else data
@@ -138,14 +138,14 @@ def export(context: LocalContext, request: ExportRequest) -> ExportResult:
     """Write the retained output, with its timing, as an asciicast that asciinema can play."""
     recording = context.call(export_recording, ContentRequest(target=request.target))
     data = render_asciicast(recording)
-    path = _write(context, request.output, data)
+    path = write(context, request.output, data)
     dropped = recording.moments[0].offset
     return ExportResult(
         path=path, duration=recording.duration, dropped_bytes=dropped, text=None if path else data.decode()
     )
 
 
-def _kind_of(output: str | None) -> Literal["png", "svg"]:
+def kind_of(output: str | None) -> Literal["png", "svg"]:
     if output is None or output == "-" or output.lower().endswith(".png"):
         return "png"
     if output.lower().endswith(".svg"):
@@ -153,7 +153,7 @@ def _kind_of(output: str | None) -> Literal["png", "svg"]:
     raise ShimuxError("usage", f"{output!r} ends in neither .png nor .svg; rename it or give --format")
 
 
-def _write(context: LocalContext, output: str | None, data: bytes) -> str | None:
+def write(context: Caller, output: str | None, data: bytes) -> str | None:
     if output is None or output == "-":
         return None
     path = context.path(output)

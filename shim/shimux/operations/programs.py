@@ -36,7 +36,7 @@ class OperationDescription(OperationSummary):
     output_schema: dict[str, Any]
 
 
-def _show_json(request: object, result: object) -> Shown:
+def show_json(request: object, result: object) -> Shown:
     return Shown(json.dumps(codec.to_json(result), indent=2) + "\n")
 
 
@@ -57,7 +57,7 @@ class DescribeRequest:
     operation: str = argument("as `api list` names it", metavar="OP", complete="operation")
 
 
-@local_operation("api.describe", Group.PROGRAMS, Effect.READ, show=_show_json)
+@local_operation("api.describe", Group.PROGRAMS, Effect.READ, show=show_json)
 def api_describe(context: LocalContext, request: DescribeRequest) -> OperationDescription:
     """Print an operation's help, effect and errors, and the JSON Schemas of its input and result."""
     from shimux.api import schemas
@@ -79,13 +79,13 @@ class CallRequest(DescribeRequest):
     input: str = argument("a JSON object, or - to read one from standard input", default="{}", metavar="JSON")
 
 
-def _input(text: str) -> dict[str, Any]:
+def json_input(text: str) -> dict[str, Any]:
     from shimux.api.schemas import parse_object
 
     return parse_object(sys.stdin.buffer.read() if text == "-" else text)
 
 
-@local_operation("api.call", Group.PROGRAMS, Effect.DESTRUCTIVE, show=_show_json)
+@local_operation("api.call", Group.PROGRAMS, Effect.DESTRUCTIVE, show=show_json)
 def api_call(context: LocalContext, request: CallRequest) -> Any:
     """Call an operation with JSON and print its result as JSON.
 
@@ -94,7 +94,7 @@ def api_call(context: LocalContext, request: CallRequest) -> Any:
     from shimux.api import schemas
 
     operation = schemas.named(request.operation)
-    return codec.to_json(context.call(operation, schemas.request_from(operation, _input(request.input))))
+    return codec.to_json(context.call(operation, schemas.request_from(operation, json_input(request.input))))
 
 
 @dataclass(kw_only=True)
@@ -117,7 +117,7 @@ class ToolRequest:
     input: str = argument("its arguments as a JSON object, or - to read standard input", default="{}", metavar="JSON")
 
 
-@local_operation("mcp.call", Group.PROGRAMS, Effect.DESTRUCTIVE, show=_show_json)
+@local_operation("mcp.call", Group.PROGRAMS, Effect.DESTRUCTIVE, show=show_json)
 def mcp_call(context: LocalContext, request: ToolRequest) -> dict[str, Any]:
     """Call one MCP tool and print its result; `shimux mcp TOOL JSON` is short for it."""
     from contextlib import closing
@@ -126,7 +126,7 @@ def mcp_call(context: LocalContext, request: ToolRequest) -> dict[str, Any]:
     from shimux.mcp.gate import Gate
     from shimux.mcp.tools import Toolbox
 
-    arguments = _input(request.input)
+    arguments = json_input(request.input)
     with closing(BlockingCaller(context.socket_path, context.env)) as caller:
         return complete(Toolbox(Gate(caller), reader="mcp").call(request.tool, arguments))
 

@@ -83,6 +83,8 @@ def ls(context: Context, request: ListRequest) -> list[Listed]:
     """List the sessions, oldest first.
 
     A session whose program has ended stays, with its screen, output and status, until it is killed or for 24 hours.
+
+    `ls --host A --host B` lists the sessions of several machines, with . for this one.
     """
     return [listed for _, listed in _listed(context, request)]
 

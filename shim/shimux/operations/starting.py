@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,10 @@ RUN_MARK = "@shimux-run"
 START_ERRORS = ("no_such_program", "no_such_directory", "cannot_run")
 # Leaves the alternate screen, turns off the modes that a killed program left on, and clears the screen into history.
 _FRESH_SCREEN = b"\x18\x1b[?1049;1000;1002;1003;1004;1006;2004;2026l\x1b[<99u\x1b[!p\x1b[?7;25h\x1b[H\x1b[2J"
+
+
+def is_agent(env: Mapping[str, str]) -> bool:
+    return any(env.get(name) for name in AGENT_VARIABLES)
 
 
 @dataclass(kw_only=True)
@@ -128,7 +133,7 @@ async def run(context: Context, request: RunRequest) -> Ran:
     plan = plan_wait(request)
     if resumed := await resumed_start(context, plan):
         return Ran(**vars(resumed))
-    is_person = context.has_terminal and not any(context.env.get(name) for name in AGENT_VARIABLES)
+    is_person = context.has_terminal and not is_agent(context.env)
     attends = is_person and not request.detach and plan is None
     if attends:
         await context.connection.describe_terminal()

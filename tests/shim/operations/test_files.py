@@ -41,7 +41,12 @@ def test_git_commits_what_a_script_types(repository):
 def test_git_commits_what_a_person_types(repository):
     with Person(repository, "git", "commit", "-q", "--allow-empty", env=GIT) as person:
         person.sees("Please enter the commit message")
-        person.type("iby a person\x1b:wq\r")
+        person.type("iby a person")
+        person.sees("INSERT")
+        # An Escape with a key right behind it is Alt and that key.
+        person.type("\x1b")
+        person.sees_no("INSERT")
+        person.type(":wq\r")
         assert person.wait() == 0
     assert subjects(repository) == ["by a person"]
 

@@ -1,0 +1,78 @@
+"""Operations on another machine, each through one `shimux api call` there."""
+
+import dataclasses
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from shimux.api.caller import ApiCaller, AsyncioCaller, BlockingCaller, current_directory
+from shimux.operations import pictures
+from shimux.operations.context import Caller
+from shimux.operations.declare import Operation
+from shimux.remote.call import Call
+from shimux.remote.ssh import check_destination
+from shimux_core import codec
+from shimux_core.errors import ShimuxError
+
+Q = TypeVar("Q")
+R = TypeVar("R")
+
+
+def server_options(socket: str | None, instance: str | None) -> list[str]:
+    chosen = {"--socket": socket, "--instance": instance}
+    return [word for name, value in chosen.items() if value is not None for word in (name, value)]
+
+
+class _RemoteCaller(ApiCaller):
+    def __init__(self, host: str, options: Sequence[str], env: Mapping[str, str]) -> None:
+        """`options` choose the server there. `env` is only ssh's."""
+        super().__init__("/", env)
+        check_destination(host)
+        self.socket_path = " ".join([host, *options])
+        self._host, self._options = host, options
+
+    async def perform(
+        self, operation: Operation[Q, R], request: Q, on_partial: Callable[[R], object] | None = None
+    ) -> R:
+        here = Caller(current_directory(), self.env)
+        # The files that these two write are for the caller, so they land on the caller's machine.
+        if isinstance(request, pictures.ScreenshotRequest):
+            kind = request.format or pictures.kind_of(request.output)
+            result = await self._typed(operation, dataclasses.replace(request, output=None, format=kind))
+            if path := pictures.write(here, request.output, result.data):
+                result.path, result.data = path, None
+        elif isinstance(request, pictures.ExportRequest):
+            result = await self._typed(operation, dataclasses.replace(request, output=None))
+            if path := pictures.write(here, request.output, result.text.encode()):
+                result.path, result.text = path, None
+        else:
+            result = await self._typed(operation, request)
+        typed: R = result
+        return typed
+
+    async def _typed(self, operation: Operation[Any, Any], request: Any) -> Any:
+        # Defaults are left out, so that another release there need not know every field.
+        defaults = {field.name: field.default for field in dataclasses.fields(request)}
+        fields = {name: value for name, value in codec.fields_of(request).items() if value != defaults[name]}
+        words = [*self._options, "--json", "api", "call", operation.name, "-"]
+        call, out, err = Call(self._host, words, self.env, codec.dumps(fields).encode()), bytearray(), bytearray()
+        try:
+            status = await self._slowly(lambda: call.run(out.extend, err.extend))
+        finally:
+            call.abandon()
+        try:
+            answer = json.loads(out)
+            if status:
+                raise ShimuxError(answer["error"]["code"], answer["error"]["message"])
+            return codec.from_json(operation.result_type, answer)
+        except (ValueError, LookupError, TypeError, codec.Mismatch) as error:
+            said = err.decode(errors="replace").strip() or error
+            raise ShimuxError("protocol", f"cannot understand the shimux on {self._host}: {said}") from None
+
+
+class BlockingRemoteCaller(_RemoteCaller, BlockingCaller):
+    pass
+
+
+class AsyncioRemoteCaller(_RemoteCaller, AsyncioCaller):
+    pass
