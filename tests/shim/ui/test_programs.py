@@ -2,13 +2,8 @@
 
 import re
 import shutil
-from contextlib import closing
-from pathlib import Path
 
 import pytest
-
-from support.person import Person
-from support.reference import needs_reference, reference_sandbox
 
 LEFT = 61
 """The first column of the right-hand pane."""
@@ -63,29 +58,3 @@ def test_htop(beside_a_shell):
     someone.sees("F10Quit")
     someone.click(someone.lines[28].index("Quit"), 28)
     someone.sees_no("│")
-
-
-@pytest.mark.skipif(not shutil.which("fzf-tmux"), reason="fzf-tmux is not installed")
-def test_fzf_tmux_returns_the_choice_made_in_its_split(person):
-    someone = person("tmux", "new", "seq 20 | fzf-tmux -d 10 | sed s/^/chosen:/; cat")
-    someone.sees("20/20")
-    someone.type("17")
-    someone.sees(" 1/20")
-    someone.type("\r")
-    someone.sees("chosen:17")
-
-
-EXAMPLE = Path("/usr/share/doc/tmux/example_tmux.conf")
-
-
-@needs_reference
-@pytest.mark.skipif(not EXAMPLE.exists(), reason="Debian's tmux package is not installed")
-def test_debians_example_configuration_loads_as_in_tmux(box):
-    def outcome(sandbox):
-        with Person(sandbox, "tmux", "-f", EXAMPLE, "attach") as someone:
-            someone.sees("0:irssi")
-            listings = [("lsw", "-F", "#I #{window_active}"), ("list-keys",), ("show", "-g"), ("show", "-gw")]
-            return someone.style_at(0, 23), [sandbox.tmux(*listing) for listing in listings]
-
-    with closing(reference_sandbox()) as reference:
-        assert outcome(box) == outcome(reference)

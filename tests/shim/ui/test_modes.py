@@ -1,0 +1,136 @@
+"""What modes, prompts and overlays do beyond the screen. What they show is compared with tmux in tests/conformance."""
+
+import psutil
+import pytest
+
+from shimux_core.screen.protocol import Clipboard
+from support.person import DETACH, PREFIX
+
+
+@pytest.fixture
+def someone(box, person):
+    """Attached to a session that runs cat. The server must log no fault meanwhile."""
+    box.tmux("new", "-d", "-s", "main", "cat", ";", "set", "-g", "default-command", "cat")
+    yield person("tmux", "attach").is_attached()
+    assert [line for line in box.shimux("server", "log").splitlines() if "was killed" not in line] == []
+
+
+def test_copying_reaches_a_buffer_the_clipboard_and_the_copy_command(box, someone):
+    box.tmux("set", "copy-command", "cat >copied; tmux wait -S copied")
+    someone.type("é $(x) 日本\r")
+    someone.sees("日本\né $(x) 日本")
+    someone.type(PREFIX + "[\x10\x01\x00\x05\x1bw")
+    box.tmux("wait", "copied")
+    assert box.tmux("showb") == (box.work / "copied").read_text() == "é $(x) 日本"
+    someone.until(lambda: Clipboard("é $(x) 日本".encode()) in someone.events)
+
+
+def test_a_script_drives_copy_mode_with_nobody_attached(box):
+    box.tmux("new", "-d", "-x", 20, "-y", 5, "seq 100 130; cat")
+    box.shimux("wait", "0", "130")
+    box.tmux("copy-mode")
+    for words in (["search-backward", "10[45]"], ["search-again"], ["select-line"], ["-N", 2, "cursor-down"]):
+        box.tmux("send", "-X", *words)
+    box.tmux("send", "-X", "copy-selection-and-cancel")
+    assert box.tmux("showb", ";", "display", "-p", "|#{pane_in_mode}") == "104\n105\n106|0\n"
+
+
+def test_keys_typed_ahead_reach_the_prompt_and_stay_text(box, someone):
+    name = """it's "; kill-server ; $HOME %1 } ~"""
+    someone.type(f"{PREFIX},\x15{name}\rafter\r")
+    someone.sees("after\nafter")
+    assert box.tmux("display", "-p", "#W") == name + "\n"
+
+
+def test_a_paste_into_a_prompt_does_not_answer_it(someone):
+    someone.type(PREFIX + ":\x1b[200~kill-server\r\x1b[201~!")
+    someone.sees(":kill-server!")
+
+
+@pytest.mark.parametrize(("key", "status", "name"), [("y", 0, "yes"), ("n", 1, "old")])
+def test_a_script_waits_for_the_answer(box, someone, key, status, name):
+    script = box.start("tmux", "renamew", "old", ";", "confirm", "-p", "Sure?", "renamew yes")
+    someone.sees("Sure?")
+    someone.type(key)
+    assert script.wait() == status
+    assert box.tmux("display", "-p", "#W") == name + "\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("confirm", "-p", "shown", "killw"), ("command-prompt", "-p", "shown"), ("menu", "shown", "x", "killw")],
+)
+def test_a_waiting_script_is_let_go_when_the_person_hangs_up(box, someone, command):
+    script = box.start("tmux", *command)
+    someone.sees("shown")
+    someone.close()
+    script.wait(30)
+    assert box.tmux("lsw", "-F", "#I") == "0\n"
+
+
+def test_the_prompts_history_is_kept_in_its_file(box, someone):
+    (box.home / "history").write_bytes("\ufeffcommand:renamew é\r\nsearch:text\r\n".encode())
+    box.tmux("set", "history-file", "~/history")
+    someone.type(PREFIX + ":\x1b[A2\r")
+    someone.sees("0:é2*")
+    assert (box.home / "history").read_text() == "command:renamew é\ncommand:renamew é2\nsearch:text\n"
+
+
+def test_a_popup_gives_a_script_its_status(box, someone):
+    script = box.start("tmux", "popup", "-E", "-d", box.home, "-e", "WORD=word", "echo $WORD; pwd; read n; exit $n")
+    someone.sees(str(box.home))
+    someone.sees("word")
+    someone.type("7\r")
+    assert script.wait() == 7
+
+
+@pytest.mark.parametrize("way_out", ["escape", "hang up", "server killed"])
+def test_a_popups_program_ends_with_it(box, someone, way_out):
+    box.tmux("bind", "g", "popup", "echo pid $$ end; exec cat")
+    someone.type(PREFIX + "g")
+    someone.sees(" end")
+    program = psutil.Process(int(someone.text.split("pid ")[1].split()[0]))
+    {"escape": lambda: someone.type("\x1b"), "hang up": someone.close, "server killed": box.kill_server}[way_out]()
+    program.wait(30)
+    assert [session["name"] for session in box.json("ls")] == ["main"]
+
+
+def test_choose_client_detaches_another(someone, person):
+    other = person("tmux", "attach", cols=100, rows=30).is_attached()
+    someone.type(PREFIX + "D/" + other.tty + "\r")
+    someone.sees(f"┌ {other.tty} ")
+    someone.type("d")
+    assert other.wait() == 0
+    someone.type("q" + DETACH)
+    assert someone.wait() == 0
+
+
+def test_choose_tree_takes_any_name_for_a_name(box, someone):
+    name = "it's ; $x \"{"
+    box.tmux("new", "-d", "-s", name)
+    someone.type(PREFIX + "sj\rarrived\r")
+    someone.sees("arrived")
+    assert box.tmux("lsc", "-F", "#S") == box.tmux("display", "-p", "-t", "$1", "#S")
+
+
+def test_choose_buffer_edits_in_a_popup(box, someone):
+    box.tmux("setb", "old text", ";", "set", "editor", """sh -c 'echo new text >"$0"'""")
+    someone.type(PREFIX + "=e")
+    someone.sees("new text")
+    assert box.tmux("showb") == "new text"
+
+
+def test_customize_mode_changes_and_resets_options_and_keys(box, someone):
+    box.tmux("unbind", "-a", "-T", "root", ";", "bind", "C-z", "display", "mine")
+    someone.type(PREFIX + "C/status-left\rS\x15changed;\r")
+    someone.sees("changed;0:cat")
+    assert box.tmux("show", "-gv", "status-left") == "changed;\n"
+    someone.type("dy")
+    someone.sees("[main] 0:")
+    box.tmux("copy-mode", "-q", ";", "customize-mode", "-f", "#{==:#{key},C-z}")
+    someone.type("lj")
+    someone.sees("C-z: display-message mine")
+    someone.type("dy")
+    someone.sees("C-z: suspend-client")
+    someone.type("\r\x15display again\r")
+    someone.sees("C-z: display-message again")
