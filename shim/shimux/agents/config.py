@@ -2,7 +2,9 @@
 
 import dataclasses
 import os
+import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -48,7 +50,16 @@ def _read(path: str) -> dict[str, Any]:
     if os.stat(path).st_size > MAX_BYTES or not os.path.isfile(path):
         raise ValueError(f"the config must be a regular file of at most {MAX_BYTES >> 20} MiB")
     with open(path, encoding="utf-8-sig") as file:
-        return tomllib.loads(file.read())
+        text = file.read()
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        # A no-break space or a curly quote, pasted from a web page, looks right in the editor.
+        if place := re.search(r"line (\d+), column (\d+)", str(error)):
+            char = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+            if not char.isascii():
+                raise ValueError(f"{error}: it is a {unicodedata.name(char, repr(char)).lower()}") from None
+        raise
 
 
 def _agent_tables(config: dict[str, Any]) -> dict[str, Any]:

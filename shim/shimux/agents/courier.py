@@ -27,7 +27,6 @@ _PATIENCE = 2 * QUIET
 """For how long a sender is kept waiting to hear whether an agent that has only just printed is free."""
 _SHOWN_TEXT = 200
 _SENDERS_NAMED = 5
-_RECOGNISED_TAIL = 20
 
 
 class Courier:
@@ -87,14 +86,14 @@ class Courier:
         """Each step is stored just before it is taken, so the next server knows that Enter is still to be pressed."""
 
         def may_type() -> bool:
-            is_clear = _is_before_cursor(agent, letters) if only_enter else agent.at_prompt
+            is_clear = agent.shows_before_cursor(_line(letters)) if only_enter else agent.at_prompt
             if allowed := is_clear and self._next_line(letters[0].inbox)[: len(letters)] == letters:
                 self._mail.advance(letters, "typing")
                 self._server.commit()
             return allowed
 
         def may_enter() -> bool:
-            if allowed := agent.takes_enter:
+            if allowed := agent.takes_enter_after(_line(letters)):
                 self._mail.advance(letters, "announced" if letters[0].wakes is None else "read", "typed")
                 self._server.commit()
             return allowed
@@ -108,7 +107,7 @@ class Courier:
 
     async def _finish_line(self, agent: Agent, letters: list[Letter]) -> None:
         """A question, or the death of a server, came between the line and its Enter."""
-        if _is_before_cursor(agent, letters):
+        if agent.shows_before_cursor(_line(letters)):
             await self._type(agent, letters, only_enter=True)
         elif agent.at_prompt:
             self._mail.advance(letters, "new")
@@ -130,12 +129,6 @@ class Courier:
         )
         env = about.active_pane.launch.env if about else os.environ
         await notify_people(self._server, session.name if session else OUTSIDE, text, env)
-
-
-def _is_before_cursor(agent: Agent, letters: list[Letter]) -> bool:
-    screen = agent.activity.terminal.screen
-    tail = "".join(_line(letters).split())[-_RECOGNISED_TAIL:]
-    return agent.takes_enter and "".join(screen.text(0, screen.cursor.y).split()).endswith(tail)
 
 
 def _line(letters: list[Letter]) -> str:

@@ -62,7 +62,7 @@ class Kind:
         )
 
 
-# A question counts only with no prompt below it, since the conversation above a prompt may quote anything.
+# A question counts only on the last row or with no prompt below it: the conversation may quote anything.
 BUILT_IN = (
     Kind(
         name="claude",
@@ -79,7 +79,7 @@ BUILT_IN = (
         prompt_args=["--", PROMPT],
         model_args=[f"--model={MODEL}"],
         ready=r"›\n",
-        asking=r"^[›>] \d+\. (?![\s\S]*^›)|(?i:enter to (confirm|continue|submit)).*\Z",
+        asking=r"(?i:\benter (to )?(confirm|continue|submit|select)\b).*\Z",
         working=r"^\S .*\(\d.*esc to interrupt\)",
     ),
     Kind(

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _DRAFT_SECONDS = 2.0
 """A person's keys that have left the prompt empty for this long were no draft: they answered a question, say."""
 _PROMPT_ROWS = 4
+_RECOGNISED_TAIL = 20
 _GLANCE_SECONDS = 0.1
 _MATCH_SECONDS = 0.1
 _CONFIG_SECONDS = 1.0
@@ -77,18 +78,24 @@ class Agent:
             return guest_shell(activity) is None
         return self.kind.runs_as(_foreground(activity))
 
-    @property
-    def takes_enter(self) -> bool:
-        """Enter would not answer a question, or run a command."""
-        return self.has_keyboard and not self.asks
+    def takes_enter_after(self, text: str) -> bool:
+        """Enter would submit that text, not answer a question or run a command. The text may read like a question."""
+        if not self.has_keyboard or self.activity.asks_for_secret:
+            return False
+        return not self.asks or (_found(self.kind.asking, text) and self.shows_before_cursor(text))
+
+    def shows_before_cursor(self, text: str) -> bool:
+        screen = self.activity.terminal.screen
+        tail = "".join(text.split())[-_RECOGNISED_TAIL:]
+        return "".join(screen.text(0, screen.cursor.y).split()).endswith(tail)
 
     @property
     def at_prompt(self) -> bool:
         """Its empty prompt has the cursor, so that what is typed becomes the whole of a message to it."""
         terminal = self.activity.terminal
-        if terminal.paused or self.may_have_draft or not (self.shows_empty_prompt and self.takes_enter):
+        if terminal.paused or self.may_have_draft or not self.shows_empty_prompt:
             return False
-        return not terminal.unread_input()
+        return self.has_keyboard and not (self.asks or terminal.unread_input())
 
     @property
     def shows_empty_prompt(self) -> bool:
@@ -122,16 +129,17 @@ class Agent:
             await watch.pause(deadline, time.time() + QUIET)
 
     def _shows(self, pattern: str | None) -> bool:
-        import regex
+        return _found(pattern, self.activity.terminal.screen.text().rstrip("\n"))
 
-        if pattern is None:
-            return False
-        text = self.activity.terminal.screen.text().rstrip("\n")
-        try:
-            return regex.search(pattern, text, regex.MULTILINE, timeout=_MATCH_SECONDS) is not None
-        except TimeoutError:
-            # In doubt, nothing may be typed.
-            return True
+
+def _found(pattern: str | None, text: str) -> bool:
+    import regex
+
+    try:
+        return pattern is not None and regex.search(pattern, text, regex.MULTILINE, timeout=_MATCH_SECONDS) is not None
+    except TimeoutError:
+        # In doubt, nothing may be typed.
+        return True
 
 
 def _without_placeholder(row: Row) -> str:

@@ -315,13 +315,13 @@ async def _prompt(agent: Agent, text: str, deadline: float, size: int) -> InputR
     def is_clear() -> bool:
         if agent.kind.ready:
             return agent.at_prompt
-        return agent.state == "idle" and agent.takes_enter and not activity.has_draft
+        return agent.state == "idle" and agent.has_keyboard and not activity.has_draft
 
     while activity.terminal.running and not agent.asks:
         if not agent.has_keyboard:
             raise ShimuxError("not_an_agent", "the agent has made way for another program, so nothing was typed")
         if is_clear():
-            done = await submit(activity, text, deadline, is_clear, lambda: agent.takes_enter)
+            done = await submit(activity, text, deadline, is_clear, lambda: agent.takes_enter_after(text))
             if done != "refused":
                 result.sent, result.bytes_sent = done == "submitted", size
                 if not result.sent:

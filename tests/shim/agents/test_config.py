@@ -39,6 +39,8 @@ def test_every_way_of_saving_gives_the_same_kinds(tmp_path, saved):
         (SAMPLE.encode("utf-16"), "line 1 is not UTF-8"),
         (b"\n\n" + SAMPLE.encode("cp1252"), "line 3 is not UTF-8"),
         ("[agents.x]\ncommand = [a]", "line 2"),
+        ("[agents.x]\ncommand =\xa0[]", "no-break space"),
+        ("[agents.x]\ncommand = [“a”]", "left double quotation mark"),
         ("[agent.x]", "unknown key 'agent'"),
         ('[agents]\ncommand = ["a"]', "a table of its own"),
         ("[agents.x]", "[agents.x]: command is missing"),

@@ -98,6 +98,12 @@ def test_type_never_answers_a_question(box):
     assert agent.heard("answer") == ["n", "n"]
 
 
+def test_a_prompt_that_reads_like_a_question_is_submitted(box):
+    agent = spawn(box, "a")
+    agent.tell("Do the tests pass? (y/n)", "--wait-for", "finished")
+    assert agent.heard() == ["Do the tests pass? (y/n)"]
+
+
 def test_type_leaves_a_draft_and_a_shell_alone(box):
     agent, plain = spawn(box, "a"), shell(box)
     assert box.json("agent", "type", plain.name, "rm x")["error"]["code"] == "not_an_agent"
