@@ -127,6 +127,8 @@ class RequestParser:
         if values.pop("help"):
             return None, as_json
         if unknown := next((word for word in rest if word.startswith("-")), None):
+            if (name := unknown.partition("=")[0]) in ("--host", "--instance", "--socket"):
+                raise ShimuxError("usage", f"{name} goes before the verb; if it is meant for a program, after --")
             raise ShimuxError("usage", f"unknown option {unknown}; text that starts with - goes after --")
         self._fill_positionals(values, rest + words[end + 1 :])
         for parameter in self._parameters:

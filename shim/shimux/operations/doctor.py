@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -46,12 +47,12 @@ def _show(_: Nothing, diagnosis: Diagnosis) -> Shown:
 
 @local_operation("doctor", Group.SETUP, Effect.READ, show=_show)
 def doctor(context: LocalContext, request: Nothing) -> Diagnosis:
-    """Check the installation, the engine, PATH, terminfo and the socket directory, and say how to mend each.
+    """Check the installation, the engine, PATH, terminfo, the socket and your files, and say how to mend each.
 
     It changes nothing and starts no server. The exit status is 1 if it finds a problem.
     """
     checks = []
-    for examine in (_install, _launcher, _engine, _path, _tmux, _terminfo, _socket):
+    for examine in (_install, _launcher, _engine, _path, _tmux, _terminfo, _socket, _config, _projects):
         try:
             status, detail, fix = examine(context)
         except ShimuxError as error:
@@ -63,7 +64,7 @@ def doctor(context: LocalContext, request: Nothing) -> Diagnosis:
 def _install(_: LocalContext) -> Finding:
     from importlib.util import find_spec
 
-    needed = ("filelock", "psutil", "ptyprocess", "pyte", "regex", "wcwidth", "PIL", "mcp")
+    needed = ("filelock", "psutil", "ptyprocess", "pydantic", "pyte", "regex", "wcwidth", "PIL", "mcp")
     if missing := [module for module in needed if not find_spec(module)]:
         return "problem", f"Python modules are missing: {', '.join(missing)}", "run install.sh again"
     return "ok", f"shimux {__version__} at {find_executable()}, Python {sys.version.split()[0]}", None
@@ -96,7 +97,7 @@ def _path(context: LocalContext) -> Finding:
     if first and os.path.realpath(first) == executable:
         return "ok", f"shimux is {first}", None
     detail = f"another shimux comes first on PATH: {first}" if first else "shimux is not on PATH"
-    return "warning", detail, f"run `{executable} install-cli` and put ~/.local/bin at the front of PATH"
+    return "warning", detail, f"run `{shlex.quote(executable)} install-cli` and put ~/.local/bin at the front of PATH"
 
 
 def _tmux(context: LocalContext) -> Finding:
@@ -108,7 +109,7 @@ def _tmux(context: LocalContext) -> Finding:
         fix = f"put {os.path.dirname(ours[0])} before {os.path.dirname(found[0])} on PATH"
         return "warning", f"{found[0]} comes before the alias {ours[0]} on PATH", fix
     if os.path.realpath(ours[0]) != find_executable():
-        fix = f"run `shimux alias --dir {os.path.dirname(ours[0])}`"
+        fix = f"run `shimux alias --dir {shlex.quote(os.path.dirname(ours[0]))}`"
         return "warning", f"the alias {ours[0]} leads to another installation of shimux", fix
     return "ok", f"tmux is the alias {ours[0]}", None
 
@@ -140,7 +141,11 @@ def _socket(context: LocalContext) -> Finding:
         except ShimuxError as error:
             mendable = not os.path.islink(directory) and os.path.isdir(directory)
             mendable = mendable and os.stat(directory).st_uid == os.getuid()
-            return "problem", error.message, f"chmod 700 {directory}" if mendable else f"remove it, or {elsewhere}"
+            return (
+                "problem",
+                error.message,
+                f"chmod 700 {shlex.quote(directory)}" if mendable else f"remove it, or {elsewhere}",
+            )
         if not os.path.exists(directory):
             directory = os.path.dirname(directory)
     try:
@@ -152,3 +157,26 @@ def _socket(context: LocalContext) -> Finding:
     except ShimuxError as error:
         return "problem", error.message, f"choose another socket with --instance, or {elsewhere}"
     return "ok", f"{path} (a server is running)", None
+
+
+def _config(context: LocalContext) -> Finding:
+    from shimux.agents.config import load_kinds
+
+    try:
+        kinds = load_kinds(context.env, context.cwd)
+    except ShimuxError as error:
+        return "problem", error.message, "correct the file; `agent spawn` needs it"
+    return "ok", f"kinds of agent: {', '.join(kinds)}", None
+
+
+def _projects(context: LocalContext) -> Finding:
+    from shimux.projects import catalogue
+
+    try:
+        projects = catalogue.load(context.env)
+    except ShimuxError as error:
+        return "problem", error.message, "see to that file; `repo add`, `repo ls` and `ls --by-project` need it"
+    if gone := [project.name for project in projects if not os.path.isdir(project.path)]:
+        fix = f"`shimux repo rm {shlex.quote(gone[0])}` forgets one"
+        return "warning", f"the directories of these projects are gone: {', '.join(gone)}", fix
+    return "ok", f"{len(projects)} in {catalogue.location(context.env)}", None

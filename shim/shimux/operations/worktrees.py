@@ -125,18 +125,20 @@ def _show_created(request: CreateRequest, created: Created) -> Shown:
 def worktree_create(context: LocalContext, request: CreateRequest) -> Created:
     """Check a branch out in a new git worktree, and print its directory."""
     git, branch = _repository(context, request.repo), request.branch
-    main = git.checkouts()[0].path
+    checkouts = git.checkouts()
     if (
         branch.startswith("-")
         or branch in ("@", "HEAD")
         or not git.succeeds("check-ref-format", f"refs/heads/{branch}")
     ):
         raise ShimuxError("usage", f"git does not allow {branch!r} as the name of a branch")
-    beside = f"{main.removesuffix('.git').rstrip('/')}-{branch.replace('/', '-')}"
-    path = os.path.realpath(context.path(request.path) if request.path else beside)
+    if holder := next((checkout for checkout in checkouts if checkout.branch == branch), None):
+        gone = f", which is gone; `shimux repo worktree-remove {shlex.quote(branch)}` clears that"
+        raise ShimuxError("exists", f"{branch} is checked out at {holder.path}{gone * (not _has_files(holder))}")
+    path = os.path.realpath(context.path(request.path) if request.path else _beside(checkouts[0].path, branch))
     # git would find this out only after making the branch.
     if os.path.exists(path) and not (os.path.isdir(path) and not os.listdir(path)):
-        raise ShimuxError("exists", f"{path} exists already; name another directory after the branch")
+        raise ShimuxError("exists", f"{path} exists already; give another DIR after BRANCH")
     if request.name is not None:
         _check_session_name(context, request.name, request.spawn_session)
     is_new = not git.succeeds("show-ref", "--verify", f"refs/heads/{branch}")
@@ -154,6 +156,13 @@ def worktree_create(context: LocalContext, request: CreateRequest) -> Created:
         except ShimuxError as error:
             raise ShimuxError(error.code, f"made {path}, but no session: {error.message}") from None
     return Created(path=path, branch=branch, new_branch=is_new, session=session)
+
+
+def _beside(main: str, branch: str) -> str:
+    """A bare repository is named NAME.git, or is hidden in the directory that holds its worktrees."""
+    parent, name = os.path.split(main)
+    prefix = "" if name in (".git", ".bare") else name.removesuffix(".git") + "-"
+    return os.path.join(parent, prefix + branch.replace("/", "-"))
 
 
 def _check_session_name(context: LocalContext, name: str, spawns: bool) -> None:

@@ -32,8 +32,14 @@ class _RemoteCaller(ApiCaller):
         self._host, self._options = host, options
 
     async def perform(
-        self, operation: Operation[Q, R], request: Q, on_partial: Callable[[R], object] | None = None
+        self,
+        operation: Operation[Q, R],
+        request: Q,
+        on_partial: Callable[[R], object] | None = None,
+        hand_on: Callable[[R], object] = lambda _: None,
     ) -> R:
+        if on_partial:
+            raise ShimuxError("usage", "output from another machine cannot be followed; wait, then read")
         here = Caller(current_directory(), self.env)
         # The files that these two write are for the caller, so they land on the caller's machine.
         if isinstance(request, pictures.ScreenshotRequest):
@@ -48,6 +54,7 @@ class _RemoteCaller(ApiCaller):
         else:
             result = await self._typed(operation, request)
         typed: R = result
+        hand_on(typed)
         return typed
 
     async def _typed(self, operation: Operation[Any, Any], request: Any) -> Any:

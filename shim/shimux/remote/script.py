@@ -32,7 +32,7 @@ _status=$?
 printf '{mark}'
 exit $_status"""
 _WITH_STDIN = 'shimux "$@"'
-# Without a terminal, sshd signals nothing when its client goes, and an orphaned `agent wait` would still take mail.
+# Without a terminal, sshd signals nothing when its client goes, and an orphaned `wait` would stay until its timeout.
 # So stdin carries one line of input and then stays open, and its end is the sign to stop.
 _WITH_LIFELINE = """\
 _given=$(head -n 1)

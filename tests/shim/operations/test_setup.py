@@ -101,3 +101,15 @@ def test_doctor_reports_missing_terminfo_and_a_missing_shimux(box):
     (box.work / "tput").chmod(0o755)
     done = box.run(EXECUTABLE, "doctor", env={"PATH": str(box.work)})
     assert "no entry for xterm-256color" in done.stdout and "shimux is not on PATH" in done.stdout
+
+
+def test_doctor_reports_the_users_files(box):
+    (box.home / "app").mkdir()
+    box.shimux(box.home / "app")
+    (box.home / "app").rmdir()
+    assert "shimux repo rm app" in checks(box)["projects"]["fix"]
+    (box.home / ".local/share/shimux/projects.json").write_text("{")
+    (box.home / "config.toml").write_text("[")
+    found = checks(box, env={"SHIMUX_CONFIG": str(box.home / "config.toml")})
+    assert "projects.json is damaged" in found["projects"]["detail"] and "config.toml" in found["config"]["detail"]
+    assert found["projects"]["status"] == found["config"]["status"] == "problem"

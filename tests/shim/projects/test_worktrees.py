@@ -41,7 +41,16 @@ def test_where_a_new_branch_starts(box, git, app):
     git(box.home, "clone", app, clone)
     for words, head in [(["mine"], second), (["old", "--from", "HEAD~"], first), (["theirs"], first)]:
         assert git(box.json("repo", "worktree-create", *words, "-C", clone)["path"], "rev-parse", "HEAD") == head
+    assert box.json("repo", "worktree-create", "theirs", "--from", "HEAD")["error"]["code"] == "exists"
     assert git(clone, "rev-parse", "--abbrev-ref", "theirs@{upstream}") == "origin/theirs"
+
+
+@pytest.mark.parametrize(("bare", "made"), [("lib.git", "lib-x"), ("lib/.bare", "lib/x")])
+def test_worktrees_of_a_bare_repository(box, git, app, bare, made):
+    git(box.home, "clone", "--bare", app, bare)
+    assert box.json("repo", "worktree-create", "x", cwd=box.home / bare)["path"] == str(box.home / made)
+    box.shimux("repo", "worktree-remove", ".", cwd=box.home / made)
+    assert not (box.home / made).exists()
 
 
 def test_a_refused_creation_leaves_nothing(box, git, app):
@@ -51,8 +60,8 @@ def test_a_refused_creation_leaves_nothing(box, git, app):
         (["--", "--detach"], "usage"),
         (["x", box.home], "exists"),
         (["x", "--from", "nowhere"], "not_found"),
-        (["main", "--from", "HEAD"], "exists"),
-        (["main"], "git"),
+        (["main"], "exists"),
+        (["main/x"], "git"),
         (["x", "--spawn-session", "-n", "taken"], "duplicate"),
         (["x", "-C", box.home], "not_a_repository"),
         (["x", "-C", "unknown"], "not_found"),

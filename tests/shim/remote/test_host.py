@@ -134,6 +134,7 @@ def test_failures_name_their_cause(box, sshd, far):
     for host in ("-V", "-oProxyCommand=touch ran", "me@-V", "a b", "$(x)", ""):
         assert error(host).startswith("usage")
     assert not (box.work / "ran").exists()
+    assert "goes before the verb" in box.run("shimux", "run", "vite", *HOST).stderr
 
 
 @pytest.mark.skipif(
