@@ -50,7 +50,7 @@ Relation = Literal["parent", "child", "sibling", "other"]
 class SpawnRequest(StartOptions):
     kind: str = argument("claude, codex, gemini, or a kind from the config file")
     prompt: str | None = argument("its first task, passed as an argument that no shell reads", default=None)
-    argv: list[str] = argument("more arguments for the agent's program, exactly; after --", default=[], metavar="ARG")
+    argv: list[str] = argument("options for the agent's program, exactly; after --", default=[], metavar="ARG")
     model: str | None = option("the model that it should use")
     cwd: str | None = option("where it works; by default, here", metavar="DIR", complete="directory")
     args: list[str] = option(
@@ -88,6 +88,8 @@ async def spawn(context: Context, request: SpawnRequest) -> Started:
     for name, value in (("prompt", request.prompt), ("model", request.model)):
         if value is not None and not value.strip():
             raise ShimuxError("usage", f"the {name} is empty")
+    if request.argv and not request.argv[0].startswith("-"):
+        raise ShimuxError("usage", f"unexpected argument {request.argv[0]!r}; quote a prompt that has spaces")
     try:
         extra = [word for text in request.args for word in shlex.split(text)]
     except ValueError as error:

@@ -15,17 +15,17 @@ NASTY = "fix $(touch pwned) `id` 'it' \"now\" {model} #{pane_id};\nsecond line Ã
 @pytest.mark.parametrize(
     ("kind", "prompt", "expected"),
     [
-        ("claude", "--version", ["--model=m", "--x", "a b", "$y", "--", "--version"]),
-        ("claude", "update", ["--model=m", "--x", "a b", "$y", "--", "update "]),
-        ("codex", NASTY, ["--model=m", "--x", "a b", "$y", "--", NASTY]),
-        ("gemini", "-p", ["--model=m", "--x", "a b", "$y", "--prompt-interactive=-p"]),
+        ("claude", "--version", ["--model=m", "--x", "a b", "-$y", "--", "--version"]),
+        ("claude", "update", ["--model=m", "--x", "a b", "-$y", "--", "update "]),
+        ("codex", NASTY, ["--model=m", "--x", "a b", "-$y", "--", NASTY]),
+        ("gemini", "-p", ["--model=m", "--x", "a b", "-$y", "--prompt-interactive=-p"]),
     ],
 )
 def test_the_command_lines_of_the_built_in_kinds(box, kind, prompt, expected):
     (box.bin / kind).write_text('#!/bin/sh\nprintf \'%s\\0\' "$@" "${CLAUDECODE-unset}" >argv\n')
     (box.bin / kind).chmod(0o755)
     options = ["--model", "m", "--args", "--x", "--args", "'a b'", "--wait-exit"]
-    box.shimux("agent", "spawn", kind, *options, "--", prompt, "$y", env={"CLAUDECODE": "1"})
+    box.shimux("agent", "spawn", kind, *options, "--", prompt, "-$y", env={"CLAUDECODE": "1"})
     assert (box.work / "argv").read_text().split("\0")[:-1] == [*expected, "unset"]
     assert [(one["name"], one["activity"], one["model"]) for one in box.json("agent", "ls")] == [(kind, "exited", "m")]
 
@@ -40,6 +40,7 @@ def test_bad_requests_start_nothing(box):
     for argv, cause in [
         (["clod", "hi"], "there are: claude, codex, gemini, standin"),
         (["gone", "hi"], "no such program: nil"),
+        (["standin", "fix", "the", "bug"], "quote a prompt"),
         (["standin", " "], "the prompt is empty"),
         (["standin", "hi", "--args", "'"], "no closing quotation"),
         (["standin", "hi", "--cwd", "nowhere"], "no such directory"),
