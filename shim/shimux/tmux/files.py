@@ -4,6 +4,7 @@ import asyncio
 
 from shimux.tmux.call import Call
 from shimux.tmux.errors import TmuxError
+from shimux_core.wire import MAX_PAYLOAD_BYTES
 
 
 async def read_for(call: Call, name: str) -> bytes:
@@ -37,7 +38,10 @@ def _own_path(path: str) -> str:
 
 def _read(path: str) -> bytes:
     with open(path, "rb") as file:
-        return file.read()
+        data = file.read(MAX_PAYLOAD_BYTES + 1)
+    if len(data) > MAX_PAYLOAD_BYTES:
+        raise TmuxError(f"Larger than the limit of {MAX_PAYLOAD_BYTES >> 20} MiB: {path}")
+    return data
 
 
 def _write(path: str, data: bytes, append: bool) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from shimux.tmux import limits
 from shimux.tmux.errors import TmuxError
 
 
@@ -64,7 +65,7 @@ class Lexer:
         self._text, self._line_starts = _join_continued_lines(source.replace("\r\n", "\n"))
         self._variable, self._home = variable, home
         self._at = 0
-        self._lines_passed = 0
+        self._lines_passed = self._substituted = 0
         self._after_directive = False
 
     def next(self) -> Token:
@@ -200,13 +201,20 @@ class Lexer:
     def _dollar(self) -> str:
         if not self._text.startswith("{", self._at):
             name = self._take(_NAME)
-            return self._variable(name) if name else "$"
+            return self._value_of(name) if name else "$"
         self._at += 1
         name = self._take(re.compile(r"\w*", re.ASCII))
         if not self._text.startswith("}", self._at):
             raise self._error("invalid environment variable")
         self._at += 1
-        return self._variable(name)
+        return self._value_of(name)
+
+    def _value_of(self, name: str) -> str:
+        value = self._variable(name)
+        self._substituted += len(value)
+        if self._substituted > limits.VARIABLE_TEXT:
+            raise self._error(f"too much text from variables (limit {limits.VARIABLE_TEXT} characters)")
+        return value
 
     def _tilde(self) -> str:
         home = self._home(self._take(re.compile(r"""[^/ \t\n"']*""")))

@@ -36,6 +36,9 @@ ALL_PATTERNS_SECONDS = 2
 FILE_SIZE = 4 << 20
 """Bytes in a configuration file."""
 
+VARIABLE_TEXT = 16 << 20
+"""Characters that `$NAME` may bring into one file or command."""
+
 SHELL_OUTPUT = 16 << 20
 """Bytes of `run-shell` output kept for showing in a pane."""
 

@@ -195,6 +195,7 @@ class _Builder:
         self._alias, self._file, self._offset, self._echo = surroundings.alias, file, offset, echo
         # As in tmux, a command that holds braces is reported at the line of the last command inside them.
         self._line = 0
+        self._count = 0
 
     def build(self, drafts: list[_Draft]) -> Commands:
         groups: list[list[Statement]] = []
@@ -206,9 +207,14 @@ class _Builder:
             group_line = self._line = draft.line
             words: list[Word] = [word if isinstance(word, str) else self.build(word) for word in draft.words]
             try:
-                groups[-1] += build_statements(words, self._alias, self._file, self._line + self._offset)
+                statements = build_statements(words, self._alias, self._file, self._line + self._offset)
             except TmuxError as error:
                 raise ParseError(error.message, self._line) from None
+            groups[-1] += statements
+            # An alias can stand for many commands.
+            self._count += len(statements)
+            if self._count > limits.INSERTED_COMMANDS:
+                raise ParseError(f"too many commands (limit {limits.INSERTED_COMMANDS})", self._line)
         self._show(groups)
         return Commands(groups)
 

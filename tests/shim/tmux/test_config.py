@@ -72,6 +72,23 @@ def test_commands_that_start_themselves_are_stopped(box, text, message):
     assert done.stderr.endswith(message + "\n")
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("A=x\n" + "A=$A$A\n" * 26, ":25: too much text from variables (limit 16777216 characters)"),
+        ("if -F 1 {" * 65 + "}" * 65, ":1: too many nested blocks (limit 64)"),
+        ("#" * (4 << 20) + "\n", ": file too large (limit 4194304 bytes)"),
+        ("many\n" * 2000, ":101: too many commands (limit 100000)"),
+    ],
+    ids=["variables", "blocks", "size", "aliases"],
+)
+def test_a_file_past_a_limit_is_refused(box, text, message):
+    (box.work / "big.conf").write_text(text)
+    box.tmux("new", "-d", "cat", ";", "set", "-s", "command-alias[9]", "many=" + "has;" * 999 + "has")
+    done = box.run("tmux", "source", "big.conf")
+    assert (done.returncode, done.stdout) == (1, f"{box.work}/big.conf{message}\n")
+
+
 def test_what_is_not_supported_says_so(box):
     box.tmux("new", "-d", "cat")
     for line in (["server-access", "-a", "nobody"], ["-v", "ls"]):

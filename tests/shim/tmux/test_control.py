@@ -101,7 +101,11 @@ def test_a_terminal_is_told_when_control_mode_begins_and_ends(box):
 
 @pytest.mark.parametrize(
     ("command", "message"),
-    [("load-buffer missing", "No such file or directory"), ("load-buffer -", "Bad file descriptor")],
+    [
+        ("load-buffer missing", "No such file or directory"),
+        ("load-buffer -", "Bad file descriptor"),
+        ("load-buffer /dev/zero", "Larger than the limit of 64 MiB"),
+    ],
 )
 def test_a_file_that_cannot_be_read_is_an_error_in_its_block(box, command, message):
     box.tmux("new", "-d", "cat")
