@@ -33,6 +33,7 @@ def _change_layout(call: Call, step: int) -> None:
     world, window = call.world, call.window
     tiling.unzoom(world, window)
     before = text.dump(window.layout)
+    applies = step or call.args or call.has("E") or (window.old_layout if call.has("o") else window.preset)
     if step:
         tiling.apply_preset(world, window, _preset_after(window, step))
     elif call.has("E"):
@@ -44,7 +45,7 @@ def _change_layout(call: Call, step: int) -> None:
     elif call.args:
         _apply_string(call, call.args[0])
     window.old_layout = before
-    if step or call.args or call.has("E") or call.has("o") or window.preset:
+    if applies:
         world.emit("window-layout-changed", window=window)
 
 
