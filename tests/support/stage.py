@@ -161,6 +161,9 @@ class Stage:
         while self.tmux("list-clients", "-F", "#{client_width}x#{client_height}") != f"{cols}x{rows}\n":
             assert time.monotonic() < deadline, "the server did not learn the new size"
 
+    def another_person(self, *flags, cols, rows):
+        return Person(self.box, *_ATTACH, *flags, cols=cols, rows=rows, env=_TERMINAL).is_attached()
+
     def tmux(self, *words):
         return self.box.tmux(*words)
 

@@ -30,7 +30,8 @@ _FRESH_SCREEN = (
 def session_environment(server: Server, session: Session | None, terminal: bool = True) -> dict[str, str]:
     """For panes, popups and jobs. Without `terminal`, the variables that describe a terminal are left alone."""
     world = server.world
-    env = exported(world.environment.variables, session.variables if session else {})
+    env = _borrowed_environment(server, session)
+    env |= exported(world.environment.variables, session.variables if session else {})
     if terminal:
         env["TERM"] = world.server_options.text("default-terminal")
         env |= {"TERM_PROGRAM": "tmux", "TERM_PROGRAM_VERSION": tmux_version(env), "COLORTERM": "truecolor"}
@@ -39,8 +40,21 @@ def session_environment(server: Server, session: Session | None, terminal: bool 
     return env
 
 
+def _borrowed_environment(server: Server, session: Session | None) -> dict[str, str]:
+    """Until `tmux` is first run there is no global environment, and that of the person who is attached stands in."""
+    client = None if server.tmux.config.started else server.tmux.best_client(session)
+    return dict(client.connection.hello.env) if client else {}
+
+
+def close_on_exit_if_a_persons(call: Call, pane: Pane) -> None:
+    """A native session keeps ended panes for scripts to read. One that a person adds by a key closes, as in tmux."""
+    if call.client and not call.client.control and pane.window.native:
+        pane.options.set("remain-on-exit", "off")
+
+
 def default_shell(server: Server, session: Session | None) -> str:
-    shell = (session.options if session else server.world.session_options).text("default-shell")
+    options = session.options if session else server.world.session_options
+    shell = _borrowed_environment(server, session).get("SHELL") or options.text("default-shell")
     return shell if shell.startswith("/") and os.access(shell, os.X_OK) else _FALLBACK_SHELL
 
 

@@ -101,11 +101,11 @@ class NativeClient(TerminalClient):
     # Ending
 
     def _on_event(self, event: Event) -> None:
-        if event.name == "pane-died" and self._is_open and self._is_over():
+        if event.name in ("pane-died", "pane-closed") and self._is_open and self._is_over():
             self.end(Ending("exited"))
 
     def _is_over(self) -> bool:
-        return self.session is not None and self.session.ended
+        return self.session is not None and self.session.alive and self.session.ended
 
     def _kill(self) -> None:
         self.server.spawn(self.server.endings.kill([self._own_session]))

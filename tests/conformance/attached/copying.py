@@ -157,6 +157,24 @@ def scene_copying_with_the_mouse(stage):
     stage.look("a double click")
 
 
+def scene_scrolling_with_the_scrollbar(stage):
+    start(stage, "emacs")
+    stage.run("set -g mouse on; set pane-scrollbars on; refresh")
+    stage.look("a scrollbar")
+    stage.click(79, 0)
+    stage.look("a page up")
+    stage.forget_clicks()
+    stage.click(79, 14)
+    stage.look("a page down")
+    stage.forget_clicks()
+    stage.mouse(0, 79, 13)
+    stage.mouse(32, 79, 12)
+    stage.look("the slider is taken")
+    for y in (9, 7, 0, 8):
+        stage.mouse(32, 79, y)
+        stage.look(f"and dragged to row {y}")
+
+
 def scene_view_mode(stage):
     start(stage, "emacs")
     stage.run("bind e run 'seq 40'; bind E { display -p one; display -p two }")

@@ -93,6 +93,26 @@ def scene_window_bigger_than_client(stage):
     stage.look("home")
 
 
+def scene_two_clients(stage):
+    stage.run("splitw -h")
+    with stage.another_person(cols=50, rows=10) as small:
+        stage.look("the latest client sets the size")
+        stage.type("a")
+        stage.look("typing takes it back")
+        small.type("b")
+        stage.look("and so does the other's")
+        stage.run("set -g window-size largest")
+        stage.look("the largest")
+        stage.run("set -g window-size smallest")
+        stage.look("the smallest")
+    stage.look("it has gone")
+    with stage.another_person("-r", cols=40, rows=8) as watcher:
+        watcher.type("c\x02c")
+        watcher.sees("read-only")
+        stage.type("d")
+        stage.look("a watcher changes nothing")
+
+
 def scene_scrollbars(stage):
     stage.run("set pane-scrollbars on; splitw -h 'seq 40; cat'")
     stage.look("right")

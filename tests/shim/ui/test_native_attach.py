@@ -56,6 +56,23 @@ def test_escape_before_a_key_is_not_made_into_meta(box, person, witness, client,
     someone.sees(keys.encode().hex())
 
 
+@pytest.mark.parametrize("key", ["%", "c"])
+def test_a_pane_added_by_a_key_has_the_persons_shell_and_closes_with_it(box, person, key):
+    command = "echo first; read x; exit 3"
+    someone = person("shimux", "run", "-n", "dev", "--", "sh", "-c", command, env={"WORD": "mine"})
+    someone.sees("first")
+    someone.type(PREFIX + key + 'echo "$WORD:${BASH_VERSION:+bash}"\r')
+    someone.sees("mine:bash")
+    someone.type("exit\r")
+    someone.until(lambda: not someone.modes.alternate_screen)
+    someone.type(PREFIX + key + "echo $((6 * 7))\r")
+    someone.sees("42")
+    box.shimux("send", "%0", "", "Enter")
+    box.run("shimux", "wait", "%0", "--exit")
+    someone.type("exit\r")
+    assert someone.wait() == 3
+
+
 def test_watching_neither_types_nor_resizes(box, person):
     box.shimux("run", "-n", "dev", "--", "cat")
     watcher = person("shimux", "attach", "dev", "--read-only", cols=50, rows=10).is_attached()

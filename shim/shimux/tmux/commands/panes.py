@@ -27,6 +27,7 @@ def split_window(call: Call) -> Waiting | None:
     empty = call.args == [""] or (call.has("I") and not call.args)
     program = (spawning.empty_program if empty else spawning.new_program)(call, session, cwd)
     pane = world.split_pane(session, call.pane, program, placement, select=not call.has("d"))
+    spawning.close_on_exit_if_a_persons(call, pane)
     if call.has("Z"):
         tiling.zoom(world, link.window.active)
         pane.unplaced = not pane.visible

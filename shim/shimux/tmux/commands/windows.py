@@ -44,6 +44,7 @@ def new_window(call: Call) -> None:
     cols, rows = sizes.size_for_window(call, session)
     title = spawning.default_window_name(program) if name is None else name
     link = world.create_window(session, program, cols, rows, name=title, index=index, select=not call.has("d"))
+    spawning.close_on_exit_if_a_persons(call, link.window.active)
     if name is not None:
         link.window.options.set("automatic-rename", False)
     created = Target.of_link(link)
