@@ -1,4 +1,5 @@
 import asyncio
+import grp
 import json
 import os
 import shutil
@@ -49,6 +50,21 @@ def far(sshd, box):
     sshd.admit(box)
     yield sshd.box
     sshd.box.shimux("server", "stop")
+
+
+@pytest.fixture
+def terminals():
+    """sshd gives each terminal to the group tty, and gives up if it may not."""
+    master, slave = os.openpty()
+    try:
+        group = grp.getgrnam("tty").gr_gid
+        if os.fstat(slave).st_gid != group:
+            os.fchown(slave, -1, group)
+    except PermissionError:
+        pytest.skip("here only root or a member of the group tty can run an sshd that has terminals")
+    finally:
+        os.close(master)
+        os.close(slave)
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash", "zsh", "fish", "tcsh"])
@@ -175,7 +191,7 @@ def test_a_call_that_is_killed_here_ends_there(box, far):
     assert there and all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
 
 
-def test_a_person_attaches_resizes_and_detaches(box, far):
+def test_a_person_attaches_resizes_and_detaches(box, far, terminals):
     far.shimux("new", "-n", "sh")
     with Person(box, "shimux", *HOST, "attach", "sh") as person:
         person.is_attached()
@@ -192,7 +208,7 @@ def test_a_person_attaches_resizes_and_detaches(box, far):
         assert person.wait() == 255 and "lost" not in person.text
 
 
-def test_a_lost_connection_gives_the_terminal_back_and_keeps_the_session(box, sshd, far):
+def test_a_lost_connection_gives_the_terminal_back_and_keeps_the_session(box, sshd, far, terminals):
     far.shimux("new", "-n", "sh")
     with Person(box, "shimux", *HOST, "attach", "sh") as person:
         person.is_attached()
