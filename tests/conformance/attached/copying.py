@@ -169,10 +169,9 @@ def scene_scrolling_with_the_scrollbar(stage):
     stage.forget_clicks()
     stage.mouse(0, 79, 13)
     stage.mouse(32, 79, 12)
-    stage.look("the slider is taken")
     for y in (9, 7, 0, 8):
         stage.mouse(32, 79, y)
-        stage.look(f"and dragged to row {y}")
+        stage.look(f"the slider is dragged to row {y}")
 
 
 def scene_view_mode(stage):

@@ -1,15 +1,22 @@
-"""The text that copy mode moves over, read from a screen only as far as it is looked at."""
+"""The text that copy mode moves over, read from a screen only as far as it is looked at.
+
+Rows with their styles are slow to read, and plain text is fast. So whatever has to cross the whole history first asks
+the plain text which chunks of rows are worth reading.
+"""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from shimux_core.screen.protocol import Row, Screen
-from shimux_core.screen.widths import cells
+from shimux_core.screen.widths import cells, text_width
 
-_CHUNK_ROWS = 128
-_KEPT_CHUNKS = 64
+_CHUNK_ROWS = 512
+_KEPT_CHUNKS = 16
+_NEAR_CHUNKS = 2
+"""So many are just read, which spares the view and a near match from reading all the plain text."""
 
 
 class Point(NamedTuple):
@@ -54,6 +61,7 @@ class Page:
         self.cols, self.rows, self.history = self.screen.cols, self.screen.rows, self.screen.history_size
         self.last = self.history + self.rows - 1
         self._chunks.clear()
+        self._outline: tuple[list[str], list[int]] | None = None
 
     def resize(self, cols: int, rows: int, point: Point) -> Point:
         """Returns where the point's text has gone."""
@@ -66,7 +74,37 @@ class Page:
         return Point(row, min(offset - (row - first) * cols, cols))
 
     def _line_number(self, row: int) -> int:
-        return self.screen.text(-self.history, row - self.history, join=True).count("\n")
+        return self.text(0, row).count("\n")
+
+    def text(self, first: int, last: int) -> str:
+        """Of those rows, with wrapped ones joined and without trailing spaces."""
+        return self.screen.text(first - self.history, last - self.history, join=True)
+
+    def _outlined(self) -> tuple[list[str], list[int]]:
+        """Every line, and for each chunk and the end the number of the line that it begins in."""
+        if self._outline is None:
+            ends = (self.text(top, top + _CHUNK_ROWS).count("\n") for top in range(0, self.last + 1, _CHUNK_ROWS))
+            self._outline = (self.text(0, self.last).split("\n"), [0, *accumulate(ends)])
+        return self._outline
+
+    def plain_lines(self) -> Iterator[str]:
+        """Every line, filled up with spaces to a whole number of rows."""
+        return map(self._fill, self._outlined()[0])
+
+    def _fill(self, line: str) -> str:
+        width = len(line) if line.isascii() else text_width(line)
+        return line + " " * (-width % self.cols if width else self.cols)
+
+    def rows_near(self, wanted: Callable[[str], object], first: int, last: int, backwards: bool) -> Iterator[int]:
+        """Those rows, but for chunks in which none of the `plain_lines` is wanted."""
+        numbers = range(first // _CHUNK_ROWS, last // _CHUNK_ROWS + 1)
+        for position, number in enumerate(reversed(numbers) if backwards else numbers):
+            if position >= _NEAR_CHUNKS:
+                lines, starts = self._outlined()
+                if not any(map(wanted, map(self._fill, lines[starts[number] : starts[number + 1] + 1]))):
+                    continue
+            rows = range(max(first, number * _CHUNK_ROWS), min(last + 1, (number + 1) * _CHUNK_ROWS))
+            yield from reversed(rows) if backwards else rows
 
     def __getitem__(self, row: int) -> PageRow:
         if not 0 <= row <= self.last:
@@ -102,13 +140,15 @@ class Page:
         found = self[row]
         return found.text if found.wrapped else found.text + " " * (self.cols - len(found.cells))
 
-    def lines(self, first: int, last: int, backwards: bool = False) -> Iterator[tuple[int, str]]:
-        """The first row and the filled text of each line that has one of those rows."""
-        row = last if backwards else first
-        while first <= row <= last:
-            top, bottom = self.first_row_of_line(row), self.last_row_of_line(row)
-            yield top, "".join(map(self.filled, range(top, bottom + 1)))
-            row = top - 1 if backwards else bottom + 1
+    def lines(
+        self, wanted: Callable[[str], object], first: int, last: int, backwards: bool = False
+    ) -> Iterator[tuple[int, str]]:
+        """The first row and the filled text of the lines that have one of those rows. Unwanted ones may be left out."""
+        seen = range(0)
+        for row in self.rows_near(wanted, first, last, backwards):
+            if row not in seen:
+                seen = range(self.first_row_of_line(row), self.last_row_of_line(row) + 1)
+                yield seen[0], "".join(map(self.filled, seen))
 
     def word_at(self, point: Point, separators: str) -> str:
         """The word under the point or, on a separator, the one that follows it directly."""

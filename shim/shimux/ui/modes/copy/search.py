@@ -61,7 +61,7 @@ class Search:
         self._allow(SEARCH_COUNT_SECONDS)
         total = 0
         try:
-            for _, line in page.lines(0, page.last):
+            for line in page.plain_lines():
                 total += len(self._spans(line))
         except TimeoutError:
             return total, True
@@ -77,13 +77,13 @@ class Search:
             return []
 
     def _last(self, page: Page, first: int, last: int, limit: Point) -> Match | None:
-        for row, line in page.lines(first, last, backwards=True):
+        for row, line in page.lines(self._spans, first, last, backwards=True):
             if found := [match for match in self._located(page, row, line, 0, True) if match.start <= limit]:
                 return found[-1]
         return None
 
     def _matches(self, page: Page, first: int, last: int, origin: Point | None = None) -> Iterator[Match]:
-        for row, line in page.lines(first, last):
+        for row, line in page.lines(self._spans, first, last):
             skipped = 0
             if origin and row <= origin.row:
                 skipped = sum(len(page.filled(number)) for number in range(row, origin.row))

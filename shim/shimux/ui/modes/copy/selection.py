@@ -1,6 +1,7 @@
 """A stretch or a rectangle of a page, and its text."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from shimux.ui.modes.copy.page import Page, Point
@@ -31,9 +32,15 @@ class Selection:
     def text(self, page: Page, vi: bool) -> str:
         first, last = sorted((self.start, self.end))
         end = min(last.x, page[last.row].length) + vi
-        spans = [[row, 0, page.cols] for row in range(first.row, last.row + 1)]
+        # The whole lines between the two ends are read in one go, as they may be the whole history.
+        middle = range(page.last_row_of_line(first.row) + 1, page.first_row_of_line(last.row))
+        rows = chain(range(first.row, middle.start), range(middle.stop, last.row + 1))
+        spans = [[row, 0, page.cols] for row in (rows if middle else range(first.row, last.row + 1))]
         spans[0][1], spans[-1][2] = first.x, end
-        return _gather(page, spans, vi)
+        if not middle:
+            return _gather(page, spans, vi)
+        head, tail = spans[: middle.start - first.row], spans[middle.start - first.row :]
+        return _pieces(page, head) + page.text(middle[0], middle[-1]) + "\n" + _gather(page, tail, vi)
 
     def rectangle_text(self, page: Page, vi: bool, cursor_x: int) -> str:
         """The rectangle's moving side is where the cursor is."""
@@ -43,7 +50,7 @@ class Selection:
         return _gather(page, [[row, left, right] for row in range(first.row, last.row + 1)], vi)
 
 
-def _gather(page: Page, spans: list[list[int]], vi: bool) -> str:
+def _pieces(page: Page, spans: list[list[int]]) -> str:
     """A span is a row, its first column and the column after its last."""
     pieces = []
     for number, start, end in spans:
@@ -53,7 +60,11 @@ def _gather(page: Page, spans: list[list[int]], vi: bool) -> str:
             pieces.append(row.between(start, min(end, length)))
             if not row.wrapped or end < length:
                 pieces.append("\n")
-    text = "".join(pieces)
+    return "".join(pieces)
+
+
+def _gather(page: Page, spans: list[list[int]], vi: bool) -> str:
+    text = _pieces(page, spans)
     number, _, end = spans[-1]
     # Only vi's cursor can cover the newline.
     return text if vi and end > page[number].length else text.removesuffix("\n")

@@ -159,7 +159,7 @@ def is_one_of(page: Page, point: Point, characters: str) -> bool:
 def paragraph_edge(page: Page, row: int, forward: bool) -> int:
     """The empty row after, or before, the next paragraph."""
     step, limit = (1, page.last) if forward else (-1, 0)
-    for empty in (True, False):
-        while row != limit and (page[row].length == 0) == empty:
-            row += step
-    return row
+    while row != limit and page[row].length == 0:
+        row += step
+    rows = page.rows_near(str.isspace, min(row, limit), max(row, limit), backwards=not forward)
+    return next((number for number in rows if page[number].length == 0), limit)
