@@ -13,6 +13,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from shimux_core.statelog import StateLog
+from support.agents import configure, env_in
 from support.family import keeper_of, until
 from support.person import PREFIX, Person
 from support.sandbox import Sandbox
@@ -38,6 +39,12 @@ def fill(box):
     box.shimux("read", "shell")
     box.shimux("mark", "shell", "here")
     box.shimux("exec", "shell", "echo after")
+    configure(box, "[agents.plain]\ncommand = ['sh', '-c', 'cat']\nmodel_args = ['{model}']\nready = 'ready>'\n")
+    box.shimux("agent", "spawn", "plain", "-n", "child", "--model", "small", "--cwd", "/", env=env_in(box, "shell"))
+    child = env_in(box, "child")
+    for text in ("read already", "still unread"):
+        box.shimux("agent", "send", "parent", text, env=child)
+    box.shimux("agent", "inbox", "--limit", "1", env=env_in(box, "shell"))
     box.tmux("source", "-", input=SET_UP)
 
 

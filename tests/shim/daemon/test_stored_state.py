@@ -6,6 +6,7 @@ import pytest
 
 from shimux_core import codec
 from shimux_core.store import Store
+from support.agents import env_in
 from support.stored_state import declared_kinds, entries_of, start_server_on, state_files
 
 RECORDINGS = Path(__file__).with_name("recordings")
@@ -42,8 +43,8 @@ def test_a_server_carries_on_from_version_1(box):
     assert panes.splitlines() == ["first 1 1 1", "first 1 0 ", "first 1 0 ", "second 0 0 "]
     facts = "#{session_group} #{@mine} #{escape-time} #{history-limit} #{GLOBAL} #{LOCAL} #T"
     assert box.tmux("display", "-p", "-t", "main:0.0", facts) == "main é x 7 333 1 2 titled\n"
-    layout = "7520,80x23,0,0{26x23,0,0,1,53x23,27,0[53x11,27,0,2,53x11,27,12,3]}\n"
-    assert box.tmux("display", "-p", "-t", "main:0", "#{window_layout}") == layout
+    layout = "80x23,0,0{26x23,0,0,2,53x23,27,0[53x11,27,0,3,53x11,27,12,4]}\n"
+    assert box.tmux("display", "-p", "-t", "main:0", "#{window_layout}")[5:] == layout
     assert box.tmux("list-buffers", "-F", "#{buffer_name}=#{buffer_sample}") == "buffer0=automatic\nnamed=text\n"
     assert box.tmux("show-hooks", "-g", "window-renamed") == "window-renamed[0] set-option -g @renamed 1\n"
     assert box.tmux("list-keys", "-T", "mine") == "bind-key -r -T mine x display-message hello\n"
@@ -54,5 +55,8 @@ def test_a_server_carries_on_from_version_1(box):
     assert commands == [("echo before; false", 1), ("echo after", 0)]
     for unread in (box.shimux("read", "shell", "--since-mark", "here"), box.shimux("read", "shell")):
         assert "after" in unread and "before" not in unread
+    (child,) = box.json("agent", "ls")
+    assert (child["name"], child["kind"], child["model"], child["parent"]) == ("child", "plain", "small", "shell")
+    assert box.shimux("agent", "inbox", env=env_in(box, "shell")) == "child: still unread\n"
     log = box.shimux("server", "log")
     assert "Traceback" not in log and "wrong shape" not in log
