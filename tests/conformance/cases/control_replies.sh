@@ -31,6 +31,11 @@ list-clients
 . wait-for go\ndisplay -p woken\n
 ? ^%end
 ! tmux wait-for -S go
+. if -b 'tmux wait background' 'display -p later'\n
+. wait -S background\n
+? ^later
+bind -n F5 'display -p key'
+send-keys -K F5
 FOO=bar
 show-environment -g FOO
 detach-client

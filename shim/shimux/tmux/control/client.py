@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import itertools
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -13,7 +14,7 @@ from shimux.tmux.control.outbox import Outbox
 from shimux.tmux.control.replies import ControlCaller
 from shimux.tmux.control.subscriptions import Subscriptions
 from shimux.tmux.errors import TmuxError
-from shimux.ui.client import BindingCaller, Client, Ending
+from shimux.ui.client import Client, Ending
 from shimux_core.model import Event, Pane, Window
 from shimux_core.terminal import Output
 
@@ -33,10 +34,12 @@ class ControlClient(Client):
     def __init__(self, server: Server, connection: Connection, flags: Mapping[str, int | str]) -> None:
         super().__init__(server, connection)
         self.outbox = Outbox(server, self, lambda: self.end(TOO_FAR_BEHIND))
-        self.replies = ControlCaller(connection, flags, self.outbox.send)
+        numbers = itertools.count(1)
+        self.replies = ControlCaller(connection, flags, numbers, self.outbox.send)
         """Whom its own commands run for."""
         self.replies.newcomer = self
-        self.caller = _KeyCaller(self)
+        self.caller = ControlCaller(connection, flags, numbers, self._say_lines)
+        self.caller.client = self
         self._subscriptions = Subscriptions(self, self.say)
         self._sized = False
         self._window_sizes: dict[int, tuple[int, int]] = {}
@@ -78,6 +81,9 @@ class ControlClient(Client):
         if not self._unsaid:
             asyncio.get_running_loop().call_soon(self.flush_notifications)
         self._unsaid.append(what)
+
+    def _say_lines(self, data: bytes) -> None:
+        self.say(data.decode(errors="surrogateescape").removesuffix("\n"))
 
     def flush_notifications(self) -> None:
         unsaid, self._unsaid = self._unsaid, []
@@ -166,15 +172,3 @@ class ControlClient(Client):
         for window, old_size in before.items():
             if old_size == (window.cols, window.rows) and self.size_for(window):
                 self.say(Event("window-layout-changed", window=window))
-
-
-class _KeyCaller(BindingCaller):
-    """For commands that its keys, prompts and menus run: `send-keys -K` reaches those."""
-
-    client: ControlClient
-
-    def write(self, data: bytes) -> None:
-        self.client.say(data.decode(errors="surrogateescape").removesuffix("\n"))
-
-    def error(self, message: str) -> None:
-        self.client.say(message)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from shimux.tmux.caller import Caller
@@ -23,12 +23,18 @@ class ControlCaller(Caller):
     That of a command which waits for something else ends when the wait begins, and what it prints later has no block.
     """
 
-    def __init__(self, connection: Connection, flags: Mapping[str, int | str], send: Callable[[bytes], None]) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        flags: Mapping[str, int | str],
+        numbers: Iterator[int],
+        send: Callable[[bytes], None],
+    ) -> None:
         super().__init__(connection, flags)
         self.from_stdin = False
         """The running commands are a line of input, not the command line."""
         self._send = send
-        self._number = 0
+        self._numbers = numbers
         self._call: Call | None = None
         self._guard = b""
         self._body: list[bytes] = []
@@ -65,8 +71,7 @@ class ControlCaller(Caller):
     def _begin(self, call: Call | None, asked: bool) -> None:
         # A command that runs others in place is complete, as far as the client is told, when the first of them starts.
         self._end(self._call, True)
-        self._number += 1
-        self._call, self._guard = call, b"%d %d %d\n" % (time.time(), self._number, asked)
+        self._call, self._guard = call, b"%d %d %d\n" % (time.time(), next(self._numbers), asked)
 
     def _end(self, call: Call | None, succeeded: bool) -> None:
         if self.in_block and call is self._call:
