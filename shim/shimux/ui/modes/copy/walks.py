@@ -84,24 +84,14 @@ def last_of_word(page: Page, start: Point, separators: str) -> Point:
     return left_of(page, past_word(page, start, separators))
 
 
-def start_of_word(page: Page, start: Point, separators: str, leave: bool = True, stop_at_ends: bool = False) -> Point:
-    """With `leave`, the start of a word is left for that of the word before.
-
-    With `stop_at_ends`, a line that ends in a blank, as an empty one does, counts as a word.
-    """
+def start_of_word(page: Page, start: Point, separators: str, leave: bool = True) -> Point:
+    """With `leave`, the start of a word is left for that of the word before."""
     inside, found = _BLANK if leave else _kind(page, start, separators), start
     for point in _backwards(page, start):
         kind = _kind(page, point, separators)
         if inside not in (_BLANK, kind):
             break
-        inside, crossed, found = kind, point.row != found.row, point
-        if (
-            crossed
-            and stop_at_ends
-            and 0 < point.x == page[point.row].length
-            and page[point.row].at(point.x - 1) == " "
-        ):
-            break
+        inside, found = kind, point
     return found
 
 
