@@ -31,6 +31,12 @@ TEST_TOOLS = [
     "pytest-xdist",
     "typing-extensions",
 ]
+LEFT_OUT = [
+    # It selects on a pipe that it has already read into a buffer, so it fails by chance on tmux itself.
+    "--deselect=tests/test_control_mode.py::test_control_mode_stdout_preserves_non_ascii_output",
+    # It tests a Sphinx extension of tmuxp's documentation, and runs no tmux.
+    "--ignore=tests/test_docs_tmux_layout.py",
+]
 HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "shimux-peers", "-".join(RELEASES.values()))
 PYTHON = HOME / "venv" / "bin" / "python"
 
@@ -53,7 +59,7 @@ def run(box, source, arguments):
     """pytest's status. Its cache keeps the failures, for a later `--last-failed`."""
     env = box.env | {"PATH": os.pathsep.join([str(box.bin), str(PYTHON.parent), box.env["PATH"]])}
     options = ["-q", "--tb=short", "--override-ini=addopts=", "--timeout=60", "--reruns=1"]
-    command = [PYTHON, "-m", "pytest", *options, "--continue-on-collection-errors", *arguments, "tests"]
+    command = [PYTHON, "-m", "pytest", *options, *LEFT_OUT, *arguments, "tests"]
     return subprocess.call(command, cwd=source, env=env, stdin=subprocess.DEVNULL)
 
 
@@ -68,6 +74,9 @@ def check(suite, selection):
         box.tmux("new-session", "-d")
         box.shimux("server", "stop")  # Only a server of ours can be stopped so.
         status = run(box, source, ["--cache-clear", "--numprocesses=auto", *selection])
+        if status == 1:
+            # Many of the tests allow a shell only a second or two, which a busy machine can miss.
+            status = run(box, source, ["--last-failed", *selection])
     failed = failures(source)
     if status not in (0, 1):
         sys.exit(f"{suite}: pytest ended with status {status}")

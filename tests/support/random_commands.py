@@ -1,4 +1,7 @@
-"""Random tmux commands that mostly aim at things which exist, and a listing of all that they can change."""
+"""Random tmux commands that mostly aim at things which exist, and a listing of all that they can change.
+
+What the comments here steer round are faults of tmux, each listed in docs/compatibility.md.
+"""
 
 import random
 
@@ -9,7 +12,7 @@ _FIELDS = """
     session_name session_id window_index window_id window_name pane_index pane_id window_layout
     session_group session_group_list session_stack session_alerts window_raw_flags window_linked window_visible_layout
     window_width window_height pane_left pane_top pane_width pane_height pane_active pane_last pane_marked
-    pane_input_off pane_synchronized pane_title pane_start_command default-size window-size @note
+    pane_input_off pane_synchronized pane_title pane_start_command default-size window-size renumber-windows @note
 """
 _COLUMNS = [f"#{{{name}}}" for name in _FIELDS.split()]
 # In tmux, pane-border-status can leave a pane no row at all; here it keeps one.
@@ -82,6 +85,10 @@ _TEMPLATES = """
 """
 
 
+def _links_current(*commands):
+    return any(words[0] == "link-window" and "-s" not in words for words in commands)
+
+
 class Commands:
     def __init__(self, seed):
         self._random = random.Random(seed)
@@ -102,6 +109,9 @@ class Commands:
         first, second = self._one(), self._one()
         if any(row["session_group"] for row in self._rows) and ["kill-window", "-a"] in (first[:2], second[:2]):
             # In a group, tmux can lose track of the window to spare, and kills it too.
+            return self.draw(listing)
+        if any(row["renumber-windows"] == "1" for row in self._rows) and _links_current(first, second):
+            # That too can leave a window twice in a session, and renumbers it at once.
             return self.draw(listing)
         # Later on a line that changed it, tmux takes a window to have another link, and unlink-window destroys it.
         return [*first, ";", *second] if self._random.random() < 0.1 and second[0] != "unlink-window" else first
