@@ -3,6 +3,7 @@
 `python tests/docs/test_compatibility.py` writes the table again.
 """
 
+import re
 from pathlib import Path
 
 from shimux.tmux import limits
@@ -45,6 +46,14 @@ def test_every_limit_is_stated():
 def test_the_first_example_runs(box):
     example = (DOCS / "tmux.md").read_text().split("```")[1].splitlines()[2:]
     assert "\nhello\n" in box.run("sh", "-ec", "\n".join(example), check=True).stdout
+
+
+def test_the_example_of_control_mode_prints_what_it_shows(box):
+    _, script, _, shown, *_ = (DOCS / "control-mode.md").read_text().split("```")
+    printed = box.run("sh", "-ec", script.removeprefix("sh"), check=True).stdout
+    # The shell's prompt and the window's automatic name come when they come.
+    lines = [line for line in printed.splitlines() if not line.startswith(("%output", "%window-renamed"))]
+    assert re.sub(r"\d{10}", "", "\n".join(lines)) == re.sub(r"\d{10}", "", shown.removeprefix("text").strip())
 
 
 if __name__ == "__main__":
