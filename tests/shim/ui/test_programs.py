@@ -51,10 +51,6 @@ def test_less(beside_a_shell):
 
 def test_htop(beside_a_shell):
     someone = beside_a_shell("htop")
-    someone.sees("F2Setup")
-    someone.click(someone.lines[28].index("Setup"), 28)
-    someone.sees("Display options")
-    someone.click(someone.lines[28].index("Done"), 28)
-    someone.sees("F10Quit")
-    someone.click(someone.lines[28].index("Quit"), 28)
+    for label in ("F2Setup", "F10Done", "F10Quit"):
+        someone.click(someone.until(lambda label=label: someone.lines[28].find(label) + 1, label) + 3, 28)
     someone.sees_no("│")
