@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from support.installed import installed
+
 PAGE = (Path(__file__).parents[2] / "docs" / "scripting.md").read_text()
 EXAMPLES = dict(re.findall(r"(?ms)^### ([^\n]+)\n\n```sh\n(.*?)^```", PAGE))
 
@@ -36,6 +38,7 @@ def test_debugger(run_example):
 
 
 def test_editor(run_example):
+    installed("vim")
     assert run_example("An editor").endswith("first line\nsecond line\n")
 
 

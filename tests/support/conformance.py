@@ -1,8 +1,11 @@
 """Runs the scripts of tests/conformance/cases and says what they printed."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
+
+from support.installed import installed
 
 DIRECTORY = Path(__file__).parent.parent / "conformance"
 CASES = sorted(path.stem for path in (DIRECTORY / "cases").glob("*.sh"))
@@ -18,6 +21,8 @@ def recording_of(case):
 
 def run_case(box, case):
     """Its output and errors, in order, with the sandbox's paths made general."""
+    for program in re.findall(r"(?m)^# Needs (\S+)\.$", script_of(case).read_text()):
+        installed(program)
     # A file rather than a pipe, which a server that the script starts could hold open.
     with (box.root / "output").open("w+b") as output:
         argv = ["sh", "-c", '. "$0"; . "$1"', DIRECTORY / "prelude.sh", script_of(case)]

@@ -1,9 +1,10 @@
 """Sessions for the tests of input, waiting and reading, each driven through the real command line."""
 
 import itertools
-import shutil
 import sys
 import textwrap
+
+from support.installed import installed
 
 _numbers = itertools.count()
 
@@ -36,7 +37,7 @@ class Pane:
 
 def shell(box, name="bash", *options, env=None):
     pane = Pane(box, f"{name}-{next(_numbers)}-")
-    box.shimux("new", "-n", pane.name, *options, env={"SHELL": shutil.which(name), **(env or {})})
+    box.shimux("new", "-n", pane.name, *options, env={"SHELL": installed(name), **(env or {})})
     return pane
 
 

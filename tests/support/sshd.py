@@ -3,19 +3,18 @@
 import contextlib
 import os
 import shlex
-import shutil
 import socket
 import subprocess
 
 import psutil
 
+from support.installed import installed
 from support.sandbox import EXECUTABLE, Sandbox
-
-SSHD = shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin")
 
 
 class Sshd:
     def __init__(self):
+        self._program = installed("sshd")
         self.box = box = Sandbox()
         # As after install.sh: in a place that a command run through ssh does not have on its PATH.
         self.installed = box.home / ".local/bin/shimux"
@@ -52,7 +51,7 @@ class Sshd:
             SetEnv {" ".join(f"{name}={value}" for name, value in env.items())}
             ForceCommand exec sh -c '{login}'
         """)
-        process = self.box.start(SSHD, "-D", "-e", "-f", root / "sshd_config", stdin=subprocess.DEVNULL)
+        process = self.box.start(self._program, "-D", "-e", "-f", root / "sshd_config", stdin=subprocess.DEVNULL)
         if not any("Server listening" in line for line in iter(process.stderr.readline, "")):
             return None
         self.box.start("cat", stdin=process.stderr, stdout=subprocess.DEVNULL)

@@ -134,6 +134,9 @@ async def shell_settled(activity: Activity, deadline: float) -> None:
                 # A start-up file asks for a passphrase, or has started another shell that now shows its prompt.
                 if activity.asks_for_secret or terminal.screen.modes.bracketed_paste:
                     until = min(until, terminal.last_output_at + 2 * _NEXT_PROMPT_SECONDS)
+            elif phase == "unmarked" and terminal.offset == shell.state.phase_offset:
+                # The start-up files are done, and the prompt comes next.
+                until, recheck = shell.state.phase_at + _NEXT_PROMPT_SECONDS, False
             elif activity.awaits_shell:
                 until, recheck = activity.last_input.at + _NEXT_PROMPT_SECONDS, False
             elif phase == "prompting" or (phase == "prompt" and terminal.line_mode().canonical):

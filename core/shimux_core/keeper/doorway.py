@@ -85,6 +85,8 @@ class Doorway:
             raise OSError("its directory now belongs to another user")
         if sockets.holds_labels(self._directory):
             sockets.secure_directory(self._directory, create=False)
+        # First, or a file that is deleted just after it came back would go unnoticed.
+        self._watch_directory()
         lock = self._lock()
         try:
             if not self._in_place():
@@ -95,7 +97,6 @@ class Doorway:
                 self._rebound()
         finally:
             os.close(lock)
-        self._watch_directory()
 
     def _lock(self) -> int:
         """The lock that a starting client takes through filelock, which is too big to keep in this process."""

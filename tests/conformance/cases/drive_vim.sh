@@ -1,4 +1,5 @@
 # Editing and saving a file in vim, through a resize.
+# Needs vim.
 printf 'one\ntwo\nthree\n' >notes.txt
 tmux new -d -s ed -x 40 -y 8 'echo before; vim -u NONE -i NONE -N -n notes.txt; tmux wait -S quit; cat'
 eventually shows ed three

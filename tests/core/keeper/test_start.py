@@ -12,6 +12,7 @@ import pytest
 
 from shimux_core.keeper import beacon
 from support.family import is_alive, keeper_of, keepers_for, server_of, until, wait_gone
+from support.installed import installed
 
 
 def test_twenty_clients_from_cold_get_one_server(box):
@@ -119,10 +120,9 @@ def test_everything_ends_and_no_content_stays_on_disk(box, how):
     box.tmux("new", "-d", "cat")
 
 
-@pytest.mark.skipif(not shutil.which("pgrep"), reason="needs pgrep")
 def test_pgrep_finds_the_pid_that_panes_are_told(box):
     pid = box.tmux("new", "-dP", "-F", "#{pid}", "cat").strip()
-    assert pid in box.run("pgrep", "tmux").stdout.split()
+    assert pid in box.run(installed("pgrep"), "tmux").stdout.split()
 
 
 def test_neither_process_goes_by_the_name_of_python_or_uses_the_network(box):

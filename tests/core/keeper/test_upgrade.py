@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from support.family import is_alive, keeper_of, server_of, wait_gone
+from support.installed import installed
 from support.person import Person
 
 PROJECT = Path(__file__).parents[3]
@@ -52,12 +53,11 @@ def install(box, wheel, name="venv"):
         link.symlink_to(environment / "bin/shimux")
 
 
-@pytest.mark.skipif(not shutil.which("vim"), reason="needs vim")
 def test_vim_and_a_shell_carry_on_through_an_upgrade(box, wheel):
     install(box, wheel("900.0.0"))
     box.shimux("new", "-n", "shell")
     box.shimux("exec", "shell", "kept=yes")
-    box.tmux("new", "-d", "-s", "vim", "vim -u NONE -N note")
+    box.tmux("new", "-d", "-s", "vim", f"{installed('vim')} -u NONE -N note")
     box.shimux("wait", "vim", "--screen", "note")
     box.shimux("send", "vim", "ibefore", "--wait-for", "before")
     waiter = box.start("shimux", "wait", "vim", "--exit", "--timeout", "2m")

@@ -1,12 +1,12 @@
 """A shell with our hooks is, to its user, the shell it would have been."""
 
 import os
-import shutil
 
 import pytest
 
 from shimux_core.shells import with_hooks
 from shimux_core.terminal import Launch
+from support.installed import installed
 from support.panes import Pane, program, shell
 
 
@@ -89,7 +89,7 @@ def test_tmux_in_a_login_shell_is_ours(box, name, as_command):
     for file in (".profile", ".zprofile"):
         (box.home / file).write_text("PATH=/usr/bin:/bin\n")
     command = [f"{name} -l"] if as_command else []
-    box.tmux("new", "-d", "-s", "login", *command, env={"SHELL": shutil.which(name)})
+    box.tmux("new", "-d", "-s", "login", *command, env={"SHELL": installed(name)})
     found, _ = Pane(box, "login").exec("command -v tmux")
     assert os.path.realpath(found.strip()) == os.path.realpath(box.bin / "tmux")
 

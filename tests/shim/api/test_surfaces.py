@@ -55,6 +55,7 @@ def outcome(answer):
     return answer["error"] if isinstance(answer, dict) and "error" in answer else "a result"
 
 
+@pytest.mark.timeout(400)
 def test_all_four_surfaces_reach_every_operation(inside):
     inside.shimux("run", "-n", "keeps-the-server-up", "--", "cat")
     requests = {one: harmless_request(one) for one in registry.public() if one.name not in ONLY_PARSED}

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from shimux.cli.completions import script
+from support.installed import installed
 
 COMPLETIONS = Path(__file__).parents[3] / "completions"
 FILES = {"bash": "shimux.bash", "zsh": "_shimux", "fish": "shimux.fish"}
@@ -26,7 +27,7 @@ def test_tab_completes_verbs_options_and_live_sessions(box, shell):
     (box.home / name).write_text(setup + "\n")
     (box.home / ".local/share/fish/generated_completions").mkdir(parents=True)
     box.shimux("run", "-n", "my server", "--", "cat")
-    box.shimux("run", "-n", "sh", "--", shell)
+    box.shimux("run", "-n", "sh", "--", installed(shell))
     for typed, completed in [
         ("shimux captu", "shimux capture"),
         ("shimux server rest", "shimux server restart"),

@@ -2,6 +2,7 @@
 
 import json
 
+from support.installed import installed
 from support.panes import python, shell
 from support.person import PREFIX, Person
 
@@ -46,7 +47,7 @@ def test_nothing_is_spliced_into_a_draft(box):
 
 def test_the_key_that_closed_a_pager_is_no_draft(box):
     pane = shell(box)
-    pane.out("send", "seq 500 | less", "Enter", "--wait-for", "20")
+    pane.out("send", f"seq 500 | {installed('less')}", "Enter", "--wait-for", "20")
     with attach(box, pane) as person:
         person.type("q")
         pane.out("wait", "--command")

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from support.installed import installed
 from support.panes import Pane, program, shell
 
 SHELLS = ["bash", "zsh", "fish", "dash"]
@@ -160,6 +161,7 @@ def test_text_that_a_script_left_on_the_line_is_not_run(box, name):
 
 @pytest.mark.parametrize("inner", ["dash", "bash --norc", "zsh -f", "exec bash --norc"])
 def test_a_shell_started_in_the_shell(box, inner):
+    installed(inner.removeprefix("exec ").split()[0])
     pane = shell(box)
     pane.out("send", inner, "Enter")
     assert pane.exec("x=inner") == ("", 0)

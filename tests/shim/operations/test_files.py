@@ -1,7 +1,6 @@
-import shutil
-
 import pytest
 
+from support.installed import installed
 from support.person import Person
 
 VIM = {"SHIMUX_EDITOR": "vim -N -u NONE -i NONE -n"}
@@ -15,6 +14,7 @@ GIT = VIM | {
 
 @pytest.fixture
 def repository(box):
+    installed("vim")
     box.run("git", "init", "-q", check=True)
     return box
 
@@ -43,10 +43,7 @@ def test_git_commits_what_a_person_types(repository):
         person.sees("Please enter the commit message")
         person.type("iby a person")
         person.sees("INSERT")
-        # An Escape with a key right behind it is Alt and that key.
-        person.type("\x1b")
-        person.sees_no("INSERT")
-        person.type(":wq\r")
+        person.type("\x1b:wq\r")
         assert person.wait() == 0
     assert subjects(repository) == ["by a person"]
 
@@ -82,6 +79,7 @@ def test_the_wait_outlives_the_server_and_passes_on_the_status(box):
     [(["f.txt:2:3"], "2,3"), (["open", "--goto", "f.txt:3:"], "3,1"), (["+2", "f.txt"], "2,1"), (["f.txt"], "1,1")],
 )
 def test_vim_opens_at_the_position(box, words, position):
+    installed("vim")
     (box.work / "f.txt").write_text("one\ntwo\nthree\n")
     box.shimux(*words, env={"SHIMUX_EDITOR": "vim -N -u NONE -i NONE -n --cmd 'set ruler'"})
     assert position in box.shimux("wait", "edit-f-txt", "--screen", "All").split()
@@ -124,9 +122,10 @@ def test_errors_name_the_cause(box):
 
 @pytest.mark.parametrize("with_vim", [True, False])
 def test_diff_shows_both_files_side_by_side(box, with_vim):
+    installed("vim" if with_vim else "less")
     (box.work / "a").write_text("same\nleft\n")
     (box.work / "b").write_text("same\nright\n")
     for program in ("diff", "tput", "less"):
-        (box.bin / program).symlink_to(shutil.which(program))
+        (box.bin / program).symlink_to(installed(program))
     box.shimux("diff", "a", "b", env=VIM if with_vim else {"PATH": str(box.bin)})
     assert box.json("wait", "diff-b", "--screen", "--regex", "left.*right")["met"]

@@ -2,6 +2,7 @@ import hashlib
 
 import pytest
 
+from support.installed import installed
 from support.panes import program, python, shell
 
 RECORDER = """
@@ -152,6 +153,6 @@ def test_no_mouse_mode_no_events(record):
 def test_arrows_and_escape_in_vim(box):
     path = box.work / "arrows.txt"
     path.write_text("one\ntwo\n")
-    pane = program(box, "vim", "--clean", path, options=("--wait-for", "two"))
+    pane = program(box, installed("vim"), "--clean", path, options=("--wait-for", "two"))
     pane.out("send", "Down", "A!", "Escape", "kx", ":wq", "Enter", "--wait-exit")
     assert path.read_text() == "on\ntwo!\n"

@@ -10,11 +10,10 @@ import psutil
 import pytest
 
 import shimux
+from support.installed import installed
 from support.mcp_client import use, with_mcp
 from support.person import DETACH, Person
-from support.sshd import SSHD, Sshd
-
-pytestmark = pytest.mark.skipif(not SSHD, reason="sshd is not installed")
+from support.sshd import Sshd
 
 HOST = ("--host", "far")
 AWKWARD = [
@@ -69,9 +68,7 @@ def terminals():
 
 @pytest.mark.parametrize("shell", ["sh", "bash", "zsh", "fish", "tcsh"])
 def test_arguments_arrive_exactly_whatever_the_login_shell(box, sshd, far, shell):
-    if not shutil.which(shell):
-        pytest.skip(f"{shell} is not installed")
-    sshd.admit(box, f"SetEnv LOGIN_SHELL={shutil.which(shell)}")
+    sshd.admit(box, f"SetEnv LOGIN_SHELL={installed(shell)}")
     record = "import json, sys; json.dump(sys.argv[1:], open('argv', 'w'))"
     box.shimux(*HOST, "run", "-n", shell, "--wait-exit", "--", sys.executable, "-c", record, *AWKWARD)
     assert json.loads((far.home / "argv").read_text()) == AWKWARD
@@ -106,7 +103,7 @@ def test_stdin_goes_only_to_verbs_that_read_it(box, far):
 
 def test_files_land_here_and_start_up_files_do_not_spoil_them(box, sshd, far):
     (far.home / ".zshenv").write_text("echo welcome")
-    sshd.admit(box, "SetEnv LOGIN_SHELL=zsh")
+    sshd.admit(box, f"SetEnv LOGIN_SHELL={installed('zsh')}")
     done = box.run("shimux", *HOST, "run", "-n", "hi", "--wait-exit", "--json", "--", "echo", "hello", check=True)
     assert json.loads(done.stdout)["name"] == "hi" and done.stderr == "welcome\n"
     for verb, name in [("screenshot", "s.png"), ("screenshot", "s.svg"), ("export", "s.cast")]:

@@ -1,9 +1,10 @@
 """Real programs in a split, with the mouse."""
 
 import re
-import shutil
 
 import pytest
+
+from support.installed import installed
 
 LEFT = 61
 """The first column of the right-hand pane."""
@@ -12,8 +13,7 @@ LEFT = 61
 @pytest.fixture
 def beside_a_shell(box, person):
     def start(*command):
-        if not shutil.which(command[0]):
-            pytest.skip(f"{command[0]} is not installed")
+        installed(command[0])
         (box.work / "numbers").write_text("".join(f"line {number} of the file\n" for number in range(1, 201)))
         someone = person("tmux", "new", "cat", ";", "set", "mouse", "on", cols=161, rows=30).is_attached()
         box.tmux("splitw", "-dh", "-l", 161 - LEFT, *command)
