@@ -75,7 +75,8 @@ def check(suite, selection):
         box.shimux("server", "stop")  # Only a server of ours can be stopped so.
         status = run(box, source, ["--cache-clear", "--numprocesses=auto", *selection])
         if status == 1:
-            # Many of the tests allow a shell only a second or two, which a busy machine can miss.
+            # Many of the tests allow a shell only a second or two, which a busy machine can miss. Two of tmuxp's
+            # also misread the terminal's size in a parallel run.
             status = run(box, source, ["--last-failed", *selection])
     failed = failures(source)
     if status not in (0, 1):

@@ -47,9 +47,10 @@ class Upkeep:
             self._rename_soon(window)
 
     def _notice_option(self, change: OptionChange) -> None:
+        """The caller's next command already sees the new name, as in tmux."""
         if change.name.startswith("automatic-rename"):
-            for window in [change.owner] if isinstance(change.owner, Window) else self._world.windows.values():
-                self._rename_soon(window)
+            windows = [change.owner] if isinstance(change.owner, Window) else list(self._world.windows.values())
+            asyncio.get_running_loop().call_soon(self._rename, windows)
 
     def _notice_output(self, pane: Pane) -> None:
         if pane.window not in self._stirred and pane.window.active is pane:
@@ -60,12 +61,17 @@ class Upkeep:
         if window.options.get("automatic-rename"):
             if not self._stirred:
                 loop = asyncio.get_running_loop()
-                loop.call_at(max(loop.time() + _SETTLING_TIME, self._renamed_at + _RENAME_INTERVAL), self._rename)
+                loop.call_at(
+                    max(loop.time() + _SETTLING_TIME, self._renamed_at + _RENAME_INTERVAL), self._rename_stirred
+                )
             self._stirred[window] = None
 
-    def _rename(self) -> None:
-        windows, self._stirred = self._stirred, {}
+    def _rename_stirred(self) -> None:
+        windows, self._stirred = list(self._stirred), {}
         self._renamed_at = asyncio.get_running_loop().time()
+        self._rename(windows)
+
+    def _rename(self, windows: list[Window]) -> None:
         for window in windows:
             if window.alive and window.options.flag("automatic-rename"):
                 template = window.options.text("automatic-rename-format")

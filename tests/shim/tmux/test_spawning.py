@@ -41,3 +41,9 @@ def test_absurd_requests_are_refused_and_change_nothing(box, words, message):
     done = box.run("tmux", *words)
     assert done.returncode == 1 and message in done.stderr
     assert box.tmux("list-panes", "-a", "-F", "#S #{pane_width}x#{pane_height} #{window-size}") == "0 80x24 latest\n"
+
+
+def test_turning_automatic_rename_on_names_the_window_at_once(box):
+    box.tmux("new", "-d", "-n", "given", "cat", ";", "set", "-w", "automatic-rename-format", "pane #D")
+    box.tmux("set", "-w", "automatic-rename", "on")
+    assert box.tmux("display", "-p", "#W") == "pane %0\n"
