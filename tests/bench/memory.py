@@ -47,7 +47,7 @@ def memory(bench):
 
     yield Figure("resident memory with one pane", *settled(), unit="MB", limit=60)
     yield Figure("more for each idle pane", *growth(200, "printf '$ '; exec cat", False), unit="MB", limit=0.3)
-    filled = f"head -n 2100 {write_sample(boxes[0], 'coloured', MB)}; exec cat"
+    filled = f"head -n 2100 '{write_sample(boxes[0], '256 colours', MB)}'; exec cat"
     yield Figure("more for each pane with 2,000 lines of history", *growth(50, filled, True), unit="MB", limit=2)
 
 
@@ -70,7 +70,7 @@ def flat(bench):
     processes, tens = servers_of(box), bench.scaled(100)
     samples = []
     with ThreadPoolExecutor() as pool:
-        finished = pool.submit(feed(box, write_sample(box, "coloured", 10 * MB), tens).read_text)
+        finished = pool.submit(feed(box, write_sample(box, "256 colours", 10 * MB), tens).read_text)
         while not finished.done():
             time.sleep(0.05)
             samples.append(resident(processes))

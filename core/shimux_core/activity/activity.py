@@ -114,7 +114,7 @@ class Activity:
             self._held_keys += data
         else:
             self._follow_draft(data)
-            self.terminal.write(data)
+            self.terminal.write_keys(data)
 
     @contextmanager
     def holding_keys(self) -> Iterator[None]:

@@ -57,8 +57,11 @@ class Registry:
         return (session for session in reversed(self._by_use) if not session.ended)
 
     def note_use(self, session: Session) -> None:
-        """Sets its `activity_at`."""
-        session.activity_at = time.time()
+        """Sets its `activity_at`, to the second if that keeps the order: storing it would slow each keystroke."""
+        now = time.time()
+        if int(now) == int(session.activity_at) and next(reversed(self._by_use), None) is session:
+            return
+        session.activity_at = now
         if session.alive:
             del self._by_use[session]
             self._by_use[session] = None

@@ -30,6 +30,8 @@ class Feed:
         self._journal = journal
         self.pace = Pace()
         self.screen: Screen
+        self.replied = False
+        """Set whenever an answer to the program's query goes into the keeper's queue of input."""
 
     def recover(self, about: dict[str, Any]) -> None:
         """Rebuilds the screen as the last server left it."""
@@ -89,6 +91,7 @@ class Feed:
         if events:
             replies = b"".join([event.data for event in events if isinstance(event, Reply)])
             events = [event for event in events if not isinstance(event, Reply)]
+            self.replied |= bool(replies)
         link.send("fed", self._id, journal.end, self.pace.lead, replies)
         if self.pace.checkpoint_due:
             self.checkpoint()

@@ -86,6 +86,16 @@ class Terminal:
             self._line_begun = 0
             self._queue(data, 0)
 
+    def write_keys(self, data: bytes) -> None:
+        """As `write`, but past the keeper if nothing waits there, which makes a keystroke's echo sooner."""
+        if self._maybe_queued or self.feed.replied:
+            self._maybe_queued, self.feed.replied = self.unread_input(), False
+        if self.running and not self._maybe_queued:
+            self._line_begun = 0
+            with suppress(OSError):
+                data = data[os.write(self._pty, data) :]
+        self.write(data)
+
     async def deliver(self, data: bytes, timeout: float) -> int:
         """Writes input and waits for the pty to take it. Returns how much it took; the rest is withdrawn.
 

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 SERVER_ARGUMENTS = ("-Xutf8", "-m", "shimux.daemon")
+_READ_BYTES = 64 * 1024
+"""A larger buffer would be mapped and unmapped for every read."""
 # Many programs that use the library have SIGPIPE at its default.
 _NO_SIGNAL = getattr(_socket, "MSG_NOSIGNAL", 0)
 
@@ -38,7 +40,7 @@ class Line:
     def fill(self) -> None:
         """Waits for more bytes. Raises ServerLost."""
         try:
-            data = self.peer.recv(wire.OUTPUT_CHUNK_BYTES)
+            data = self.peer.recv(_READ_BYTES)
         except ConnectionError:
             data = b""
         if not data:

@@ -26,6 +26,20 @@ def test_input_reaches_the_program_while_a_person_scrolls(box):
         person.sees("got HELLO")
 
 
+def test_a_persons_keys_do_not_overtake_input_that_is_still_queued(box):
+    source = """
+        heard = b""
+        while b"!" not in heard:
+            heard += hear(64)
+        say(f"{len(heard)} bytes")
+    """
+    pane = python(box, source, raw=True)
+    with attach(box, pane) as person:
+        box.tmux("load-buffer", "-", ";", "paste-buffer", "-t", pane.name, input="x" * 2_000_000)
+        person.type("!")
+        person.sees("2000001 bytes")
+
+
 def test_nothing_is_spliced_into_a_draft(box):
     pane = shell(box)
     pane.exec("true")

@@ -154,6 +154,10 @@ def refresh_client(call: Call) -> None:
     if any(map(call.has, "cLRUD")):
         _pan(call, client)
     elif call.has("l"):
+        if call.args:
+            raise TmuxError(
+                "refresh-client -l cannot send the clipboard to a pane; leave it out, then use paste-buffer"
+            )
         client.request_clipboard()
     else:
         for flag in filter(call.has, "Ff"):
