@@ -47,9 +47,9 @@ def main() -> None:
         from shimux.client.process import die_by
 
         die_by(stop.number if isinstance(stop, Terminated) else _SIGPIPE if isinstance(stop, OSError) else _SIGINT)
-    if "atexit" in sys.modules:
-        sys.exit(status)
-    # Taking the interpreter apart would cost a tenth of the call.
+    if atexit := sys.modules.get("atexit"):
+        atexit._run_exitfuncs()
+    # Taking the interpreter apart would cost a tenth of the call, or more after a cold start's imports.
     os._exit(status)
 
 
