@@ -4,7 +4,9 @@ Tokens are made one at a time, as the parser asks, because a line may use a vari
 """
 
 import re
-from collections.abc import Callable
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -41,6 +43,9 @@ _DIRECTIVES = frozenset({"%if", "%elif", "%else", "%endif", "%hidden"})
 _ESCAPES = dict(zip("abefnrstv", "\a\b\x1b\f\n\r \t\v", strict=True))
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _UNTIL_SPACE = re.compile(r"[^ \t\n]*")
+_SPACES = re.compile(r"[ \t]+")
+_CONTINUATION = re.compile(r"(?<!\\)(?:\\\\)*+\\\n")
+_BARE_WORD = re.compile(r"""[ \t]*+([-\w@.:/][-\w@.:/,+]*+)(?=[ \t\n])""", re.ASCII)
 _ORDINARY = {
     "": re.compile(r"""[^ \t\n;}\\~$'"]+"""),
     '"': re.compile(r'[^\n\\~$"]+'),
@@ -48,33 +53,36 @@ _ORDINARY = {
 }
 
 
-def _join_continued_lines(source: str) -> tuple[str, list[int]]:
-    """The text without its line continuations, and the offsets in it at which another line of the source begins."""
-    pieces, starts, size = [], [], 0
-    *lines, last = source.split("\n")
-    for line in lines:
-        continued = (len(line) - len(line.rstrip("\\"))) % 2
-        pieces.append(line[:-1] if continued else line + "\n")
-        size += len(pieces[-1])
-        starts.append(size)
-    return "".join(pieces) + last, starts
+def _join_continued_lines(source: str) -> tuple[str, Sequence[int]]:
+    """The text without its line continuations, and the offsets in it at which they were."""
+    joins = array("q")
+
+    def drop(match: re.Match[str]) -> str:
+        joins.append(match.end() - 2 * (len(joins) + 1))
+        return match[0][:-2]
+
+    return _CONTINUATION.sub(drop, source) if "\\\n" in source else source, joins
 
 
 class Lexer:
     def __init__(self, source: str, variable: Callable[[str], str], home: Callable[[str], str | None]) -> None:
-        self._text, self._line_starts = _join_continued_lines(source.replace("\r\n", "\n"))
+        self._text, self._joins = _join_continued_lines(source.replace("\r\n", "\n"))
         self._variable, self._home = variable, home
         self._at = 0
-        self._lines_passed = self._substituted = 0
+        self._counted_to = self._newlines = self._substituted = self._steps = 0
         self._after_directive = False
 
     def next(self) -> Token:
         text = self._text
         expects_format, self._after_directive = self._after_directive, False
+        self._step()
+        if bare := _BARE_WORD.match(text, self._at):
+            self._at = bare.end()
+            return self._token(Kind.WORD, bare[1])
         while self._at < len(text):
             char = text[self._at]
             if char in " \t":
-                self._at += 1
+                self._take(_SPACES)
             elif kind := _PUNCTUATION.get(char):
                 token = self._token(kind, char)
                 self._at += 1
@@ -96,11 +104,15 @@ class Lexer:
                 return self._token(Kind.ASSIGNMENT if assigns else Kind.WORD, word)
         return self._token(Kind.END, "")
 
+    def _step(self) -> None:
+        self._steps += 1
+        if self._steps > limits.WORDS:
+            raise self._error(f"too many words, quotes and escapes (limit {limits.WORDS})")
+
     def _line(self) -> int:
-        starts = self._line_starts
-        while self._lines_passed < len(starts) and starts[self._lines_passed] <= self._at:
-            self._lines_passed += 1
-        return self._lines_passed + 1
+        self._newlines += self._text.count("\n", self._counted_to, self._at)
+        self._counted_to = self._at
+        return self._newlines + bisect_right(self._joins, self._at) + 1
 
     def _token(self, kind: Kind, text: str) -> Token:
         return Token(kind, text, self._line())
@@ -131,6 +143,7 @@ class Lexer:
     def _format(self) -> Token:
         text, start, depth = self._text, self._at, 0
         while self._at < len(text) and text[self._at] != "\n":
+            self._step()
             char = text[self._at]
             depth += text.startswith("#{", self._at) - (char == "}")
             self._at += 2 if char == "#" else 1
@@ -149,6 +162,7 @@ class Lexer:
             char = text[self._at]
             if not quote and char in " \t\n;}":
                 break
+            self._step()
             self._at += 1
             if char in "'\"":
                 quote = "" if quote else char
@@ -168,8 +182,7 @@ class Lexer:
 
     def _skip_indent_and_comment(self) -> None:
         """Inside quotes that span lines."""
-        while self._text.startswith((" ", "\t"), self._at):
-            self._at += 1
+        self._take(_SPACES)
         start = self._text[self._at : self._at + 2]
         if start[:1] == "#" and start[1:] not in (",", "#", "{", "}", ":"):
             self._skip_line()

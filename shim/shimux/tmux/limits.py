@@ -21,7 +21,10 @@ FORMAT_STEPS = 100_000
 FORMAT_REPEATS = 10_000
 """The count of `#{R:...}`."""
 
-FORMAT_SIZE = 64 << 20
+FORMAT_LENGTH = 256 << 10
+"""Characters in a format itself. Text with no `#` in it is not held to this."""
+
+FORMAT_SIZE = 8 << 20
 """Characters that one format may produce, counting those on the way to its result."""
 
 FORMAT_JOBS = 256
@@ -35,6 +38,9 @@ ALL_PATTERNS_SECONDS = 2
 
 FILE_SIZE = 4 << 20
 """Bytes in a configuration file."""
+
+WORDS = 500_000
+"""Words, quotes, escapes and line ends in one file or string of commands."""
 
 VARIABLE_TEXT = 16 << 20
 """Characters that `$NAME` may bring into one file or command."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from shimux.tmux.colours import colour_hex, colour_name, colour_value
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Style
-from shimux_core.screen.widths import cells
+from shimux_core.screen.widths import each_cell
 
 __all__ = [
     "Look",
@@ -190,7 +190,7 @@ def _pieces(text: str) -> Iterator[tuple[str, int | None]]:
         elif token.source == "##":
             yield token.source, 1
         else:
-            yield from cells(token.shown)
+            yield from each_cell(token.shown)
 
 
 def _is_simple(text: str) -> bool:

@@ -11,6 +11,8 @@ class Switches(NamedTuple):
     """The defaults are a terminal's own."""
 
     alternate_screen: bool = False
+    drawn_over: bool = False
+    """The client fills the ordinary screen, for want of an alternate one, and so clears it on leaving."""
     application_cursor: bool = False
     application_keypad: bool = False
     bracketed_paste: bool = False
@@ -71,5 +73,5 @@ def undo(switches: Switches) -> str:
     rest = switches._replace(
         application_cursor=False, application_keypad=False, bracketed_paste=False, focus_events=False, mouse_tracking=0
     )
-    margins = "\x1b[r" if switches.alternate_screen else ""
-    return _ALWAYS_UNDONE + margins + transition(rest, Switches())
+    screen = "\x1b[r\x1b[H\x1b[2J" if switches.drawn_over else "\x1b[r" if switches.alternate_screen else ""
+    return _ALWAYS_UNDONE + screen + transition(rest, Switches())

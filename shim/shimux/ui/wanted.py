@@ -28,6 +28,7 @@ def wanted_switches(client: TerminalClient, title: str | None) -> Switches:
     shape = chosen or (style != "default" and OPTIONS["cursor-style"].choices.split().index(style))
     return Switches(
         alternate_screen="alternate" in features,
+        drawn_over="alternate" not in features,
         application_cursor=True,
         application_keypad=True,
         bracketed_paste=True,
@@ -50,6 +51,7 @@ def native_switches(client: TerminalClient, alternate_screen: bool) -> Switches:
     wanted = wanted_switches(client, screen.title)
     return wanted._replace(
         alternate_screen=alternate_screen and wanted.alternate_screen,
+        drawn_over=alternate_screen and wanted.drawn_over,
         application_cursor=modes.application_cursor,
         application_keypad=modes.application_keypad,
         focus_events=modes.focus_events,

@@ -104,6 +104,16 @@ def scene_confirm_before(stage):
     stage.look("escaped")
 
 
+def scene_confirm_before_expands_a_string_but_not_braces(stage):
+    stage.run("""bind a confirm -p string? 'set @a "#S"'; bind b confirm -p braces? { set @b "#S" }""")
+    stage.run("set status-left '#{@a} #{@b} '; set status-left-length 30")
+    for key in "ab":
+        stage.type("\x02" + key)
+        stage.look("asked " + key)
+        stage.type("y")
+        stage.look("confirmed " + key)
+
+
 def scene_message_resized(stage):
     stage.run("display 'a message that is longer than the narrow terminal #[align=right]end'")
     stage.look("wide")

@@ -78,9 +78,10 @@ def test_commands_that_start_themselves_are_stopped(box, text, message):
         ("A=x\n" + "A=$A$A\n" * 26, ":25: too much text from variables (limit 16777216 characters)"),
         ("if -F 1 {" * 65 + "}" * 65, ":1: too many nested blocks (limit 64)"),
         ("#" * (4 << 20) + "\n", ": file too large (limit 4194304 bytes)"),
+        ("send" + " a" * 500_000, ":1: too many words, quotes and escapes (limit 500000)"),
         ("many\n" * 2000, ":101: too many commands (limit 100000)"),
     ],
-    ids=["variables", "blocks", "size", "aliases"],
+    ids=["variables", "blocks", "size", "words", "aliases"],
 )
 def test_a_file_past_a_limit_is_refused(box, text, message):
     (box.work / "big.conf").write_text(text)

@@ -96,13 +96,17 @@ def test_a_value_is_not_expanded_again(tmux):
         ("#{?pid," * 3000 + "}" * 3000, "format nested too deeply (limit 100)"),
         ("#{W:" * 30 + "}" * 30, "format takes too many steps (limit 100000)"),
         ("#{R:a,10001}", "repeat count too large (limit 10000)"),
-        ("#{R:#{R:#{R:a,10000},10000},10000}", "format too long (limit 67108864 characters)"),
-        ("#{p99999999999:pid}", "format too long (limit 67108864 characters)"),
+        ("#{R:#{R:#{R:a,10000},10000},10000}", "format too long (limit 8388608 characters)"),
+        ("#{p99999999999:pid}", "format too long (limit 8388608 characters)"),
+        ("#{@big}" * 10000, "format too long (limit 8388608 characters)"),
+        ("#{n:@big}" * 10000, "format too long (limit 8388608 characters)"),
+        ("#{E:#{R:#{R:##S,100},10000}}", "format too long to expand (limit 262144 characters)"),
         ("#{m/r:^(a|aa)+\\1$,#{R:a,200}b}", "regular expression too slow (limit 0.25 s)"),
     ],
-    ids=["self", "deep", "loops", "repeat", "repeats", "padding", "regex"],
+    ids=["self", "deep", "loops", "repeat", "repeats", "padding", "copies", "readings", "length", "regex"],
 )
 def test_runaway_formats_are_stopped(tmux, template, message):
+    tmux.tmux("set", "-gF", "@big", "#{p10000:pid}")
     done = tmux.run("tmux", "set", "-g", "@self", "#{E:@self}#{E:@self}", ";", "display", "-p", template)
     assert (done.returncode, done.stdout, done.stderr) == (1, "", message + "\n")
 

@@ -206,6 +206,14 @@ def test_detaching_others_and_replacing_the_client(box, person):
     third.sees("[detached and SIGHUP (from session main)]\nhung up")
 
 
+def test_without_an_alternate_screen_leaving_clears_the_terminal(box, person):
+    box.tmux("new", "-d", "-s", "main", "echo inside; cat", ";", "set", "-ga", "terminal-overrides", ",*:smcup@:rmcup@")
+    someone = person("tmux", "attach")
+    someone.sees("inside")
+    box.tmux("detach")
+    assert (someone.wait(), someone.text.strip()) == (0, "[detached (from session main)]")
+
+
 def test_attaching_updates_the_environment_and_fires_hooks(box, person):
     box.tmux("new", "-d", "-s", "main", "cat")
     for hook in ("client-attached", "client-resized", "client-detached"):

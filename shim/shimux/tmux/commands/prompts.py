@@ -64,7 +64,8 @@ def _first_name(template: Word) -> str:
 
 
 def confirm_before(call: Call) -> Waiting | None:
-    client, commands, key = call.target_client, call.commands(0), call.get("c")
+    client, word, key = call.target_client, call.statement.args[0], call.get("c")
+    commands = call.commands(call.expand(word, call.current or client.target) if isinstance(word, str) else word)
     key = "y" if key is None else key
     if not (len(key) == 1 and " " <= key <= "~"):
         raise TmuxError("invalid confirm key")

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from shimux.tmux import limits
+from shimux.tmux.errors import TmuxError
 from shimux.tmux.formats import scan
 from shimux.tmux.formats.context import Context
 from shimux.tmux.formats.lookup import compile_lookup
@@ -46,6 +48,8 @@ def _compile_plain(template: str) -> Expander:
 
 
 def _compile_without_time(template: str) -> Expander:
+    if len(template) > limits.FORMAT_LENGTH and "#" in template:
+        raise TmuxError(f"format too long to expand (limit {limits.FORMAT_LENGTH} characters)")
     parts: list[Expander] = []
     literal: list[str] = []
     for piece in _pieces(template):
@@ -58,7 +62,13 @@ def _compile_without_time(template: str) -> Expander:
         parts.append(constant(text))
     if len(parts) == 1:
         return parts[0]
-    return lambda context: "".join([part(context) for part in parts])
+
+    def expand(context: Context) -> str:
+        texts = [part(context) for part in parts]
+        context.handle(sum(map(len, texts)))
+        return "".join(texts)
+
+    return expand
 
 
 _compile_cached = lru_cache(maxsize=1024)(_compile)
@@ -78,7 +88,7 @@ def strftime(template: str, when: float) -> str:
 
 def _pieces(template: str) -> Iterator[str | Expander]:
     at = 0
-    style_end = -1
+    style_end, last_bracket = -1, template.rfind("]")
     while (mark := template.find("#", at)) >= 0:
         yield template[at:mark]
         char, at = template[mark + 1 : mark + 2], mark + 2
@@ -102,16 +112,22 @@ def _pieces(template: str) -> Iterator[str | Expander]:
             if template.startswith("[", at):
                 # Styles, escaped or not, are left whole for whoever draws the text.
                 yield template[mark:at]
-                style_end = scan.find(template, "]", at)
+                if style_end < at < last_bracket:
+                    style_end = scan.find(template, "]", at)
             else:
                 pairs = (at - mark) // 2
                 yield "#" * pairs
                 at = mark + 2 * pairs
         elif char in _SHORT_NAMES and mark > style_end:
-            yield _compile_braces(_SHORT_NAMES[char])
+            yield _compile_short_name(char)
         else:
             yield char if char in (",", "}") else "#" + char
     yield template[at:]
+
+
+@cache
+def _compile_short_name(letter: str) -> Expander:
+    return _compile_braces(_SHORT_NAMES[letter])
 
 
 def _compile_braces(text: str) -> Expander:

@@ -81,6 +81,8 @@ class Context:
             raise too_deep()
         self.depth += 1
         try:
+            if "#" not in template and not self.time:
+                return template if self.depth == 1 else self.spend(template)
             return self.spend(compile_format(template)(self))
         except RecursionError:
             raise too_deep() from None
@@ -90,12 +92,16 @@ class Context:
     def spend(self, text: str, times: int = 1) -> str:
         """Counts one step that is about to produce the text that many times over."""
         self._steps += 1
-        self._size += len(text) * times
         if self._steps > limits.FORMAT_STEPS:
             raise TmuxError(f"format takes too many steps (limit {limits.FORMAT_STEPS})")
+        self.handle(len(text) * times)
+        return text
+
+    def handle(self, characters: int) -> None:
+        """Counts text that is about to be copied or read through."""
+        self._size += characters
         if self._size > limits.FORMAT_SIZE:
             raise TmuxError(f"format too long (limit {limits.FORMAT_SIZE} characters)")
-        return text
 
     def before_pattern(self) -> None:
         """Many patterns that each stay under their own limit could still stall the server."""

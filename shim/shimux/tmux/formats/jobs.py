@@ -88,6 +88,10 @@ class Jobs:
             await shell.finish(take)
             if partial or not any_line:
                 self._update(job, shell, partial)
+            # Only a command that keeps printing is held to one redraw a second.
+            if self._announcement:
+                self._announcement.cancel()
+                self._announce()
         finally:
             self._running -= 1
             if job.shell is shell:
@@ -97,6 +101,8 @@ class Jobs:
         line = data.removesuffix(b"\r").decode(errors="surrogateescape")
         if job.shell is shell and line != job.line:
             first, job.line = job.line is None, line
+            if first and self._announcement:
+                self._announcement.cancel()
             if first or not self._announcement:
                 loop = asyncio.get_running_loop()
                 self._announcement = loop.call_at(0 if first else self._announced + 1, self._announce)

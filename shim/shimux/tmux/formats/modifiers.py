@@ -41,6 +41,7 @@ def compile_modified(modifiers: list[Modifier], text: str) -> Expander:
     def expand(context: Context) -> str:
         value = source(context)
         for apply in filters:
+            context.handle(len(value))
             value = apply(context, value)
         return value
 
@@ -193,6 +194,7 @@ def _variable(given: Arguments, name: str) -> Lookup:
         value = lookup(context)
         if value is None:
             return None
+        context.handle(len(value))
         if "t" in given:
             return _time(value, _argument(given["t"], 0, context), given["t"][1:], context)
         if "b" in given:
