@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ State = Literal["exited", "needs_input", "working", "idle"]
 QUIET = 0.5
 """Seconds without output or input after which a pane counts as idle."""
 _REMAINS = 4 << 20
+_QUESTION = re.compile(r"(?i)[:：?>]\s*$|pass(?:word|phrase)")
 
 
 class Remains:
@@ -156,12 +158,25 @@ class Activity:
         return not (self._draft_is_keystrokes and last.draft_serial != self.shell.state.serial)
 
     @property
-    def asks_for_secret(self) -> bool:
+    def hides_input(self) -> bool:
         """The terminal reads whole lines without showing them. Line editors switch off both."""
         if self.terminal.exit or self.released:
             return False
         canonical, echo = self.terminal.line_mode()
         return canonical and not echo and self.shell.state.announced is None
+
+    @property
+    def asks_for_secret(self) -> bool:
+        """Input is hidden, and wanted: a program may also turn echo off just to keep its display tidy."""
+        terminal = self.terminal
+        if not self.hides_input:
+            return False
+        if terminal.is_being_read() is not False:
+            return True
+        # A program that waits in select or poll is known only by its question.
+        cursor = terminal.screen.cursor
+        fresh = cursor.x > 0 and terminal.offset > self.last_input.offset
+        return fresh and _QUESTION.search(terminal.screen.text(cursor.y, cursor.y)) is not None
 
     @property
     def awaits_shell(self) -> bool:
@@ -206,7 +221,12 @@ class Activity:
         screen = terminal.screen
         last.on_alternate = screen.modes.alternate_screen
         self.screen_before = screen.text(join=True) if last.on_alternate else None
-        last.note(text, terminal.offset, screen.cursor.x, self._echoer(), already_shown=already_shown)
+        cursor = screen.cursor
+        last.note(text, terminal.offset, cursor.x, self._echoer(), already_shown=already_shown)
+        if last.echoer != "program" or last.on_alternate or not last.column:
+            last.prompt = ""
+        elif last.echo_from == last.offset:
+            last.prompt = screen.text(cursor.y, cursor.y).rstrip() + " "
 
     def _echoer(self) -> Echoer:
         if self.shell.state.phase in ("prompt", "continuation"):

@@ -45,6 +45,8 @@ class LastInput:
     draft_serial: int = 0
     person_at: float = 0.0
     whole_text: str = transient(default="")
+    prompt: str = transient(default="")
+    """The row at which a line editor other than a shell's with hooks was typed to."""
 
     @property
     def burst(self) -> str:

@@ -132,7 +132,7 @@ async def shell_settled(activity: Activity, deadline: float) -> None:
             if phase == "starting":
                 until, recheck = shell.state.started_at + FIRST_PROMPT_SECONDS, False
                 # A start-up file asks for a passphrase, or has started another shell that now shows its prompt.
-                if activity.asks_for_secret or terminal.screen.modes.bracketed_paste:
+                if activity.hides_input or terminal.screen.modes.bracketed_paste:
                     until = min(until, terminal.last_output_at + 2 * _NEXT_PROMPT_SECONDS)
             elif phase == "unmarked" and terminal.offset == shell.state.phase_offset:
                 # The start-up files are done, and the prompt comes next.

@@ -97,7 +97,7 @@ def _shows_prompt(activity: Activity) -> bool:
     line = screen.text(screen.cursor.y, screen.cursor.y).strip()
     if not screen.cursor.x or activity.terminal.unread_input():
         return False
-    return line != ">" and not line.endswith((":", "?", "]")) and not activity.asks_for_secret
+    return line != ">" and not line.endswith((":", "?", "]")) and not activity.hides_input
 
 
 def _interactive_shell(pid: int) -> str | None:

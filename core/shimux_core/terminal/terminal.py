@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import os
+import sys
 import termios
 import time
 from contextlib import suppress
@@ -152,6 +153,21 @@ class Terminal:
     def unread_input(self) -> int:
         """The bytes that wait for the program to read them, not counting an unfinished line in canonical mode."""
         return int(self._link.request("queued", self.id)) if self.running else 0
+
+    def is_being_read(self) -> bool | None:
+        """Whether a process is blocked in reading the terminal, as opposed to polling it. None if that is not known."""
+        if sys.platform != "linux" or not self.running:
+            return None
+        # A reader holds a lock of the line discipline while it sleeps, so even a read of nothing would block.
+        try:
+            fd = os.open(self.tty, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+            try:
+                os.read(fd, 0)
+            finally:
+                os.close(fd)
+        except OSError as error:
+            return isinstance(error, BlockingIOError) or None
+        return False
 
     def foreground_pid(self) -> int | None:
         """The leader of the foreground process group; None when there is no program."""

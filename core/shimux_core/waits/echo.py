@@ -18,6 +18,7 @@ _PROMPT = re.compile(r"(?:[$#%>❯›»λ➜]|\.\.\.:?|\([A-Za-z+]+\)|\]:)[ \xa0
 _FULL_SCREEN_PROMPT = re.compile(rf"^[:/?]|{_PROMPT.pattern}")
 _LINES_KEPT = 32
 _LONGEST_PROMPT = 1024
+_RECOGNISED = 16
 
 
 class Echo:
@@ -67,6 +68,36 @@ class Echo:
             if _shows(line, typed, start, final) and not line[start + len(typed) : start + len(typed) + 1].strip():
                 return start
         return None
+
+
+class NextPrompt:
+    """For a wait whose pattern is found in the line editor's prompt at which the input was typed.
+
+    That prompt shows again whenever the editor redraws, and before each line that was typed ahead. The answer is the
+    one that follows the last line's echo.
+    """
+
+    def __init__(self, lines: list[str]) -> None:
+        self.echoed = False
+        self._last = re.compile(re.escape(lines[-1][-_RECOGNISED:]) + r" *\n" if lines[-1] else r"\n")
+        """A line that was recalled with keys is known only by its end."""
+        self._echo = Echo()
+        self._echo.remember(filter(None, lines[-_LINES_KEPT:]))
+
+    def after_echo(self, before: str, text: str) -> str:
+        """What of these whole lines follows the last echo. `before` is the old beginning of the first."""
+        if self.echoed:
+            return text
+        found = self._last.search(before + text)
+        self.echoed = found is not None
+        return text[found.end() - len(before) :] if found else ""
+
+    def is_echo(self, line: str) -> bool:
+        return self._echo.hide_behind_prompts(line) != line
+
+
+def ends_in_prompt(row: str) -> bool:
+    return any(prompt.end() == len(row) for prompt in _PROMPT.finditer(row))
 
 
 def _shows(line: str, typed: str, start: int, final: bool) -> bool:

@@ -14,10 +14,11 @@ import time
 from collections import Counter, deque
 from typing import TYPE_CHECKING
 
+from shimux_core.shells.foreground import SETTLE
 from shimux_core.shells.marks import Mark, MarkScanner
 from shimux_core.transcript.pages import SLICE
 from shimux_core.transcript.plain import PlainText
-from shimux_core.waits.echo import Echo
+from shimux_core.waits.echo import Echo, NextPrompt, ends_in_prompt
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -37,6 +38,8 @@ class OutputSearch:
         self._plain = PlainText(activity.terminal.screen.cols, since.column, keep_overwritten=True)
         self._marks = MarkScanner(activity.shell.state.token, self._offset)
         self._echo = Echo()
+        self._next_prompt: NextPrompt | None = None
+        self._settles_at = math.inf
         self._inputs = deque([since])
         self._last_input_at = since.at
         self._prepared = self._begun = False
@@ -57,7 +60,7 @@ class OutputSearch:
     def due(self) -> float:
         """When to advance even if there is no new output."""
         if self._held is None or not self._hold_is_a_guess:
-            return math.inf
+            return self._settles_at
         return min(self._activity.terminal.last_output_at, self._held_at + 1) + _TYPED_AHEAD_SECONDS
 
     def note_input(self, _: object = None) -> None:
@@ -73,6 +76,8 @@ class OutputSearch:
         if not self._prepared:
             self._prepared = True
             await self._learn(self._since, self._since.burst)
+            await self._learn_prompt(self._since)
+        self._settles_at = math.inf
         end, allowance = activity.journal.end, SLICE
         while True:
             while self._inputs and self._inputs[0].offset <= self._offset:
@@ -99,6 +104,11 @@ class OutputSearch:
         self._echo.remember(await self._matching_lines(f"{typed.earlier}\n{typed.burst}"))
         if typed.echoer == "terminal" or (typed.echoer == "program" and typed.column and not typed.on_alternate):
             self._echo.expect(await self._matching_lines(fresh), anywhere=typed.echoer == "terminal")
+
+    async def _learn_prompt(self, typed: LastInput) -> None:
+        submitted = typed.submitted_at == typed.offset and typed.burst.endswith("\n")
+        if submitted and ends_in_prompt(typed.prompt) and await self._pattern.find(typed.prompt):
+            self._next_prompt = NextPrompt([line.strip() for line in typed.burst[:-1].split("\n")])
 
     async def _matching_lines(self, typed: str) -> list[str]:
         """Only typed text that the pattern finds could be taken for the answer."""
@@ -162,8 +172,17 @@ class OutputSearch:
             return None
         if self._at_prompt and self._activity.has_draft:
             text = re.sub(r"[^\r\n]*\r", "", text) if "\r" in text else text
+        if (prompt := self._next_prompt) and not prompt.echoed:
+            before, self._before = self._before, ""
+            rest = prompt.after_echo(before, text)
+            self._without_echo(before + text.removesuffix(rest))
+            text = rest
         window = self._searched + text.replace("\r", "\n")
         spans = await self._search(window)
+        if prompt and spans:
+            text = re.sub(r"[^\r\n]+", lambda line: "" if prompt.is_echo(line[0]) else line[0], text)
+            window = self._searched + text.replace("\r", "\n")
+            spans = await self._search(window)
         if self._echo and (spans or self._before):
             window = self._searched + self._without_echo(text)
             spans = await self._search(window)
@@ -200,9 +219,24 @@ class OutputSearch:
             return None
         if line := self._plain.open_line:
             window = self._searched + (self._hide(line, final=False) if self._echo else line)
-            if spans := await self._search(window):
+            if (spans := await self._search(window)) and not self._may_be_typed_on(line):
                 return line_of(window, spans[0])
         return await self._search_screen() if activity.terminal.screen.modes.alternate_screen else None
+
+    def _may_be_typed_on(self, line: str) -> bool:
+        """Whether the open line may be a prompt that is taking the input, and not the one that answers it."""
+        prompt, since, terminal = self._next_prompt, self._since, self._activity.terminal
+        if not prompt:
+            return False
+        if prompt.is_echo(line) or (not prompt.echoed and not ends_in_prompt(line.rstrip() + " ")):
+            return True
+        if terminal.exit or (prompt.echoed and since.burst[-since.fresh :].count("\n") == 1):
+            return False
+        remaining = SETTLE - self._activity.quiet_for
+        if remaining <= 0 and not terminal.unread_input() and terminal.journal.written == self._offset:
+            return False
+        self._settles_at = time.time() + (remaining if remaining > 0 else SETTLE)
+        return True
 
     async def _search_screen(self) -> str | None:
         """Such a program writes only the cells that change, so new text need not be in its output in one piece."""

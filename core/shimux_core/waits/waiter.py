@@ -51,6 +51,9 @@ async def _first_ending(condition: Condition, watch: Watch, deadline: float) -> 
         if now >= deadline:
             return Ending(False, "timeout")
         looks = [now + delay - quiet_for for delay in (_SECRET_AT_PROMPT, _SECRET_UNPROMPTED) if quiet_for < delay]
+        if not looks and activity.hides_input:
+            # Nor does any tell that it has begun to read.
+            looks = [now + _SECRET_UNPROMPTED]
         await watch.pause(deadline, frame_due or condition.due, *looks)
 
 

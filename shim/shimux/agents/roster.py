@@ -80,7 +80,7 @@ class Agent:
 
     def takes_enter_after(self, text: str) -> bool:
         """Enter would submit that text, not answer a question or run a command. The text may read like a question."""
-        if not self.has_keyboard or self.activity.asks_for_secret:
+        if not self.has_keyboard or self.activity.hides_input:
             return False
         return not self.asks or (_found(self.kind.asking, text) and self.shows_before_cursor(text))
 

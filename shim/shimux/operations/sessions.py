@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shimux.operations.context import Context
 from shimux.operations.declare import (
@@ -63,6 +64,15 @@ def _listed(context: Context, request: TreeRequest) -> list[tuple[Session, Liste
     return sorted(found, key=lambda pair: (pair[1].project is None, pair[1].project or ""))
 
 
+def _none(request: TreeRequest) -> list[Any]:
+    """With no server there are no sessions, but a project's name can still be mistyped. Runs in the caller."""
+    if request.project is not None:
+        from shimux.projects import catalogue
+
+        catalogue.find(catalogue.load(os.environ), request.project, request.project)
+    return []
+
+
 def list_rows(request: ListRequest, sessions: Sequence[Listed]) -> list[tuple[str, ...]]:
     """With a heading first."""
     rows = [("PROJECT", "NAME", "ID", "STATE", "PID", "SIZE", "DIRECTORY", "COMMAND")]
@@ -78,7 +88,7 @@ def _show_list(request: ListRequest, sessions: list[Listed]) -> Shown:
     return Shown(table(list_rows(request, sessions))) if sessions else Shown(err=NO_SESSIONS)
 
 
-@operation("ls", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_list, without_server=lambda _: [])
+@operation("ls", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_list, without_server=_none)
 def ls(context: Context, request: ListRequest) -> list[Listed]:
     """List the sessions, oldest first.
 
@@ -120,7 +130,7 @@ def _branches(session: SessionTree) -> Iterator[str]:
             yield f"{branch} {'  '.join(facts)}"
 
 
-@operation("tree", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_tree, without_server=lambda _: [])
+@operation("tree", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_tree, without_server=_none)
 def tree(context: Context, request: TreeRequest) -> list[SessionTree]:
     """List the sessions with their windows and panes."""
     return [

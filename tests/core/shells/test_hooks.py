@@ -58,6 +58,15 @@ def test_bash_is_as_it_would_be(box):
     assert "shimux" not in history
 
 
+def test_the_prompt_command_sees_what_the_command_left(box):
+    (box.home / ".bashrc").write_text("PROMPT_COMMAND='seen=\"$? ${PIPESTATUS[*]} $_\"; echo noise'\n")
+    pane = program(box, "bash")
+    for change in [":", 'PROMPT_COMMAND+="; true"', 'PROMPT_COMMAND="$PROMPT_COMMAND; true # note"', "set -x"]:
+        assert pane.exec(change) == ("", 0)
+        assert pane.exec("{ set +x; } 2>&-; : word; (exit 2) | (exit 3)") == ("", 3)
+        assert pane.exec("echo $seen") == ("3 2 3 word\n", 0)
+
+
 @pytest.mark.parametrize("rc", ["readonly PROMPT_COMMAND=true", "set +o emacs", "exec dash", "set -u -o vi"])
 def test_exec_works_whatever_the_rc_file_does(box, rc):
     (box.home / ".bashrc").write_text(f"{rc}\n")

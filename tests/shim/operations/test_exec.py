@@ -63,6 +63,9 @@ def test_awkward_scripts(box, name):
 
     unclosed = pane.json("exec", "echo 'never closed")
     assert (unclosed["outcome"], unclosed["exit_code"]) == (("finished", 2) if name == "dash" else ("incomplete", None))
+    if name == "fish":
+        assert pane.json("exec", "echo a \\")["outcome"] == "incomplete"
+        assert pane.exec("echo a\\\\") == ("a\\\n", 0)
     assert pane.exec("echo next") == ("next\n", 0)
     assert pane.exec("sleep 100 &")[1] == 0
 

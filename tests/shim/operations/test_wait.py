@@ -167,6 +167,49 @@ def test_a_password_prompt_ends_the_wait(box):
     assert pane.json("type", "length", "--enter", "--wait-for", "length")["matched_line"] == "length 6"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a terminal is being read")
+def test_echo_off_is_no_question_until_the_terminal_is_read(box, gate):
+    pane = program(box, "sh", "-c", f"stty -echo; printf 'building '; cat {gate}; read x", options=("--wait-for", "bu"))
+    assert pane.json("wait", "--idle", "--idle-time", "200ms")["outcome"] == "idle"
+    assert pane.json("status")["needs_input"] == []
+    waiting = pane.start("wait", "never")
+    gate.write_text("")
+    assert waiting.wait() == 3
+
+
+def test_a_password_prompt_that_polls_ends_the_wait(box):
+    pane = python(box, "os.system('stty -echo'); say('PIN: '); select.select([0], [], [])")
+    assert pane.json("wait", "never")["outcome"] == "needs_input"
+
+
+def test_the_prompts_of_lines_typed_ahead_do_not_match(box, gate):
+    pane = program(box, sys.executable, "-q", options=("--env", "PYTHON_BASIC_REPL=1", "--wait-for", ">>>"))
+    pane.out("type", f"def f():\n    return 42\n\n\nopen('{gate}').read(); f()", "--enter")
+    assert pane.times_out(">>>")
+    gate.write_text("")
+    assert pane.json("wait", ">>>")["screen"].endswith("\n42\n>>>")
+
+
+@pytest.mark.parametrize("key", ["select 42", "Up"])
+def test_a_redrawn_prompt_does_not_match(box, gate, key):
+    pane = python(
+        box,
+        rf"""
+        say("db> "); line = "select 42"
+        while b"\r" not in hear(): pass
+        for end in range(len(line) + 1): say("\r\x1b[Kdb> " + line[:end])
+        say("\r\n"); open("{gate}").read(); say("42\r\ndb> \r\nlater\r\n"); hear()
+        """,
+        raw=True,
+    )
+    pane.out("wait", "db>")
+    pane.out("send", key, "Enter")
+    assert pane.times_out("db>")
+    gate.write_text("")
+    pane.out("wait", "later")
+    assert pane.json("wait", "db>")["matched_line"] == "db>"
+
+
 def test_a_line_editor_is_no_password_prompt(box):
     pane = shell(box)
     assert pane.json("wait", "--idle", "--idle-time", "200ms")["outcome"] == "idle"

@@ -117,3 +117,10 @@ def test_sessions_are_grouped_by_project_with_its_worktrees(box, app):
     assert headings == ["app", "vendor", "(no project)"]
     assert box.shimux("ls", "-q", "--project", ".") == "app-x\n"
     assert [one["sessions"] for one in box.json("repo", "ls")] == [["app-x"], ["deep"]]
+
+
+@pytest.mark.parametrize("verb", ["ls", "tree"])
+def test_a_mistyped_project_is_an_error_without_a_server(box, verb):
+    box.shimux("repo", "add", "-n", "app", box.home)
+    assert box.json(verb, "--project", "app") == []
+    assert box.json(verb, "--project", "ap")["error"]["code"] == "not_found"

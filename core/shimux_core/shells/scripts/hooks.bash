@@ -82,13 +82,18 @@ __shimux_prompt() {
 # Assigning to PROMPT_COMMAND replaces only its first element, so the last one survives and mends the rest.
 __shimux_install() {
     [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}} != *r* ]] || return 0
-    local end='{ __shimux_end "$_" && :; } 2>/dev/null' start='$({ __shimux_start; } 2>/dev/null)'
+    # Any command before the user's would replace PIPESTATUS, so the hook runs in a redirection that changes nothing.
+    local open=$'{ # shimux\n' close=$'\n} >&$({ __shimux_end && :; } 2>/dev/null)$((__shimux_ended = 1))'
+    local start='$({ __shimux_start; } 2>/dev/null)'
     local tag=$__shimux_token'.${__shimux_serial}' first=${PROMPT_COMMAND-}
     builtin shopt -q promptvars || start='\e]133;C;shimux='$__shimux_token'\a' tag=$__shimux_token
     local more='\[\e]133;S;shimux='$tag';at=continuation\a\]'
     [[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
     [[ ${PS2-} == *"$more"* ]] || PS2=${PS2-}$more
-    [[ ! $first || $first == "$end"* ]] || PROMPT_COMMAND[0]=$end$'\n'${first//"$end"/:}
+    if [[ $first == *[![:space:]]* && $first != "$open"* ]]; then
+        first=${first//"$open"/}
+        PROMPT_COMMAND[0]=$open${first//"$close"/}$close
+    fi
     PROMPT_COMMAND[1000]='{ __shimux_prompt; } 2>/dev/null'
     # A shell started from this one has none of these functions.
     builtin export -n PS0 PS2

@@ -48,7 +48,8 @@ function __shimux_submit
     string match -qr -- '(?s)\x{2063}(?<script>.*)\x{2063}' $line; or return
     commandline -r -- (string replace -a -- \u2064 \t $script | string collect)
     commandline --is-valid 2>/dev/null
-    if test $status = 2
+    # After a last backslash, too, fish would wait for another line.
+    if test $status = 2; or string match -qr -- '(?m)^[^#\n]*(?<!\x5c)(\x5c\x5c)*\x5c\z' $script
         __shimux_mark S ';at=continuation'
     else
         set -g __shimux_submitted
