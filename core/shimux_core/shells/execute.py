@@ -232,6 +232,9 @@ async def _complaint(activity: Activity, typed: Typed) -> Page:
     data = journal.read(start, end - start)
     cut = data.rfind(b"\x1b[?2004l")
     page = await read_plain(activity, start + (cut if cut >= 0 else data.find(b"\n") + 1), end, continues=False)
+    if activity.shell.state.name == "fish" and not page.text.startswith("fish: "):
+        # fish 3 does not show where its drawing of the script ends.
+        page.text = page.text[page.text.find("\nfish: ") + 1 :]
     page.text = page.text.lstrip("\n").rstrip(" ")
     return page
 

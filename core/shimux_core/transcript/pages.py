@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from shimux_core.transcript.plain import PlainText
+from shimux_core.transcript.redrawn import RedrawnText
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -35,9 +36,10 @@ async def read_plain(
     """The text between two offsets, or its first so many lines, or about so many bytes of it.
 
     If it `continues` earlier pages, they all add up to the whole text: a line that was given out unfinished goes on
-    where it stopped, or, if it was redrawn since, comes again as a new line.
+    where it stopped, or, if it was redrawn since, comes again as a new line. Otherwise redrawn rows come once.
     """
-    plain = PlainText(activity.terminal.screen.cols)
+    screen = activity.terminal.screen
+    plain = PlainText(screen.cols) if continues else RedrawnText(screen.cols, screen.rows)
     shown = _catch_line(activity, plain, cursor) if continues else ""
     parts, dropped, taken, counted = [], 0, 0, 0
     while cursor < end and (lines is None or counted < lines):
@@ -63,7 +65,7 @@ async def read_plain(
         cursor, taken = cursor + len(data), taken + len(data)
         if cursor < end:
             await asyncio.sleep(0)
-    text = _beyond(shown, "".join(parts) + plain.open_line)
+    text = _beyond(shown, "".join(parts) + plain.rest())
     return Page(text, cursor - min(plain.held, taken), dropped, cursor < end)
 
 

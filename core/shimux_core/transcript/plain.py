@@ -76,6 +76,10 @@ class PlainText:
         finished, self._out = "".join(self._out), []
         return finished
 
+    def rest(self) -> str:
+        """What `feed` has not returned, for when there is no more output."""
+        return self.open_line
+
     def _complete_part(self, data: bytes) -> bytes:
         skipped = self._held_count - len(self._held)
         data, self._held, self._held_count = self._held + data, b"", 0

@@ -64,6 +64,7 @@ def test_awkward_scripts(box, name):
     unclosed = pane.json("exec", "echo 'never closed")
     assert (unclosed["outcome"], unclosed["exit_code"]) == (("finished", 2) if name == "dash" else ("incomplete", None))
     if name == "fish":
+        assert pane.json("exec", "echo a\necho b\necho $?")["output"].startswith("fish: $? is not")
         assert pane.json("exec", "echo a \\")["outcome"] == "incomplete"
         assert pane.exec("echo a\\\\") == ("a\\\n", 0)
     assert pane.exec("echo next") == ("next\n", 0)
@@ -212,6 +213,10 @@ def test_a_password_prompt_ends_the_call_early(box):
     pane.out("type", "hunter2", "--enter")
     assert pane.json("wait", "--command")["exit_code"] == 0
     assert pane.out("commands", "--last", "--output") == "Password: 7\n"
+
+
+def test_a_display_of_several_rows_leaves_its_last_state(box):
+    assert shell(box).exec(r"printf 'a 0\nb 0\n\033[2Aa 9\nb 9\n'") == ("a 9\nb 9\n", 0)
 
 
 def test_several_words_are_a_program_and_its_arguments(box):
