@@ -1,6 +1,7 @@
 """Paste buffers."""
 
 import time
+from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -34,6 +35,8 @@ class Buffers:
         self._buffers: Table[Buffer] = store.table("tmux-buffers", Buffer)
         self._counters: Table[int] = store.table("tmux-buffer-counters", int)
         self._options = server_options
+        self._automatic = OrderedDict.fromkeys(buffer.name for buffer in reversed(list(self)) if buffer.automatic)
+        """Their names, oldest first."""
 
     def __iter__(self) -> Iterator[Buffer]:
         return iter(sorted(self._buffers.values(), key=lambda buffer: -buffer.order))
@@ -43,15 +46,14 @@ class Buffers:
 
     def top(self) -> Buffer | None:
         """The newest automatic buffer, which commands use when none is named."""
-        return next((buffer for buffer in self if buffer.automatic), None)
+        return self._buffers[next(reversed(self._automatic))] if self._automatic else None
 
     def add(self, data: bytes, prefix: str | None = None) -> None:
         """Makes an automatic buffer, dropping the oldest ones beyond the limit."""
         if not data:
             return
-        automatic = [buffer for buffer in self if buffer.automatic]
-        for buffer in reversed(automatic[self._options.number("buffer-limit") - 1 :]):
-            self.delete(buffer.name)
+        while len(self._automatic) >= self._options.number("buffer-limit"):
+            self.delete(next(iter(self._automatic)))
         while (name := f"{prefix or 'buffer'}{self._next('name')}") in self._buffers:
             pass
         self._put(Buffer(name, data, time.time(), self._next("order"), automatic=True))
@@ -79,11 +81,14 @@ class Buffers:
             self._put(Buffer(name, buffer.data, buffer.created, buffer.order, automatic=False))
 
     def delete(self, name: str) -> None:
+        self._automatic.pop(name, None)
         if self._buffers.pop(name, None):
             self.changed.emit(BufferChange(name, deleted=True))
 
     def _put(self, buffer: Buffer) -> None:
         self._buffers[buffer.name] = buffer
+        if buffer.automatic:
+            self._automatic[buffer.name] = None
         self.changed.emit(BufferChange(buffer.name, deleted=False))
 
     def _next(self, counter: str) -> int:

@@ -30,6 +30,9 @@ FORMAT_SIZE = 8 << 20
 FORMAT_JOBS = 256
 """Different `#()` commands running at once."""
 
+PATTERN_LENGTH = 4096
+"""Characters in a glob or regular expression in a format."""
+
 PATTERN_SECONDS = 0.25
 """One regular expression in a format."""
 
@@ -47,6 +50,9 @@ VARIABLE_TEXT = 16 << 20
 
 SHELL_OUTPUT = 16 << 20
 """Bytes of `run-shell` output kept for showing in a pane."""
+
+ARRAY_MEMBERS = 1000
+"""Members of one array option or hook."""
 
 CONFIG_ERRORS = 100
 """Errors from configuration files that are kept for the next client to see."""

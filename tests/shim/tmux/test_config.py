@@ -90,6 +90,20 @@ def test_a_file_past_a_limit_is_refused(box, text, message):
     assert (done.returncode, done.stdout) == (1, f"{box.work}/big.conf{message}\n")
 
 
+def test_a_full_array_refuses_more_and_keeps_what_it_has(box):
+    names = [f"V{number}" for number in range(1000)]
+    box.tmux("new", "-d", "cat", ";", "set", "update-environment", " ".join(names))
+    for words in (["-a", "update-environment"], ["update-environment[2000]"]):
+        assert box.run("tmux", "set", *words, "X").stderr == "too many members in update-environment (limit 1000)\n"
+    box.tmux("set", "update-environment[0]", "X")
+    assert box.tmux("show", "-v", "update-environment").split() == ["X", *names[1:]]
+
+
+def test_a_paste_that_its_separator_would_make_huge_is_refused(box):
+    done = box.run("tmux", "new", "-d", "cat", ";", "setb", "\n" * 10_000, ";", "pasteb", "-s", "x" * 10_000)
+    assert done.stderr == "too much input (limit 67108864 bytes)\n"
+
+
 def test_what_is_not_supported_says_so(box):
     box.tmux("new", "-d", "cat")
     for line in (["server-access", "-a", "nobody"], ["-v", "ls"]):

@@ -101,9 +101,10 @@ def test_a_value_is_not_expanded_again(tmux):
         ("#{@big}" * 10000, "format too long (limit 8388608 characters)"),
         ("#{n:@big}" * 10000, "format too long (limit 8388608 characters)"),
         ("#{E:#{R:#{R:##S,100},10000}}", "format too long to expand (limit 262144 characters)"),
+        ("#{m:#{R:[,5000},a}", "pattern too long (limit 4096 characters)"),
         ("#{m/r:^(a|aa)+\\1$,#{R:a,200}b}", "regular expression too slow (limit 0.25 s)"),
     ],
-    ids=["self", "deep", "loops", "repeat", "repeats", "padding", "copies", "readings", "length", "regex"],
+    ids=["self", "deep", "loops", "repeat", "repeats", "padding", "copies", "readings", "length", "pattern", "regex"],
 )
 def test_runaway_formats_are_stopped(tmux, template, message):
     tmux.tmux("set", "-gF", "@big", "#{p10000:pid}")

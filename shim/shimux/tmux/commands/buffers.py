@@ -3,6 +3,7 @@
 from shimux.tmux.buffers import Buffer
 from shimux.tmux.call import Call
 from shimux.tmux.errors import TmuxError
+from shimux_core import limits
 
 
 def _chosen(call: Call, no_default: str, no_such: str) -> Buffer:
@@ -68,9 +69,11 @@ def paste_buffer(call: Call) -> None:
     if not call.has("b") and call.tmux.buffers.top() is None:
         return
     buffer = _chosen(call, "no buffers", "no buffer")
-    separator = call.get("s")
-    separator = ("\n" if call.has("r") else "\r") if separator is None else separator
-    data = buffer.data.replace(b"\n", separator.encode(errors="surrogateescape"))
+    given = call.get("s")
+    separator = (b"\n" if call.has("r") else b"\r") if given is None else given.encode(errors="surrogateescape")
+    if len(separator) > 1 and buffer.data.count(b"\n") * len(separator) > limits.QUEUED_INPUT_BYTES:
+        raise TmuxError(f"too much input (limit {limits.QUEUED_INPUT_BYTES} bytes)")
+    data = buffer.data.replace(b"\n", separator)
     if call.has("p") and pane.terminal.screen.modes.bracketed_paste:
         data = b"\x1b[200~" + data + b"\x1b[201~"
     if not pane.input_off:

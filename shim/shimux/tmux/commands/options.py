@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from shimux.tmux import limits
 from shimux.tmux.call import Call
 from shimux.tmux.errors import TmuxError
 from shimux.tmux.options import Value, display_value
@@ -86,10 +87,18 @@ def _new_array(call: Call, option: Option, members: dict[int, str], index: int |
     if index is not None:
         if call.has("a") and option.kind == "string":
             word = members.get(index, "") + str(word)
+        _check_size(option, len(members) + (index not in members))
         return members | {index: str(convert(option, word, call.commands))}
     members = members if call.has("a") else {}
+    added = split_members(option, word)
+    _check_size(option, len(members) + len(added))
     free = (index for index in count() if index not in members)
-    return members | {next(free): str(convert(option, each, call.commands)) for each in split_members(option, word)}
+    return members | {next(free): str(convert(option, each, call.commands)) for each in added}
+
+
+def _check_size(option: Option, members: int) -> None:
+    if members > limits.ARRAY_MEMBERS:
+        raise TmuxError(f"too many members in {option.name} (limit {limits.ARRAY_MEMBERS})")
 
 
 def _unset(scope: Options, option: Option, index: int | None) -> None:

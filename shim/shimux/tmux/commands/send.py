@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from shimux.tmux import pane_input
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from shimux.tmux.call import Call
     from shimux.tmux.queue import Waiting
 
-MAX_INTERPRETED_KEYS = 100_000
+MAX_INTERPRETED_KEYS = 20_000
 """Keys that one command may send to a mode or a client, where each can run commands."""
 
 _MAX_REPEAT = 2**32 - 1
@@ -66,7 +67,7 @@ def _read(call: Call, word: str) -> Item | None:
 
 def _send(call: Call, items: list[Item], repeat: int) -> Waiting | None:
     if call.has("K") or call.pane.modes:
-        keys = list(_keys(items))
+        keys = list(islice(_keys(items), MAX_INTERPRETED_KEYS + 1))
         if len(keys) * repeat > MAX_INTERPRETED_KEYS:
             raise TmuxError(f"too many keys (limit {MAX_INTERPRETED_KEYS})")
         return _interpret(call, keys * repeat)

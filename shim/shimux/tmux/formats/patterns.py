@@ -83,8 +83,15 @@ def _too_slow() -> TmuxError:
     return TmuxError(f"regular expression too slow (limit {limits.PATTERN_SECONDS} s)")
 
 
+def _check_length(pattern: str) -> None:
+    """Compiling has no timeout."""
+    if len(pattern) > limits.PATTERN_LENGTH:
+        raise TmuxError(f"pattern too long (limit {limits.PATTERN_LENGTH} characters)")
+
+
 def matches(pattern: str, text: str, flags: str) -> bool:
     """`flags` may have `r` for a regular expression and `i` to ignore case."""
+    _check_length(pattern)
     if "r" not in flags:
         return bool(compile_glob(pattern, "i" in flags).match(text))
     expression = compile_regex(pattern, "i" in flags)
@@ -98,6 +105,7 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> 
     """With tmux's quirks: a reference to an empty group gives its digit, and an empty match counts only where it does
     not touch the start of the text or the match before.
     """
+    _check_length(pattern)
     expression = compile_regex(pattern, ignore_case)
     if not expression or not text:
         return text
