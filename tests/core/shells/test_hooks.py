@@ -67,6 +67,22 @@ def test_the_prompt_command_sees_what_the_command_left(box):
         assert pane.exec("echo $seen") == ("3 2 3 word\n", 0)
 
 
+def test_the_prompt_command_can_be_changed_as_a_string(box):
+    pane = program(box, "bash")
+    pane.exec("set -e")
+    for change in ["='n=1;'", "+='n+=2; '", '="n=0; $PROMPT_COMMAND"', "+='n+=3'", "+='; n+=4'", "='# off'", "=' '"]:
+        assert pane.exec(f"PROMPT_COMMAND{change}; false && :") == ("", 1)
+    assert pane.exec("echo $n") == ("1234\n", 0)
+    assert "error" not in pane.out("read", "--all")
+
+
+def test_the_prompt_command_can_be_renumbered(box):
+    pane = program(box, "bash")
+    for _ in range(2):
+        assert pane.exec('PROMPT_COMMAND=(true "${PROMPT_COMMAND[@]}"); false') == ("", 1)
+    assert pane.exec('printf "%s\\n" "${PROMPT_COMMAND[@]}" | grep -c __shimux_prompt') == ("1\n", 0)
+
+
 @pytest.mark.parametrize("rc", ["readonly PROMPT_COMMAND=true", "set +o emacs", "exec dash", "set -u -o vi"])
 def test_exec_works_whatever_the_rc_file_does(box, rc):
     (box.home / ".bashrc").write_text(f"{rc}\n")

@@ -32,6 +32,7 @@ def test_a_persons_keys_do_not_overtake_input_that_is_still_queued(box):
         while b"!" not in heard:
             heard += hear(64)
         say(f"{len(heard)} bytes")
+        hear()
     """
     pane = python(box, source, raw=True)
     with attach(box, pane) as person:

@@ -63,16 +63,21 @@ __shimux_start() {
     __shimux_mark C ";cwd=${directory//[[:cntrl:]]/?};line=${line//[[:cntrl:]]/?}$stale"
 }
 
-# Runs before the user's PROMPT_COMMAND, so that what that prints is not the command's output.
-__shimux_end() {
+# Runs before the user's PROMPT_COMMAND, so that what that prints is not the command's output, and prints 1 if the end is
+# marked. If the command has put something in front of it, the status here is no longer the command's.
+__shimux_early() {
     local status=$?
-    [[ $__shimux_ended ]] || __shimux_mark "D;$status"
-    __shimux_ended=1
+    if [[ $__shimux_ended != 1 && ${PROMPT_COMMAND-} == '{ # shimux'* ]]; then
+        __shimux_mark "D;$status"
+        __shimux_ended=1
+    fi
+    builtin echo "${__shimux_ended:-0}"
     return "$status"
 }
 
 __shimux_prompt() {
-    __shimux_end && :
+    local status=$?
+    [[ $__shimux_ended == 1 ]] || __shimux_mark "D;$status"
     __shimux_install
     [[ ! $__shimux_expansion ]] || builtin set -H
     __shimux_serial=$((__shimux_serial + 1)) __shimux_ended= __shimux_expansion= __shimux_history=$HISTCMD
@@ -82,19 +87,29 @@ __shimux_prompt() {
 # Assigning to PROMPT_COMMAND replaces only its first element, so the last one survives and mends the rest.
 __shimux_install() {
     [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}} != *r* ]] || return 0
+    # A tool that prepends to the array, as direnv does, renumbers it, and a second prompt hook would mark a second end.
+    local index prompt='{ __shimux_prompt; } 2>/dev/null'
+    for index in "${!PROMPT_COMMAND[@]}"; do
+        [[ $index == 1000 || ${PROMPT_COMMAND[index]} != "$prompt" ]] || PROMPT_COMMAND[index]=
+    done
     # Any command before the user's would replace PIPESTATUS, so the hook runs in a redirection that changes nothing.
-    local open=$'{ # shimux\n' close=$'\n} >&$({ __shimux_end && :; } 2>/dev/null)$((__shimux_ended = 1))'
+    local open=$'{ # shimux\n' close=$'\n} >&$((__shimux_ended = $({ __shimux_early && :; } 2>/dev/null), 1))'
     local start='$({ __shimux_start; } 2>/dev/null)'
     local tag=$__shimux_token'.${__shimux_serial}' first=${PROMPT_COMMAND-}
     builtin shopt -q promptvars || start='\e]133;C;shimux='$__shimux_token'\a' tag=$__shimux_token
     local more='\[\e]133;S;shimux='$tag';at=continuation\a\]'
     [[ ${PS0-} == *"$start"* ]] || PS0=${PS0-}$start
     [[ ${PS2-} == *"$more"* ]] || PS2=${PS2-}$more
-    if [[ $first == *[![:space:]]* && $first != "$open"* ]]; then
-        first=${first//"$open"/}
-        PROMPT_COMMAND[0]=$open${first//"$close"/}$close
+    if [[ $first && $first != "$open"*"$close" && $first != "$open"*"$close  ;" ]]; then
+        first=${first//"$open"/} first=${first//"$close  ;"/} first=${first//"$close"/}
+        local words=${first//[$' \t']/}
+        # What is appended later may count on a separator at the end.
+        [[ $words != *[$';&\n'] ]] || close+='  ;'
+        # Braces must hold a command.
+        words=${words//$'\n'/}
+        [[ ! $words || ($words == '#'* && $first != *$'\n'*) ]] || PROMPT_COMMAND[0]=$open$first$close
     fi
-    PROMPT_COMMAND[1000]='{ __shimux_prompt; } 2>/dev/null'
+    PROMPT_COMMAND[1000]=$prompt
     # A shell started from this one has none of these functions.
     builtin export -n PS0 PS2
 }
