@@ -51,6 +51,9 @@ VARIABLE_TEXT = 16 << 20
 SHELL_OUTPUT = 16 << 20
 """Bytes of `run-shell` output kept for showing in a pane."""
 
+VIEW_ROWS = 50_000
+"""Rows of commands' output that a pane keeps above its screen. Each costs the pane's full width."""
+
 ARRAY_MEMBERS = 1000
 """Members of one array option or hook."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from shimux_core.screen.protocol import PLAIN, Run, Style
-from shimux_core.screen.widths import cells, text_width
+from shimux_core.screen.widths import each_cell, text_width
 
 Line = tuple[Run, ...]
 
@@ -44,7 +44,9 @@ def _cut_text(text: str, start: int, end: int) -> str:
         return text[start:end]
     kept = []
     left = 0
-    for cluster, width in cells(text):
+    for cluster, width in each_cell(text):
+        if left > end:
+            break
         right = left + width
         kept.append(cluster if start <= left and right <= end else " " * (min(right, end) - max(left, start)))
         left = right

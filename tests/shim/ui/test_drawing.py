@@ -163,7 +163,7 @@ def test_inline_output_says_how_much_it_left_out():
     st.lists(
         st.builds(
             Switches,
-            *[st.booleans()] * 6,
+            *[st.booleans()] * 7,
             st.sampled_from([0, 1000, 1002, 1003]),
             st.booleans(),
             st.booleans(),

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shimux.tmux import limits
 from shimux.ui.modes.copy.mode import ReadingMode
 from shimux.ui.modes.stack import bring_back
-from shimux_core import limits
 from shimux_core.model import Pane
 from shimux_core.screen import make_screen
 
@@ -18,7 +18,7 @@ class ViewMode(ReadingMode):
     name = "view-mode"
 
     def __init__(self, server: Server, pane: Pane) -> None:
-        super().__init__(server, pane, make_screen(pane.cols, pane.rows, limits.MAX_HISTORY_ROWS))
+        super().__init__(server, pane, make_screen(pane.cols, pane.rows, limits.VIEW_ROWS))
         self._separator = b""
 
     def add(self, text: str) -> None:
