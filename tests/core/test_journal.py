@@ -86,7 +86,9 @@ def test_checkpoints_never_overwrite_the_last_one_and_reuse_their_room(file):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files in memory")
-def test_a_journal_that_cannot_be_written_moves_to_memory_whole(file, moves):
+@pytest.mark.parametrize("python_lacks", ["nothing", "memfd_create"])
+def test_a_journal_that_cannot_be_written_moves_to_memory_whole(file, moves, monkeypatch, python_lacks):
+    monkeypatch.delattr(os, python_lacks, raising=False)
     file.append(b"before ")
     file.store_checkpoint(3, b"screen")
     read_only = os.open(f"/proc/self/fd/{file.fd}", os.O_RDONLY)

@@ -2,7 +2,6 @@
 
 import os
 import resource
-import sys
 from contextlib import suppress
 
 SPARE = 16
@@ -10,6 +9,7 @@ SPARE = 16
 
 # The second is what macOS allows whatever its hard limit says.
 _WANTED = (65536, 10240)
+_SHARED_MEMORY = "/dev/shm"
 
 
 def raise_limit() -> tuple[int, int]:
@@ -36,17 +36,22 @@ def next_free(count: int) -> list[int]:
 
 
 def disk_file() -> int:
-    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f".shimux-{os.urandom(8).hex()}")
-    fd = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
-    os.unlink(path)
-    return fd
+    return _unlinked_file(os.environ.get("TMPDIR") or "/tmp")
 
 
 def memory_file() -> int:
     """One that a full disk cannot hurt, where the system has such a thing."""
-    if sys.platform == "linux":
+    # Pythons built for an old glibc, such as conda's, lack this on Linux too.
+    if hasattr(os, "memfd_create"):
         return os.memfd_create("shimux")
-    return disk_file()
+    return _unlinked_file(_SHARED_MEMORY) if os.access(_SHARED_MEMORY, os.W_OK) else disk_file()
+
+
+def _unlinked_file(directory: str) -> int:
+    path = os.path.join(directory, f".shimux-{os.urandom(8).hex()}")
+    fd = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
+    os.unlink(path)
+    return fd
 
 
 def write_all(fd: int, data: bytes, position: int) -> None:
