@@ -6,6 +6,7 @@ import select
 import struct
 import sys
 import termios
+from pathlib import Path
 
 ENTRIES = ["installed", "python"]
 
@@ -13,11 +14,16 @@ ENTRIES = ["installed", "python"]
 def use_python_entry(box):
     script = box.root / "python-entry" / "shimux"
     script.parent.mkdir()
-    script.write_text(f"#!{sys.executable}\nfrom shimux.entry import main\n\nmain()\n")
+    # A #! line cannot hold a space, which the environment's own path may have.
+    (environment := script.with_name("environment")).symlink_to(Path(sys.executable).parents[1])
+    python = environment.joinpath(*Path(sys.executable).parts[-2:])
+    script.write_text(f"#!{python}\nfrom shimux.entry import main\n\nmain()\n")
     script.chmod(0o755)
     for name in ("shimux", "tmux"):
         (box.bin / name).unlink()
         (box.bin / name).symlink_to(script)
+    # A script that cannot run would let the search of PATH go on to the machine's own tmux.
+    box.run(script, "--version", check=True)
 
 
 def with_entry(box, entry):

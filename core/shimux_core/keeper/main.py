@@ -28,11 +28,12 @@ def main(arguments: list[str]) -> None:
     try:
         if starter.recv(1):
             keeper = Keeper(socket_path, int(server_pid), [os.fsencode(word) for word in command], starter, lit)
-    except OSError as error:
+    except Exception as error:
+        cause = getattr(error, "strerror", None)
         with suppress(OSError):
             os.unlink(lock_path(socket_path))
         with suppress(OSError):
-            starter.sendall(b"-" + os.fsencode(f"{socket_path}: {error.strerror}" if error.strerror else str(error)))
+            starter.sendall(b"-" + os.fsencode(f"{socket_path}: {cause}" if cause else str(error)))
     if keeper:
         gc.freeze()
         keeper.run()
