@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import socket
 import sys
 
@@ -138,7 +139,9 @@ def test_kill_frees_the_port_of_any_descendant_and_spares_other_sessions(box, ki
     box.shimux("run", "-d", "-n", "other", "--", "cat")
     box.shimux("new", "-n", "s")
     clean = "env -i" if sys.platform == "linux" else ""
-    screen = box.shimux("send", "s", f"{clean} {sys.executable} daemon.py {kind} &", "Enter", "--wait-for", " now")
+    screen = box.shimux(
+        "send", "s", f"{clean} {shlex.quote(sys.executable)} daemon.py {kind} &", "Enter", "--wait-for", " now"
+    )
     pid, port = map(int, screen.split("listening")[1].split()[:2])
     process = psutil.Process(pid)
     try:

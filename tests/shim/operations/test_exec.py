@@ -1,4 +1,5 @@
 import json
+import shlex
 import shutil
 import sys
 
@@ -118,7 +119,7 @@ def test_replaced_prompt(box, name, change, verb):
 @pytest.mark.parametrize("name", ["bash", "dash"])
 def test_refuses_while_python_is_in_the_foreground(box, name):
     pane = shell(box, name)
-    pane.out("send", f"{sys.executable} -ISq", "Enter", "--wait-for", ">>>")
+    pane.out("send", shlex.join([sys.executable, "-ISq"]), "Enter", "--wait-for", ">>>")
     before = pane.json("read")["next_cursor"]
     error = pane.json("exec", "echo typed", "--timeout", "300ms")["error"]
     assert error["code"] == "busy"
