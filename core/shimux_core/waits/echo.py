@@ -6,6 +6,7 @@ Nothing in the output says which is which, so this goes by who was echoing when 
 - A program in raw mode that has a prompt up shows it once, at the cursor.
 - A shell with hooks shows it between its prompt mark and the command's.
 - Any line editor, when it redraws or gets to what was typed ahead, shows it behind something that looks like a prompt.
+- Python's editor, since 3.13, breaks a long line into rows by itself, and ends each but the last with a backslash.
 
 A later copy is the program's own, as when `cat` gives a line back.
 """
@@ -14,8 +15,11 @@ import re
 from collections import deque
 from collections.abc import Iterable
 
+from shimux_core.screen.widths import each_cell
+
 _PROMPT = re.compile(r"(?:[$#%>❯›»λ➜]|\.\.\.:?|\([A-Za-z+]+\)|\]:)[ \xa0]+")
 _FULL_SCREEN_PROMPT = re.compile(rf"^[:/?]|{_PROMPT.pattern}")
+_PYTHON_PROMPT = re.compile(r"(?:>>>|\.\.\.|\(Pdb\)) ")
 _LINES_KEPT = 32
 _LONGEST_PROMPT = 1024
 _RECOGNISED = 16
@@ -26,6 +30,7 @@ class Echo:
         self.full_screen = False
         self._typed: deque[str] = deque(maxlen=_LINES_KEPT)
         self._expected: deque[tuple[str, bool]] = deque()
+        self._broken: deque[list[str]] = deque(maxlen=_LINES_KEPT)
 
     def __bool__(self) -> bool:
         return bool(self._typed)
@@ -40,8 +45,31 @@ class Echo:
         """Lines that will show once each, in this order."""
         self._expected.extend((line, anywhere) for line in lines)
 
+    def remember_broken(self, lines: Iterable[str], column: int, cols: int) -> None:
+        """Lines that Python's editor may show from that column on."""
+        for line in lines:
+            rows, x = [""], column
+            for character, width in each_cell(line):
+                if x + width >= cols:
+                    rows.append("")
+                    x = 0
+                rows[-1] += character
+                x += width
+            if len(rows) > 1:
+                self._broken.append([row.strip() for row in rows])
+
+    def _is_broken_row(self, line: str, final: bool) -> bool:
+        text = line[prompt.end() :] if (prompt := _PYTHON_PROMPT.match(line)) else line
+        full, text = text.rstrip().endswith("\\"), text.rstrip().removesuffix("\\").strip()
+        # A change of colours has it write a row again from the middle.
+        shows = str.endswith if full else str.__eq__ if final else str.startswith
+        return bool(text) and any(shows(row, text) for rows in self._broken for row in rows)
+
     def hide(self, line: str, *, final: bool, at_prompt: bool) -> str:
         """The line with blanks in place of echo. Unless it is `final`, it may end in the middle of one."""
+        if self._broken and self._is_broken_row(line, final):
+            self._expected.clear()
+            return " " * len(line)
         seen = position = 0
         for typed, anywhere in self._expected:
             start = _find(line, typed, position, final) if anywhere else _at_start(line, typed, position, final)
@@ -94,6 +122,10 @@ class NextPrompt:
 
     def is_echo(self, line: str) -> bool:
         return self._echo.hide_behind_prompts(line) != line
+
+
+def is_pythons(prompt: str) -> bool:
+    return bool(_PYTHON_PROMPT.fullmatch(prompt))
 
 
 def ends_in_prompt(row: str) -> bool:

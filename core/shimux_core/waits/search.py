@@ -14,11 +14,11 @@ import time
 from collections import Counter, deque
 from typing import TYPE_CHECKING
 
-from shimux_core.shells.foreground import SETTLE
+from shimux_core.shells.foreground import SETTLE, foreground_name
 from shimux_core.shells.marks import Mark, MarkScanner
 from shimux_core.transcript.pages import SLICE
 from shimux_core.transcript.plain import PlainText
-from shimux_core.waits.echo import Echo, NextPrompt, ends_in_prompt
+from shimux_core.waits.echo import Echo, NextPrompt, ends_in_prompt, is_pythons
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -101,7 +101,12 @@ class OutputSearch:
 
     async def _learn(self, typed: LastInput, fresh: str) -> None:
         self._echo.full_screen = typed.on_alternate
-        self._echo.remember(await self._matching_lines(f"{typed.earlier}\n{typed.burst}"))
+        self._echo.remember(lines := await self._matching_lines(f"{typed.earlier}\n{typed.burst}"))
+        cols = self._activity.terminal.screen.cols
+        if lines and is_pythons(typed.prompt):
+            self._echo.remember_broken(lines, len(typed.prompt), cols)
+        elif lines and typed.echoer == "terminal" and foreground_name(self._activity).startswith("python"):
+            self._echo.remember_broken(lines, len(">>> "), cols)  # Typed ahead of its first prompt.
         if typed.echoer == "terminal" or (typed.echoer == "program" and typed.column and not typed.on_alternate):
             self._echo.expect(await self._matching_lines(fresh), anywhere=typed.echoer == "terminal")
 

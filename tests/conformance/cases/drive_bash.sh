@@ -1,6 +1,6 @@
 # Typing into an interactive bash and reading its screen.
 echo "PS1='bash> '" >"$HOME/.bash_profile"
-echo "PATH=$PATH" >>"$HOME/.bash_profile"
+echo "PATH='$PATH'" >>"$HOME/.bash_profile"
 tmux new -d -s sh -x 40 -y 12
 eventually shows sh '^bash>'
 tmux send -t sh 'printf "\033[1;31mred\033[m %050d\n" 7' Enter

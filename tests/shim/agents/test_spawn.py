@@ -127,7 +127,7 @@ def test_an_agent_started_by_hand_counts_while_it_has_the_terminal(box):
     eventually(lambda: agent.heard() == ["hello"])
     pane.out("press", "ctrl+d")
     pane.out("wait", "--command")
-    pane.out("send", f"tail -n +1 -f {STANDIN[-1]}", "Enter", "--wait-for", "stand-in")
+    pane.out("send", shlex.join(["tail", "-n", "+1", "-f", STANDIN[-1]]), "Enter", "--wait-for", "stand-in")
     assert box.json("agent", "ls") == []
 
 
