@@ -39,9 +39,9 @@ def command_line(pid: int) -> list[str]:
 
 
 def command_name(pid: int) -> str | None:
-    """As tmux's `pane_current_command`: the first word of argv[0], without its directory or a login shell's dash."""
+    """argv[0] without its directory or a login shell's dash."""
     words = command_line(pid)
-    return (os.path.basename(words[0].lstrip(" -").partition(" ")[0]) or None) if words else None
+    return (os.path.basename(words[0]).lstrip("-") or None) if words else None
 
 
 def cwd(pid: int) -> str | None:

@@ -25,8 +25,7 @@ _POSIX_SHELLS = ("sh", "dash", "ash", "bash", "zsh", "ksh", "mksh", "oksh", "ksh
 
 def foreground_name(activity: Activity) -> str:
     pid = activity.terminal.foreground_pid()
-    words = processes.command_line(pid) if pid else None
-    return (words and os.path.basename(words[0]).lstrip("-")) or "a program"
+    return (pid and processes.command_name(pid)) or "a program"
 
 
 def guest_shell(activity: Activity) -> str | None:
