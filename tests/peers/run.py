@@ -58,7 +58,6 @@ def fetch(suite):
 def run(box, source, arguments):
     """pytest's status. Its cache keeps the failures, for a later `--last-failed`."""
     env = box.env | {"PATH": os.pathsep.join([str(box.bin), str(PYTHON.parent), box.env["PATH"]])}
-    env["PS1"] = "$ "  # Some tests wait for this prompt from sh, which root would not get.
     options = ["-q", "--tb=short", "--override-ini=addopts=", "--timeout=60", "--reruns=1"]
     command = [PYTHON, "-m", "pytest", *options, *LEFT_OUT, *arguments, "tests"]
     return subprocess.call(command, cwd=source, env=env, stdin=subprocess.DEVNULL)
