@@ -174,7 +174,7 @@ OF_CONTEXT: Mapping[str, Callable[[Context], Value]] = {
     "pane_key_mode": _key_mode,
     "pane_marked": lambda context: _marked(context, "pane"),
     "pane_marked_set": lambda context: context.world.marked is not None if context.pane else None,
-    "pane_pipe": lambda context: context.tmux.upkeep.pipes.is_open(context.pane) if context.pane else None,
+    "pane_pipe": lambda context: context.tmux.upkeep.is_piped(context.pane) if context.pane else None,
     "pid": lambda context: context.server.keeper.pid,
     "server_sessions": lambda context: sum(not session.ended for session in context.world.sessions.values()),
     "session_active": lambda context: (
