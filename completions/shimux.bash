@@ -17,7 +17,7 @@ _shimux() {
         ' -') offer='--instance --socket --host --json --help --version' ;;
         ' --socket') offer=@file ;;
         ' --instance' | ' --host') offer=@none ;;
-        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill remote status ping server help completions version doctor alias install-cli' ;;
+        ' '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll wait capture exec commands read mark screenshot export open diff repo notify agent bg api mcp skill remote status ping server help completions version doctor alias install-cli' ;;
         'repo '*) offer='add ls rm worktree-list worktree-create worktree-remove' ;;
         'agent '*) offer='spawn ls peers stats kinds type send inbox wait' ;;
         'api '*) offer='list describe call' ;;
@@ -74,6 +74,9 @@ _shimux() {
         'scroll -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --unless-typing --at --json' ;;
         'scroll --idle-time' | 'scroll --timeout' | 'scroll --wait-for' | 'scroll --wait-gone' | 'scroll --at') offer=@none ;;
         'scroll '*) offer=@target ;;
+        'wait -') offer='--regex --ignore-case --screen --idle-time --timeout --gone --idle --exit --command --json' ;;
+        'wait --idle-time' | 'wait --timeout' | 'wait --gone') offer=@none ;;
+        'wait '*) offer=@target ;;
         'capture -') offer='-n --lines --all --format --join --no-dim --only --json' ;;
         'capture -n' | 'capture --lines' | 'capture --only') offer=@none ;;
         'capture --format') offer='text raw ansi html' ;;
@@ -84,6 +87,11 @@ _shimux() {
         'commands -') offer='--last --index --output --json' ;;
         'commands --index') offer=@none ;;
         'commands '*) offer=@target ;;
+        'read -') offer='--all --since-mark --cursor --reader -f --follow --limit --max-bytes --raw --timeout --json' ;;
+        'read --since-mark' | 'read --cursor' | 'read --reader' | 'read --limit' | 'read --max-bytes' | 'read --timeout') offer=@none ;;
+        'read '*) offer=@target ;;
+        'mark -') offer=--json ;;
+        'mark '*) offer=@target ;;
         'screenshot -') offer='-o --output --format --scale --json' ;;
         'screenshot -o' | 'screenshot --output') offer=@file ;;
         'screenshot --format') offer='png svg' ;;
@@ -92,14 +100,6 @@ _shimux() {
         'export -') offer='-o --output --json' ;;
         'export -o' | 'export --output') offer=@file ;;
         'export '*) offer=@target ;;
-        'read -') offer='--all --since-mark --cursor --reader -f --follow --limit --max-bytes --raw --timeout --json' ;;
-        'read --since-mark' | 'read --cursor' | 'read --reader' | 'read --limit' | 'read --max-bytes' | 'read --timeout') offer=@none ;;
-        'read '*) offer=@target ;;
-        'mark -') offer=--json ;;
-        'mark '*) offer=@target ;;
-        'wait -') offer='--regex --ignore-case --screen --idle-time --timeout --gone --idle --exit --command --json' ;;
-        'wait --idle-time' | 'wait --timeout' | 'wait --gone') offer=@none ;;
-        'wait '*) offer=@target ;;
         'open -') offer='-w --wait -n --name -g --goto --json' ;;
         'open -n' | 'open --name') offer=@none ;;
         'open '*) offer=@file ;;
@@ -123,6 +123,9 @@ _shimux() {
         'repo.worktree-remove -') offer='-C --repo --delete-branch --allow-unmerged --discard-ignored --kill-sessions -f --force --json' ;;
         'repo.worktree-remove -C' | 'repo.worktree-remove --repo') offer=@directory ;;
         'repo.worktree-remove '*) offer=@directory ;;
+        'notify -') offer='--title --json' ;;
+        'notify --title') offer=@none ;;
+        'notify '*) offer=@none ;;
         'agent.spawn -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit -n --name --size --env --model --cwd --args --json' ;;
         'agent.spawn --idle-time' | 'agent.spawn --timeout' | 'agent.spawn --wait-for' | 'agent.spawn --wait-gone' | 'agent.spawn -n' | 'agent.spawn --name' | 'agent.spawn --size' | 'agent.spawn --env' | 'agent.spawn --model' | 'agent.spawn --args') offer=@none ;;
         'agent.spawn --cwd') offer=@directory ;;
@@ -138,9 +141,6 @@ _shimux() {
         'agent.type -') offer='--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit --json' ;;
         'agent.type --idle-time' | 'agent.type --timeout' | 'agent.type --wait-for' | 'agent.type --wait-gone') offer=@none ;;
         'agent.type '*) offer=@target ;;
-        'notify -') offer='--title --json' ;;
-        'notify --title') offer=@none ;;
-        'notify '*) offer=@none ;;
         'bg -') offer=--json ;;
         'bg '*) offer=@file ;;
         'agent.send -') offer=--json ;;
@@ -156,9 +156,9 @@ _shimux() {
         'api.list -') offer=--json ;;
         'api.list '*) offer=@none ;;
         'api.describe -') offer=--json ;;
-        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.describe '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll wait capture exec commands read mark screenshot export open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
         'api.call -') offer=--json ;;
-        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
+        'api.call '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll wait capture exec commands read mark screenshot export open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli' ;;
         'mcp.serve -') offer='--read-only --own-sessions --json' ;;
         'mcp.serve '*) offer=@none ;;
         'mcp.call -') offer=--json ;;
@@ -183,7 +183,7 @@ _shimux() {
         'server.log -') offer=--json ;;
         'server.log '*) offer=@none ;;
         'help -') offer=--json ;;
-        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill remote status ping server help completions version doctor alias install-cli' ;;
+        'help '*) offer='new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll wait capture exec commands read mark screenshot export open diff repo notify agent bg api mcp skill remote status ping server help completions version doctor alias install-cli' ;;
         'completions -') offer=--json ;;
         'completions '*) offer='bash zsh fish' ;;
         'version -') offer=--json ;;

@@ -33,7 +33,7 @@ function __shimux_complete
         case ' --instance' ' --host'
             set offer @none
         case ' *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill remote status ping server help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll wait capture exec commands read mark screenshot export open diff repo notify agent bg api mcp skill remote status ping server help completions version doctor alias install-cli'
         case 'repo *'
             set offer 'add ls rm worktree-list worktree-create worktree-remove'
         case 'agent *'
@@ -146,6 +146,12 @@ function __shimux_complete
             set offer @none
         case 'scroll *'
             set offer @target
+        case 'wait -'
+            set offer '--regex --ignore-case --screen --idle-time --timeout --gone --idle --exit --command --json'
+        case 'wait --idle-time' 'wait --timeout' 'wait --gone'
+            set offer @none
+        case 'wait *'
+            set offer @target
         case 'capture -'
             set offer '-n --lines --all --format --join --no-dim --only --json'
         case 'capture -n' 'capture --lines' 'capture --only'
@@ -166,6 +172,16 @@ function __shimux_complete
             set offer @none
         case 'commands *'
             set offer @target
+        case 'read -'
+            set offer '--all --since-mark --cursor --reader -f --follow --limit --max-bytes --raw --timeout --json'
+        case 'read --since-mark' 'read --cursor' 'read --reader' 'read --limit' 'read --max-bytes' 'read --timeout'
+            set offer @none
+        case 'read *'
+            set offer @target
+        case 'mark -'
+            set offer --json
+        case 'mark *'
+            set offer @target
         case 'screenshot -'
             set offer '-o --output --format --scale --json'
         case 'screenshot -o' 'screenshot --output'
@@ -181,22 +197,6 @@ function __shimux_complete
         case 'export -o' 'export --output'
             set offer @file
         case 'export *'
-            set offer @target
-        case 'read -'
-            set offer '--all --since-mark --cursor --reader -f --follow --limit --max-bytes --raw --timeout --json'
-        case 'read --since-mark' 'read --cursor' 'read --reader' 'read --limit' 'read --max-bytes' 'read --timeout'
-            set offer @none
-        case 'read *'
-            set offer @target
-        case 'mark -'
-            set offer --json
-        case 'mark *'
-            set offer @target
-        case 'wait -'
-            set offer '--regex --ignore-case --screen --idle-time --timeout --gone --idle --exit --command --json'
-        case 'wait --idle-time' 'wait --timeout' 'wait --gone'
-            set offer @none
-        case 'wait *'
             set offer @target
         case 'open -'
             set offer '-w --wait -n --name -g --goto --json'
@@ -244,6 +244,12 @@ function __shimux_complete
             set offer @directory
         case 'repo.worktree-remove *'
             set offer @directory
+        case 'notify -'
+            set offer '--title --json'
+        case 'notify --title'
+            set offer @none
+        case 'notify *'
+            set offer @none
         case 'agent.spawn -'
             set offer '--regex --ignore-case --screen --idle-time --timeout --wait-for --wait-gone --wait-idle --wait-exit -n --name --size --env --model --cwd --args --json'
         case 'agent.spawn --idle-time' 'agent.spawn --timeout' 'agent.spawn --wait-for' 'agent.spawn --wait-gone' 'agent.spawn -n' 'agent.spawn --name' 'agent.spawn --size' 'agent.spawn --env' 'agent.spawn --model' 'agent.spawn --args'
@@ -274,12 +280,6 @@ function __shimux_complete
             set offer @none
         case 'agent.type *'
             set offer @target
-        case 'notify -'
-            set offer '--title --json'
-        case 'notify --title'
-            set offer @none
-        case 'notify *'
-            set offer @none
         case 'bg -'
             set offer --json
         case 'bg *'
@@ -311,11 +311,11 @@ function __shimux_complete
         case 'api.describe -'
             set offer --json
         case 'api.describe *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll wait capture exec commands read mark screenshot export open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli'
         case 'api.call -'
             set offer --json
         case 'api.call *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type notify bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll wait capture exec commands read mark screenshot export open diff repo.add repo.ls repo.rm repo.worktree-list repo.worktree-create repo.worktree-remove notify agent.spawn agent.ls agent.peers agent.stats agent.kinds agent.type bg agent.send agent.inbox agent.wait api.list api.describe api.call mcp.serve mcp.call skill remote.ls remote.call status ping server.stop server.restart server.log help completions version doctor alias install-cli'
         case 'mcp.serve -'
             set offer '--read-only --own-sessions --json'
         case 'mcp.serve *'
@@ -365,7 +365,7 @@ function __shimux_complete
         case 'help -'
             set offer --json
         case 'help *'
-            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll capture exec commands screenshot export read mark wait open diff repo agent notify bg api mcp skill remote status ping server help completions version doctor alias install-cli'
+            set offer 'new run restart split ls tree kill rename resize pause resume attach send type press is-typing click scroll wait capture exec commands read mark screenshot export open diff repo notify agent bg api mcp skill remote status ping server help completions version doctor alias install-cli'
         case 'completions -'
             set offer --json
         case 'completions *'

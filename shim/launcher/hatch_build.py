@@ -32,8 +32,8 @@ def _constants(path: str) -> dict[str, Any]:
 
 
 def _definitions() -> dict[str, object]:
-    wire, sockets = _constants("core/shimux_core/wire.py"), _constants("core/shimux_core/sockets.py")
-    arguments = _constants("shim/shimux/client/line.py")["SERVER_ARGUMENTS"]
+    wire, sockets = _constants("core/shimux_core/base/wire.py"), _constants("core/shimux_core/base/sockets.py")
+    arguments = _constants("shim/shimux/client/connection.py")["SERVER_ARGUMENTS"]
     numbers = ["HEADER_BYTES", "OUTPUT_CHUNK_BYTES", "HELLO", "OUT", "ERR", "EXIT", "BEGIN", "RESUME"]
     return {name: wire[name] for name in numbers} | {
         "MAGIC": json.dumps(wire["MAGIC"]),

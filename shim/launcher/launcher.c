@@ -3,8 +3,8 @@
  *
  * It finds the socket, sends the request and copies the answer to stdout and stderr. At anything else (another flag, a
  * doubtful socket, no server, a lost server, a frame it does not know) it becomes the Python entry. If the request has
- * been sent by then, it passes on the connection, so nothing runs twice. The protocol is in shimux_core/wire.py and
- * the socket checks are those of shimux_core/sockets.py. The build defines the constants that these two share.
+ * been sent by then, it passes on the connection, so nothing runs twice. The protocol is in shimux_core/base/wire.py and
+ * the socket checks are those of shimux_core/base/sockets.py. The build defines the constants that these two share.
  */
 #define _GNU_SOURCE
 #include <errno.h>

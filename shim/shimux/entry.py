@@ -8,13 +8,13 @@ import _socket
 import os
 import sys
 
+from shimux.client.connection import ServerConnection, ServerLost, connect, hello, server_command
 from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket
-from shimux.client.line import Line, ServerLost, connect, hello, server_command
 from shimux.client.request import FRESH, Request, RunLocally, Terminated, write_all
-from shimux_core import sockets
-from shimux_core.errors import ShimuxError
+from shimux_core.base import sockets
+from shimux_core.base.errors import ShimuxError
 
-__all__ = ["Line", "ServerLost", "connect", "forward", "hello", "main", "native_socket", "server_command"]
+__all__ = ["ServerConnection", "ServerLost", "connect", "forward", "hello", "main", "native_socket", "server_command"]
 
 TMUX_VERSION = "3.6a"
 _SIGHUP, _SIGINT, _SIGPIPE = 1, 2, 13
@@ -58,7 +58,7 @@ def _face(name: str) -> str:
     return "tmux" if name.removeprefix("-").startswith("tmux") else "shimux"
 
 
-def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, Line | None] | None]:
+def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, ServerConnection | None] | None]:
     """Reads the launcher's words: the socket's path, the request's state, the open connection or -1, the bytes that
     it has read and not acted on, in hex, and then argv. With no path, it has sent nothing."""
     path, state, fd, unread, *words = words
@@ -69,12 +69,12 @@ def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, Line | None]
     line = None
     if int(fd) >= 0:
         os.set_inheritable(int(fd), False)
-        line = Line(_socket.socket(fileno=int(fd)))
+        line = ServerConnection(_socket.socket(fileno=int(fd)))
         line.decoder.feed(bytes.fromhex(unread))
     return words, (request, line)
 
 
-def _as_tmux(argv: list[str], taken_over: tuple[Request, Line | None] | None) -> int:
+def _as_tmux(argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None) -> int:
     try:
         if taken_over and taken_over[0].state != FRESH:
             return taken_over[0].run(line=taken_over[1])
@@ -102,7 +102,7 @@ def _as_tmux(argv: list[str], taken_over: tuple[Request, Line | None] | None) ->
     return 1
 
 
-def _send_to_tmux(flags: TmuxFlags, request: Request, line: Line | None) -> int:
+def _send_to_tmux(flags: TmuxFlags, request: Request, line: ServerConnection | None) -> int:
     if flags.switches.count("C") > 1:
         import termios
 
@@ -113,14 +113,14 @@ def _send_to_tmux(flags: TmuxFlags, request: Request, line: Line | None) -> int:
     try:
         return request.run(line=line)
     except sockets.NoServer:
-        from shimux.tmux.startup import needs_server
+        from shimux.tmux_lang.startup import needs_server
 
         if "N" in flags.switches or not needs_server(request.argv):
             raise
     return request.run(start=True)
 
 
-def _as_shimux(argv: list[str], taken_over: tuple[Request, Line | None] | None) -> int:
+def _as_shimux(argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None) -> int:
     try:
         if taken_over:
             return taken_over[0].run(line=taken_over[1])

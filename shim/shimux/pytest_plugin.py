@@ -43,12 +43,12 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
 
 def _screens(client: Client) -> list[tuple[str, str]]:
     from shimux import ShimuxError
-    from shimux.operations.summaries import printable, state_text
+    from shimux.operations.summaries import escape_controls, state_text
 
     try:
         return [
             (
-                f"Screen of {printable(session.name)} {pane.pane} ({state_text(pane)})",
+                f"Screen of {escape_controls(session.name)} {pane.pane} ({state_text(pane)})",
                 client.capture(target=pane.pane).text,
             )
             for session in client.tree()

@@ -32,10 +32,10 @@ def _sentence(chance, count):
     return " ".join(chance.choices(_WORDS, k=count))
 
 
-def _log_line(chance, colours):
+def _log_line(chance, colors):
     return (
         f"\x1b[2m12:{chance.randrange(60):02}:{chance.randrange(60):02}\x1b[0m \x1b[1;3{chance.randint(1, 6)}m"
-        f"INFO\x1b[0m \x1b[38;5;{chance.randrange(colours)}m{_sentence(chance, 1)}\x1b[0m {_sentence(chance, 6)}\n"
+        f"INFO\x1b[0m \x1b[38;5;{chance.randrange(colors)}m{_sentence(chance, 1)}\x1b[0m {_sentence(chance, 6)}\n"
     )
 
 

@@ -9,7 +9,7 @@ from bench.contenders import servers_of
 from bench.figures import Figure
 from bench.memory import idle_cpu
 from shimux import entry
-from shimux_core import wire
+from shimux_core.base import wire
 from support.entries import OnPty
 
 _TYPING_PAUSE_SECONDS = 0.03

@@ -6,8 +6,8 @@
 import re
 from pathlib import Path
 
-from shimux.tmux import limits
-from shimux.tmux.table import COMMANDS
+from shimux.tmux_lang import limits
+from shimux.tmux_lang.command_table import COMMANDS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = DOCS / "compatibility.md"

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from shimux.client.flags import TMUX_USAGE
-from shimux_core import sockets
-from shimux_core.errors import ShimuxError
+from shimux_core.base import sockets
+from shimux_core.base.errors import ShimuxError
 from support.entries import ENTRIES, with_entry
 from support.family import until
 from support.reference import REFERENCE_TMUX, needs_reference

@@ -6,7 +6,7 @@ import os
 import socket
 import threading
 
-from shimux_core import sockets
+from shimux_core.base import sockets
 from shimux_core.server import SocketServer
 
 

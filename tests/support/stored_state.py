@@ -10,9 +10,9 @@ from pathlib import Path
 
 import shimux
 import shimux_core
+from shimux_core.base.statelog import StateLog
+from shimux_core.base.store import Entity
 from shimux_core.model import entities
-from shimux_core.statelog import StateLog
-from shimux_core.store import Entity
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def declared_kinds():
 
 def _hand_over(sample):
     """As a keeper's first server: leaves what the sample's server would have, and makes way for a real one."""
-    from shimux.client.line import server_command
+    from shimux.client.connection import server_command
     from shimux_core.terminal import KeeperLink
 
     link = KeeperLink.inherit()

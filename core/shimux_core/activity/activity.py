@@ -10,15 +10,15 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from shimux_core.activity.inputs import Draft, Echoer, LastInput
-from shimux_core.broadcast import Broadcast
-from shimux_core.errors import ShimuxError
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.errors import ShimuxError
 from shimux_core.shells.hooks import SHELL_VARIABLE, TOKEN_VARIABLE
 from shimux_core.shells.tracker import ShellTracker
 
 if TYPE_CHECKING:
-    from shimux_core.journal import Journal
-    from shimux_core.store import Store, Table
+    from shimux_core.base.store import Store, Table
     from shimux_core.terminal import Launch, Terminal, Terminals
+    from shimux_core.terminal.journal import Journal
 
 State = Literal["exited", "needs_input", "working", "idle"]
 
@@ -28,7 +28,7 @@ _REMAINS = 4 << 20
 _QUESTION = re.compile(r"(?i)[:：?>]\s*$|pass(?:word|phrase)")
 
 
-class Remains:
+class JournalTail:
     """The end of a released pane's journal. tmux's panes go as their program ends, before a wait has had its turn."""
 
     def __init__(self, journal: Journal, size: int) -> None:
@@ -71,7 +71,7 @@ class Activities:
 class Activity:
     def __init__(self, terminal: Terminal, store: Store) -> None:
         self.terminal = terminal
-        self.journal: Journal | Remains = terminal.journal
+        self.journal: Journal | JournalTail = terminal.journal
         self.shell = ShellTracker(terminal, store)
         self.changed: Broadcast[None] = Broadcast()
         """Input was reported, a new program started, or the pane was released."""
@@ -210,7 +210,7 @@ class Activity:
 
     def release(self) -> None:
         self.released = True
-        self.journal = Remains(self.terminal.journal, _REMAINS if self.changed else 0)
+        self.journal = JournalTail(self.terminal.journal, _REMAINS if self.changed else 0)
         self.shell.forget()
         self._inputs.pop(self._key, None)
         self._positions.pop(self._key, None)

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from shimux_core.store import transient
+from shimux_core.base.store import transient
 
 Echoer = Literal["terminal", "shell", "program", "nobody"]
 """Who shows typed text: the kernel, a shell with hooks, perhaps a program in raw mode, or nobody (a password)."""

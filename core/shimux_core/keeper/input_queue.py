@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import deque
 
-from shimux_core.limits import QUEUED_REPLY_BYTES
+from shimux_core.base.limits import QUEUED_REPLY_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

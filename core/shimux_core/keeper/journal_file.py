@@ -1,4 +1,4 @@
-"""Writing a terminal's journal file. `protocol` gives its layout and `shimux_core.journal` reads it.
+"""Writing a terminal's journal file. `protocol` gives its layout and `shimux_core.terminal.journal` reads it.
 
 It is on disk, so that the system can take its pages back, and moves to memory if the disk fails it.
 """

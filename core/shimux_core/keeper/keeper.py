@@ -9,14 +9,14 @@ import socket
 import time
 from contextlib import suppress
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
+from shimux_core.base.limits import MAX_TERMINALS
 from shimux_core.keeper import descriptors, protocol
-from shimux_core.keeper.doorway import Doorway
-from shimux_core.keeper.held import HeldTerminal
+from shimux_core.keeper.listener import Listener
 from shimux_core.keeper.loop import Loop
 from shimux_core.keeper.programs import Programs
+from shimux_core.keeper.pty import Pty
 from shimux_core.keeper.supervisor import Supervisor
-from shimux_core.limits import MAX_TERMINALS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,15 +35,15 @@ class Keeper:
         self._programs = Programs()
         self._starter: socket.socket | None = starter
         self._started_at = time.time()
-        self._terminals: dict[int, HeldTerminal] = {}
-        self._by_pid: dict[int, HeldTerminal] = {}
+        self._terminals: dict[int, Pty] = {}
+        self._by_pid: dict[int, Pty] = {}
         self._held: dict[str, int] = {}
         self._last_id = 0
         self._ending = False
         self._state_files = [descriptors.memory_file(), descriptors.memory_file()]
         self._busy = descriptors.memory_file()
         self._take_busy()
-        self._doorway = Doorway(socket_path, loop, lit, lambda: self._supervisor.rebound())
+        self._doorway = Listener(socket_path, loop, lit, lambda: self._supervisor.rebound())
         self._supervisor: Supervisor = Supervisor(server_pid, command, loop, self._doorway, self._handle)
         loop.on_signal(signal.SIGCHLD, self._reap)
         loop.on_signal(signal.SIGTERM, self._terminate)
@@ -220,7 +220,7 @@ class Keeper:
         if name in self._held:
             os.close(self._held.pop(name))
 
-    def _terminal(self, terminal_id: int) -> HeldTerminal:
+    def _terminal(self, terminal_id: int) -> Pty:
         if terminal_id not in self._terminals:
             raise ShimuxError("no_such_pane", "the pane is gone")
         return self._terminals[terminal_id]
@@ -230,12 +230,10 @@ class Keeper:
             raise ShimuxError("terminal_limit", f"a server holds at most {MAX_TERMINALS} panes; end some sessions")
         descriptors.next_free(descriptors.SPARE)
         self._last_id += 1
-        self._terminals[self._last_id] = HeldTerminal(self._last_id, size, notes, self._loop, self._notify)
+        self._terminals[self._last_id] = Pty(self._last_id, size, notes, self._loop, self._notify)
         return self._last_id
 
-    def _start(
-        self, terminal: HeldTerminal, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes]
-    ) -> None:
+    def _start(self, terminal: Pty, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes]) -> None:
         if self._ending:
             raise ShimuxError("server_ending", "the server is ending")
         program = self._programs.start(path, argv, cwd, env, terminal.journal.size) if argv else None
@@ -244,7 +242,7 @@ class Keeper:
         if program:
             self._by_pid[program.pid] = terminal
 
-    def _disown(self, terminal: HeldTerminal) -> None:
+    def _disown(self, terminal: Pty) -> None:
         if terminal.program and self._by_pid.get(terminal.program.pid) is terminal:
             del self._by_pid[terminal.program.pid]
 

@@ -9,7 +9,8 @@ import fcntl
 import os
 import sys
 
-from shimux_core import lineage
+import shimux_core
+from shimux_core.base import process_tag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,9 +65,9 @@ def _become_keeper(socket_path: str, server_command: list[str], starter: int, be
     for number in _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}:
         _signal.signal(number, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
-    lineage.drop_tag()
+    process_tag.drop_tag()
     search_path = [os.path.abspath(entry) for entry in sys.path if entry]
-    search_path.append(os.path.dirname(os.path.dirname(os.path.abspath(lineage.__file__))))
+    search_path.append(os.path.dirname(os.path.dirname(os.path.abspath(shimux_core.__file__))))
     os.chdir("/")
     null = os.open(os.devnull, os.O_RDWR)
     _arrange([null, null, null, null, starter, null if beacon is None else beacon, *os.pipe()])

@@ -7,7 +7,7 @@ import selectors
 import signal
 import time
 
-from shimux_core.limits import LOG_BYTES
+from shimux_core.base.limits import LOG_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ import socket
 import stat
 from contextlib import suppress
 
+from shimux_core.base.process_title import take_title
 from shimux_core.keeper import launch
 from shimux_core.keeper.keeper import Keeper
 from shimux_core.keeper.start import lock_path
-from shimux_core.title import take_title
 
 _TITLE = "tmux: server"
 """Scripts look for the server with `pgrep tmux`, and this is the process whose pid they are told."""

@@ -12,8 +12,8 @@ from contextlib import suppress
 
 from ptyprocess import PtyProcess
 
-from shimux_core import lineage
-from shimux_core.errors import ShimuxError
+from shimux_core.base import process_tag
+from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper import descriptors
 
 _IUTF8 = 0x4000
@@ -61,7 +61,7 @@ class Programs:
     def start(
         self, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], size: tuple[int, int]
     ) -> Program:
-        tag = lineage.new_tag()
+        tag = process_tag.new_tag()
         forked = self._fork(path, argv, cwd, env, size, tag)
         slaves: list[int] = []
         failure = b""
@@ -110,7 +110,7 @@ class Programs:
         try:
             resource.setrlimit(resource.RLIMIT_NOFILE, self._first_limits)
             self._reporter.sendmsg([b"+"], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, (0).to_bytes(4, sys.byteorder))])
-            lineage.take_tag(tag, env)
+            process_tag.take_tag(tag, env)
             attributes = termios.tcgetattr(0)
             attributes[0] |= _IUTF8
             termios.tcsetattr(0, termios.TCSANOW, attributes)

@@ -51,7 +51,7 @@ from __future__ import annotations
 import marshal
 import struct
 
-from shimux_core.limits import JOURNAL_BYTES, MIB
+from shimux_core.base.limits import JOURNAL_BYTES, MIB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def encode(message: Message) -> bytes:
     return _LENGTH.pack(len(body)) + body
 
 
-class Decoder:
+class MessageDecoder:
     def __init__(self) -> None:
         self._buffer = bytearray()
 

@@ -8,8 +8,8 @@ import _socket
 import errno
 import os
 
-from shimux_core.errors import ShimuxError
-from shimux_core.keeper import beacon
+from shimux_core.base.errors import ShimuxError
+from shimux_core.keeper import recovery_socket
 
 _ATTEMPTS = 20
 _LOCK_SECONDS = 30.0
@@ -26,7 +26,7 @@ def trouble_path(socket_path: str) -> str:
 
 def find_running(socket_path: str) -> _socket.socket | None:
     """Call it when connecting failed: a connection if the server lives after all and has put its socket back."""
-    return _connect(socket_path) if beacon.knock(socket_path) else None
+    return _connect(socket_path) if recovery_socket.request_rebind(socket_path) else None
 
 
 def ensure_running(socket_path: str, server_command: list[str]) -> _socket.socket:
@@ -42,8 +42,8 @@ def ensure_running(socket_path: str, server_command: list[str]) -> _socket.socke
         for _ in range(_ATTEMPTS):
             if connection := _connect(socket_path):
                 return connection
-            claimed = beacon.claim(socket_path)
-            if not claimed and beacon.knock(socket_path):
+            claimed = recovery_socket.claim(socket_path)
+            if not claimed and recovery_socket.request_rebind(socket_path):
                 continue
             if connection := _start(socket_path, server_command, claimed):
                 return connection

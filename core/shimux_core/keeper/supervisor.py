@@ -11,16 +11,16 @@ import signal
 import time
 from contextlib import suppress
 
+from shimux_core.base.limits import QUICK_RESTARTS
 from shimux_core.keeper import launch
-from shimux_core.keeper.server_end import ServerEnd
+from shimux_core.keeper.server_link import ServerLink
 from shimux_core.keeper.start import trouble_path
-from shimux_core.limits import QUICK_RESTARTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from shimux_core.keeper.doorway import Doorway
+    from shimux_core.keeper.listener import Listener
     from shimux_core.keeper.loop import Loop
     from shimux_core.keeper.protocol import Message
 
@@ -32,12 +32,12 @@ _UPGRADE_SECONDS = 60.0
 
 class Supervisor:
     def __init__(
-        self, pid: int, command: list[bytes], loop: Loop, doorway: Doorway, handle: Callable[[Message], None]
+        self, pid: int, command: list[bytes], loop: Loop, doorway: Listener, handle: Callable[[Message], None]
     ) -> None:
         self.pid = pid
         self.command = command
         self.has_served = False
-        self.end = ServerEnd(launch.LINK_FD, loop, handle)
+        self.end = ServerLink(launch.LINK_FD, loop, handle)
         self._loop = loop
         self._doorway = doorway
         self._handle = handle
@@ -119,7 +119,7 @@ class Supervisor:
             self._loop.log.fault(error)
             self._loop.after(_RETRY_SECONDS, self._start)
             return
-        self.end = ServerEnd(link, self._loop, self._handle)
+        self.end = ServerLink(link, self._loop, self._handle)
         if not self.pid:
             self.server_ended()
             self.replace(127)

@@ -10,10 +10,10 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from shimux_core.base.store import Entity, transient
 from shimux_core.model.environment import Environment, Variable
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import Options, OptionValue
-from shimux_core.store import Entity, transient
 from shimux_core.terminal import Launch, Terminal
 
 

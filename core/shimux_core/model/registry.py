@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
-from shimux_core.broadcast import Broadcast
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.store import Store
 from shimux_core.model.entities import Counters, Globals, Group, Link, Pane, Session, Window
 from shimux_core.model.environment import Environment
 from shimux_core.model.events import Event, OptionChange
 from shimux_core.model.options import Options, OptionValue
 from shimux_core.model.targets import Target
-from shimux_core.store import Store
 
 OptionDefaults = Mapping[str, Mapping[str, OptionValue]]
 """Under "server", "session" and "window"; pane options count as window options."""

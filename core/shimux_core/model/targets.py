@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.model import geometry
 from shimux_core.model.entities import Link, Pane, Session, Window
-from shimux_core.model.linking import MAX_INDEX
+from shimux_core.model.window_links import MAX_INDEX
 
 if TYPE_CHECKING:
     from shimux_core.model.registry import Registry

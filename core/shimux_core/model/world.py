@@ -7,21 +7,21 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from shimux_core.broadcast import Broadcast
-from shimux_core.errors import ShimuxError
-from shimux_core.model import linking, tiling
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.errors import ShimuxError
+from shimux_core.base.store import Store
 from shimux_core.model import native as native_contract
+from shimux_core.model import pane_layout, window_links
 from shimux_core.model.alerts import Alerts
 from shimux_core.model.entities import Group, Link, Pane, Session, Window
 from shimux_core.model.environment import Variable
 from shimux_core.model.events import Event
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import OptionValue
-from shimux_core.model.reactions import Reactions
+from shimux_core.model.pane_events import Reactions
 from shimux_core.model.registry import OptionDefaults, Registry
 from shimux_core.screen import protocol
 from shimux_core.shells import with_hooks
-from shimux_core.store import Store
 from shimux_core.terminal import Launch, Terminals
 
 
@@ -89,10 +89,10 @@ class World(Registry):
         pane = self._spawn(session, program, cols, rows)
         with self.holding_events():
             self._admit(session)
-            session.current_link = linking.attach(self, session, self._wrap(pane, window_name, cols, rows, native))
+            session.current_link = window_links.attach(self, session, self._wrap(pane, window_name, cols, rows, native))
             self.alerts.activity(session.current.window)
             if group is not None:
-                linking.join_group(self, session, self._create_group(group))
+                window_links.join_group(self, session, self._create_group(group))
             self.emit("session-created", session)
         return session
 
@@ -112,13 +112,13 @@ class World(Registry):
             self._admit(session)
             group = group or self._create_group(peer.name)
             if peer.group is None:
-                linking.join_group(self, peer, group)
-            linking.join_group(self, session, group)
+                window_links.join_group(self, peer, group)
+            window_links.join_group(self, session, group)
             # tmux makes a window at the base index first and then drops it, which shows in ids and in the last window.
             self.next_number("window")
             self.next_number("pane")
             session.current_link = session.link_at(session.options.number("base-index"))
-            linking.select_window(self, session.links[0])
+            window_links.select_window(self, session.links[0])
             self.emit("session-created", session)
         return session
 
@@ -139,29 +139,29 @@ class World(Registry):
         with self.holding_events():
             window = self._wrap(pane, name, cols, rows, session.native)
             if old:
-                link = linking.attach_over(self, old, window, select)
+                link = window_links.attach_over(self, old, window, select)
             else:
-                link = linking.attach(self, session, window, index, select)
+                link = window_links.attach(self, session, window, index, select)
             self.alerts.activity(window)
         return link
 
     def split_pane(
-        self, session: Session, beside: Pane, program: Program, placement: tiling.Placement, select: bool = True
+        self, session: Session, beside: Pane, program: Program, placement: pane_layout.Placement, select: bool = True
     ) -> Pane:
         window = beside.window
-        tiling.unzoom(self, window)
-        if (plan := tiling.plan_split(beside, placement)) is None:
+        pane_layout.unzoom(self, window)
+        if (plan := pane_layout.plan_split(beside, placement)) is None:
             raise ShimuxError("no_space", "no space for new pane")
-        cell = plan.path_to(tiling.UNASSIGNED)[-1]
+        cell = plan.path_to(pane_layout.UNASSIGNED)[-1]
         pane = self._spawn(session, program, cell.cols, cell.rows)
         if placement.full:
             position = 0 if placement.before else len(window.panes)
         else:
             position = window.panes.index(beside) + (not placement.before)
-        tiling.insert_pane(self, window, pane, plan, position)
+        pane_layout.insert_pane(self, window, pane, plan, position)
         self.emit("pane-created", window=window, pane=pane)
         if select:
-            tiling.select_pane(self, pane)
+            pane_layout.select_pane(self, pane)
         self.emit("window-layout-changed", window=window)
         return pane
 
@@ -171,10 +171,10 @@ class World(Registry):
             raise ShimuxError("index", f"index in use: {index}")
         old = pane.window
         with self.holding_events():
-            tiling.take_out(self, pane)
+            pane_layout.take_out(self, pane)
             window = self._create_window(pane, name, old.cols, old.rows, session.native)
             self.emit("window-renamed", window=window)
-            return linking.attach(self, session, window, index)
+            return window_links.attach(self, session, window, index)
 
     def respawn_pane(self, session: Session, pane: Pane, program: Program, prelude: bytes = b"") -> None:
         """Runs a program in the pane's terminal, hanging up on any that still runs there. `prelude` is shown first."""
@@ -216,17 +216,17 @@ class World(Registry):
                 del self.sessions[session.id], self._by_name[session.name], self._by_use[session]
                 self.store.remove(session)
                 self.emit("session-closed", session)
-                linking.leave_group(self, session)
-                linking.unlink_all(self, session, announce)
+                window_links.leave_group(self, session)
+                window_links.unlink_all(self, session, announce)
 
     def kill_window(self, window: Window, renumber: bool = True) -> None:
         sessions = sorted(window.sessions, key=lambda session: session.name)
         with self.holding_events():
             for session in sessions:
                 for link in [link for link in session.links if link.window is window]:
-                    linking.unlink(self, link)
+                    window_links.unlink(self, link)
             for session in sessions if renumber else ():
-                linking.renumber_if_asked(self, session)
+                window_links.renumber_if_asked(self, session)
 
     def kill_pane(self, pane: Pane) -> None:
         window = pane.window
@@ -234,9 +234,9 @@ class World(Registry):
             self.kill_window(window)
             return
         with self.holding_events():
-            tiling.take_out(self, pane)
+            pane_layout.take_out(self, pane)
         self._close_pane(pane)
-        tiling.hold_manual_size(self, window)
+        pane_layout.hold_manual_size(self, window)
 
     def close_if_unlinked(self, window: Window) -> None:
         if window.alive and not window.links:
@@ -317,7 +317,7 @@ class World(Registry):
         window.touched_at = time.time()
         window.option_values.update(native_contract.WINDOW_OPTIONS if native else {})
         self._register_window(self.store.add(window))
-        tiling.place_panes(self, window)
+        pane_layout.place_panes(self, window)
         self.alerts.watch_silence(window)
         return window
 
@@ -348,7 +348,7 @@ class World(Registry):
             self._register_window(window)
             printed = [pane.terminal.last_output_at for pane in window.panes if pane.terminal.offset]
             window.output_at = max(printed, default=0.0)
-            tiling.place_panes(self, window)
+            pane_layout.place_panes(self, window)
             self.alerts.watch_silence(window)
         for session in self.store.all(Session):
             self._open_scopes(session)

@@ -8,7 +8,7 @@ all of that by construction, and none of their own reports, clipboards or image 
 import os
 from typing import TYPE_CHECKING
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.protocol import Screen
 
 if TYPE_CHECKING:

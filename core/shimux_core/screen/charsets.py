@@ -2,7 +2,7 @@
 
 import re
 
-from shimux_core.screen.standins import from_letters
+from shimux_core.screen.placeholders import from_letters
 
 G0, G1, SHIFTED = 1, 2, 4
 _CONTROLS = rb"(\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*|[ -/]*[0-~])|[\x0e\x0f])"

@@ -1,7 +1,7 @@
 """The stored form of a screen: a line with its version and checksum, a line of JSON, and the grid's dump.
 
 A dump is in whatever format its engine writes fastest. Each format has a reader here that needs no engine and yields a
-`Picture`, so the cost of changing engines is paid only by the restore that does it. A format that was once released
+`GridDump`, so the cost of changing engines is paid only by the restore that does it. A format that was once released
 keeps its reader.
 """
 
@@ -9,8 +9,8 @@ import json
 import zlib
 from typing import Any
 
-from shimux_core.errors import ShimuxError
-from shimux_core.screen.grid import Grid, Pen, Picture, Sheet
+from shimux_core.base.errors import ShimuxError
+from shimux_core.screen.grid import BufferDump, CursorState, Grid, GridDump
 from shimux_core.screen.protocol import Attr, Mark, Row, Run, Style
 from shimux_core.screen.scanner import Scanner
 from shimux_core.screen.state import State
@@ -47,14 +47,14 @@ def read_checkpoint(checkpoint: bytes, engine: type[Grid]) -> tuple[Grid, int, S
     return grid, limit, state, Scanner(header["pending"].encode("latin-1"), header["overflowed"])
 
 
-def write_picture(picture: Picture) -> bytes:
+def write_picture(picture: GridDump) -> bytes:
     return json.dumps(picture, separators=(",", ":")).encode()
 
 
-def _read_picture(dump_format: str, dump: bytes) -> Picture:
+def _read_picture(dump_format: str, dump: bytes) -> GridDump:
     if dump_format == PICTURE_FORMAT:
         cols, rows, main, alternate, region, tab_stops, modes = json.loads(dump)
-        return Picture(cols, rows, _sheet(main), alternate and _sheet(alternate), _tuple(region), tab_stops, modes)
+        return GridDump(cols, rows, _sheet(main), alternate and _sheet(alternate), _tuple(region), tab_stops, modes)
     from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
     from shimux_core.screen.ghostty.snapshot import Snapshot
 
@@ -63,9 +63,9 @@ def _read_picture(dump_format: str, dump: bytes) -> Picture:
     return Snapshot(dump).picture()
 
 
-def _sheet(stored: list[Any]) -> Sheet:
+def _sheet(stored: list[Any]) -> BufferDump:
     rows, cursor, saved = stored
-    return Sheet([_row(row) for row in rows], _pen(cursor), saved and _pen(saved))
+    return BufferDump([_row(row) for row in rows], _pen(cursor), saved and _pen(saved))
 
 
 def _row(stored: list[Any]) -> Row:
@@ -73,9 +73,9 @@ def _row(stored: list[Any]) -> Row:
     return Row(tuple([Run(text, _style(style)) for text, style in runs]), wrapped, erased, Mark(mark))
 
 
-def _pen(stored: list[Any]) -> Pen:
+def _pen(stored: list[Any]) -> CursorState:
     x, y, pending_wrap, style, origin = stored
-    return Pen(x, y, pending_wrap, _style(style), origin)
+    return CursorState(x, y, pending_wrap, _style(style), origin)
 
 
 def _style(stored: list[Any]) -> Style:

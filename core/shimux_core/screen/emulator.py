@@ -3,9 +3,9 @@
 from shimux_core.screen import state as modes
 from shimux_core.screen.controls import Controls
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Grid
+from shimux_core.screen.placeholders import LEAD_BYTE, as_captured, as_seen, row_as_seen
 from shimux_core.screen.protocol import Colors, Cursor, Event, Mark, Modes, Rgb, Row
 from shimux_core.screen.scanner import Scanner
-from shimux_core.screen.standins import LEAD_BYTE, as_captured, as_seen, row_as_seen
 from shimux_core.screen.state import State
 
 

@@ -12,7 +12,7 @@ MARK_ROW = {Mark.PROMPT: "\x1b]133;P\x07\x1b]133;D\x07", Mark.OUTPUT: "\x1b]133;
 """What marks the cursor's row in a grid and does nothing else; a shell's own OSC 133 would also move the cursor."""
 
 
-class Pen(NamedTuple):
+class CursorState(NamedTuple):
     """A cursor with what DECSC saves of it."""
 
     x: int = 0
@@ -22,21 +22,21 @@ class Pen(NamedTuple):
     origin: bool = False
 
 
-class Sheet(NamedTuple):
+class BufferDump(NamedTuple):
     """The main screen with its history, or the alternate screen."""
 
     rows: list[Row]
-    cursor: Pen
-    saved: Pen | None
+    cursor: CursorState
+    saved: CursorState | None
 
 
-class Picture(NamedTuple):
+class GridDump(NamedTuple):
     """All that a grid holds, in terms of no engine."""
 
     cols: int
     rows: int
-    main: Sheet
-    alternate: Sheet | None
+    main: BufferDump
+    alternate: BufferDump | None
     """Present while it is shown."""
     scroll_region: tuple[int, int]
     tab_stops: list[int]
@@ -55,7 +55,7 @@ class Grid(Protocol):
     def blank(cls, cols: int, rows: int, history_limit: int) -> Self: ...
 
     @classmethod
-    def from_picture(cls, picture: Picture, history_limit: int) -> Self: ...
+    def from_picture(cls, picture: GridDump, history_limit: int) -> Self: ...
 
     @classmethod
     def from_dump(cls, dump_format: str, dump: bytes, history_limit: int) -> Self | None:

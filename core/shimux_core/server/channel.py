@@ -9,7 +9,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from shimux_core import wire
+from shimux_core.base import wire
 
 MAX_QUEUED_BYTES = 64 * 1024 * 1024
 """A client that has this much waiting for it when more is sent is dropped."""
@@ -28,7 +28,7 @@ class Channel:
         self._peer = peer
         self._fd = peer.fileno()
         self._before_send = before_send
-        self._decoder = wire.Decoder()
+        self._decoder = wire.FrameDecoder()
         self._queue = bytearray()
         self._drainers: list[asyncio.Future[None]] = []
         self._heard = self._reading = self._writing = self._flush_due = self._finishing = False

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shimux_core import wire
-from shimux_core.errors import ShimuxError
+from shimux_core.base import wire
+from shimux_core.base.errors import ShimuxError
 from shimux_core.server.channel import Channel
 from shimux_core.server.hello import Hello
 

@@ -1,6 +1,7 @@
 """What a client says first."""
 
-from shimux_core import __version__, wire
+from shimux_core import __version__
+from shimux_core.base import wire
 
 FACES = ("tmux", "shimux", "api")
 

@@ -8,9 +8,10 @@ import logging
 import os
 from collections.abc import Awaitable, Callable
 
-from shimux_core import __version__, sockets, wire
-from shimux_core.broadcast import Broadcast
-from shimux_core.errors import ShimuxError
+from shimux_core import __version__
+from shimux_core.base import sockets, wire
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.errors import ShimuxError
 from shimux_core.server.channel import Channel
 from shimux_core.server.connection import Connection
 from shimux_core.server.hello import Hello

@@ -16,7 +16,7 @@ from shimux_core.shells.marks import Mark, MarkScanner
 if TYPE_CHECKING:
     from collections.abc import Callable, MutableMapping
 
-    from shimux_core.store import Store
+    from shimux_core.base.store import Store
     from shimux_core.terminal import Output, Terminal
 
 COMMANDS_KEPT = 1000
@@ -27,7 +27,7 @@ Phase = Literal["starting", "prompt", "continuation", "running", "prompting", "u
 
 
 @dataclass
-class Command:
+class ShellCommand:
     index: int
     line: str | None
     cwd: str | None
@@ -65,7 +65,7 @@ class ShellTracker:
     def __init__(self, terminal: Terminal, store: Store) -> None:
         self._terminal, self._key = terminal, str(terminal.id)
         self._states: MutableMapping[str, ShellState] = store.table("shells", ShellState)
-        self._commands: MutableMapping[str, Command] = store.table("commands", Command)
+        self._commands: MutableMapping[str, ShellCommand] = store.table("commands", ShellCommand)
         self._subscriptions: list[Callable[[], None]] = []
         self.state = self._states.get(self._key) or ShellState("", "", 0.0, 0, "unmarked", 0)
         self._scanner = MarkScanner("", 0)
@@ -105,10 +105,10 @@ class ShellTracker:
         self._states.pop(self._key, None)
         self._states = {}
 
-    def command(self, index: int | None) -> Command | None:
+    def command(self, index: int | None) -> ShellCommand | None:
         return self._commands.get(f"{self._key}:{index}")
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ShellCommand]:
         indexes = range(max(self.state.next_index - COMMANDS_KEPT, 0), self.state.next_index)
         return [command for index in indexes if (command := self.command(index))]
 
@@ -211,7 +211,7 @@ class ShellTracker:
 
     def _open(self, mark: Mark, now: float, line: str | None) -> int:
         state, index = self.state, self.state.next_index
-        self._commands[f"{self._key}:{index}"] = Command(
+        self._commands[f"{self._key}:{index}"] = ShellCommand(
             index, state.announced or line, mark.text("cwd"), now, mark.end
         )
         self._commands.pop(f"{self._key}:{index - COMMANDS_KEPT}", None)

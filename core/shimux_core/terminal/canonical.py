@@ -2,7 +2,7 @@
 
 import sys
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 LINE_BYTES = 4095 if sys.platform == "linux" else 1023
 

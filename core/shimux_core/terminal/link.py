@@ -15,19 +15,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from shimux_core.broadcast import Broadcast
-from shimux_core.errors import ShimuxError
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper import descriptors, protocol
 from shimux_core.keeper.launch import LINK_FD
 
 _READ_BYTES = 1 << 16
-_MOST_FDS = 4
+_MAX_FDS = 4
 
 
 class KeeperLink:
     def __init__(self, channel: socket.socket) -> None:
         self._channel = channel
-        self._decoder = protocol.Decoder()
+        self._decoder = protocol.MessageDecoder()
         self._notices: deque[protocol.Message] = deque()
         self._on_notice: Callable[[protocol.Message], None] | None = None
         self._lost = False
@@ -127,7 +127,7 @@ class KeeperLink:
         while answer is None:
             data = b""
             with suppress(ConnectionError):
-                data, ancillary, _, _ = self._channel.recvmsg(_READ_BYTES, socket.CMSG_SPACE(_MOST_FDS * fds.itemsize))
+                data, ancillary, _, _ = self._channel.recvmsg(_READ_BYTES, socket.CMSG_SPACE(_MAX_FDS * fds.itemsize))
             if not data:
                 self._lose()
                 raise ShimuxError("keeper_gone", "the keeper has ended, and every session with it")

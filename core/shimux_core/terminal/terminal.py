@@ -9,15 +9,15 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from shimux_core import limits
-from shimux_core.broadcast import Broadcast
-from shimux_core.errors import ShimuxError
-from shimux_core.journal import Journal
+from shimux_core.base import limits
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen.protocol import Event, Screen
 from shimux_core.terminal.canonical import line_after
-from shimux_core.terminal.feed import Feed
+from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
+from shimux_core.terminal.screen_replay import ScreenReplay
 from shimux_core.terminal.values import Exit, Launch, LineMode, Output, check_size
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class Terminal:
         self.changed: Broadcast[None] = Broadcast()
         """The screen changed other than by output."""
 
-        self.feed = Feed(link, terminal_id, self.journal)
+        self.feed = ScreenReplay(link, terminal_id, self.journal)
         self._link = link
         self._terminals = terminals
         self._pty = -1

@@ -6,12 +6,12 @@ import time
 from collections import OrderedDict
 from collections.abc import Iterator
 
-from shimux_core import limits
-from shimux_core.broadcast import Broadcast
+from shimux_core.base import limits
+from shimux_core.base.broadcast import Broadcast
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen import make_screen
 from shimux_core.terminal.link import KeeperLink
-from shimux_core.terminal.pace import SLICE_SECONDS
+from shimux_core.terminal.read_budget import SLICE_SECONDS
 from shimux_core.terminal.terminal import Terminal
 from shimux_core.terminal.values import Launch, check_size
 

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shimux_core import limits
-from shimux_core.errors import ShimuxError
+from shimux_core.base import limits
+from shimux_core.base.errors import ShimuxError
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _LOOK_BACK = 4096
 
 
 @dataclass
-class Page:
+class TranscriptPage:
     text: str
     next_cursor: int
     dropped_bytes: int
@@ -32,7 +32,7 @@ async def read_plain(
     lines: int | None = None,
     size: int | None = None,
     continues: bool = True,
-) -> Page:
+) -> TranscriptPage:
     """The text between two offsets, or its first so many lines, or about so many bytes of it.
 
     If it `continues` earlier pages, they all add up to the whole text: a line that was given out unfinished goes on
@@ -66,16 +66,18 @@ async def read_plain(
         if cursor < end:
             await asyncio.sleep(0)
     text = _beyond(shown, "".join(parts) + plain.rest())
-    return Page(text, cursor - min(plain.held, taken), dropped, cursor < end)
+    return TranscriptPage(text, cursor - min(plain.held, taken), dropped, cursor < end)
 
 
-async def read_raw(activity: Activity, cursor: int, end: int, *, lines: int | None, size: int | None) -> Page:
+async def read_raw(activity: Activity, cursor: int, end: int, *, lines: int | None, size: int | None) -> TranscriptPage:
     journal = activity.journal
     start = min(max(cursor, journal.start), end)
     data = journal.read(start, end - start if size is None else min(size, end - start)) if start < end else b""
     if lines is not None:
         data = _first_lines(data, lines)
-    return Page(data.decode(errors="surrogateescape"), start + len(data), start - cursor, start + len(data) < end)
+    return TranscriptPage(
+        data.decode(errors="surrogateescape"), start + len(data), start - cursor, start + len(data) < end
+    )
 
 
 def _catch_line(activity: Activity, plain: PlainText, cursor: int) -> str:

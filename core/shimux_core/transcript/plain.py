@@ -11,8 +11,8 @@ import re
 
 from shimux_core.screen.widths import cells
 
-_LONGEST_OPEN_LINE = 32 * 1024
-_LONGEST_HELD = 256
+_MAX_OPEN_LINE = 32 * 1024
+_MAX_HELD = 256
 _OVERWRITTEN_KEPT = 2048
 _PADDING = [" "] * 4
 
@@ -86,7 +86,7 @@ class PlainText:
         last = data.rfind(b"\x1b")
         if last < 0 or not _UNFINISHED.match(data, last):
             return data
-        self._held = data[last : last + _LONGEST_HELD]
+        self._held = data[last : last + _MAX_HELD]
         self._held_count = len(data) - last + (skipped if last == 0 else 0)
         return data[:last]
 
@@ -155,7 +155,7 @@ class PlainText:
         self._cells, self._tail, self._column, self._just_wrote = [], "", 0, False
 
     def _shorten(self) -> None:
-        if len(self._cells) + len(self._tail) <= _LONGEST_OPEN_LINE:
+        if len(self._cells) + len(self._tail) <= _MAX_OPEN_LINE:
             return
         if self._tail:
             line = self.open_line

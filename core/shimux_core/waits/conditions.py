@@ -6,7 +6,7 @@ import math
 import time
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from shimux_core.shells.foreground import SETTLE, Mender, guest_at_prompt, guest_shell
+from shimux_core.activity.foreground import SETTLE, HookProbe, guest_at_prompt, guest_shell
 from shimux_core.waits.search import OutputSearch, line_of
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Outcome = Literal["matched", "idle", "exited", "finished", "needs_input", "timeout"]
 
 
-class Ending(NamedTuple):
+class WaitOutcome(NamedTuple):
     met: bool
     outcome: Outcome
     exit_code: int | None = None
@@ -33,7 +33,7 @@ class Condition:
     def __init__(self, activity: Activity) -> None:
         self.activity = activity
 
-    async def check(self) -> Ending | None:
+    async def check(self) -> WaitOutcome | None:
         raise NotImplementedError
 
     def note_input(self, _: object) -> None:
@@ -45,10 +45,10 @@ class Printed(Condition):
         super().__init__(activity)
         self._search = OutputSearch(activity, pattern, since)
 
-    async def check(self) -> Ending | None:
+    async def check(self) -> WaitOutcome | None:
         line = await self._search.advance()
         self.due = self._search.due
-        return None if line is None else Ending(True, "matched", line=line)
+        return None if line is None else WaitOutcome(True, "matched", line=line)
 
     def note_input(self, _: object) -> None:
         self._search.note_input()
@@ -61,7 +61,7 @@ class OnScreen(Condition):
         super().__init__(activity)
         self._pattern, self._gone = pattern, gone
 
-    async def check(self) -> Ending | None:
+    async def check(self) -> WaitOutcome | None:
         # Lines come without trailing blanks, but a prompt such as ">>> " is searched for with its own.
         text = self.activity.terminal.screen.text(join=True)
         spans = await self._pattern.find(text)
@@ -69,8 +69,8 @@ class OnScreen(Condition):
             text = text.replace("\n", " \n") + " "
             spans = await self._pattern.find(text)
         if self._gone:
-            return None if spans else Ending(True, "matched")
-        return Ending(True, "matched", line=line_of(text, spans[0])) if spans else None
+            return None if spans else WaitOutcome(True, "matched")
+        return WaitOutcome(True, "matched", line=line_of(text, spans[0])) if spans else None
 
 
 class Idle(Condition):
@@ -80,19 +80,19 @@ class Idle(Condition):
         super().__init__(activity)
         self._quiet = quiet
 
-    async def check(self) -> Ending | None:
+    async def check(self) -> WaitOutcome | None:
         activity = self.activity
         remaining = self._quiet - activity.quiet_for
         self.due = time.time() + remaining if remaining > 0 else math.inf
         if remaining > 0 or activity.terminal.exit:
             return None
-        return Ending(False, "needs_input") if activity.asks_for_secret else Ending(True, "idle")
+        return WaitOutcome(False, "needs_input") if activity.asks_for_secret else WaitOutcome(True, "idle")
 
 
 class Exited(Condition):
-    async def check(self) -> Ending | None:
+    async def check(self) -> WaitOutcome | None:
         ending = self.activity.terminal.exit
-        return Ending(True, "exited", ending.status) if ending else None
+        return WaitOutcome(True, "exited", ending.status) if ending else None
 
 
 class CommandFinished(Condition):
@@ -100,9 +100,9 @@ class CommandFinished(Condition):
 
     def __init__(self, activity: Activity) -> None:
         super().__init__(activity)
-        self._mender = Mender(activity)
+        self._mender = HookProbe(activity)
 
-    async def check(self) -> Ending | None:
+    async def check(self) -> WaitOutcome | None:
         activity = self.activity
         shell, last = activity.shell, activity.last_input
         if activity.terminal.exit:
@@ -113,14 +113,14 @@ class CommandFinished(Condition):
             and activity.quiet_for >= SETTLE
             and not activity.terminal.unread_input()
         ):
-            return Ending(False, "needs_input")
+            return WaitOutcome(False, "needs_input")
         if not at_prompt(activity):
             return None
         command = shell.command(shell.state.next_index - 1)
         submitted = last.submitted_at or 0
         if command and command.output_end is not None and command.output_end >= submitted:
-            return Ending(True, "finished", command.exit_code)
-        return Ending(True, "finished")
+            return WaitOutcome(True, "finished", command.exit_code)
+        return WaitOutcome(True, "finished")
 
 
 def at_prompt(activity: Activity) -> bool:

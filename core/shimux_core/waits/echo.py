@@ -21,7 +21,7 @@ _PROMPT = re.compile(r"(?:[$#%>❯›»λ➜]|\.\.\.:?|\([A-Za-z+]+\)|\]:)[ \xa0
 _FULL_SCREEN_PROMPT = re.compile(rf"^[:/?]|{_PROMPT.pattern}")
 _PYTHON_PROMPT = re.compile(r"(?:>>>|\.\.\.|\(Pdb\)) ")
 _LINES_KEPT = 32
-_LONGEST_PROMPT = 1024
+_MAX_PROMPT = 1024
 _RECOGNISED = 16
 
 
@@ -91,7 +91,7 @@ class Echo:
     def _behind_prompt(self, line: str, typed: str, final: bool, at_prompt: bool) -> int | None:
         if at_prompt:
             return _find(line, typed, 0, final)
-        for prompt in (_FULL_SCREEN_PROMPT if self.full_screen else _PROMPT).finditer(line, 0, _LONGEST_PROMPT):
+        for prompt in (_FULL_SCREEN_PROMPT if self.full_screen else _PROMPT).finditer(line, 0, _MAX_PROMPT):
             start = prompt.end()
             if _shows(line, typed, start, final) and not line[start + len(typed) : start + len(typed) + 1].strip():
                 return start

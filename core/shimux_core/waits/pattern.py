@@ -7,13 +7,13 @@ import itertools
 import re
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     import regex
 
-LONGEST_PATTERN = 64 * 1024
-LONGEST_EXPRESSION = 2048
+MAX_PATTERN = 64 * 1024
+MAX_EXPRESSION = 2048
 LARGEST_REPEAT = 10_000
 REGEX_REACH = 4096
 """How far back into text that was searched before a match of a regular expression may begin."""
@@ -36,7 +36,7 @@ class Pattern(Protocol):
 
 def compile_pattern(source: str, *, is_regex: bool = False, ignore_case: bool = False) -> Pattern:
     """Raises a usage error for a pattern that is empty, invalid or too large."""
-    limit = LONGEST_EXPRESSION if is_regex else LONGEST_PATTERN
+    limit = MAX_EXPRESSION if is_regex else MAX_PATTERN
     if not source:
         raise ShimuxError("usage", "the pattern is empty, so it would match anything")
     if len(source) > limit:

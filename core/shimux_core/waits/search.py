@@ -14,7 +14,7 @@ import time
 from collections import Counter, deque
 from typing import TYPE_CHECKING
 
-from shimux_core.shells.foreground import SETTLE, foreground_name
+from shimux_core.activity.foreground import SETTLE, foreground_name
 from shimux_core.shells.marks import Mark, MarkScanner
 from shimux_core.transcript.pages import SLICE
 from shimux_core.transcript.plain import PlainText
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from shimux_core.activity.inputs import LastInput
     from shimux_core.waits.pattern import Pattern, Span
 
-_MOST_MATCHES = 100_000
-_LONGEST_LINE_SHOWN = 1000
+_MAX_MATCHES = 100_000
+_MAX_LINE_SHOWN = 1000
 _HELD_PIECES = 256
 _TYPED_AHEAD_SECONDS = 0.3
 
@@ -52,7 +52,7 @@ class OutputSearch:
         self._before = ""
         """What the open line held when the search began: old, but perhaps the first half of an echo."""
         self._searched = ""
-        self._reach = max(pattern.reach, _LONGEST_LINE_SHOWN)
+        self._reach = max(pattern.reach, _MAX_LINE_SHOWN)
         self._screen_before = activity.screen_before if activity.last_input.at == since.at else None
         self.note_input()
 
@@ -119,7 +119,7 @@ class OutputSearch:
         """Only typed text that the pattern finds could be taken for the answer."""
         typed = typed.encode(errors="surrogateescape").decode(errors="replace") + "\n"
         lines, done = [], 0
-        for span in await self._pattern.find(typed, most=_MOST_MATCHES):
+        for span in await self._pattern.find(typed, most=_MAX_MATCHES):
             if span.end > done or span.start >= done:
                 start = max(typed.rfind("\n", 0, span.start) + 1, done)
                 done = typed.find("\n", max(span.end - 1, span.start)) + 1 or len(typed)
@@ -250,9 +250,9 @@ class OutputSearch:
         before, now = self._screen_before or "", self._activity.terminal.screen.text(join=True)
         if self._echo:
             now = "\n".join([self._echo.hide_behind_prompts(line) for line in now.split("\n")])
-        if not (spans := await self._pattern.find(now, most=_MOST_MATCHES)):
+        if not (spans := await self._pattern.find(now, most=_MAX_MATCHES)):
             return None
-        old = Counter(before[start:end] for start, end in await self._pattern.find(before, most=_MOST_MATCHES))
+        old = Counter(before[start:end] for start, end in await self._pattern.find(before, most=_MAX_MATCHES))
         for span in spans:
             old[now[span.start : span.end]] -= 1
             if old[now[span.start : span.end]] < 0:
@@ -261,6 +261,6 @@ class OutputSearch:
 
 
 def line_of(text: str, span: Span) -> str:
-    start = max(text.rfind("\n", 0, span.start) + 1, span.start - _LONGEST_LINE_SHOWN)
+    start = max(text.rfind("\n", 0, span.start) + 1, span.start - _MAX_LINE_SHOWN)
     end = text.find("\n", max(span.end - 1, span.start))
-    return text[start : min(len(text) if end < 0 else end, span.end + _LONGEST_LINE_SHOWN)].rstrip()
+    return text[start : min(len(text) if end < 0 else end, span.end + _MAX_LINE_SHOWN)].rstrip()

@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING
 
-from shimux_core.waits.conditions import Condition, Ending
-from shimux_core.waits.watch import Watch
+from shimux_core.activity.watch import Watch
+from shimux_core.waits.conditions import Condition, WaitOutcome
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -15,7 +15,7 @@ _SECRET_AT_PROMPT = 0.1
 _SECRET_UNPROMPTED = 1.0
 
 
-async def wait_until(condition: Condition, deadline: float) -> Ending:
+async def wait_until(condition: Condition, deadline: float) -> WaitOutcome:
     """Ends when the condition is met, the program ends or asks for a password, or at the deadline, a Unix time.
 
     The screen then shows no half of a frame.
@@ -32,7 +32,7 @@ async def wait_until(condition: Condition, deadline: float) -> Ending:
         unsubscribe()
 
 
-async def _first_ending(condition: Condition, watch: Watch, deadline: float) -> Ending:
+async def _first_ending(condition: Condition, watch: Watch, deadline: float) -> WaitOutcome:
     activity = condition.activity
     terminal = activity.terminal
     while True:
@@ -42,14 +42,14 @@ async def _first_ending(condition: Condition, watch: Watch, deadline: float) -> 
         if not frame_due and (ending := await condition.check()):
             return ending
         if ended or released:
-            return Ending(False, "exited", ended.status if ended else None)
+            return WaitOutcome(False, "exited", ended.status if ended else None)
         # A program may turn echo off a little after its last output, and no event tells of that.
         quiet_for = min(quiet_for, activity.quiet_for)
         if quiet_for >= _SECRET_AT_PROMPT and _asks_for_secret(activity, quiet_for):
-            return Ending(False, "needs_input")
+            return WaitOutcome(False, "needs_input")
         now = time.time()
         if now >= deadline:
-            return Ending(False, "timeout")
+            return WaitOutcome(False, "timeout")
         looks = [now + delay - quiet_for for delay in (_SECRET_AT_PROMPT, _SECRET_UNPROMPTED) if quiet_for < delay]
         if not looks and activity.hides_input:
             # Nor does any tell that it has begun to read.

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from shimux.agents.kinds import BUILT_IN, MODEL, PROMPT, Kind
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 MAX_BYTES = 1 << 20
 _LISTS = ("command", "prompt_args", "model_args")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 PROMPT, MODEL = "{prompt}", "{model}"
 _INTERPRETER = re.compile(r"node(js)?|bun|[Pp]ython[\d.]*|(ba|da)?sh")

@@ -16,14 +16,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from shimux_core.broadcast import Broadcast
-from shimux_core.errors import ShimuxError
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
+    from shimux_core.base.store import Table
     from shimux_core.model import Event
     from shimux_core.server import Connection
-    from shimux_core.store import Table
 
 OUTSIDE = "outside"
 """The name, and the id, of the inbox of callers in no session."""
@@ -38,12 +38,12 @@ _RETURN_SECONDS = 5.0
 """For how long a new server keeps claims for the readers of the last one."""
 
 Stage = Literal["new", "typing", "announced", "read"]
-Fate = Literal["posted", "queued", "read", "typed", "shown", "buffered", "gone"]
+DeliveryStatus = Literal["posted", "queued", "read", "typed", "shown", "buffered", "gone"]
 """`posted` lasts a moment, until somebody has tried to deliver it; `queued` until its agent is free."""
 
 
 @dataclass(kw_only=True)
-class Letter:
+class Message:
     id: str
     inbox: str
     sender: str
@@ -64,11 +64,11 @@ class Mail:
     def __init__(self, server: Server) -> None:
         self.changed: Broadcast[str] = Broadcast()
         """With the id of an inbox."""
-        self._letters = server.store.table("letters", Letter)
-        self._receipts: Table[Fate] = server.store.table("receipts", Fate)
+        self._letters = server.store.table("letters", Message)
+        self._receipts: Table[DeliveryStatus] = server.store.table("receipts", DeliveryStatus)
         self._counts = server.store.table("mail-counts", int)
         self._server = server
-        self._inboxes: dict[str, dict[str, Letter]] = {}
+        self._inboxes: dict[str, dict[str, Message]] = {}
         self._claims: dict[Connection, set[str]] = {}
         self._awaited: list[tuple[str, str | None]] = []
         for letter in self._letters.values():
@@ -84,14 +84,14 @@ class Mail:
     def inboxes(self) -> list[str]:
         return list(self._inboxes)
 
-    def letters(self, inbox: str) -> list[Letter]:
+    def letters(self, inbox: str) -> list[Message]:
         """Oldest first, with the last few that were read."""
         return list(self._inboxes.get(inbox, {}).values())
 
-    def unread(self, inbox: str) -> list[Letter]:
+    def unread(self, inbox: str) -> list[Message]:
         return [letter for letter in self.letters(inbox) if letter.stage != "read"]
 
-    def unattended(self, inbox: str) -> list[Letter]:
+    def unattended(self, inbox: str) -> list[Message]:
         """Those that the session has not been told of, and that no reader has or is about to take."""
         wanted = {sender for awaited, sender in self._awaited if awaited == inbox}
         return [
@@ -100,7 +100,7 @@ class Mail:
             if letter.stage == "new" and not (letter.claim or wanted & {None, letter.sender_id})
         ]
 
-    def fate(self, letter_id: str) -> Fate | None:
+    def fate(self, letter_id: str) -> DeliveryStatus | None:
         """None if it was never posted."""
         return self._receipts.get(letter_id, "queued" if letter_id in self._letters else None)
 
@@ -121,7 +121,7 @@ class Mail:
             for unsubscribe in subscriptions:
                 unsubscribe()
 
-    def post(self, letter: Letter, addressee: str) -> None:
+    def post(self, letter: Message, addressee: str) -> None:
         if letter.size > MAX_LETTER_BYTES:
             raise ShimuxError("limit", f"a message is at most {MAX_LETTER_BYTES >> 10} KiB; send a file's path instead")
         unread = self.unread(letter.inbox)
@@ -138,7 +138,7 @@ class Mail:
             del self._receipts[next(iter(self._receipts))]
         self.advance([letter], "new", "posted")
 
-    def advance(self, letters: list[Letter], stage: Stage, fate: Fate | None = None) -> None:
+    def advance(self, letters: list[Message], stage: Stage, fate: DeliveryStatus | None = None) -> None:
         """The letters are of one inbox. Any that has meanwhile been read or dropped stays so."""
         for letter in letters:
             if letter.stage != "read" and letter.id in self._inboxes.get(letter.inbox, ()):
@@ -153,7 +153,7 @@ class Mail:
 
     def claim(
         self, inbox: str, claim: str, connection: Connection, sender: str | None, limit: int | None
-    ) -> list[Letter]:
+    ) -> list[Message]:
         """A wake-up that is being typed is no longer to be had."""
         taken = [
             letter

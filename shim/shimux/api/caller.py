@@ -11,12 +11,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, TypeVar
 
-from shimux.client.line import Line, ServerLost, connect, hello, require_healthy_keeper
+from shimux.client.connection import ServerConnection, ServerLost, connect, hello, require_healthy_keeper
 from shimux.operations.context import LocalContext
 from shimux.operations.declare import Effect, Operation
-from shimux_core import codec, wire
-from shimux_core.errors import ShimuxError
-from shimux_core.sockets import NoServer
+from shimux_core.base import codec, wire
+from shimux_core.base.errors import ShimuxError
+from shimux_core.base.sockets import NoServer
 
 Q = TypeVar("Q")
 R = TypeVar("R")
@@ -48,7 +48,7 @@ class ApiCaller(ABC):
     def __init__(self, socket_path: str, env: Mapping[str, str] = os.environ) -> None:
         self.socket_path = os.path.abspath(socket_path)
         self.env = env
-        self._idle: list[Line] = []
+        self._idle: list[ServerConnection] = []
         self._pid = os.getpid()
 
     @abstractmethod
@@ -56,7 +56,7 @@ class ApiCaller(ABC):
         """Does what may block for long."""
 
     @abstractmethod
-    async def _receive(self, line: Line) -> tuple[int, bytes]: ...
+    async def _receive(self, line: ServerConnection) -> tuple[int, bytes]: ...
 
     def __del__(self) -> None:
         self.close()
@@ -125,7 +125,7 @@ class ApiCaller(ABC):
             result: R = operation.handler(LocalContext(current_directory(), self.env, caller), request)
             return result
 
-    async def _borrow(self, *, start: bool) -> Line:
+    async def _borrow(self, *, start: bool) -> ServerConnection:
         if self._pid != os.getpid():
             # After a fork the connections are the parent's.
             self._pid = os.getpid()
@@ -135,7 +135,11 @@ class ApiCaller(ABC):
         return await self._slowly(lambda: connect(self.socket_path, hello("api", [], env=self.env), start=start))
 
     async def _converse(
-        self, line: Line, operation: Operation[Q, R], message: dict[str, Any], on_partial: Callable[[R], object] | None
+        self,
+        line: ServerConnection,
+        operation: Operation[Q, R],
+        message: dict[str, Any],
+        on_partial: Callable[[R], object] | None,
     ) -> dict[str, Any]:
         line.send(wire.MESSAGE, codec.dumps(message).encode())
         while True:
@@ -160,7 +164,7 @@ class BlockingCaller(ApiCaller):
     async def _slowly(self, work: Callable[[], R]) -> R:
         return work()
 
-    async def _receive(self, line: Line) -> tuple[int, bytes]:
+    async def _receive(self, line: ServerConnection) -> tuple[int, bytes]:
         return line.receive()
 
 
@@ -170,7 +174,7 @@ class AsyncioCaller(ApiCaller):
 
         return await asyncio.to_thread(work)
 
-    async def _receive(self, line: Line) -> tuple[int, bytes]:
+    async def _receive(self, line: ServerConnection) -> tuple[int, bytes]:
         import asyncio
 
         loop = asyncio.get_running_loop()

@@ -5,8 +5,8 @@ from typing import Any
 
 from shimux.operations import registry
 from shimux.operations.registry import AnyOperation
-from shimux_core import codec
-from shimux_core.errors import ShimuxError
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
 
 COMMON_ERRORS = ("usage", "no_server", "outcome_unknown", "internal")
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from shimux.operations import registry
-from shimux.operations.context import Context
+from shimux.operations.context import OperationContext
 from shimux.operations.perform import perform
-from shimux_core import codec
-from shimux_core.errors import ShimuxError
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -29,7 +29,7 @@ class _Call:
 
 
 @dataclass
-class ApiContext(Context):
+class ApiContext(OperationContext):
     streams: bool
 
     @property

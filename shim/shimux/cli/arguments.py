@@ -9,10 +9,10 @@ import types
 from collections.abc import Iterator
 from typing import Any, Literal, NoReturn, Union, get_args, get_origin
 
-from shimux.operations.declare import Form, parse_duration
+from shimux.operations.declare import CliSyntax, parse_duration
 from shimux.operations.registry import AnyOperation
-from shimux_core import codec
-from shimux_core.errors import ShimuxError
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
 
 # No argument can hold a NUL, so one in front keeps argparse from reading a word as a flag.
 _AS_TEXT = "\0"
@@ -25,7 +25,7 @@ class Parameter:
 
     name: str
     help: str
-    form: Form
+    form: CliSyntax
     type: Any
     """Without `| None`."""
     default: Any

@@ -7,10 +7,10 @@ from typing import Any
 
 from shimux.cli.arguments import parser_for
 from shimux.operations import registry
-from shimux.operations.declare import Shown
+from shimux.operations.declare import CliOutput
 from shimux.operations.registry import AnyOperation
-from shimux_core import codec
-from shimux_core.errors import ShimuxError
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
 
 GLOBAL_OPTIONS = {
     "--instance": ("NAME", "use the server of that name (also SHIMUX_INSTANCE)"),
@@ -55,9 +55,9 @@ class Invocation:
     request: Any
     as_json: bool
 
-    def shown(self, result: Any) -> Shown:
+    def shown(self, result: Any) -> CliOutput:
         shown = self.operation.shown(self.request, result)
-        return Shown(json_line(result), "", shown.status) if self.as_json else shown
+        return CliOutput(json_line(result), "", shown.status) if self.as_json else shown
 
 
 def parse(line: CommandLine, cwd: str | None) -> Invocation:
@@ -74,7 +74,7 @@ def parse(line: CommandLine, cwd: str | None) -> Invocation:
     if request is None:
         return parse(CommandLine([], ["help", *operation.words], line.as_json), cwd)
     if operation.name == "open" and len(request.files) == 1 and _is_directory(request.files[0], cwd):
-        from shimux.operations import projects
+        from shimux.operations.files import projects
 
         return Invocation(
             projects.add, projects.AddRequest(directory=request.files[0], name=request.name), line.as_json
@@ -133,11 +133,11 @@ def json_line(value: Any) -> str:
     return codec.dumps(value) + "\n"
 
 
-def failure(error: ShimuxError, as_json: bool) -> Shown:
+def failure(error: ShimuxError, as_json: bool) -> CliOutput:
     status = _STATUS_OF_ERROR.get(error.code, 1)
     if as_json:
-        return Shown(json_line({"error": {"code": error.code, "message": error.message}}), "", status)
-    return Shown("", f"shimux: {error.message}\n", status)
+        return CliOutput(json_line({"error": {"code": error.code, "message": error.message}}), "", status)
+    return CliOutput("", f"shimux: {error.message}\n", status)
 
 
 def encoded(text: str | bytes) -> bytes:

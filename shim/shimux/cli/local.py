@@ -7,9 +7,9 @@ from shimux.cli.invocation import CommandLine, encoded, failure, parse
 from shimux.client.flags import native_socket
 from shimux.client.request import write_all
 from shimux.entry import forward
-from shimux.operations.declare import Shown
-from shimux_core.errors import ShimuxError
-from shimux_core.sockets import NoServer
+from shimux.operations.declare import CliOutput
+from shimux_core.base.errors import ShimuxError
+from shimux_core.base.sockets import NoServer
 
 
 def main(argv: list[str]) -> int:
@@ -22,12 +22,12 @@ def main(argv: list[str]) -> int:
     return shown.status
 
 
-def _print(shown: Shown) -> None:
+def _print(shown: CliOutput) -> None:
     write_all(1, encoded(shown.out))
     write_all(2, encoded(shown.err))
 
 
-def _run(line: CommandLine, argv: list[str]) -> Shown:
+def _run(line: CommandLine, argv: list[str]) -> CliOutput:
     if line.values("--host"):
         from shimux.cli import remote
 
@@ -41,10 +41,10 @@ def _run(line: CommandLine, argv: list[str]) -> Shown:
         result = complete(
             caller.perform(operation, invocation.request, hand_on=lambda got: _print(invocation.shown(got)))
         )
-        return Shown(status=invocation.shown(result).status)
+        return CliOutput(status=invocation.shown(result).status)
     if operation.local:
         return invocation.shown(BlockingCaller(socket_path).call(operation, invocation.request))
     try:
-        return Shown(status=forward(argv, socket_path, start=operation.starts_server))
+        return CliOutput(status=forward(argv, socket_path, start=operation.starts_server))
     except NoServer:
         return invocation.shown(answer_without_server(operation, invocation.request, socket_path))

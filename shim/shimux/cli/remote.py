@@ -11,12 +11,12 @@ from shimux.api.caller import BlockingCaller
 from shimux.cli.invocation import CommandLine, Invocation, encoded, json_line, parse
 from shimux.client.flags import native_socket
 from shimux.client.request import Terminated, write_all
-from shimux.operations import remote
-from shimux.operations.declare import Shown
-from shimux.operations.starting import is_agent
-from shimux.remote.call import Call, Input
+from shimux.operations.declare import CliOutput
+from shimux.operations.sessions.start import is_agent
+from shimux.remote import verbs
+from shimux.remote.call import Input, SshCall
 from shimux.remote.caller import BlockingRemoteCaller, server_options
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 _WRITE_FILES = ("screenshot", "export")
 _EDIT = ("open", "diff")
@@ -24,11 +24,11 @@ _ALTERNATE_SCREEN, _BRACKETED_PASTE = b"1049", b"2004"
 _MODE = re.compile(rb"\x1b\[\?(1049|2004)([hl])")
 
 
-def run(line: CommandLine) -> Shown:
+def run(line: CommandLine) -> CliOutput:
     hosts, chosen = line.values("--host"), dict(line.options)
     socket, instance = chosen.get("--socket"), chosen.get("--instance")
     options = server_options(socket, instance)
-    if len(hosts) > 1 or hosts == [remote.HERE]:
+    if len(hosts) > 1 or hosts == [verbs.HERE]:
         return _list_hosts(line, socket, instance)
     try:
         invocation = parse(line, None)
@@ -38,20 +38,20 @@ def run(line: CommandLine) -> Shown:
     if invocation and invocation.operation.name in _WRITE_FILES:
         caller = BlockingRemoteCaller(hosts[0], options, os.environ)
         return invocation.shown(caller.call(invocation.operation, invocation.request))
-    return Shown(status=_pass_on(hosts[0], options, ["--json"] * line.as_json + line.words, _input(invocation)))
+    return CliOutput(status=_pass_on(hosts[0], options, ["--json"] * line.as_json + line.words, _input(invocation)))
 
 
-def _list_hosts(line: CommandLine, socket: str | None, instance: str | None) -> Shown:
+def _list_hosts(line: CommandLine, socket: str | None, instance: str | None) -> CliOutput:
     invocation = parse(line, None) if line.words[:1] == ["ls"] else None
     if invocation is None or invocation.operation.name != "ls":
-        raise ShimuxError("usage", f"only `ls` takes several hosts, or {remote.HERE} for this machine")
-    request = remote.HostsRequest(
+        raise ShimuxError("usage", f"only `ls` takes several hosts, or {verbs.HERE} for this machine")
+    request = verbs.HostsRequest(
         **vars(invocation.request), hosts=line.values("--host"), socket=socket, instance=instance
     )
-    gathered = BlockingCaller(native_socket(os.environ, socket, instance)).call(remote.ls, request)
-    shown = remote.ls.shown(request, gathered)
+    gathered = BlockingCaller(native_socket(os.environ, socket, instance)).call(verbs.ls, request)
+    shown = verbs.ls.shown(request, gathered)
     # `ls --json` is an array however many hosts there are.
-    return Shown(json_line(gathered.sessions), shown.err * shown.status, shown.status) if line.as_json else shown
+    return CliOutput(json_line(gathered.sessions), shown.err * shown.status, shown.status) if line.as_json else shown
 
 
 def _input(invocation: Invocation | None) -> Input:
@@ -75,7 +75,7 @@ def _pass_on(host: str, options: list[str], words: list[str], input: Input) -> i
         """A command that a message suggests must reach the same server when it is typed here."""
         return message.replace(b"`shimux ", encoded(f"`shimux {shlex.join(['--host', host, *options])} "))
 
-    call = Call(host, [*options, *words], os.environ, input)
+    call = SshCall(host, [*options, *words], os.environ, input)
     borrowed = _BorrowedTerminal(readdressed)
     try:
         return call.run(borrowed.show if input == "terminal" else _print, lambda data: write_all(2, readdressed(data)))
@@ -116,7 +116,7 @@ class _BorrowedTerminal:
 
     def give_back(self) -> None:
         """A client that is cut off cannot undo the modes that it set."""
-        from shimux.ui.switches import Switches, undo
+        from shimux.tty.modes import Switches, undo
 
         if any(self._modes.values()) and os.isatty(1):
             alternate = self._modes.get(_ALTERNATE_SCREEN, False)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from shimux.cli.invocation import CommandLine, Invocation, encoded, failure, parse
-from shimux.operations.context import Context
-from shimux.operations.declare import Shown
+from shimux.operations.context import OperationContext
+from shimux.operations.declare import CliOutput
 from shimux.operations.perform import perform
-from shimux_core import codec
-from shimux_core.errors import ShimuxError
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -22,7 +22,7 @@ _RESUME = "--resume-from"
 
 
 @dataclass
-class CommandLineContext(Context):
+class CommandLineContext(OperationContext):
     argv: list[str]
     invocation: Invocation
 
@@ -65,6 +65,6 @@ async def serve(server: Server, connection: Connection) -> int:
     return shown.status
 
 
-def _send(connection: Connection, shown: Shown) -> None:
+def _send(connection: Connection, shown: CliOutput) -> None:
     connection.out(encoded(shown.out))
     connection.err(encoded(shown.err))

@@ -1,7 +1,7 @@
 """The global flags of both faces, read only as far as is needed to find the socket."""
 
-from shimux_core import sockets
-from shimux_core.errors import ShimuxError
+from shimux_core.base import sockets
+from shimux_core.base.errors import ShimuxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

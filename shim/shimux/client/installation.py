@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Mapping
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 
 def is_ours(path: str) -> bool:

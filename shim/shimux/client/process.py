@@ -3,7 +3,7 @@
 import os
 import signal
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

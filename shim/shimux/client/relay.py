@@ -15,9 +15,9 @@ import termios
 import time
 
 from shimux.client import tty
-from shimux.client.line import Line
+from shimux.client.connection import ServerConnection
 from shimux.client.request import Terminated
-from shimux_core import wire
+from shimux_core.base import wire
 
 _READ_BYTES = 64 * 1024
 _LAST_WORDS_SECONDS = 2.0
@@ -40,7 +40,7 @@ class Relay:
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, _terminate)
 
-    def serve(self, line: Line, kind: int, payload: bytes) -> None:
+    def serve(self, line: ServerConnection, kind: int, payload: bytes) -> None:
         if kind in (wire.DESCRIBE_TERMINAL, wire.OPEN_TERMINAL):
             try:
                 description = tty.describe()
@@ -77,7 +77,7 @@ class Relay:
         self._write()
         return True
 
-    def receive(self, line: Line) -> tuple[int, bytes]:
+    def receive(self, line: ServerConnection) -> tuple[int, bytes]:
         server = line.peer.fileno()
         while self._pending or not (frame := line.decoder.next_frame()):
             sources = [self._wakeup, *([0] if self._reading else []), *([] if self._pending else [server])]
@@ -143,7 +143,7 @@ class Relay:
             self._raw.undo()
             self._raw = None
 
-    def _take_again(self, line: Line) -> None:
+    def _take_again(self, line: ServerConnection) -> None:
         try:
             self._raw = tty.RawMode()
             line.send(wire.RESIZED, tty.describe())
@@ -151,7 +151,7 @@ class Relay:
             raise Terminated(signal.SIGHUP) from None
         line.send(wire.CONTINUED)
 
-    def _suspend(self, line: Line) -> None:
+    def _suspend(self, line: ServerConnection) -> None:
         if self._terminal is not None:
             self._give_back()
             signal.signal(signal.SIGTSTP, signal.SIG_DFL)
@@ -159,7 +159,7 @@ class Relay:
             signal.signal(signal.SIGTSTP, _note)
             self._take_again(line)
 
-    def _run_in_terminal(self, line: Line, command: bytes) -> None:
+    def _run_in_terminal(self, line: ServerConnection, command: bytes) -> None:
         import subprocess
 
         self._give_back()
@@ -176,7 +176,7 @@ class Relay:
         if self._terminal is not None:
             self._take_again(line)
 
-    def _handle_signals(self, line: Line) -> None:
+    def _handle_signals(self, line: ServerConnection) -> None:
         numbers = os.read(self._wakeup, _READ_BYTES)
         if signal.SIGTSTP in numbers:
             self._suspend(line)
@@ -184,7 +184,7 @@ class Relay:
             with contextlib.suppress(OSError):
                 line.send(wire.RESIZED, tty.describe())
 
-    def _forward_input(self, line: Line) -> None:
+    def _forward_input(self, line: ServerConnection) -> None:
         try:
             data = os.read(0, _READ_BYTES)
         except BlockingIOError:

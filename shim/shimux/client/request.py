@@ -2,13 +2,13 @@
 
 import os
 
-from shimux.client.line import Line, ServerLost, connect, hello, require_healthy_keeper
-from shimux_core import sockets, wire
-from shimux_core.errors import ShimuxError
+from shimux.client.connection import ServerConnection, ServerLost, connect, hello, require_healthy_keeper
+from shimux_core.base import sockets, wire
+from shimux_core.base.errors import ShimuxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shimux.client.services import Services
+    from shimux.client.server_requests import Services
 
 FRESH, BEGUN, RESUMABLE = "fresh", "begun", "resumable"
 _LOSSES_IN_A_ROW = 100
@@ -37,7 +37,7 @@ class Request:
         self._local = False
         self._services: Services | None = None
 
-    def run(self, *, start: bool = False, line: Line | None = None) -> int:
+    def run(self, *, start: bool = False, line: ServerConnection | None = None) -> int:
         """The exit status. NoServer means that nothing was done; ServerLost that something may have been."""
         try:
             status = self._run(start, line)
@@ -51,7 +51,7 @@ class Request:
             raise RunLocally
         return status
 
-    def _run(self, start: bool, line: Line | None) -> int:
+    def _run(self, start: bool, line: ServerConnection | None) -> int:
         while True:
             try:
                 line = line or connect(
@@ -79,7 +79,7 @@ class Request:
         if self._services:
             self._services.lose_server()
 
-    def _converse(self, line: Line) -> int:
+    def _converse(self, line: ServerConnection) -> int:
         while True:
             kind, payload = self._services.receive(line) if self._services else line.receive()
             if kind == wire.EXIT:
@@ -98,7 +98,7 @@ class Request:
                 if kind in (wire.STREAM_STDIN, wire.WRITE_FILE, wire.OPEN_TERMINAL) and self.state == FRESH:
                     self.state = BEGUN
                 if not self._services:
-                    from shimux.client.services import Services
+                    from shimux.client.server_requests import Services
 
                     self._services = Services()
                 self._services.serve(line, kind, payload)

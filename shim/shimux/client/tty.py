@@ -6,7 +6,7 @@ import os
 import struct
 import termios
 
-from shimux_core import wire
+from shimux_core.base import wire
 
 _IFLAG, _OFLAG, _CFLAG, _LFLAG, _CC = 0, 1, 2, 3, 6
 

@@ -6,7 +6,7 @@ import os
 import resource
 import sys
 
-from shimux_core.title import take_title
+from shimux_core.base.process_title import take_title
 
 
 def main() -> None:
@@ -20,7 +20,7 @@ def main() -> None:
     sys.modules["ssl"] = None  # type: ignore[assignment]
     import asyncio
 
-    from shimux_core import log
+    from shimux_core.base import log
 
     log.configure()
     from shimux.daemon.server import run

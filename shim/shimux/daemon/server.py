@@ -10,21 +10,21 @@ from collections.abc import Coroutine, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from shimux.daemon.endings import Endings
 from shimux.daemon.upgrades import Upgrades
-from shimux.tmux.options import defaults
+from shimux.state.session_cleanup import SessionCleanup
+from shimux.tmux_lang.options import defaults
 from shimux_core.activity import Activities
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
+from shimux_core.base.store import Store
 from shimux_core.model import Event, Session, World
 from shimux_core.server import Connection, SocketServer
-from shimux_core.store import Store
 from shimux_core.terminal import KeeperLink, Terminals
 
 if TYPE_CHECKING:
     from shimux.agents.mail import Mail
-    from shimux.agents.roster import Roster
-    from shimux.tmux.runtime import Tmux
-    from shimux.ui.clients import Clients
+    from shimux.agents.tracker import AgentTracker
+    from shimux.state.clients import Clients
+    from shimux.tmux_engine.runtime import Tmux
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ class Server:
         self._upgrades = Upgrades(self)
         self.activity = Activities(self.store, terminals)
         self.world = World(self.store, terminals, defaults())
-        self.endings = Endings(self)
+        self.endings = SessionCleanup(self)
         self.sockets = SocketServer(keeper.listener, self._serve, self._commit_if_possible)
         if self.recovered:
             self._recover()
@@ -66,7 +66,7 @@ class Server:
 
     @cached_property
     def tmux(self) -> Tmux:
-        from shimux.tmux.runtime import Tmux
+        from shimux.tmux_engine.runtime import Tmux
 
         tmux = Tmux(self)
         tmux.command_done.subscribe(lambda _: self.world.sessions or self._loop.call_soon(self._stop_if_unused))
@@ -74,23 +74,23 @@ class Server:
 
     @cached_property
     def clients(self) -> Clients:
-        from shimux.ui.clients import Clients
+        from shimux.state.clients import Clients
 
         return Clients(self)
 
     @cached_property
-    def roster(self) -> Roster:
-        from shimux.agents.roster import Roster
+    def roster(self) -> AgentTracker:
+        from shimux.agents.tracker import AgentTracker
 
-        return Roster(self)
+        return AgentTracker(self)
 
     @cached_property
     def mail(self) -> Mail:
-        from shimux.agents.courier import Courier
+        from shimux.agents.delivery import Delivery
         from shimux.agents.mail import Mail
 
         mail = Mail(self)
-        Courier(self, mail)
+        Delivery(self, mail)
         return mail
 
     @property
@@ -170,7 +170,7 @@ class Server:
         return True
 
     async def _serve(self, connection: Connection) -> int:
-        if self.stopping or self._upgrades.makes_way(connection.hello):
+        if self.stopping or self._upgrades.restart_if_outdated(connection.hello):
             connection.hang_up()
             return 1
         face = connection.hello.face

@@ -12,8 +12,9 @@ import sys
 from typing import TYPE_CHECKING
 
 import shimux_core
-from shimux_core import __version__, wire
-from shimux_core.errors import ShimuxError
+from shimux_core import __version__
+from shimux_core.base import wire
+from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -29,7 +30,7 @@ class Upgrades:
         self._tried.pop(__version__, None)
         sys.meta_path.insert(0, self)
 
-    def makes_way(self, hello: Hello) -> bool:
+    def restart_if_outdated(self, hello: Hello) -> bool:
         """Begins a restart with the client's installation if one is due."""
         if hello.is_newer and self._tried.get(hello.version) != hello.server_command:
             self._tried[hello.version] = hello.server_command

@@ -3,7 +3,7 @@
 from shimux.library.client import AsyncClient, Client, connect, launch
 from shimux.library.errors import WaitError, WaitTimeout
 from shimux.library.terminal import AsyncTerminal, Terminal
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 __all__ = [
     "AsyncClient",

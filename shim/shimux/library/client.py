@@ -8,11 +8,13 @@ from typing import ClassVar, Self, TypedDict, Unpack
 
 from shimux.api.caller import ApiCaller, AsyncioCaller, BlockingCaller, complete
 from shimux.client.flags import native_socket
-from shimux.library.either import Awaiting, Blocking
+from shimux.library.sync_or_async import Awaiting, Blocking
 from shimux.library.terminal import AsyncTerminal, Terminal
 from shimux.library.verbs import Verbs
-from shimux.operations import launching, server, starting
-from shimux_core.errors import ShimuxError
+from shimux.operations.server import lifecycle
+from shimux.operations.sessions import launch as launching
+from shimux.operations.sessions import start
+from shimux_core.base.errors import ShimuxError
 
 Path = str | os.PathLike[str]
 
@@ -60,20 +62,18 @@ class _Client(Verbs):
         cols, rows = launching.parse_size(launching.DEFAULT_SIZE)
         size = f"{options.get('cols', cols)}x{options.get('rows', rows)}"
         env, cwd = dict(options.get("env", {})), os.fspath(options.get("cwd", "."))
-        started: starting.Started
+        started: start.Started
         if command:
-            request = starting.RunRequest(command=command, name=name, size=size, env=env, cwd=cwd)
-            started = await self.caller.perform(starting.run, request)
+            request = start.RunRequest(command=command, name=name, size=size, env=env, cwd=cwd)
+            started = await self.caller.perform(start.run, request)
         else:
-            started = await self.caller.perform(
-                starting.new, starting.NewRequest(name=name, size=size, env=env, cwd=cwd)
-            )
+            started = await self.caller.perform(start.new, start.NewRequest(name=name, size=size, env=env, cwd=cwd))
         if started.reused:
             raise ShimuxError("duplicate", f"a session named {name!r} is running; `connect` reaches it")
         return started.id, started.name
 
     async def _find(self, target: str) -> tuple[str, str]:
-        [found] = (await self.caller.perform(server.status, server.StatusRequest(target=target))).sessions
+        [found] = (await self.caller.perform(lifecycle.status, lifecycle.StatusRequest(target=target))).sessions
         names_pane = not found.name.startswith(target) and (target == "." or target[0] == "%" or ":" in target)
         return found.pane if names_pane else found.id, found.name
 

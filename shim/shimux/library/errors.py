@@ -1,6 +1,6 @@
 """A wait that was not met, as an exception."""
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 
 class WaitError(ShimuxError):

@@ -10,16 +10,22 @@ from types import TracebackType
 from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
 
 from shimux.api.caller import ApiCaller, complete
-from shimux.library.either import Awaiting, Blocking, either
 from shimux.library.errors import WaitError, WaitTimeout, framed
-from shimux.operations import capture, commands, mouse, pictures, reading, server, sessions, starting, waiting
-from shimux.operations import input as keyboard
-from shimux.operations.commands import ExecResult
+from shimux.library.sync_or_async import Awaiting, Blocking, either
 from shimux.operations.declare import Operation
-from shimux.operations.input import InputResult
-from shimux.operations.server import SessionStatus
-from shimux.operations.waiting import DEFAULT_TIMEOUT, WaitFields, WaitResult
-from shimux_core.errors import ShimuxError
+from shimux.operations.input import keys as keyboard
+from shimux.operations.input import mouse
+from shimux.operations.input.keys import InputResult
+from shimux.operations.output import capture, wait
+from shimux.operations.output import exec as commands
+from shimux.operations.output import read as reading
+from shimux.operations.output import screenshot as pictures
+from shimux.operations.output.exec import ExecResult
+from shimux.operations.output.wait import DEFAULT_TIMEOUT, WaitFields, WaitResult
+from shimux.operations.server import lifecycle
+from shimux.operations.server.lifecycle import SessionStatus
+from shimux.operations.sessions import manage, start
+from shimux_core.base.errors import ShimuxError
 
 R = TypeVar("R")
 W = TypeVar("W", bound=WaitFields)
@@ -28,7 +34,7 @@ Pattern = str | re.Pattern[str]
 _INLINE_FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.DOTALL: "s", re.VERBOSE: "x"}
 
 
-class Then(TypedDict, total=False):
+class WaitArguments(TypedDict, total=False):
     """What to wait for after acting, in the same call."""
 
     wait_for: Pattern
@@ -39,11 +45,11 @@ class Then(TypedDict, total=False):
     timeout: float
 
 
-class InputOptions(Then, total=False):
+class InputOptions(WaitArguments, total=False):
     unless_typing: bool
 
 
-def as_fields(options: Then | dict[str, Any]) -> dict[str, Any]:
+def as_fields(options: WaitArguments | dict[str, Any]) -> dict[str, Any]:
     """A request's fields, with any compiled pattern as the text of a regular expression."""
     fields = dict(options)
     for name, value in options.items():
@@ -80,7 +86,7 @@ class _Terminal:
         return met(await self._call(operation, **fields))
 
     async def _kill(self) -> None:
-        await self._caller.perform(sessions.kill, sessions.KillRequest(targets=[self.target]))
+        await self._caller.perform(manage.kill, manage.KillRequest(targets=[self.target]))
 
     async def _leave(self, error: BaseException | None) -> None:
         if error and not isinstance(error, WaitError):
@@ -122,20 +128,20 @@ class _Terminal:
     @either
     async def wait_for(self, pattern: Pattern, *, screen: bool = False, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
         """Waits until it is printed after the last input, whose echo does not count; with `screen`, until it shows."""
-        return met(await self._call(waiting.wait, pattern=pattern, screen=screen, timeout=timeout))
+        return met(await self._call(wait.wait, pattern=pattern, screen=screen, timeout=timeout))
 
     @either
     async def wait_gone(self, pattern: Pattern, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
-        return met(await self._call(waiting.wait, gone=pattern, timeout=timeout))
+        return met(await self._call(wait.wait, gone=pattern, timeout=timeout))
 
     @either
     async def wait_idle(self, idle_time: float = 0.5, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
-        return met(await self._call(waiting.wait, idle=True, idle_time=idle_time, timeout=timeout))
+        return met(await self._call(wait.wait, idle=True, idle_time=idle_time, timeout=timeout))
 
     @either
     async def wait_exit(self, *, timeout: float = DEFAULT_TIMEOUT) -> int:
         """The program's exit status; 128+n if signal n ended it."""
-        result = met(await self._call(waiting.wait, exit=True, timeout=timeout))
+        result = met(await self._call(wait.wait, exit=True, timeout=timeout))
         if result.exit_code is None:
             raise WaitError("exited", "the pane was closed, so there is no exit status", result.screen)
         return result.exit_code
@@ -190,15 +196,15 @@ class _Terminal:
 
     @either
     async def status(self) -> SessionStatus:
-        return (await self._call(server.status)).sessions[0]
+        return (await self._call(lifecycle.status)).sessions[0]
 
     @either
     async def resize(self, cols: int, rows: int) -> None:
-        await self._call(sessions.resize, size=f"{cols}x{rows}")
+        await self._call(manage.resize, size=f"{cols}x{rows}")
 
     @either
-    async def restart(self, **then: Unpack[Then]) -> None:
-        met(await self._call(starting.restart, **then))
+    async def restart(self, **then: Unpack[WaitArguments]) -> None:
+        met(await self._call(start.restart, **then))
 
     @either
     async def kill(self) -> None:

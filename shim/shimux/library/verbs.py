@@ -6,33 +6,25 @@ The list gives type checkers and editors the names; a test holds it to the decla
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
+from shimux.api import verbs as api
 from shimux.api.caller import ApiCaller
-from shimux.library.either import either
-from shimux.operations import (
-    about,
-    agents,
-    attach,
-    background,
-    capture,
-    commands,
-    doctor,
-    files,
-    mail,
-    mouse,
-    pictures,
-    programs,
-    projects,
-    reading,
-    remote,
-    server,
-    sessions,
-    setup,
-    starting,
-    waiting,
-    worktrees,
-)
-from shimux.operations import input as keyboard
+from shimux.cli import verbs as cli
+from shimux.library.sync_or_async import either
+from shimux.mcp import verbs as mcp
+from shimux.operations.agents import background, mail, skill, spawn
 from shimux.operations.declare import Nothing, Operation
+from shimux.operations.files import open as files
+from shimux.operations.files import projects, worktrees
+from shimux.operations.input import keys as keyboard
+from shimux.operations.input import mouse
+from shimux.operations.output import capture
+from shimux.operations.output import exec as commands
+from shimux.operations.output import read as reading
+from shimux.operations.output import screenshot as pictures
+from shimux.operations.output import wait as waiting
+from shimux.operations.server import doctor, lifecycle, setup, version
+from shimux.operations.sessions import attach, manage, start
+from shimux.remote import verbs as remote
 
 P = ParamSpec("P")
 Q = TypeVar("Q")
@@ -51,17 +43,17 @@ def verb(operation: Operation[Q, R], request: Callable[P, Q]) -> either[P, R]:
 class Verbs:
     caller: ApiCaller
 
-    new = verb(starting.new, starting.NewRequest)
-    run = verb(starting.run, starting.RunRequest)
-    restart = verb(starting.restart, starting.RestartRequest)
-    split = verb(starting.split, starting.SplitRequest)
-    ls = verb(sessions.ls, sessions.ListRequest)
-    tree = verb(sessions.tree, sessions.TreeRequest)
-    kill = verb(sessions.kill, sessions.KillRequest)
-    rename = verb(sessions.rename, sessions.RenameRequest)
-    resize = verb(sessions.resize, sessions.ResizeRequest)
-    pause = verb(sessions.pause, sessions.TargetRequest)
-    resume = verb(sessions.resume, sessions.TargetRequest)
+    new = verb(start.new, start.NewRequest)
+    run = verb(start.run, start.RunRequest)
+    restart = verb(start.restart, start.RestartRequest)
+    split = verb(start.split, start.SplitRequest)
+    ls = verb(manage.ls, manage.ListRequest)
+    tree = verb(manage.tree, manage.TreeRequest)
+    kill = verb(manage.kill, manage.KillRequest)
+    rename = verb(manage.rename, manage.RenameRequest)
+    resize = verb(manage.resize, manage.ResizeRequest)
+    pause = verb(manage.pause, manage.TargetRequest)
+    resume = verb(manage.resume, manage.TargetRequest)
 
     send = verb(keyboard.send, keyboard.SendRequest)
     type = verb(keyboard.type_text, keyboard.TypeRequest)
@@ -90,35 +82,35 @@ class Verbs:
     notify = verb(attach.notify, attach.NotifyRequest)
     attach = verb(attach.attach, attach.AttachRequest)
 
-    agent_spawn = verb(agents.spawn, agents.SpawnRequest)
-    agent_ls = verb(agents.ls, Nothing)
-    agent_peers = verb(agents.peers, Nothing)
-    agent_stats = verb(agents.stats, Nothing)
-    agent_kinds = verb(agents.kinds, Nothing)
-    agent_type = verb(agents.type_prompt, agents.PromptRequest)
+    agent_spawn = verb(spawn.spawn, spawn.SpawnRequest)
+    agent_ls = verb(spawn.ls, Nothing)
+    agent_peers = verb(spawn.peers, Nothing)
+    agent_stats = verb(spawn.stats, Nothing)
+    agent_kinds = verb(spawn.kinds, Nothing)
+    agent_type = verb(spawn.type_prompt, spawn.PromptRequest)
     agent_send = verb(mail.send, mail.SendRequest)
     agent_inbox = verb(mail.inbox, mail.InboxRequest)
     agent_wait = verb(mail.wait, mail.WaitRequest)
     bg = verb(background.bg, background.BgRequest)
 
-    status = verb(server.status, server.StatusRequest)
-    ping = verb(server.ping, Nothing)
-    server_stop = verb(server.stop, Nothing)
-    server_restart = verb(server.restart, Nothing)
-    server_log = verb(server.log, Nothing)
+    status = verb(lifecycle.status, lifecycle.StatusRequest)
+    ping = verb(lifecycle.ping, Nothing)
+    server_stop = verb(lifecycle.stop, Nothing)
+    server_restart = verb(lifecycle.restart, Nothing)
+    server_log = verb(lifecycle.log, Nothing)
 
-    api_list = verb(programs.api_list, Nothing)
-    api_describe = verb(programs.api_describe, programs.DescribeRequest)
-    api_call = verb(programs.api_call, programs.CallRequest)
-    mcp_serve = verb(programs.mcp_serve, programs.ServeRequest)
-    mcp_call = verb(programs.mcp_call, programs.ToolRequest)
+    api_list = verb(api.api_list, Nothing)
+    api_describe = verb(api.api_describe, api.DescribeRequest)
+    api_call = verb(api.api_call, api.CallRequest)
+    mcp_serve = verb(mcp.mcp_serve, mcp.ServeRequest)
+    mcp_call = verb(mcp.mcp_call, mcp.ToolRequest)
     remote_ls = verb(remote.ls, remote.HostsRequest)
     remote_call = verb(remote.call, remote.RemoteCallRequest)
-    skill = verb(programs.skill, Nothing)
+    skill = verb(skill.skill, Nothing)
 
-    help = verb(about.help_page, about.HelpRequest)
-    completions = verb(about.completions, about.CompletionsRequest)
-    version = verb(about.version, Nothing)
+    help = verb(cli.help_page, cli.HelpRequest)
+    completions = verb(cli.completions, cli.CompletionsRequest)
+    version = verb(version.version, Nothing)
     alias = verb(setup.alias, setup.AliasRequest)
     install_cli = verb(setup.install_cli, setup.InstallRequest)
     doctor = verb(doctor.doctor, Nothing)

@@ -9,10 +9,10 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from shimux.api.caller import AsyncioCaller
-from shimux.mcp.gate import Gate
+from shimux.mcp.access import Access
 from shimux.mcp.tools import Toolbox, as_text
 from shimux_core import __version__
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 _INSTRUCTIONS = (
     "Terminal sessions that stay up between calls. Never sleep or poll: start, send and wait take what to wait for, "
@@ -22,7 +22,7 @@ _INSTRUCTIONS = (
 
 
 def serve(socket_path: str, *, read_only: bool, own_sessions: bool) -> None:
-    gate = Gate(AsyncioCaller(socket_path), read_only=read_only, own_sessions=own_sessions)
+    gate = Access(AsyncioCaller(socket_path), read_only=read_only, own_sessions=own_sessions)
     asyncio.run(_serve(Toolbox(gate, reader=f"mcp-{os.urandom(4).hex()}")))
 
 

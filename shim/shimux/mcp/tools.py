@@ -7,58 +7,53 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from shimux.api import schemas
-from shimux.mcp.gate import Gate
-from shimux.operations import (
-    capture,
-    commands,
-    pictures,
-    programs,
-    reading,
-    registry,
-    sessions,
-    starting,
-    waiting,
-)
-from shimux.operations import input as keyboard
-from shimux.operations.declare import Effect, described
+from shimux.api import schemas, verbs
+from shimux.mcp.access import Access
+from shimux.operations import registry
+from shimux.operations.declare import Effect, documented_field
+from shimux.operations.input import keys as keyboard
+from shimux.operations.output import capture, read, screenshot, wait
+from shimux.operations.output import exec as commands
 from shimux.operations.registry import AnyOperation
-from shimux_core import codec
-from shimux_core.errors import ShimuxError
+from shimux.operations.sessions import manage, start
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
 
 Json = dict[str, Any]
-W = TypeVar("W", bound=waiting.WaitFields)
+W = TypeVar("W", bound=wait.WaitFields)
 
 MAX_TEXT = 20_000
 """Characters in one field of a result."""
 LONG_FIELDS = ("output", "text", "screen")
 _SETTLE_SECONDS, _SETTLE_TIMEOUT = 0.2, 1.5
 _NOT_FOR_TOOLS = ("stdin", "follow", "detach", "names", "reader")
-_WAIT_FIELDS = [field.name for field in dataclasses.fields(waiting.WaitOptions)]
+_WAIT_FIELDS = [field.name for field in dataclasses.fields(wait.WaitOptions)]
 
 
 @dataclass(kw_only=True)
-class StartArguments(starting.StartOptions):
-    command: list[str] = described("the program and its arguments, read by no shell; omit it for a shell", default=[])
-    cwd: str | None = described("where it starts", default=None)
+class StartArguments(start.StartOptions):
+    command: list[str] = documented_field(
+        "the program and its arguments, read by no shell; omit it for a shell", default=[]
+    )
+    cwd: str | None = documented_field("where it starts", default=None)
 
 
 @dataclass(kw_only=True)
 class SendArguments(keyboard.InputRequest):
-    text: str | None = described("exact text to type", default=None)
-    enter: bool = described("press Enter after the text", default=False)
-    keys: list[str] = described("keys to press after any text, such as escape, ctrl+c, up, f5 or q", default=[])
+    text: str | None = documented_field("exact text to type", default=None)
+    enter: bool = documented_field("press Enter after the text", default=False)
+    keys: list[str] = documented_field("keys to press after any text, such as escape, ctrl+c, up, f5 or q", default=[])
 
 
 @dataclass(kw_only=True)
 class DescribeArguments:
-    operation: str | None = described("omit it to list them all", default=None)
+    operation: str | None = documented_field("omit it to list them all", default=None)
 
 
 @dataclass(kw_only=True)
 class CallArguments:
-    operation: str = described("as `describe` names it")
-    input: Json = described("as its input_schema says", default={})
+    operation: str = documented_field("as `describe` names it")
+    input: Json = documented_field("as its input_schema says", default={})
 
 
 @dataclass(frozen=True)
@@ -79,7 +74,7 @@ class Tool:
 
 
 class Toolbox:
-    def __init__(self, gate: Gate, reader: str) -> None:
+    def __init__(self, gate: Access, reader: str) -> None:
         """`reader` is the name under which `read` keeps its place."""
         self._gate, self._reader = gate, reader
         tools = [
@@ -88,7 +83,7 @@ class Toolbox:
                 "Start a program, or a shell, in a terminal session that stays up, and return its name and screen. "
                 "Give wait_for to return when it is ready. A command already running in that directory is reused.",
                 StartArguments,
-                starting.run,
+                start.run,
                 self._start,
             ),
             Tool(
@@ -100,24 +95,24 @@ class Toolbox:
                 self._send,
             ),
             self._plain("exec", commands.execute),
-            self._plain("wait", waiting.wait),
+            self._plain("wait", wait.wait),
             self._plain("capture", capture.capture),
-            Tool("read", reading.read.help, reading.ReadRequest, reading.read, self._read),
+            Tool("read", read.read.help, read.ReadRequest, read.read, self._read),
             Tool(
                 "screenshot",
                 "A picture of a session's screen, for when colours or layout matter.",
-                pictures.ContentRequest,
-                pictures.screenshot,
+                screenshot.ContentRequest,
+                screenshot.screenshot,
                 self._screenshot,
                 reads_only=True,
             ),
-            self._plain("ls", sessions.ls),
-            self._plain("kill", sessions.kill),
+            self._plain("ls", manage.ls),
+            self._plain("kill", manage.kill),
             Tool(
                 "describe",
                 "List all operations (restart, resize, click, marks, agents, projects...), or give one's schemas.",
                 DescribeArguments,
-                programs.api_describe,
+                verbs.api_describe,
                 self._describe,
             ),
             Tool("call", "Call any operation that `describe` lists.", CallArguments, None, self._call),
@@ -143,13 +138,13 @@ class Toolbox:
     def _plain(self, name: str, operation: AnyOperation) -> Tool:
         return Tool(name, operation.help, operation.request_type, operation, lambda q: self._gate.call(operation, q))
 
-    async def _start(self, arguments: StartArguments) -> starting.Started:
+    async def _start(self, arguments: StartArguments) -> start.Started:
         fields = vars(arguments)
         if arguments.command:
-            started = await self._gate.call(starting.run, starting.RunRequest(**fields))
+            started = await self._gate.call(start.run, start.RunRequest(**fields))
             return await self._with_screen(started, started.id)
         del fields["command"]
-        shell = await self._gate.call(starting.new, starting.NewRequest(**fields))
+        shell = await self._gate.call(start.new, start.NewRequest(**fields))
         return await self._with_screen(shell, shell.id)
 
     async def _send(self, arguments: SendArguments) -> keyboard.InputResult:
@@ -160,7 +155,7 @@ class Toolbox:
         # Checked here too, so that no text is typed ahead of a mistake in the rest.
         if unknown := [key for key in arguments.keys if parse_native_key(key, any_case=True) is None]:
             raise ShimuxError("usage", f"{unknown[0]!r} is not a key; use names such as enter, escape, up and ctrl+c")
-        waiting.plan_wait(arguments)
+        wait.plan_wait(arguments)
         where: Json = {"target": arguments.target, "unless_typing": arguments.unless_typing}
         then = {name: getattr(arguments, name) for name in _WAIT_FIELDS}
         if arguments.text is not None or arguments.enter:
@@ -175,9 +170,9 @@ class Toolbox:
     async def _with_screen(self, result: W, target: str) -> W:
         """With no wait asked for, the screen once the program has had a moment to answer."""
         if result.screen is None:
-            settle = waiting.WaitRequest(target=target, idle=True, idle_time=_SETTLE_SECONDS, timeout=_SETTLE_TIMEOUT)
+            settle = wait.WaitRequest(target=target, idle=True, idle_time=_SETTLE_SECONDS, timeout=_SETTLE_TIMEOUT)
             try:
-                settled = await self._gate.call(waiting.wait, settle)
+                settled = await self._gate.call(wait.wait, settle)
                 result.screen, result.exit_code = settled.screen, settled.exit_code
             except ShimuxError as error:
                 # The input may have closed a pane that was made by `tmux`.
@@ -185,20 +180,20 @@ class Toolbox:
                     raise
         return result
 
-    async def _read(self, request: reading.ReadRequest) -> reading.ReadResult:
+    async def _read(self, request: read.ReadRequest) -> read.ReadResult:
         # Less than MAX_TEXT, because a page runs on to the end of its line.
         request.max_bytes = min(request.max_bytes or MAX_TEXT, MAX_TEXT * 3 // 4)
         if not (request.all or request.since_mark is not None or request.cursor is not None):
             request.reader = self._reader
-        return await self._gate.call(reading.read, request)
+        return await self._gate.call(read.read, request)
 
-    async def _screenshot(self, request: pictures.ContentRequest) -> pictures.ScreenshotResult:
-        picture = pictures.ScreenshotRequest(target=request.target)
-        return await self._gate.call(pictures.screenshot, picture, changes_nothing=True)
+    async def _screenshot(self, request: screenshot.ContentRequest) -> screenshot.ScreenshotResult:
+        picture = screenshot.ScreenshotRequest(target=request.target)
+        return await self._gate.call(screenshot.screenshot, picture, changes_nothing=True)
 
     async def _describe(self, arguments: DescribeArguments) -> Any:
         if arguments.operation is not None:
-            return await self._gate.call(programs.api_describe, programs.DescribeRequest(operation=arguments.operation))
+            return await self._gate.call(verbs.api_describe, verbs.DescribeRequest(operation=arguments.operation))
         return {one.name: f"[{one.effect.value}] {one.summary}" for one in registry.public() if self._gate.allows(one)}
 
     async def _call(self, arguments: CallArguments) -> Any:

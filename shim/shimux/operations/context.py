@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from shimux_core import codec
-from shimux_core.errors import ShimuxError
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -23,7 +23,7 @@ S = TypeVar("S")
 
 
 @dataclass
-class Caller:
+class CallerInfo:
     cwd: str
     env: Mapping[str, str]
 
@@ -37,7 +37,7 @@ class Caller:
 
 
 @dataclass
-class Context(Caller, ABC):
+class OperationContext(CallerInfo, ABC):
     """One call of an operation in the server. The handler's task is cancelled if the caller goes away."""
 
     server: Server
@@ -91,17 +91,17 @@ class Context(Caller, ABC):
         return own_pane(self)
 
 
-class ServerLine(Protocol):
+class OperationCaller(Protocol):
     socket_path: str
 
     def call(self, operation: Operation[Q, R], request: Q) -> R: ...
 
 
 @dataclass
-class LocalContext(Caller):
+class LocalContext(CallerInfo):
     """One call of an operation in the caller's own process."""
 
-    line: ServerLine
+    line: OperationCaller
 
     @property
     def socket_path(self) -> str:

@@ -17,7 +17,7 @@
 
 A handler may be `async`. It fails by raising ShimuxError; the code "usage" gives exit status 2, "timeout" 124 and any
 other 1. A name with a dot ("server.stop") is two words on the command line. Requests and results are dataclasses of
-what `shimux_core.codec` can carry; `--json` prints the result.
+what `shimux_core.base.codec` can carry; `--json` prints the result.
 
 Any module of this package may declare operations. The client imports these modules too (for help, the library and
 MCP), so they import the server's machinery only under TYPE_CHECKING or inside functions where that is costly.
@@ -36,10 +36,10 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints, overload
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.operations.context import Context, LocalContext
+    from shimux.operations.context import LocalContext, OperationContext
 
 Q = TypeVar("Q")
 R = TypeVar("R")
@@ -67,7 +67,7 @@ class Group(Enum):
     """The server's half of a local operation; listed nowhere."""
 
 
-class Shown(NamedTuple):
+class CliOutput(NamedTuple):
     """A result as the command line gives it. With `--json` only the status is used."""
 
     out: str | bytes = ""
@@ -76,7 +76,7 @@ class Shown(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Form:
+class CliSyntax:
     """How a field is written on the command line."""
 
     positional: bool
@@ -92,7 +92,7 @@ def argument(
     help: str, *, default: Any = dataclasses.MISSING, metavar: str | None = None, complete: Completion | None = None
 ) -> Any:
     """A positional field. A `list[str]` takes the remaining words, those after `--` too; `default=[]` allows none."""
-    return _field(help, default, Form(True, metavar=metavar, complete=complete))
+    return _field(help, default, CliSyntax(True, metavar=metavar, complete=complete))
 
 
 def target_argument(*, optional: bool = False) -> Any:
@@ -117,19 +117,19 @@ def option(
     With `const` the value may be left out. With `duration` it is seconds, written as 500ms, 30s or 2m.
     `default=dataclasses.MISSING` makes the flag required. With `takes_flags` the value may look like a flag.
     """
-    return _field(help, default, Form(False, flags, metavar, const, duration, complete, takes_flags))
+    return _field(help, default, CliSyntax(False, flags, metavar, const, duration, complete, takes_flags))
 
 
 def switch(help: str, *flags: str) -> Any:
     return option(help, *flags, default=False)
 
 
-def described(help: str, *, default: Any = dataclasses.MISSING) -> Any:
+def documented_field(help: str, *, default: Any = dataclasses.MISSING) -> Any:
     """A field with help but no command-line form: one of a result, or one that only programs give."""
     return _field(help, default, None)
 
 
-def _field(help: str, default: Any, form: Form | None) -> Any:
+def _field(help: str, default: Any, form: CliSyntax | None) -> Any:
     metadata = {"description": help, "form": form}
     if isinstance(default, list | dict):
         return dataclasses.field(default_factory=default.copy, metadata=metadata)
@@ -155,7 +155,7 @@ class Operation(Generic[Q, R]):
     effect: Effect
     handler: Callable[[Any, Q], Any]
     errors: tuple[str, ...]
-    show: Callable[[Q, R], Shown] | None
+    show: Callable[[Q, R], CliOutput] | None
     local: bool = False
     """Runs in the caller's process, with a LocalContext."""
     starts_server: bool = False
@@ -196,8 +196,8 @@ class Operation(Generic[Q, R]):
         holder = type("Holder", (), {"__annotations__": {name: self.handler.__annotations__[name]}})
         return get_type_hints(holder, vars(sys.modules[self.handler.__module__]))[name]
 
-    def shown(self, request: Q, result: R) -> Shown:
-        return self.show(request, result) if self.show else Shown()
+    def shown(self, request: Q, result: R) -> CliOutput:
+        return self.show(request, result) if self.show else CliOutput()
 
     def check(self, request: Any) -> None:
         """Refuses what a field's type lets through but no operation can use."""
@@ -214,7 +214,7 @@ class _Declaration:
     effect: Effect
     _: dataclasses.KW_ONLY
     errors: tuple[str, ...] = ()
-    show: Callable[[Any, Any], Shown] | None = None
+    show: Callable[[Any, Any], CliOutput] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -227,10 +227,10 @@ class operation(_Declaration):
     receipt: Callable[[Any, Any], tuple[Operation[Any, Any], Any] | None] | None = None
 
     @overload
-    def __call__(self, handler: Callable[[Context, Q], Coroutine[Any, Any, R]]) -> Operation[Q, R]: ...
+    def __call__(self, handler: Callable[[OperationContext, Q], Coroutine[Any, Any, R]]) -> Operation[Q, R]: ...
     @overload
-    def __call__(self, handler: Callable[[Context, Q], R]) -> Operation[Q, R]: ...
-    def __call__(self, handler: Callable[[Context, Q], Any]) -> Operation[Q, Any]:
+    def __call__(self, handler: Callable[[OperationContext, Q], R]) -> Operation[Q, R]: ...
+    def __call__(self, handler: Callable[[OperationContext, Q], Any]) -> Operation[Q, Any]:
         return Operation(handler=handler, **vars(self))
 
 

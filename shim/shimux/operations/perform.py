@@ -4,13 +4,13 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from shimux.operations.context import Context
+from shimux.operations.context import OperationContext
 from shimux.operations.declare import Effect
 from shimux.operations.registry import AnyOperation
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 
-async def perform(operation: AnyOperation, context: Context, request: Any, begin: Callable[[], None]) -> Any:
+async def perform(operation: AnyOperation, context: OperationContext, request: Any, begin: Callable[[], None]) -> Any:
     """The result, once its effects are stored. `begin` tells the caller that the request must not be sent again."""
     operation.check(request)
     changes = operation.effect is not Effect.READ

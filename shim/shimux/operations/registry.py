@@ -1,40 +1,58 @@
-"""Finds the declared operations."""
+"""The table of verbs, and the import of the one module that a call needs."""
 
 import functools
 import importlib
-import os
-from collections.abc import Iterator
 from typing import Any
 
 from shimux.operations.declare import Group, Operation
 
 AnyOperation = Operation[Any, Any]
 
-
-def _modules() -> Iterator[dict[str, AnyOperation]]:
-    # Looking up a verb imports modules only until it is found, and the first call is nearly always a session verb.
-    for module in ("starting", "sessions", *_module_names()):
-        yield _declared_in(module)
+VERBS_BY_MODULE = {
+    "operations.sessions.start": ("new", "run", "restart", "split"),
+    "operations.sessions.manage": ("ls", "tree", "kill", "rename", "resize", "pause", "resume"),
+    "operations.input.keys": ("send", "type", "press", "is-typing"),
+    "operations.input.mouse": ("click", "scroll"),
+    "operations.output.wait": ("wait",),
+    "operations.output.capture": ("capture",),
+    "operations.output.exec": ("exec", "commands"),
+    "operations.output.read": ("read", "mark"),
+    "operations.output.screenshot": ("screenshot-frame", "export-recording", "screenshot", "export"),
+    "operations.sessions.attach": ("attach", "notify"),
+    "operations.files.open": ("open", "diff"),
+    "operations.files.projects": ("repo.add", "repo.ls", "repo.rm"),
+    "operations.files.worktrees": ("repo.worktree-list", "repo.worktree-create", "repo.worktree-remove"),
+    "operations.agents.spawn": ("agent.spawn", "agent.ls", "agent.peers", "agent.stats", "agent.kinds", "agent.type"),
+    "operations.agents.background": ("bg", "bg-wake"),
+    "operations.agents.mail": ("agent.send", "agent-confirm", "agent.inbox", "agent.wait"),
+    "api.verbs": ("api.list", "api.describe", "api.call"),
+    "mcp.verbs": ("mcp.serve", "mcp.call"),
+    "operations.agents.skill": ("skill",),
+    "remote.verbs": ("remote.ls", "remote.call"),
+    "operations.server.lifecycle": ("status", "ping", "server.stop", "server.restart", "server.log"),
+    "cli.verbs": ("help", "completions"),
+    "operations.server.version": ("version",),
+    "operations.server.doctor": ("doctor",),
+    "operations.server.setup": ("alias", "install-cli"),
+}
+"""Modules are under `shimux`. Within a group, `help` lists the verbs in this order."""
+_MODULE_OF = {verb: module for module, verbs in VERBS_BY_MODULE.items() for verb in verbs}
 
 
 @functools.cache
-def _module_names() -> list[str]:
-    files = sorted(os.listdir(os.path.dirname(__file__)))
-    return [name.removesuffix(".py") for name in files if name.endswith(".py") and not name.startswith("_")]
-
-
-@functools.cache
-def _declared_in(module: str) -> dict[str, AnyOperation]:
-    members = vars(importlib.import_module(f"shimux.operations.{module}")).values()
-    return {member.name: member for member in members if isinstance(member, Operation)}
+def declared_in(module: str) -> dict[str, AnyOperation]:
+    """The operations that a module declares itself, by name."""
+    name = f"shimux.{module}"
+    members = vars(importlib.import_module(name)).values()
+    return {one.name: one for one in members if isinstance(one, Operation) and one.handler.__module__ == name}
 
 
 def find(name: str) -> AnyOperation | None:
-    return next((operations[name] for operations in _modules() if name in operations), None)
+    return declared_in(_MODULE_OF[name])[name] if name in _MODULE_OF else None
 
 
 def public() -> list[AnyOperation]:
-    """Every operation that users can call, by group and then in order of declaration."""
-    operations = {name: operation for module in _modules() for name, operation in module.items()}
+    """Every operation that users can call, by group."""
+    operations = [declared_in(module)[verb] for verb, module in _MODULE_OF.items()]
     groups = [group for group in Group if group is not Group.INTERNAL]
-    return [operation for group in groups for operation in operations.values() if operation.group is group]
+    return [operation for group in groups for operation in operations if operation.group is group]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from shimux.operations.declare import described
+from shimux.operations.declare import CliOutput, documented_field
+from shimux_core.base import codec
 
 if TYPE_CHECKING:
     from shimux_core.model import Pane, Session
@@ -15,14 +17,27 @@ if TYPE_CHECKING:
 State = Literal["running", "paused", "exited"]
 
 
+@dataclass
+class Text:
+    text: str
+
+
+def show_text(request: object, result: Text) -> CliOutput:
+    return CliOutput(result.text)
+
+
+def show_json(request: object, result: object) -> CliOutput:
+    return CliOutput(json.dumps(codec.to_json(result), indent=2) + "\n")
+
+
 @dataclass(kw_only=True)
 class PaneInfo:
-    pane: str = described("the pane as a target, such as %3")
+    pane: str = documented_field("the pane as a target, such as %3")
     state: State
     pid: int
-    command: str = described("what was started, quoted as for a shell")
-    cwd: str = described("the program's working directory; where it started, once it has ended")
-    exit_code: int | None = described("null while it runs; 128+n if signal n ended it")
+    command: str = documented_field("what was started, quoted as for a shell")
+    cwd: str = documented_field("the program's working directory; where it started, once it has ended")
+    exit_code: int | None = documented_field("null while it runs; 128+n if signal n ended it")
     cols: int
     rows: int
 
@@ -37,12 +52,12 @@ class _Named:
 class SessionInfo(PaneInfo, _Named):
     """A session, with the facts of its active pane."""
 
-    attached: int = described("how many clients are attached")
-    created_at: float = described("Unix time")
+    attached: int = documented_field("how many clients are attached")
+    created_at: float = documented_field("Unix time")
 
 
 def pane_info(pane: Pane) -> PaneInfo:
-    from shimux_core import processes
+    from shimux_core.terminal import processes
 
     terminal = pane.terminal
     # A one-word command given to `tmux` is a shell line already.
@@ -76,7 +91,7 @@ def state_text(info: PaneInfo) -> str:
     return f"exited {info.exit_code}" if info.state == "exited" else info.state
 
 
-def printable(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Commands and directories may hold newlines and escape sequences, which must not act on the reader's terminal."""
     return "".join(char if char >= " " and not "\x7f" <= char <= "\x9f" else repr(char)[1:-1] for char in text)
 
@@ -84,7 +99,7 @@ def printable(text: str) -> str:
 def table(rows: Sequence[Sequence[str]]) -> str:
     from shimux_core.screen.widths import text_width
 
-    cells = [[printable(cell) for cell in row] for row in rows]
+    cells = [[escape_controls(cell) for cell in row] for row in rows]
     widths = [max(map(text_width, column)) for column in zip(*cells, strict=True)]
     padded = (
         [cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells

@@ -6,15 +6,15 @@ import difflib
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Pane, Session, Target, World
 
 if TYPE_CHECKING:
-    from shimux.operations.context import Context
+    from shimux.operations.context import OperationContext
 
 _SHORTEST_ID_PREFIX = 3
 """Ids are random, so a shorter prefix would now and then turn a mistyped name into somebody's session."""
-_MOST_LISTED = 10
+_MAX_LISTED = 10
 
 
 class Found(NamedTuple):
@@ -24,7 +24,7 @@ class Found(NamedTuple):
     """The target was one pane (`%3`, `dev:1.0`) rather than its session."""
 
 
-def resolve(context: Context, text: str | None, *, name_prefix: bool = True) -> Found:
+def resolve(context: OperationContext, text: str | None, *, name_prefix: bool = True) -> Found:
     world = context.world
     if text is None or text == ".":
         if (pane := own_pane(context)) is None:
@@ -46,7 +46,7 @@ def resolve(context: Context, text: str | None, *, name_prefix: bool = True) -> 
     return Found(session, session.active_pane)
 
 
-def own_pane(context: Context) -> Pane | None:
+def own_pane(context: OperationContext) -> Pane | None:
     number = context.env.get("SHIMUX_PANE", "").removeprefix("%")
     pane = context.world.panes.get(int(number)) if number.isdecimal() else None
     # Pane numbers recur from server to server; session ids do not.
@@ -86,5 +86,5 @@ def _pane_in(session: Session, place: str) -> Found:
 
 def _listed(sessions: list[Session]) -> str:
     names = sorted(session.name for session in sessions)
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
+    more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
+    return ", ".join(names[:_MAX_LISTED]) + more

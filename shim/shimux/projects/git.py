@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 ERRORS = ("no_such_program", "not_a_repository", "git")
 # A git hook has these set, and they would aim every command at the hook's own worktree.

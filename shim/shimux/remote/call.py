@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from shimux.remote import script, ssh
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 Sink = Callable[[bytes], object]
 Input = bytes | Literal["stdin", "terminal"]
@@ -23,7 +23,7 @@ _CHATTER = re.compile(
 )
 
 
-class Call:
+class SshCall:
     def __init__(self, host: str, words: Sequence[str], env: Mapping[str, str], input: Input) -> None:
         self._host, self._env, self._input = host, env, input
         token = os.urandom(8).hex()

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from shimux.api.caller import ApiCaller, AsyncioCaller, BlockingCaller, current_directory
-from shimux.operations import pictures
-from shimux.operations.context import Caller
+from shimux.operations.context import CallerInfo
 from shimux.operations.declare import Operation
-from shimux.remote.call import Call
+from shimux.operations.output import screenshot
+from shimux.remote.call import SshCall
 from shimux.remote.ssh import check_destination
-from shimux_core import codec
-from shimux_core.errors import ShimuxError
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
 
 Q = TypeVar("Q")
 R = TypeVar("R")
@@ -40,16 +40,16 @@ class _RemoteCaller(ApiCaller):
     ) -> R:
         if on_partial:
             raise ShimuxError("usage", "output from another machine cannot be followed; wait, then read")
-        here = Caller(current_directory(), self.env)
+        here = CallerInfo(current_directory(), self.env)
         # The files that these two write are for the caller, so they land on the caller's machine.
-        if isinstance(request, pictures.ScreenshotRequest):
-            kind = request.format or pictures.kind_of(request.output)
+        if isinstance(request, screenshot.ScreenshotRequest):
+            kind = request.format or screenshot.kind_of(request.output)
             result = await self._typed(operation, dataclasses.replace(request, output=None, format=kind))
-            if path := pictures.write(here, request.output, result.data):
+            if path := screenshot.write(here, request.output, result.data):
                 result.path, result.data = path, None
-        elif isinstance(request, pictures.ExportRequest):
+        elif isinstance(request, screenshot.ExportRequest):
             result = await self._typed(operation, dataclasses.replace(request, output=None))
-            if path := pictures.write(here, request.output, result.text.encode()):
+            if path := screenshot.write(here, request.output, result.text.encode()):
                 result.path, result.text = path, None
         else:
             result = await self._typed(operation, request)
@@ -62,7 +62,7 @@ class _RemoteCaller(ApiCaller):
         defaults = {field.name: field.default for field in dataclasses.fields(request)}
         fields = {name: value for name, value in codec.fields_of(request).items() if value != defaults[name]}
         words = [*self._options, "--json", "api", "call", operation.name, "-"]
-        call, out, err = Call(self._host, words, self.env, codec.dumps(fields).encode()), bytearray(), bytearray()
+        call, out, err = SshCall(self._host, words, self.env, codec.dumps(fields).encode()), bytearray(), bytearray()
         try:
             status = await self._slowly(lambda: call.run(out.extend, err.extend))
         finally:

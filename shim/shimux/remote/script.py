@@ -14,7 +14,7 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 MAX_COMMAND_BYTES = 120_000
 """The command is one argument of the login shell, and Linux allows 128 KiB for that."""

@@ -9,8 +9,8 @@ import subprocess
 import tempfile
 from collections.abc import Mapping
 
-from shimux_core import sockets
-from shimux_core.errors import ShimuxError
+from shimux_core.base import sockets
+from shimux_core.base.errors import ShimuxError
 
 _FIXED = ("RemoteCommand=none", "ClearAllForwardings=yes", "PermitLocalCommand=no")
 """Meant for the user's logins. scp overrides them too."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.protocol import Attr, Color, Row, Run, Style
 from shimux_core.screen.sgr import ANY_UNDERLINE
 from shimux_core.screen.widths import text_width

@@ -16,7 +16,7 @@ _DIM = 0.55
 
 
 @dataclass
-class Frame:
+class ImageFrame:
     cols: int
     rows: list[str]
     """As `Screen.sgr_rows` gives them."""
@@ -69,7 +69,7 @@ def css_color(color: Rgb) -> str:
     return "#" + bytes(color).hex()
 
 
-def cells_of(frame: Frame) -> Iterator[Cell]:
+def cells_of(frame: ImageFrame) -> Iterator[Cell]:
     """Row by row. Hidden text is left out, and a block cursor is a cell in reverse."""
     cursor_x, cursor_y = frame.cursor if frame.cursor and frame.cursor_style <= 2 else (-1, -1)
     for y, row in enumerate(frame.rows):

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from shimux.render.frame import CELL_HEIGHT, CELL_WIDTH, Cell, Frame, cells_of
+from shimux.render.frame import CELL_HEIGHT, CELL_WIDTH, Cell, ImageFrame, cells_of
 from shimux.render.glyphs import Glyphs
 from shimux.render.shapes import Box, Polygon, Shape, character_color, character_shapes, decorations, thin_cursor
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.palette import BACKGROUND
 from shimux_core.screen.protocol import Rgb
 
@@ -16,7 +16,7 @@ MAX_PIXELS = 100_000_000
 _SMOOTHING = 8
 
 
-def render_png(frame: Frame, scale: int = 1) -> bytes:
+def render_png(frame: ImageFrame, scale: int = 1) -> bytes:
     width, height = (length * scale for length in frame.size)
     if width * height > MAX_PIXELS:
         raise ShimuxError("too_large", f"a PNG of {width}x{height} pixels is too large; use a lower --scale, or SVG")

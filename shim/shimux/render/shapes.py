@@ -8,7 +8,7 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-from shimux.render.frame import BASELINE, CELL_HEIGHT, CELL_WIDTH, Cell, Frame, ink_of, mix
+from shimux.render.frame import BASELINE, CELL_HEIGHT, CELL_WIDTH, Cell, ImageFrame, ink_of, mix
 from shimux_core.screen.protocol import PLAIN, Attr, Rgb
 
 Point = tuple[float, float]
@@ -71,7 +71,7 @@ def decorations(cell: Cell) -> list[tuple[Shape, Rgb]]:
     return [(line, cell.ink.line) for line in lines] + [(Box(0, y, width, y + 1), cell.ink.fg) for y in bars]
 
 
-def thin_cursor(frame: Frame) -> tuple[Cell, Box] | None:
+def thin_cursor(frame: ImageFrame) -> tuple[Cell, Box] | None:
     """The cursor, if it is an underline or a bar."""
     if not frame.cursor or frame.cursor_style <= 2:
         return None

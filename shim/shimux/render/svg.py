@@ -4,16 +4,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from shimux.render.frame import (
-    BASELINE,
-    CELL_HEIGHT,
-    CELL_WIDTH,
-    FONT_SIZE,
-    Cell,
-    Frame,
-    cells_of,
-    css_color,
-)
+from shimux.render.frame import BASELINE, CELL_HEIGHT, CELL_WIDTH, FONT_SIZE, Cell, ImageFrame, cells_of, css_color
 from shimux.render.html import FONT_FAMILY
 from shimux.render.shapes import Box, Shape, character_color, character_shapes, decorations, thin_cursor
 from shimux_core.screen.palette import BACKGROUND
@@ -22,7 +13,7 @@ from shimux_core.screen.protocol import Attr, Rgb
 _NOT_XML = "[\x00-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
-def render_svg(frame: Frame) -> bytes:
+def render_svg(frame: ImageFrame) -> bytes:
     width, height = frame.size
     cells = list(cells_of(frame))
     # One path for each colour: touching shapes of one path show no seam at any zoom.

@@ -8,22 +8,22 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from shimux.ui.client import Client, Ending
-from shimux.ui.decoder import UNKNOWN, Input, Press, Report
-from shimux.ui.enquiry import Enquiry
-from shimux.ui.features import Features
-from shimux.ui.keyboard import Typed
-from shimux.ui.lines import printable
-from shimux.ui.pacer import Pacer
-from shimux.ui.painter import Painter
-from shimux.ui.pane_view import SYNCHRONIZED_SECONDS
-from shimux.ui.pen import Pen
-from shimux.ui.scene import Scene
-from shimux.ui.switches import Switches, transition, undo
-from shimux.ui.terminal_input import TerminalInput
-from shimux.ui.wanted import wanted_switches
-from shimux_core import limits
-from shimux_core.errors import ShimuxError
+from shimux.state.client import Client, DetachReason
+from shimux.tty.decoder import UNKNOWN, Input, Press, Report
+from shimux.tty.features import Features
+from shimux.tty.frame_rate import FrameRate
+from shimux.tty.lines import printable
+from shimux.tty.modes import Switches, transition, undo
+from shimux.tty.painter import Painter
+from shimux.tty.sgr_writer import SgrWriter
+from shimux.tty.terminal_input import TerminalInput
+from shimux.ui.draw.desired_modes import wanted_switches
+from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS
+from shimux.ui.draw.scene import Scene
+from shimux.ui.input.keyboard import Typed
+from shimux.ui.queries import TerminalQueries
+from shimux_core.base import limits
+from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -38,15 +38,15 @@ class TerminalClient(Client):
         """The connection's terminal must have been described."""
         super().__init__(server, connection)
         self.features = features
-        self._pen = Pen(features)
+        self._pen = SgrWriter(features)
         self._scene, self._painter = Scene(self), Painter(self._pen)
-        self._pacer = Pacer(connection, self._paint)
+        self._pacer = FrameRate(connection, self._paint)
         self._input = TerminalInput(self.world.server_options, self._take)
         self._switches = Switches()
         self._cursor = ""
         self._title: str | None = None
         self._title_is_stale = True
-        self.enquiry = Enquiry(self)
+        self.enquiry = TerminalQueries(self)
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._is_open = False
         self._measure()
@@ -58,7 +58,7 @@ class TerminalClient(Client):
         self._is_open = True
         self._resized(self.cols, self.rows)
 
-    async def stay(self) -> Ending:
+    async def stay(self) -> DetachReason:
         """Until it is detached or its session ends; then gives the terminal back."""
         try:
             ending = await self.ended

@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from shimux_core import limits
+from shimux_core.base import limits
 from shimux_core.keeper.input_queue import REPLY, InputQueue
 
 FILLING_SERVER = """if True:
     import itertools
-    from shimux_core.errors import ShimuxError
+    from shimux_core.base.errors import ShimuxError
     from shimux_core.terminal import KeeperLink
     link = KeeperLink.inherit()
     try:

@@ -10,7 +10,7 @@ import sys
 import psutil
 import pytest
 
-from shimux_core.keeper import beacon
+from shimux_core.keeper import recovery_socket
 from support.family import is_alive, keeper_of, keepers_for, server_of, until, wait_gone
 from support.installed import installed
 
@@ -141,7 +141,7 @@ def test_a_directory_that_comes_back_unsafe_gets_no_socket(box):
     box.socket.parent.mkdir()
     box.socket.parent.chmod(0o777)
     # Returns when the keeper has done what it will.
-    assert beacon.knock(str(box.socket))
+    assert recovery_socket.request_rebind(str(box.socket))
     assert os.listdir(box.socket.parent) == []
     box.socket.parent.chmod(0o700)
     assert "the socket cannot be restored" in box.shimux("server", "log")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.model.layout import presets, split, text
 from shimux_core.model.layout.cell import MAX_DEPTH, Axis, Cell, Trim
 from shimux_core.model.layout.resize import Resizer

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shimux_core.base.store import Store
 from shimux_core.model import Axis, Link, Origin, Pane, Session, Target, TargetError, Window, targets
 from shimux_core.model.layout import split
 from shimux_core.model.layout.cell import Cell, Trim
 from shimux_core.model.registry import Registry
-from shimux_core.store import Store
 
 
 class Model(Registry):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.screen import engine_name, restore_screen
 from support.screen_cases import RECORDINGS
 

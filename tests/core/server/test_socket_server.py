@@ -7,8 +7,9 @@ import threading
 
 import pytest
 
-from shimux.client.line import Line, ServerLost, connect, hello
-from shimux_core import __version__, sockets, wire
+from shimux.client.connection import ServerConnection, ServerLost, connect, hello
+from shimux_core import __version__
+from shimux_core.base import sockets, wire
 from shimux_core.server import channel, socket_server
 from support.socket_serving import serving
 
@@ -33,7 +34,7 @@ def rest(line):
 
 
 def raw(box, data):
-    line = Line(sockets.connect(str(box.socket)))
+    line = ServerConnection(sockets.connect(str(box.socket)))
     line.peer.sendall(data)
     return line
 
@@ -86,7 +87,7 @@ def test_another_user_gets_nothing(box, monkeypatch):
         monkeypatch.setattr(sockets, "peer_uid", lambda _: os.geteuid() + 1)
         peer = socket.socket(socket.AF_UNIX)
         peer.connect(str(box.socket))
-        line = Line(peer)
+        line = ServerConnection(peer)
         line.send(wire.HELLO, hello("tmux", ["x"]))
         assert rest(line) == []
 

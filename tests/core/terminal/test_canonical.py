@@ -1,6 +1,6 @@
 import pytest
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.terminal.canonical import LINE_BYTES, line_after
 
 

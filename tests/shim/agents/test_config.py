@@ -5,7 +5,7 @@ import os
 import pytest
 
 from shimux.agents.config import load_kinds
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 SAMPLE = """\
 # Agents of the café

@@ -2,7 +2,7 @@ import pytest
 
 from shimux.cli.invocation import CommandLine, parse
 from shimux.operations import registry
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 
 def request(*words):

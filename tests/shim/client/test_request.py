@@ -10,8 +10,9 @@ import sys
 
 import pytest
 
-from shimux_core import __version__, wire
-from shimux_core.errors import ShimuxError
+from shimux_core import __version__
+from shimux_core.base import wire
+from shimux_core.base.errors import ShimuxError
 from support.entries import ENTRIES, with_entry
 from support.socket_serving import serving
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
-from shimux_core.statelog import StateLog
+from shimux_core.base.statelog import StateLog
 from support.agents import configure, env_in
 from support.family import keeper_of, until
 from support.person import PREFIX, Person

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from shimux_core import codec
-from shimux_core.store import Store
+from shimux_core.base import codec
+from shimux_core.base.store import Store
 from support.agents import env_in
 from support.stored_state import declared_kinds, entries_of, start_server_on, state_files
 

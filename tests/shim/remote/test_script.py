@@ -1,7 +1,7 @@
 import pytest
 
 from shimux.remote.script import Answer, command
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 5, 100])

@@ -6,19 +6,19 @@ import pytest
 from PIL import Image
 
 from shimux.render.asciicast import Moment, Recording, render_asciicast
-from shimux.render.frame import CELL_HEIGHT, CELL_WIDTH, MARGIN, Frame
+from shimux.render.frame import CELL_HEIGHT, CELL_WIDTH, MARGIN, ImageFrame
 from shimux.render.html import render_html
 from shimux.render.png import render_png
 from shimux.render.shapes import character_shapes
 from shimux.render.svg import render_svg
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.palette import BACKGROUND, FOREGROUND
 from shimux_core.screen.protocol import Attr, Run, Style
 
 
 def picture(*rows, cols=4, cursor=None, cursor_style=0, scale=1):
     """Without its margin."""
-    image = Image.open(io.BytesIO(render_png(Frame(cols, list(rows), cursor, cursor_style), scale)))
+    image = Image.open(io.BytesIO(render_png(ImageFrame(cols, list(rows), cursor, cursor_style), scale)))
     margin = MARGIN * scale
     return image.crop((margin, margin, image.width - margin, image.height - margin))
 
@@ -44,7 +44,7 @@ def test_every_box_and_block_character_has_a_shape_of_its_own():
     assert len(shapes) == 0xA0 - 3 and all(shapes)
 
 
-def test_true_colour_reverse_and_hidden():
+def test_true_color_reverse_and_hidden():
     image = picture("\x1b[48;2;1;2;3m \x1b[0;7m \x1b[0;8mx\x1b[0m")
     assert [colors(image, cell(x)) for x in range(3)] == [{(1, 2, 3)}, {FOREGROUND}, {BACKGROUND}]
 
@@ -66,11 +66,11 @@ def test_the_cursor():
 
 def test_a_huge_png_is_refused():
     with pytest.raises(ShimuxError, match="too large"):
-        render_png(Frame(5000, [""] * 1000, None))
+        render_png(ImageFrame(5000, [""] * 1000, None))
 
 
 def test_text_stays_text_in_svg():
-    root = ElementTree.fromstring(render_svg(Frame(30, ['<a>&"x \x1b[1m日\uffff'], None, title="</title>\udcff")))
+    root = ElementTree.fromstring(render_svg(ImageFrame(30, ['<a>&"x \x1b[1m日\uffff'], None, title="</title>\udcff")))
     texts = root.findall("{*}text")
     assert [text.text for text in texts][:2] == ['<a>&"x', "日"]
     assert texts[1].get("font-weight") == "bold"

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shimux.tmux import styles
-from shimux.ui import markup
-from shimux.ui.features import Features
-from shimux.ui.inline import InlinePainter
-from shimux.ui.lines import cut, fit, splice
-from shimux.ui.painter import Painter
-from shimux.ui.pen import Pen, reduce_colour
-from shimux.ui.switches import Switches, transition, undo
+from shimux.tmux_lang import styles
+from shimux.tty import markup
+from shimux.tty.features import Features
+from shimux.tty.inline import InlinePainter
+from shimux.tty.lines import cut, fit, splice
+from shimux.tty.modes import Switches, transition, undo
+from shimux.tty.painter import Painter
+from shimux.tty.sgr_writer import SgrWriter, reduce_color
 from shimux_core.model.options import Options
 from shimux_core.screen import make_screen
 from shimux_core.screen.protocol import PLAIN, Attr, Modes, Row, Run, Style
@@ -25,8 +25,8 @@ def features(terminfo=(), env=(), **options):
     return Features({"clear": "", **dict(terminfo)}, {"TERM": "xterm", **dict(env)}, Options(options, {}, print))
 
 
-def true_colour_pen():
-    return Pen(features({"Tc": ""}))
+def true_color_pen():
+    return SgrWriter(features({"Tc": ""}))
 
 
 @pytest.mark.parametrize(
@@ -53,8 +53,8 @@ def test_styles_that_tmux_refuses(text):
         ("grey101", None, None),
     ],
 )
-def test_colour_names(text, name, digits):
-    assert (styles.colour_name(text), styles.colour_hex(text)) == (name, digits)
+def test_color_names(text, name, digits):
+    assert (styles.color_name(text), styles.color_hex(text)) == (name, digits)
 
 
 def test_default_is_the_base_and_terminal_is_not():
@@ -94,21 +94,21 @@ def test_half_a_wide_character_is_a_space():
 
 
 @pytest.mark.parametrize(
-    ("colour", "colours", "reduced"),
+    ("color", "colors", "reduced"),
     [((255, 135, 0), 256, 208), ((18, 18, 19), 256, 233), ((250, 5, 5), 16, 9), (21, 16, 12), (3, 8, 3), (3, 0, None)],
 )
-def test_colours_are_reduced_to_the_nearest(colour, colours, reduced):
-    assert reduce_colour(colour, colours) == reduced
+def test_colors_are_reduced_to_the_nearest(color, colors, reduced):
+    assert reduce_color(color, colors) == reduced
 
 
-def test_what_says_that_a_terminal_has_true_colour():
+def test_what_says_that_a_terminal_has_true_color():
     entry = {"colors": "0x100"}
-    assert features(entry).colours == 256
-    assert features(entry, terminal_features=["foot*:RGB"]).colours == 256
-    assert features(entry, {"COLORTERM": "truecolor"}, terminal_overrides=["*:RGB@"]).colours == 256
-    assert features(entry, {"COLORTERM": "truecolor"}).colours == 1 << 24
-    assert features(entry, terminal_overrides=["xterm*:Tc"]).colours == 1 << 24
-    assert features(entry, terminal_features=["xterm*:rgb"]).colours == 1 << 24
+    assert features(entry).colors == 256
+    assert features(entry, terminal_features=["foot*:RGB"]).colors == 256
+    assert features(entry, {"COLORTERM": "truecolor"}, terminal_overrides=["*:RGB@"]).colors == 256
+    assert features(entry, {"COLORTERM": "truecolor"}).colors == 1 << 24
+    assert features(entry, terminal_overrides=["xterm*:Tc"]).colors == 1 << 24
+    assert features(entry, terminal_features=["xterm*:rgb"]).colors == 1 << 24
 
 
 RUNS = st.builds(
@@ -119,7 +119,7 @@ LINES = st.lists(RUNS, max_size=4).map(lambda runs: fit(tuple(runs), 12))
 
 @given(st.lists(LINES, min_size=14, max_size=14), st.lists(st.integers(0, 6), min_size=2, max_size=5), LINES)
 def test_a_terminal_shows_each_frame(lines, offsets, last_line):
-    painter, screen = Painter(true_colour_pen()), make_screen(12, 9, 0)
+    painter, screen = Painter(true_color_pen()), make_screen(12, 9, 0)
     for offset in offsets:
         frame = [*lines[offset : offset + 8], last_line]
         screen.feed(painter.paint(frame, 12).encode())
@@ -127,7 +127,7 @@ def test_a_terminal_shows_each_frame(lines, offsets, last_line):
 
 
 def test_only_what_changed_is_sent():
-    painter = Painter(true_colour_pen())
+    painter = Painter(true_color_pen())
     lines = [fit((Run(f"line number {n}"),), 40) for n in range(21)]
     painter.paint(lines[:20], 40)
     assert painter.paint(lines[:20], 40) == ""
@@ -143,7 +143,7 @@ OUTPUT = st.sampled_from(["word ", "a long line that wraps", "\r\n", "\r\n" * 3,
 def test_inline_output_is_what_the_program_would_have_left(chunks):
     pane, terminal = make_screen(12, 5, 1000), make_screen(12, 5, 1000)
     terminal.feed(b"$ one\r\n$ two\r\n")
-    painter = InlinePainter(true_colour_pen(), pane, "")
+    painter = InlinePainter(true_color_pen(), pane, "")
     for chunk in chunks:
         pane.feed(chunk.encode())
         terminal.feed(painter.paint(pane).encode())
@@ -153,7 +153,7 @@ def test_inline_output_is_what_the_program_would_have_left(chunks):
 
 def test_inline_output_says_how_much_it_left_out():
     pane, terminal = make_screen(80, 5, 100), make_screen(80, 5, 1000)
-    painter = InlinePainter(true_colour_pen(), pane, "read them")
+    painter = InlinePainter(true_color_pen(), pane, "read them")
     pane.feed(b"".join(b"%d\r\n" % n for n in range(304)))
     terminal.feed(painter.finish(pane, fresh_line=True).encode())
     assert terminal.text(-1000).split("\n")[:2] == ["[200 lines came too fast to show; read them]", "200"]

@@ -287,13 +287,13 @@ def test_a_program_learns_the_terminals_background(box, person, witness):
 
 
 @pytest.mark.parametrize(
-    ("env", "colour"), [({"COLORTERM": "truecolor"}, (255, 135, 0)), ({}, 208), ({"TERM": "xterm"}, 3)]
+    ("env", "color"), [({"COLORTERM": "truecolor"}, (255, 135, 0)), ({}, 208), ({"TERM": "xterm"}, 3)]
 )
-def test_true_colour_is_reduced_for_terminals_without_it(box, person, env, colour):
+def test_true_color_is_reduced_for_terminals_without_it(box, person, env, color):
     box.tmux("new", "-d", "-s", "main", r"printf '\033[38;2;255;135;0morange'; cat")
     someone = attach(box, person, env=env, answers=False)
     someone.sees("orange")
-    assert someone.style_at(0, 0).fg == colour
+    assert someone.style_at(0, 0).fg == color
 
 
 def test_half_a_frame_is_not_shown(box, person):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.model.layout.cell import MAX_DEPTH, Axis, Cell
 from shimux_core.model.layout.split import remove
 

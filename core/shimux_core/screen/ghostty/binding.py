@@ -24,7 +24,7 @@ def _check(result: int) -> None:
         raise RuntimeError(f"libghostty-vt failed with code {result}")
 
 
-class Terminal:
+class GhosttyTerminal:
     """Rows are numbered as in the protocol, on the screen that is shown."""
 
     def __init__(self, handle: Any) -> None:

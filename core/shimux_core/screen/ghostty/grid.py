@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
-from shimux_core.screen.ghostty.binding import Terminal
+from shimux_core.screen.ghostty.binding import GhosttyTerminal
 from shimux_core.screen.ghostty.retention import Retention
 from shimux_core.screen.ghostty.writing import Writer
-from shimux_core.screen.grid import INSERT, ORIGIN, Picture
+from shimux_core.screen.grid import INSERT, ORIGIN, GridDump
 from shimux_core.screen.protocol import Row
 
 if TYPE_CHECKING:
-    from shimux_core.screen.ghostty.page import Page
+    from shimux_core.screen.ghostty.page import SnapshotPage
     from shimux_core.screen.ghostty.snapshot import Snapshot
 
 _GRAPHEME_CLUSTERS = b"\x1b[?2027h"
@@ -21,7 +21,7 @@ _SHOW_ALTERNATE, _SHOW_MAIN = b"\x1b[?47h", b"\x1b[?47l"
 class GhosttyGrid:
     dump_format = SNAPSHOT_FORMAT
 
-    def __init__(self, terminal: Terminal, history_limit: int) -> None:
+    def __init__(self, terminal: GhosttyTerminal, history_limit: int) -> None:
         self._terminal = terminal
         self._writer = Writer(terminal)
         self._retention = Retention(terminal)
@@ -30,17 +30,17 @@ class GhosttyGrid:
         self._hidden_history: int | None = None
         """The size of the history while the alternate screen hides it from the library's interface."""
         self._scroll_region: tuple[int, int] | None = (0, self.rows - 1)
-        self._pages: dict[bytes, Page] = {}
+        self._pages: dict[bytes, SnapshotPage] = {}
         self.set_history_limit(history_limit)
 
     @classmethod
     def blank(cls, cols: int, rows: int, history_limit: int) -> Self:
-        terminal = Terminal.new(cols, rows)
+        terminal = GhosttyTerminal.new(cols, rows)
         terminal.write(_GRAPHEME_CLUSTERS)
         return cls(terminal, history_limit)
 
     @classmethod
-    def from_picture(cls, picture: Picture, history_limit: int) -> Self:
+    def from_picture(cls, picture: GridDump, history_limit: int) -> Self:
         from shimux_core.screen.ghostty.replay import replay
 
         grid = cls.blank(picture.cols, picture.rows, history_limit)
@@ -52,7 +52,7 @@ class GhosttyGrid:
     def from_dump(cls, dump_format: str, dump: bytes, history_limit: int) -> Self | None:
         if dump_format != cls.dump_format:
             return None
-        grid = cls(Terminal.from_snapshot(dump), history_limit)
+        grid = cls(GhosttyTerminal.from_snapshot(dump), history_limit)
         grid._scroll_region = None
         return grid
 
@@ -146,7 +146,7 @@ class GhosttyGrid:
         if not (start < 0 or saved) or not self.alternate:
             return self._text(self._terminal, start, end, join, trim)
         # Switching screens has side effects, so the main one is read from a copy.
-        copy = Terminal.from_snapshot(self.dump())
+        copy = GhosttyTerminal.from_snapshot(self.dump())
         try:
             copy.write(_SHOW_MAIN)
             text = self._text(copy, start, end if saved else min(end, -1), join, trim)
@@ -165,7 +165,7 @@ class GhosttyGrid:
     def close(self) -> None:
         self._terminal.close()
 
-    def _text(self, terminal: Terminal, start: int, end: int, join: bool, trim: bool) -> bytes:
+    def _text(self, terminal: GhosttyTerminal, start: int, end: int, join: bool, trim: bool) -> bytes:
         text = terminal.text(start, end, self.cols, join, trim)
         if not join:
             return text + b"\n" * (end - start + 1 - text.count(b"\n"))

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Generic, TypeVar
 
+from shimux_core.screen.placeholders import TAB_END, TAB_START
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Mark, Row, Run, Style
 from shimux_core.screen.sgr import UNDERLINES
-from shimux_core.screen.standins import TAB_END, TAB_START
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class _Memo(dict[int, T], Generic[T]):
         return value
 
 
-class Page:
+class SnapshotPage:
     """Decodes the rows of any page that has these tables."""
 
     def __init__(self, styles: dict[int, bytes], links: dict[int, str], rows_start: int) -> None:
@@ -50,7 +50,7 @@ class Page:
         self._last_rows: dict[bytes, Row] = {}
 
     @staticmethod
-    def of(payload: bytes, known: "dict[bytes, Page]", used: "dict[bytes, Page]") -> "Page":
+    def of(payload: bytes, known: "dict[bytes, SnapshotPage]", used: "dict[bytes, SnapshotPage]") -> "SnapshotPage":
         """The page for this payload, from `known` if its tables are there. It is entered in `used`."""
         _, style_count, link_count = _HEADER.unpack_from(payload)
         position = styles_end = _HEADER.size + style_count * _STYLE_ENTRY_SIZE
@@ -61,7 +61,7 @@ class Page:
         tables = payload[_HEADER.size : position]
         page = used.get(tables) or known.get(tables)
         if page is None:
-            page = Page(dict(struct.iter_unpack("<H16s", payload[_HEADER.size : styles_end])), links, position)
+            page = SnapshotPage(dict(struct.iter_unpack("<H16s", payload[_HEADER.size : styles_end])), links, position)
         used[tables] = page
         return page
 

@@ -1,14 +1,14 @@
-"""The output that draws a `Picture` on a blank terminal of its size."""
+"""The output that draws a `GridDump` on a blank terminal of its size."""
 
 from itertools import pairwise
 
-from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, MARK_ROW, ORIGIN, WRAP, Pen, Picture, Sheet
+from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, MARK_ROW, ORIGIN, WRAP, BufferDump, CursorState, GridDump
 from shimux_core.screen.protocol import PLAIN, Row, Run
 from shimux_core.screen.sgr import RESET, format_runs, link_sequence, sgr, written_runs
 from shimux_core.screen.widths import cells, text_width
 
 
-def replay(picture: Picture) -> bytes:
+def replay(picture: GridDump) -> bytes:
     parts = ["\x1b[3g", *(f"\x1b[{x + 1}G\x1bH" for x in picture.tab_stops), "\r", _sheet(picture.main, picture)]
     shown = picture.main
     if picture.alternate:
@@ -23,7 +23,7 @@ def replay(picture: Picture) -> bytes:
     return "".join(parts).encode()
 
 
-def _sheet(sheet: Sheet, picture: Picture) -> str:
+def _sheet(sheet: BufferDump, picture: GridDump) -> str:
     parts = []
     for row, following in pairwise(sheet.rows):
         parts += [_row(row), _wrap(row, following, picture.cols) if row.wrapped else "\r\n"]
@@ -54,7 +54,7 @@ def _row(row: Row) -> str:
     return "".join(parts)
 
 
-def _place(pen: Pen, sheet: Sheet, picture: Picture, top: int = 0) -> str:
+def _place(pen: CursorState, sheet: BufferDump, picture: GridDump, top: int = 0) -> str:
     """Only writing the last cell of a row makes a wrap pending."""
     row = sheet.rows[len(sheet.rows) - picture.rows + min(pen.y, picture.rows - 1)]
     x, rewritten = pen.x, ""

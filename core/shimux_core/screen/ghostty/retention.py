@@ -7,17 +7,17 @@ limit it recycles one page for each that it needs. So once the history is full, 
 that it has then.
 """
 
-from shimux_core.screen.ghostty.binding import Terminal
+from shimux_core.screen.ghostty.binding import GhosttyTerminal
 
 _CELLS_IN_A_PAGE = 47_000
 """A little more than there are, counting one cell for each row's own record."""
 _BYTES_IN_A_PAGE = 8 * _CELLS_IN_A_PAGE
 """A little less than the smallest page takes."""
-_MOST_GROWTH = 32
+_MAX_GROWTH = 32
 
 
 class Retention:
-    def __init__(self, terminal: Terminal) -> None:
+    def __init__(self, terminal: GhosttyTerminal) -> None:
         self._terminal = terminal
         self._page_rows = self._full = 0
         self._recycling = False
@@ -36,7 +36,7 @@ class Retention:
         self._recycling = True
         # The library does not tell its size in bytes, but lowering the limit by less than a page drops at most one.
         pages = (size + self._terminal.size()[1]) // self._page_rows + 2
-        for steps in range(pages * _MOST_GROWTH, 0, -1):
+        for steps in range(pages * _MAX_GROWTH, 0, -1):
             self._terminal.limit_history_bytes(steps * _BYTES_IN_A_PAGE)
             if self._terminal.history_size() < size:
                 return

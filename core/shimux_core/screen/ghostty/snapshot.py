@@ -11,8 +11,8 @@ then each screen's remaining history, newest page first. So a reader of recent r
 import struct
 from collections.abc import Iterator
 
-from shimux_core.screen.ghostty.page import Page, read_link, read_style
-from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Pen, Picture, Sheet
+from shimux_core.screen.ghostty.page import SnapshotPage, read_link, read_style
+from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, BufferDump, CursorState, GridDump
 from shimux_core.screen.protocol import Row
 
 MAIN, ALTERNATE = 0, 1
@@ -73,18 +73,18 @@ class Snapshot:
         size: int = _SCREEN_HEADER.unpack_from(self._screens[MAIN])[2]
         return size
 
-    def rows(self, screen: int, back: int, count: int, known: dict[bytes, Page] | None = None) -> list[Row]:
+    def rows(self, screen: int, back: int, count: int, known: dict[bytes, SnapshotPage] | None = None) -> list[Row]:
         """`count` rows, beginning `back` rows before the screen's end.
 
         `known` carries what was decoded from one call to the next.
         """
         rows: list[Row] = []
-        used: dict[bytes, Page] = {}
+        used: dict[bytes, SnapshotPage] = {}
         after = back - count
         for payload in self._pages[screen]:
             size = _row_count(payload)
             if back > 0 and after < size:
-                page = Page.of(payload, known or {}, used)
+                page = SnapshotPage.of(payload, known or {}, used)
                 rows[:0] = page.rows(payload, max(size - back, 0), size - max(after, 0))
             back, after = back - size, after - size
         if known is not None:
@@ -92,23 +92,23 @@ class Snapshot:
             known.update(used)
         return rows
 
-    def picture(self) -> Picture:
+    def picture(self) -> GridDump:
         cols, rows, _, _, shown, bits = _TERMINAL_HEADER.unpack_from(self.terminal)
         modes = [mode for mode, bit in _MODE_BITS.items() if bits >> bit & 1]
         main = self._sheet(MAIN, self._row_counts[MAIN], ORIGIN in modes)
         alternate = self._sheet(ALTERNATE, rows, ORIGIN in modes) if shown == ALTERNATE else None
-        return Picture(cols, rows, main, alternate, self.scroll_region, self.tab_stops, modes)
+        return GridDump(cols, rows, main, alternate, self.scroll_region, self.tab_stops, modes)
 
-    def _sheet(self, screen: int, count: int, origin: bool) -> Sheet:
+    def _sheet(self, screen: int, count: int, origin: bool) -> BufferDump:
         payload = self._screens[screen]
         _, _, _, x, y, flags, pen, has_saved = _SCREEN_HEADER.unpack_from(payload)
         position, saved = _SCREEN_HEADER.size, None
         if has_saved:
             saved_x, saved_y, saved_pen, saved_flags = _SAVED_CURSOR.unpack_from(payload, position)
-            saved = Pen(saved_x, saved_y, bool(saved_flags & 2), read_style(saved_pen), bool(saved_flags & 4))
+            saved = CursorState(saved_x, saved_y, bool(saved_flags & 2), read_style(saved_pen), bool(saved_flags & 4))
             position += _SAVED_CURSOR.size
         style = read_style(pen)._replace(link=read_link(payload, position)[0])
-        return Sheet(self.rows(screen, count, count), Pen(x, y, bool(flags & 1), style, origin), saved)
+        return BufferDump(self.rows(screen, count, count), CursorState(x, y, bool(flags & 1), style, origin), saved)
 
     def _records(self) -> Iterator[tuple[int, bytes]]:
         buffer, position = self._buffer, self._skip

@@ -2,9 +2,9 @@
 
 import re
 
-from shimux_core.screen.ghostty.binding import Terminal
+from shimux_core.screen.ghostty.binding import GhosttyTerminal
 from shimux_core.screen.grid import INSERT
-from shimux_core.screen.standins import TAB_END, TAB_START
+from shimux_core.screen.placeholders import TAB_END, TAB_START
 
 _KEPT_TAB = f"{TAB_START}\x1b[D\t\x1b[D{TAB_END}".encode()
 # With reverse wrap-around, a backspace leaves a pending wrap in place and climbs into a wrapped row.
@@ -23,7 +23,7 @@ class Writer:
     rows and end before the margin, the outcome is known without looking.
     """
 
-    def __init__(self, terminal: Terminal) -> None:
+    def __init__(self, terminal: GhosttyTerminal) -> None:
         self._terminal = terminal
         self._after_color = False
 

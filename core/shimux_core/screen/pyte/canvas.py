@@ -10,10 +10,10 @@ import pyte
 from pyte import modes
 from pyte.screens import Char, Margins
 
-from shimux_core.screen.grid import Pen
+from shimux_core.screen.grid import CursorState
+from shimux_core.screen.placeholders import TAB_END, TAB_START
 from shimux_core.screen.protocol import PLAIN, Mark, Row, Style
 from shimux_core.screen.pyte.lines import SECOND_HALF, UNWRITTEN, Line, erased_cell, is_written, style_key, to_row
-from shimux_core.screen.standins import TAB_END, TAB_START
 from shimux_core.screen.widths import cells, cluster_width
 
 _MAX_CLUSTER = 32
@@ -31,7 +31,7 @@ class Canvas(pyte.Screen):
         self.scrolled = 0
         self.keeps_history = True
         self.keeps_tabs = False
-        self.saved: Pen | None = None
+        self.saved: CursorState | None = None
         self._last_character = ""
         self.set_style(PLAIN)
 
@@ -43,11 +43,11 @@ class Canvas(pyte.Screen):
         return self.margins or Margins(0, self.lines - 1)
 
     @property
-    def pen(self) -> Pen:
+    def pen(self) -> CursorState:
         x, last = self.cursor.x, self.columns - 1
-        return Pen(min(x, last), self.cursor.y, x > last, self.style, modes.DECOM in self.mode)
+        return CursorState(min(x, last), self.cursor.y, x > last, self.style, modes.DECOM in self.mode)
 
-    def take_pen(self, pen: Pen) -> None:
+    def take_pen(self, pen: CursorState) -> None:
         self.cursor.x = min(pen.x, self.columns - 1) + (pen.pending_wrap and pen.x == self.columns - 1)
         self.cursor.y = min(pen.y, self.lines - 1)
         self.set_style(pen.style)
@@ -179,7 +179,7 @@ class Canvas(pyte.Screen):
         self.saved = self.pen._replace(style=self.style._replace(link=""))
 
     def restore_cursor(self) -> None:
-        pen = self.saved or Pen()
+        pen = self.saved or CursorState()
         self.take_pen(pen._replace(style=pen.style._replace(link=self.style.link)))
 
     def alignment_display(self) -> None:

@@ -7,7 +7,7 @@ from typing import Self
 from pyte.screens import Margins
 
 from shimux_core.screen.checkpoint import PICTURE_FORMAT, write_picture
-from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Picture, Sheet
+from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, BufferDump, GridDump
 from shimux_core.screen.protocol import Row
 from shimux_core.screen.pyte.canvas import Canvas, new_buffer
 from shimux_core.screen.pyte.lines import to_line, to_row
@@ -25,7 +25,7 @@ class PyteGrid:
         self.cols, self.rows = cols, rows
         self._canvas = Canvas(cols, rows, history_limit)
         self._filter = Filter(self._canvas)
-        self._hidden: Sheet | None = None
+        self._hidden: BufferDump | None = None
         """The main screen without its history, while the alternate one is shown."""
 
     @classmethod
@@ -33,7 +33,7 @@ class PyteGrid:
         return cls(cols, rows, history_limit)
 
     @classmethod
-    def from_picture(cls, picture: Picture, history_limit: int) -> Self:
+    def from_picture(cls, picture: GridDump, history_limit: int) -> Self:
         grid = cls(picture.cols, picture.rows, history_limit)
         canvas = grid._canvas
         canvas.history.extend(picture.main.rows[: -picture.rows])
@@ -140,7 +140,7 @@ class PyteGrid:
         main = main._replace(rows=[*self._canvas.history, *main.rows])
         modes = [mode for mode in _PYTE_MODES if self.mode(mode)]
         alternate = shown if self._hidden else None
-        return write_picture(Picture(self.cols, self.rows, main, alternate, self.scroll_region, self.tab_stops, modes))
+        return write_picture(GridDump(self.cols, self.rows, main, alternate, self.scroll_region, self.tab_stops, modes))
 
     def compact(self) -> None:
         """The history is kept as runs, which is as small as it gets."""
@@ -148,17 +148,17 @@ class PyteGrid:
     def close(self) -> None:
         self.clear_history()
 
-    def _shown(self) -> Sheet:
-        return Sheet(self.read_rows(0, self.rows - 1), self._canvas.pen, self._canvas.saved)
+    def _shown(self) -> BufferDump:
+        return BufferDump(self.read_rows(0, self.rows - 1), self._canvas.pen, self._canvas.saved)
 
-    def _show(self, sheet: Sheet) -> None:
+    def _show(self, sheet: BufferDump) -> None:
         canvas = self._canvas
         canvas.buffer = new_buffer()
         canvas.buffer.update({y: to_line(row, self.cols) for y, row in enumerate(sheet.rows)})
         canvas.take_pen(sheet.cursor)
         canvas.saved = sheet.saved
 
-    def _resized_main(self, sheet: Sheet, cols: int, height: int) -> Sheet:
+    def _resized_main(self, sheet: BufferDump, cols: int, height: int) -> BufferDump:
         """Rows below the cursor go first, then rows at the top. Room is filled from the history."""
         history = self._canvas.history
         pens = [sheet.cursor, sheet.saved or sheet.cursor]
@@ -178,4 +178,4 @@ class PyteGrid:
         cursor, saved = (
             pen._replace(x=x, y=min(max(y - top, 0), height - 1)) for pen, (x, y) in zip(pens, positions, strict=True)
         )
-        return Sheet((rows[top:] + [Row()] * height)[:height], cursor, saved if sheet.saved else None)
+        return BufferDump((rows[top:] + [Row()] * height)[:height], cursor, saved if sheet.saved else None)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from shimux.ui import markup
-from shimux.ui.lines import Line, splice
+from shimux.tty import markup
+from shimux.tty.lines import Line, splice
 from shimux_core.screen.protocol import PLAIN, Run, Style
 
 # The top, a separator and the bottom, each as its left end, middle and right end; then the side.
@@ -18,7 +18,7 @@ BORDERS = {
 }
 
 
-class Frame(NamedTuple):
+class BoxFrame(NamedTuple):
     width: int
     kind: str = "single"
     style: Style = PLAIN

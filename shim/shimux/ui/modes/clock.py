@@ -6,16 +6,16 @@ import asyncio
 import time
 from typing import TYPE_CHECKING
 
-from shimux.tmux.colours import colour_value
-from shimux.ui.lines import Line, blank, splice
+from shimux.state.overlay import Patch
+from shimux.state.pane_mode import PaneMode
+from shimux.tmux_lang.colors import color_value
+from shimux.tty.lines import Line, blank, splice
 from shimux.ui.modes.glyphs import GLYPH_COLS, GLYPH_ROWS, large
-from shimux.ui.pane_mode import PaneMode
-from shimux.ui.surfaces import Patch
 from shimux_core.screen.protocol import Color, Run, Style
 
 if TYPE_CHECKING:
-    from shimux.ui.client import Client
-    from shimux.ui.mouse_event import MouseEvent
+    from shimux.state.client import Client
+    from shimux.state.mouse_event import MouseEvent
     from shimux_core.keys import Key
 
 
@@ -26,11 +26,11 @@ def clock_text(now: time.struct_time, style: str) -> str:
     return f"{now.tm_hour % 12 or 12:2}{rest} {'PM' if now.tm_hour >= 12 else 'AM'}"
 
 
-def clock_face(text: str, cols: int, rows: int, colour: Color) -> list[Line]:
+def clock_face(text: str, cols: int, rows: int, color: Color) -> list[Line]:
     if cols >= GLYPH_COLS * len(text) and rows > GLYPH_ROWS:
-        patches = list(large(text, cols // 2 - GLYPH_COLS // 2 * len(text), rows // 2 - 3, colour))
+        patches = list(large(text, cols // 2 - GLYPH_COLS // 2 * len(text), rows // 2 - 3, color))
     else:
-        patches = [Patch(cols // 2 - len(text) // 2, rows // 2, (Run(text, Style(colour)),))] * (cols >= len(text))
+        patches = [Patch(cols // 2 - len(text) // 2, rows // 2, (Run(text, Style(color)),))] * (cols >= len(text))
     lines = [blank(cols)] * rows
     for x, y, patch in patches:
         lines[y] = splice(lines[y], x, patch)
@@ -48,8 +48,8 @@ class ClockMode(PaneMode):
         period = 1 if style.endswith("seconds") else 60
         self.closed()
         self._timer = asyncio.get_running_loop().call_later(period - now % period, self.redraw)
-        colour = colour_value(pane.options.text("clock-mode-colour"))
-        return clock_face(clock_text(time.localtime(now), style), pane.cols, pane.rows, colour)
+        color = color_value(pane.options.text("clock-mode-colour"))
+        return clock_face(clock_text(time.localtime(now), style), pane.cols, pane.rows, color)
 
     def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:
         if client:

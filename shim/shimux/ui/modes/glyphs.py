@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from shimux.ui.lines import blank
-from shimux.ui.surfaces import Patch
+from shimux.state.overlay import Patch
+from shimux.tty.lines import blank
 from shimux_core.screen.protocol import Color, Style
 
 GLYPH_ROWS = 5
@@ -19,9 +19,9 @@ _PICTURE = """\
 #####     # ##### #####     # ##### #####     # ##### #####       #   # #     #   #"""
 
 
-def large(text: str, x: int, y: int, colour: Color) -> Iterator[Patch]:
+def large(text: str, x: int, y: int, color: Color) -> Iterator[Patch]:
     """The inked cells only."""
-    ink = blank(1, Style(colour, colour))
+    ink = blank(1, Style(color, color))
     for position, character in enumerate(text):
         if (start := _CHARACTERS.find(character) * GLYPH_COLS) >= 0:
             for row, picture in enumerate(_PICTURE.split("\n")):

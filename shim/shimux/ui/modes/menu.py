@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from shimux.tmux.styles import text_width, trim_right
-from shimux.ui import markup
-from shimux.ui.lines import Line, blank
-from shimux.ui.looks import style_option
-from shimux.ui.modes.boxes import Frame
-from shimux.ui.surfaces import Overlay, Patch
+from shimux.state.overlay import Overlay, Patch
+from shimux.tmux_lang.styles import text_width, trim_right
+from shimux.tty import markup
+from shimux.tty.lines import Line, blank
+from shimux.ui.draw.option_styles import style_option
+from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.keys import Key, Mouse, key_name
 from shimux_core.keys.mouse import LEFT, WHEEL_DOWN, WHEEL_UP
 from shimux_core.screen.protocol import Attr, Modes, Style
 
 if TYPE_CHECKING:
-    from shimux.ui.client import Client
+    from shimux.state.client import Client
 
 _PAGE_ITEMS = 5
 
@@ -86,7 +86,7 @@ class Menu(Overlay):
         return Modes(mouse_tracking=1003 if self.takes_mouse else 0)
 
     def draw(self) -> Iterator[Patch]:
-        frame = Frame(self.width, self.look.border, self.look.border_style)
+        frame = BoxFrame(self.width, self.look.border, self.look.border_style)
         rows = [frame.around(self._row(at)) if item.name else frame.separator() for at, item in enumerate(self.items)]
         for y, line in enumerate([frame.top(self._title), *rows, frame.bottom()]):
             yield Patch(self.x, self.y + y, line)

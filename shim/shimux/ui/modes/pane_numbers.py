@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from string import ascii_lowercase, digits
 from typing import TYPE_CHECKING
 
-from shimux.tmux.colours import colour_value
+from shimux.state.overlay import Overlay, Patch
+from shimux.tmux_lang.colors import color_value
 from shimux.ui.modes.glyphs import GLYPH_COLS, GLYPH_ROWS, large
-from shimux.ui.surfaces import Overlay, Patch
 from shimux_core.screen.protocol import Run, Style
 
 if TYPE_CHECKING:
-    from shimux.ui.client import Client
+    from shimux.state.client import Client
     from shimux_core.keys import Key, Mouse
     from shimux_core.model import Pane
 
@@ -41,11 +41,11 @@ class PaneNumbers(Overlay):
         rows = min(view.rows, pane.y + pane.rows - view.y) - top
         top += view.top
         option = "display-panes-active-colour" if pane is pane.window.active else "display-panes-colour"
-        colour = colour_value(self._client.options.text(option))
+        color = color_value(self._client.options.text(option))
         number, letter = str(pane.index), _KEYS[pane.index] if 9 < pane.index < 35 else ""
 
         def text(x: int, y: int, words: str) -> Patch:
-            return Patch(left + x, top + y, (Run(words, Style(colour)),))
+            return Patch(left + x, top + y, (Run(words, Style(color)),))
 
         if cols < len(number) or rows < 1:
             return
@@ -54,7 +54,7 @@ class PaneNumbers(Overlay):
             yield text(cols // 2 - len(words) // 2, rows // 2, words)
             return
         x, y = cols // 2 - GLYPH_COLS // 2 * len(number), rows // 2 - 2
-        yield from large(number, left + x, top + y, colour)
+        yield from large(number, left + x, top + y, color)
         if rows > GLYPH_ROWS + 1:
             if cols >= len(size := f"{pane.cols}x{pane.rows}"):
                 yield text(cols - len(size), 0, size)

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from shimux.ui.lines import fit
-from shimux.ui.looks import style_option
-from shimux.ui.modes.boxes import Frame
-from shimux.ui.pane_view import Tint
-from shimux.ui.surfaces import Overlay, Patch
+from shimux.state.overlay import Overlay, Patch
+from shimux.tty.lines import fit
+from shimux.ui.draw.option_styles import style_option
+from shimux.ui.draw.pane_view import Tint
+from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.keys import Key, Mod, Mouse, encode_key, encode_mouse, key_name
 from shimux_core.keys.encoding import PASTE_END, PASTE_START
 from shimux_core.keys.mouse import LEFT, RIGHT
@@ -19,7 +19,7 @@ from shimux_core.screen.protocol import Clipboard, Cursor, Event, Modes, Run, St
 from shimux_core.screen.sgr import parse_runs
 
 if TYPE_CHECKING:
-    from shimux.ui.client import Client
+    from shimux.state.client import Client
     from shimux_core.terminal import Exit, Launch
 
 
@@ -80,7 +80,7 @@ class Popup(Overlay):
         rows = (fit(parse_runs(row), self._inside[0]) for row in self._terminal.screen.sgr_rows())
         lines = [tuple(Run(run.text, tint.apply(run.style)) for run in row) for row in rows]
         if settings.margin:
-            frame = Frame(box.width, settings.border, Style(settings.border_style.fg, settings.border_style.bg))
+            frame = BoxFrame(box.width, settings.border, Style(settings.border_style.fg, settings.border_style.bg))
             lines = [frame.top(settings.title), *map(frame.around, lines), frame.bottom()]
         for y, line in enumerate(lines):
             yield Patch(box.x, box.y + y, line)

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from shimux.ui.pane_mode import PaneMode, mode_of
+from shimux.state.pane_mode import PaneMode, mode_of
 from shimux_core.model import Pane
 from shimux_core.screen.protocol import Screen
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shimux.tmux import limits
+from shimux.tmux_lang import limits
 from shimux.ui.modes.copy.mode import ReadingMode
 from shimux.ui.modes.stack import bring_back
 from shimux_core.model import Pane

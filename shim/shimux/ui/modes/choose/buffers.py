@@ -7,20 +7,20 @@ import tempfile
 from functools import partial
 from typing import TYPE_CHECKING
 
-from shimux.tmux.formats import Context
-from shimux.tmux.quoting import visible
-from shimux.tmux.spawning import session_environment
-from shimux.ui.lines import Line, printable
+from shimux.tmux_engine.spawn import session_environment
+from shimux.tmux_formats import FormatContext
+from shimux.tmux_lang.quoting import visible
+from shimux.tty.lines import Line, printable
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.popup import Box, Popup, PopupSettings
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.protocol import Run
 from shimux_core.terminal import Launch
 
 if TYPE_CHECKING:
-    from shimux.tmux.buffers import Buffer
-    from shimux.ui.client import Client
+    from shimux.state.buffers import Buffer
+    from shimux.state.client import Client
 
 
 class BufferChooser(Chooser):
@@ -39,12 +39,12 @@ class BufferChooser(Chooser):
             if self.admits(context := self._about(buffer))
         ]
 
-    def _about(self, buffer: Buffer) -> Context:
-        context = Context(self.tmux, self.request.target if self.request.target.valid else None)
+    def _about(self, buffer: Buffer) -> FormatContext:
+        context = FormatContext(self.tmux, self.request.target if self.request.target.valid else None)
         context.buffer = buffer
         return context
 
-    def context(self, node: Node) -> Context:
+    def context(self, node: Node) -> FormatContext:
         return self._about(node.subject)
 
     def matches(self, node: Node, text: str) -> bool:

@@ -8,25 +8,25 @@ from functools import partial
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from shimux.tmux.formats import Context, is_true
-from shimux.tmux.syntax import Commands, Word, fill_template
-from shimux.ui.lines import Line, blank, fit, printable, splice, width_of
-from shimux.ui.looks import style_option
-from shimux.ui.modes.boxes import Frame
+from shimux.state.pane_mode import PaneMode
+from shimux.tmux_formats import FormatContext, is_true
+from shimux.tmux_lang.syntax import Commands, Word, fill_template
+from shimux.tty.lines import Line, blank, fit, printable, splice, width_of
+from shimux.ui.draw.option_styles import style_option
+from shimux.ui.modes.boxes import BoxFrame
 from shimux.ui.modes.choose.listing import draw_node, list_rows
 from shimux.ui.modes.choose.tree import Node, Tree
 from shimux.ui.modes.menu import Item, Menu
 from shimux.ui.modes.prompt.question import Field, Question, ask
-from shimux.ui.pane_mode import PaneMode
-from shimux_core.errors import ShimuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, key_name, parse_key
-from shimux_core.model import Target, tiling
+from shimux_core.model import Target, pane_layout
 from shimux_core.screen.protocol import Run, Style
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
-    from shimux.ui.client import Client
-    from shimux.ui.mouse_event import MouseEvent
+    from shimux.state.client import Client
+    from shimux.state.mouse_event import MouseEvent
 
 _SHORTCUTS = (*"0123456789", *(f"M-{letter}" for letter in ascii_lowercase))
 _PREVIEWS = ("normal", "off", "big")
@@ -72,7 +72,7 @@ class Chooser(PaneMode):
         """Only what `admits` lets through."""
 
     @abstractmethod
-    def context(self, node: Node) -> Context:
+    def context(self, node: Node) -> FormatContext:
         """For formats about the node."""
 
     @abstractmethod
@@ -91,13 +91,13 @@ class Chooser(PaneMode):
     def click_preview(self, x: int, client: Client) -> None:
         return
 
-    def expand(self, template: str, context: Context) -> str:
+    def expand(self, template: str, context: FormatContext) -> str:
         try:
             return context.expand(template)
         except ShimuxError as error:
             return f"<{error.message}>"
 
-    def admits(self, context: Context) -> bool:
+    def admits(self, context: FormatContext) -> bool:
         return not (self._filtering and self._filter) or is_true(self.expand(self._filter, context))
 
     def run(self, client: Client, answer: str, template: Word | None = None, target: Target | None = None) -> None:
@@ -130,13 +130,13 @@ class Chooser(PaneMode):
         self.enter()
         if "Z" in self.request.switches and not self.pane.window.zoomed and len(self.pane.window.panes) > 1:
             self._zoomed = True
-            tiling.zoom(self.world, self.pane)
+            pane_layout.zoom(self.world, self.pane)
 
     def closed(self) -> None:
         for unsubscribe in self._unsubscribes:
             unsubscribe()
         if self._zoomed and self.pane.alive:
-            tiling.unzoom(self.world, self.pane.window)
+            pane_layout.unzoom(self.world, self.pane.window)
 
     def _refresh(self) -> bool:
         """A filter that lets nothing through is ignored. False if there is nothing at all."""
@@ -187,7 +187,7 @@ class Chooser(PaneMode):
         state = Run("active") if self._filtering else Run("no matches", selected)
         full = (Run(title + "(filter: "), state, Run(") ")) if self._filter else (Run(title),)
         heading = next((line for line in (full, (Run(title),)) if width_of(line) <= cols - 2), ())
-        frame, inside = Frame(cols), [*self.preview(node, cols - 4, rows - 2), *[()] * rows][: rows - 2]
+        frame, inside = BoxFrame(cols), [*self.preview(node, cols - 4, rows - 2), *[()] * rows][: rows - 2]
         body = (frame.around(blank(1) + fit(line, cols - 4) + blank(1)) for line in inside)
         return [splice(frame.top(), 1, heading), *body, frame.bottom()]
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from shimux.tmux.formats import Context
-from shimux.ui.client import Client
-from shimux.ui.lines import Line
+from shimux.state.client import Client
+from shimux.tmux_formats import FormatContext
+from shimux.tty.lines import Line
+from shimux.ui.draw.status import draw_status
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.previews import glimpse
 from shimux.ui.modes.choose.tree import Node
-from shimux.ui.status import draw_status
 from shimux_core.screen.protocol import Run
 
 
@@ -30,11 +30,11 @@ class ClientChooser(Chooser):
         return [
             Node(client, client, client.name, partial(self.expand, template, context))
             for client in clients[:: -1 if self.reversed else 1]
-            if self.admits(context := Context(self.tmux, client=client))
+            if self.admits(context := FormatContext(self.tmux, client=client))
         ]
 
-    def context(self, node: Node) -> Context:
-        return Context(self.tmux, client=node.subject)
+    def context(self, node: Node) -> FormatContext:
+        return FormatContext(self.tmux, client=node.subject)
 
     def preview(self, node: Node, cols: int, rows: int) -> list[Line]:
         client: Client = node.subject

@@ -1,7 +1,7 @@
 """What a chooser's list looks like."""
 
-from shimux.ui import markup
-from shimux.ui.lines import Line, columns, cut, fit, printable
+from shimux.tty import markup
+from shimux.tty.lines import Line, columns, cut, fit, printable
 from shimux.ui.modes.choose.tree import Node, Tree
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
 

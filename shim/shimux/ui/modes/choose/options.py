@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from shimux.tmux.bindings import Binding
-from shimux.tmux.default_bindings import default_tables
-from shimux.tmux.formats import Context
-from shimux.tmux.options.table import BY_SCOPE, OPTIONS, SCOPES, Level
-from shimux.tmux.syntax import parse_words
-from shimux.ui.lines import Line, printable
+from shimux.state.bindings import Binding
+from shimux.tmux_formats import FormatContext
+from shimux.tmux_lang.default_bindings import default_tables
+from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, SCOPES, Level
+from shimux.tmux_lang.syntax import parse_words
+from shimux.tty.lines import Line, printable
 from shimux.ui.modes.choose.chooser import Chooser
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
@@ -20,7 +20,7 @@ from shimux_core.model import Target
 from shimux_core.screen.protocol import Run
 
 if TYPE_CHECKING:
-    from shimux.ui.client import Client
+    from shimux.state.client import Client
 
 _HEADINGS: dict[Level, str] = {
     "server": "Server Options",
@@ -68,14 +68,14 @@ class OptionChooser(Chooser):
                 settings.append(Setting(option.name, ("off", "on")[value] if isinstance(value, bool) else str(value)))
         return settings
 
-    def _about(self, setting: Setting | None) -> Context:
+    def _about(self, setting: Setting | None) -> FormatContext:
         extra: dict[str, str | bool] = {}
         if setting:
             extra = {"is_option": setting.table is None, "is_key": setting.table is not None}
             extra |= {"key" if setting.table else "option_name": setting.name, "option_value": setting.value}
-        return Context(self.tmux, Target.of_pane(self.pane), extra=extra)
+        return FormatContext(self.tmux, Target.of_pane(self.pane), extra=extra)
 
-    def context(self, node: Node) -> Context:
+    def context(self, node: Node) -> FormatContext:
         return self._about(node.subject)
 
     def preview(self, node: Node, cols: int, rows: int) -> list[Line]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shimux.ui.lines import Line, blank, columns, cut, fit, printable, splice
-from shimux.ui.modes.boxes import Frame
+from shimux.tty.lines import Line, blank, columns, cut, fit, printable, splice
+from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.model import Pane
 from shimux_core.screen.protocol import Attr, Color, Run, Style
 from shimux_core.screen.sgr import parse_runs
@@ -18,7 +18,7 @@ class Tile(NamedTuple):
     number: int
     name: str | None
     """Of a window; a pane has none."""
-    colour: Color
+    color: Color
     active: bool
 
 
@@ -74,10 +74,10 @@ def _labelled(tile: Tile, cols: int, rows: int, span: int) -> list[Line]:
     label = label if tile.name is not None and columns(label) <= cols else f" {tile.number} "
     width = columns(label)
     if width <= cols and rows > 1:
-        x, y, text = (span - width + 1) // 2, (rows + 1) // 2, (Run(label, Style(tile.colour)),)
+        x, y, text = (span - width + 1) // 2, (rows + 1) // 2, (Run(label, Style(tile.color)),)
         lines[y] = splice(lines[y], x, text)
         if x > 1 and x + width < cols - 1 and 1 < y < rows - 1:
-            frame = Frame(width + 2)
+            frame = BoxFrame(width + 2)
             for row, line in enumerate((frame.top(), frame.around(text), frame.bottom()), y - 1):
                 lines[row] = splice(lines[row], x - 1, line)
     return lines

@@ -6,17 +6,17 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from shimux.tmux.colours import colour_value
-from shimux.tmux.formats import Context
-from shimux.ui.lines import Line
+from shimux.tmux_formats import FormatContext
+from shimux.tmux_lang.colors import color_value
+from shimux.tty.lines import Line
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.previews import Tile, glimpse, side_by_side
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
-from shimux_core.model import Link, Session, Target, linking
+from shimux_core.model import Link, Session, Target, window_links
 
 if TYPE_CHECKING:
-    from shimux.ui.client import Client
+    from shimux.state.client import Client
 
 
 def _kind(node: Node) -> str:
@@ -68,19 +68,19 @@ class WindowChooser(Chooser):
         targets = [Target(link, pane) for pane in panes[:: -1 if self.reversed else 1]]
         node = self._node((link, None), Target.of_link(link), str(link.index), "window")
         node.expanded = not {"s", "w"} & set(self.request.switches)
-        admitted = [target for target in targets if self.admits(Context(self.tmux, target))]
+        admitted = [target for target in targets if self.admits(FormatContext(self.tmux, target))]
         node.children = [self._node((link, it.pane), it, str(it.pane.index), "pane") for it in admitted]
         return node
 
     def _node(self, identity: Hashable, target: Target, name: str, kind: str) -> Node:
         def describe() -> str:
             template = "#{E:tree_mode_format}" if self.request.format is None else self.request.format
-            return self.expand(template, Context(self.tmux).focus(target, kind))
+            return self.expand(template, FormatContext(self.tmux).focus(target, kind))
 
         return Node(identity, target, name, describe)
 
-    def context(self, node: Node) -> Context:
-        return Context(self.tmux).focus(node.subject, _kind(node))
+    def context(self, node: Node) -> FormatContext:
+        return FormatContext(self.tmux).focus(node.subject, _kind(node))
 
     def first_choice(self) -> Hashable:
         (link, pane), switches = self.request.target, self.request.switches
@@ -107,9 +107,9 @@ class WindowChooser(Chooser):
         tiles = []
         for part in self._parts(node):
             active = part == own
-            colour = own.session.options.text("display-panes-active-colour" if active else "display-panes-colour")
+            color = own.session.options.text("display-panes-active-colour" if active else "display-panes-colour")
             number, name = (part.pane.index, None) if node.parent else (part.link.index, part.window.name)
-            tiles.append(Tile(part.pane, number, name, colour_value(colour), active))
+            tiles.append(Tile(part.pane, number, name, color_value(color), active))
         shift = self._shift[1] if self._shift[0] == node.identity else 0
         lines, shift, self._tile_at = side_by_side(tiles, cols, rows, shift)
         self._shift = (node.identity, shift)
@@ -168,6 +168,6 @@ class WindowChooser(Chooser):
         if _kind(node) == "window" and self.sort == "index" and 0 <= position < len(siblings):
             one, other = node.subject.link, siblings[position].subject.link
             current = one.session.current.window
-            linking.swap_windows(self.world, one, other)
-            linking.select_window(self.world, next(link for link in one.session.links if link.window is current))
+            window_links.swap_windows(self.world, one, other)
+            window_links.select_window(self.world, next(link for link in one.session.links if link.window is current))
             self.tree.go_to(siblings[position].identity)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Literal, NamedTuple, Protocol
 
-from shimux.tmux.numbers import parse_integer
+from shimux.tmux_lang.numbers import parse_integer
 from shimux.ui.modes.copy import motions
 from shimux.ui.modes.copy.page import Point
 from shimux.ui.modes.copy.reader import Jump, Reader
@@ -53,7 +53,7 @@ class Request:
 Action = Callable[[Request], object]
 
 
-class Command(NamedTuple):
+class CopyCommand(NamedTuple):
     action: Action
     highlights: Literal["clear", "vi", "keep"] = "vi"
     """What becomes of highlighted matches; "vi" keeps them with vi keys only."""
@@ -253,94 +253,98 @@ def _finish(request: Request, then: str, keep_cursor: bool = False) -> None:
         request.reader.x = x
 
 
-def _exports() -> Iterator[tuple[str, Command]]:
+def _exports() -> Iterator[tuple[str, CopyCommand]]:
     for then in ("", "-and-cancel", "-no-clear"):
         highlights: Literal["keep", "clear"] = "keep" if then == "-no-clear" else "clear"
         variants = [("copy-selection", "selection", False), ("copy-pipe", "selection", True)]
         if then != "-no-clear":
-            yield "append-selection" + then, Command(partial(_append, then=then), "clear")
+            yield "append-selection" + then, CopyCommand(partial(_append, then=then), "clear")
             for source in ("line", "end-of-line"):
                 variants += [(f"copy-{source}", source, False), (f"copy-pipe-{source}", source, True)]
         for name, source, pipes in variants:
             action = partial(_export, source=source, pipes=pipes, copies=True, then=then)
-            yield name + then, Command(action, highlights, "CP", most=1 + pipes)
+            yield name + then, CopyCommand(action, highlights, "CP", most=1 + pipes)
         action = partial(_export, source="selection", pipes=True, copies=False, then=then)
-        yield "pipe" + then, Command(action, highlights, most=1)
+        yield "pipe" + then, CopyCommand(action, highlights, most=1)
 
 
 @cache
-def _table() -> dict[str, Command]:
+def _table() -> dict[str, CopyCommand]:
     once = partial(_moving, repeats=False)
     scroll_down = partial(motions.vertical, step=1, scroll_only=True)
     page_down, half_down = partial(motions.page, step=1), partial(motions.page, step=1, half=True)
     return dict(_exports()) | {
-        "back-to-indentation": Command(once(motions.back_to_indentation), "clear"),
-        "begin-selection": Command(lambda request: request.host.begin_selection(), "clear"),
-        "bottom-line": Command(once(lambda reader: motions.to_view_row(reader, reader.page.rows - 1))),
-        "cancel": Command(lambda request: request.host.leave()),
-        "clear-selection": Command(lambda request: request.reader.clear_selection(), "clear"),
-        "cursor-centre-horizontal": Command(once(motions.centre_horizontally)),
-        "cursor-centre-vertical": Command(once(motions.centre_vertically)),
-        "cursor-down": Command(_moving(partial(motions.vertical, step=1))),
-        "cursor-down-and-cancel": Command(_down_and_cancel, "clear"),
-        "cursor-left": Command(_moving(motions.left)),
-        "cursor-right": Command(_moving(motions.right)),
-        "cursor-up": Command(_moving(partial(motions.vertical, step=-1))),
-        "end-of-line": Command(once(motions.end_of_line)),
-        "goto-line": Command(_goto_line, least=1, most=1),
-        "halfpage-down": Command(_downwards(half_down)),
-        "halfpage-down-and-cancel": Command(_downwards(half_down, cancel=True), "clear"),
-        "halfpage-up": Command(_moving(partial(motions.page, step=-1, half=True))),
-        "history-bottom": Command(once(partial(motions.history_edge, top=False))),
-        "history-top": Command(once(partial(motions.history_edge, top=True))),
-        "jump-again": Command(_jump_again),
-        "jump-backward": Command(partial(_jump, forward=False, short=False), least=1, most=1),
-        "jump-forward": Command(partial(_jump, forward=True, short=False), least=1, most=1),
-        "jump-reverse": Command(partial(_jump_again, reverse=True)),
-        "jump-to-backward": Command(partial(_jump, forward=False, short=True), least=1, most=1),
-        "jump-to-forward": Command(partial(_jump, forward=True, short=True), least=1, most=1),
-        "jump-to-mark": Command(once(motions.jump_to_mark), "clear"),
-        "middle-line": Command(once(lambda reader: motions.to_view_row(reader, (reader.page.rows - 1) // 2))),
-        "next-matching-bracket": Command(_moving(motions.next_bracket), "clear"),
-        "next-paragraph": Command(_moving(partial(motions.paragraph, forward=True))),
-        "next-prompt": Command(partial(_prompt, forward=True), "clear", "o"),
-        "next-space": Command(_by_words(motions.next_word, spaces_only=True)),
-        "next-space-end": Command(_by_words(motions.next_word_end, spaces_only=True)),
-        "next-word": Command(_by_words(motions.next_word)),
-        "next-word-end": Command(_by_words(motions.next_word_end)),
-        "other-end": Command(_other_end),
-        "page-down": Command(_downwards(page_down)),
-        "page-down-and-cancel": Command(_downwards(page_down, cancel=True), "clear"),
-        "page-up": Command(_moving(partial(motions.page, step=-1))),
-        "previous-matching-bracket": Command(_moving(motions.previous_bracket), "clear"),
-        "previous-paragraph": Command(_moving(partial(motions.paragraph, forward=False))),
-        "previous-prompt": Command(partial(_prompt, forward=False), "clear", "o"),
-        "previous-space": Command(_by_words(motions.previous_word, spaces_only=True)),
-        "previous-word": Command(_by_words(motions.previous_word)),
-        "rectangle-off": Command(once(partial(motions.set_rectangle, on=False)), "clear"),
-        "rectangle-on": Command(once(partial(motions.set_rectangle, on=True)), "clear"),
-        "rectangle-toggle": Command(once(lambda reader: motions.set_rectangle(reader, not reader.rectangle)), "clear"),
-        "refresh-from-pane": Command(lambda request: request.host.refresh(), "clear"),
-        "scroll-bottom": Command(once(lambda reader: motions.scroll_cursor_to(reader, reader.page.rows - 1)), "clear"),
-        "scroll-down": Command(_downwards(scroll_down)),
-        "scroll-down-and-cancel": Command(_downwards(scroll_down, cancel=True), "clear"),
-        "scroll-middle": Command(once(lambda r: motions.scroll_cursor_to(r, (r.page.rows - 1) // 2)), "clear"),
-        "scroll-top": Command(once(partial(motions.scroll_cursor_to, y=0)), "clear"),
-        "scroll-up": Command(_moving(partial(motions.vertical, step=-1, scroll_only=True))),
-        "search-again": Command(_search_again, "keep"),
-        "search-backward": Command(partial(_search, forward=False, regex=True), "keep", most=1),
-        "search-backward-incremental": Command(partial(_search_incrementally, forward=False), "keep", "", 1, 1),
-        "search-backward-text": Command(partial(_search, forward=False, regex=False), "keep", most=1),
-        "search-forward": Command(partial(_search, forward=True, regex=True), "keep", most=1),
-        "search-forward-incremental": Command(partial(_search_incrementally, forward=True), "keep", "", 1, 1),
-        "search-forward-text": Command(partial(_search, forward=True, regex=False), "keep", most=1),
-        "search-reverse": Command(partial(_search_again, reverse=True), "keep"),
-        "select-line": Command(_select_line, "clear"),
-        "select-word": Command(lambda request: motions.select_word(request.reader), "clear"),
-        "selection-mode": Command(_selection_mode, "clear", most=1),
-        "set-mark": Command(_set_mark, "clear"),
-        "start-of-line": Command(once(motions.start_of_line)),
-        "stop-selection": Command(_stop_selection, "clear"),
-        "toggle-position": Command(_toggle_position, "keep"),
-        "top-line": Command(once(partial(motions.to_view_row, y=0))),
+        "back-to-indentation": CopyCommand(once(motions.back_to_indentation), "clear"),
+        "begin-selection": CopyCommand(lambda request: request.host.begin_selection(), "clear"),
+        "bottom-line": CopyCommand(once(lambda reader: motions.to_view_row(reader, reader.page.rows - 1))),
+        "cancel": CopyCommand(lambda request: request.host.leave()),
+        "clear-selection": CopyCommand(lambda request: request.reader.clear_selection(), "clear"),
+        "cursor-centre-horizontal": CopyCommand(once(motions.centre_horizontally)),
+        "cursor-centre-vertical": CopyCommand(once(motions.centre_vertically)),
+        "cursor-down": CopyCommand(_moving(partial(motions.vertical, step=1))),
+        "cursor-down-and-cancel": CopyCommand(_down_and_cancel, "clear"),
+        "cursor-left": CopyCommand(_moving(motions.left)),
+        "cursor-right": CopyCommand(_moving(motions.right)),
+        "cursor-up": CopyCommand(_moving(partial(motions.vertical, step=-1))),
+        "end-of-line": CopyCommand(once(motions.end_of_line)),
+        "goto-line": CopyCommand(_goto_line, least=1, most=1),
+        "halfpage-down": CopyCommand(_downwards(half_down)),
+        "halfpage-down-and-cancel": CopyCommand(_downwards(half_down, cancel=True), "clear"),
+        "halfpage-up": CopyCommand(_moving(partial(motions.page, step=-1, half=True))),
+        "history-bottom": CopyCommand(once(partial(motions.history_edge, top=False))),
+        "history-top": CopyCommand(once(partial(motions.history_edge, top=True))),
+        "jump-again": CopyCommand(_jump_again),
+        "jump-backward": CopyCommand(partial(_jump, forward=False, short=False), least=1, most=1),
+        "jump-forward": CopyCommand(partial(_jump, forward=True, short=False), least=1, most=1),
+        "jump-reverse": CopyCommand(partial(_jump_again, reverse=True)),
+        "jump-to-backward": CopyCommand(partial(_jump, forward=False, short=True), least=1, most=1),
+        "jump-to-forward": CopyCommand(partial(_jump, forward=True, short=True), least=1, most=1),
+        "jump-to-mark": CopyCommand(once(motions.jump_to_mark), "clear"),
+        "middle-line": CopyCommand(once(lambda reader: motions.to_view_row(reader, (reader.page.rows - 1) // 2))),
+        "next-matching-bracket": CopyCommand(_moving(motions.next_bracket), "clear"),
+        "next-paragraph": CopyCommand(_moving(partial(motions.paragraph, forward=True))),
+        "next-prompt": CopyCommand(partial(_prompt, forward=True), "clear", "o"),
+        "next-space": CopyCommand(_by_words(motions.next_word, spaces_only=True)),
+        "next-space-end": CopyCommand(_by_words(motions.next_word_end, spaces_only=True)),
+        "next-word": CopyCommand(_by_words(motions.next_word)),
+        "next-word-end": CopyCommand(_by_words(motions.next_word_end)),
+        "other-end": CopyCommand(_other_end),
+        "page-down": CopyCommand(_downwards(page_down)),
+        "page-down-and-cancel": CopyCommand(_downwards(page_down, cancel=True), "clear"),
+        "page-up": CopyCommand(_moving(partial(motions.page, step=-1))),
+        "previous-matching-bracket": CopyCommand(_moving(motions.previous_bracket), "clear"),
+        "previous-paragraph": CopyCommand(_moving(partial(motions.paragraph, forward=False))),
+        "previous-prompt": CopyCommand(partial(_prompt, forward=False), "clear", "o"),
+        "previous-space": CopyCommand(_by_words(motions.previous_word, spaces_only=True)),
+        "previous-word": CopyCommand(_by_words(motions.previous_word)),
+        "rectangle-off": CopyCommand(once(partial(motions.set_rectangle, on=False)), "clear"),
+        "rectangle-on": CopyCommand(once(partial(motions.set_rectangle, on=True)), "clear"),
+        "rectangle-toggle": CopyCommand(
+            once(lambda reader: motions.set_rectangle(reader, not reader.rectangle)), "clear"
+        ),
+        "refresh-from-pane": CopyCommand(lambda request: request.host.refresh(), "clear"),
+        "scroll-bottom": CopyCommand(
+            once(lambda reader: motions.scroll_cursor_to(reader, reader.page.rows - 1)), "clear"
+        ),
+        "scroll-down": CopyCommand(_downwards(scroll_down)),
+        "scroll-down-and-cancel": CopyCommand(_downwards(scroll_down, cancel=True), "clear"),
+        "scroll-middle": CopyCommand(once(lambda r: motions.scroll_cursor_to(r, (r.page.rows - 1) // 2)), "clear"),
+        "scroll-top": CopyCommand(once(partial(motions.scroll_cursor_to, y=0)), "clear"),
+        "scroll-up": CopyCommand(_moving(partial(motions.vertical, step=-1, scroll_only=True))),
+        "search-again": CopyCommand(_search_again, "keep"),
+        "search-backward": CopyCommand(partial(_search, forward=False, regex=True), "keep", most=1),
+        "search-backward-incremental": CopyCommand(partial(_search_incrementally, forward=False), "keep", "", 1, 1),
+        "search-backward-text": CopyCommand(partial(_search, forward=False, regex=False), "keep", most=1),
+        "search-forward": CopyCommand(partial(_search, forward=True, regex=True), "keep", most=1),
+        "search-forward-incremental": CopyCommand(partial(_search_incrementally, forward=True), "keep", "", 1, 1),
+        "search-forward-text": CopyCommand(partial(_search, forward=True, regex=False), "keep", most=1),
+        "search-reverse": CopyCommand(partial(_search_again, reverse=True), "keep"),
+        "select-line": CopyCommand(_select_line, "clear"),
+        "select-word": CopyCommand(lambda request: motions.select_word(request.reader), "clear"),
+        "selection-mode": CopyCommand(_selection_mode, "clear", most=1),
+        "set-mark": CopyCommand(_set_mark, "clear"),
+        "start-of-line": CopyCommand(once(motions.start_of_line)),
+        "stop-selection": CopyCommand(_stop_selection, "clear"),
+        "toggle-position": CopyCommand(_toggle_position, "keep"),
+        "top-line": CopyCommand(once(partial(motions.to_view_row, y=0))),
     }

@@ -5,12 +5,12 @@ from __future__ import annotations
 import asyncio
 from typing import TYPE_CHECKING
 
+from shimux.ui.draw.scrollbar import scrollbar_of
 from shimux.ui.modes.copy import motions
-from shimux.ui.scrollbar import scrollbar_of
 
 if TYPE_CHECKING:
+    from shimux.state.mouse_event import MouseEvent
     from shimux.ui.modes.copy.mode import ReadingMode
-    from shimux.ui.mouse_event import MouseEvent
 
 _SCROLL_SECONDS = 0.05
 

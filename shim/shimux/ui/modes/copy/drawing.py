@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from shimux.tmux.styles import Look
-from shimux.ui.lines import Line, cut, fit, splice
+from shimux.tmux_lang.styles import Look
+from shimux.tty.lines import Line, cut, fit, splice
 from shimux.ui.modes.copy.page import PageRow
 from shimux.ui.modes.copy.reader import Reader
 from shimux_core.screen.protocol import Run, Style

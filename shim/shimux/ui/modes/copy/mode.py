@@ -5,25 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from shimux.tmux.styles import Look, parse_style
-from shimux.ui import markup
-from shimux.ui.lines import Line, splice
-from shimux.ui.looks import style_option, style_text
+from shimux.state.pane_mode import PaneMode
+from shimux.tmux_lang.styles import Look, parse_style
+from shimux.tty import markup
+from shimux.tty.lines import Line, splice
+from shimux.ui.draw.option_styles import style_option, style_text
 from shimux.ui.modes.copy import commands, drawing
 from shimux.ui.modes.copy.dragging import Drag
 from shimux.ui.modes.copy.page import Page, Point
 from shimux.ui.modes.copy.reader import Reader, Settings
 from shimux.ui.modes.copy.search import Search
-from shimux.ui.pane_mode import PaneMode
-from shimux_core import limits
+from shimux_core.base import limits
 from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
 from shimux_core.model import Pane, Target
 from shimux_core.screen.protocol import Run, Screen
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
-    from shimux.tmux.call import Call
-    from shimux.ui.mouse_event import MouseEvent
+    from shimux.state.mouse_event import MouseEvent
+    from shimux.tmux_engine.call import CommandCall
 
 
 class ReadingMode(PaneMode):
@@ -36,14 +36,14 @@ class ReadingMode(PaneMode):
         self.repeat = 1
         """The count for the next command."""
         self.offset_at_entry = pane.terminal.offset
-        self._call: Call | None = None
+        self._call: CommandCall | None = None
         self._drag: Drag | None = None
         self._drawn: tuple[drawing.Palette, list[Line]] | None = None
         if pane.search_string is not None:
             self.reader.search = Search(pane.search_string, regex=True)
         self._read_options()
 
-    def command(self, call: Call, words: Sequence[str]) -> None:
+    def command(self, call: CommandCall, words: Sequence[str]) -> None:
         count, self.repeat, self._call = self.repeat, 1, call
         self._read_options()
         event: MouseEvent | None = call.mouse

@@ -5,13 +5,13 @@ from __future__ import annotations
 import tempfile
 from typing import TYPE_CHECKING
 
-from shimux.tmux.shell import Shell
+from shimux.tmux_engine.shell import Shell
 
 if TYPE_CHECKING:
-    from shimux.tmux.call import Call
+    from shimux.tmux_engine.call import CommandCall
 
 
-def pipe_to(call: Call, command: str, text: str) -> None:
+def pipe_to(call: CommandCall, command: str, text: str) -> None:
     """Its input is an unlinked file, so nothing waits for it to read."""
     with tempfile.TemporaryFile() as file:
         file.write(text.encode(errors="surrogateescape"))

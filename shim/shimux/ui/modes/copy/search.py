@@ -12,7 +12,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shimux.tmux.formats.patterns import compile_regex
+from shimux.tmux_lang.patterns import compile_regex
 from shimux.ui.modes.copy.page import Page, Point
 from shimux_core.screen.widths import text_width
 

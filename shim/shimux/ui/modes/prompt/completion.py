@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from shimux.tmux.options.table import OPTIONS
-from shimux.tmux.table import COMMANDS
+from shimux.tmux_lang.command_table import COMMANDS
+from shimux.tmux_lang.options.table import OPTIONS
 from shimux_core.model.layout.presets import PRESETS
 
 if TYPE_CHECKING:
-    from shimux.ui.client import Client
+    from shimux.state.client import Client
 
 
 class Offer(NamedTuple):

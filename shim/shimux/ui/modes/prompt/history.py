@@ -6,7 +6,7 @@ import contextlib
 import os
 from typing import TYPE_CHECKING
 
-from shimux.tmux.config import read_file
+from shimux.tmux_engine.config import read_file
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server

@@ -8,20 +8,20 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from shimux.tmux.styles import text_width
-from shimux.ui import markup
-from shimux.ui.lines import Line, columns, cut, fit, printable
-from shimux.ui.looks import style_option
+from shimux.state.overlay import Prompt
+from shimux.tmux_lang.styles import text_width
+from shimux.tty import markup
+from shimux.tty.lines import Line, columns, cut, fit, printable
+from shimux.ui.draw.option_styles import style_option
 from shimux.ui.modes.menu import Item, Menu
 from shimux.ui.modes.prompt.completion import Offer, offer
 from shimux.ui.modes.prompt.editor import LineEditor, character_of
 from shimux.ui.modes.prompt.history import History
-from shimux.ui.surfaces import Prompt
 from shimux_core.keys import Key, Mod, key_name
 from shimux_core.screen.protocol import Run
 
 if TYPE_CHECKING:
-    from shimux.ui.client import Client
+    from shimux.state.client import Client
 
 Manner = Literal["line", "character", "key", "number", "incremental"]
 """What makes an answer: a line, one character, the name of one key, digits, or the line each time that it changes."""

@@ -1,0 +1,1 @@
+"""The one way by which keys, text and mouse events reach a program."""

@@ -1,0 +1,60 @@
+"""Finding a keeper whose socket file is gone.
+
+On Linux a keeper also holds an abstract socket, which no cleaner can delete, named after its socket's path. Whoever
+binds it first is the one to start a keeper; whoever connects to it makes the keeper restore its files, and is hung up
+on when that is done. No data ever passes. Elsewhere there is only the keeper's watch on its directory.
+
+Clients import this when they find no server, so it imports next to nothing.
+"""
+
+import _socket
+import os
+import sys
+
+from shimux_core.base import sockets
+
+_KNOCK_SECONDS = 30.0
+
+
+def _name(socket_path: str) -> bytes:
+    try:
+        # Under another root or in another mount namespace, the same path is another file.
+        view = os.readlink("/proc/self/ns/mnt")
+    except OSError:
+        view = ""
+    key = os.fsencode(f"{view}{os.stat('/').st_ino}{os.path.realpath(socket_path)}")
+    return b"\0shimux-%d-%x" % (os.getuid(), int.from_bytes(key) % (2**255 - 19))
+
+
+def claim(socket_path: str) -> _socket.socket | None:
+    """The listening beacon; None if it is taken or this system has none."""
+    if sys.platform != "linux":
+        return None
+    beacon = _socket.socket(_socket.AF_UNIX)
+    try:
+        beacon.bind(_name(socket_path))
+        beacon.listen(_socket.SOMAXCONN)
+    except OSError:
+        beacon.close()
+        return None
+    return beacon
+
+
+def request_rebind(socket_path: str) -> bool:
+    """Whether a keeper for this path was there. If so it has restored its socket, or ended: try to connect again."""
+    if sys.platform != "linux":
+        return False
+    knocker = _socket.socket(_socket.AF_UNIX)
+    try:
+        knocker.settimeout(_KNOCK_SECONDS)
+        knocker.connect(_name(socket_path))
+        if sockets.peer_uid(knocker) != os.geteuid():
+            return False
+        knocker.recv(1)
+    except (ConnectionResetError, TimeoutError):
+        pass
+    except OSError:
+        return False
+    finally:
+        knocker.close()
+    return True

@@ -1,0 +1,308 @@
+"""Panes in windows: their order, the active one, zoom, and the layout that gives them their sizes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from shimux_core.base import limits
+from shimux_core.base.errors import ShimuxError
+from shimux_core.model.entities import Pane, Window
+from shimux_core.model.layout import presets, split, text
+from shimux_core.model.layout.cell import Axis, Cell, Trim
+from shimux_core.model.layout.resize import Resizer
+from shimux_core.terminal.values import check_size
+
+if TYPE_CHECKING:
+    from shimux_core.model.world import World
+
+MAX_SIZE = min(limits.MAX_COLS, limits.MAX_ROWS)
+"""Of a window, in either direction."""
+
+UNASSIGNED = -1
+
+
+class Placement(NamedTuple):
+    """Where a pane goes, relative to the one that makes room for it."""
+
+    axis: Axis = Axis.VERTICAL
+    size: int | None = None
+    """Half, if None."""
+    before: bool = False
+    full: bool = False
+    """Along a whole side of the window."""
+
+
+def trim_of(window: Window) -> Trim:
+    always = window.options.text("pane-scrollbars") == "on"
+    return Trim(window.options.text("pane-border-status") or "off", sum(scrollbar_size(window.active)) if always else 0)
+
+
+def scrollbar_size(pane: Pane) -> tuple[int, int]:
+    """Its width and its padding, in columns."""
+    sizes = dict(re.findall(r"\b(width|pad)=([0-9]{1,4})", pane.options.text("pane-scrollbars-style")))
+    return max(1, int(sizes.get("width", 1))), int(sizes.get("pad", 0))
+
+
+def shows_scrollbar(pane: Pane) -> bool:
+    setting = pane.window.options.text("pane-scrollbars")
+    wanted = setting == "on" or (setting == "modal" and bool(pane.modes))
+    return wanted and not pane.terminal.screen.modes.alternate_screen
+
+
+def place_panes(world: World, window: Window) -> None:
+    """Gives every pane its place and size from the layout. Call it after anything that can change them."""
+    trim = Trim(window.options.text("pane-border-status") or "off")
+    on_left = window.options.text("pane-scrollbars-position") == "left"
+    places: dict[int | None, tuple[Cell, bool]] = {}
+    for root in dict.fromkeys((window.layout, window.visible_layout)):
+        with_status = trim.status_cells(root)
+        places.update({cell.pane: (cell, cell in with_status) for cell in root.leaves()})
+    for pane in window.panes:
+        cell, has_status = places[pane.id]
+        cols = max(1, cell.cols - sum(scrollbar_size(pane))) if shows_scrollbar(pane) else cell.cols
+        rows = max(1, cell.rows - has_status)
+        pane.x = cell.x + (cell.cols - cols if on_left else 0)
+        pane.y = cell.y + (has_status and trim.status == "top")
+        if pane.unplaced:
+            pane.x, pane.y, cols, rows = 0, 0, window.cols, window.rows
+        if (cols, rows) != (pane.cols, pane.rows):
+            pane.cols, pane.rows = cols, rows
+            world.unsettled[pane] = None
+
+
+def layout_changed(world: World, window: Window) -> None:
+    """Call it after changing `window.layout` in place."""
+    window.touch()
+    for pane in window.panes:
+        if pane.unplaced:
+            pane.unplaced = False
+    place_panes(world, window)
+    world.emit("window-layout-changed", window=window)
+
+
+def select_pane(world: World, pane: Pane) -> bool:
+    """False if it was active already. A zoomed window is unzoomed first."""
+    window, old = pane.window, pane.window.active
+    if pane is old:
+        return False
+    unzoom(world, window)
+    others = [other for other in window.previous_panes if other is not pane]
+    window.previous_panes = [old, *others] if old.window is window else others
+    window.active = pane
+    pane.active_order = world.next_number("active_order")
+    world.emit("window-pane-changed", window=window)
+    return True
+
+
+def zoom(world: World, pane: Pane) -> None:
+    window = pane.window
+    if not window.zoomed and len(window.panes) > 1:
+        select_pane(world, pane)
+        window.zoomed = True
+        layout_changed(world, window)
+
+
+def unzoom(world: World, window: Window) -> None:
+    if window.zoomed:
+        window.zoomed = False
+        layout_changed(world, window)
+
+
+@contextmanager
+def unzoomed(world: World, window: Window, keep: bool) -> Iterator[None]:
+    """With `keep`, a window that was zoomed is zoomed again afterwards, on the pane that is then active."""
+    again = keep and window.zoomed
+    unzoom(world, window)
+    try:
+        yield
+    finally:
+        if again and window.alive:
+            zoom(world, window.active)
+
+
+def resize_window(world: World, window: Window, cols: int, rows: int, asked: bool = False) -> None:
+    """The window stays large enough for its panes. `asked` makes this the size that `restore_size` goes back to."""
+    cols, rows = max(1, min(cols, MAX_SIZE)), max(1, min(rows, MAX_SIZE))
+    check_size(cols, rows)
+    if asked:
+        window.asked_cols, window.asked_rows = cols, rows
+    layout = window.layout
+    if (cols, rows) == (window.cols, window.rows) == (layout.cols, layout.rows):
+        return
+    Resizer(layout, trim_of(window)).fit(cols, rows)
+    window.cols, window.rows = layout.cols, layout.rows
+    layout_changed(world, window)
+    world.emit("window-resized", window=window)
+
+
+def restore_size(world: World, window: Window) -> None:
+    resize_window(world, window, window.asked_cols, window.asked_rows)
+
+
+def hold_manual_size(world: World, window: Window) -> None:
+    """A window sized by hand goes back to that size as soon as its panes allow."""
+    if window.alive and window.options.text("window-size") == "manual":
+        restore_size(world, window)
+
+
+def resize_pane(world: World, pane: Pane, axis: Axis, change: int) -> None:
+    """Moves a border of the pane right or down, or left or up if `change` is negative."""
+    if Resizer(pane.window.layout, trim_of(pane.window)).resize_pane(pane.id, axis, change):
+        layout_changed(world, pane.window)
+
+
+def resize_pane_to(world: World, pane: Pane, axis: Axis, size: int) -> None:
+    if Resizer(pane.window.layout, trim_of(pane.window)).resize_pane_to(pane.id, axis, size):
+        layout_changed(world, pane.window)
+
+
+def drag_border(world: World, window: Window, start: tuple[int, int], end: tuple[int, int]) -> None:
+    """Moves the borders that meet at `start` towards `end`; both are (x, y) in the window."""
+    resizer, moves = Resizer(window.layout, trim_of(window)), []
+    pending = [window.layout]
+    while pending:
+        parent = pending.pop()
+        pending += parent.children
+        for at, cell in enumerate(parent.children[:-1]):
+            if parent.axis is Axis.HORIZONTAL:
+                if start[0] == cell.x + cell.cols and cell.y - 1 <= start[1] <= cell.y + cell.rows:
+                    moves.append((parent, at, end[0] - start[0]))
+            elif start[1] == cell.y + cell.rows and cell.x - 1 <= start[0] <= cell.x + cell.cols:
+                moves.append((parent, at, end[1] - start[1]))
+    for parent, at, change in moves:
+        resizer.move_border(parent, at, change, borrow=False)
+    if any(change for _, _, change in moves):
+        layout_changed(world, window)
+
+
+def spread(world: World, pane: Pane) -> None:
+    if Resizer(pane.window.layout, trim_of(pane.window)).spread_around(pane.id):
+        layout_changed(world, pane.window)
+
+
+def apply_preset(world: World, window: Window, name: str) -> None:
+    window.preset = name
+    if len(window.panes) > 1:
+        options = window.options
+        proportions = presets.Proportions(
+            options.text("main-pane-width"),
+            options.text("main-pane-height"),
+            options.text("other-pane-width"),
+            options.text("other-pane-height"),
+            options.number("tiled-layout-max-columns"),
+        )
+        ids = [pane.id for pane in window.panes]
+        _replace_layout(
+            world, window, presets.arrange(name, ids, window.cols, window.rows, proportions, trim_of(window))
+        )
+
+
+def apply_layout_string(world: World, window: Window, layout: str) -> None:
+    """The window takes the layout's size."""
+    root = text.parse(layout, [pane.id for pane in window.panes])
+    check_size(root.cols, root.rows)
+    _replace_layout(world, window, root)
+
+
+def _replace_layout(world: World, window: Window, root: Cell) -> None:
+    window.layout, window.cols, window.rows = root, root.cols, root.rows
+    layout_changed(world, window)
+    hold_manual_size(world, window)
+
+
+def plan_split(beside: Pane, placement: Placement) -> Cell | None:
+    """The layout with room made for one more pane, for `insert_pane`; None if there is no room. Changes nothing."""
+    axis, size, before, full = placement
+    window = beside.window
+    return split.split(window.layout, beside.id, UNASSIGNED, axis, trim_of(window), size=size, before=before, full=full)
+
+
+def insert_pane(world: World, window: Window, pane: Pane, plan: Cell, position: int) -> None:
+    plan.path_to(UNASSIGNED)[-1].pane = pane.id
+    window.layout = plan
+    window.panes.insert(position, pane)
+    pane.enter(window)
+    place_panes(world, window)
+
+
+def take_out(world: World, pane: Pane) -> None:
+    """Removes a pane from a window that has others. The window is then unzoomed."""
+    window = pane.window
+    unzoom(world, window)
+    split.remove(window.layout, pane.id)
+    _forget(world, pane)
+    layout_changed(world, window)
+
+
+@contextmanager
+def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Iterator[None]:
+    """Moves a pane next to another. A window that it leaves empty is closed after the block."""
+    source, window = pane.window, beside.window
+    unzoom(world, window)
+    unzoom(world, source)
+    if (plan := plan_split(beside, placement)) is None:
+        raise ShimuxError("no_space", "create pane failed: pane too small")
+    emptied = len(source.panes) == 1
+    if source is window:
+        split.remove(plan, pane.id)
+        _forget(world, pane)
+    elif emptied:
+        source.panes = []
+        world.unmark(pane)
+    else:
+        take_out(world, pane)
+    insert_pane(world, window, pane, plan, window.panes.index(beside) + (not placement.before))
+    # The closing window has no pane to show, so nobody may look at it until it is gone.
+    with world.holding_events():
+        yield
+        if emptied:
+            world.kill_window(source)
+    world.emit("window-layout-changed", window=window)
+
+
+def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:
+    """Both windows must be unzoomed. Without `follow`, the active place in each window stays the same."""
+    source_window, target_window = source.window, target.window
+    cells = source_window.layout.path_to(source.id)[-1], target_window.layout.path_to(target.id)[-1]
+    cells[0].pane, cells[1].pane = target.id, source.id
+    source_at, target_at = source_window.panes.index(source), target_window.panes.index(target)
+    source_window.panes[source_at], target_window.panes[target_at] = target, source
+    target.enter(source_window)
+    source.enter(target_window)
+
+    with world.holding_events():
+        if follow or source_window.active is source:
+            select_pane(world, target)
+        if (follow and source_window is not target_window) or (not follow and target_window.active is target):
+            select_pane(world, source)
+        for window in dict.fromkeys((source_window, target_window)):
+            window.previous_panes = [pane for pane in window.previous_panes if pane.window is window]
+            layout_changed(world, window)
+
+
+def rotate(world: World, window: Window, down: bool) -> None:
+    """Moves every pane on to its neighbour's place. The active place stays the same."""
+    old, at = window.panes, window.panes.index(window.active)
+    window.panes = old[-1:] + old[:-1] if down else old[1:] + old[:1]
+    successor: dict[int | None, int] = {was.id: now.id for was, now in zip(old, window.panes, strict=True)}
+    for cell in window.layout.leaves():
+        cell.pane = successor[cell.pane]
+    place_panes(world, window)
+    select_pane(world, window.panes[at])
+
+
+def _forget(world: World, pane: Pane) -> None:
+    window = pane.window
+    world.unmark(pane)
+    at = window.panes.index(pane)
+    del window.panes[at]
+    previous = [other for other in window.previous_panes if other is not pane]
+    lost_active = window.active is pane
+    if lost_active:
+        window.active = previous.pop(0) if previous else window.panes[max(0, at - 1)]
+    window.previous_panes = previous
+    if lost_active:
+        world.emit("window-pane-changed", window=window)

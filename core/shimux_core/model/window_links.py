@@ -1,0 +1,230 @@
+"""Windows in sessions: indexes, the current window, and keeping the sessions of a group alike."""
+
+from __future__ import annotations
+
+import time
+from bisect import insort
+from typing import TYPE_CHECKING
+
+from shimux_core.base.errors import ShimuxError
+from shimux_core.model.entities import Group, Link, Session, Window
+
+if TYPE_CHECKING:
+    from shimux_core.model.world import World
+
+MAX_INDEX = 2**31 - 1
+
+
+def free_index(session: Session) -> int:
+    """The first unused index from `base-index` up, wrapping round."""
+    used = {link.index for link in session.links}
+    index = session.options.number("base-index")
+    while index in used:
+        index = index + 1 if index < MAX_INDEX else 0
+    return index
+
+
+def make_room(world: World, link: Link, before: bool) -> int:
+    """Frees the index of the link, or the one after it, by moving windows up. Returns that index.
+
+    The rest of a group follows when a window is attached there.
+    """
+    session = link.session
+    index = end = link.index + (not before)
+    while session.link_at(end):
+        end += 1
+    if end > MAX_INDEX:
+        raise ShimuxError("index", f"index in use: {min(index, MAX_INDEX)}")
+    for other in session.links:
+        if index <= other.index < end:
+            other.index += 1
+    if end != index:
+        world.emit("windows-reordered", session)
+    return index
+
+
+def select_window(world: World, link: Link) -> bool:
+    """False if it was current already."""
+    session, old = link.session, link.session.current_link
+    if link is old:
+        return False
+    others = [other for other in session.previous_links if other is not link]
+    session.previous_links = [old, *others] if old else others
+    session.current_link = link
+    world.alerts.clear(link.window)
+    link.window.touched_at = time.time()
+    world.alerts.activity(link.window)
+    world.emit("session-window-changed", session)
+    return True
+
+
+def adjacent(session: Session, step: int, alerted: bool = False) -> Link | None:
+    """The next window (step 1) or the previous (-1), wrapping round; with `alerted`, only one that has an alert."""
+    at = session.links.index(session.current)
+    others = (session.links[at + 1 :] + session.links[:at])[::step]
+    return next((link for link in others if link.alerted or not alerted), None)
+
+
+def attach(world: World, session: Session, window: Window, index: int | None = None, select: bool = False) -> Link:
+    """Links the window at that index, which must be free, or else at the first free one."""
+    if index is not None and session.link_at(index):
+        raise ShimuxError("index", f"index in use: {index}")
+    link = _add_link(world, session, window, free_index(session) if index is None else index)
+    if select:
+        select_window(world, link)
+    world.emit("window-linked", session, window)
+    synchronize(world, session)
+    return link
+
+
+def attach_over(world: World, old: Link, window: Window, select: bool = False) -> Link:
+    """Links the window in the place of another. It becomes current if that one was."""
+    session, was_current = old.session, old.session.current_link is old
+    world.emit("window-unlinked", session, old.window)
+    _drop_link(world, old)
+    link = attach(world, session, window, old.index, select or was_current)
+    world.close_if_unlinked(old.window)
+    return link
+
+
+def link_window(world: World, source: Link, session: Session, index: int | None, replace: bool = False) -> Link:
+    if source.session is not session and session.group is not None and source.session.group is session.group:
+        raise ShimuxError("grouped", "sessions are grouped")
+    old, was_marked = None if index is None else session.link_at(index), world.globals.marked_link is source
+    if old and old.window is source.window:
+        raise ShimuxError("index", f"same index: {index}")
+    link = attach_over(world, old, source.window) if old and replace else attach(world, session, source.window, index)
+    if was_marked:
+        world.globals.marked_link = link
+    return link
+
+
+def unlink(world: World, link: Link) -> None:
+    """A window left in no session closes, and so does a session left with no window, with its whole group."""
+    session, window = link.session, link.window
+    if len(session.links) == 1:
+        world.emit("window-unlinked", session, window)
+        world.kill_sessions(session.group.sessions if session.group else [session], announce=False)
+        return
+    if session.current_link is link:
+        _leave_current(world, session)
+    world.alerts.clear(window)
+    world.emit("window-unlinked", session, window)
+    _drop_link(world, link)
+    synchronize(world, session)
+    world.close_if_unlinked(window)
+
+
+def unlink_all(world: World, session: Session, announce: bool) -> None:
+    """For a session that is closing."""
+    for link in list(session.links):
+        if announce:
+            world.emit("window-unlinked", session, link.window)
+        _drop_link(world, link)
+        world.close_if_unlinked(link.window)
+
+
+def swap_windows(world: World, one: Link, other: Link) -> bool:
+    """Exchanges the windows behind two links. False if they are one window."""
+    if one.session is not other.session and one.session.group is not None and one.session.group is other.session.group:
+        raise ShimuxError("grouped", "can't move window, sessions are grouped")
+    if one.window is other.window:
+        return False
+    for link, window in ((other, one.window), (one, other.window)):
+        link.window.links.remove(link)
+        link.window = window
+        window.links.append(link)
+    if world.globals.marked_link is one:
+        world.globals.marked_link = other
+    for session in dict.fromkeys((one.session, other.session)):
+        synchronize(world, session)
+        world.emit("windows-reordered", session)
+    return True
+
+
+def renumber(world: World, session: Session) -> None:
+    """Closes the gaps between its indexes. The rest of its group follows at the next change to the windows."""
+    base = min(session.options.number("base-index"), MAX_INDEX + 1 - len(session.links))
+    for index, link in enumerate(session.links, base):
+        if link.index != index:
+            link.index = index
+    world.emit("windows-reordered", session)
+
+
+def renumber_if_asked(world: World, session: Session, whole_group: bool = True) -> None:
+    if session.alive and session.options.flag("renumber-windows"):
+        for member in session.group.sessions if session.group and whole_group else [session]:
+            renumber(world, member)
+
+
+def join_group(world: World, session: Session, group: Group) -> None:
+    """A session that has no windows yet gets those of the group."""
+    group.sessions = [*group.sessions, session]
+    session.group = group
+    if not session.links:
+        _mirror(world, group.sessions[0], session)
+
+
+def leave_group(world: World, session: Session) -> None:
+    if (group := session.group) is not None:
+        group.sessions = [member for member in group.sessions if member is not session]
+        session.group = None
+        if not group.sessions:
+            del world.groups[group.name]
+            world.store.remove(group)
+
+
+def synchronize(world: World, source: Session) -> None:
+    """Gives the other sessions of its group the same windows at the same indexes."""
+    for session in source.group.sessions if source.group else ():
+        if session is not source:
+            _mirror(world, source, session)
+
+
+def _mirror(world: World, source: Session, session: Session) -> None:
+    """The session's current and previous windows stay with their indexes. As in tmux, a mark made in it is lost."""
+    if (marked := world.marked) and marked.session is session:
+        world.mark(None)
+    if session.current_link and source.link_at(session.current.index) is None:
+        _leave_current(world, session)
+    had = {link.window: None for link in session.links}
+    current = session.current_link
+    for link in [link for link in session.links if source.link_at(link.index) is None]:
+        _drop_link(world, link)
+    for model in source.links:
+        link = session.link_at(model.index) or _add_link(world, session, model.window, model.index)
+        link.window.links.remove(link)
+        model.window.links.append(link)
+        link.window, link.bell, link.activity, link.silence = model.window, model.bell, model.activity, model.silence
+        if model.window not in had:
+            world.emit("window-linked", session, model.window)
+    if current is None or not current.alive:
+        session.current_link = session.link_at(source.current.index) if source.current_link else session.links[0]
+        session.previous_links = [link for link in session.previous_links if link is not session.current_link]
+    for window in had:
+        if session.link_to(window) is None:
+            world.emit("window-unlinked", session, window)
+
+
+def _leave_current(world: World, session: Session) -> None:
+    if link := next(iter(session.previous_links), None) or adjacent(session, -1):
+        select_window(world, link)
+
+
+def _add_link(world: World, session: Session, window: Window, index: int) -> Link:
+    link = world.store.add(Link(world.next_number("link"), index, window, session=session))
+    insort(session.links, link, key=lambda other: other.index)
+    session.touch()
+    window.links.append(link)
+    return link
+
+
+def _drop_link(world: World, link: Link) -> None:
+    session = link.session
+    session.links.remove(link)
+    session.previous_links = [other for other in session.previous_links if other is not link]
+    if session.current_link is link:
+        session.current_link = None
+    link.window.links.remove(link)
+    link.alive = False
+    world.store.remove(link)

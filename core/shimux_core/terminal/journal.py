@@ -1,0 +1,79 @@
+"""Reading a terminal's retained output. Offsets count the bytes since the terminal was made and are never reused."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from shimux_core.base.limits import JOURNAL_BYTES
+from shimux_core.keeper.protocol import RING_AT, RING_BYTES, TICK, TICKS
+
+_UNSAFE_TICKS = 1024
+"""The keeper may be overwriting the oldest ones."""
+
+
+class Tick(NamedTuple):
+    """The output from `offset` up to the next tick came at about this Unix time, on a terminal of this size."""
+
+    offset: int
+    at: float
+    cols: int
+    rows: int
+
+
+class Journal:
+    def __init__(self, count_ticks: Callable[[], int]) -> None:
+        self.fd = -1
+        self.end = 0
+        """The offset after the last byte that the screen has taken."""
+        self.written = 0
+        """Where the keeper is, a little ahead of `end`."""
+        self._count_ticks = count_ticks
+
+    @property
+    def start(self) -> int:
+        """The offset of the oldest byte that is retained."""
+        return max(0, self.written - JOURNAL_BYTES)
+
+    def read(self, offset: int, size: int) -> bytes:
+        """Up to `size` bytes, fewer only at the end. The offset must not lie before `start`."""
+        if offset < self.start:
+            raise ValueError(f"offset {offset} is no longer retained")
+        return self.read_ahead(offset, min(size, self.end - offset))
+
+    def read_ahead(self, offset: int, size: int) -> bytes:
+        """Exactly that range, which may reach up to `written`."""
+        if size <= 0:
+            return b""
+        position = offset % RING_BYTES
+        first = min(size, RING_BYTES - position)
+        data = os.pread(self.fd, first, RING_AT + position)
+        return data if first == size else data + os.pread(self.fd, size - first, RING_AT)
+
+    def ticks(self) -> list[Tick]:
+        """The times and sizes of the retained output, oldest first. The first is at `start`; a resize is a tick too."""
+        count = self._count_ticks()
+        data = os.pread(self.fd, min(count, TICKS) * TICK.size, 0)
+        if count > TICKS:
+            oldest = count % TICKS * TICK.size
+            data = (data[oldest:] + data[:oldest])[_UNSAFE_TICKS * TICK.size :]
+        ticks = [Tick(*fields) for fields in TICK.iter_unpack(data)]
+        start = self.start
+        first = max(0, sum(tick.offset < start for tick in ticks) - 1)
+        return [ticks[first]._replace(offset=start), *(tick for tick in ticks[first + 1 :] if tick.offset <= self.end)]
+
+    def time_at(self, offset: int) -> float:
+        """About when the byte at this offset came, as Unix time."""
+        count = self._count_ticks()
+        numbers = range(max(0, count - TICKS + _UNSAFE_TICKS), count)
+        found = bisect_right(numbers, offset, key=lambda number: self._tick(number).offset)
+        return self._tick(numbers[max(0, found - 1)]).at
+
+    def _tick(self, number: int) -> Tick:
+        return Tick(*TICK.unpack(os.pread(self.fd, TICK.size, number % TICKS * TICK.size)))
+
+    def timed(self) -> Iterator[tuple[Tick, bytes]]:
+        """Each tick with its output. Use it up without yielding to the event loop, or the ring may move on."""
+        ticks = self.ticks()
+        for tick, end in zip(ticks, [*(tick.offset for tick in ticks[1:]), self.end], strict=True):
+            yield tick, self.read(tick.offset, end - tick.offset)

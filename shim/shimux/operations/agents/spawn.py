@@ -1,0 +1,349 @@
+"""Starting coding agents, listing them, and giving them a prompt."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+import shlex
+import time
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, get_args
+
+from shimux.operations.context import LocalContext, OperationContext
+from shimux.operations.declare import (
+    CliOutput,
+    Effect,
+    Group,
+    Nothing,
+    argument,
+    documented_field,
+    local_operation,
+    operation,
+    option,
+    target_argument,
+)
+from shimux.operations.input.keys import INPUT_ERRORS, InputResult, show_input, text_bytes
+from shimux.operations.output.wait import WaitOptions, plan_wait, resumed_wait, screen_text, wait_on
+from shimux.operations.server.lifecycle import Doing
+from shimux.operations.sessions import launch
+from shimux.operations.sessions.start import (
+    AGENT_VARIABLES,
+    START_ERRORS,
+    Started,
+    StartOptions,
+    report_start,
+    resumed_start,
+    show_started,
+)
+from shimux.operations.summaries import SessionInfo, session_info, table
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.agents.tracker import Agent
+    from shimux_core.model import Session
+
+Relation = Literal["parent", "child", "sibling", "other"]
+
+
+@dataclass(kw_only=True)
+class SpawnRequest(StartOptions):
+    kind: str = argument("claude, codex, gemini, or a kind from the config file")
+    prompt: str | None = argument("its first task, passed as an argument that no shell reads", default=None)
+    argv: list[str] = argument("options for the agent's program, exactly; after --", default=[], metavar="ARG")
+    model: str | None = option("the model that it should use")
+    cwd: str | None = option("where it works; by default, here", metavar="DIR", complete="directory")
+    args: list[str] = option(
+        "more arguments for the agent's program, split as a shell would but not expanded", default=[], takes_flags=True
+    )
+
+
+@operation(
+    "agent.spawn",
+    Group.AGENTS,
+    Effect.WRITE,
+    errors=(*START_ERRORS, "duplicate", "unknown_kind", "config"),
+    show=show_started,
+    starts_server=True,
+)
+async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
+    """Start a coding agent in a new session, with a first prompt, and print the session's name.
+
+    Your session is recorded as its parent, which it reaches with `shimux agent send parent TEXT`. It knows that only
+    if the prompt tells it.
+    """
+    from shimux.agents.config import config_path, load_kinds
+    from shimux.agents.tracker import Spawned
+
+    plan = plan_wait(request)
+    if resumed := await resumed_start(context, plan):
+        return resumed
+    known = load_kinds(context.env, context.cwd)
+    if (kind := known.get(request.kind)) is None:
+        raise ShimuxError(
+            "unknown_kind",
+            f"no kind of agent is named {request.kind!r}; there are: {', '.join(known)}. "
+            f"More can be declared in {config_path(context.env, context.cwd)}",
+        )
+    for name, value in (("prompt", request.prompt), ("model", request.model)):
+        if value is not None and not value.strip():
+            raise ShimuxError("usage", f"the {name} is empty")
+    if request.argv and not request.argv[0].startswith("-"):
+        raise ShimuxError("usage", f"unexpected argument {request.argv[0]!r}; quote a prompt that has spaces")
+    try:
+        extra = [word for text in request.args for word in shlex.split(text)]
+    except ValueError as error:
+        raise ShimuxError("usage", f"--args: {str(error).lower()}") from None
+    argv = kind.argv(request.prompt, request.model, [*extra, *request.argv])
+    directory = launch.existing_directory(context, request.cwd)
+    name = launch.free_name(context.world, launch.kebab(kind.name)) if request.name is None else request.name
+    parent = context.session(".") if context.own_pane() else None
+    # They would tell the new agent that it is a command inside its parent, and some then refuse to start.
+    apart = dataclasses.replace(
+        context, env={key: value for key, value in context.env.items() if key not in AGENT_VARIABLES}
+    )
+    session = launch.create_session(apart, name, argv, directory, kind.env | request.env, request.size)
+    origin = Spawned(kind, request.model, parent.uid if parent else None, parent.name if parent else None)
+    context.server.roster.record(session.active_pane, origin)
+    return await report_start(context, session, session.active_pane, plan)
+
+
+@dataclass(kw_only=True)
+class AgentInfo(SessionInfo):
+    kind: str
+    activity: Doing
+    model: str | None = documented_field("as given to `agent spawn`")
+    parent: str | None = documented_field("the name of the session that spawned it, if one did")
+    parent_id: str | None
+    unread: int = documented_field("how many messages wait in its session's inbox")
+
+
+def _doing(activity: Doing) -> str:
+    return activity.replace("_", " ")
+
+
+def _show_agents(_: Nothing, agents: list[AgentInfo]) -> CliOutput:
+    rows = [
+        (
+            one.name,
+            one.kind,
+            f"exited {one.exit_code}" if one.activity == "exited" else _doing(one.activity),
+            one.parent or "-",
+            str(one.unread),
+            one.pane,
+            one.cwd,
+        )
+        for one in agents
+    ]
+    return CliOutput(table([("NAME", "KIND", "STATE", "PARENT", "UNREAD", "PANE", "DIRECTORY"), *rows]) if rows else "")
+
+
+@operation("agent.ls", Group.AGENTS, Effect.READ, show=_show_agents, without_server=lambda _: [])
+def ls(context: OperationContext, request: Nothing) -> list[AgentInfo]:
+    """List the agents, spawned or started by hand, and whether each is working, idle, needs input or has exited."""
+    names = {session.uid: session.name for session in context.world.sessions.values()}
+    found = []
+    for pane in context.world.panes.values():
+        if agent := context.server.roster.in_pane(pane):
+            session, origin = pane.window.sessions[0], agent.spawned
+            info = AgentInfo(
+                **vars(session_info(session, pane)),
+                kind=agent.kind.name,
+                activity=agent.state,
+                model=origin.model if origin else None,
+                parent=names.get(origin.parent, origin.parent_name) if origin and origin.parent else None,
+                parent_id=origin.parent if origin else None,
+                unread=len(context.server.mail.unread(session.uid)),
+            )
+            found.append(info)
+    return found
+
+
+@dataclass(kw_only=True)
+class Peer:
+    id: str
+    name: str
+    relation: Relation = documented_field("what it is to the caller")
+    kind: str | None = documented_field("null if it holds no agent")
+    activity: Doing | None = documented_field("null for `outside`, the inbox of callers in no session")
+
+
+def _show_peers(_: Nothing, found: list[Peer]) -> CliOutput:
+    rows = [(one.name, one.relation, one.kind or "-", _doing(one.activity) if one.activity else "-") for one in found]
+    return CliOutput(table([("NAME", "RELATION", "KIND", "STATE"), *rows]) if rows else "")
+
+
+@operation("agent.peers", Group.AGENTS, Effect.READ, show=_show_peers, without_server=lambda _: [])
+def peers(context: OperationContext, request: Nothing) -> list[Peer]:
+    """List your parent, children and siblings, and the other running agents."""
+    from shimux.agents.mail import OUTSIDE
+
+    roster = context.server.roster
+
+    def parent_of(session: Session | None) -> str | None:
+        return (origin.parent or OUTSIDE) if session and (origin := roster.origin(session)) else None
+
+    own = context.session(".") if context.own_pane() else None
+    own_id, own_parent = own.uid if own else OUTSIDE, parent_of(own)
+    found = [Peer(id=OUTSIDE, name=OUTSIDE, relation="parent", kind=None, activity=None)] * (own_parent == OUTSIDE)
+    for session in context.world.sessions.values():
+        agent, parent = roster.in_session(session), parent_of(session)
+        if session is own or session.ended or not (agent or session.uid == own_parent):
+            continue
+        relation: Relation = "other"
+        if session.uid == own_parent:
+            relation = "parent"
+        elif parent == own_id:
+            relation = "child"
+        elif parent and parent == own_parent:
+            relation = "sibling"
+        kind, state = (agent.kind.name, agent.state) if agent else (None, roster.state(session.active_pane))
+        found.append(Peer(id=session.uid, name=session.name, relation=relation, kind=kind, activity=state))
+    return sorted(found, key=lambda peer: get_args(Relation).index(peer.relation))
+
+
+@dataclass(kw_only=True)
+class Stats:
+    agents: int = 0
+    by_state: dict[str, int] = documented_field("how many are working, idle, needs_input and exited", default={})
+    by_kind: dict[str, int] = documented_field("how many there are of each kind", default={})
+    sent: int = documented_field("messages sent since the server started", default=0)
+    unread: int = documented_field("messages and wake-ups that wait in all inboxes", default=0)
+
+
+def _show_stats(_: Nothing, found: Stats) -> CliOutput:
+    def listed(counts: dict[str, int]) -> str:
+        return ", ".join(f"{count} {name.replace('needs_', 'needs ')}" for name, count in counts.items()) or "-"
+
+    rows = [("agents", str(found.agents)), ("states", listed(found.by_state)), ("kinds", listed(found.by_kind))]
+    return CliOutput(table([*rows, ("mail", f"{found.sent} sent, {found.unread} unread")]))
+
+
+@operation("agent.stats", Group.AGENTS, Effect.READ, show=_show_stats, without_server=lambda _: Stats())
+def stats(context: OperationContext, request: Nothing) -> Stats:
+    """Count the agents by state and by kind, and the mail."""
+    agents, mail = ls.handler(context, request), context.server.mail
+    return Stats(
+        agents=len(agents),
+        by_state=dict(Counter(agent.activity for agent in agents)),
+        by_kind=dict(Counter(agent.kind for agent in agents)),
+        sent=mail.sent,
+        unread=sum(len(mail.unread(inbox)) for inbox in mail.inboxes),
+    )
+
+
+@dataclass(kw_only=True)
+class KindInfo:
+    name: str
+    command: list[str] = documented_field("with {model} and {prompt} where those go")
+    installed: bool = documented_field("whether its program is on your PATH")
+    typed_to: bool = documented_field("whether it has a `ready` pattern, without which no notice or wake-up is typed")
+
+
+def _show_kinds(_: Nothing, found: list[KindInfo]) -> CliOutput:
+    rows = [
+        (one.name, "yes" if one.installed else "no", "typed" if one.typed_to else "inbox only", " ".join(one.command))
+        for one in found
+    ]
+    return CliOutput(table([("KIND", "INSTALLED", "WAKE-UPS", "COMMAND"), *rows]))
+
+
+@local_operation("agent.kinds", Group.AGENTS, Effect.READ, errors=("config",), show=_show_kinds)
+def kinds(context: LocalContext, request: Nothing) -> list[KindInfo]:
+    """List the kinds of agent, built in and from ~/.config/shimux/config.toml, or say what is wrong with that file."""
+    from shimux.agents.config import load_kinds
+
+    return [
+        KindInfo(
+            name=kind.name,
+            command=[*kind.command, *kind.model_args, *kind.prompt_args],
+            installed=launch.which(kind.command[0], {**context.env, **kind.env}, context.cwd or "/") is not None,
+            typed_to=kind.ready is not None,
+        )
+        for kind in load_kinds(context.env, context.cwd).values()
+    ]
+
+
+@dataclass(kw_only=True)
+class PromptRequest(WaitOptions):
+    target: str = target_argument()
+    text: str = argument("the prompt, exactly")
+
+
+@operation(
+    "agent.type",
+    Group.AGENTS,
+    Effect.WRITE,
+    errors=(*INPUT_ERRORS, "not_an_agent"),
+    show=show_input,
+)
+async def type_prompt(context: OperationContext, request: PromptRequest) -> InputResult:
+    """Type a prompt to an agent and submit it, as soon as its empty prompt shows.
+
+    Nothing is typed into a person's draft (status 1) or into a question that the agent is asking (status 3). Answer a
+    question with `press`.
+    """
+    plan, deadline, size = plan_wait(request), time.time() + request.timeout, len(text_bytes(request.text))
+    if resumed := resumed_wait(context):
+        return InputResult(sent=True, bytes_sent=size, bytes_total=size, **vars(await resumed.finish(plan)))
+    if not request.text.strip():
+        raise ShimuxError("usage", "the prompt is empty")
+    if re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", request.text):
+        raise ShimuxError("usage", "a prompt cannot hold control characters, which would act as keys; use `send`")
+    agent = _agent_at(context, request.target)
+    result = await _prompt(agent, request.text, deadline, size)
+    if not result.sent and result.outcome:
+        result.met, result.screen = False, screen_text(agent.activity)
+    elif result.sent and plan:
+        vars(result).update(vars(await wait_on(context, agent.pane.id, agent.activity, plan, size)))
+    return result
+
+
+def _agent_at(context: OperationContext, target: str) -> Agent:
+    from shimux.operations.targets import resolve
+
+    roster, (session, pane, names_pane) = context.server.roster, resolve(context, target)
+    if (agent := roster.in_pane(pane) if names_pane else roster.in_session(session)) is None:
+        raise ShimuxError("not_an_agent", f"no agent runs in {target!r}; for any other program, use `type --enter`")
+    return agent
+
+
+async def _prompt(agent: Agent, text: str, deadline: float, size: int) -> InputResult:
+    from shimux_core.input.paced import submit
+
+    activity = agent.activity
+    result = InputResult(sent=False, bytes_sent=0, bytes_total=size)
+
+    def is_clear() -> bool:
+        if agent.kind.ready:
+            return agent.at_prompt
+        return agent.state == "idle" and agent.has_keyboard and not activity.has_draft
+
+    while activity.terminal.running and not agent.asks:
+        if not agent.has_keyboard:
+            raise ShimuxError("not_an_agent", "the agent has made way for another program, so nothing was typed")
+        if is_clear():
+            done = await submit(activity, text, deadline, is_clear, lambda: agent.takes_enter_after(text))
+            if done != "refused":
+                result.sent, result.bytes_sent = done == "submitted", size
+                if not result.sent:
+                    result.outcome = "needs_input" if agent.asks else "timeout" if agent.has_keyboard else "exited"
+                    result.message = "the text was typed, but the agent left its prompt before Enter could be pressed"
+                return result
+        elif activity.has_draft and not agent.shows_empty_prompt and (agent.may_have_draft or agent.state == "idle"):
+            result.message = "a person has a half-typed line in this pane, so nothing was typed"
+            return result
+        elif time.time() >= deadline:
+            result.outcome = "timeout"
+            result.message = (
+                f"timed out: {agent.kind.name} showed no empty prompt, so nothing was typed; "
+                "if the screen shows one, use `type --enter`, and correct `ready` in the config file"
+            )
+            return result
+        else:
+            await agent.may_have_changed(deadline=deadline)
+    if not activity.terminal.running:
+        raise ShimuxError("exited", "the agent has ended, so nothing was typed; `restart` starts it again")
+    result.outcome = "needs_input"
+    result.message = "the agent is asking a question, so nothing was typed; answer it with `press`"
+    return result

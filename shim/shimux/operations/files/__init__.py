@@ -1,0 +1,1 @@
+"""Editors, projects and worktrees."""

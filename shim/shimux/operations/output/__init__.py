@@ -1,0 +1,1 @@
+"""Reading panes and waiting for them."""

@@ -1,0 +1,216 @@
+"""A shell's commands: `exec` runs one, `commands` lists those that ran."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from shimux.operations.declare import (
+    TARGET_ERRORS,
+    CliOutput,
+    Effect,
+    Group,
+    argument,
+    documented_field,
+    operation,
+    option,
+    switch,
+    target_argument,
+)
+from shimux.operations.output.wait import DEFAULT_TIMEOUT, activity_of, resumed_pane, screen_text
+from shimux_core.base import codec
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.operations.context import OperationContext
+    from shimux_core.activity import Activity
+    from shimux_core.execute.script import Execution, Typed
+    from shimux_core.shells.tracker import ShellCommand
+
+
+@dataclass(kw_only=True)
+class ExecRequest:
+    target: str = target_argument()
+    command: str | None = argument("a line or a whole script, as one argument", default=None, metavar="COMMAND")
+    words: list[str] = argument(
+        "with these, COMMAND is a program and they its exact arguments", default=[], metavar="ARG"
+    )
+    stdin: bool = switch("take the script from standard input")
+    assume_shell: bool = switch("the program in the foreground (ssh, docker exec) shows a POSIX shell's prompt")
+    timeout: float = option(
+        "stop waiting after this long; the command goes on", default=DEFAULT_TIMEOUT, duration=True, metavar="DURATION"
+    )
+
+
+@dataclass(kw_only=True)
+class ExecResult:
+    output: str = documented_field("what the command printed, as plain lines")
+    exit_code: int | None = documented_field("its status; null if it is not known")
+    duration_ms: int = documented_field("how long it ran")
+    outcome: Literal["finished", "syntax_error", "incomplete", "exited", "needs_input", "timeout"] = documented_field(
+        "`incomplete`: an unclosed quote or the like, which was discarded; `exited`: the shell itself ended"
+    )
+    index: int | None = documented_field("its number in `commands`", default=None)
+    cursor: int | None = documented_field("where its output starts, as `read --cursor` takes it", default=None)
+    dropped_bytes: int = documented_field("output from its beginning that the journal no longer holds", default=0)
+    screen: str | None = documented_field("the screen, if the command did not come to its end", default=None)
+    message: str | None = documented_field("what happened then, in words", default=None)
+
+
+@dataclass
+class _Progress:
+    pane: int
+    deadline: float
+    typed: Any
+
+
+def _show_exec(_: object, result: ExecResult) -> CliOutput:
+    notes = [result.message] if result.message else []
+    if result.dropped_bytes:
+        notes.append(f"the first {result.dropped_bytes} bytes of the output are no longer retained")
+    err = "".join([f"shimux: {note}\n" for note in notes])
+    if result.screen and result.outcome in ("timeout", "needs_input"):
+        err = f"--- screen ---\n{result.screen}\n{err}"
+    unknown = {"timeout": 124, "needs_input": 3, "exited": 3, "finished": 1}.get(result.outcome, 2)
+    output = result.output + "\n" if err and result.output and not result.output.endswith("\n") else result.output
+    return CliOutput(output, err, unknown if result.exit_code is None else result.exit_code)
+
+
+@operation("exec", Group.OUTPUT, Effect.WRITE, errors=(*TARGET_ERRORS, "busy", "typing", "exited"), show=_show_exec)
+async def execute(context: OperationContext, request: ExecRequest) -> ExecResult:
+    """Run a command in a session's shell, print just its output, and exit with its status.
+
+    The shell keeps its state: directory, variables, functions. If it is busy, nothing is typed. After a timeout (124)
+    or at a password prompt (3) the command goes on: `wait --command` and `commands --last --output` get the rest.
+    """
+    from shimux_core.execute.script import Typed, await_prompt, type_script, wait_for_script
+
+    if progress := context.resumed(_Progress):
+        activity = activity_of(context, resumed_pane(context, progress.pane))
+        typed: Typed = codec.from_json(Typed, progress.typed)
+    else:
+        deadline = time.time() + request.timeout
+        script = await _script(context, request)
+        pane = context.pane(request.target)
+        activity = activity_of(context, pane)
+        try:
+            await await_prompt(activity, deadline, assume_shell=request.assume_shell)
+        except ShimuxError as error:
+            raise ShimuxError(error.code, f"{error.message}\n--- screen ---\n{screen_text(activity)}") from None
+        if not script:
+            return ExecResult(output="", exit_code=0, duration_ms=0, outcome="finished")
+        typed = type_script(activity, script)
+        progress = _Progress(pane.id, deadline, typed)
+    context.resume_from(progress)
+    return _exec_result(activity, request, await wait_for_script(activity, typed, progress.deadline))
+
+
+async def _script(context: OperationContext, request: ExecRequest) -> str:
+    import shlex
+
+    from shimux_core.execute.script import check_script
+
+    if (request.command is None) != request.stdin:
+        raise ShimuxError("usage", "give either COMMAND or --stdin")
+    if request.command is None:
+        return check_script((await context.read_stdin()).decode(errors="surrogateescape"))
+    return check_script(shlex.join([request.command, *request.words]) if request.words else request.command)
+
+
+def _exec_result(activity: Activity, request: ExecRequest, execution: Execution) -> ExecResult:
+    message = {
+        "finished": None if execution.exit_code is not None else "the command ended, but its status is not known",
+        "syntax_error": None if execution.output.text else "the shell refused the command",
+        "incomplete": "the command is incomplete (an unclosed quote, block or here-document) and was discarded",
+        "exited": "the shell has ended",
+        "needs_input": "the command asks for a password; answer with `type TARGET TEXT --enter`, then `wait --command`",
+        "timeout": f"timed out after {request.timeout:g}s; the command goes on, and `wait --command` waits for it",
+    }[execution.outcome]
+    return ExecResult(
+        output=execution.output.text,
+        exit_code=execution.exit_code,
+        duration_ms=round(execution.duration * 1000),
+        outcome=execution.outcome,
+        index=execution.index,
+        cursor=execution.cursor,
+        dropped_bytes=execution.output.dropped_bytes,
+        screen=None if execution.outcome == "finished" else screen_text(activity),
+        message=message,
+    )
+
+
+@dataclass(kw_only=True)
+class CommandsRequest:
+    target: str | None = target_argument(optional=True)
+    last: bool = switch("only the latest command")
+    index: int | None = option("only this command; a negative number counts from the latest", metavar="N")
+    output: bool = switch("include what each printed")
+
+
+@dataclass(kw_only=True)
+class CommandInfo:
+    index: int = documented_field("counts the pane's commands from 0")
+    command: str | None = documented_field("null if the shell kept it out of its history")
+    exit_code: int | None = documented_field("null while it runs, or if it is not known")
+    started_at: float = documented_field("Unix time")
+    ended_at: float | None = documented_field("null while it runs")
+    cwd: str | None = documented_field("where it was started")
+    cursor: int = documented_field("where its output starts, as `read --cursor` takes it")
+    output: str | None = documented_field("on request", default=None)
+    dropped_bytes: int = documented_field("output that the journal no longer holds", default=0)
+
+
+def _show_commands(request: CommandsRequest, commands: list[CommandInfo]) -> CliOutput:
+    dropped = sum(command.dropped_bytes for command in commands)
+    err = f"shimux: {dropped} bytes of output are no longer retained\n" if dropped else ""
+    if request.output and (request.last or request.index is not None):
+        return CliOutput(commands[0].output or "", err)
+    lines = []
+    for command in commands:
+        status = "running" if command.ended_at is None else "?" if command.exit_code is None else command.exit_code
+        seconds = (command.ended_at or time.time()) - command.started_at
+        text = "".join([c if c.isprintable() else repr(c)[1:-1] for c in command.command or "?"])
+        lines.append(f"{command.index:>4}  {status:>7}  {seconds:>8.2f}s  {text}\n")
+        if command.output:
+            lines.append(command.output.removesuffix("\n") + "\n")
+    return CliOutput("".join(lines), err)
+
+
+@operation("commands", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, "no_command"), show=_show_commands)
+async def commands(context: OperationContext, request: CommandsRequest) -> list[CommandInfo]:
+    """List the commands that a session's shell has run, with status and times, whoever typed them.
+
+    bash, zsh and fish record all of them; other shells only those run by `exec`.
+    """
+    if request.last and request.index is not None:
+        raise ShimuxError("usage", "give only one of --last and --index")
+    activity = activity_of(context, context.pane(request.target))
+    await activity.terminal.catch_up()
+    chosen = activity.shell.commands()
+    index = -1 if request.last else request.index
+    if index is not None:
+        command = activity.shell.command(index if index >= 0 else activity.shell.state.next_index + index)
+        if command is None:
+            known = f"those from {chosen[0].index} to {chosen[-1].index} are" if chosen else "none is"
+            raise ShimuxError("no_command", f"there is no such command: {known} recorded for this pane")
+        chosen = [command]
+    return [await _describe(activity, command, request.output) for command in chosen]
+
+
+async def _describe(activity: Activity, command: ShellCommand, with_output: bool) -> CommandInfo:
+    from shimux_core.execute.script import output_of
+
+    info = CommandInfo(
+        index=command.index,
+        command=command.line,
+        exit_code=command.exit_code,
+        started_at=command.started_at,
+        ended_at=command.ended_at,
+        cwd=command.cwd,
+        cursor=command.output_start,
+    )
+    if with_output:
+        page = await output_of(activity, command)
+        info.output, info.dropped_bytes = page.text, page.dropped_bytes
+    return info

@@ -1,0 +1,187 @@
+"""The journal: `read` and `mark`."""
+
+from __future__ import annotations
+
+import math
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from shimux.operations.declare import (
+    TARGET_ERRORS,
+    CliOutput,
+    Effect,
+    Group,
+    argument,
+    documented_field,
+    operation,
+    option,
+    switch,
+    target_argument,
+)
+from shimux.operations.output.wait import activity_of, resumed_pane
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.operations.context import OperationContext
+    from shimux_core.activity import Activity
+
+DEFAULT_NAME = "default"
+MAX_POSITIONS = 1000
+MAX_NAME = 200
+_FOLLOW_BYTES = 1 << 20
+
+
+@dataclass(kw_only=True)
+class ReadRequest:
+    target: str | None = target_argument(optional=True)
+    all: bool = switch("from the start")
+    since_mark: str | None = option("from a place that `mark` remembered", const=DEFAULT_NAME, metavar="NAME")
+    cursor: int | None = option("from the next_cursor of an earlier read", metavar="N")
+    reader: str | None = option("keep a place under this name, apart from other readers'", metavar="NAME")
+    follow: bool = switch("go on printing until the program ends", "-f")
+    limit: int | None = option("at most this many lines; the next read goes on from there", metavar="N")
+    max_bytes: int | None = option("stop after about this many bytes of output", metavar="N")
+    raw: bool = switch("the bytes as the program wrote them")
+    timeout: float | None = option("stop following after this long", duration=True, metavar="DURATION")
+
+
+@dataclass(kw_only=True)
+class ReadResult:
+    text: str = documented_field("the output; its last line may be unfinished, and then goes on in the next read")
+    next_cursor: int = documented_field("where the next read starts")
+    dropped_bytes: int = documented_field("output before `text` that the journal no longer holds")
+    more: bool = documented_field("whether a limit left output unread", default=False)
+    timed_out: bool = documented_field("whether following ended at its timeout", default=False)
+
+
+@dataclass
+class _Progress:
+    pane: int
+    cursor: int
+    lines: int | None
+    deadline: float | None
+
+
+def _show_read(request: ReadRequest, result: ReadResult) -> CliOutput:
+    err = f"shimux: {result.dropped_bytes} bytes of earlier output were dropped\n" if result.dropped_bytes else ""
+    if result.more and not request.follow:
+        err += f"shimux: there is more, from --cursor {result.next_cursor}\n"
+    return CliOutput(result.text, err, 124 if result.timed_out else 0)
+
+
+@operation("read", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, "no_mark"), show=_show_read)
+async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
+    """Print output as plain, unwrapped lines: by default, what is new since the last `read`.
+
+    Unlike `capture` this is not bound to the screen or its history. Each --reader has a place of its own. A read with
+    --all, --since-mark or --cursor moves no reader's place, unless it names one.
+    """
+    starts = [request.all, request.since_mark is not None, request.cursor is not None]
+    if sum(starts) > 1:
+        raise ShimuxError("usage", "give only one of --all, --since-mark and --cursor")
+    if any(limit is not None and limit < 1 for limit in (request.limit, request.max_bytes)):
+        raise ShimuxError("usage", "a limit must be 1 or more")
+    reader = _key("reader", request.reader) if request.reader is not None or not any(starts) else None
+    progress = context.resumed(_Progress)
+    pane = resumed_pane(context, progress.pane) if progress else context.pane(request.target)
+    activity = activity_of(context, pane)
+    await activity.terminal.catch_up()
+    if progress is None:
+        deadline = None if request.timeout is None else time.time() + request.timeout
+        progress = _Progress(pane.id, _start(activity, request, reader), request.limit, deadline)
+    context.resume_from(progress)
+    if request.follow:
+        return await _follow(context, activity, request, reader, progress)
+    result = await _page(activity, request, progress, request.max_bytes)
+    _remember(activity, reader, result.next_cursor)
+    return result
+
+
+def _start(activity: Activity, request: ReadRequest, reader: str | None) -> int:
+    if request.cursor is not None:
+        if not 0 <= request.cursor <= activity.journal.end:
+            raise ShimuxError(
+                "usage", f"cursor {request.cursor} is not in this pane's output, 0 to {activity.journal.end}"
+            )
+        return request.cursor
+    if request.since_mark is not None:
+        if (position := activity.positions.get(_key("mark", request.since_mark))) is None:
+            names = [key.removeprefix("mark:") for key in activity.positions if key.startswith("mark:")]
+            known = f"there are: {', '.join(names)}" if names else "`mark` sets one"
+            raise ShimuxError("no_mark", f"this pane has no mark named {request.since_mark!r}; {known}")
+        return position
+    return 0 if request.all or reader is None else activity.positions.get(reader, 0)
+
+
+async def _page(activity: Activity, request: ReadRequest, progress: _Progress, size: int | None) -> ReadResult:
+    from shimux_core.transcript.pages import read_plain, read_raw
+
+    end = activity.journal.end
+    page = await (read_raw if request.raw else read_plain)(
+        activity, progress.cursor, end, lines=progress.lines, size=size
+    )
+    return ReadResult(text=page.text, next_cursor=page.next_cursor, dropped_bytes=page.dropped_bytes, more=page.more)
+
+
+async def _follow(
+    context: OperationContext, activity: Activity, request: ReadRequest, reader: str | None, progress: _Progress
+) -> ReadResult:
+    from shimux_core.activity.watch import Watch
+
+    deadline = math.inf if progress.deadline is None else progress.deadline
+    with Watch(activity) as watch:
+        while True:
+            ended = activity.terminal.exit is not None or activity.released
+            page = await _page(activity, request, progress, request.max_bytes or _FOLLOW_BYTES)
+            progress.cursor = page.next_cursor
+            if progress.lines is not None:
+                progress.lines -= page.text.count("\n")
+            complete = (ended and not page.more) or (progress.lines is not None and progress.lines <= 0)
+            if complete or time.time() >= deadline:
+                _remember(activity, reader, page.next_cursor)
+                page.timed_out = not complete
+                return page
+            if page.text or page.dropped_bytes:
+                await context.emit(page)
+                context.resume_from(progress)
+                _remember(activity, reader, page.next_cursor)
+            if not page.more:
+                await watch.pause(deadline)
+
+
+def _key(kind: str, name: str | None) -> str:
+    if name is not None and not 0 < len(name) <= MAX_NAME:
+        raise ShimuxError("usage", f"a {kind}'s name must have from 1 to {MAX_NAME} characters")
+    return f"{kind}:{name or DEFAULT_NAME}"
+
+
+def _remember(activity: Activity, key: str | None, position: int) -> None:
+    positions = activity.positions
+    if key is None or positions.get(key) == position:
+        return
+    if key not in positions and len(positions) >= MAX_POSITIONS:
+        raise ShimuxError("limit", f"a pane keeps at most {MAX_POSITIONS} marks and readers; reuse a name or --cursor")
+    activity.positions = positions | {key: position}
+
+
+@dataclass(kw_only=True)
+class MarkRequest:
+    target: str = target_argument()
+    name: str = argument("lets a pane have several", default=DEFAULT_NAME, metavar="NAME")
+
+
+@dataclass(kw_only=True)
+class MarkResult:
+    name: str = documented_field("the mark's name")
+    cursor: int = documented_field("its place, as `read --cursor` takes it")
+
+
+@operation("mark", Group.OUTPUT, Effect.WRITE, errors=TARGET_ERRORS)
+async def mark(context: OperationContext, request: MarkRequest) -> MarkResult:
+    """Remember where the output stands, for `read --since-mark`. Reading does not move a mark."""
+    key = _key("mark", request.name)
+    activity = activity_of(context, context.pane(request.target))
+    await activity.terminal.catch_up()
+    _remember(activity, key, activity.journal.end)
+    return MarkResult(name=request.name, cursor=activity.journal.end)

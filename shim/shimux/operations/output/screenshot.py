@@ -1,0 +1,165 @@
+"""`screenshot` and `export`. The server only hands over the content; the caller's process draws and writes the file."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from shimux.operations.declare import (
+    TARGET_ERRORS,
+    CliOutput,
+    Effect,
+    Group,
+    documented_field,
+    local_operation,
+    operation,
+    option,
+    target_argument,
+)
+from shimux.operations.output.capture import settled_pane
+from shimux.render.asciicast import Moment, Recording, render_asciicast
+from shimux.render.frame import ImageFrame
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.operations.context import CallerInfo, LocalContext, OperationContext
+
+MAX_SCALE = 4
+
+
+@dataclass(kw_only=True)
+class ContentRequest:
+    target: str | None = target_argument(optional=True)
+
+
+@operation("screenshot-frame", Group.INTERNAL, Effect.READ, errors=TARGET_ERRORS)
+async def screenshot_frame(context: OperationContext, request: ContentRequest) -> ImageFrame:
+    """What a screenshot shows."""
+    screen = (await settled_pane(context, request.target)).terminal.screen
+    cursor = screen.cursor
+    position = [cursor.x, cursor.y] if cursor.visible else None
+    return ImageFrame(screen.cols, screen.sgr_rows(), position, cursor.style, context.session(request.target).name)
+
+
+@operation("export-recording", Group.INTERNAL, Effect.READ, errors=TARGET_ERRORS)
+async def export_recording(context: OperationContext, request: ContentRequest) -> Recording:
+    """The retained output with its times."""
+    pane, name = context.pane(request.target), context.session(request.target).name
+    await pane.terminal.catch_up()
+    journal = pane.terminal.journal
+    moments = [Moment(*tick) for tick in journal.ticks()]
+    output = journal.read(moments[0].offset, journal.end - moments[0].offset)
+    return Recording(output, moments, name, pane.launch.env.get("TERM", "xterm-256color"))
+
+
+@dataclass(kw_only=True)
+class ScreenshotRequest:
+    target: str | None = target_argument(optional=True)
+    output: str | None = option(
+        "the file, ending in .png or .svg; without one the picture is the result", "-o", metavar="FILE", complete="file"
+    )
+    format: Literal["png", "svg"] | None = option("the kind of picture, if the file's name does not tell")
+    scale: int = option(f"pixels of a PNG for each point, 1 to {MAX_SCALE}", default=1, metavar="N")
+
+
+@dataclass(kw_only=True)
+class ScreenshotResult:
+    path: str | None = documented_field("the file that was written")
+    format: Literal["png", "svg"] = documented_field("the kind of picture")
+    width: int = documented_field("in pixels")
+    height: int = documented_field("in pixels")
+    data: bytes | None = documented_field("the picture, if no file was named")
+
+
+def _show_screenshot(request: ScreenshotRequest, result: ScreenshotResult) -> CliOutput:
+    if result.data is None:
+        return CliOutput(f"{result.path}\n")
+    if sys.stdout.isatty():
+        return CliOutput(err="shimux: a picture cannot be printed on a terminal; name a file with -o\n", status=2)
+    return CliOutput(result.data)
+
+
+@local_operation(
+    "screenshot",
+    Group.OUTPUT,
+    Effect.WRITE,
+    errors=(*TARGET_ERRORS, "too_large", "cannot_write"),
+    show=_show_screenshot,
+)
+def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotResult:
+    """Draw the screen as a PNG or an SVG picture."""
+    kind = request.format or kind_of(request.output)
+    if not 1 <= request.scale <= MAX_SCALE:
+        raise ShimuxError("usage", f"the scale must be 1 to {MAX_SCALE}")
+    frame = context.call(screenshot_frame, ContentRequest(target=request.target))
+    if kind == "png":
+        from shimux.render.png import render_png
+
+        data, scale = render_png(frame, request.scale), request.scale
+    else:
+        from shimux.render.svg import render_svg
+
+        data, scale = render_svg(frame), 1
+    path = write(context, request.output, data)
+    width, height = frame.size
+    return ScreenshotResult(
+        path=path, format=kind, width=width * scale, height=height * scale, data=None if path else data
+    )
+
+
+@dataclass(kw_only=True)
+class ExportRequest:
+    target: str | None = target_argument(optional=True)
+    output: str | None = option(
+        "the file, usually ending in .cast; without one the recording is the result",
+        "-o",
+        metavar="FILE",
+        complete="file",
+    )
+
+
+@dataclass(kw_only=True)
+class ExportResult:
+    path: str | None = documented_field("the file that was written")
+    duration: float = documented_field("in seconds")
+    dropped_bytes: int = documented_field("output before the recording that the journal no longer holds")
+    text: str | None = documented_field("the recording, if no file was named")
+
+
+def _show_export(request: ExportRequest, result: ExportResult) -> CliOutput:
+    err = f"shimux: {result.dropped_bytes} bytes of earlier output were dropped\n" if result.dropped_bytes else ""
+    return CliOutput(result.text or f"{result.path}\n", err)
+
+
+@local_operation("export", Group.OUTPUT, Effect.WRITE, errors=(*TARGET_ERRORS, "cannot_write"), show=_show_export)
+def export(context: LocalContext, request: ExportRequest) -> ExportResult:
+    """Write the retained output, with its timing, as an asciicast that asciinema can play."""
+    recording = context.call(export_recording, ContentRequest(target=request.target))
+    data = render_asciicast(recording)
+    path = write(context, request.output, data)
+    dropped = recording.moments[0].offset
+    return ExportResult(
+        path=path, duration=recording.duration, dropped_bytes=dropped, text=None if path else data.decode()
+    )
+
+
+def kind_of(output: str | None) -> Literal["png", "svg"]:
+    if output is None or output == "-" or output.lower().endswith(".png"):
+        return "png"
+    if output.lower().endswith(".svg"):
+        return "svg"
+    raise ShimuxError("usage", f"{output!r} ends in neither .png nor .svg; rename it or give --format")
+
+
+def write(context: CallerInfo, output: str | None, data: bytes) -> str | None:
+    if output is None or output == "-":
+        return None
+    path = context.path(output)
+    try:
+        with open(path, "wb") as file:
+            file.write(data)
+    except OSError as error:
+        raise ShimuxError("cannot_write", f"cannot write {output}: {error.strerror}") from None
+    return os.path.normpath(path)

@@ -1,0 +1,18 @@
+"""The installed version."""
+
+from dataclasses import dataclass
+
+from shimux.operations.context import LocalContext
+from shimux.operations.declare import CliOutput, Effect, Group, Nothing, local_operation
+from shimux_core import __version__
+
+
+@dataclass
+class Version:
+    version: str
+
+
+@local_operation("version", Group.SETUP, Effect.READ, show=lambda _, result: CliOutput(f"shimux {result.version}\n"))
+def version(context: LocalContext, request: Nothing) -> Version:
+    """Print the installed version (also `--version`)."""
+    return Version(__version__)

@@ -1,0 +1,1 @@
+"""Starting, listing, changing and attaching to sessions."""

@@ -1,0 +1,191 @@
+"""Operations for the person at a terminal: attaching to a session, and being told something."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from shimux.operations.context import OperationContext
+from shimux.operations.declare import (
+    TARGET_ERRORS,
+    CliOutput,
+    Effect,
+    Group,
+    argument,
+    documented_field,
+    operation,
+    option,
+    switch,
+)
+from shimux.operations.summaries import session_info, state_text, table
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from shimux.daemon.server import Server
+    from shimux_core.model import Session
+
+_MESSAGE_MILLISECONDS = 5000
+_DESKTOP_SECONDS = 3.0
+_MAX_NOTICE = 4096
+
+
+@dataclass(kw_only=True)
+class AttachRequest:
+    target: str | None = argument(
+        "a session's name or id, a unique prefix of one, or a pane; without it, a list to choose from",
+        default=None,
+        metavar="TARGET",
+        complete="target",
+    )
+    read_only: bool = switch("only watch: keys do not reach the program, and its size stays as it is")
+
+
+@dataclass(kw_only=True)
+class Attached:
+    name: str | None = documented_field("the session; null if none was chosen")
+    left_by: Literal["detached", "ended", "killed"] = documented_field("how the attachment came to an end")
+    exit_code: int | None = documented_field("the program's status, if it has ended", default=None)
+
+
+@dataclass
+class _Attaching:
+    session_id: str
+    was_over: bool
+
+
+def _show_attached(request: AttachRequest, attached: Attached) -> CliOutput:
+    if attached.name is None:
+        return CliOutput(status=1)
+    if attached.left_by == "detached":
+        return CliOutput(err=f"[detached; `shimux attach {shlex.quote(attached.name)}` goes back]\n")
+    if attached.left_by == "killed":
+        return CliOutput(err="[killed]\n")
+    return CliOutput(err=f"[exited with status {attached.exit_code}]\n")
+
+
+@operation(
+    "attach", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, "no_terminal", "nested"), show=_show_attached
+)
+async def attach(context: OperationContext, request: AttachRequest) -> Attached:
+    """Show a session in this terminal and type into it. Ctrl-b d detaches, and Ctrl-b [ scrolls back.
+
+    The session takes the terminal's size while you are attached, and then goes back to its own.
+
+    In a session made by `run`, a quick double Ctrl-C also detaches and a double Ctrl-X kills it. A single press is
+    passed on, and a full-screen program gets both keys untouched.
+    """
+    from shimux.ui.native_client import attach_person
+
+    state = context.resumed(_Attaching)
+    session = context.session(state.session_id) if state else None
+    if session is None and request.target is not None:
+        session = _go_to(context, request.target, select=context.has_terminal and not request.read_only)
+    if not context.has_terminal:
+        raise ShimuxError("no_terminal", "attach needs a terminal; without one, use `shimux capture` and `shimux send`")
+    if session is None and (session := await _choose(context)) is None:
+        return Attached(name=None, left_by="detached")
+    state = state or _Attaching(session.uid, session.ended)
+    context.resume_from(state)
+    pane = session.active_pane
+    left_by = await attach_person(context, session, read_only=request.read_only, stay_if_ended=state.was_over)
+    ending = pane.terminal.exit
+    return Attached(name=session.name, left_by=left_by, exit_code=ending.status if ending else None)
+
+
+def _go_to(context: OperationContext, target: str, select: bool) -> Session:
+    from shimux.operations.targets import resolve
+    from shimux_core.model import pane_layout, window_links
+
+    found = resolve(context, target)
+    if select and (link := found.session.link_to(found.pane.window)):
+        pane_layout.select_pane(context.world, found.pane)
+        window_links.select_window(context.world, link)
+    return found.session
+
+
+async def _choose(context: OperationContext) -> Session | None:
+    from shimux.tty.picker import pick
+
+    sessions = sorted(context.world.sessions.values(), key=lambda session: (session.ended, -session.activity_at))
+    if not sessions:
+        raise ShimuxError("not_found", "there are no sessions; start one with `shimux new` or `shimux -- CMD`")
+    rows = [(info.name, state_text(info), info.command, info.cwd) for info in map(session_info, sessions)]
+    heading, *entries = table([("NAME", "STATE", "COMMAND", "DIRECTORY"), *rows]).rstrip("\n").split("\n")
+    context.resume_from(None)
+    chosen = await pick(context.connection, context.world.server_options, heading, entries)
+    if chosen is not None and not sessions[chosen].alive:
+        raise ShimuxError("not_found", f"session {sessions[chosen].name!r} was killed meanwhile")
+    return None if chosen is None else sessions[chosen]
+
+
+@dataclass(kw_only=True)
+class NotifyRequest:
+    body: str = argument("what to say")
+    title: str | None = option("a heading for it", metavar="T")
+
+
+@dataclass(kw_only=True)
+class Notified:
+    clients: int = documented_field("how many attached clients were shown it")
+    desktop: bool = documented_field("whether the desktop's notifier took it")
+
+
+def _show_notified(request: NotifyRequest, notified: Notified) -> CliOutput:
+    reached = notified.clients or notified.desktop
+    return CliOutput(
+        err="" if reached else "nobody was shown it: no client is attached and no desktop notifier answered\n"
+    )
+
+
+@operation("notify", Group.AGENTS, Effect.WRITE, show=_show_notified, starts_server=True)
+async def notify(context: OperationContext, request: NotifyRequest) -> Notified:
+    """Show a message to every attached person, and on the desktop.
+
+    The desktop is reached through notify-send, or osascript on macOS. If that fails, as it does over ssh, attached
+    terminals are asked to show the notification themselves.
+    """
+    if not request.body.strip():
+        raise ShimuxError("usage", "the message is empty")
+    return await notify_people(context.server, request.title or "", request.body, context.env)
+
+
+async def notify_people(server: Server, title: str, body: str, env: Mapping[str, str]) -> Notified:
+    """`env` is that of someone on the desktop: it says where the notifier and the display are."""
+    from shimux.tty.lines import printable
+
+    title, body = (printable(" ".join(text[:_MAX_NOTICE].split())) for text in (title, body))
+    clients = [client for client in server.clients if not client.control] if server.has_clients else []
+    for client in clients:
+        text = f"{title}: {body}" if title else body
+        client.show_message(text.replace("#", "##"), _MESSAGE_MILLISECONDS, freeze=False)
+    desktop = await _notify_desktop(title or "shimux", body, env)
+    for client in () if desktop else clients:
+        client.notify_desktop(title, body)
+    return Notified(clients=len(clients), desktop=desktop)
+
+
+async def _notify_desktop(title: str, body: str, env: Mapping[str, str]) -> bool:
+    import asyncio
+    import html
+
+    # notify-send reads backslash escapes in the body, and the desktop reads markup.
+    argv = ["notify-send", "--app-name=shimux", "--", title, html.escape(body, quote=False).replace("\\", "\\\\")]
+    if sys.platform == "darwin":
+        script = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
+        argv = ["osascript", *(word for line in script for word in ("-e", line)), "--", title, body]
+    quiet = asyncio.subprocess.DEVNULL
+    try:
+        process = await asyncio.create_subprocess_exec(*argv, env=dict(env), stdin=quiet, stdout=quiet, stderr=quiet)
+    except OSError:
+        return False
+    try:
+        return await asyncio.wait_for(process.wait(), _DESKTOP_SECONDS) == 0
+    except TimeoutError:
+        return False
+    finally:
+        if process.returncode is None:
+            process.kill()

@@ -1,0 +1,138 @@
+"""What a native session's program starts with: its name, size, directory and environment."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.operations.context import CallerInfo, OperationContext
+    from shimux_core.model import Program, Session, World
+
+DEFAULT_SIZE = "120x36"
+MAX_NAME_LENGTH = 255
+_GENERATED_NAME_LENGTH = 48
+_FALLBACK_SHELL = "/bin/sh"
+
+
+def create_session(
+    context: OperationContext,
+    name: str,
+    command: Sequence[str],
+    directory: str,
+    env: Mapping[str, str] | None = None,
+    size: str = DEFAULT_SIZE,
+) -> Session:
+    """An empty command is the caller's shell. `directory` comes from `existing_directory`.
+
+    If the caller's terminal has been described, a person is about to attach: the program starts at their size, and
+    `size` is what it gets when they leave.
+    """
+    check_name(name)
+    asked = parse_size(size)
+    seat = context.connection.terminal
+    cols, rows = (seat.cols, seat.rows) if seat else asked
+    if (holder := context.world.session_named(name)) and not holder.ended:
+        raise ShimuxError("duplicate", f"a session named {name!r} is running; choose another name, or kill that one")
+    what = program(context, command, directory, env or {})
+    window_name = os.path.basename(command[0] if command else what.shell)
+    session = context.world.create_session(name, what, cols, rows, cwd=directory, window_name=window_name, native=True)
+    session.current.window.asked_cols, session.current.window.asked_rows = asked
+    return session
+
+
+def program(context: OperationContext, command: Sequence[str], directory: str, extra: Mapping[str, str]) -> Program:
+    from shimux_core.model import Program
+    from shimux_core.terminal import Launch
+
+    if bad := [name for name in extra if not name or "=" in name]:
+        raise ShimuxError("usage", f"{bad[0]!r} cannot be the name of a variable")
+    server = context.server
+    env = {**context.env, "TERM": "xterm-256color", **extra}
+    if "PWD" in env and directory != context.cwd:
+        env["PWD"] = directory
+    shell = env.get("SHELL") or _login_shell()
+    tmux_directory = own_tmux_directory(env, directory)
+
+    def launch_for(session: Session, pane_id: int) -> Launch:
+        own = {name: value for name, value in env.items() if name not in ("TMUX", "TMUX_PANE")}
+        if tmux_directory:
+            own |= {"TMUX": f"{server.socket_path},{server.keeper.pid},{session.id}", "TMUX_PANE": f"%{pane_id}"}
+        return Launch(list(command) or [shell], directory, server.identify(own, session, pane_id))
+
+    return Program(launch_for, command, shell, tmux_directory=tmux_directory)
+
+
+def own_tmux_directory(env: Mapping[str, str], directory: str) -> str | None:
+    """Where the `tmux` on PATH is, if it is ours."""
+    from shimux.client.installation import is_ours
+
+    tmux = which("tmux", env, directory)
+    return os.path.dirname(tmux) if tmux and is_ours(tmux) else None
+
+
+def which(name: str, env: Mapping[str, str], directory: str) -> str | None:
+    """The program's path, as a session started with that environment and directory would find it."""
+    from shimux_core.terminal import Launch
+
+    try:
+        return Launch([name], directory, {"PATH": env.get("PATH", os.defpath)}).find_program()
+    except ShimuxError:
+        return None
+
+
+def existing_directory(context: CallerInfo, given: str | None) -> str:
+    path = context.path(given or "")
+    if not os.path.isdir(path):
+        problem = "not a directory" if os.path.exists(path) else "no such directory"
+        raise ShimuxError("no_such_directory", f"{problem}: {path}")
+    return os.path.realpath(path)
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    from shimux_core.terminal.values import check_size
+
+    if not (match := re.fullmatch(r"([0-9]{1,30})[xX]([0-9]{1,30})", text)):
+        raise ShimuxError("usage", f"{text!r} is not a size; write columns x rows, such as {DEFAULT_SIZE}")
+    cols, rows = int(match[1]), int(match[2])
+    try:
+        check_size(cols, rows)
+    except ShimuxError as error:
+        raise ShimuxError("usage", error.message) from None
+    return cols, rows
+
+
+def check_name(name: str) -> None:
+    if not name or len(name) > MAX_NAME_LENGTH:
+        raise ShimuxError("usage", f"a session's name has 1 to {MAX_NAME_LENGTH} characters")
+    if re.search(r"[\x00-\x1f\x7f-\x9f]", name):
+        raise ShimuxError("usage", f"a session's name cannot hold control characters: {name!r}")
+    if re.fullmatch(r"\.|%[0-9]+", name):
+        raise ShimuxError("usage", f"{name!r} cannot be a name, because as a target it means a pane")
+
+
+def kebab(*parts: str) -> str:
+    words = re.findall(r"[^\W_]+", " ".join(parts)[: 4 * _GENERATED_NAME_LENGTH].lower())
+    return "-".join(words)[:_GENERATED_NAME_LENGTH].rstrip("-") or "session"
+
+
+def free_name(world: World, wanted: str) -> str:
+    name, number = wanted, 1
+    while world.session_named(name):
+        number += 1
+        name = f"{wanted}-{number}"
+    return name
+
+
+def _login_shell() -> str:
+    import pwd
+
+    try:
+        shell = pwd.getpwuid(os.getuid()).pw_shell
+    except KeyError:
+        return _FALLBACK_SHELL
+    return _FALLBACK_SHELL if os.path.basename(shell) in ("", "nologin", "false") else shell

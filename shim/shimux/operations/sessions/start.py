@@ -1,0 +1,292 @@
+"""Starting programs: in a new session, again in the same one, or beside another."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from shimux.operations.context import OperationContext
+from shimux.operations.declare import (
+    TARGET_ERRORS,
+    CliOutput,
+    Effect,
+    Group,
+    argument,
+    documented_field,
+    operation,
+    option,
+    switch,
+    target_argument,
+)
+from shimux.operations.output.wait import Plan, WaitFields, WaitOptions, plan_wait, resumed_wait, show_wait, wait_after
+from shimux.operations.sessions import launch as launching
+from shimux.operations.summaries import SessionInfo, session_info
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux_core.model import Pane, Session
+
+AGENT_VARIABLES = ("AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "CURSOR_AGENT")
+"""A caller with one of these is a coding agent, even if it has a terminal."""
+RUN_MARK = "@shimux-run"
+"""The option that a session made by `run` carries."""
+START_ERRORS = ("no_such_program", "no_such_directory", "cannot_run")
+# Leaves the alternate screen, turns off the modes that a killed program left on, and clears the screen into history.
+_FRESH_SCREEN = b"\x18\x1b[?1049;1000;1002;1003;1004;1006;2004;2026l\x1b[<99u\x1b[!p\x1b[?7;25h\x1b[H\x1b[2J"
+
+
+def is_agent(env: Mapping[str, str]) -> bool:
+    return any(env.get(name) for name in AGENT_VARIABLES)
+
+
+@dataclass(kw_only=True)
+class StartOptions(WaitOptions):
+    name: str | None = option("the session's name", "-n")
+    size: str = option("columns and rows", default=launching.DEFAULT_SIZE, metavar="CxR")
+    env: dict[str, str] = option("a variable on top of your environment; may be repeated", default={})
+
+
+@dataclass(kw_only=True)
+class Started(WaitFields, SessionInfo):
+    reused: bool = documented_field("the command was running already, in this session", default=False)
+
+
+def show_started(request: WaitOptions, started: Started) -> CliOutput:
+    if started.outcome is None:
+        return CliOutput(started.name + "\n")
+    shown = show_wait(started)
+    # The screen takes the name's place on stdout, and a caller who gave no name still has to learn it.
+    return shown if getattr(request, "name", "") is not None else shown._replace(err=_advice(started) + shown.err)
+
+
+def _advice(started: Started) -> str:
+    name = shlex.quote(started.name)
+    verb = "already running" if started.reused else "started"
+    return f"{verb} in session {name}; see it with `shimux capture {name}` or `shimux read {name}`\n"
+
+
+@dataclass(kw_only=True)
+class NewRequest(StartOptions):
+    cwd: str | None = argument("where it starts; by default, here", default=None, metavar="DIR", complete="directory")
+
+
+@operation(
+    "new", Group.SESSIONS, Effect.WRITE, errors=(*START_ERRORS, "duplicate"), show=show_started, starts_server=True
+)
+async def new(context: OperationContext, request: NewRequest) -> Started:
+    """Start a shell in a new session, detached, and print its name.
+
+    The shell is $SHELL, with your environment. Without -n the session is named after its directory.
+    """
+    plan = plan_wait(request)
+    if resumed := await resumed_start(context, plan):
+        return resumed
+    directory = launching.existing_directory(context, request.cwd)
+    name = request.name
+    if name is None:
+        name = launching.free_name(context.world, launching.kebab(os.path.basename(directory)))
+    session = launching.create_session(context, name, [], directory, request.env, request.size)
+    return await report_start(context, session, session.active_pane, plan)
+
+
+@dataclass(kw_only=True)
+class RunRequest(StartOptions):
+    command: list[str] = argument("the program and its arguments, after --; no shell reads them", metavar="CMD")
+    cwd: str | None = option("where it starts; by default, here", metavar="DIR", complete="directory")
+    detach: bool = switch("return at once, even for a person at a terminal", "-d")
+
+
+@dataclass(kw_only=True)
+class Ran(Started):
+    left_by: str | None = documented_field("after attaching: ended, killed or detached", default=None)
+
+
+def _show_ran(request: RunRequest, ran: Ran) -> CliOutput:
+    if ran.left_by == "detached":
+        return CliOutput(err=f"[detached; `shimux attach {shlex.quote(ran.name)}` goes back]\n")
+    if ran.left_by:
+        return CliOutput(
+            err="[killed]\n" * (ran.left_by == "killed"), status=1 if ran.exit_code is None else ran.exit_code
+        )
+    shown = show_started(request, ran)
+    return shown._replace(err=_advice(ran)) if ran.outcome is None else shown
+
+
+@dataclass
+class _Attending:
+    attended_pane: int | None = None
+
+
+@operation("run", Group.SESSIONS, Effect.WRITE, errors=(*START_ERRORS, "duplicate"), show=_show_ran, starts_server=True)
+async def run(context: OperationContext, request: RunRequest) -> Ran:
+    """Run a command in a session; `shimux -- CMD` is short for it.
+
+    A person at a terminal is attached, and gets the command's exit status. A script or a coding agent gets the
+    session's name at once. Without -n the session is named after the directory and the command.
+
+    Run again, it uses the session in which the same command already runs in the same directory, and replaces one
+    in which it has ended.
+    """
+    if (attending := context.resumed(_Attending)) and attending.attended_pane is not None:
+        return await _attend(context, context.pane(f"%{attending.attended_pane}"))
+    plan = plan_wait(request)
+    if resumed := await resumed_start(context, plan):
+        return Ran(**vars(resumed))
+    is_person = context.has_terminal and not is_agent(context.env)
+    attends = is_person and not request.detach and plan is None
+    if attends:
+        await context.connection.describe_terminal()
+    session, reused = _find_or_start(context, request)
+    pane = session.panes[0]
+    if attends:
+        return await _attend(context, pane)
+    return Ran(**vars(await report_start(context, session, pane, plan, reused)))
+
+
+def _find_or_start(context: OperationContext, request: RunRequest) -> tuple[Session, bool]:
+    if not request.command:
+        raise ShimuxError("usage", "the command is empty")
+    world, name = context.world, request.name
+    directory = launching.existing_directory(context, request.cwd)
+    launching.parse_size(request.size)
+    same = [
+        session
+        for session in world.sessions.values()
+        if name in (None, session.name) and session.cwd == directory and session.panes[0].command == request.command
+        if session.options.get(RUN_MARK) and not context.server.endings.was_killed(session.panes[0])
+    ]
+    if live := next((session for session in same if not session.ended), None):
+        env = live.panes[0].launch.env
+        if differing := [variable for variable, value in request.env.items() if env.get(variable) != value]:
+            raise ShimuxError(
+                "duplicate",
+                f"the command already runs in {live.name!r} with another {differing[0]}; "
+                "kill that session, or name a second one with -n",
+            )
+        return live, True
+    if name is None:
+        words = (os.path.basename(directory), os.path.basename(request.command[0]), *request.command[1:])
+        name = same[0].name if same else launching.free_name(world, launching.kebab(*words))
+    session = launching.create_session(context, name, request.command, directory, request.env, request.size)
+    session.options.set(RUN_MARK, "1")
+    world.kill_sessions(same[:1])
+    return session, False
+
+
+async def _attend(context: OperationContext, pane: Pane) -> Ran:
+    from shimux.ui.native_client import attach_person
+
+    session = pane.window.sessions[0]
+    context.resume_from(_Attending(pane.id))
+    left_by = await attach_person(context, session, inline=True)
+    return Ran(**vars(session_info(session, pane)), left_by=left_by)
+
+
+@dataclass(kw_only=True)
+class RestartRequest(WaitOptions):
+    target: str = argument("a session's full name or id, or a pane (%3, dev:1.0)", complete="target")
+
+
+@dataclass
+class _Restarting:
+    restarted_pane: int | None = None
+    old_pid: int = 0
+
+
+@operation("restart", Group.SESSIONS, Effect.DESTRUCTIVE, errors=(*TARGET_ERRORS, *START_ERRORS), show=show_started)
+async def restart(context: OperationContext, request: RestartRequest) -> Started:
+    """End a session's processes as `kill` does, then start its program again.
+
+    The command, directory and environment are the same, and earlier output stays readable. A wait sees only what the
+    new program prints. A name must be given in full.
+    """
+    import asyncio
+
+    from shimux.operations.targets import resolve
+
+    plan, state = plan_wait(request), context.resumed(_Restarting)
+    if state and state.restarted_pane is None and (resumed := await resumed_start(context, plan)):
+        return resumed
+    session, pane, _ = resolve(context, f"%{state.restarted_pane}" if state else request.target, name_prefix=False)
+    if pane is context.own_pane() and request.target != ".":
+        raise ShimuxError("own_session", f"you are running in {request.target}; to restart it, `shimux restart .`")
+    if state is None or state.old_pid == pane.terminal.pid:
+        pane.launch.find_program()
+        context.resume_from(_Restarting(pane.id, pane.terminal.pid))
+        await asyncio.shield(context.server.spawn(_start_again(context, session, pane)))
+    return await report_start(context, session, pane, plan)
+
+
+async def _start_again(context: OperationContext, session: Session, pane: Pane) -> None:
+    from shimux_core.model import Program
+    from shimux_core.terminal.processes import end_tree
+
+    launch = pane.launch
+    # Marked as dealt with, so that the old program's end neither closes the pane nor fires hooks.
+    pane.dead = True
+    context.server.commit()
+    try:
+        await end_tree(pane.terminal, spare=[context.connection.hello.pid])
+        if not pane.alive:
+            raise ShimuxError("not_found", f"{session.name} was killed while it was being restarted")
+        tmux_directory = launching.own_tmux_directory(launch.env, launch.cwd)
+        same = Program(lambda *_: launch, pane.command, pane.shell, pane.start_path, tmux_directory)
+        context.world.respawn_pane(session, pane, same, prelude=_FRESH_SCREEN)
+    finally:
+        pane.dead = pane.terminal.exit is not None
+
+
+@dataclass(kw_only=True)
+class SplitRequest(WaitOptions):
+    target: str = target_argument()
+    command: list[str] = argument("the program and its arguments; by default your shell", default=[], metavar="CMD")
+    right: bool = switch("put the new pane on the right, not below")
+    cwd: str | None = option("where it starts; by default, here", metavar="DIR", complete="directory")
+    env: dict[str, str] = option("a variable on top of your environment; may be repeated", default={})
+
+
+def _show_split(request: SplitRequest, started: Started) -> CliOutput:
+    if started.outcome is None:
+        return CliOutput(started.pane + "\n")
+    shown = show_wait(started)
+    return shown._replace(err=f"started in pane {started.pane}\n{shown.err}")
+
+
+@operation("split", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, *START_ERRORS, "no_space"), show=_show_split)
+async def split(context: OperationContext, request: SplitRequest) -> Started:
+    """Start a program in a new pane beside another, and print the pane's target.
+
+    The session's name goes on meaning the pane that it meant before.
+    """
+    from shimux.operations.targets import resolve
+    from shimux_core.model import Axis, Placement
+
+    plan = plan_wait(request)
+    if resumed := await resumed_start(context, plan):
+        return resumed
+    session, beside, _ = resolve(context, request.target)
+    what = launching.program(context, request.command, launching.existing_directory(context, request.cwd), request.env)
+    placement = Placement(Axis.HORIZONTAL if request.right else Axis.VERTICAL)
+    pane = context.world.split_pane(session, beside, what, placement, select=False)
+    return await report_start(context, session, pane, plan)
+
+
+async def report_start(
+    context: OperationContext, session: Session, pane: Pane, plan: Plan | None, reused: bool = False
+) -> Started:
+    if plan is None:
+        return Started(**vars(session_info(session, pane)), reused=reused)
+    return _after_wait(session, pane, await wait_after(context, pane, plan, done=reused), reused)
+
+
+async def resumed_start(context: OperationContext, plan: Plan | None) -> Started | None:
+    if (resumed := resumed_wait(context)) is None:
+        return None
+    return _after_wait(resumed.pane.window.sessions[0], resumed.pane, await resumed.finish(plan), resumed.done)
+
+
+def _after_wait(session: Session, pane: Pane, waited: WaitFields, reused: bool) -> Started:
+    return Started(**vars(session_info(session, pane)) | vars(waited), reused=reused)

@@ -1,0 +1,1 @@
+"""What the server holds besides the model: clients, buffers, bindings and channels. It draws nothing."""

@@ -1,0 +1,66 @@
+"""Key tables. Only what differs from the defaults is stored, and a binding is parsed when it is first used."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from shimux.tmux_lang.default_bindings import default_tables
+from shimux.tmux_lang.parser import parse_stored
+from shimux.tmux_lang.syntax import Commands
+from shimux_core.base.store import Store, Table
+
+
+@dataclass(frozen=True)
+class Binding:
+    source: str
+    repeat: bool = False
+    note: str = ""
+
+    @property
+    def commands(self) -> Commands:
+        return parse_stored(self.source)
+
+    @cached_property
+    def text(self) -> str:
+        """As `list-keys` prints it."""
+        return self.commands.text("\\;")
+
+
+class Bindings:
+    """Keys are given by the names that `key_name` gives them. A table exists while it has a binding."""
+
+    def __init__(self, store: Store) -> None:
+        # By "key table": a key's name has no space. None is a default that was unbound.
+        self._changes: Table[Binding | None] = store.table("tmux-bindings", Binding | None)
+        self._tables = {
+            name: {key: Binding(*fields) for key, fields in table.items()} for name, table in default_tables().items()
+        }
+        for place, binding in self._changes.items():
+            key, _, table = place.partition(" ")
+            self._apply(table, key, binding)
+
+    def lookup(self, table: str, key: str) -> Binding | None:
+        return self._tables.get(table, {}).get(key)
+
+    def has_table(self, table: str) -> bool:
+        return table in self._tables
+
+    def table_names(self) -> list[str]:
+        return sorted(self._tables)
+
+    def table(self, table: str) -> dict[str, Binding]:
+        return dict(self._tables.get(table, {}))
+
+    def bind(self, table: str, key: str, binding: Binding | None) -> None:
+        """None unbinds the key."""
+        if binding != self.lookup(table, key):
+            self._changes[f"{key} {table}"] = binding
+            self._apply(table, key, binding)
+
+    def _apply(self, table: str, key: str, binding: Binding | None) -> None:
+        keys = self._tables.setdefault(table, {})
+        if binding:
+            keys[key] = binding
+        else:
+            keys.pop(key, None)
+        if not keys:
+            del self._tables[table]

@@ -1,0 +1,244 @@
+"""The attached clients: keeping their list, and telling them what changed."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from shimux.state import detach_rules, forwarded_events
+from shimux.state.client import Client, DetachReason
+from shimux.state.window_sizes import WindowSizes
+from shimux.tty.features import Terminfo
+from shimux_core.model import Event, OptionChange, Pane, Session, Window
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux_core.server import Connection
+
+_RETURN_SECONDS = 5.0
+"""How long after a recovery the clients of the last server have to come back."""
+
+
+@dataclass
+class Attachment:
+    """What a client needs to carry on after the server was replaced."""
+
+    session: int
+    created_at: float
+    last_session: int | None = None
+    flags: list[str] = field(default_factory=list)
+
+
+class Clients:
+    """Iterates over those that have a session, oldest first."""
+
+    def __init__(self, server: Server) -> None:
+        self._server, self._world = server, server.world
+        self._clients: list[Client] = []
+        self._sizes = WindowSizes(server.world, self._clients)
+        self.size_for = self._sizes.size_for
+        self._stored = server.store.table("clients", Attachment)
+        self._awaited = set(self._stored)
+        self._focused: set[Pane] = set()
+        self.terminfo = Terminfo()
+        self._settling: asyncio.Handle | None = None
+        self._world.events.subscribe(self._on_event)
+        self._world.option_changed.subscribe(self._on_option)
+        self._world.pane_output.subscribe(self.pane_changed)
+        self._world.pane_events.subscribe(lambda sent: forwarded_events.relay(server, *sent))
+        server.sockets.closed.subscribe(self._on_connection_closed)
+        server.tmux.command_done.subscribe(self._after_commands)
+        server.tmux.job_updated.subscribe(lambda _: self._redraw_all())
+        self._checks_unattached = detach_rules.rules_apply(self._world)
+        if self._awaited:
+            asyncio.get_running_loop().call_later(_RETURN_SECONDS, self._stop_waiting)
+
+    def __iter__(self) -> Iterator[Client]:
+        return iter(self._clients.copy())
+
+    def of(self, session: Session) -> list[Client]:
+        return [client for client in self._clients if client.session is session]
+
+    def find(self, name: str) -> Client | None:
+        """By name or terminal, with or without `/dev/`."""
+        return next((client for client in self._clients if client.name in (name, f"/dev/{name}")), None)
+
+    def best(self, session: Session | None) -> Client | None:
+        """The one that was active last."""
+        return max(self.of(session) if session else self._clients, key=lambda client: client.activity_at, default=None)
+
+    def move(self, client: Client, session: Session, quietly: bool = False) -> None:
+        """`quietly` fires no hooks."""
+        old = client.session
+        if client.ended.done():
+            return
+        if old is None:
+            self._clients.append(client)
+        else:
+            old.attached -= 1
+            if old is not session:
+                client.last_session = old
+                self._check_unattached()
+        client.session = session
+        session.attached += 1
+        self._world.note_use(session)
+        client.activity_at = session.last_attached_at = time.time()
+        self.lend_colors(client)
+        self._world.alerts.clear(session.current.window)
+        self.changed(client)
+        if quietly:
+            self._focused.add(client.active_pane)
+        else:
+            self._move_focus()
+            client.notify("client-session-changed")
+            if old is None:
+                client.notify("client-attached")
+        self.resize_windows()
+        if old is None and not quietly and not client.control:
+            client.notify("client-resized")
+
+    def reattach(self, client: Client) -> Session | None:
+        """Attaches a client of the last server as it was. None if it is not one, or its session has gone."""
+        key = str(client.pid)
+        stored = self._stored.get(key) if key in self._awaited else None
+        self._awaited.discard(key)
+        if stored is None or (session := self._world.sessions.get(stored.session)) is None:
+            return None
+        client.created_at, client.flags = stored.created_at, set(stored.flags)
+        client.last_session = None if stored.last_session is None else self._world.sessions.get(stored.last_session)
+        self.move(client, session, quietly=True)
+        return session
+
+    def is_awaited(self, pid: int) -> bool:
+        return str(pid) in self._awaited
+
+    def remove(self, client: Client) -> None:
+        if client.session is None:
+            return
+        self._clients.remove(client)
+        client.session.attached -= 1
+        client.session = None
+        # A server that is being replaced leaves the record for the next.
+        if client.ended.done() or not self._server.stopping:
+            self._stored.pop(str(client.pid), None)
+            self._move_focus()
+            client.notify("client-detached")
+            self.resize_windows()
+
+    def changed(self, client: Client) -> None:
+        """Call it when a client has another session, size, focus or flags."""
+        if client.session:
+            last = client.last_session
+            record = Attachment(client.session.id, client.created_at, last.id if last else None, sorted(client.flags))
+            if self._stored.get(str(client.pid)) != record:
+                self._stored[str(client.pid)] = record
+                client.state_changed()
+            self._settle_soon()
+
+    def note_activity(self, client: Client) -> None:
+        assert client.session is not None
+        window = client.session.current.window
+        was_latest = len(self._clients) == 1 or self._sizes.latest(window) is client
+        client.activity_at = time.time()
+        self._world.note_use(client.session)
+        if not was_latest:
+            client.notify("client-active")
+            self.resize_windows()
+
+    def lend_colors(self, client: Client, panes: Iterable[Pane] | None = None) -> None:
+        """Lets programs that ask learn the colours of the person's terminal, and so choose a light or a dark theme."""
+        if client.colors and client.session:
+            for pane in panes or client.session.panes:
+                pane.terminal.screen.set_default_colors(*client.colors)
+
+    def resize_windows(self, hidden_too: bool = False) -> None:
+        """Gives the windows on show the sizes that the clients call for. Others follow when they are shown."""
+        self._sizes.apply(hidden_too)
+        self._settle_soon()
+
+    def settle(self) -> None:
+        """Brings sizes, focus and clients up to date with the changes so far. It is put off to gather them."""
+        if self._settling is None:
+            return
+        self._settling.cancel()
+        try:
+            self._sizes.apply()
+            self._move_focus()
+        finally:
+            self._settling = None
+        self._redraw_all()
+
+    def pane_changed(self, pane: Pane) -> None:
+        window = pane.window
+        for client in self._clients:
+            if _window_of(client) is window:
+                client.redraw_panes()
+
+    def shut_down(self) -> None:
+        for client in self:
+            client.end(DetachReason("server exited", 1))
+
+    def _on_event(self, event: Event) -> None:
+        if event.name == "session-closed" and event.session:
+            detach_rules.leave_closed_session(self._world, event.session, self.of(event.session))
+        elif event.name.startswith("alert-") and event.session and event.window:
+            forwarded_events.alert(event.name.removeprefix("alert-"), event.window, self.of(event.session))
+        elif event.name == "pane-created" and event.pane and event.window:
+            for client in self._clients:
+                if client.session in event.window.sessions:
+                    self.lend_colors(client, [event.pane])
+        if self._clients:
+            self._settle_soon()
+
+    def _on_option(self, change: OptionChange) -> None:
+        if change.name in detach_rules.OPTIONS:
+            self._checks_unattached = detach_rules.rules_apply(self._world)
+        self._settle_soon()
+
+    def _after_commands(self, _: None) -> None:
+        for client in self._clients:
+            client.redraw_panes()
+
+    def _on_connection_closed(self, connection: Connection) -> None:
+        if self._server.stopping:
+            return
+        for client in self:
+            if client.connection is connection:
+                client.end(DetachReason("lost tty", 1))
+        self._check_unattached()
+
+    def _check_unattached(self) -> None:
+        """As in tmux, only when some client leaves a session or the server: a command line can still attach."""
+        if self._checks_unattached and not self._awaited and not self._server.stopping:
+            asyncio.get_running_loop().call_soon(detach_rules.end_unattached, self._server)
+
+    def _settle_soon(self) -> None:
+        self._settling = self._settling or asyncio.get_running_loop().call_soon(self.settle)
+
+    def _redraw_all(self) -> None:
+        for client in self._clients:
+            client.redraw()
+
+    def _move_focus(self) -> None:
+        watchers = (client for client in self._clients if client.focused and not client.overlay and _window_of(client))
+        focused = {client.active_pane for client in watchers}
+        before, self._focused = self._focused, focused
+        for pane in [*(before - focused), *(focused - before)]:
+            if pane.alive and (pane.window.native or self._world.server_options.flag("focus-events")):
+                if pane.terminal.screen.modes.focus_events:
+                    pane.terminal.write(b"\x1b[I" if pane in focused else b"\x1b[O")
+                self._world.emit("pane-focus-in" if pane in focused else "pane-focus-out", None, pane.window, pane)
+
+    def _stop_waiting(self) -> None:
+        for key in self._awaited:
+            self._stored.pop(key, None)
+        self._awaited.clear()
+        self._check_unattached()
+
+
+def _window_of(client: Client) -> Window | None:
+    link = client.session.current_link if client.session else None
+    return link.window if link else None

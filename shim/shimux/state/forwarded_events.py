@@ -1,0 +1,60 @@
+"""What programs send that is meant for the person's terminal: bells, the clipboard, notifications, passthrough."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shimux_core.model import Pane, Window
+from shimux_core.screen import protocol
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.state.client import Client
+
+
+def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
+    """`kind` is bell, activity or silence."""
+    for client in clients:
+        link = client.session.link_to(window) if client.session else None
+        if client.control or link is None:
+            continue
+        visual = "off" if client.native else client.options.text(f"visual-{kind}")
+        if visual != "on" and (kind == "bell" or not client.native):
+            client.bell()
+        if visual != "off":
+            where = "current window" if link is link.session.current_link else f"window {link.index}"
+            client.show_message(f"{kind.capitalize()} in {where}")
+
+
+def relay(server: Server, pane: Pane, event: protocol.Event) -> None:
+    if isinstance(event, protocol.Clipboard):
+        _set_clipboard(server, pane, event.data)
+    elif isinstance(event, protocol.Passthrough):
+        allowed = pane.options.text("allow-passthrough")
+        for client in _clients_of(server, pane):
+            if allowed == "all" or (allowed == "on" and _shows(client, pane)):
+                client.pass_through(event.data)
+    elif isinstance(event, protocol.Notification):
+        for client in _clients_of(server, pane):
+            if client.native:
+                client.notify_desktop(event.title, event.body)
+
+
+def _set_clipboard(server: Server, pane: Pane, data: bytes) -> None:
+    """A native client stands in for running the program in the terminal itself, which decides what it allows."""
+    accepted = server.world.server_options.text("set-clipboard") == "on"
+    for client in _clients_of(server, pane):
+        if (accepted or (client.native and not client.read_only)) and _shows(client, pane):
+            client.set_clipboard(data)
+    if accepted and data:
+        server.tmux.buffers.add(data)
+        server.world.emit("pane-set-clipboard", None, pane.window, pane)
+
+
+def _clients_of(server: Server, pane: Pane) -> list[Client]:
+    return [client for session in pane.window.sessions for client in server.clients.of(session)]
+
+
+def _shows(client: Client, pane: Pane) -> bool:
+    return client.target.window is pane.window and pane.visible

@@ -1,0 +1,47 @@
+"""The log that `show-messages` prints."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.call import CommandCall
+    from shimux_core.model.options import Options
+
+
+_MAX_COMMAND = 1000
+
+
+class LogEntry(NamedTuple):
+    number: int
+    time: float
+    text: str
+
+
+class Messages:
+    """Iterates newest first. It is not stored."""
+
+    def __init__(self, server_options: Options) -> None:
+        self._options = server_options
+        self._entries: deque[tuple[int, float, str, object]] = deque()
+        self._added = 0
+
+    def __iter__(self) -> Iterator[LogEntry]:
+        return (LogEntry(number, at, f"{text}{command}") for number, at, text, command in self._entries)
+
+    def add(self, text: str, command: object = "") -> None:
+        """`command` is put after the text only if the log is ever read."""
+        self._entries.appendleft((self._added, time.time(), text, command))
+        self._added += 1
+        while len(self._entries) > self._options.number("message-limit"):
+            self._entries.pop()
+
+    def add_command(self, call: CommandCall) -> None:
+        who = call.client.name if call.client else call.connection and f"client-{call.connection.hello.pid}"
+        size = sum(map(len, chain(call.args, *call.statement.flags.values())))
+        command = call.statement if size <= _MAX_COMMAND else f"{call.command.name} ..."
+        self.add(f"{who} command: " if who else "command: ", command)

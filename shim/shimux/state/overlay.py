@@ -1,0 +1,83 @@
+"""What can stand between one client and its panes: an overlay and a prompt."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shimux.tty.lines import Line
+from shimux_core.keys import Key, Mouse
+from shimux_core.screen.protocol import Cursor, Modes
+
+
+class Patch(NamedTuple):
+    """Covers as many cells as the line is wide, from that cell of the client's terminal."""
+
+    x: int
+    y: int
+    line: Line
+
+
+class Overlay(ABC):
+    """A menu, a popup or the pane numbers. `Client.set_overlay` shows it and `Client.clear_overlay` ends it.
+
+    Call `Client.redraw_overlay` when it has changed by itself; after input that is done for it.
+    """
+
+    freezes_panes = False
+    """The panes beneath are not updated while it shows."""
+
+    @abstractmethod
+    def draw(self) -> Iterable[Patch]:
+        """Later patches cover earlier ones."""
+
+    @abstractmethod
+    def key(self, key: Key, typed: bytes) -> bool:
+        """False hands the key on as if there were no overlay. `typed` is what a program should get for it, unless
+        it is empty: then the key must be encoded. A sequence that is no key comes as `Key("Unknown")`."""
+
+    @property
+    def cursor(self) -> Cursor | None:
+        """In cells of the client's terminal."""
+        return None
+
+    @property
+    def modes(self) -> Modes:
+        """The mouse and paste modes that it wants of the terminal."""
+        return Modes()
+
+    def mouse(self, mouse: Mouse) -> bool:
+        """In cells of the client's terminal. False hands the event on."""
+        return True
+
+    def paste(self, data: bytes) -> None:
+        """A piece of a bracketed paste. Each bracket is a piece of its own."""
+        return
+
+    def resized(self) -> None:
+        """The client has another size."""
+        return
+
+    def closed(self) -> None:
+        """Called once, however it ends: also when another takes its place or the client goes."""
+        return
+
+
+class Prompt(ABC):
+    """A question in the status line. `Client.set_prompt` shows it and `Client.clear_prompt` ends it."""
+
+    freezes_panes = True
+    """The panes are not updated while it shows. An incremental search turns this off."""
+
+    @abstractmethod
+    def draw(self, width: int) -> tuple[Line, int]:
+        """The whole line, and the cursor's column."""
+
+    @abstractmethod
+    def key(self, key: Key) -> bool:
+        """False hands the key on as if there were no prompt. Pasted text comes as keys too."""
+
+    def closed(self) -> None:
+        """Called once, however it ends: also when another takes its place or the client goes."""
+        return

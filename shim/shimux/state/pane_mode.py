@@ -1,0 +1,97 @@
+"""Modes that cover a pane and take its keys. They need no client, since scripts drive them too."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from shimux_core.model import Event, Pane, pane_layout
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.state.client import Client
+    from shimux.state.mouse_event import MouseEvent
+    from shimux.tty.lines import Line
+    from shimux_core.keys import Key
+
+
+class PaneMode(ABC):
+    name: ClassVar[str]
+    """As `#{pane_mode}` gives it."""
+
+    def __init__(self, server: Server, pane: Pane) -> None:
+        self.server, self.pane = server, pane
+        self._unsubscribe: Callable[[], None] | None = None
+
+    @abstractmethod
+    def lines(self) -> Sequence[Line]:
+        """The pane's rows from the top. Lines that are too long are cut, and short or missing ones filled."""
+
+    @property
+    def cursor(self) -> tuple[int, int] | None:
+        """Its column and row in the pane; None hides it."""
+        return None
+
+    @property
+    def key_table(self) -> str | None:
+        """The table in which keys are looked up. Without one, unbound keys go to `key`."""
+        return None
+
+    @property
+    def scroll(self) -> tuple[int, int] | None:
+        """For the scrollbar: the rows above the view, and the rows of history."""
+        return None
+
+    def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:
+        """A mouse event comes with its key, such as `MouseDown1Pane`."""
+        return
+
+    def text_at(self, kind: str, x: int, y: int) -> str | None:
+        """The "word", "line" or "hyperlink" at a cell of the pane, for the `mouse_` format variables."""
+        return None
+
+    def resized(self) -> None:
+        return
+
+    def closed(self) -> None:
+        """Called once, when the mode is left or its pane goes."""
+        return
+
+    def enter(self) -> None:
+        """Puts it on show, above any other mode of the pane."""
+        self.pane.modes[:] = [self, *(mode for mode in self.pane.modes if mode is not self)]
+        self._unsubscribe = self._unsubscribe or self.server.world.events.subscribe(self._follow)
+        self._announce()
+
+    def leave(self) -> None:
+        if self._unsubscribe is None:
+            return
+        self._unsubscribe()
+        self._unsubscribe = None
+        self.pane.modes.remove(self)
+        self.closed()
+        if self.pane.alive:
+            self._announce()
+
+    def redraw(self) -> None:
+        """Call it after any change to what `lines` or `cursor` give."""
+        if self.server.has_clients:
+            self.server.clients.pane_changed(self.pane)
+
+    def _announce(self) -> None:
+        world = self.server.world
+        pane_layout.place_panes(world, self.pane.window)
+        world.emit("pane-mode-changed", window=self.pane.window, pane=self.pane)
+
+    def _follow(self, event: Event) -> None:
+        if event.pane is self.pane:
+            if event.name in ("pane-closed", "pane-respawned"):
+                self.leave()
+            elif event.name == "pane-resized":
+                self.resized()
+
+
+def mode_of(pane: Pane) -> PaneMode | None:
+    """The mode on show."""
+    return cast(PaneMode, pane.modes[0]) if pane.modes else None

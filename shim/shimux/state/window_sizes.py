@@ -1,0 +1,80 @@
+"""Windows' sizes from their clients': `window-size` and `aggressive-resize`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shimux_core.model import Session, Window, World, pane_layout
+
+if TYPE_CHECKING:
+    from shimux.state.client import Client
+
+Size = tuple[int, int]
+
+
+class WindowSizes:
+    def __init__(self, world: World, clients: Sequence[Client]) -> None:
+        self._world, self._clients = world, clients
+        self._borrowed: set[Window] = set()
+        """Windows that go back to the size that was asked for: native ones, and those of native clients."""
+
+    def size_for(self, session: Session, window: Window | None = None, rule: str | None = None) -> Size | None:
+        """For a window of the session, or a new one; None if no client has a say. `rule` replaces `window-size`."""
+        rule = rule or (window.options if window else self._world.window_options).text("window-size")
+        sessions = window.sessions if window else [session]
+        clients = [client for client in self._deciding() if client.session in sessions]
+        if not clients and window is None and rule == "latest" and not session.native:
+            clients = [client for client in self._deciding() if not client.native]
+        return _choose(clients, window, rule)
+
+    def latest(self, window: Window) -> Client | None:
+        return _latest([client for client in self._clients if _shows(client, window)], window)
+
+    def apply(self, hidden_too: bool = False) -> None:
+        sessions = [client.session for client in self._clients if client.session and client.session.alive]
+        links = [link for session in sessions for link in (session.links if hidden_too else [session.current])]
+        for window in dict.fromkeys([*(link.window for link in links), *self._borrowed]):
+            if size := window.alive and self._wanted(window):
+                pane_layout.resize_window(self._world, window, *size)
+                if window.native or all(client.native for client in self._clients if client.session in window.sessions):
+                    self._borrowed.add(window)
+                else:
+                    self._borrowed.discard(window)
+            elif window in self._borrowed:
+                self._borrowed.remove(window)
+                if window.alive:
+                    pane_layout.restore_size(self._world, window)
+        self._world.settle()
+
+    def _wanted(self, window: Window) -> Size | None:
+        if window.options.flag("aggressive-resize"):
+            clients = [client for client in self._deciding() if _shows(client, window)]
+        else:
+            clients = [client for client in self._deciding() if client.session in window.sessions]
+        return _choose(clients, window, window.options.text("window-size"))
+
+    def _deciding(self) -> list[Client]:
+        """Those with `ignore-size` count only when there are no others."""
+        present = [client for client in self._clients if not client.away]
+        return [client for client in present if "ignore-size" not in client.flags] or present
+
+
+def _shows(client: Client, window: Window) -> bool:
+    link = client.session.current_link if client.session else None
+    return link is not None and link.window is window
+
+
+def _latest(clients: list[Client], window: Window | None) -> Client | None:
+    return max(clients, key=lambda client: (bool(window and _shows(client, window)), client.activity_at), default=None)
+
+
+def _choose(clients: list[Client], window: Window | None, rule: str) -> Size | None:
+    sizes = {client: size for client in clients if (size := client.size_for(window))}
+    latest = _latest(list(sizes), window)
+    if latest is None or rule == "manual":
+        return None
+    if rule == "latest":
+        return sizes[latest]
+    pick = max if rule == "largest" else min
+    return pick(cols for cols, _ in sizes.values()), pick(rows for _, rows in sizes.values())

@@ -1,0 +1,142 @@
+"""bind-key, unbind-key and list-keys."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from shimux.state.bindings import Binding
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.parse_context import ServerParseContext
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.quoting import quote
+from shimux.tmux_lang.syntax import parse_words
+from shimux_core.keys.names import Mod, key_name, parse_key
+from shimux_core.screen.widths import text_width
+
+_NAMED_KEYS = (
+    "BSpace F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 IC DC Home End NPage PPage BTab Up Down Left Right "
+    "KP/ KP* KP- KP7 KP8 KP9 KP+ KP4 KP5 KP6 KP1 KP2 KP3 KPEnter KP0 KP."
+)
+_MOUSE_EVENTS = "MouseDown MouseUp MouseDrag MouseDragEnd WheelUp WheelDown SecondClick DoubleClick TripleClick"
+_MOUSE_PLACES = "Pane Status StatusLeft StatusRight StatusDefault ScrollbarUp ScrollbarSlider ScrollbarDown Border"
+
+
+def _canonical(name: str, complaint: str = "unknown key") -> str:
+    key = parse_key(name)
+    if key is None or key.code == "None":
+        raise TmuxError(f"{complaint}: {name}")
+    return key_name(key)
+
+
+def _table_name(call: CommandCall) -> str:
+    name = call.get("T")
+    return ("root" if call.has("n") else "prefix") if name is None else name
+
+
+def bind_key(call: CommandCall) -> None:
+    bindings, table, key = call.tmux.bindings, _table_name(call), _canonical(call.args[0])
+    words, note = call.statement.args[1:], call.get("N")
+    if words:
+        commands = call.commands(1) if len(words) == 1 else parse_words(words, ServerParseContext(call.tmux).alias)
+        bindings.bind(table, key, Binding(commands.source(), call.has("r"), note or ""))
+    elif old := bindings.lookup(table, key):
+        bindings.bind(table, key, Binding(old.source, old.repeat or call.has("r"), old.note if note is None else note))
+
+
+def unbind_key(call: CommandCall) -> None:
+    bindings, table = call.tmux.bindings, _table_name(call)
+    try:
+        if call.has("a") == bool(call.args):
+            raise TmuxError("key given with -a" if call.args else "missing key")
+        keys = [_canonical(call.args[0])] if call.args else list(bindings.table(table))
+        if (call.has("T") or call.has("a")) and not bindings.has_table(table) and table != "root":
+            raise TmuxError(f"table {table} doesn't exist")
+    except TmuxError:
+        if not call.has("q"):
+            raise
+        call.failed = True
+        return
+    for key in keys:
+        bindings.bind(table, key, None)
+
+
+class _Entry(NamedTuple):
+    table: str
+    key: str
+    binding: Binding
+
+
+def list_keys(call: CommandCall) -> None:
+    bindings, table = call.tmux.bindings, call.get("T")
+    only = _canonical(call.args[0], "invalid key") if call.args else None
+    if table is not None and not bindings.has_table(table):
+        raise TmuxError(f"table {table} doesn't exist")
+    tables = [table] if table is not None else ["root", "prefix"] if call.has("N") else bindings.table_names()
+    entries = [
+        _Entry(name, key, binding)
+        for name in tables
+        for key, binding in sorted(bindings.table(name).items(), key=lambda item: _order(item[0]))
+        if only in (None, key)
+    ]
+    lines = _notes(call, entries) if call.has("N") else _commands(entries)
+    if only and not lines:
+        raise TmuxError(f"unknown key: {call.args[0]}")
+    if lines and call.has("1") and (client := call.found_client):
+        client.show_message(lines[0].replace("#", "##"))
+    elif lines:
+        call.print("\n".join(lines[:1] if call.has("1") else lines))
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - text_width(text))
+
+
+def _commands(entries: list[_Entry]) -> list[str]:
+    any_repeat = any(entry.binding.repeat for entry in entries)
+    table_width = max((text_width(entry.table) for entry in entries), default=0)
+    key_width = max((text_width(quote(entry.key)) for entry in entries), default=0)
+    return [
+        f"bind-key {'-r ' if binding.repeat else '   ' * any_repeat}-T {_padded(table, table_width)} "
+        f"{_padded(quote(key), key_width)} " + binding.text
+        for table, key, binding in entries
+    ]
+
+
+def _notes(call: CommandCall, entries: list[_Entry]) -> list[str]:
+    """Mouse keys are left out, and so are keys without a note unless `-a` is given."""
+    prefix = call.get("P")
+    if prefix is None:
+        key = call.world.session_options.text("prefix")
+        prefix = "" if call.has("T") or key == "None" else key + " "
+    entries = [entry for entry in entries if (entry.binding.note or call.has("a")) and not _mouse_order(entry.key)]
+    width = max((text_width(entry.key) for entry in entries if entry.binding.note), default=0) + 1
+    return [
+        (" " * text_width(prefix) if table == "root" and not call.has("T") else prefix)
+        + _padded(key, width)
+        + (binding.note or binding.text)
+        for table, key, binding in entries
+    ]
+
+
+def _mouse_order(name: str) -> tuple[int, ...]:
+    events, places = _MOUSE_EVENTS.split(), _MOUSE_PLACES.split()
+    parts = re.search(rf"({'|'.join(events)})(\d*)({'|'.join(places)})$", name)
+    return (events.index(parts[1]), int(parts[2] or 0), places.index(parts[3])) if parts else ()
+
+
+@lru_cache(maxsize=1024)
+def _order(name: str) -> tuple[int, ...]:
+    """The order in which tmux lists keys."""
+    key = parse_key(name)
+    assert key is not None
+    code, named = key.code, _NAMED_KEYS.split()
+    modifiers = sum(1 << bit for bit, mod in enumerate((Mod.META, Mod.CTRL, Mod.SHIFT)) if key.mods & mod)
+    if len(code) == 1:
+        return modifiers, 0 if code.isascii() else 5, ord(code)
+    if code in named:
+        return modifiers, 3, named.index(code)
+    if code.startswith("User"):
+        return modifiers, 4, int(code.removeprefix("User"))
+    return modifiers, 1, *_mouse_order(code)

@@ -1,0 +1,83 @@
+"""The commands for paste buffers."""
+
+from shimux.state.buffers import Buffer
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_lang.errors import TmuxError
+from shimux_core.base import limits
+
+
+def _chosen(call: CommandCall, no_default: str, no_such: str) -> Buffer:
+    name = call.get("b")
+    buffer = call.tmux.buffers.top() if name is None else call.tmux.buffers.get(name)
+    if buffer is None:
+        raise TmuxError(no_default if name is None else f"{no_such} {name}")
+    return buffer
+
+
+def _store(call: CommandCall, data: bytes) -> None:
+    call.tmux.buffers.set(call.get("b"), data)
+    if data and call.has("w") and (client := call.found_client):
+        client.set_clipboard(data)
+
+
+def set_buffer(call: CommandCall) -> None:
+    if (new_name := call.get("n")) is not None:
+        call.tmux.buffers.rename(_chosen(call, "no buffer", "unknown buffer:"), new_name)
+        return
+    if not call.args:
+        raise TmuxError("no data specified")
+    if data := call.args[0].encode(errors="surrogateescape"):
+        old = call.tmux.buffers.get(call.get("b") or "") if call.has("a") else None
+        _store(call, old.data + data if old else data)
+
+
+def delete_buffer(call: CommandCall) -> None:
+    call.tmux.buffers.delete(_chosen(call, "no buffer", "unknown buffer:").name)
+
+
+def list_buffers(call: CommandCall) -> None:
+    from shimux.tmux_commands.listing import Listing
+
+    listing = Listing(call, '#{buffer_name}: #{buffer_size} bytes: "#{buffer_sample}"')
+    for listing.context.buffer in call.tmux.buffers:
+        listing.add()
+    listing.print()
+
+
+async def load_buffer(call: CommandCall) -> None:
+    from shimux.tmux_engine.files import read_for
+
+    _store(call, await read_for(call, call.expand(call.args[0], call.current)))
+
+
+async def save_buffer(call: CommandCall) -> None:
+    from shimux.tmux_engine.files import write_for
+
+    data = _chosen(call, "no buffers", "no buffer").data
+    await write_for(call, call.expand(call.args[0], call.current), data, call.has("a"))
+
+
+def show_buffer(call: CommandCall) -> None:
+    data = _chosen(call, "no buffers", "no buffer").data
+    call.write(data + b"\n" if call.client and call.client.control else data)
+
+
+def paste_buffer(call: CommandCall) -> None:
+    pane = call.pane
+    if pane.dead or pane.empty:
+        raise TmuxError("target pane has exited")
+    if not call.has("b") and call.tmux.buffers.top() is None:
+        return
+    buffer = _chosen(call, "no buffers", "no buffer")
+    given = call.get("s")
+    separator = (b"\n" if call.has("r") else b"\r") if given is None else given.encode(errors="surrogateescape")
+    if len(separator) > 1 and buffer.data.count(b"\n") * len(separator) > limits.QUEUED_INPUT_BYTES:
+        raise TmuxError(f"too much input (limit {limits.QUEUED_INPUT_BYTES} bytes)")
+    data = buffer.data.replace(b"\n", separator)
+    if call.has("p") and pane.terminal.screen.modes.bracketed_paste:
+        data = b"\x1b[200~" + data + b"\x1b[201~"
+    if not pane.input_off:
+        call.server.activity.of(pane.terminal).script_typed(data)
+        pane.terminal.write(data)
+    if call.has("d"):
+        call.tmux.buffers.delete(buffer.name)

@@ -1,0 +1,76 @@
+"""capture-pane and clear-history."""
+
+import re
+
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.numbers import parse_integer
+from shimux_core.screen.protocol import Screen
+
+_LEAST_ROW, _MAX_ROW = -(2**31), 2**15 - 1
+
+
+async def capture_pane(call: CommandCall) -> None:
+    pane = call.pane
+    await pane.terminal.catch_up()
+    screen = pane.terminal.screen
+    if call.has("M") and pane.modes:
+        from shimux.ui.modes.stack import mode_screen
+
+        screen = mode_screen(pane)
+    data = _pending(call, screen) if call.has("P") else _rows(call, screen)
+    if call.has("p"):
+        call.write(data if data.endswith(b"\n") else data + b"\n")
+    else:
+        call.begin()
+        call.tmux.buffers.set(call.get("b"), data)
+
+
+async def clear_history(call: CommandCall) -> None:
+    pane = call.pane
+    await pane.terminal.catch_up()
+    if pane.modes:
+        from shimux.ui.modes.stack import leave_all
+
+        leave_all(pane)
+    if not pane.terminal.released:
+        pane.terminal.clear_history()
+    screen = pane.terminal.screen
+    if call.has("H") and any(run.style.link for row in screen.styled_rows(0, screen.rows - 1) for run in row.runs):
+        raise TmuxError("history cleared; removing hyperlinks from the visible screen is not supported")
+
+
+def _rows(call: CommandCall, screen: Screen) -> bytes:
+    if call.has("a") and not screen.modes.alternate_screen:
+        if call.has("q"):
+            return b""
+        raise TmuxError("no alternate screen")
+    last = screen.rows - 1
+    data = screen.capture(
+        _row_number(call, "S", default=0, dash=_LEAST_ROW),
+        _row_number(call, "E", default=last, dash=last),
+        join=call.has("J"),
+        styles=call.has("e"),
+        keep_spaces=call.has("N"),
+        written_only=call.has("T"),
+        saved=call.has("a"),
+    )
+    if call.has("C"):
+        for character, escaped in ((b"\\", rb"\\"), (b"\x1b", rb"\033"), (b"\x0e", rb"\016"), (b"\x0f", rb"\017")):
+            data = data.replace(character, escaped)
+    return data
+
+
+def _pending(call: CommandCall, screen: Screen) -> bytes:
+    if call.has("C"):
+        return re.sub(rb"[^ -\[\]-\x7f]", lambda match: b"\\%03o" % match[0][0], screen.pending)
+    return screen.pending
+
+
+def _row_number(call: CommandCall, flag: str, default: int, dash: int) -> int:
+    """What is no number in range is no error: it means the default."""
+    text = call.get(flag)
+    if text is None or text == "-":
+        return default if text is None else dash
+    number = parse_integer(call.expand(text))
+    return number if number is not None and _LEAST_ROW <= number <= _MAX_ROW else default

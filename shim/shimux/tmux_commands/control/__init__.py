@@ -1,0 +1,5 @@
+"""Control mode (`tmux -C`): commands as lines on stdin; their replies, notifications and pane output on stdout."""
+
+from shimux.tmux_commands.control.session import serve
+
+__all__ = ["serve"]

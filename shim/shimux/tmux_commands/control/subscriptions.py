@@ -1,0 +1,75 @@
+"""Formats that a control client watches (`refresh-client -B`)."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from shimux_core.model import Session, Target
+
+if TYPE_CHECKING:
+    from shimux.state.client import Client
+
+_INTERVAL_SECONDS = 1.0
+
+
+@dataclass
+class _Subscription:
+    subject: str
+    """`%*`, `@*`, a pane's or a window's id, or anything else for the session."""
+    template: str
+    values: dict[str, str] = field(default_factory=dict)
+
+    def places(self, session: Session) -> Iterator[tuple[str, Target]]:
+        """Each with the words that name it in a notification."""
+        if not self.subject.startswith(("%", "@")):
+            yield f"${session.id} - - -", Target.of_session(session)
+            return
+        for link in session.links:
+            start = f"${session.id} @{link.window.id} {link.index}"
+            if self.subject in ("@*", f"@{link.window.id}"):
+                yield f"{start} -", Target.of_link(link)
+            for pane in link.window.panes:
+                if self.subject in ("%*", f"%{pane.id}"):
+                    yield f"{start} %{pane.id}", Target(link, pane)
+
+
+class Subscriptions:
+    def __init__(self, client: Client, notify: Callable[[str], None]) -> None:
+        self._client, self._notify = client, notify
+        self._by_name: dict[str, _Subscription] = {}
+        self._timer: asyncio.TimerHandle | None = None
+
+    def change(self, argument: str) -> None:
+        """`name:subject:format` subscribes, and `name` alone ends that."""
+        name, *rest = argument.split(":", 2)
+        if len(rest) == 2:
+            self._by_name[name] = _Subscription(rest[0], rest[1])
+        elif not rest:
+            self._by_name.pop(name, None)
+        self._schedule()
+
+    def close(self) -> None:
+        self._by_name.clear()
+        if self._timer:
+            self._timer.cancel()
+
+    def _schedule(self) -> None:
+        if self._by_name and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(_INTERVAL_SECONDS, self._check)
+
+    def _check(self) -> None:
+        self._timer = None
+        self._schedule()
+        if (session := self._client.session) is None:
+            return
+        expand = self._client.server.tmux.expand
+        for name, subscription in sorted(self._by_name.items()):
+            before = subscription.values
+            places = subscription.places(session)
+            subscription.values = {at: expand(subscription.template, target, self._client) for at, target in places}
+            for place, value in subscription.values.items():
+                if before.get(place) != value:
+                    self._notify(f"%subscription-changed {name} {place} : {value}")

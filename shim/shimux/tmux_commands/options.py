@@ -1,0 +1,166 @@
+"""Setting and showing options and hooks."""
+
+from itertools import count
+
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.queue import QueueState
+from shimux.tmux_lang import limits
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.options import Value, display_value
+from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, SCOPES, Level, Option
+from shimux.tmux_lang.options.values import convert, find_option, split_members, toggled
+from shimux.tmux_lang.quoting import quote
+from shimux.tmux_lang.syntax import Word
+from shimux_core.model.options import Options
+
+
+def _level(call: CommandCall, option: Option | None) -> Level:
+    """A built-in option's scope follows from its name; the flags decide only for user options and listings."""
+    if option and option.name in SCOPES:
+        return "pane" if option.pane and call.has("p") else SCOPES[option.name]
+    if call.has("s") or call.has("p"):
+        return "server" if call.has("s") else "pane"
+    return "window" if call.has("w") or "-window-" in call.command.name else "session"
+
+
+def _scope(call: CommandCall, level: Level) -> Options:
+    world = call.world
+    if level == "server":
+        return world.server_options
+    if call.has("g") and level != "pane":
+        return world.session_options if level == "session" else world.window_options
+    if call.reached(level) is None:
+        name = call.get("t")
+        raise TmuxError(f"no current {level}" if name is None else f"no such {level}: {name}")
+    return call.pane.options if level == "pane" else call.window.options if level == "window" else call.session.options
+
+
+def _own_value(scope: Options, name: str) -> Value | None:
+    """A global scope holds every built-in option, since its parent is the defaults."""
+    return scope.local.get(name) if isinstance(scope.parent, Options) else scope.get(name)
+
+
+def set_option(call: CommandCall) -> None:
+    name = call.expand(call.args[0])
+    try:
+        option, index = find_option(name)
+        level = _level(call, option)
+        scope = _scope(call, level)
+        own = _own_value(scope, option.name)
+        if call.has("o") and not call.has("u") and own is not None and (index is None or index in _members(own)):
+            raise TmuxError(f"already set: {name}")
+    except TmuxError:
+        if call.has("q"):
+            return
+        raise
+    if index is not None and not option.is_array:
+        raise TmuxError(f"not an array: {name}")
+    if call.has("u") or call.has("U"):
+        every_pane = call.has("U") and level == "window" and call.found
+        for each in [*(pane.options for pane in call.window.panes), scope] if every_pane else [scope]:
+            _unset(each, option, index)
+        return
+    word = call.statement.args[1] if len(call.args) > 1 else None
+    if word is not None and call.has("F"):
+        word = call.expand(str(word))
+    if word is None or (word == "" and option.kind == "flag"):
+        value = toggled(option, scope.get(option.name))
+    elif option.is_array:
+        value = _new_array(call, option, _members(own), index, word)
+    else:
+        if call.has("a") and own is not None and option.kind in ("string", "style"):
+            word = f"{own}{',' if option.kind == 'style' else ''}{word}"
+        value = convert(option, word, call.commands)
+    if option.fixed and value != scope.get(option.name):
+        raise TmuxError(f"changing {option.name} is not supported")
+    scope.set(option.name, value)
+
+
+set_window_option = set_option
+
+
+def _members(value: Value | None) -> dict[int, str]:
+    return dict(value) if isinstance(value, dict) else {}
+
+
+def _new_array(
+    call: CommandCall, option: Option, members: dict[int, str], index: int | None, word: Word
+) -> dict[int, str]:
+    if index is not None:
+        if call.has("a") and option.kind == "string":
+            word = members.get(index, "") + str(word)
+        _check_size(option, len(members) + (index not in members))
+        return members | {index: str(convert(option, word, call.commands))}
+    members = members if call.has("a") else {}
+    added = split_members(option, word)
+    _check_size(option, len(members) + len(added))
+    free = (index for index in count() if index not in members)
+    return members | {next(free): str(convert(option, each, call.commands)) for each in added}
+
+
+def _check_size(option: Option, members: int) -> None:
+    if members > limits.ARRAY_MEMBERS:
+        raise TmuxError(f"too many members in {option.name} (limit {limits.ARRAY_MEMBERS})")
+
+
+def _unset(scope: Options, option: Option, index: int | None) -> None:
+    if index is None:
+        scope.unset(option.name)
+    elif index in (members := _members(_own_value(scope, option.name))):
+        del members[index]
+        scope.set(option.name, members)
+
+
+def set_hook(call: CommandCall) -> None:
+    if not call.has("R"):
+        set_option(call)
+        return
+    name, target = call.expand(call.args[0]), call.found or call.current
+    for commands in call.tmux.hooks.commands(name, target):
+        call.insert(commands, QueueState(target, variables={"hook": name}, in_hook=True))
+
+
+def show_options(call: CommandCall) -> None:
+    name = call.expand(call.args[0]) if call.args else None
+    try:
+        option, index = (None, None) if name is None else find_option(name)
+        level = _level(call, option)
+        scope = _scope(call, level)
+        lines = _lines(call, scope, option, index) if option else _all_lines(call, scope, level)
+        if option and not lines and option.name not in OPTIONS:
+            raise TmuxError(f"invalid option: {name}")
+    except TmuxError:
+        if call.has("q"):
+            return
+        raise
+    if lines:
+        call.print("\n".join(lines))
+
+
+show_window_options = show_hooks = show_options
+
+
+def _all_lines(call: CommandCall, scope: Options, level: Level) -> list[str]:
+    only_hooks = call.command.name == "show-hooks"
+    users = [] if only_hooks else [Option(name, "string", "") for name in sorted(scope.local) if name not in OPTIONS]
+    built_in = [option for option in BY_SCOPE["window" if level == "pane" else level] if option.pane or level != "pane"]
+    wanted = [option for option in built_in if option.is_hook == only_hooks or call.has("H")]
+    return [line for option in users + wanted for line in _lines(call, scope, option, None)]
+
+
+def _lines(call: CommandCall, scope: Options, option: Option, index: int | None) -> list[str]:
+    value, mark = _own_value(scope, option.name), ""
+    if value is None and call.has("A"):
+        value, mark = scope.get(option.name), "*"
+    if value is None:
+        return []
+    if value == {} and index is None:
+        return [] if call.has("v") else [option.name + mark]
+    indexes: list[int | None] = [*sorted(value)] if isinstance(value, dict) and index is None else [index]
+    lines = []
+    for at in indexes:
+        text = display_value(option.name, value, at)
+        label = option.name if at is None else f"{option.name}[{at}]"
+        shown = quote(text) if option.kind in ("string", "style") else text
+        lines.append(text if call.has("v") else f"{label}{mark} {shown}")
+    return lines

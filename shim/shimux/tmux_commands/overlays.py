@@ -1,0 +1,148 @@
+"""Menus, popups and pane numbers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from shimux.tmux_commands.outcome import Outcome
+from shimux.tmux_commands.placement import place
+from shimux.tmux_engine import spawn
+from shimux.tmux_engine.queue import QueueState
+from shimux.tmux_engine.sizes import INT_MAX, cells_or_percentage
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.styles import apply_style
+from shimux.ui.modes.boxes import BORDERS
+from shimux.ui.modes.menu import Item, Menu
+from shimux.ui.modes.pane_numbers import PaneNumbers
+from shimux.ui.modes.popup import Box, Popup, PopupSettings
+from shimux_core.keys import parse_key
+from shimux_core.model import Pane, pane_layout
+from shimux_core.model.environment import exported
+from shimux_core.screen.protocol import Style
+from shimux_core.terminal import Launch
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_engine.queue import Waiting
+
+
+def display_menu(call: CommandCall) -> Waiting | None:
+    client = call.target_client
+    if client.overlay:
+        return None
+    start = None if call.get("C") == "-" else call.number("C", 0, INT_MAX, "starting choice") or 0
+    outcome = Outcome(call, client, waits=True)
+    menu = Menu(client, call.expand(call.get("T") or ""), _items(call, outcome))
+    look = menu.look
+    look.border = _border(call, look.border, "menu")
+    look.style, look.selected = _style(call, "s", look.style), _style(call, "H", look.selected)
+    look.border_style = _style(call, "S", look.border_style)
+    if not menu.fits:
+        return None
+    menu.x, menu.y = place(call, client, menu.width, menu.height)
+    menu.takes_mouse, menu.stays_open, menu.done = bool(call.mouse) or call.has("M"), call.has("O"), outcome.finish
+    if start is not None and not menu.takes_mouse:
+        menu.start_at(start)
+    client.set_overlay(menu)
+    return outcome.waiting()
+
+
+def _items(call: CommandCall, outcome: Outcome) -> Iterator[Item]:
+    words = list(reversed(call.statement.args))
+    while words:
+        if not (name := str(words.pop())):
+            yield Item()
+            continue
+        if len(words) < 2:
+            raise TmuxError("not enough arguments")
+        key, command = parse_key(str(words.pop())), words.pop()
+        if name := call.expand(name):
+            text = call.expand(command if isinstance(command, str) else command.source())
+            action = partial(outcome.run, text, state=QueueState(call.target, call.mouse))
+            yield Item(name, None if key and key.code == "None" else key, action)
+
+
+def _border(call: CommandCall, default: str, what: str) -> str:
+    kind = call.get("b")
+    if kind is not None and kind not in BORDERS:
+        raise TmuxError(f"{what}-border-lines unknown value: {kind}")
+    return kind or default
+
+
+def _style(call: CommandCall, flag: str, default: Style) -> Style:
+    """The flag's colours replace the option's."""
+    if (text := call.get(flag)) is None:
+        return default
+    style = apply_style(text)
+    return default._replace(fg=style.fg, bg=style.bg)
+
+
+def display_popup(call: CommandCall) -> Waiting | None:
+    client = call.target_client
+    if call.has("C"):
+        client.clear_overlay()
+    elif isinstance(client.overlay, Popup):
+        _configure(call, client.overlay.settings)
+        client.overlay.resized()
+    elif not client.overlay:
+        settings = _configure(call, PopupSettings.of(client))
+        height, width = _extent(call, "h", client.rows, "height"), _extent(call, "w", client.cols, "width")
+        if min(width, height) > 2 * settings.margin:
+            outcome = Outcome(call, client, waits=True)
+            box = Box(*place(call, client, width, height), width, height)
+            client.set_overlay(Popup(client, box, settings, _launch(call), outcome.finish))
+            return outcome.waiting()
+    return None
+
+
+def _configure(call: CommandCall, settings: PopupSettings) -> PopupSettings:
+    settings.border = "none" if call.has("B") else _border(call, settings.border, "popup")
+    settings.style, settings.border_style = _style(call, "s", settings.style), _style(call, "S", settings.border_style)
+    if (title := call.get("T")) is not None:
+        settings.title = call.expand(title)
+    if any(map(call.has, "NEk")):
+        settings.close_on_exit, settings.close_on_success = call.count("E") == 1, call.count("E") > 1
+        settings.close_on_any_key = call.has("k")
+    return settings
+
+
+def _extent(call: CommandCall, flag: str, whole: int, what: str) -> int:
+    if (text := call.get(flag)) is None:
+        return whole // 2
+    if (cells := cells_or_percentage(text, whole, what)) < 1 or cells > whole:
+        raise TmuxError(f"{what} too {'small' if cells < 1 else 'large'}")
+    return cells
+
+
+def _launch(call: CommandCall) -> Launch:
+    session = call.target_client.target.session
+    env = spawn.session_environment(call.server, session) | exported(spawn.flag_variables(call))
+    wanted = os.path.join(session.cwd, call.expand(call.get("d") or ""))
+    cwd = os.path.normpath(next(path for path in (wanted, env.get("HOME", "/"), "/") if os.path.isdir(path)))
+    shell = spawn.default_shell(call.server, session)
+    env |= {"PWD": cwd, "SHELL": shell}
+    if len(call.args) > 1:
+        return Launch(call.args, cwd, env)
+    command = call.args[0] if call.args else session.options.text("default-command")
+    return Launch([os.path.basename(shell), *(["-c", command] if command else [])], cwd, env, shell)
+
+
+def display_panes(call: CommandCall) -> Waiting | None:
+    client = call.target_client
+    if client.overlay:
+        return None
+    delay = call.number("d", 0, 2**32 - 1, "delay")
+    outcome = Outcome(call, client, waits=not call.has("b"))
+
+    def done(pane: Pane | None) -> None:
+        if pane:
+            pane_layout.unzoom(call.world, pane.window)
+            outcome.run(call.statement.args[0] if call.args else 'select-pane -t "%%%"', [f"%{pane.id}"])
+        outcome.finish()
+
+    delay = client.options.number("display-panes-time") if delay is None else delay
+    client.set_overlay(PaneNumbers(client, delay, not call.has("N"), done))
+    return outcome.waiting()

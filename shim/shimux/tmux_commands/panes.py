@@ -1,0 +1,191 @@
+"""Panes, and their places in windows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.tmux_commands.windows import destination, index_for
+from shimux.tmux_engine import pane_input, sizes, spawn
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.numbers import parse_in_range
+from shimux.tmux_lang.quoting import visible
+from shimux_core.model import Axis, Pane, Placement, Target, geometry, pane_layout, window_links
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_engine.queue import Waiting
+
+_PLACE_FORMAT = "#{session_name}:#{window_index}.#{pane_index}"
+_HIDE_CURSOR = b"\x1b[?25l"
+_DIRECTION_FLAGS = {"L": "left", "R": "right", "U": "up", "D": "down"}
+
+
+def split_window(call: CommandCall) -> Waiting | None:
+    world, session, link = call.world, call.session, call.target.link
+    placement = _placement(call)
+    cwd = spawn.start_directory(call, session)
+    empty = call.args == [""] or (call.has("I") and not call.args)
+    program = (spawn.empty_program if empty else spawn.new_program)(call, session, cwd)
+    pane = world.split_pane(session, call.pane, program, placement, select=not call.has("d"))
+    spawn.close_on_exit_if_a_persons(call, pane)
+    if call.has("Z"):
+        pane_layout.zoom(world, link.window.active)
+        pane.unplaced = not pane.visible
+        pane_layout.place_panes(world, link.window)
+    call.hook_target = Target(link, pane)
+    if not call.has("d"):
+        call.set_current(Target(link, pane))
+    if call.has("P"):
+        call.print(call.expand(call.template(_PLACE_FORMAT), target=Target(link, pane)))
+    if empty:
+        pane.terminal.inject(_HIDE_CURSOR)
+    return pane_input.show_stdin(call, pane) if empty and call.has("I") else None
+
+
+def _placement(call: CommandCall) -> Placement:
+    axis = Axis.HORIZONTAL if call.has("h") else Axis.VERTICAL
+    area = call.window if call.has("f") else call.pane
+    whole = area.cols if axis is Axis.HORIZONTAL else area.rows
+    size = None
+    if (length := call.get("l")) is not None:
+        size = sizes.cells_or_percentage(call.expand(length), whole, "size")
+    elif (percentage := call.get("p")) is not None:
+        size = whole * parse_in_range(call.expand(percentage), 0, 100, "size {}") // 100
+    return Placement(axis, size, call.has("b"), call.has("f"))
+
+
+def join_pane(call: CommandCall) -> None:
+    world, pane, link = call.world, call.source.pane, call.target.link
+    pane_layout.unzoom(world, link.window)
+    pane_layout.unzoom(world, pane.window)
+    if pane is call.pane:
+        raise TmuxError("source and target panes must be different")
+    with pane_layout.joining(world, pane, call.pane, _placement(call)):
+        if not call.has("d"):
+            pane_layout.select_pane(world, pane)
+            window_links.select_window(world, link)
+            call.set_current(Target.of_link(link))
+
+
+move_pane = join_pane
+
+
+def break_pane(call: CommandCall) -> None:
+    world, (source, pane), slot = call.world, call.source, destination(call)
+    index, name = index_for(call, slot), call.get("n")
+    pane_layout.unzoom(world, pane.window)
+    alone = len(pane.window.panes) == 1
+    if alone:
+        link = window_links.link_window(world, source, slot.session, index)
+        if name is not None:
+            world.rename_window(link.window, visible(name))
+    else:
+        link = world.break_pane(
+            pane, slot.session, index, visible(name) if name is not None else spawn.default_window_name(pane)
+        )
+    if not call.has("d"):
+        window_links.select_window(world, link)
+        if not alone:
+            call.set_current(Target(link, pane))
+    if name is not None:
+        link.window.options.set("automatic-rename", False)
+    if alone:
+        window_links.unlink(world, source)
+    if call.has("P"):
+        call.print(call.expand(call.template(_PLACE_FORMAT), target=Target(link, pane)))
+
+
+def kill_pane(call: CommandCall) -> None:
+    pane_layout.unzoom(call.world, call.window)
+    for pane in [pane for pane in call.window.panes if (pane is call.pane) != call.has("a")]:
+        call.world.kill_pane(pane)
+
+
+def respawn_pane(call: CommandCall) -> None:
+    if call.pane.terminal.running and not call.has("k"):
+        place = f"{call.session.name}:{call.target.link.index}.{call.pane.index}"
+        raise TmuxError(f"respawn pane failed: pane {place} still active")
+    spawn.respawn(call, call.pane)
+
+
+def swap_pane(call: CommandCall) -> None:
+    world, source, target = call.world, call.source.pane, call.pane
+    if call.has("D") or call.has("U"):
+        panes = target.window.panes
+        source = panes[(panes.index(target) + (1 if call.has("D") else -1)) % len(panes)]
+    with (
+        pane_layout.unzoomed(world, target.window, call.has("Z")),
+        pane_layout.unzoomed(world, source.window, call.has("Z")),
+    ):
+        if source is not target:
+            pane_layout.swap_panes(world, source, target, follow=not call.has("d"))
+
+
+def rotate_window(call: CommandCall) -> None:
+    with pane_layout.unzoomed(call.world, call.window, call.has("Z")):
+        pane_layout.rotate(call.world, call.window, down=call.has("D"))
+    call.set_current(Target.of_link(call.target.link))
+
+
+def last_pane(call: CommandCall) -> None:
+    window = call.window
+    others = [pane for pane in window.panes if pane is not window.active]
+    pane = next(iter(window.previous_panes), others[0] if len(others) == 1 else None)
+    if pane is None:
+        raise TmuxError("no last pane")
+    if not _switch_input(call, pane):
+        _activate(call, pane)
+
+
+def select_pane(call: CommandCall) -> None:
+    world, pane = call.world, call.pane
+    call.after_hook = None
+    if call.has("l"):
+        last_pane(call)
+        return
+    if call.has("m") or call.has("M"):
+        if call.has("M") or world.marked == call.target:
+            world.mark(None)
+        elif pane.visible or not call.has("m"):
+            world.mark(call.target)
+        return
+    if (style := call.get("P")) is not None:
+        pane.options.set("window-style", style)
+        pane.options.set("window-active-style", style)
+    if call.has("g"):
+        call.print(pane.options.text("window-style"))
+        return
+    if direction := next((direction for flag, direction in _DIRECTION_FLAGS.items() if call.has(flag)), None):
+        with pane_layout.unzoomed(world, pane.window, keep=True):
+            found = geometry.neighbour(pane, direction)
+        if found is None:
+            return
+        pane = found
+    if _switch_input(call, pane):
+        return
+    if (title := call.get("T")) is not None:
+        if (title := call.expand(title)).isprintable():
+            world.set_title(pane, title)
+    elif pane is not pane.window.active or _has_own_active_pane(call):
+        _activate(call, pane)
+        call.after_hook = "after-select-pane"
+
+
+def _switch_input(call: CommandCall, pane: Pane) -> bool:
+    asked = call.has("e") or call.has("d")
+    if asked:
+        pane.input_off = not call.has("e")
+    return asked
+
+
+def _activate(call: CommandCall, pane: Pane) -> None:
+    with pane_layout.unzoomed(call.world, pane.window, call.has("Z")):
+        if call.client and _has_own_active_pane(call):
+            call.client.choose_pane(pane)
+        else:
+            pane_layout.select_pane(call.world, pane)
+    call.set_current(Target(call.target.link, pane))
+
+
+def _has_own_active_pane(call: CommandCall) -> bool:
+    return call.client is not None and "active-pane" in call.client.flags

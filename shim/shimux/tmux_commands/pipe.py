@@ -1,0 +1,22 @@
+"""`pipe-pane`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.tmux_engine.spawn import session_environment
+from shimux.tmux_lang.errors import TmuxError
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.call import CommandCall
+
+
+def pipe_pane(call: CommandCall) -> None:
+    pane, pipes = call.pane, call.tmux.upkeep.pipes
+    if pane.dead or pane.empty:
+        raise TmuxError("target pane has exited")
+    was_open = pipes.close(pane)
+    if call.args and call.args[0] and not (was_open and call.has("o")):
+        command = call.expand(call.args[0], time=True)
+        env = session_environment(call.server, None, terminal=False)
+        pipes.open(pane, command, env, call.cwd, types=call.has("I"), reads=call.has("O") or not call.has("I"))

@@ -1,0 +1,21 @@
+"""start-server, kill-server and server-access."""
+
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_lang.errors import TmuxError
+
+
+def start_server(call: CommandCall) -> None:
+    """The client has done all there is to do by the time this runs."""
+
+
+def kill_server(call: CommandCall) -> None:
+    call.server.stop()
+
+
+def server_access(call: CommandCall) -> None:
+    """Nobody but the owner has access, so the list is empty."""
+    if call.has("l"):
+        return
+    if not call.args:
+        raise TmuxError("missing user argument")
+    raise TmuxError("server-access is not supported: a server belongs to one user")

@@ -1,0 +1,60 @@
+"""Answering one `tmux` process."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from typing import TYPE_CHECKING
+
+from shimux.client.flags import TmuxFlags
+from shimux.tmux_engine.caller import ScriptCaller
+from shimux.tmux_engine.queue import Queue, QueueState
+from shimux.tmux_lang.errors import TmuxError
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.runtime import Tmux
+    from shimux_core.server import Connection
+
+
+async def serve(tmux: Tmux, connection: Connection) -> int:
+    given = TmuxFlags(connection.hello.argv)
+    flags: dict[str, int | str] = {letter: given.switches.count(letter) for letter in given.switches}
+    flags |= {letter: ",".join(values) if letter == "T" else values[-1] for letter, values in given.values.items()}
+    caller = ScriptCaller(connection, flags)
+    try:
+        if "v" in flags:
+            raise TmuxError("-v is not supported; `shimux server log` shows the server's log")
+        if not tmux.config.started:
+            await tmux.config.start(caller, given.values.get("f", []))
+        if "c" in flags:
+            _become_shell(tmux, connection, str(flags["c"]), "l" in flags)
+            return 0
+        if "D" in flags:
+            await _stand_in_for_server(tmux, connection)
+        if "C" in flags:
+            from shimux.tmux_commands import control
+
+            return await control.serve(tmux.server, connection, flags, given.command)
+        commands = tmux.parse_command_line(given.command)
+    except TmuxError as error:
+        caller.error(error.message)
+        return 1
+    await Queue(tmux, caller).append(commands, QueueState()).finish()
+    return await caller.ended if caller.ended else caller.status
+
+
+def _become_shell(tmux: Tmux, connection: Connection, command: str, login: bool) -> None:
+    shell = tmux.world.session_options.text("default-shell")
+    dash = "-" if login or connection.hello.program.startswith("-") else ""
+    connection.exec_on_exit([shell, "-c", command], name=dash + os.path.basename(shell))
+
+
+async def _stand_in_for_server(tmux: Tmux, connection: Connection) -> None:
+    """For `-D`: this process lasts as long as the server, and ending it ends the server, as a supervisor expects."""
+    tmux.world.server_options.set("exit-empty", False)
+    connection.resume_with(connection.hello.argv)
+    try:
+        await asyncio.Event().wait()
+    finally:
+        if not tmux.server.stopping:
+            tmux.server.stop()

@@ -1,0 +1,133 @@
+"""Making, naming and ending sessions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.tmux_engine import sizes, spawn
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.numbers import parse_in_range
+from shimux.tmux_lang.quoting import visible
+from shimux_core.model import Session, Target, TargetError, targets
+from shimux_core.model.environment import pick_variables
+from shimux_core.model.options import OptionValue
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_engine.queue import Waiting
+
+_LARGEST_ASKED_SIZE = 65535
+
+
+def has_session(call: CommandCall) -> None:
+    """Resolving the target is all there is to do."""
+
+
+def new_session(call: CommandCall) -> Waiting | None:
+    if call.has("t") and (call.args or call.has("n")):
+        raise TmuxError("command or window name given with target")
+    asked_name = call.get("s")
+    name = None if asked_name is None else _clean_name(call.expand(asked_name))
+    peer = _find_peer(call)
+    existing = peer if name is None else call.world.session_named(name)
+    if existing and not existing.ended:
+        if call.has("A"):
+            from shimux.tmux_commands.clients import attach_session_to
+
+            call.after_hook = None
+            return attach_session_to(call, existing, detach_others=call.has("D"), hangup=call.has("X"))
+        if name is not None:
+            raise TmuxError(f"duplicate session: {name}")
+
+    if not call.has("d") and (call.client or call.connection):
+        return _create_and_attach(call, name)
+    _report(call, _create(call, name, peer, None))
+    return None
+
+
+async def _create_and_attach(call: CommandCall, name: str | None) -> None:
+    from shimux.tmux_commands.clients import attach_session_to, size_for_attach
+
+    size = await size_for_attach(call)
+    session = _create(call, name, _find_peer(call), size)
+    await attach_session_to(call, session)
+    call.set_current(Target.of_session(session))
+    _report(call, session)
+
+
+def _report(call: CommandCall, session: Session) -> None:
+    call.hook_target = Target.of_session(session)
+    if call.has("P"):
+        call.print(call.expand(call.template("#{session_name}:"), target=Target.of_session(session)))
+
+
+def _find_peer(call: CommandCall) -> Session | None:
+    try:
+        return targets.resolve(call.world, call.get("t"), "session", call.origin).session
+    except TargetError as error:
+        return error.partial.session if error.partial else None
+
+
+def _create(call: CommandCall, name: str | None, peer: Session | None, client_size: tuple[int, int] | None) -> Session:
+    world = call.world
+    options: dict[str, OptionValue] = {}
+    size = client_size or sizes.parse_size(world.session_options.text("default-size"))
+    if call.has("x") or call.has("y"):
+        own = (call.client.cols, call.client.rows) if call.client else (80, 24)
+        asked = _dimension(call, "x", "width", own[0], size[0]), _dimension(call, "y", "height", own[1], size[1])
+        options["default-size"] = f"{asked[0]}x{asked[1]}"
+        size = client_size or sizes.clamp_size(*asked)
+    patterns = [] if call.has("E") else world.session_options.array("update-environment")
+    variables = pick_variables(call.caller.env, patterns) | spawn.flag_variables(call)
+    cwd = spawn.start_directory(call, None)
+
+    group_name = call.get("t")
+    if group_name is not None:
+        if peer is None and group_name in world.groups:
+            peer = world.groups[group_name].sessions[0]
+        if peer is not None:
+            return world.create_grouped_session(name, peer, cwd=cwd, options=options, variables=variables)
+    program = spawn.new_program(call, None, cwd)
+    window_name = call.get("n")
+    session = world.create_session(
+        name,
+        program,
+        *size,
+        cwd=cwd,
+        window_name=spawn.default_window_name(program) if window_name is None else call.expand(window_name),
+        options=options,
+        variables=variables,
+        group=None if group_name is None else _clean_name(group_name),
+    )
+    if window_name is not None:
+        session.current.window.options.set("automatic-rename", False)
+    return session
+
+
+def _dimension(call: CommandCall, flag: str, what: str, own: int, default: int) -> int:
+    text = call.get(flag)
+    if text is None:
+        return default
+    return own if text == "-" else parse_in_range(text, 1, _LARGEST_ASKED_SIZE, what + " {}")
+
+
+def _clean_name(name: str) -> str:
+    """A name cannot hold what separates the parts of a target."""
+    if not name:
+        raise TmuxError("invalid session: ")
+    return visible(name.replace(":", "_").replace(".", "_"))
+
+
+def rename_session(call: CommandCall) -> None:
+    call.world.rename_session(call.session, _clean_name(call.expand(call.args[0])))
+
+
+def kill_session(call: CommandCall) -> None:
+    world = call.world
+    if call.has("C"):
+        for link in call.session.links:
+            world.alerts.clear_link(link)
+    elif call.has("a"):
+        world.kill_sessions(session for session in world.visible_sessions() if session is not call.session)
+    else:
+        world.kill_session(call.session)

@@ -1,0 +1,62 @@
+"""Attaching a `tmux` process's terminal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.client.flags import TmuxFlags
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tty.features import Features
+from shimux.ui.terminal_client import TerminalClient
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_engine.caller import CommandCaller
+
+
+class TmuxClient(TerminalClient):
+    async def serve(self, caller: CommandCaller) -> None:
+        """Makes the caller this client. Its process ends when the client does."""
+        try:
+            await self.open()
+        except BaseException:
+            self.close()
+            raise
+        self.enquiry.ask()
+        caller.attach(self, self.server.spawn(self._see_off()))
+
+    def state_changed(self) -> None:
+        assert self.session is not None
+        own_flags = TmuxFlags(self.connection.hello.argv).words
+        again = ["attach-session", "-E", "-t", f"${self.session.id}", "-f", ",".join(self.flags)]
+        self.connection.resume_with([*own_flags, *again])
+
+    async def _see_off(self) -> int:
+        ending = await self.stay()
+        if ending.command:
+            self.connection.exec_on_exit(list(ending.command))
+        else:
+            self.connection.out(f"[{ending.reason}]\n".encode(errors="surrogateescape"))
+        if ending.hang_up:
+            self.connection.hang_up_parent()
+        return ending.status
+
+
+async def prepare_client(call: CommandCall) -> TmuxClient:
+    """A client for the calling terminal, with no session yet. Only the first call for a connection has to wait."""
+    connection, flags = call.connection, call.caller.flags
+    if connection is None:
+        raise TmuxError("open terminal failed: not a terminal")
+    env = connection.hello.env
+    try:
+        terminal = connection.terminal or await connection.describe_terminal()
+    except ShimuxError as error:
+        raise TmuxError(f"open terminal failed: {error.message}") from None
+    if env.get("TMUX") and any(
+        pane.terminal.tty == terminal.name and not pane.dead for pane in call.world.panes.values()
+    ):
+        raise TmuxError("sessions should be nested with care, unset $TMUX to force")
+    extra = f"{flags.get('T', '')},{'256' if '2' in flags else ''}"
+    features = Features(await call.server.clients.terminfo.entry(env), env, call.world.server_options, extra)
+    return TmuxClient(call.server, connection, features)

@@ -1,0 +1,183 @@
+"""Windows, and their places in sessions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.tmux_engine import sizes, spawn
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.numbers import parse_in_range
+from shimux.tmux_lang.quoting import visible
+from shimux_core.model import Link, Session, Target, TargetError, pane_layout, targets, window_links
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.call import CommandCall
+
+
+def destination(call: CommandCall) -> targets.Slot:
+    return targets.resolve_slot(call.world, call.get("t"), call.origin)
+
+
+def index_for(call: CommandCall, slot: targets.Slot) -> int | None:
+    """The index that `-t` named, or with `-a` or `-b` one that is freed beside it."""
+    if call.has("a") or call.has("b"):
+        return window_links.make_room(call.world, slot.link or slot.session.current, before=call.has("b"))
+    return slot.index
+
+
+def new_window(call: CommandCall) -> None:
+    world, slot = call.world, destination(call)
+    session = slot.session
+    asked_name = call.get("n")
+    name = None if asked_name is None else call.expand(asked_name, target=Target.of_session(session))
+    by_name = call.has("S") and name is not None and slot.index is None
+    if by_name and (same := _named(session, name, call)):
+        call.after_hook = None
+        if not call.has("d"):
+            window_links.select_window(world, same)
+        return
+
+    index = index_for(call, slot) if slot.link and not by_name else slot.index
+    if index is not None and session.link_at(index) and not call.has("k"):
+        raise TmuxError(f"create window failed: index {index} in use")
+    program = spawn.new_program(call, session, spawn.start_directory(call, session))
+    cols, rows = sizes.size_for_window(call, session)
+    title = spawn.default_window_name(program) if name is None else name
+    link = world.create_window(session, program, cols, rows, name=title, index=index, select=not call.has("d"))
+    spawn.close_on_exit_if_a_persons(call, link.window.active)
+    if name is not None:
+        link.window.options.set("automatic-rename", False)
+    created = Target.of_link(link)
+    call.hook_target = created
+    if session.current is link:
+        call.set_current(created)
+    if call.has("P"):
+        call.print(call.expand(call.template("#{session_name}:#{window_index}.#{pane_index}"), target=created))
+
+
+def _named(session: Session, name: str | None, call: CommandCall) -> Link | None:
+    links = [link for link in session.links if link.window.name == name]
+    if len(links) > 1:
+        raise TmuxError(f"multiple windows named {call.get('n')}")
+    return links[0] if links else None
+
+
+def kill_window(call: CommandCall) -> None:
+    world, session, window = call.world, call.session, call.window
+    if not call.has("a"):
+        world.kill_window(window)
+    elif len(session.links) > 1:
+        for other in dict.fromkeys(link.window for link in session.links if link.window is not window):
+            world.kill_window(other, renumber=False)
+        # Killing a window takes all its links, so a second link to the target takes the target too.
+        if len(session.links) > 1:
+            world.kill_window(window, renumber=False)
+        for other_session in world.visible_sessions():
+            window_links.renumber_if_asked(world, other_session)
+
+
+def unlink_window(call: CommandCall) -> None:
+    group = call.session.group
+    if not call.has("k") and len(call.window.links) == (len(group.sessions) if group else 1):
+        raise TmuxError("window only linked to one session")
+    window_links.unlink(call.world, call.target.link)
+
+
+def link_window(call: CommandCall) -> None:
+    _link(call, move=False)
+
+
+def move_window(call: CommandCall) -> None:
+    world = call.world
+    if call.has("r"):
+        try:
+            window_links.renumber(world, targets.resolve(world, call.get("t"), "session", call.origin).session)
+        except TargetError:
+            # tmux gives up the rest of the line without a word.
+            call.failed = True
+        return
+    _link(call, move=True)
+
+
+def _link(call: CommandCall, move: bool) -> None:
+    world, source, slot = call.world, call.source.link, destination(call)
+    link = window_links.link_window(world, source, slot.session, index_for(call, slot), call.has("k"))
+    if not call.has("d"):
+        window_links.select_window(world, link)
+    if move:
+        window_links.unlink(world, source)
+    if not call.has("s"):
+        window_links.renumber_if_asked(world, source.session, whole_group=False)
+
+
+def swap_window(call: CommandCall) -> None:
+    source, target = call.source.link, call.target.link
+    if window_links.swap_windows(call.world, source, target) and call.has("d"):
+        window_links.select_window(call.world, target)
+        if source.session is not target.session:
+            window_links.select_window(call.world, source)
+
+
+def rename_window(call: CommandCall) -> None:
+    call.world.rename_window(call.window, visible(call.expand(call.args[0])))
+
+
+def select_window(call: CommandCall) -> None:
+    if call.has("n"):
+        next_window(call)
+    elif call.has("p"):
+        previous_window(call)
+    elif call.has("l") or (call.has("T") and call.target.link is call.session.current):
+        last_window(call)
+    else:
+        _go_to(call, call.target.link, "")
+
+
+def next_window(call: CommandCall) -> None:
+    _go_to(call, window_links.adjacent(call.session, 1, call.has("a")), "next")
+
+
+def previous_window(call: CommandCall) -> None:
+    _go_to(call, window_links.adjacent(call.session, -1, call.has("a")), "previous")
+
+
+def last_window(call: CommandCall) -> None:
+    _go_to(call, next(iter(call.session.previous_links), None), "last")
+
+
+def _go_to(call: CommandCall, link: Link | None, which: str) -> None:
+    if link is None:
+        raise TmuxError(f"no {which} window")
+    window_links.select_window(call.world, link)
+    call.set_current(Target.of_link(link))
+    call.after_hook = "after-select-window"
+
+
+def resize_window(call: CommandCall) -> None:
+    window, step = call.window, sizes.adjustment(call)
+    width, height = call.get("x"), call.get("y")
+    cols = window.cols if width is None else parse_in_range(width, 1, pane_layout.MAX_SIZE, "width {}")
+    rows = window.rows if height is None else parse_in_range(height, 1, pane_layout.MAX_SIZE, "height {}")
+    if call.has("L"):
+        cols -= step if step <= cols else 0
+    elif call.has("R"):
+        cols += step
+    elif call.has("U"):
+        rows -= step if step <= rows else 0
+    elif call.has("D"):
+        rows += step
+    if call.has("A") or call.has("a"):
+        cols, rows = sizes.size_for_window(call, call.session, window, "largest" if call.has("A") else "smallest")
+    pane_layout.resize_window(call.world, window, cols, rows, asked=True)
+    window.options.set("window-size", "manual")
+
+
+def respawn_window(call: CommandCall) -> None:
+    world, window = call.world, call.window
+    if not call.has("k") and any(pane.terminal.running for pane in window.panes):
+        raise TmuxError(f"respawn window failed: window {call.session.name}:{call.target.link.index} still active")
+    first, *others = window.panes
+    for pane in others:
+        world.kill_pane(pane)
+    spawn.respawn(call, first)
+    window_links.select_window(world, call.target.link)

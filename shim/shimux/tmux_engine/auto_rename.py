@@ -1,0 +1,91 @@
+"""What tmux does by itself as programs run: it names windows after them, and says when a kept pane's has ended."""
+
+from __future__ import annotations
+
+import asyncio
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from shimux.tmux_lang.quoting import visible
+from shimux_core.model import Event, OptionChange, Pane, Target, Window
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.tmux_engine.pipes import Pipes
+
+_RENAME_INTERVAL = 0.5
+_SETTLING_TIME = 0.05
+"""A shell echoes the end of a command line just before it starts the command."""
+
+_RENAMING_EVENTS = ("window-pane-changed", "pane-died", "pane-respawned", "pane-mode-changed", "pane-title-changed")
+
+
+class Upkeep:
+    def __init__(self, server: Server) -> None:
+        self._server, self._world = server, server.world
+        self._stirred: dict[Window, None] = {}
+        self._renamed_at = asyncio.get_running_loop().time()
+        self._world.events.subscribe(self._notice)
+        self._world.option_changed.subscribe(self._notice_option)
+        self._world.pane_output.subscribe(self._notice_output)
+        if server.store.holds("pipes"):
+            self.pipes.recover()
+
+    @cached_property
+    def pipes(self) -> Pipes:
+        from shimux.tmux_engine.pipes import Pipes
+
+        return Pipes(self._server)
+
+    def is_piped(self, pane: Pane) -> bool:
+        return "pipes" in self.__dict__ and self.pipes.is_open(pane)
+
+    def _notice(self, event: Event) -> None:
+        if event.name == "pane-died" and event.pane:
+            self._announce_death(event.pane)
+        if event.name in _RENAMING_EVENTS and (window := event.window or (event.pane and event.pane.window)):
+            self._rename_soon(window)
+
+    def _notice_option(self, change: OptionChange) -> None:
+        """The caller's next command already sees the new name, as in tmux."""
+        if change.name.startswith("automatic-rename"):
+            windows = [change.owner] if isinstance(change.owner, Window) else list(self._world.windows.values())
+            asyncio.get_running_loop().call_soon(self._rename, windows)
+
+    def _notice_output(self, pane: Pane) -> None:
+        if pane.window not in self._stirred and pane.window.active is pane:
+            self._rename_soon(pane.window)
+
+    def _rename_soon(self, window: Window) -> None:
+        """Asking the system what runs in a pane is slow, so one timer serves all the windows that stirred."""
+        if window.options.get("automatic-rename"):
+            if not self._stirred:
+                loop = asyncio.get_running_loop()
+                loop.call_at(
+                    max(loop.time() + _SETTLING_TIME, self._renamed_at + _RENAME_INTERVAL), self._rename_stirred
+                )
+            self._stirred[window] = None
+
+    def _rename_stirred(self) -> None:
+        windows, self._stirred = list(self._stirred), {}
+        self._renamed_at = asyncio.get_running_loop().time()
+        self._rename(windows)
+
+    def _rename(self, windows: list[Window]) -> None:
+        for window in windows:
+            if window.alive and window.options.flag("automatic-rename"):
+                template = window.options.text("automatic-rename-format")
+                if (name := visible(self._server.tmux.expand(template, Target.of_window(window)))) != window.name:
+                    self._world.rename_window(window, name, automatic=True)
+
+    def _announce_death(self, pane: Pane) -> None:
+        if pane.window.native:
+            return
+        notice = ""
+        if template := pane.options.text("remain-on-exit-format"):
+            from shimux.tty.markup import ansi_line
+
+            line = ansi_line(self._server.tmux.expand(template, Target.of_pane(pane)), pane.cols)
+            # CAN ends any escape sequence that the program left open.
+            notice = f"\x18\x1b[m\x1b[r\x1b[{pane.rows}H\n{line}\x1b[m\r"
+        pane.terminal.inject(f"{notice}\x1b[?25l".encode(errors="surrogateescape"))

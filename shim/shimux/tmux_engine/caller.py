@@ -1,0 +1,105 @@
+"""Whoever commands are run for: where their output goes, and whose directory and environment they use."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Mapping
+from typing import TYPE_CHECKING
+
+from shimux.tmux_lang.numbers import parse_integer
+from shimux_core.model.targets import Target
+
+if TYPE_CHECKING:
+    from shimux.state.client import Client
+    from shimux.tmux_engine.call import CommandCall
+    from shimux_core.model.world import World
+    from shimux_core.server import Connection
+
+
+class CommandCaller:
+    """This base class is nobody, and drops all output."""
+
+    def __init__(self, connection: Connection | None = None, flags: Mapping[str, int | str] | None = None) -> None:
+        self.connection = connection
+        self.flags = flags or {}
+        """tmux's own flags: a count for those like `-C`, the value for those like `-T`."""
+        self.client: Client | None = None
+        """The attached client that this caller is, or has become."""
+        self.newcomer: Client | None = None
+        """A control client that has yet to attach. Until it does, its commands run as a script's."""
+        self.ended: Awaitable[int] | None = None
+        self.status = 0
+        """The exit status so far."""
+
+    @property
+    def cwd(self) -> str | None:
+        return self.connection.hello.cwd if self.connection else None
+
+    @property
+    def env(self) -> Mapping[str, str]:
+        return self.connection.hello.env if self.connection else {}
+
+    def attach(self, client: Client, ended: Awaitable[int]) -> None:
+        """Makes this caller that client. After its commands, its connection stays until `ended` gives a status."""
+        self.client, self.ended = client, ended
+
+    def current(self, world: World) -> Target | None:
+        """What commands without a target mean. From inside a pane that is its session's active pane, as in tmux."""
+        if self.client and (session := self.client.session) and session.alive:
+            return self.client.target
+        name = (self.connection and self.connection.hello.getenv("TMUX_PANE")) or ""
+        if name.startswith("%") and (number := parse_integer(name[1:])) is not None and number in world.panes:
+            return Target.of_session(Target.of_pane(world.panes[number]).session)
+        return None
+
+    def write(self, data: bytes) -> None:
+        """Standard output: whole lines, unless it is a buffer's content."""
+
+    def print(self, line: str) -> None:
+        self.write(line.encode(errors="surrogateescape") + b"\n")
+
+    def error(self, message: str) -> None:
+        self.status = 1
+
+    def command_started(self, call: CommandCall) -> None:
+        pass
+
+    def command_finished(self, call: CommandCall, succeeded: bool) -> None:
+        pass
+
+
+class ScriptCaller(CommandCaller):
+    """A `tmux` process with a command line. Once it has attached, output is shown in its client instead."""
+
+    connection: Connection
+
+    def _shown_by(self) -> CommandCaller | None:
+        return self.client.caller if self.client and self.client.caller is not self else None
+
+    def write(self, data: bytes) -> None:
+        if other := self._shown_by():
+            other.write(data)
+        else:
+            self.connection.out(data)
+
+    def error(self, message: str) -> None:
+        if other := self._shown_by():
+            other.error(message)
+        else:
+            self.status = 1
+            self.connection.err(message.encode(errors="surrogateescape") + b"\n")
+
+
+class HookCaller(CommandCaller):
+    """The hook of an event has no client of its own, and borrows the likeliest one."""
+
+    def __init__(self, client: Client | None) -> None:
+        super().__init__()
+        self.client = client
+
+    def write(self, data: bytes) -> None:
+        if self.client:
+            self.client.caller.write(data)
+
+    def error(self, message: str) -> None:
+        if self.client:
+            self.client.caller.error(message)

@@ -1,0 +1,78 @@
+"""Shell commands that run without a pane: `run-shell`, `if-shell` and `#()`."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import subprocess
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from shimux.tmux_engine.spawn import session_environment
+from shimux.tmux_lang.errors import TmuxError
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.runtime import Tmux
+    from shimux_core.model.entities import Session
+
+_CHUNK = 65536
+_MAX_PAUSE = 0.05
+
+
+class Shell:
+    """Starts `sh -c command` in a session of its own. Await `finish`, which reaps it."""
+
+    def __init__(
+        self,
+        tmux: Tmux,
+        command: str,
+        session: Session | None,
+        cwd: str,
+        errors: bool = False,
+        stdin: int = subprocess.DEVNULL,
+    ) -> None:
+        env = session_environment(tmux.server, session, terminal=not tmux.config.loading)
+        if tmux.config.loading:
+            env.pop("TERM", None)
+        cwd = next(
+            path for path in (cwd, tmux.home(), "/") if path and os.path.isdir(path) and os.access(path, os.X_OK)
+        )
+        try:
+            self._process = subprocess.Popen(
+                ["sh", "-c", command],
+                executable="/bin/sh",
+                bufsize=0,
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT if errors else subprocess.DEVNULL,
+                cwd=cwd,
+                env=env | {"PWD": cwd},
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            raise TmuxError(f"failed to run command: {getattr(error, 'strerror', error)}") from None
+        self.pid = self._process.pid
+        self._running = tmux.shells
+        self._running[self.pid] = command
+
+    async def finish(self, take: Callable[[bytes], Awaitable[None]] | None = None) -> int:
+        """Waits for the end of its output and for its exit. Gives its exit code, or minus its signal."""
+        reader = asyncio.StreamReader()
+        loop = asyncio.get_running_loop()
+        pipe, _ = await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), self._process.stdout)
+        try:
+            while data := await reader.read(_CHUNK):
+                if take:
+                    await take(data)
+            return await self._exit()
+        finally:
+            del self._running[self.pid]
+            pipe.close()
+
+    async def _exit(self) -> int:
+        """The exit all but always comes with the end of the output; only a command that closed it early is polled."""
+        pause = 0.0005
+        while (code := self._process.poll()) is None:
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _MAX_PAUSE)
+        return code

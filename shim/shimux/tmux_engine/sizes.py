@@ -1,0 +1,44 @@
+"""Sizes given as arguments, and the size of a window that nobody has sized."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.tmux_lang.numbers import parse_in_range, parse_integer
+from shimux_core.model import Session, Window
+from shimux_core.model.pane_layout import MAX_SIZE
+
+if TYPE_CHECKING:
+    from shimux.tmux_engine.call import CommandCall
+
+INT_MAX = 2**31 - 1
+
+
+def cells_or_percentage(text: str, whole: int, what: str) -> int:
+    if text.endswith("%"):
+        return whole * parse_in_range(text[:-1], 0, 100, what + " {}") // 100
+    return parse_in_range(text, 0, INT_MAX, what + " {}")
+
+
+def adjustment(call: CommandCall) -> int:
+    return parse_in_range(call.args[0], 1, INT_MAX, "adjustment {}") if call.args else 1
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """The value of `default-size`."""
+    cols, _, rows = text.partition("x")
+    return clamp_size(parse_integer(cols) or 80, parse_integer(rows) or 24)
+
+
+def clamp_size(cols: int, rows: int) -> tuple[int, int]:
+    return max(1, min(cols, MAX_SIZE)), max(1, min(rows, MAX_SIZE))
+
+
+def size_for_window(
+    call: CommandCall, session: Session, window: Window | None = None, rule: str | None = None
+) -> tuple[int, int]:
+    """What the attached clients call for, by `rule` or else by `window-size`; without any, `default-size`."""
+    size = call.server.clients.size_for(session, window, rule) if call.server.has_clients else None
+    if size is None and session.native:
+        return session.current.window.asked_cols, session.current.window.asked_rows
+    return clamp_size(*size) if size else parse_size(session.options.text("default-size"))

@@ -1,0 +1,111 @@
+"""What a format is about, and the limits on expanding it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from time import process_time
+from typing import TYPE_CHECKING, Any
+
+from shimux.tmux_lang import limits
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.format_syntax import too_deep
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.state.buffers import Buffer
+    from shimux.state.client import Client
+    from shimux.tmux_engine.caller import CommandCaller
+    from shimux.tmux_engine.runtime import Tmux
+    from shimux_core.model import Link, Pane, Session, Target, Window, World
+
+Value = str | int | bool | None
+"""What a variable may give. None means that it does not apply."""
+
+
+def is_true(text: str | None) -> bool:
+    return bool(text) and text != "0"
+
+
+class FormatContext:
+    tmux: Tmux
+    server: Server
+    world: World
+    client: Client | None
+    loop_last: bool
+
+    def __init__(
+        self,
+        tmux: Tmux,
+        target: Target | None = None,
+        client: Client | None = None,
+        mouse: Any = None,
+        extra: Mapping[str, Value] | None = None,
+        time: bool = False,
+    ) -> None:
+        self.tmux, self.server, self.world = tmux, tmux.server, tmux.world
+        self.client, self.mouse = client, mouse
+        self.extra = {} if extra is None else extra
+        self.time = time
+        """strftime's conversions are expanded too."""
+        self.jobs = True
+        """`#()` is allowed."""
+        self.buffer: Buffer | None = None
+        """If None, the buffer variables describe the top buffer."""
+        self.caller: CommandCaller | None = None
+        self.loop_last = False
+        self.depth = self._steps = self._size = 0
+        self._patterns_since: float | None = None
+        if target is None and client and client.session:
+            self.focus(client.target, "")
+        else:
+            self.focus(target)
+
+    def focus(self, target: Target | None, kind: str = "pane") -> FormatContext:
+        """`kind` is what the format describes, for `session_format`, `window_format` and `pane_format`."""
+        self.target = target
+        self.kind = kind if target else ""
+        self.link: Link | None = target.link if target else None
+        self.pane: Pane | None = target.pane if target else None
+        self.window: Window | None = target.link.window if target else None
+        self.session: Session | None = target.link.session if target else None
+        return self
+
+    def expand(self, template: str) -> str:
+        """Raises TmuxError if the format goes over a limit."""
+        from shimux.tmux_formats.compiler import compile_format
+
+        if not self.depth:
+            self._steps = self._size = 0
+            self._patterns_since = None
+        if self.depth >= limits.FORMAT_DEPTH:
+            raise too_deep()
+        self.depth += 1
+        try:
+            if "#" not in template and not self.time:
+                return template if self.depth == 1 else self.spend(template)
+            return self.spend(compile_format(template)(self))
+        except RecursionError:
+            raise too_deep() from None
+        finally:
+            self.depth -= 1
+
+    def spend(self, text: str, times: int = 1) -> str:
+        """Counts one step that is about to produce the text that many times over."""
+        self._steps += 1
+        if self._steps > limits.FORMAT_STEPS:
+            raise TmuxError(f"format takes too many steps (limit {limits.FORMAT_STEPS})")
+        self.handle(len(text) * times)
+        return text
+
+    def handle(self, characters: int) -> None:
+        """Counts text that is about to be copied or read through."""
+        self._size += characters
+        if self._size > limits.FORMAT_SIZE:
+            raise TmuxError(f"format too long (limit {limits.FORMAT_SIZE} characters)")
+
+    def before_pattern(self) -> None:
+        """Many patterns that each stay under their own limit could still stall the server."""
+        now = process_time()
+        self._patterns_since = self._patterns_since or now
+        if now - self._patterns_since > limits.ALL_PATTERNS_SECONDS:
+            raise TmuxError(f"format's patterns too slow (limit {limits.ALL_PATTERNS_SECONDS} s)")

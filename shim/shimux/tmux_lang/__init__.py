@@ -1,0 +1,1 @@
+"""tmux's language: commands, options, styles and the syntax of formats. No I/O."""

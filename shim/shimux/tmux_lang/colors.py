@@ -1,0 +1,64 @@
+"""tmux's names for colours."""
+
+from functools import cache, lru_cache
+
+from shimux_core.screen.protocol import Color, Rgb
+
+_BASIC = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+_NAMES = (*_BASIC, *(f"bright{name}" for name in _BASIC))
+_NUMBERS = {str(index if index < 8 else index + 82): name for index, name in enumerate(_NAMES)}
+CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
+
+
+@lru_cache(maxsize=512)
+def color_name(text: str) -> str | None:
+    """The name that `show-options` prints for a colour; None if the text is not one."""
+    text = text.lower()
+    if text in _NAMES or text in ("default", "terminal"):
+        return text
+    if text in _NUMBERS:
+        return _NUMBERS[text]
+    if text.startswith("#"):
+        return text if len(text) == 7 and not text[1:].strip("0123456789abcdef") else None
+    if text.startswith(("colour", "color")):
+        digits = text.removeprefix("colour") if text.startswith("colour") else text.removeprefix("color")
+        known = digits.isascii() and digits.isdigit() and len(digits) < 10 and int(digits) < 256
+        return f"colour{int(digits)}" if known else None
+    return _x11_colors().get(text.replace(" ", ""))
+
+
+def color_value(text: str) -> Color:
+    """None for the terminal's own colour, and for what is not a colour."""
+    name = color_name(text) or "default"
+    if name.startswith("#"):
+        red, green, blue = bytes.fromhex(name[1:])
+        return (red, green, blue)
+    if name.startswith("colour"):
+        return int(name.removeprefix("colour"))
+    return _NAMES.index(name) if name in _NAMES else None
+
+
+def color_hex(text: str) -> str | None:
+    """Six hexadecimal digits; None if the colour is the terminal's own or is not one."""
+    value = color_value(text)
+    return None if value is None else bytes(rgb_of(value)).hex()
+
+
+def rgb_of(color: int | Rgb) -> Rgb:
+    if isinstance(color, tuple):
+        return color
+    if color >= 232:
+        grey = 8 + 10 * (color - 232)
+        return (grey, grey, grey)
+    if color >= 16:
+        return (CUBE_LEVELS[(color - 16) // 36], CUBE_LEVELS[(color - 16) // 6 % 6], CUBE_LEVELS[(color - 16) % 6])
+    if color in (7, 8):
+        return (192, 192, 192) if color == 7 else (128, 128, 128)
+    level = 128 if color < 8 else 255
+    return (level * (color & 1), level * (color >> 1 & 1), level * (color >> 2 & 1))
+
+
+@cache
+def _x11_colors() -> dict[str, str]:
+    with open(__file__.removesuffix("colors.py") + "x11_colors.txt", encoding="ascii") as file:
+        return {name: f"#{digits}" for name, digits in (line.split() for line in file if not line.startswith("#"))}

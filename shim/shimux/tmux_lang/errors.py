@@ -1,0 +1,10 @@
+"""Failures in tmux's words."""
+
+from shimux_core.base.errors import ShimuxError
+
+
+class TmuxError(ShimuxError):
+    """A command failed. Scripts match on the message, so it is spelled as tmux spells it."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("tmux", message)

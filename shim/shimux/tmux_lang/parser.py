@@ -1,0 +1,223 @@
+"""tmux's configuration language: files, the command prompt, and commands given as one string.
+
+There are two passes. The first checks the syntax, decides each `%if` and makes the assignments; the second builds the
+commands of the branches taken. So a syntax error anywhere is reported before an unknown command, and a branch that is
+not taken may hold commands of another version of tmux.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from shimux.tmux_lang import limits
+from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.lexer import Kind, Lexer, ParseError, Token
+from shimux.tmux_lang.syntax import Commands, Statement, Word, build_statements
+
+
+class Surroundings(Protocol):
+    """What parsing reads and changes outside the text."""
+
+    def variable(self, name: str) -> str: ...
+
+    def assign(self, name: str, value: str, hidden: bool) -> None: ...
+
+    def home(self, user: str) -> str | None:
+        """For `~user`, or for `~` if `user` is empty."""
+
+    def condition(self, template: str) -> bool: ...
+
+    def alias(self, name: str) -> Commands | None: ...
+
+
+class _Bare:
+    """For text that this program wrote: it has no variables, conditions or aliases left in it."""
+
+    def variable(self, name: str) -> str:
+        return ""
+
+    def assign(self, name: str, value: str, hidden: bool) -> None:
+        pass
+
+    def home(self, user: str) -> str | None:
+        return None
+
+    def condition(self, template: str) -> bool:
+        return False
+
+    def alias(self, name: str) -> Commands | None:
+        return None
+
+
+class _Draft(NamedTuple):
+    words: "list[str | list[_Draft]]"
+    line: int
+
+
+def parse(
+    source: str,
+    surroundings: Surroundings,
+    *,
+    file: str | None = None,
+    line: int | None = None,
+    one_group: bool = False,
+    echo: Callable[[str], None] | None = None,
+) -> Commands:
+    """Raises TmuxError, naming the line if `file` is given. `line` is where text that is part of a file begins."""
+    offset = (line or 1) - 1
+    try:
+        drafts = _Reader(source, surroundings).read()
+        commands = _Builder(surroundings, file, offset, echo).build(drafts)
+    except ParseError as error:
+        raise TmuxError(f"{file}:{error.line + offset}: {error.message}" if file else error.message) from None
+    return Commands([list(commands)]) if one_group else commands
+
+
+@lru_cache(maxsize=512)
+def parse_stored(source: str) -> Commands:
+    """The inverse of `Commands.source`."""
+    return parse(source, _Bare())
+
+
+_WORDS = (Kind.WORD, Kind.ASSIGNMENT)
+_BRANCH_ENDS = ("%elif", "%else", "%endif")
+
+
+class _Reader:
+    def __init__(self, source: str, surroundings: Surroundings) -> None:
+        self._surroundings = surroundings
+        self._lexer = Lexer(source, surroundings.variable, surroundings.home)
+        self._token = self._lexer.next()
+        self._taken = True
+        self._depth = self._commands = 0
+
+    def read(self) -> list[_Draft]:
+        drafts = self._lines()
+        self._expect(Kind.END)
+        return drafts
+
+    def _advance(self) -> Token:
+        token, self._token = self._token, self._lexer.next()
+        return token
+
+    def _expect(self, *kinds: Kind) -> Token:
+        if self._token.kind not in kinds:
+            raise ParseError("syntax error", self._token.line)
+        return self._advance()
+
+    def _at_directive(self, *names: str) -> bool:
+        return self._token.kind is Kind.DIRECTIVE and self._token.text in names
+
+    def _nest(self, by: int) -> None:
+        self._depth += by
+        if self._depth > limits.NESTED_BLOCKS:
+            raise ParseError(f"too many nested blocks (limit {limits.NESTED_BLOCKS})", self._token.line)
+
+    def _lines(self) -> list[_Draft]:
+        drafts: list[_Draft] = []
+        while self._token.kind not in (Kind.END, Kind.CLOSE) and not self._at_directive(*_BRANCH_ENDS):
+            if self._at_directive("%hidden"):
+                self._advance()
+                self._assign(self._expect(Kind.ASSIGNMENT), hidden=True)
+            elif self._token.kind is not Kind.NEWLINE:
+                drafts += self._sequence()
+            if self._token.kind not in (Kind.END, Kind.CLOSE):
+                self._expect(Kind.NEWLINE)
+        return drafts
+
+    def _sequence(self) -> list[_Draft]:
+        drafts = self._command()
+        while self._token.kind is Kind.SEMICOLON:
+            self._advance()
+            if self._token.kind in _WORDS or self._at_directive("%if"):
+                drafts += self._command()
+        return drafts
+
+    def _command(self) -> list[_Draft]:
+        if self._at_directive("%if"):
+            return self._conditional()
+        if (first := self._token).kind is Kind.ASSIGNMENT:
+            self._advance()
+            self._assign(first, hidden=False)
+            if self._token.kind is not Kind.WORD:
+                return []
+        self._commands += 1
+        if self._commands > limits.INSERTED_COMMANDS:
+            raise ParseError(f"too many commands (limit {limits.INSERTED_COMMANDS})", self._token.line)
+        words: list[str | list[_Draft]] = [self._expect(Kind.WORD).text]
+        while self._token.kind in (*_WORDS, Kind.OPEN):
+            token = self._advance()
+            words.append(self._block() if token.kind is Kind.OPEN else token.text)
+        return [_Draft(words, self._token.line)]
+
+    def _block(self) -> list[_Draft]:
+        self._nest(1)
+        drafts = self._lines()
+        self._expect(Kind.CLOSE)
+        self._nest(-1)
+        return drafts
+
+    def _assign(self, token: Token, hidden: bool) -> None:
+        if self._taken:
+            name, _, value = token.text.partition("=")
+            self._surroundings.assign(name, value, hidden)
+
+    def _conditional(self) -> list[_Draft]:
+        self._nest(1)
+        outer = undecided = self._taken
+        chosen: list[_Draft] = []
+        on_one_line = None
+        directive = self._advance().text
+        while directive != "%endif":
+            self._taken = undecided
+            if directive != "%else":
+                template = self._expect(Kind.FORMAT, *_WORDS).text
+                self._taken = undecided and self._surroundings.condition(template)
+            if on_one_line is None:
+                on_one_line = self._token.kind is not Kind.NEWLINE
+            if not on_one_line:
+                self._expect(Kind.NEWLINE)
+            drafts = self._sequence() if on_one_line else self._lines()
+            if self._taken:
+                chosen, undecided = drafts, False
+            if not self._at_directive(*(["%endif"] if directive == "%else" else _BRANCH_ENDS)):
+                raise ParseError("syntax error", self._token.line)
+            directive = self._advance().text
+        self._taken = outer
+        self._nest(-1)
+        return chosen
+
+
+class _Builder:
+    def __init__(
+        self, surroundings: Surroundings, file: str | None, offset: int, echo: Callable[[str], None] | None
+    ) -> None:
+        self._alias, self._file, self._offset, self._echo = surroundings.alias, file, offset, echo
+        # As in tmux, a command that holds braces is reported at the line of the last command inside them.
+        self._line = 0
+        self._count = 0
+
+    def build(self, drafts: list[_Draft]) -> Commands:
+        groups: list[list[Statement]] = []
+        group_line = None
+        for draft in drafts:
+            if draft.line != group_line:
+                self._show(groups)
+                groups.append([])
+            group_line = self._line = draft.line
+            words: list[Word] = [word if isinstance(word, str) else self.build(word) for word in draft.words]
+            try:
+                statements = build_statements(words, self._alias, self._file, self._line + self._offset)
+            except TmuxError as error:
+                raise ParseError(error.message, self._line) from None
+            groups[-1] += statements
+            # An alias can stand for many commands.
+            self._count += len(statements)
+            if self._count > limits.INSERTED_COMMANDS:
+                raise ParseError(f"too many commands (limit {limits.INSERTED_COMMANDS})", self._line)
+        self._show(groups)
+        return Commands(groups)
+
+    def _show(self, groups: list[list[Statement]]) -> None:
+        if self._echo and groups:
+            self._echo(f"{self._file}:{self._line + self._offset}: {Commands(groups[-1:])}")

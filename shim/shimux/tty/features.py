@@ -1,0 +1,141 @@
+"""What a client's terminal can do.
+
+Every terminal is taken to understand ANSI cursor movement and to pass over modes that it does not know. Its terminfo
+entry, its environment, its own word and tmux's options say the rest.
+"""
+
+import asyncio
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fnmatch import fnmatchcase
+
+from shimux_core.base.errors import ShimuxError
+from shimux_core.model.options import Options
+
+ORDER = (
+    "256 bpaste ccolour clipboard hyperlinks cstyle extkeys focus ignorefkeys margins mouse osc7 overline rectfill RGB "
+    "sixel strikethrough sync title usstyle"
+)
+"""Every feature, as `#{client_termfeatures}` lists them."""
+
+_BY_CAPABILITY = {
+    "RGB": "RGB 256",
+    "Tc": "RGB 256",
+    "setrgbf": "RGB 256",
+    "XT": "bpaste focus title",
+    "Ms": "clipboard",
+    "Cs": "ccolour",
+    "Ss": "cstyle",
+    "Hls": "hyperlinks",
+    "Eneks": "extkeys",
+    "Smol": "overline",
+    "Smulx": "usstyle",
+    "smxx": "strikethrough",
+    "Sync": "sync",
+    "Swd": "osc7",
+    "tsl": "title",
+    "smcup": "alternate",
+}
+_MODERN = "256 RGB bpaste clipboard mouse strikethrough title cstyle focus"
+_BY_MAKE = {
+    "tmux": "ccolour hyperlinks overline usstyle",
+    "XTerm": "ccolour extkeys",
+    "iTerm2": "extkeys hyperlinks osc7 sync usstyle",
+    "mintty": "ccolour extkeys overline usstyle",
+    "foot": "ccolour extkeys hyperlinks sync usstyle",
+    "kitty": "ccolour hyperlinks sync usstyle",
+    "ghostty": "ccolour extkeys hyperlinks overline sync usstyle",
+    "WezTerm": "ccolour extkeys hyperlinks overline sync usstyle",
+}
+_ASSUMED = {"clear": "", "smcup": "", "colors": "256", "XT": ""}
+"""For a terminal that this machine has no entry for, as is common over ssh."""
+_LOOKUP_SECONDS = 2.0
+
+
+class Terminfo:
+    def __init__(self) -> None:
+        self._entries: dict[tuple[str | None, ...], dict[str, str]] = {}
+
+    async def entry(self, env: Mapping[str, str]) -> Mapping[str, str]:
+        """The capabilities of a client's TERM. Only the first time does this have to wait."""
+        key = tuple(env.get(name) for name in ("TERM", "TERMINFO", "TERMINFO_DIRS"))
+        if key not in self._entries:
+            self._entries[key] = await _read_terminfo(env)
+        return self._entries[key]
+
+
+async def _read_terminfo(env: Mapping[str, str]) -> dict[str, str]:
+    """Through infocmp, since the curses module can read only one entry in a process's life."""
+    listing = b""
+    with suppress(OSError, ValueError, TimeoutError):
+        process = await asyncio.create_subprocess_exec(
+            *("infocmp", "-x", "-1", "--", env.get("TERM", "")),
+            env=dict(env),
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,
+        )
+        try:
+            listing, _ = await asyncio.wait_for(process.communicate(), _LOOKUP_SECONDS)
+        finally:
+            if process.returncode is None:
+                process.kill()
+    return dict(re.findall(r"(?m)^\t(\w+)(?:[#=](.*))?,$", listing.decode("latin-1"))) or dict(_ASSUMED)
+
+
+class Features:
+    def __init__(self, terminfo: Mapping[str, str], env: Mapping[str, str], options: Options, extra: str = "") -> None:
+        """`extra` names more features, separated by commas."""
+        self.term = env.get("TERM", "")
+        self.make = ""
+        """What the terminal said it is."""
+        self.capabilities = dict(terminfo)
+        self._removed: set[str] = set()
+        for setting in self._matching(options.array("terminal-overrides")):
+            name, _, value = setting.partition("=")
+            if name.endswith("@"):
+                self.capabilities.pop(name[:-1], None)
+                self._removed.update(_BY_CAPABILITY.get(name[:-1], "").split()[:1])
+            else:
+                self.capabilities[name] = value
+        if "clear" not in self.capabilities:
+            raise ShimuxError("no_terminal", "open terminal failed: terminal does not support clear")
+        self._names: set[str] = set()
+        self.add(" ".join(features for name, features in _BY_CAPABILITY.items() if name in self.capabilities))
+        self.add(" ".join([*self._matching(options.array("terminal-features")), *extra.split(",")]))
+        if env.get("COLORTERM", "").lower() in ("truecolor", "24bit"):
+            self.add("RGB 256")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
+
+    def add(self, names: str) -> None:
+        known = {name.lower(): name for name in [*ORDER.split(), "alternate"]}
+        self._names |= {known[name] for name in names.lower().split() if name in known} - self._removed
+
+    def learn_make(self, make: str) -> None:
+        self.make = make
+        for name, features in _BY_MAKE.items():
+            if make.startswith(name):
+                self.add(f"{_MODERN} {features}")
+
+    @property
+    def colors(self) -> int:
+        if "RGB" in self:
+            return 1 << 24
+        if "256" in self:
+            return 256
+        try:
+            return min(256, int(self.capabilities.get("colors", "0"), 0))
+        except ValueError:
+            return 8
+
+    @property
+    def listed(self) -> str:
+        return ",".join(name for name in ORDER.split() if name in self)
+
+    def _matching(self, entries: Iterable[str]) -> list[str]:
+        """The settings of the entries whose pattern fits. Two colons stand for one."""
+        split = (re.findall(r"(?:[^:]|::)+", entry) for entry in entries)
+        return [field for fields in split if fields and fnmatchcase(self.term, fields[0]) for field in fields[1:]]

@@ -1,0 +1,69 @@
+"""Writing styled text for one terminal, with the colours and attributes that it lacks replaced by the nearest."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from shimux.tmux_lang.colors import CUBE_LEVELS, rgb_of
+from shimux.tty.features import Features
+from shimux.tty.lines import columns
+from shimux_core.screen.protocol import PLAIN, Attr, Color, Rgb, Run, Style
+from shimux_core.screen.sgr import ANY_UNDERLINE, END_LINK, RESET, link_sequence, sgr
+
+
+def reduce_color(color: Color, colors: int) -> Color:
+    if color is None or colors < 8:
+        return None
+    if colors > 256 or (isinstance(color, int) and color < (256 if colors == 256 else 16)):
+        return color
+    rgb = rgb_of(color)
+    if colors < 256:
+        return _nearest(rgb, range(16))
+    red, green, blue = (min(range(6), key=lambda step: abs(CUBE_LEVELS[step] - part)) for part in rgb)
+    grey = 232 + max(0, min(23, (sum(rgb) // 3 - 3) // 10))
+    return _nearest(rgb, (16 + 36 * red + 6 * green + blue, grey))
+
+
+def _nearest(rgb: Rgb, indexes: Iterable[int]) -> int:
+    return min(indexes, key=lambda index: sum((a - b) ** 2 for a, b in zip(rgb, rgb_of(index), strict=True)))
+
+
+@lru_cache(maxsize=4096)
+def _sequence(style: Style, colors: int, underline_styles: bool) -> str:
+    fg, bg = reduce_color(style.fg, colors), reduce_color(style.bg, colors)
+    attrs, underline = style.attrs, reduce_color(style.underline_color, colors)
+    if not underline_styles:
+        attrs, underline = attrs & ~ANY_UNDERLINE | (Attr.UNDERLINE if attrs & ANY_UNDERLINE else Attr.NONE), None
+    if colors < 16:
+        # Bold is how a terminal with eight colours shows the bright ones.
+        attrs |= Attr.BOLD if isinstance(fg, int) and fg >= 8 else Attr.NONE
+        fg, bg = (color % 8 if isinstance(color, int) else None for color in (fg, bg))
+    return sgr(Style(fg, bg, attrs, underline))
+
+
+class SgrWriter:
+    def __init__(self, features: Features) -> None:
+        self._features = features
+
+    def write(self, runs: Iterable[Run], x: int | None = None) -> str:
+        """Begins and ends in the plain style.
+
+        Given the column that it starts in, it puts the cursor right after characters whose width terminals disagree
+        on, so that one of them cannot shift what follows.
+        """
+        features = self._features
+        colors, underline_styles, links = features.colors, "usstyle" in features, "hyperlinks" in features
+        parts = []
+        current, link, adrift = PLAIN, "", False
+        for text, style in runs:
+            if adrift and x is not None:
+                parts.append(f"\x1b[{x + 1}G")
+            if style != current:
+                parts.append(_sequence(style, colors, underline_styles))
+                current = style
+                if links and style.link != link:
+                    parts.append(link_sequence(link := style.link))
+            parts.append(text)
+            if x is not None:
+                x += (width := columns(text))
+                adrift = width != len(text) or not (text.isascii() or text[-1] < "\u2600")
+        return "".join(parts) + (END_LINK if link else "") + (RESET if current != PLAIN else "")

@@ -1,0 +1,1 @@
+"""Composing an attached client's frame."""

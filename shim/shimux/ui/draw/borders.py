@@ -1,0 +1,180 @@
+"""All of a window that is not a pane's content: borders, their status lines, scrollbars, and the space around it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from shimux.tty import markup
+from shimux.tty.lines import Line, blank, columns, cut, splice
+from shimux.ui.draw.option_styles import style_option
+from shimux.ui.draw.scrollbar import scrollbar_of
+from shimux_core.model import Axis, Pane, Target
+from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
+
+if TYPE_CHECKING:
+    from shimux.state.client import Client
+
+# By the neighbours that are borders too: left 8, right 4, above 2, below 1.
+_GLYPHS = {
+    "single": "·│││─┌└├─┐┘┤─┬┴┼",
+    "double": "·║║║═╔╚╠═╗╝╣═╦╩╬",
+    "heavy": "·┃┃┃━┏┗┣━┓┛┫━┳┻╋",
+    "simple": ".|||-+++-+++-+++",
+    "spaces": " " * 16,
+}
+
+
+class _Frame(NamedTuple):
+    """The border around one pane and its scrollbar. The sides are inclusive, and -1 beyond the window's edge."""
+
+    pane: Pane
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def cells(self) -> list[tuple[int, int]]:
+        across = [(x, y) for y in (self.top, self.bottom) for x in range(self.left, self.right + 1)]
+        return across + [(x, y) for x in (self.left, self.right) for y in range(self.top + 1, self.bottom)]
+
+
+def _frame_of(pane: Pane) -> _Frame:
+    left, right = pane.x, pane.x + pane.cols
+    if bar := scrollbar_of(pane):
+        left, right = min(left, bar.x), max(right, bar.x + bar.width)
+    return _Frame(pane, left - 1, pane.y - 1, right, pane.y + pane.rows)
+
+
+def draw_borders(client: Client, cols: int, rows: int) -> list[Line]:
+    """That many rows and columns, counted from the window's corner. Where panes are, they hold filler."""
+    return _Borders(client).draw(cols, rows)
+
+
+class _Borders:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._link, self._active = client.target
+        self._window = window = self._link.window
+        self._frames = [_frame_of(pane) for pane in window.panes if pane.visible]
+        self._status = window.options.text("pane-border-status")
+        self._kind = window.options.text("pane-border-lines")
+        self._indicators = window.options.text("pane-border-indicators")
+        self._styles: dict[tuple[Pane, bool], Style] = {}
+        self._owners: dict[tuple[int, int], list[Pane]] = {}
+        """The panes that each border cell touches, the active one first."""
+        first = self._window.panes.index(window.active)
+        for frame in sorted(
+            self._frames, key=lambda frame: (window.panes.index(frame.pane) - first) % len(window.panes)
+        ):
+            for cell in frame.cells():
+                self._owners.setdefault(cell, []).append(frame.pane)
+
+    def draw(self, cols: int, rows: int) -> list[Line]:
+        marks: list[dict[int, Run]] = [{} for _ in range(rows)]
+        for x, y in self._owners:
+            if 0 <= x < cols and 0 <= y < rows and not self._is_open_end(x, y):
+                marks[y][x] = self._border_cell(x, y)
+        if self._indicators in ("arrows", "both"):
+            self._add_arrows(marks)
+        fill = self._window.options.text("fill-character")
+        if columns(fill) != 1 or not fill.isprintable():
+            fill = _GLYPHS.get(self._kind, _GLYPHS["single"])[0]
+        lines = [_join(row, cols, fill) for row in marks]
+        for frame in self._frames if self._status != "off" else ():
+            y = frame.top if self._status == "top" else frame.bottom
+            if 0 <= y < rows:
+                lines[y] = self._add_status(lines[y], frame)
+        return lines
+
+    def _is_open_end(self, x: int, y: int) -> bool:
+        """Status lines at the bottom of panes are the window's lower border too."""
+        return self._status == "bottom" and y >= self._window.rows
+
+    def _joins(self, x: int, y: int) -> bool:
+        if x < 0 or y < 0:
+            return x < 0 or self._status != "top"
+        return (x, y) in self._owners and not self._is_open_end(x, y)
+
+    def _border_cell(self, x: int, y: int) -> Run:
+        owners = self._owners[x, y]
+        outer = x >= self._window.cols or y >= self._window.rows
+        if self._kind == "number":
+            glyph = "*" if outer else str(owners[0].index % 10)
+        else:
+            joins = self._joins(x - 1, y) << 3 | self._joins(x + 1, y) << 2
+            glyph = _GLYPHS[self._kind][joins | self._joins(x, y - 1) << 1 | self._joins(x, y + 1)]
+        if outer:
+            return Run(glyph)
+        style = self._style(owners[0], self._claims(self._active, x, y))
+        marked = self._client.world.marked
+        if marked and marked.link is self._link and self._claims(marked.pane, x, y):
+            style = style._replace(attrs=style.attrs ^ Attr.REVERSE)
+        return Run(glyph, style)
+
+    def _claims(self, pane: Pane, x: int, y: int) -> bool:
+        """Of two panes, each has half of the border between them, or it would not show which is active."""
+        owners = self._owners[x, y]
+        halved = len(self._frames) == len(owners) == 2
+        if pane not in owners or not halved or self._indicators not in ("colour", "both"):
+            return pane in owners
+        if self._window.layout.axis is Axis.HORIZONTAL:
+            return y >= pane.y + pane.rows or (y <= pane.rows // 2) == (pane.x < x)
+        return self._status != "off" or (x <= pane.cols // 2) == (pane.y < y)
+
+    def _style(self, pane: Pane, active: bool) -> Style:
+        if (pane, active) not in self._styles:
+            name = "pane-active-border-style" if active else "pane-border-style"
+            self._styles[pane, active] = style_option(self._client.server, name, Target(self._link, pane), self._client)
+        return self._styles[pane, active]
+
+    def _add_arrows(self, marks: list[dict[int, Run]]) -> None:
+        pane, left, top, right, bottom = _frame_of(self._active)
+        for x, y, arrow in (
+            (pane.x + 1, top, "↓"),
+            (pane.x + 1, bottom, "↑"),
+            (left, pane.y + 1, "→"),
+            (right, pane.y + 1, "←"),
+        ):
+            if 0 <= y < len(marks) and x in marks[y]:
+                marks[y][x] = Run(arrow, marks[y][x].style)
+
+    def _add_status(self, line: Line, frame: _Frame) -> Line:
+        pane, client = frame.pane, self._client
+        style = self._style(pane, pane is self._active)
+        x, width = pane.x + 2, frame.right - frame.left - 3
+        if width < 2:
+            return line
+        text = client.server.tmux.expand(
+            pane.options.text("pane-border-format"), Target(self._link, pane), client, time=True
+        )
+        under = tuple(Run(run.text, style) for run in cut(line, x, x + width))
+        return splice(line, x, markup.draw(text, width, style, under).line)
+
+
+def _join(marks: dict[int, Run], cols: int, fill: str) -> Line:
+    runs: list[Run] = []
+    end = 0
+    for x in sorted(marks):
+        if x > end:
+            runs.append(Run(fill * (x - end)))
+        if runs and x == end and runs[-1].style == marks[x].style:
+            runs[-1] = Run(runs[-1].text + marks[x].text, marks[x].style)
+        else:
+            runs.append(marks[x])
+        end = x + 1
+    return (*runs, Run(fill * (cols - end))) if end < cols else tuple(runs)
+
+
+def draw_scrollbar(client: Client, pane: Pane) -> tuple[int, list[Line]] | None:
+    """Its column in the window, and its rows with their padding."""
+    if (bar := scrollbar_of(pane)) is None:
+        return None
+    trough = style_option(client.server, "pane-scrollbars-style", Target(client.target.link, pane), client)
+    slider = Style(trough.bg, trough.fg)
+    on_left, padding = bar.x < pane.x, blank(bar.padding, PLAIN)
+    cells = [blank(bar.width, slider if 0 <= y - bar.slider_y < bar.slider_rows else trough) for y in range(pane.rows)]
+    return (
+        (bar.x, [row + padding for row in cells])
+        if on_left
+        else (bar.x - bar.padding, [padding + row for row in cells])
+    )

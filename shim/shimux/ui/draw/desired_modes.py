@@ -1,0 +1,75 @@
+"""The modes that a client's terminal should be in for what it shows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.tmux_lang.options.table import OPTIONS
+from shimux.tmux_lang.styles import color_hex
+from shimux.tty.lines import printable
+from shimux.tty.modes import Switches
+from shimux_core.screen.protocol import Modes
+
+if TYPE_CHECKING:
+    from shimux.ui.terminal_client import TerminalClient
+
+
+def wanted_switches(client: TerminalClient, title: str | None) -> Switches:
+    """Pastes are always bracketed, so that no pasted text is taken for a binding."""
+    features, options, pane = client.features, client.world.server_options, client.active_pane
+    screen = pane.terminal.screen
+    if client.prompt:
+        style, color = client.options.text("prompt-cursor-style"), client.options.text("prompt-cursor-colour")
+    else:
+        style, color = pane.options.text("cursor-style"), pane.options.text("cursor-colour")
+    if screen.colors.cursor and not client.prompt:
+        color = "#" + bytes(screen.colors.cursor).hex()
+    chosen = 0 if client.prompt or pane.modes else screen.cursor.style
+    shape = chosen or (style != "default" and OPTIONS["cursor-style"].choices.split().index(style))
+    return Switches(
+        alternate_screen="alternate" in features,
+        drawn_over="alternate" not in features,
+        application_cursor=True,
+        application_keypad=True,
+        bracketed_paste=True,
+        focus_events=options.flag("focus-events"),
+        theme_events=True,
+        mouse_tracking=_mouse_tracking(client),
+        extended_keys=options.text("extended-keys") != "off" and "extkeys" in features,
+        cursor_style=int(shape) if "cstyle" in features else 0,
+        cursor_color=(color_hex(color) or "") if "ccolour" in features else "",
+        title=printable(title) if title is not None and "title" in features else None,
+        directory=printable(screen.working_directory) if "osc7" in features else "",
+    )
+
+
+def native_switches(client: TerminalClient, alternate_screen: bool) -> Switches:
+    """As the program itself would have set them."""
+    pane = client.active_pane
+    screen = pane.terminal.screen
+    modes = Modes() if client.read_only else screen.modes
+    wanted = wanted_switches(client, screen.title)
+    return wanted._replace(
+        alternate_screen=alternate_screen and wanted.alternate_screen,
+        drawn_over=alternate_screen and wanted.drawn_over,
+        application_cursor=modes.application_cursor,
+        application_keypad=modes.application_keypad,
+        focus_events=modes.focus_events,
+        theme_events=False,
+        mouse_tracking=wanted.mouse_tracking if alternate_screen and not client.read_only else 0,
+        extended_keys=bool(modes.modify_other_keys),
+        kitty_keyboard=bool(modes.kitty_keyboard),
+    )
+
+
+def _mouse_tracking(client: TerminalClient) -> int:
+    """With the `mouse` option it is on for bindings; without, as the active program asks."""
+    active = client.active_pane
+    if client.overlay:
+        asked = client.overlay.modes.mouse_tracking
+    elif client.options.flag("mouse"):
+        panes = (pane for pane in active.window.panes if pane.visible and not pane.modes)
+        asked = max((pane.terminal.screen.modes.mouse_tracking for pane in panes), default=0)
+    else:
+        asked = 0 if active.modes else active.terminal.screen.modes.mouse_tracking
+    return max(asked, 1002) if client.options.flag("mouse") else asked

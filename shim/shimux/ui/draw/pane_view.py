@@ -1,0 +1,98 @@
+"""One pane's rows as a client shows them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from shimux.state.pane_mode import mode_of
+from shimux.tty.lines import Line, fit
+from shimux_core.model import Pane
+from shimux_core.screen.protocol import PLAIN, Attr, Color, Cursor, Run, Style
+from shimux_core.screen.sgr import parse_runs
+
+SYNCHRONIZED_SECONDS = 1.0
+"""How long a program may keep its half-drawn frame from being shown."""
+
+
+class Tint(NamedTuple):
+    """`window-style` and `pane-colours`."""
+
+    default: Style = PLAIN
+    palette: Mapping[int, Color] = {}
+
+    def apply(self, style: Style) -> Style:
+        fg = self._color(style.fg, self.default.fg)
+        if isinstance(style.fg, int) and style.fg < 8 and style.attrs & Attr.BOLD:
+            # Bold takes the bright colour's entry.
+            fg = self.palette.get(style.fg + 8, style.fg)
+        return style._replace(fg=fg, bg=self._color(style.bg, self.default.bg))
+
+    def _color(self, color: Color, default: Color) -> Color:
+        return default if color is None else self.palette.get(color, color) if isinstance(color, int) else color
+
+
+def cursor_of(pane: Pane) -> Cursor:
+    if mode := mode_of(pane):
+        place = mode.cursor
+        return Cursor(min(place[0], pane.cols - 1), place[1]) if place else Cursor(0, 0, visible=False)
+    return pane.terminal.screen.cursor
+
+
+class FrameHold:
+    """Says whether a pane is in the middle of a synchronized update that is still worth waiting for."""
+
+    def __init__(self) -> None:
+        self._since: float | None = None
+
+    def holds(self, pane: Pane) -> bool:
+        if pane.modes or pane.dead or not pane.terminal.screen.modes.synchronized:
+            self._since = None
+            return False
+        now = time.monotonic()
+        self._since = self._since or now
+        return now - self._since < SYNCHRONIZED_SECONDS
+
+
+class PaneView:
+    def __init__(self, pane: Pane, tint: Tint) -> None:
+        self.pane, self.tint, self.size = pane, tint, (pane.cols, pane.rows)
+        self.lines: list[Line] = [self._finish(())] * pane.rows
+        """Each exactly as wide as the pane."""
+        self.cursor = Cursor(0, 0, visible=False)
+        self.held = False
+        self._hold = FrameHold()
+        self._seen: tuple[object, int] | None = None
+        self._parsed: dict[str, Line] = {}
+
+    def update(self, frozen: bool) -> list[int]:
+        """Returns the rows that changed. `frozen` holds back the program's output, but not what a mode shows."""
+        pane = self.pane
+        if frozen and self._seen and not pane.modes:
+            return []
+        self.held = self._hold.holds(pane)
+        if self.held:
+            return []
+        self.cursor = cursor_of(pane)
+        screen = pane.terminal.screen
+        if mode := mode_of(pane):
+            self._seen = None
+            lines = [self._finish(tuple(line)) for line in mode.lines()[: pane.rows]]
+        elif self._seen == (screen, screen.version):
+            return []
+        else:
+            self._seen, known = (screen, screen.version), self._parsed
+            rows = screen.sgr_rows()[: pane.rows]
+            self._parsed = {row: known.get(row) or self._finish(parse_runs(row)) for row in rows}
+            lines = [self._parsed[row] for row in rows]
+        if len(lines) < pane.rows:
+            lines += [self._finish(())] * (pane.rows - len(lines))
+        before, self.lines = self.lines, lines
+        return [y for y, (old, new) in enumerate(zip(before, lines, strict=True)) if old is not new and old != new]
+
+    def _finish(self, line: Line) -> Line:
+        line = fit(line, self.size[0])
+        if self.tint.default == PLAIN and not self.tint.palette:
+            return line
+        return tuple(Run(run.text, self.tint.apply(run.style)) for run in line)

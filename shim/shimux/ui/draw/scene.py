@@ -1,0 +1,141 @@
+"""Composing a client's frame from the present state.
+
+The backdrop (status lines and borders) is made again only after `invalidate`. Between those times a frame costs
+little more than the rows of panes that changed.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from shimux.state.viewport import Viewport
+from shimux.tmux_lang.styles import color_value
+from shimux.tty.lines import Line, cut, fit, splice
+from shimux.ui.draw import status
+from shimux.ui.draw.borders import draw_borders, draw_scrollbar
+from shimux.ui.draw.option_styles import style_option
+from shimux.ui.draw.pane_view import PaneView, Tint
+from shimux_core.model import Pane, Target, Window, pane_layout
+from shimux_core.screen.protocol import Colors, Cursor, Style
+
+if TYPE_CHECKING:
+    from shimux.state.client import Client
+
+HIDDEN = Cursor(0, 0, visible=False)
+
+
+class Frame(NamedTuple):
+    lines: list[Line]
+    cursor: Cursor
+    incomplete: bool
+    """A program is in the middle of a synchronized update, and its last whole frame stands in."""
+
+
+class _PaneRow(NamedTuple):
+    view: PaneView
+    y: int
+
+
+class Scene:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._views: dict[Pane, PaneView] = {}
+        self._made_for: tuple[Window, Viewport, list[Colors]] | None = None
+        self._status: list[Line] = []
+        self._plan: list[list[Line | _PaneRow]] = []
+        """For each row of the window that shows: pieces of backdrop, and rows of panes."""
+        self._rows: list[Line] = []
+        self._banner: tuple[Line, Cursor] | None = None
+
+    def invalidate(self) -> None:
+        self._made_for = None
+
+    def compose(self) -> Frame:
+        client = self._client
+        window, view = client.target.window, client.viewport
+        stale: set[int] = set()
+        basis = (window, view, [pane.terminal.screen.colors for pane in window.panes])
+        # A scrollbar changes with its pane's history.
+        if self._made_for != basis or window.options.get("pane-scrollbars") != "off":
+            self._make_backdrop(window, view)
+            self._made_for, stale = basis, set(range(view.rows))
+        cover = client.message or client.prompt or client.overlay
+        for shown in self._views.values():
+            stale.update(shown.pane.y + y - view.y for y in shown.update(bool(cover and cover.freezes_panes)))
+        for y in stale:
+            if 0 <= y < view.rows:
+                self._rows[y] = self._compose_row(y, view)
+
+        lines = self._status + self._rows if view.top else self._rows + self._status
+        cursor = self._pane_cursor(view)
+        if self._banner:
+            line, cursor = self._banner
+            lines[cursor.y] = line
+        if overlay := client.overlay:
+            for x, y, patch in overlay.draw():
+                if 0 <= y < len(lines):
+                    lines[y] = splice(lines[y], x, patch)
+            cursor = overlay.cursor or HIDDEN
+        return Frame(lines, cursor, any(shown.held for shown in self._views.values()))
+
+    def _make_backdrop(self, window: Window, view: Viewport) -> None:
+        client = self._client
+        drawn = status.draw_status(client)
+        self._status, client.status_ranges = [line for line, _ in drawn], [ranges for _, ranges in drawn]
+        self._banner = self._make_banner()
+        self._views = {pane: self._view_of(pane) for pane in window.panes if pane.visible}
+        backdrop = draw_borders(client, max(view.x + view.cols, window.cols), view.y + view.rows)
+        in_row: list[list[PaneView]] = [[] for _ in backdrop]
+        for pane, shown in sorted(self._views.items(), key=lambda item: item[0].x):
+            bar = draw_scrollbar(client, pane) if pane_layout.shows_scrollbar(pane) else None
+            for y in range(pane.y, min(pane.y + pane.rows, len(backdrop))):
+                in_row[y].append(shown)
+                if bar:
+                    backdrop[y] = splice(backdrop[y], bar[0], bar[1][y - pane.y])
+        self._plan = [_plan_row(backdrop[y], in_row[y], y) for y in range(view.y, len(backdrop))]
+        self._rows = [()] * view.rows
+
+    def _make_banner(self) -> tuple[Line, Cursor] | None:
+        client = self._client
+        if client.message:
+            return status.draw_message(client, client.message.text), Cursor(0, status.message_row(client), False)
+        if client.prompt:
+            line, x = client.prompt.draw(client.cols)
+            return fit(line, client.cols), Cursor(min(x, client.cols - 1), status.message_row(client))
+        return None
+
+    def _view_of(self, pane: Pane) -> PaneView:
+        shown, tint = self._views.get(pane), self._tint_of(pane)
+        return shown if shown and shown.size == (pane.cols, pane.rows) and shown.tint == tint else PaneView(pane, tint)
+
+    def _tint_of(self, pane: Pane) -> Tint:
+        client = self._client
+        target = Target(client.target.link, pane)
+        style = style_option(client.server, "window-style", target, client)
+        if pane is pane.window.active:
+            style = style_option(client.server, "window-active-style", target, client, style)
+        named = pane.options.get("pane-colours")
+        palette = {index: color_value(name) for index, name in named.items()} if isinstance(named, dict) else {}
+        own = pane.terminal.screen.colors
+        return Tint(Style(own.foreground or style.fg, own.background or style.bg), palette)
+
+    def _compose_row(self, y: int, view: Viewport) -> Line:
+        line: Line = ()
+        for piece in self._plan[y]:
+            line += piece.view.lines[piece.y] if isinstance(piece, _PaneRow) else piece
+        return cut(line, view.x, view.x + view.cols) if view.cropped else line
+
+    def _pane_cursor(self, view: Viewport) -> Cursor:
+        pane = self._client.active_pane
+        cursor = self._views[pane].cursor
+        x, y = pane.x + cursor.x - view.x, pane.y + cursor.y - view.y
+        return cursor._replace(x=x, y=y + view.top) if 0 <= x < view.cols and 0 <= y < view.rows else HIDDEN
+
+
+def _plan_row(backdrop: Line, views: list[PaneView], y: int) -> list[Line | _PaneRow]:
+    pieces: list[Line | _PaneRow] = []
+    x = 0
+    for shown in views:
+        pieces += [cut(backdrop, x, shown.pane.x), _PaneRow(shown, y - shown.pane.y)]
+        x = shown.pane.x + shown.pane.cols
+    return [piece for piece in (*pieces, cut(backdrop, x, 1 << 30)) if piece]

@@ -1,0 +1,77 @@
+"""A person's input on its way to programs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shimux.state.pane_mode import mode_of
+from shimux.tmux_engine.pane_input import encode_for, receivers
+from shimux.tty.decoder import UNKNOWN
+from shimux_core.base.errors import ShimuxError
+from shimux_core.keys import Key, encode_key, encode_mouse
+from shimux_core.keys.encoding import PASTE_END, PASTE_START
+from shimux_core.model import Pane
+
+if TYPE_CHECKING:
+    from shimux.daemon.server import Server
+    from shimux.state.client import Client
+    from shimux.state.mouse_event import MouseEvent
+
+
+class InputBatch:
+    """Gathers input until `flush`, so that what the terminal sent in one piece reaches the program in one piece."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._gathered: dict[Pane, bytearray] = {}
+
+    def press(self, pane: Pane, key: Key, data: bytes) -> None:
+        """`data` is what the terminal sent. The program gets that, unless its modes spell the key otherwise."""
+        for receiver in receivers(pane):
+            screen = receiver.terminal.screen
+            if key == UNKNOWN or ((self._client.native or receiver.window.native) and _is_plain(data)):
+                encoded = None
+            elif receiver.window.native:
+                encoded = encode_key(key, screen, xterm=receiver.launch.env.get("TERM", "").startswith("xterm"))
+            else:
+                encoded = encode_for(self._client.world, receiver, key)
+            self._gather(receiver, data if encoded is None or key.code.startswith("User") else encoded)
+
+    def type_text(self, pane: Pane, data: bytes) -> None:
+        for receiver in receivers(pane):
+            self._gather(receiver, data)
+
+    def paste(self, pane: Pane, data: bytes) -> None:
+        for receiver in receivers(pane):
+            if data not in (PASTE_START, PASTE_END) or receiver.terminal.screen.modes.bracketed_paste:
+                self._gather(receiver, data)
+
+    def _gather(self, pane: Pane, data: bytes) -> None:
+        if not self._client.read_only:
+            self._gathered.setdefault(pane, bytearray()).extend(data)
+
+    def flush(self) -> None:
+        gathered, self._gathered = self._gathered, {}
+        for pane, data in gathered.items():
+            if pane.alive:
+                try:
+                    self._client.server.activity.of(pane.terminal).person_types(bytes(data))
+                except ShimuxError as error:
+                    self._client.caller.error(error.message)
+
+
+def _is_plain(data: bytes) -> bool:
+    """A character, or Escape before a key. Only the program can tell whether that Escape was Meta or a key itself."""
+    return bool(data) and (len(data) <= 2 or not data.startswith((b"\x1b[", b"\x1bO")))
+
+
+def send_mouse(server: Server, event: MouseEvent) -> None:
+    """To the pane under the mouse: to its mode, or else to its program if that asked for such events."""
+    if event.target is None or not event.target.valid:
+        return
+    pane = event.target.pane
+    if mode := mode_of(pane):
+        if event.key and not mode.key_table:
+            mode.key(event.key, event.client, event)
+    elif (cell := event.in_pane(pane)) and not event.delayed and not pane.input_off and pane.visible:
+        pane.terminal.write(encode_mouse(event.report._replace(x=cell[0], y=cell[1]), pane.terminal.screen))

@@ -1,0 +1,247 @@
+"""Where a client's input goes: to its overlay or prompt, to a binding, to the pane's mode, or to the program.
+
+Input is handled in order. While a bound command waits, so does what was typed after it, unless an overlay or a prompt
+is there to take it.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from shimux.state.pane_mode import mode_of
+from shimux.tty.decoder import UNKNOWN, Click, InputDecoder, Paste, Press, Text
+from shimux.ui.input.forwarding import InputBatch, send_mouse
+from shimux.ui.input.mouse import MouseTracker
+from shimux_core.keys import Key, Mod, key_name, parse_key
+from shimux_core.keys.encoding import PASTE_END, PASTE_START
+
+if TYPE_CHECKING:
+    from shimux.state.bindings import Binding
+    from shimux.state.client import Client
+    from shimux.state.mouse_event import MouseEvent
+    from shimux_core.model import Target
+
+NATIVE_PREFIX = Key("b", Mod.CTRL)
+_WAITING_INPUTS = 100_000
+"""What is typed beyond this, while a command holds input up, is dropped."""
+
+_key_named = lru_cache(maxsize=16)(parse_key)
+
+Typed = Text | Press | Click | Paste
+
+
+class Keyboard:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._typist = InputBatch(client)
+        self.mouse = MouseTracker(client, self._take_mouse_event)
+        self._table: str | None = None
+        self._repeating: Key | None = None
+        self._table_timer: asyncio.TimerHandle | None = None
+        self._waiting: deque[Typed] = deque()
+        self._command: asyncio.Task[Any] | None = None
+        self._busy = False
+        self._prompt_paste = InputDecoder()
+
+    @property
+    def default_table(self) -> str:
+        return "root" if self._client.native else self._client.options.text("key-table") or "root"
+
+    @property
+    def table(self) -> str:
+        return self._table or self.default_table
+
+    @property
+    def repeating(self) -> bool:
+        return self._repeating is not None
+
+    def set_table(self, name: str | None, milliseconds: int = 0) -> None:
+        """For the next key, or until that time has passed. None is the default table."""
+        if self._table_timer:
+            self._table_timer.cancel()
+        changed = name != self._table
+        self._table, self._repeating, self._table_timer = name, None, None
+        if milliseconds:
+            self._table_timer = asyncio.get_running_loop().call_later(milliseconds / 1000, self.set_table, None)
+        if changed:
+            self._client.redraw_status()
+
+    def press(self, key: Key) -> None:
+        self.take([Press(key, b"")])
+
+    def take(self, inputs: Iterable[Typed]) -> None:
+        if len(self._waiting) < _WAITING_INPUTS:
+            self._waiting.extend(inputs)
+        self._resume()
+
+    def resume_soon(self) -> None:
+        if self._waiting:
+            asyncio.get_running_loop().call_soon(self._resume)
+
+    def close(self) -> None:
+        self._typist.flush()
+        self._waiting.clear()
+        self.set_table(None)
+        self.mouse.close()
+
+    def _resume(self, _: object = None) -> None:
+        client = self._client
+        if self._busy or not client.session:
+            return
+        self._busy = True
+        try:
+            if self._waiting:
+                client.server.clients.note_activity(client)
+            while self._waiting and client.session and (client.overlay or client.prompt or not self._held_up):
+                self._handle(self._waiting.popleft())
+        finally:
+            self._busy = False
+            self._typist.flush()
+
+    @property
+    def _held_up(self) -> bool:
+        return self._command is not None and not self._command.done()
+
+    def _handle(self, typed: Typed) -> None:
+        if isinstance(typed, Text):
+            self._handle_text(typed.data)
+        elif isinstance(typed, Paste):
+            self._handle_paste(typed.data)
+        elif not self._is_intercepted(typed):
+            if isinstance(typed, Click):
+                self._typist.flush()
+                self.mouse.take(typed.mouse)
+            else:
+                self._dispatch(typed.key, typed.data, self._client.target)
+
+    def _handle_text(self, data: bytes) -> None:
+        """Text that can mean nothing special goes to the program in one piece."""
+        client = self._client
+        pane = client.active_pane
+        covered = client.message or client.overlay or client.prompt or self._table or pane.modes
+        keys = [Key(chr(byte)) for byte in set(data)]
+        if covered or any(self._is_prefix(key) or self._lookup(self.table, key) for key in keys):
+            self._waiting.extendleft(Press(Key(chr(byte)), bytes([byte])) for byte in reversed(data))
+        else:
+            self._typist.type_text(pane, data)
+
+    def _handle_paste(self, data: bytes) -> None:
+        client = self._client
+        if client.read_only:
+            return
+        client.clear_message()
+        if client.overlay:
+            client.overlay.paste(data)
+            client.redraw_overlay()
+        elif not client.prompt:
+            if not client.active_pane.modes:
+                self._typist.paste(client.active_pane, data)
+        elif data not in (PASTE_START, PASTE_END):
+            for found in self._prompt_paste.feed(data):
+                text = found.data.decode(errors="replace") if isinstance(found, Text | Press) else ""
+                for character in text if text.isprintable() else "":
+                    self._is_intercepted(Press(Key(character), b""))
+
+    def _is_intercepted(self, typed: Press | Click) -> bool:
+        client = self._client
+        if client.read_only:
+            return False
+        if client.message and client.message.ignores_keys:
+            return True
+        if isinstance(typed, Press) or typed.mouse.action != "move":
+            client.clear_message()
+        if overlay := client.overlay:
+            client.redraw_overlay()
+            if isinstance(typed, Click):
+                taken = overlay.mouse(typed.mouse)
+            else:
+                taken = overlay.key(typed.key, typed.data if typed.key == UNKNOWN else b"")
+            if taken:
+                return True
+        if prompt := client.prompt:
+            client.redraw_status()
+            return isinstance(typed, Click) or prompt.key(typed.key)
+        return client.session is None
+
+    def _take_mouse_event(self, event: MouseEvent) -> None:
+        client = self._client
+        if not client.session:
+            return
+        target = event.target if event.target and event.target.valid else client.target
+        if event.key and client.options.flag("mouse"):
+            self._dispatch(event.key, b"", target, event)
+        else:
+            self._forward(event.key, b"", target, event)
+
+    def _dispatch(self, key: Key, data: bytes, target: Target, mouse: MouseEvent | None = None) -> None:
+        """A key that the first table lacks is tried in the default one, but then never reaches the program."""
+        mode = mode_of(target.pane)
+        first = self._table or (mode and mode.key_table) or self.default_table
+        if first != "prefix" and self._is_prefix(key):
+            self._await_prefixed_key()
+            return
+        if self._client.native and first == "prefix" and key in (Key("d"), NATIVE_PREFIX):
+            self.set_table(None)
+            return self._client.detach() if key == Key("d") else self._forward(key, data, target, None)
+        binding = self._lookup(first, key)
+        if self._repeating and not (binding and binding.repeat):
+            self.set_table(None)
+            self._dispatch(key, data, target, mouse)
+        elif binding := binding or self._lookup(self.default_table, key):
+            self._run(binding, key, first, target, mouse)
+        elif first == self.default_table:
+            self._forward(key, data, target, mouse)
+        else:
+            self.set_table(None)
+
+    def _await_prefixed_key(self) -> None:
+        client = self._client
+        self.set_table("prefix", 0 if client.native else client.world.server_options.number("prefix-timeout"))
+
+    def _is_prefix(self, key: Key) -> bool:
+        if self._client.native:
+            return key == NATIVE_PREFIX
+        options = self._client.options
+        return key == _key_named(options.text("prefix")) or key == _key_named(options.text("prefix2"))
+
+    def _lookup(self, table: str, key: Key) -> Binding | None:
+        if key == UNKNOWN or (self._client.native and table == "root" and not key.code.endswith(_MOUSE_PLACES)):
+            return None
+        bindings = self._client.server.tmux.bindings
+        return bindings.lookup(table, key_name(key)) or bindings.lookup(table, "Any")
+
+    def _run(self, binding: Binding, key: Key, table: str, target: Target, mouse: MouseEvent | None) -> None:
+        client, options = self._client, self._client.options
+        self._typist.flush()
+        repeat = options.number("repeat-time") if binding.repeat else 0
+        if repeat and self._table:
+            self.set_table(table, repeat if key == self._repeating else options.number("initial-repeat-time") or repeat)
+            self._repeating = key
+        else:
+            self.set_table(None)
+        statements = (statement for group in binding.commands.groups for statement in group)
+        if client.read_only and not all(statement.command.read_only for statement in statements):
+            client.caller.error("client is read-only")
+            return
+        self._command = client.server.tmux.start(binding.commands, client.caller, target, mouse, key)
+        if self._command:
+            self._command.add_done_callback(self._resume)
+        client.redraw()
+
+    def _forward(self, key: Key | None, data: bytes, target: Target, mouse: MouseEvent | None) -> None:
+        if self._client.read_only or (mouse and mouse.target is None):
+            return
+        if mode := mode_of(target.pane):
+            if key and not mode.key_table:
+                mode.key(key, self._client, mouse)
+        elif mouse:
+            send_mouse(self._client.server, mouse)
+        elif key:
+            self._typist.press(target.pane, key, data)
+
+
+_MOUSE_PLACES = ("Pane", "Border", "Status", "StatusLeft", "StatusRight", "StatusDefault")

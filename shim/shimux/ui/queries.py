@@ -1,0 +1,94 @@
+"""Asking a terminal about itself, and taking in what it reports."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import re
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from shimux.tty.lines import printable
+from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux.tty.decoder import Report
+    from shimux.ui.terminal_client import TerminalClient
+    from shimux_core.screen.protocol import Rgb
+
+_QUESTIONS = b"\x1b[>q\x1b[?996n\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[c"
+"""Its make, its theme and its two colours. Every terminal answers the last question, so that marks the end."""
+_ANSWER_SECONDS = 0.5
+_CLIPBOARD_SECONDS = 5.0
+
+
+class TerminalQueries:
+    def __init__(self, client: TerminalClient) -> None:
+        self._client = client
+        self._colors: dict[str, Rgb] = {}
+        self._open: asyncio.Event | None = None
+        self._asked_at = 0.0
+        self._clipboard_until = 0.0
+
+    def ask(self) -> None:
+        self._open, self._asked_at = asyncio.Event(), time.monotonic()
+        self._client.pass_through(_QUESTIONS)
+
+    def ask_for_clipboard(self) -> None:
+        self._clipboard_until = time.monotonic() + _CLIPBOARD_SECONDS
+        self._client.pass_through(b"\x1b]52;c;?\a")
+
+    async def answered(self) -> None:
+        """Answers that came after the client had gone would be typed into the person's shell."""
+        if self._open and (left := self._asked_at + _ANSWER_SECONDS - time.monotonic()) > 0:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._open.wait(), left)
+
+    def take(self, report: Report) -> bool:
+        """False if it answers a question that a program passed through."""
+        client = self._client
+        if report.kind == "clipboard":
+            self._take_clipboard(report.value)
+        elif report.kind in ("focus", "theme"):
+            self._take_news(report)
+        elif self._open is None:
+            return False
+        elif report.kind == "attributes":
+            self._open.set()
+            self._open = None
+        elif report.kind == "version":
+            client.features.learn_make(printable(report.value[:100]))
+            client.repaint()
+        elif color := _parse_color(report.value):
+            self._colors[report.kind] = color
+            if len(self._colors) == 2:
+                client.colors = (self._colors["foreground"], self._colors["background"])
+                client.server.clients.lend_colors(client)
+        return True
+
+    def _take_news(self, report: Report) -> None:
+        client = self._client
+        if not client.session:
+            return
+        if report.kind == "focus":
+            client.focused = report.value == "in"
+            client.notify(f"client-focus-{report.value}")
+        else:
+            if client.theme and not self._open:
+                self.ask()
+            client.theme = report.value
+            client.notify(f"client-{report.value}-theme")
+
+    def _take_clipboard(self, encoded: str) -> None:
+        asked, self._clipboard_until = time.monotonic() < self._clipboard_until, 0.0
+        with suppress(ValueError, ShimuxError):
+            if asked and (data := base64.b64decode(encoded)):
+                self._client.server.tmux.buffers.add(data)
+
+
+def _parse_color(text: str) -> Rgb | None:
+    if match := re.match(r"rgba?:([0-9a-f]{1,4})/([0-9a-f]{1,4})/([0-9a-f]{1,4})", text.lower()):
+        red, green, blue = (int(part, 16) * 255 // (16 ** len(part) - 1) for part in match.groups())
+        return red, green, blue
+    return None
