@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from shimux_core.activity.inputs import Draft, Echoer, LastInput
 from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.shells.hooks import SHELL_VARIABLE, TOKEN_VARIABLE
 from shimux_core.shells.tracker import ShellTracker
@@ -53,7 +54,7 @@ class Activities:
     def of(self, terminal: Terminal) -> Activity:
         if (activity := self._activities.get(terminal.id)) is None:
             if terminal.released:
-                raise ShimuxError("not_found", "the pane is gone")
+                raise ShimuxError(ErrorCode.NOT_FOUND, "the pane is gone")
             activity = self._activities[terminal.id] = Activity(terminal, self._store)
         return activity
 

@@ -16,6 +16,7 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import Any, Literal, TypeVar, overload
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class Mismatch(ShimuxError):
     """The data does not have the shape of the type."""
 
     def __init__(self, message: str) -> None:
-        super().__init__("usage", message)
+        super().__init__(ErrorCode.USAGE, message)
 
 
 @functools.cache

@@ -8,6 +8,7 @@ import os
 import struct
 import zlib
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 FORMAT_VERSION = 1
@@ -74,5 +75,7 @@ def _generation(file: int) -> int:
         return 0
     _, version, generation = _HEADER.unpack(header)
     if version > FORMAT_VERSION:
-        raise ShimuxError("version", f"the stored state has format {version}; this release reads {FORMAT_VERSION}")
+        raise ShimuxError(
+            ErrorCode.VERSION, f"the stored state has format {version}; this release reads {FORMAT_VERSION}"
+        )
     return int(generation)

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any, ClassVar, TypeVar, overload
 
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.statelog import StateLog
 
@@ -162,7 +163,9 @@ class Store:
             if changes:
                 self._log.append(_record(changes))
         except OSError as error:
-            raise ShimuxError("storage", f"the change is in effect but could not be stored: {error.strerror}") from None
+            raise ShimuxError(
+                ErrorCode.STORAGE, f"the change is in effect but could not be stored: {error.strerror}"
+            ) from None
         self._pending.clear()
         for change in changes:
             self._remember(*change)

@@ -16,6 +16,7 @@ from shimux_core.activity.foreground import (
     last_guest_command,
 )
 from shimux_core.activity.watch import Watch
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.input.paced import shell_settled
 from shimux_core.shells.unhooked import guest_line
@@ -66,10 +67,12 @@ class Execution:
 def check_script(script: str) -> str:
     """The script as it is typed, or nothing if it holds no command."""
     if len(script) > MAX_SCRIPT:
-        raise ShimuxError("usage", f"the command is longer than {MAX_SCRIPT} characters; put it in a file")
+        raise ShimuxError(ErrorCode.USAGE, f"the command is longer than {MAX_SCRIPT} characters; put it in a file")
     script = script.removeprefix("\ufeff").replace("\r\n", "\n")
     if any(character in script for character in "\0\r\x03\x1a\x1c") or _PASTE_END.decode() in script:
-        raise ShimuxError("usage", "the command holds a control character that the terminal would take for a key")
+        raise ShimuxError(
+            ErrorCode.USAGE, "the command holds a control character that the terminal would take for a key"
+        )
     has_command = any(line.strip() and not line.lstrip().startswith("#") for line in script.split("\n"))
     return script.strip("\n") if has_command else ""
 
@@ -83,9 +86,11 @@ async def await_prompt(activity: Activity, deadline: float, *, assume_shell: boo
         while True:
             await shell_settled(activity, deadline)
             if not terminal.running:
-                raise ShimuxError("exited", "the shell has ended, so nothing was run; `restart` starts it again")
+                raise ShimuxError(
+                    ErrorCode.EXITED, "the shell has ended, so nothing was run; `restart` starts it again"
+                )
             if activity.has_draft:
-                raise ShimuxError("typing", "a person has a half-typed line in this pane, so nothing was typed")
+                raise ShimuxError(ErrorCode.TYPING, "a person has a half-typed line in this pane, so nothing was typed")
             due, state = mender.check(), activity.shell.state
             free = not activity.keyboard.locked() and state.guest is None and state.announced is None
             if free and (at_prompt(activity) or (assume_shell and state.phase in ("running", "unmarked"))):
@@ -275,7 +280,7 @@ def _busy(activity: Activity) -> ShimuxError:
         cause = "it has not shown its prompt yet"
     elif state.phase == "unmarked" and not state.name and not guest_shell(activity) and not running:
         return ShimuxError(
-            "busy",
+            ErrorCode.BUSY,
             f"{name} is in the foreground, not a shell's prompt, so nothing was typed; use `send` or `type`, or "
             "--assume-shell if it leads to a POSIX shell (ssh, docker exec)",
         )
@@ -284,4 +289,4 @@ def _busy(activity: Activity) -> ShimuxError:
         cause = (
             f"it is running {what}; `wait --command` waits for that, `press C-c` interrupts it and `send` types into it"
         )
-    return ShimuxError("busy", f"the shell is busy, so nothing was typed: {cause}")
+    return ShimuxError(ErrorCode.BUSY, f"the shell is busy, so nothing was typed: {cause}")

@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shimux_core.activity.watch import Watch
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, encode_key, encode_paste, key_name
 from shimux_core.terminal.canonical import line_after
@@ -95,7 +96,7 @@ async def type_into(
         await _lines_fit(activity, b"".join([write.data for write in _encode(activity, pieces)]), deadline)
         await terminal.catch_up()
         if not terminal.running:
-            raise ShimuxError("exited", "the program has ended, so nothing was sent; `restart` starts it again")
+            raise ShimuxError(ErrorCode.EXITED, "the program has ended, so nothing was sent; `restart` starts it again")
         writes = _encode(activity, pieces)
         data = b"".join([write.data for write in writes])
         if activity.shell.state.phase == "prompt" and not data.startswith(b"\x1b[200~"):
@@ -114,7 +115,9 @@ async def _keyboard(activity: Activity, deadline: float) -> AsyncIterator[None]:
         async with asyncio.timeout(max(deadline - time.time(), GAP_SECONDS)):
             await activity.keyboard.acquire()
     except TimeoutError:
-        raise ShimuxError("timeout", "the program is still taking another caller's input; nothing was sent") from None
+        raise ShimuxError(
+            ErrorCode.TIMEOUT, "the program is still taking another caller's input; nothing was sent"
+        ) from None
     try:
         await asyncio.sleep(min(activity.escape_at + GAP_SECONDS - time.time(), GAP_SECONDS))
         yield
@@ -179,7 +182,7 @@ def _encode(activity: Activity, pieces: Sequence[Piece]) -> list[_Write]:
         else:
             key = piece if isinstance(piece, Key) else Key("\r")
             if (data := encode_key(key, terminal.screen)) is None:
-                raise ShimuxError("unsupported_key", f"{key_name(key)} cannot be encoded for this program")
+                raise ShimuxError(ErrorCode.UNSUPPORTED_KEY, f"{key_name(key)} cannot be encoded for this program")
         writes[-1].data.extend(data or b"")
         after_escape = isinstance(piece, Key) and piece == _ESCAPE
     return writes

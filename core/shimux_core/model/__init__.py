@@ -6,7 +6,7 @@ modules, which keep the rules and emit the events.
 """
 
 from shimux_core.model.entities import Group, Link, Pane, Session, Window
-from shimux_core.model.events import Event, OptionChange
+from shimux_core.model.events import Event, EventName, OptionChange
 from shimux_core.model.layout.cell import Axis
 from shimux_core.model.pane_layout import Placement
 from shimux_core.model.targets import Origin, Target, TargetError
@@ -15,6 +15,7 @@ from shimux_core.model.world import Program, World
 __all__ = [
     "Axis",
     "Event",
+    "EventName",
     "Group",
     "Link",
     "OptionChange",

@@ -7,6 +7,7 @@ import time
 from typing import TYPE_CHECKING
 
 from shimux_core.model.entities import Link, Window
+from shimux_core.model.events import EventName
 
 if TYPE_CHECKING:
     from shimux_core.model.world import World
@@ -34,7 +35,7 @@ class Alerts:
     def clear_link(self, link: Link) -> None:
         if link.alerted:
             link.bell = link.activity = link.silence = False
-            self._world.emit("windows-reordered", link.session)
+            self._world.emit(EventName.WINDOWS_REORDERED, link.session)
 
     def watch_silence(self, window: Window) -> None:
         """Starts, restarts or ends the wait for silence, as `monitor-silence` now says."""
@@ -63,6 +64,6 @@ class Alerts:
                 continue
             if not flagged and not (current and session.attached):
                 setattr(link, kind, True)
-                self._world.emit("windows-reordered", session)
+                self._world.emit(EventName.WINDOWS_REORDERED, session)
             if session.options.text(f"{kind}-action") in ("any", "current" if current else "other"):
-                self._world.emit(f"alert-{kind}", session, window)
+                self._world.emit(EventName(f"alert-{kind}"), session, window)

@@ -2,34 +2,68 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from shimux_core.model.entities import Pane, Session, Window
 
 
+class EventName(StrEnum):
+    """The first word says what the event carries: a `pane` event also has the window, and an `alert`, `window-linked`
+    and `window-unlinked` have the session and the window."""
+
+    # These are also the names of tmux's hooks.
+    ALERT_ACTIVITY = "alert-activity"
+    ALERT_BELL = "alert-bell"
+    ALERT_SILENCE = "alert-silence"
+    CLIENT_ACTIVE = "client-active"
+    CLIENT_ATTACHED = "client-attached"
+    CLIENT_DARK_THEME = "client-dark-theme"
+    CLIENT_DETACHED = "client-detached"
+    CLIENT_FOCUS_IN = "client-focus-in"
+    CLIENT_FOCUS_OUT = "client-focus-out"
+    CLIENT_LIGHT_THEME = "client-light-theme"
+    CLIENT_RESIZED = "client-resized"
+    CLIENT_SESSION_CHANGED = "client-session-changed"
+    PANE_DIED = "pane-died"
+    PANE_EXITED = "pane-exited"
+    PANE_FOCUS_IN = "pane-focus-in"
+    PANE_FOCUS_OUT = "pane-focus-out"
+    PANE_MODE_CHANGED = "pane-mode-changed"
+    PANE_SET_CLIPBOARD = "pane-set-clipboard"
+    PANE_TITLE_CHANGED = "pane-title-changed"
+    SESSION_CLOSED = "session-closed"
+    SESSION_CREATED = "session-created"
+    SESSION_RENAMED = "session-renamed"
+    SESSION_WINDOW_CHANGED = "session-window-changed"
+    WINDOW_LAYOUT_CHANGED = "window-layout-changed"
+    WINDOW_LINKED = "window-linked"
+    WINDOW_PANE_CHANGED = "window-pane-changed"
+    WINDOW_RENAMED = "window-renamed"
+    WINDOW_RESIZED = "window-resized"
+    WINDOW_UNLINKED = "window-unlinked"
+
+    # Our own.
+    PANE_CREATED = "pane-created"
+    PANE_RESPAWNED = "pane-respawned"
+    PANE_CLOSED = "pane-closed"
+    """Its terminal has not been released yet."""
+    PANE_RESIZED = "pane-resized"
+    """Its terminal has the new size."""
+    PANE_MARKED = "pane-marked"
+    WINDOWS_REORDERED = "windows-reordered"
+    """Indexes or alert flags changed. It carries the session."""
+    WINDOW_CLOSED = "window-closed"
+
+
 class Event(NamedTuple):
     """Emitted as a change is made, perhaps halfway through a larger one: queue any work that changes the model.
 
-    Names that are also tmux's hooks, with the fields they carry:
-
-        session-created, session-closed, session-renamed, session-window-changed      session
-        window-linked, window-unlinked, alert-activity, alert-bell, alert-silence     session, window
-        window-renamed, window-resized, window-layout-changed, window-pane-changed    window
-        pane-died, pane-exited, pane-title-changed                                    window, pane
-
-    Names of our own:
-
-        pane-created, pane-respawned, pane-closed (before its terminal is released)   window, pane
-        pane-resized (its terminal has the new size), pane-marked                     window, pane
-        windows-reordered (indexes or alert flags changed)                            session
-        window-closed                                                                 window
-
-    Other parts emit the remaining hooks (pane-mode-changed, client-attached...) on the same broadcast.
     A session, window or pane that has just gone has `alive` false and is otherwise readable.
     """
 
-    name: str
+    name: EventName
     session: Session | None = None
     window: Window | None = None
     pane: Pane | None = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from shimux_core.model import pane_layout
 from shimux_core.model.entities import Pane, Session, Window
-from shimux_core.model.events import OptionChange
+from shimux_core.model.events import EventName, OptionChange
 from shimux_core.screen import protocol
 
 if TYPE_CHECKING:
@@ -66,10 +66,10 @@ class Reactions:
         pane.dead = True
         remain = pane.options.text("remain-on-exit")
         if remain == "on" or (remain == "failed" and ending.status != 0):
-            self._world.emit("pane-died", window=pane.window, pane=pane)
+            self._world.emit(EventName.PANE_DIED, window=pane.window, pane=pane)
         else:
             with self._world.holding_events():
-                self._world.emit("pane-exited", window=pane.window, pane=pane)
+                self._world.emit(EventName.PANE_EXITED, window=pane.window, pane=pane)
                 self._world.kill_pane(pane)
             self._world.settle()
 

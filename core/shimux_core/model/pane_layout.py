@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from shimux_core.base import limits
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model.entities import Pane, Window
+from shimux_core.model.events import EventName
 from shimux_core.model.layout import presets, split, text
 from shimux_core.model.layout.cell import Axis, Cell, Trim
 from shimux_core.model.layout.resize import Resizer
@@ -80,7 +82,7 @@ def layout_changed(world: World, window: Window) -> None:
         if pane.unplaced:
             pane.unplaced = False
     place_panes(world, window)
-    world.emit("window-layout-changed", window=window)
+    world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
 
 
 def select_pane(world: World, pane: Pane) -> bool:
@@ -93,7 +95,7 @@ def select_pane(world: World, pane: Pane) -> bool:
     window.previous_panes = [old, *others] if old.window is window else others
     window.active = pane
     pane.active_order = world.next_number("active_order")
-    world.emit("window-pane-changed", window=window)
+    world.emit(EventName.WINDOW_PANE_CHANGED, window=window)
     return True
 
 
@@ -135,7 +137,7 @@ def resize_window(world: World, window: Window, cols: int, rows: int, asked: boo
     Resizer(layout, trim_of(window)).fit(cols, rows)
     window.cols, window.rows = layout.cols, layout.rows
     layout_changed(world, window)
-    world.emit("window-resized", window=window)
+    world.emit(EventName.WINDOW_RESIZED, window=window)
 
 
 def restore_size(world: World, window: Window) -> None:
@@ -244,7 +246,7 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
     unzoom(world, window)
     unzoom(world, source)
     if (plan := plan_split(beside, placement)) is None:
-        raise ShimuxError("no_space", "create pane failed: pane too small")
+        raise ShimuxError(ErrorCode.NO_SPACE, "create pane failed: pane too small")
     emptied = len(source.panes) == 1
     if source is window:
         split.remove(plan, pane.id)
@@ -260,7 +262,7 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
         yield
         if emptied:
             world.kill_window(source)
-    world.emit("window-layout-changed", window=window)
+    world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
 
 
 def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:
@@ -305,4 +307,4 @@ def _forget(world: World, pane: Pane) -> None:
         window.active = previous.pop(0) if previous else window.panes[max(0, at - 1)]
     window.previous_panes = previous
     if lost_active:
-        world.emit("window-pane-changed", window=window)
+        world.emit(EventName.WINDOW_PANE_CHANGED, window=window)

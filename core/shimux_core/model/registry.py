@@ -11,7 +11,7 @@ from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.store import Store
 from shimux_core.model.entities import Counters, Globals, Group, Link, Pane, Session, Window
 from shimux_core.model.environment import Environment
-from shimux_core.model.events import Event, OptionChange
+from shimux_core.model.events import Event, EventName, OptionChange
 from shimux_core.model.options import Options, OptionValue
 from shimux_core.model.targets import Target
 
@@ -75,7 +75,7 @@ class Registry:
         old = self.marked
         self.globals.marked_link, self.globals.marked_pane = target or (None, None)
         for changed in filter(None, (old, target)):
-            self.emit("pane-marked", window=changed.window, pane=changed.pane)
+            self.emit(EventName.PANE_MARKED, window=changed.window, pane=changed.pane)
 
     def unmark(self, pane: Pane) -> None:
         if self.globals.marked_pane is pane:
@@ -87,7 +87,7 @@ class Registry:
         return number
 
     def emit(
-        self, name: str, session: Session | None = None, window: Window | None = None, pane: Pane | None = None
+        self, name: EventName, session: Session | None = None, window: Window | None = None, pane: Pane | None = None
     ) -> None:
         if self._held is None:
             self.events.emit(Event(name, session, window, pane))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import geometry
 from shimux_core.model.entities import Link, Pane, Session, Window
@@ -86,7 +87,7 @@ class Origin(NamedTuple):
 
 class TargetError(ShimuxError):
     def __init__(self, message: str, partial: Target | None = None, reached: Kind = "session") -> None:
-        super().__init__("not_found", message)
+        super().__init__(ErrorCode.NOT_FOUND, message)
         self.partial = partial
         """The nearest thing that was found: the session of a missing window, the window of a missing pane."""
         self._reached = reached

@@ -6,8 +6,10 @@ import time
 from bisect import insort
 from typing import TYPE_CHECKING
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model.entities import Group, Link, Session, Window
+from shimux_core.model.events import EventName
 
 if TYPE_CHECKING:
     from shimux_core.model.world import World
@@ -34,12 +36,12 @@ def make_room(world: World, link: Link, before: bool) -> int:
     while session.link_at(end):
         end += 1
     if end > MAX_INDEX:
-        raise ShimuxError("index", f"index in use: {min(index, MAX_INDEX)}")
+        raise ShimuxError(ErrorCode.INDEX, f"index in use: {min(index, MAX_INDEX)}")
     for other in session.links:
         if index <= other.index < end:
             other.index += 1
     if end != index:
-        world.emit("windows-reordered", session)
+        world.emit(EventName.WINDOWS_REORDERED, session)
     return index
 
 
@@ -54,7 +56,7 @@ def select_window(world: World, link: Link) -> bool:
     world.alerts.clear(link.window)
     link.window.touched_at = time.time()
     world.alerts.activity(link.window)
-    world.emit("session-window-changed", session)
+    world.emit(EventName.SESSION_WINDOW_CHANGED, session)
     return True
 
 
@@ -68,11 +70,11 @@ def adjacent(session: Session, step: int, alerted: bool = False) -> Link | None:
 def attach(world: World, session: Session, window: Window, index: int | None = None, select: bool = False) -> Link:
     """Links the window at that index, which must be free, or else at the first free one."""
     if index is not None and session.link_at(index):
-        raise ShimuxError("index", f"index in use: {index}")
+        raise ShimuxError(ErrorCode.INDEX, f"index in use: {index}")
     link = _add_link(world, session, window, free_index(session) if index is None else index)
     if select:
         select_window(world, link)
-    world.emit("window-linked", session, window)
+    world.emit(EventName.WINDOW_LINKED, session, window)
     synchronize(world, session)
     return link
 
@@ -80,7 +82,7 @@ def attach(world: World, session: Session, window: Window, index: int | None = N
 def attach_over(world: World, old: Link, window: Window, select: bool = False) -> Link:
     """Links the window in the place of another. It becomes current if that one was."""
     session, was_current = old.session, old.session.current_link is old
-    world.emit("window-unlinked", session, old.window)
+    world.emit(EventName.WINDOW_UNLINKED, session, old.window)
     _drop_link(world, old)
     link = attach(world, session, window, old.index, select or was_current)
     world.close_if_unlinked(old.window)
@@ -89,10 +91,10 @@ def attach_over(world: World, old: Link, window: Window, select: bool = False) -
 
 def link_window(world: World, source: Link, session: Session, index: int | None, replace: bool = False) -> Link:
     if source.session is not session and session.group is not None and source.session.group is session.group:
-        raise ShimuxError("grouped", "sessions are grouped")
+        raise ShimuxError(ErrorCode.GROUPED, "sessions are grouped")
     old, was_marked = None if index is None else session.link_at(index), world.globals.marked_link is source
     if old and old.window is source.window:
-        raise ShimuxError("index", f"same index: {index}")
+        raise ShimuxError(ErrorCode.INDEX, f"same index: {index}")
     link = attach_over(world, old, source.window) if old and replace else attach(world, session, source.window, index)
     if was_marked:
         world.globals.marked_link = link
@@ -103,13 +105,13 @@ def unlink(world: World, link: Link) -> None:
     """A window left in no session closes, and so does a session left with no window, with its whole group."""
     session, window = link.session, link.window
     if len(session.links) == 1:
-        world.emit("window-unlinked", session, window)
+        world.emit(EventName.WINDOW_UNLINKED, session, window)
         world.kill_sessions(session.group.sessions if session.group else [session], announce=False)
         return
     if session.current_link is link:
         _leave_current(world, session)
     world.alerts.clear(window)
-    world.emit("window-unlinked", session, window)
+    world.emit(EventName.WINDOW_UNLINKED, session, window)
     _drop_link(world, link)
     synchronize(world, session)
     world.close_if_unlinked(window)
@@ -119,7 +121,7 @@ def unlink_all(world: World, session: Session, announce: bool) -> None:
     """For a session that is closing."""
     for link in list(session.links):
         if announce:
-            world.emit("window-unlinked", session, link.window)
+            world.emit(EventName.WINDOW_UNLINKED, session, link.window)
         _drop_link(world, link)
         world.close_if_unlinked(link.window)
 
@@ -127,7 +129,7 @@ def unlink_all(world: World, session: Session, announce: bool) -> None:
 def swap_windows(world: World, one: Link, other: Link) -> bool:
     """Exchanges the windows behind two links. False if they are one window."""
     if one.session is not other.session and one.session.group is not None and one.session.group is other.session.group:
-        raise ShimuxError("grouped", "can't move window, sessions are grouped")
+        raise ShimuxError(ErrorCode.GROUPED, "can't move window, sessions are grouped")
     if one.window is other.window:
         return False
     for link, window in ((other, one.window), (one, other.window)):
@@ -138,7 +140,7 @@ def swap_windows(world: World, one: Link, other: Link) -> bool:
         world.globals.marked_link = other
     for session in dict.fromkeys((one.session, other.session)):
         synchronize(world, session)
-        world.emit("windows-reordered", session)
+        world.emit(EventName.WINDOWS_REORDERED, session)
     return True
 
 
@@ -148,7 +150,7 @@ def renumber(world: World, session: Session) -> None:
     for index, link in enumerate(session.links, base):
         if link.index != index:
             link.index = index
-    world.emit("windows-reordered", session)
+    world.emit(EventName.WINDOWS_REORDERED, session)
 
 
 def renumber_if_asked(world: World, session: Session, whole_group: bool = True) -> None:
@@ -197,13 +199,13 @@ def _mirror(world: World, source: Session, session: Session) -> None:
         model.window.links.append(link)
         link.window, link.bell, link.activity, link.silence = model.window, model.bell, model.activity, model.silence
         if model.window not in had:
-            world.emit("window-linked", session, model.window)
+            world.emit(EventName.WINDOW_LINKED, session, model.window)
     if current is None or not current.alive:
         session.current_link = session.link_at(source.current.index) if source.current_link else session.links[0]
         session.previous_links = [link for link in session.previous_links if link is not session.current_link]
     for window in had:
         if session.link_to(window) is None:
-            world.emit("window-unlinked", session, window)
+            world.emit(EventName.WINDOW_UNLINKED, session, window)
 
 
 def _leave_current(world: World, session: Session) -> None:

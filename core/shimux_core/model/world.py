@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.store import Store
 from shimux_core.model import native as native_contract
@@ -15,7 +16,7 @@ from shimux_core.model import pane_layout, window_links
 from shimux_core.model.alerts import Alerts
 from shimux_core.model.entities import Group, Link, Pane, Session, Window
 from shimux_core.model.environment import Variable
-from shimux_core.model.events import Event
+from shimux_core.model.events import Event, EventName
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import OptionValue
 from shimux_core.model.pane_events import Reactions
@@ -68,7 +69,7 @@ class World(Registry):
             pane, _ = self.unsettled.popitem()
             if pane.alive and (pane.terminal.screen.cols, pane.terminal.screen.rows) != (pane.cols, pane.rows):
                 pane.terminal.resize(pane.cols, pane.rows)
-                self.emit("pane-resized", window=pane.window, pane=pane)
+                self.emit(EventName.PANE_RESIZED, window=pane.window, pane=pane)
 
     def create_session(
         self,
@@ -93,7 +94,7 @@ class World(Registry):
             self.alerts.activity(session.current.window)
             if group is not None:
                 window_links.join_group(self, session, self._create_group(group))
-            self.emit("session-created", session)
+            self.emit(EventName.SESSION_CREATED, session)
         return session
 
     def create_grouped_session(
@@ -119,7 +120,7 @@ class World(Registry):
             self.next_number("pane")
             session.current_link = session.link_at(session.options.number("base-index"))
             window_links.select_window(self, session.links[0])
-            self.emit("session-created", session)
+            self.emit(EventName.SESSION_CREATED, session)
         return session
 
     def create_window(
@@ -151,7 +152,7 @@ class World(Registry):
         window = beside.window
         pane_layout.unzoom(self, window)
         if (plan := pane_layout.plan_split(beside, placement)) is None:
-            raise ShimuxError("no_space", "no space for new pane")
+            raise ShimuxError(ErrorCode.NO_SPACE, "no space for new pane")
         cell = plan.path_to(pane_layout.UNASSIGNED)[-1]
         pane = self._spawn(session, program, cell.cols, cell.rows)
         if placement.full:
@@ -159,21 +160,21 @@ class World(Registry):
         else:
             position = window.panes.index(beside) + (not placement.before)
         pane_layout.insert_pane(self, window, pane, plan, position)
-        self.emit("pane-created", window=window, pane=pane)
+        self.emit(EventName.PANE_CREATED, window=window, pane=pane)
         if select:
             pane_layout.select_pane(self, pane)
-        self.emit("window-layout-changed", window=window)
+        self.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
         return pane
 
     def break_pane(self, pane: Pane, session: Session, index: int | None, name: str) -> Link:
         """Moves a pane that is not alone in its window to a new window."""
         if index is not None and session.link_at(index):
-            raise ShimuxError("index", f"index in use: {index}")
+            raise ShimuxError(ErrorCode.INDEX, f"index in use: {index}")
         old = pane.window
         with self.holding_events():
             pane_layout.take_out(self, pane)
             window = self._create_window(pane, name, old.cols, old.rows, session.native)
-            self.emit("window-renamed", window=window)
+            self.emit(EventName.WINDOW_RENAMED, window=window)
             return window_links.attach(self, session, window, index)
 
     def respawn_pane(self, session: Session, pane: Pane, program: Program, prelude: bytes = b"") -> None:
@@ -184,25 +185,25 @@ class World(Registry):
         pane.terminal.respawn(with_hooks(launch, program.tmux_directory))
         pane.launch, pane.start_path, pane.dead = launch, program.start_path or launch.cwd, False
         pane.command, pane.shell = list(program.command), program.shell
-        self.emit("pane-respawned", window=pane.window, pane=pane)
+        self.emit(EventName.PANE_RESPAWNED, window=pane.window, pane=pane)
 
     def rename_session(self, session: Session, name: str) -> None:
         if name != session.name:
             self._claim_name(name)
             self._by_name[name] = self._by_name.pop(session.name)
             session.name = name
-            self.emit("session-renamed", session)
+            self.emit(EventName.SESSION_RENAMED, session)
 
     def rename_window(self, window: Window, name: str, automatic: bool = False) -> None:
         """A name that is not automatic turns `automatic-rename` off for the window."""
         window.name = name
         if not automatic:
             window.options.set("automatic-rename", False)
-        self.emit("window-renamed", window=window)
+        self.emit(EventName.WINDOW_RENAMED, window=window)
 
     def set_title(self, pane: Pane, title: str) -> None:
         pane.title = title
-        self.emit("pane-title-changed", window=pane.window, pane=pane)
+        self.emit(EventName.PANE_TITLE_CHANGED, window=pane.window, pane=pane)
 
     def kill_session(self, session: Session) -> None:
         """Hangs up on its programs, unless their windows are in another session too."""
@@ -215,7 +216,7 @@ class World(Registry):
                 session.alive = False
                 del self.sessions[session.id], self._by_name[session.name], self._by_use[session]
                 self.store.remove(session)
-                self.emit("session-closed", session)
+                self.emit(EventName.SESSION_CLOSED, session)
                 window_links.leave_group(self, session)
                 window_links.unlink_all(self, session, announce)
 
@@ -246,7 +247,7 @@ class World(Registry):
             self.alerts.watch_silence(window)
             for pane in window.panes:
                 self._close_pane(pane)
-            self.emit("window-closed", window=window)
+            self.emit(EventName.WINDOW_CLOSED, window=window)
 
     def _draft_session(
         self,
@@ -307,7 +308,7 @@ class World(Registry):
         """The first window of a new pane."""
         window = self._create_window(pane, name, cols, rows, native)
         pane.active_order = self.next_number("active_order")
-        self.emit("pane-created", window=window, pane=pane)
+        self.emit(EventName.PANE_CREATED, window=window, pane=pane)
         return window
 
     def _create_window(self, pane: Pane, name: str, cols: int, rows: int, native: bool) -> Window:
@@ -327,7 +328,7 @@ class World(Registry):
         self.store.remove(pane)
         self.unmark(pane)
         self._reactions.forget(pane)
-        self.events.emit(Event("pane-closed", window=pane.window, pane=pane))
+        self.events.emit(Event(EventName.PANE_CLOSED, window=pane.window, pane=pane))
         pane.terminal.release()
 
     def _restore(self) -> None:
@@ -366,4 +367,4 @@ class World(Registry):
 
 
 def _duplicate(name: str) -> ShimuxError:
-    return ShimuxError("duplicate", f"duplicate session: {name}")
+    return ShimuxError(ErrorCode.DUPLICATE, f"duplicate session: {name}")

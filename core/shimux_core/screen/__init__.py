@@ -8,6 +8,7 @@ all of that by construction, and none of their own reports, clipboards or image 
 import os
 from typing import TYPE_CHECKING
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.protocol import Screen
 
@@ -23,9 +24,11 @@ def engine_name() -> str:
 
     name = os.environ.get("SHIMUX_ENGINE") or ("ghostty" if library_path() else "pyte")
     if name not in ENGINES:
-        raise ShimuxError("bad_engine", f"SHIMUX_ENGINE is {name!r}; the engines are {' and '.join(ENGINES)}")
+        raise ShimuxError(ErrorCode.BAD_ENGINE, f"SHIMUX_ENGINE is {name!r}; the engines are {' and '.join(ENGINES)}")
     if name == "ghostty" and not library_path():
-        raise ShimuxError("bad_engine", "SHIMUX_ENGINE is 'ghostty', but its package is not installed; unset it")
+        raise ShimuxError(
+            ErrorCode.BAD_ENGINE, "SHIMUX_ENGINE is 'ghostty', but its package is not installed; unset it"
+        )
     return name
 
 

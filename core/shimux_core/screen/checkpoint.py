@@ -9,6 +9,7 @@ import json
 import zlib
 from typing import Any
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.grid import BufferDump, CursorState, Grid, GridDump
 from shimux_core.screen.protocol import Attr, Mark, Row, Run, Style
@@ -34,7 +35,7 @@ def write_checkpoint(grid: Grid, history_limit: int, state: State, scanner: Scan
 def read_checkpoint(checkpoint: bytes, engine: type[Grid]) -> tuple[Grid, int, State, Scanner]:
     first, line, dump = [*bytes(checkpoint).split(b"\n", 2), b"", b""][:3]
     if first != b"%b %d" % (_MAGIC, zlib.crc32(dump, zlib.crc32(line))):
-        raise ShimuxError("bad_checkpoint", "a screen's checkpoint is damaged, or from a later version")
+        raise ShimuxError(ErrorCode.BAD_CHECKPOINT, "a screen's checkpoint is damaged, or from a later version")
     header = json.loads(line)
     limit = header["history_limit"]
     grid = engine.from_dump(header["format"], dump, limit)
@@ -59,7 +60,7 @@ def _read_picture(dump_format: str, dump: bytes) -> GridDump:
     from shimux_core.screen.ghostty.snapshot import Snapshot
 
     if dump_format != SNAPSHOT_FORMAT:
-        raise ShimuxError("bad_checkpoint", f"a screen's checkpoint has the unknown format {dump_format!r}")
+        raise ShimuxError(ErrorCode.BAD_CHECKPOINT, f"a screen's checkpoint has the unknown format {dump_format!r}")
     return Snapshot(dump).picture()
 
 

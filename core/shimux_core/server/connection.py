@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from shimux_core.base import wire
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.server.channel import Channel
 from shimux_core.server.hello import Hello
@@ -170,7 +171,7 @@ class Connection:
 
     def send_message(self, message: bytes) -> None:
         if len(message) > wire.MAX_PAYLOAD_BYTES:
-            raise ShimuxError("limit", f"the answer is over the limit of {wire.MAX_PAYLOAD_BYTES >> 20} MiB")
+            raise ShimuxError(ErrorCode.LIMIT, f"the answer is over the limit of {wire.MAX_PAYLOAD_BYTES >> 20} MiB")
         self._channel.send(wire.MESSAGE, message)
 
     def receive(self, kind: int, payload: bytes) -> None:
@@ -191,7 +192,7 @@ class Connection:
             if kind == wire.ANSWER:
                 question.set_result(payload)
             else:
-                question.set_exception(ShimuxError("client", payload.decode("utf-8", "surrogateescape")))
+                question.set_exception(ShimuxError(ErrorCode.CLIENT, payload.decode("utf-8", "surrogateescape")))
         elif kind == wire.RESIZED:
             self.terminal = _terminal_info(payload)
             _notify(self._on_resize, self.terminal.cols, self.terminal.rows)
@@ -217,12 +218,12 @@ class Connection:
 
 
 def _gone() -> ShimuxError:
-    return ShimuxError("client", "the client has gone")
+    return ShimuxError(ErrorCode.CLIENT, "the client has gone")
 
 
 def _path(path: str) -> bytes:
     if "\0" in path:
-        raise ShimuxError("usage", "a path cannot contain a NUL byte")
+        raise ShimuxError(ErrorCode.USAGE, "a path cannot contain a NUL byte")
     return path.encode("utf-8", "surrogateescape")
 
 

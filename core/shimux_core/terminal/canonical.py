@@ -2,6 +2,7 @@
 
 import sys
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 LINE_BYTES = 4095 if sys.platform == "linux" else 1023
@@ -17,7 +18,7 @@ def line_after(begun: int, data: bytes) -> int:
     longest = max(lengths)
     if longest > LINE_BYTES:
         raise ShimuxError(
-            "line_too_long",
+            ErrorCode.LINE_TOO_LONG,
             f"a line of {longest} bytes cannot be sent: the program reads whole lines (canonical mode) and the kernel "
             f"would cut it at {LINE_BYTES}. Nothing was sent; send shorter lines, or pass the text in a file",
         )

@@ -16,6 +16,7 @@ from contextlib import suppress
 from typing import Any
 
 from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper import descriptors, protocol
 from shimux_core.keeper.launch import LINK_FD
@@ -130,7 +131,7 @@ class KeeperLink:
                 data, ancillary, _, _ = self._channel.recvmsg(_READ_BYTES, socket.CMSG_SPACE(_MAX_FDS * fds.itemsize))
             if not data:
                 self._lose()
-                raise ShimuxError("keeper_gone", "the keeper has ended, and every session with it")
+                raise ShimuxError(ErrorCode.KEEPER_GONE, "the keeper has ended, and every session with it")
             for _, _, packed in ancillary:
                 fds.frombytes(packed)
             for message in self._decoder.feed(data):
@@ -149,7 +150,7 @@ class KeeperLink:
             if self._on_notice:
                 asyncio.get_running_loop().call_soon(self._hand_over)
         if answer[0] == "refusal":
-            raise ShimuxError(answer[1], answer[2])
+            raise ShimuxError.relayed(answer[1], answer[2])
         return answer[1], fds.tolist()
 
     def _readable(self) -> None:

@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from shimux_core.base import limits, process_tag
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ async def end_tree(
         waited = time.monotonic() - began
         if waited > grace + _KILL_SECONDS:
             pids = ", ".join(str(process.pid) for process in living)
-            raise ShimuxError("cannot_kill", f"these processes did not end, even after KILL: {pids}")
+            raise ShimuxError(ErrorCode.CANNOT_KILL, f"these processes did not end, even after KILL: {pids}")
         if waited > grace:
             living |= _find(leaders, tags, spare, term=False)
             _signal(living, signal.SIGKILL)

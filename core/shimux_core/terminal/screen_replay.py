@@ -10,6 +10,7 @@ import os
 import time
 from typing import Any
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen import make_screen, restore_screen
 from shimux_core.screen.protocol import Event, Reply, Screen
@@ -41,7 +42,7 @@ class ScreenReplay:
         try:
             if about["suspect"]:
                 self._journal.end = about["end"]
-                raise ShimuxError("engine_fault", "the server died of this terminal's output")
+                raise ShimuxError(ErrorCode.ENGINE_FAULT, "the server died of this terminal's output")
             self._replay(about, engine)
         except Exception:
             logging.exception("terminal %d: its screen cannot be rebuilt", self._id)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from shimux_core.base import limits
 from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen.protocol import Event, Screen
@@ -128,7 +129,7 @@ class Terminal:
             self._maybe_queued = self.unread_input()
         if self._maybe_queued + len(data) > limits.QUEUED_INPUT_BYTES:
             raise ShimuxError(
-                "input_limit",
+                ErrorCode.INPUT_LIMIT,
                 f"more than {limits.QUEUED_INPUT_BYTES // limits.MIB} MiB of input would be waiting for the program "
                 "to read it; nothing was sent",
             )
@@ -268,7 +269,7 @@ class Terminal:
         self._close_files()
         self.journal.fd, self._pty = (*fds, -1, -1)[:2]
         if len(fds) < 1 + about["running"]:
-            raise ShimuxError("no_descriptors", "the server has no file descriptor left; raise `ulimit -n`")
+            raise ShimuxError(ErrorCode.NO_DESCRIPTORS, "the server has no file descriptor left; raise `ulimit -n`")
         self.pid, self.tty, self.tag, self.paused = about["pid"], about["tty"], about["tag"], about["paused"]
         self.last_output_at = about["last_output_at"]
         self._maybe_queued = about["queued"]

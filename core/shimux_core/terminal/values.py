@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from shimux_core.base import limits
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 
@@ -24,9 +25,9 @@ class Launch:
         """Its path. Raises ShimuxError if it or the directory is missing."""
         name = self.executable or self.argv[0]
         if any("\0" in text for text in (name, self.cwd, *self.argv, *self.env, *self.env.values())):
-            raise ShimuxError("bad_argument", "a command, directory or environment cannot hold a NUL character")
+            raise ShimuxError(ErrorCode.BAD_ARGUMENT, "a command, directory or environment cannot hold a NUL character")
         if not os.path.isdir(self.cwd):
-            raise ShimuxError("no_such_directory", f"no such directory: {self.cwd}")
+            raise ShimuxError(ErrorCode.NO_SUCH_DIRECTORY, f"no such directory: {self.cwd}")
         directories = [""] if "/" in name else self.env.get("PATH", os.defpath).split(os.pathsep)
         unusable = None
         for directory in directories:
@@ -36,8 +37,8 @@ class Launch:
                     return path
                 unusable = unusable or path
         if unusable:
-            raise ShimuxError("cannot_run", f"not executable: {unusable}")
-        raise ShimuxError("no_such_program", f"no such program: {name}")
+            raise ShimuxError(ErrorCode.CANNOT_RUN, f"not executable: {unusable}")
+        raise ShimuxError(ErrorCode.NO_SUCH_PROGRAM, f"no such program: {name}")
 
 
 class Exit(NamedTuple):
@@ -69,7 +70,7 @@ class LineMode(NamedTuple):
 def check_size(cols: int, rows: int) -> None:
     if not (1 <= cols <= limits.MAX_COLS and 1 <= rows <= limits.MAX_ROWS and cols * rows <= limits.MAX_CELLS):
         raise ShimuxError(
-            "bad_size",
+            ErrorCode.BAD_SIZE,
             f"size {cols}x{rows} is out of range: the limits are 1x1 and {limits.MAX_COLS}x{limits.MAX_ROWS}, "
             f"with at most {limits.MAX_CELLS} cells",
         )

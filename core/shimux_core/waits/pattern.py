@@ -7,6 +7,7 @@ import itertools
 import re
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -38,9 +39,9 @@ def compile_pattern(source: str, *, is_regex: bool = False, ignore_case: bool = 
     """Raises a usage error for a pattern that is empty, invalid or too large."""
     limit = MAX_EXPRESSION if is_regex else MAX_PATTERN
     if not source:
-        raise ShimuxError("usage", "the pattern is empty, so it would match anything")
+        raise ShimuxError(ErrorCode.USAGE, "the pattern is empty, so it would match anything")
     if len(source) > limit:
-        raise ShimuxError("usage", f"the pattern is longer than {limit} characters")
+        raise ShimuxError(ErrorCode.USAGE, f"the pattern is longer than {limit} characters")
     # Output that is not UTF-8 is read with replacement characters.
     source = source.encode(errors="surrogateescape").decode(errors="replace")
     if is_regex:
@@ -73,15 +74,19 @@ class _Expression:
 
         self.may_end_in_space = " " in source or "\\s" in source
         if re.search(r"(?<!\\)\(\?(?:R|[-+]?\d|&|P[>&])", source):
-            raise ShimuxError("usage", "the regular expression is recursive, which can use memory without bound")
+            raise ShimuxError(
+                ErrorCode.USAGE, "the regular expression is recursive, which can use memory without bound"
+            )
         if _copies(source) > LARGEST_REPEAT:
-            raise ShimuxError("usage", f"the regular expression repeats something more than {LARGEST_REPEAT} times")
+            raise ShimuxError(
+                ErrorCode.USAGE, f"the regular expression repeats something more than {LARGEST_REPEAT} times"
+            )
         try:
             self._compiled: regex.Pattern[str] = regex.compile(
                 source, regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0), cache_pattern=False
             )
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
-            raise ShimuxError("usage", f"invalid regular expression {source!r}: {error}") from None
+            raise ShimuxError(ErrorCode.USAGE, f"invalid regular expression {source!r}: {error}") from None
 
     async def find(self, text: str, start: int = 0, *, most: int = 1) -> list[Span]:
         try:
@@ -92,7 +97,7 @@ class _Expression:
             return await asyncio.to_thread(self._find, text, start, most, REGEX_SECONDS)
         except (TimeoutError, MemoryError):
             raise ShimuxError(
-                "pattern_too_slow",
+                ErrorCode.PATTERN_TOO_SLOW,
                 f"the regular expression was stopped after {REGEX_SECONDS:g} s on one piece of output; "
                 "it backtracks too much, so avoid nested or leading repeats such as (a+)+ and .*",
             ) from None

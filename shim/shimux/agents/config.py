@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from shimux.agents.kinds import BUILT_IN, MODEL, PROMPT, Kind
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 MAX_BYTES = 1 << 20
@@ -36,12 +37,12 @@ def load_kinds(env: Mapping[str, str], cwd: str) -> dict[str, Kind]:
         for name, table in _agent_tables(_read(path)).items():
             kinds[name] = _kind(name, table, kinds.get(name))
     except OSError as error:
-        raise ShimuxError("config", f"{path}: {error.strerror}") from None
+        raise ShimuxError(ErrorCode.CONFIG, f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise ShimuxError("config", f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
+        raise ShimuxError(ErrorCode.CONFIG, f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise ShimuxError("config", f"{path}: {error}") from None
+        raise ShimuxError(ErrorCode.CONFIG, f"{path}: {error}") from None
     return kinds
 
 

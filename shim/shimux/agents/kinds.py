@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 PROMPT, MODEL = "{prompt}", "{model}"
@@ -29,9 +30,13 @@ class Kind:
 
     def argv(self, prompt: str | None, model: str | None, extra: Sequence[str]) -> list[str]:
         if model is not None and not self.model_args:
-            raise ShimuxError("usage", f"{self.name} has no model_args in the config file, so it takes no --model")
+            raise ShimuxError(
+                ErrorCode.USAGE, f"{self.name} has no model_args in the config file, so it takes no --model"
+            )
         if prompt is not None and not self.prompt_args:
-            raise ShimuxError("usage", f"{self.name} takes no prompt as it starts; leave it out and use `agent type`")
+            raise ShimuxError(
+                ErrorCode.USAGE, f"{self.name} takes no prompt as it starts; leave it out and use `agent type`"
+            )
         words = [*self.command]
         if model is not None:
             words += [word.replace(MODEL, model) for word in self.model_args]

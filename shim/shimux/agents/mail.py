@@ -17,7 +17,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.model import EventName
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -123,11 +125,13 @@ class Mail:
 
     def post(self, letter: Message, addressee: str) -> None:
         if letter.size > MAX_LETTER_BYTES:
-            raise ShimuxError("limit", f"a message is at most {MAX_LETTER_BYTES >> 10} KiB; send a file's path instead")
+            raise ShimuxError(
+                ErrorCode.LIMIT, f"a message is at most {MAX_LETTER_BYTES >> 10} KiB; send a file's path instead"
+            )
         unread = self.unread(letter.inbox)
         if len(unread) >= MAX_UNREAD or sum(one.size for one in (letter, *unread)) > MAX_UNREAD_BYTES:
             raise ShimuxError(
-                "inbox_full",
+                ErrorCode.INBOX_FULL,
                 f"the inbox of {addressee} is full with {len(unread)} unread messages "
                 f"(the limits are {MAX_UNREAD} and {MAX_UNREAD_BYTES >> 20} MiB); nothing was sent",
             )
@@ -200,7 +204,7 @@ class Mail:
             self.changed.emit(inbox)
 
     def _observe(self, event: Event) -> None:
-        if event.name == "session-closed" and event.session:
+        if event.name == EventName.SESSION_CLOSED and event.session:
             inbox = event.session.uid
             for letter in self._inboxes.pop(inbox, {}).values():
                 del self._letters[letter.id]

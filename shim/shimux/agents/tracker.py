@@ -15,6 +15,7 @@ from shimux_core.activity.activity import QUIET
 from shimux_core.activity.foreground import guest_shell
 from shimux_core.activity.watch import Watch
 from shimux_core.base.errors import ShimuxError
+from shimux_core.model import EventName
 from shimux_core.screen.protocol import Attr, Row, Run
 from shimux_core.terminal import processes
 
@@ -209,7 +210,7 @@ class AgentTracker:
         return self._kinds[path]
 
     def _observe(self, event: Event) -> None:
-        if event.name not in ("pane-closed", "pane-respawned") or not event.pane:
+        if event.name not in (EventName.PANE_CLOSED, EventName.PANE_RESPAWNED) or not event.pane:
             return
         spawned = self._spawned.get(key := str(event.pane.id))
         if spawned and (

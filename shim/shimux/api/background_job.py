@@ -19,6 +19,7 @@ from shimux.api.caller import BlockingCaller
 from shimux.operations.agents.background import Job, WakeRequest, wake
 from shimux.operations.summaries import escape_controls
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.terminal import Launch
 
@@ -75,18 +76,20 @@ def _start(job: Job) -> tuple[int, "subprocess.Popen[bytes]"]:
     try:
         output = os.open(job.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK, 0o666)
         if not stat.S_ISREG(os.fstat(output).st_mode):
-            raise ShimuxError("io", f"the log must be a regular file: {job.log}")
+            raise ShimuxError(ErrorCode.IO, f"the log must be a regular file: {job.log}")
         if not os.access(directory := os.path.dirname(job.log), os.W_OK):
-            raise ShimuxError("io", f"cannot write the .exit and .wake files in {directory}")
+            raise ShimuxError(ErrorCode.IO, f"cannot write the .exit and .wake files in {directory}")
         os.set_blocking(output, True)
         fcntl.flock(lock := os.open(job.log, os.O_WRONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
         for ending in ("exit", "wake"):
             with suppress(FileNotFoundError):
                 os.unlink(f"{job.log}.{ending}")
     except BlockingIOError:
-        raise ShimuxError("busy", f"another bg command is still writing to {job.log}; choose another log") from None
+        raise ShimuxError(
+            ErrorCode.BUSY, f"another bg command is still writing to {job.log}; choose another log"
+        ) from None
     except OSError as error:
-        raise ShimuxError("io", f"cannot write {error.filename or job.log}: {error.strerror}") from None
+        raise ShimuxError(ErrorCode.IO, f"cannot write {error.filename or job.log}: {error.strerror}") from None
     try:
         return lock, subprocess.Popen(
             job.command,
@@ -99,7 +102,7 @@ def _start(job: Job) -> tuple[int, "subprocess.Popen[bytes]"]:
             process_group=0,
         )
     except OSError as error:
-        raise ShimuxError("cannot_run", f"cannot run {job.command[0]}: {error.strerror}") from None
+        raise ShimuxError(ErrorCode.CANNOT_RUN, f"cannot run {job.command[0]}: {error.strerror}") from None
 
 
 def _answer(value: object) -> None:
@@ -133,7 +136,7 @@ def _exit_file(job: Job) -> tuple[int, int] | None:
 
 
 def _give_up(*_: object) -> NoReturn:
-    raise ShimuxError("exited", "the session was ended")
+    raise ShimuxError(ErrorCode.EXITED, "the session was ended")
 
 
 if __name__ == "__main__":

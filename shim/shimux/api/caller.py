@@ -15,6 +15,7 @@ from shimux.client.connection import ServerConnection, ServerLost, connect, hell
 from shimux.operations.context import LocalContext
 from shimux.operations.declare import Effect, Operation
 from shimux_core.base import codec, wire
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.sockets import NoServer
 
@@ -100,7 +101,7 @@ class ApiCaller(ABC):
                 continue
             try:
                 if "error" in answer:
-                    raise ShimuxError(**answer["error"])
+                    raise ShimuxError.relayed(**answer["error"])
                 result = codec.from_json(operation.result_type, answer["result"])
                 if operation.receipt:
                     hand_on(result)
@@ -108,7 +109,7 @@ class ApiCaller(ABC):
                 return result
             finally:
                 self._idle.append(line)
-        raise ShimuxError("outcome_unknown", "the server was lost during the call, so its outcome is unknown")
+        raise ShimuxError(ErrorCode.OUTCOME_UNKNOWN, "the server was lost during the call, so its outcome is unknown")
 
     def _give_receipt(self, receipt: tuple[Operation[Any, Any], Any] | None) -> None:
         """Blocks, and never fails: the caller must not lose a result that the server may count as handed on."""
@@ -145,7 +146,7 @@ class ApiCaller(ABC):
         while True:
             kind, payload = await self._receive(line)
             if kind != wire.MESSAGE:
-                raise ShimuxError("protocol", payload.decode(errors="replace").strip())
+                raise ShimuxError(ErrorCode.PROTOCOL, payload.decode(errors="replace").strip())
             answer: dict[str, Any] = json.loads(payload)
             if "resume" in answer:
                 message.update(resumed=answer["resume"], begun=False)
@@ -193,5 +194,5 @@ def answer_without_server(operation: Operation[Q, R], request: Q, socket_path: s
     if operation.without_server:
         return operation.without_server(request)
     if target := getattr(request, "target", None) or next(iter(getattr(request, "targets", ())), None):
-        raise ShimuxError("not_found", f"no session {target!r}: there are none; start one with `shimux new`")
-    raise ShimuxError("no_server", f"no server is running on {socket_path}; `shimux new` starts one")
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"no session {target!r}: there are none; start one with `shimux new`")
+    raise ShimuxError(ErrorCode.NO_SERVER, f"no server is running on {socket_path}; `shimux new` starts one")

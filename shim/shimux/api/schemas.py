@@ -6,9 +6,10 @@ from typing import Any
 from shimux.operations import registry
 from shimux.operations.registry import AnyOperation
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
-COMMON_ERRORS = ("usage", "no_server", "outcome_unknown", "internal")
+COMMON_ERRORS = (ErrorCode.USAGE, ErrorCode.NO_SERVER, ErrorCode.OUTCOME_UNKNOWN, ErrorCode.INTERNAL)
 
 
 def named(name: str) -> AnyOperation:
@@ -16,16 +17,16 @@ def named(name: str) -> AnyOperation:
     operations = {operation.name: operation for operation in registry.public()}
     if operation := operations.get(".".join(name.split())):
         return operation
-    raise ShimuxError("usage", f"no operation is named {name!r}; there are: {', '.join(operations)}")
+    raise ShimuxError(ErrorCode.USAGE, f"no operation is named {name!r}; there are: {', '.join(operations)}")
 
 
 def parse_object(text: str | bytes) -> dict[str, Any]:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise ShimuxError("usage", f"the input is not JSON: {error}") from None
+        raise ShimuxError(ErrorCode.USAGE, f"the input is not JSON: {error}") from None
     if not isinstance(data, dict):
-        raise ShimuxError("usage", 'the input must be a JSON object, such as {"target": "dev"}')
+        raise ShimuxError(ErrorCode.USAGE, 'the input must be a JSON object, such as {"target": "dev"}')
     return data
 
 

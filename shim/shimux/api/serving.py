@@ -11,6 +11,7 @@ from shimux.operations import registry
 from shimux.operations.context import OperationContext
 from shimux.operations.perform import perform
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -37,11 +38,13 @@ class ApiContext(OperationContext):
         return False
 
     async def read_stdin(self) -> bytes:
-        raise ShimuxError("usage", "only the command line has a standard input; pass the text itself")
+        raise ShimuxError(ErrorCode.USAGE, "only the command line has a standard input; pass the text itself")
 
     async def emit(self, partial_result: Any) -> None:
         if not self.streams:
-            raise ShimuxError("usage", "this caller takes one result, not a stream; wait, then read from a cursor")
+            raise ShimuxError(
+                ErrorCode.USAGE, "this caller takes one result, not a stream; wait, then read from a cursor"
+            )
         _send(self.connection, "partial", partial_result)
         await self.connection.drain()
 
@@ -73,10 +76,10 @@ async def _answer(server: Server, connection: Connection, message: bytes) -> Any
     try:
         call = codec.from_json(_Call, json.loads(message))
     except (ValueError, RecursionError):
-        raise ShimuxError("usage", "the message is not JSON") from None
+        raise ShimuxError(ErrorCode.USAGE, "the message is not JSON") from None
     operation = registry.find(call.call)
     if operation is None or operation.local:
-        raise ShimuxError("usage", f"the server has no operation {call.call!r}")
+        raise ShimuxError(ErrorCode.USAGE, f"the server has no operation {call.call!r}")
     request = codec.from_json(operation.request_type, call.request, strict=True)
     env = connection.hello.env if call.env is None else call.env
     context = ApiContext(call.cwd, env, server, connection, call.resumed, call.streams)

@@ -12,6 +12,7 @@ from typing import Any, Literal, NoReturn, Union, get_args, get_origin
 from shimux.operations.declare import CliSyntax, parse_duration
 from shimux.operations.registry import AnyOperation
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 # No argument can hold a NUL, so one in front keeps argparse from reading a word as a flag.
@@ -66,18 +67,18 @@ class Parameter:
         if self.form.duration:
             return parse_duration(word)
         if self.choices and word not in self.choices:
-            raise ShimuxError("usage", f"{label}: {word!r} is not one of {', '.join(self.choices)}")
+            raise ShimuxError(ErrorCode.USAGE, f"{label}: {word!r} is not one of {', '.join(self.choices)}")
         if get_origin(self.type) is dict:
             key, equals, value = word.partition("=")
             if not key or not equals:
-                raise ShimuxError("usage", f"{label} takes K=V, not {word!r}")
+                raise ShimuxError(ErrorCode.USAGE, f"{label} takes K=V, not {word!r}")
             return key, value
         if self.type in (int, float):
             try:
                 return self.type(word)
             except ValueError:
                 kind = "whole number" if self.type is int else "number"
-                raise ShimuxError("usage", f"{label}: {word!r} is not a {kind}") from None
+                raise ShimuxError(ErrorCode.USAGE, f"{label}: {word!r} is not a {kind}") from None
         return word
 
 
@@ -95,7 +96,7 @@ def parameters(operation: AnyOperation) -> Iterator[Parameter]:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise ShimuxError("usage", message.replace(_AS_TEXT, ""))
+        raise ShimuxError(ErrorCode.USAGE, message.replace(_AS_TEXT, ""))
 
 
 class RequestParser:
@@ -128,14 +129,16 @@ class RequestParser:
             return None, as_json
         if unknown := next((word for word in rest if word.startswith("-")), None):
             if (name := unknown.partition("=")[0]) in ("--host", "--instance", "--socket"):
-                raise ShimuxError("usage", f"{name} goes before the verb; if it is meant for a program, after --")
-            raise ShimuxError("usage", f"unknown option {unknown}; text that starts with - goes after --")
+                raise ShimuxError(
+                    ErrorCode.USAGE, f"{name} goes before the verb; if it is meant for a program, after --"
+                )
+            raise ShimuxError(ErrorCode.USAGE, f"unknown option {unknown}; text that starts with - goes after --")
         self._fill_positionals(values, rest + words[end + 1 :])
         for parameter in self._parameters:
             if parameter.name not in values:
                 if parameter.required:
                     name = parameter.metavar if parameter.form.positional else parameter.flags[-1]
-                    raise ShimuxError("usage", f"{name} is missing")
+                    raise ShimuxError(ErrorCode.USAGE, f"{name} is missing")
             elif get_origin(parameter.type) is dict:
                 values[parameter.name] = dict(values[parameter.name])
         return self._operation.request_type(**values), as_json
@@ -150,7 +153,7 @@ class RequestParser:
                 values[parameter.name] = taken if parameter.repeats else taken[0]
         if words:
             extra = words[0].removeprefix(_AS_TEXT)
-            raise ShimuxError("usage", f"unexpected argument {extra!r}; quote text that has spaces")
+            raise ShimuxError(ErrorCode.USAGE, f"unexpected argument {extra!r}; quote text that has spaces")
 
 
 def _action(parameter: Parameter) -> dict[str, Any]:

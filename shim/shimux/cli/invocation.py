@@ -10,6 +10,7 @@ from shimux.operations import registry
 from shimux.operations.declare import CliOutput
 from shimux.operations.registry import AnyOperation
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 GLOBAL_OPTIONS = {
@@ -17,7 +18,7 @@ GLOBAL_OPTIONS = {
     "--socket": ("PATH", "use the server at that socket (also SHIMUX_SOCKET)"),
     "--host": ("SSH_DEST", "run the verb on another machine, through ssh; ls takes several"),
 }
-_STATUS_OF_ERROR = {"usage": 2, "timeout": 124}
+_STATUS_OF_ERROR: dict[str, int] = {ErrorCode.USAGE: 2, ErrorCode.TIMEOUT: 124}
 
 
 @dataclass
@@ -64,13 +65,13 @@ def parse(line: CommandLine, cwd: str | None) -> Invocation:
     """Without `cwd` the line is for another machine, and no word is looked up as a file."""
     for name, value in line.options:
         if not value:
-            raise ShimuxError("usage", f"{name} needs a {GLOBAL_OPTIONS[name][0]}")
+            raise ShimuxError(ErrorCode.USAGE, f"{name} needs a {GLOBAL_OPTIONS[name][0]}")
     operation, words = _verb(line.words, cwd)
     verb = " ".join(operation.words)
     try:
         request, _ = parser_for(operation).parse(words)
     except ShimuxError as error:
-        raise ShimuxError(error.code, f"{verb}: {error.message} (see `shimux help {verb}`)") from None
+        raise ShimuxError.relayed(error.code, f"{verb}: {error.message} (see `shimux help {verb}`)") from None
     if request is None:
         return parse(CommandLine([], ["help", *operation.words], line.as_json), cwd)
     if operation.name == "open" and len(request.files) == 1 and _is_directory(request.files[0], cwd):
@@ -105,7 +106,9 @@ def _verb(words: list[str], cwd: str | None) -> tuple[AnyOperation, list[str]]:
     if cwd is not None and any(os.path.lexists(os.path.join(cwd, path)) for path in paths if path):
         return _verb(["open", *words], cwd)
     if first.startswith("-"):
-        raise ShimuxError("usage", f"unknown option {first}; a verb's options come after the verb (see `shimux help`)")
+        raise ShimuxError(
+            ErrorCode.USAGE, f"unknown option {first}; a verb's options come after the verb (see `shimux help`)"
+        )
     raise unknown_verb(first)
 
 
@@ -115,18 +118,20 @@ def _family_member(words: list[str], family: list[str], cwd: str | None) -> tupl
     # A family may take any other word itself, as `mcp TOOL` does.
     if len(words) > 1 and (operation := registry.find(f"{words[0]}.call")) and words[0] == "mcp":
         return operation, words[1:]
-    raise ShimuxError("usage", f"{words[0]} takes one of: {', '.join(family)}")
+    raise ShimuxError(ErrorCode.USAGE, f"{words[0]} takes one of: {', '.join(family)}")
 
 
 def unknown_verb(word: str) -> ShimuxError:
     import difflib
 
     if "." in word or "/" in word:
-        return ShimuxError("usage", f"no verb or file is named {word!r}; for a new file, use `shimux open {word}`")
+        return ShimuxError(
+            ErrorCode.USAGE, f"no verb or file is named {word!r}; for a new file, use `shimux open {word}`"
+        )
     verbs = {operation.words[0] for operation in registry.public()}
     if close := difflib.get_close_matches(word, sorted(verbs), n=1):
-        return ShimuxError("usage", f"unknown verb {word!r}; did you mean `shimux {close[0]}`?")
-    return ShimuxError("usage", f"unknown verb {word!r}, and no file has that name; see `shimux help`")
+        return ShimuxError(ErrorCode.USAGE, f"unknown verb {word!r}; did you mean `shimux {close[0]}`?")
+    return ShimuxError(ErrorCode.USAGE, f"unknown verb {word!r}, and no file has that name; see `shimux help`")
 
 
 def json_line(value: Any) -> str:

@@ -16,6 +16,7 @@ from shimux.operations.sessions.start import is_agent
 from shimux.remote import verbs
 from shimux.remote.call import Input, SshCall
 from shimux.remote.caller import BlockingRemoteCaller, server_options
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 _WRITE_FILES = ("screenshot", "export")
@@ -44,7 +45,7 @@ def run(line: CommandLine) -> CliOutput:
 def _list_hosts(line: CommandLine, socket: str | None, instance: str | None) -> CliOutput:
     invocation = parse(line, None) if line.words[:1] == ["ls"] else None
     if invocation is None or invocation.operation.name != "ls":
-        raise ShimuxError("usage", f"only `ls` takes several hosts, or {verbs.HERE} for this machine")
+        raise ShimuxError(ErrorCode.USAGE, f"only `ls` takes several hosts, or {verbs.HERE} for this machine")
     request = verbs.HostsRequest(
         **vars(invocation.request), hosts=line.values("--host"), socket=socket, instance=instance
     )
@@ -94,7 +95,7 @@ def _print(data: bytes) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise ShimuxError("output", f"cannot write the output: {error.strerror}") from None
+        raise ShimuxError(ErrorCode.OUTPUT, f"cannot write the output: {error.strerror}") from None
 
 
 class _BorrowedTerminal:

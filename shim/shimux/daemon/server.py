@@ -16,7 +16,7 @@ from shimux.tmux_lang.options import defaults
 from shimux_core.activity import Activities
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.store import Store
-from shimux_core.model import Event, Session, World
+from shimux_core.model import Event, EventName, Session, World
 from shimux_core.server import Connection, SocketServer
 from shimux_core.terminal import KeeperLink, Terminals
 
@@ -191,7 +191,7 @@ class Server:
         return status
 
     def _observe(self, event: Event) -> None:
-        if event.name == "session-closed" and not self.world.sessions:
+        if event.name == EventName.SESSION_CLOSED and not self.world.sessions:
             self._loop.call_soon(self._stop_if_unused)
 
     def _stop_if_unused(self, but_for: Connection | None = None) -> None:

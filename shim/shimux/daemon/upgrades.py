@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import shimux_core
 from shimux_core import __version__
 from shimux_core.base import wire
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Upgrades:
             self._tried[hello.version] = hello.server_command
         elif hello.is_older or not self._is_superseded_by(hello):
             if hello.protocol != wire.PROTOCOL:
-                raise ShimuxError("upgrade", f"the server of version {hello.version} cannot start; see its log")
+                raise ShimuxError(ErrorCode.UPGRADE, f"the server of version {hello.version} cannot start; see its log")
             return False
         self._server.restart(hello.server_command)
         return True

@@ -14,6 +14,7 @@ from shimux.library.verbs import Verbs
 from shimux.operations.server import lifecycle
 from shimux.operations.sessions import launch as launching
 from shimux.operations.sessions import start
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 Path = str | os.PathLike[str]
@@ -52,7 +53,9 @@ class _Client(Verbs):
 
     async def _launch(self, argv: Sequence[Path] | None, options: LaunchOptions) -> tuple[str, str]:
         if isinstance(argv, str) or (argv is not None and not argv):
-            raise ShimuxError("usage", 'give the program and its arguments as a list, such as ["python3", "-q"]')
+            raise ShimuxError(
+                ErrorCode.USAGE, 'give the program and its arguments as a list, such as ["python3", "-q"]'
+            )
         if unknown := options.keys() - LaunchOptions.__annotations__.keys():
             raise TypeError(f"launch() got an unexpected keyword argument {min(unknown)!r}")
         command = [os.fspath(word) for word in argv or ()]
@@ -69,7 +72,7 @@ class _Client(Verbs):
         else:
             started = await self.caller.perform(start.new, start.NewRequest(name=name, size=size, env=env, cwd=cwd))
         if started.reused:
-            raise ShimuxError("duplicate", f"a session named {name!r} is running; `connect` reaches it")
+            raise ShimuxError(ErrorCode.DUPLICATE, f"a session named {name!r} is running; `connect` reaches it")
         return started.id, started.name
 
     async def _find(self, target: str) -> tuple[str, str]:

@@ -25,6 +25,7 @@ from shimux.operations.output.wait import DEFAULT_TIMEOUT, WaitFields, WaitResul
 from shimux.operations.server import lifecycle
 from shimux.operations.server.lifecycle import SessionStatus
 from shimux.operations.sessions import manage, start
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 R = TypeVar("R")
@@ -62,7 +63,7 @@ def as_fields(options: WaitArguments | dict[str, Any]) -> dict[str, Any]:
 def met(result: W) -> W:
     if result.met is False:
         error = WaitTimeout if result.outcome == "timeout" else WaitError
-        raise error(result.outcome or "", result.message or "", result.screen or "", result.exit_code)
+        raise error(ErrorCode(result.outcome or "timeout"), result.message or "", result.screen or "", result.exit_code)
     return result
 
 
@@ -96,7 +97,7 @@ class _Terminal:
             if self._launched:
                 await self._kill()
         except ShimuxError as failure:
-            if failure.code != "not_found":
+            if failure.code != ErrorCode.NOT_FOUND:
                 raise
 
     @either
@@ -143,7 +144,7 @@ class _Terminal:
         """The program's exit status; 128+n if signal n ended it."""
         result = met(await self._call(wait.wait, exit=True, timeout=timeout))
         if result.exit_code is None:
-            raise WaitError("exited", "the pane was closed, so there is no exit status", result.screen)
+            raise WaitError(ErrorCode.EXITED, "the pane was closed, so there is no exit status", result.screen)
         return result.exit_code
 
     @either
@@ -151,7 +152,7 @@ class _Terminal:
         """Runs a line or a script in the session's shell. A failing command is a result, not an exception."""
         result = await self._call(commands.execute, command=command, timeout=timeout)
         if result.outcome == "timeout":
-            raise WaitTimeout("timeout", result.message or "", result.screen or "")
+            raise WaitTimeout(ErrorCode.TIMEOUT, result.message or "", result.screen or "")
         return result
 
     @either
@@ -168,7 +169,9 @@ class _Terminal:
         result = await self._call(reading.read, cursor=0 if all else self._cursor)
         if result.dropped_bytes:
             self._cursor = (0 if all else self._cursor) + result.dropped_bytes
-            raise ShimuxError("dropped", f"{result.dropped_bytes} bytes were dropped unread; `read` gives the rest")
+            raise ShimuxError(
+                ErrorCode.DROPPED, f"{result.dropped_bytes} bytes were dropped unread; `read` gives the rest"
+            )
         self._cursor = result.next_cursor
         return result.text
 
@@ -183,7 +186,9 @@ class _Terminal:
         request = reading.ReadRequest(target=self.target, cursor=self._cursor, follow=True, timeout=timeout)
         take(last := await self._caller.perform(reading.read, request, take))
         if last.timed_out:
-            raise WaitTimeout("timeout", f"timed out after {timeout:g}s", (await self._call(capture.capture)).text)
+            raise WaitTimeout(
+                ErrorCode.TIMEOUT, f"timed out after {timeout:g}s", (await self._call(capture.capture)).text
+            )
 
     @either
     async def screenshot(self, path: str | os.PathLike[str] | None = None) -> bytes:

@@ -10,6 +10,7 @@ from shimux.operations.declare import Effect, Operation
 from shimux.operations.registry import AnyOperation
 from shimux.operations.server import lifecycle
 from shimux.operations.sessions import launch, manage
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 Q = TypeVar("Q")
@@ -36,10 +37,12 @@ class Access:
     async def call(self, operation: Operation[Q, R], request: Q, *, changes_nothing: bool = False) -> R:
         """`changes_nothing` vouches for a request of an operation that could change something."""
         if operation.name == "mcp.serve":
-            raise ShimuxError("forbidden", "this is an MCP server already, and its standard input is taken")
+            raise ShimuxError(ErrorCode.FORBIDDEN, "this is an MCP server already, and its standard input is taken")
         if not (changes_nothing or self.allows(operation)):
             option = "--read-only" if self.read_only else "--own-sessions"
-            raise ShimuxError("forbidden", f"{operation.name} is not allowed: this server was started with {option}")
+            raise ShimuxError(
+                ErrorCode.FORBIDDEN, f"{operation.name} is not allowed: this server was started with {option}"
+            )
         if self._own is None:
             return await self._caller.perform(operation, request)
         if operation.name in _START_SESSIONS:
@@ -57,7 +60,7 @@ class Access:
             program = os.path.basename(getattr(request, "command", ["shell"])[0])
             request.name = f"{launch.kebab(program)}-{os.urandom(3).hex()}"
         if any(one.name == request.name and one.id not in own for one in self._sessions()):
-            raise ShimuxError("duplicate", f"the name {request.name!r} is taken; choose another")
+            raise ShimuxError(ErrorCode.DUPLICATE, f"the name {request.name!r} is taken; choose another")
         try:
             return await self._caller.perform(operation, request)
         finally:
@@ -74,12 +77,12 @@ class Access:
             [found] = (await self._caller.perform(lifecycle.status, lifecycle.StatusRequest(target=target))).sessions
         except ShimuxError as error:
             # Its message may name other sessions.
-            if error.code not in ("not_found", "ambiguous"):
+            if error.code not in (ErrorCode.NOT_FOUND, ErrorCode.AMBIGUOUS):
                 raise
         else:
             if found.id in own:
                 return
-        raise ShimuxError("not_found", f"{target!r} is not the full name of a session that this server started")
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"{target!r} is not the full name of a session that this server started")
 
 
 def _narrowed(own: set[str], operation: AnyOperation, result: Any) -> Any:

@@ -17,6 +17,7 @@ from shimux.operations.output import exec as commands
 from shimux.operations.registry import AnyOperation
 from shimux.operations.sessions import manage, start
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 Json = dict[str, Any]
@@ -128,9 +129,9 @@ class Toolbox:
     async def call(self, name: str, arguments: Json) -> Json:
         """A wait that is not met is a result like any other."""
         if (tool := self.tools.get(name)) is None:
-            raise ShimuxError("usage", f"no tool is named {name!r}; there are: {', '.join(self.tools)}")
+            raise ShimuxError(ErrorCode.USAGE, f"no tool is named {name!r}; there are: {', '.join(self.tools)}")
         if unusable := arguments.keys() & _NOT_FOR_TOOLS:
-            raise ShimuxError("usage", f"unknown field {min(unusable)!r}")
+            raise ShimuxError(ErrorCode.USAGE, f"unknown field {min(unusable)!r}")
         result = codec.to_json(await tool.run(codec.from_json(tool.arguments, arguments, strict=True)))
         presented: Json = _presented(result if isinstance(result, dict) else {"result": result})
         return presented
@@ -151,10 +152,12 @@ class Toolbox:
         from shimux_core.keys import parse_native_key
 
         if arguments.text is None and not arguments.keys and not arguments.enter:
-            raise ShimuxError("usage", "give text, keys or enter")
+            raise ShimuxError(ErrorCode.USAGE, "give text, keys or enter")
         # Checked here too, so that no text is typed ahead of a mistake in the rest.
         if unknown := [key for key in arguments.keys if parse_native_key(key, any_case=True) is None]:
-            raise ShimuxError("usage", f"{unknown[0]!r} is not a key; use names such as enter, escape, up and ctrl+c")
+            raise ShimuxError(
+                ErrorCode.USAGE, f"{unknown[0]!r} is not a key; use names such as enter, escape, up and ctrl+c"
+            )
         wait.plan_wait(arguments)
         where: Json = {"target": arguments.target, "unless_typing": arguments.unless_typing}
         then = {name: getattr(arguments, name) for name in _WAIT_FIELDS}
@@ -176,7 +179,7 @@ class Toolbox:
                 result.screen, result.exit_code = settled.screen, settled.exit_code
             except ShimuxError as error:
                 # The input may have closed a pane that was made by `tmux`.
-                if error.code != "not_found":
+                if error.code != ErrorCode.NOT_FOUND:
                     raise
         return result
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -30,9 +31,9 @@ class CallerInfo:
     def path(self, given: str) -> str:
         """A path as the caller means it."""
         if "\0" in given:
-            raise ShimuxError("usage", "a path cannot contain a NUL byte")
+            raise ShimuxError(ErrorCode.USAGE, "a path cannot contain a NUL byte")
         if not os.path.isabs(given) and not self.cwd:
-            raise ShimuxError("no_directory", "your working directory no longer exists; cd to another")
+            raise ShimuxError(ErrorCode.NO_DIRECTORY, "your working directory no longer exists; cd to another")
         return os.path.join(self.cwd, given) if given not in ("", ".") else self.cwd
 
 

@@ -36,6 +36,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints, overload
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ if TYPE_CHECKING:
 Q = TypeVar("Q")
 R = TypeVar("R")
 
-TARGET_ERRORS = ("not_found", "ambiguous")
+TARGET_ERRORS = (ErrorCode.NOT_FOUND, ErrorCode.AMBIGUOUS)
 Completion = Literal["target", "file", "directory", "verb", "operation"]
 
 
@@ -139,7 +140,7 @@ def _field(help: str, default: Any, form: CliSyntax | None) -> Any:
 def parse_duration(text: str) -> float:
     match = re.fullmatch(r"(\d+\.?\d*|\.\d+)(ms|s|m|h|d|)", text)
     if not match:
-        raise ShimuxError("usage", f"{text!r} is not a duration; write 500ms, 30s, 2m or a number of seconds")
+        raise ShimuxError(ErrorCode.USAGE, f"{text!r} is not a duration; write 500ms, 30s, 2m or a number of seconds")
     return float(match[1]) * {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400, "": 1}[match[2]]
 
 
@@ -154,7 +155,7 @@ class Operation(Generic[Q, R]):
     group: Group
     effect: Effect
     handler: Callable[[Any, Q], Any]
-    errors: tuple[str, ...]
+    errors: tuple[ErrorCode, ...]
     show: Callable[[Q, R], CliOutput] | None
     local: bool = False
     """Runs in the caller's process, with a LocalContext."""
@@ -204,7 +205,7 @@ class Operation(Generic[Q, R]):
         for field in dataclasses.fields(request):
             form, value = field.metadata.get("form"), getattr(request, field.name)
             if form and form.duration and value is not None and not 0 <= value < math.inf:
-                raise ShimuxError("usage", f"{field.name} must be a number of seconds, 0 or more")
+                raise ShimuxError(ErrorCode.USAGE, f"{field.name} must be a number of seconds, 0 or more")
 
 
 @dataclass(frozen=True)
@@ -213,7 +214,7 @@ class _Declaration:
     group: Group
     effect: Effect
     _: dataclasses.KW_ONLY
-    errors: tuple[str, ...] = ()
+    errors: tuple[ErrorCode, ...] = ()
     show: Callable[[Any, Any], CliOutput] | None = None
 
 

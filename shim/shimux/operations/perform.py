@@ -7,6 +7,7 @@ from typing import Any
 from shimux.operations.context import OperationContext
 from shimux.operations.declare import Effect
 from shimux.operations.registry import AnyOperation
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 
@@ -26,5 +27,7 @@ async def perform(operation: AnyOperation, context: OperationContext, request: A
         raise
     except Exception as error:
         logging.exception("%s failed", operation.name)
-        raise ShimuxError("internal", f"internal error ({type(error).__name__}); see `shimux server log`") from None
+        raise ShimuxError(
+            ErrorCode.INTERNAL, f"internal error ({type(error).__name__}); see `shimux server log`"
+        ) from None
     return result

@@ -6,6 +6,7 @@ import difflib
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Pane, Session, Target, World
 
@@ -29,15 +30,15 @@ def resolve(context: OperationContext, text: str | None, *, name_prefix: bool = 
     if text is None or text == ".":
         if (pane := own_pane(context)) is None:
             reason = "a TARGET is needed" if text is None else "`.` names nothing"
-            raise ShimuxError("usage", f"{reason} outside a session; `shimux ls` lists them")
+            raise ShimuxError(ErrorCode.USAGE, f"{reason} outside a session; `shimux ls` lists them")
         return Found(Target.of_pane(pane).session, pane)
     if not text:
-        raise ShimuxError("usage", "TARGET is empty; `shimux ls` lists the sessions")
+        raise ShimuxError(ErrorCode.USAGE, "TARGET is empty; `shimux ls` lists the sessions")
     if session := world.session_named(text):
         return Found(session, session.active_pane)
     if re.fullmatch(r"%[0-9]{1,18}", text):
         if (pane := world.panes.get(int(text[1:]))) is None:
-            raise ShimuxError("not_found", f"no pane {text}; `shimux tree` lists them")
+            raise ShimuxError(ErrorCode.NOT_FOUND, f"no pane {text}; `shimux tree` lists them")
         return Found(Target.of_pane(pane).session, pane, names_pane=True)
     name, colon, place = text.rpartition(":")
     if colon and name and not any(other.name.startswith(text) for other in world.sessions.values()):
@@ -60,15 +61,17 @@ def _session(world: World, text: str, name_prefix: bool) -> Session:
         return exact
     matches = [session for session in sessions if session.name.startswith(text)]
     if matches and not name_prefix:
-        raise ShimuxError("not_found", f"no session {text!r}; this verb needs the full name: {_listed(matches)}")
+        raise ShimuxError(
+            ErrorCode.NOT_FOUND, f"no session {text!r}; this verb needs the full name: {_listed(matches)}"
+        )
     if not matches and len(text) >= _SHORTEST_ID_PREFIX:
         matches = [session for session in sessions if session.uid.startswith(text)]
     if len(matches) > 1:
-        raise ShimuxError("ambiguous", f"{text!r} could be any of: {_listed(matches)}")
+        raise ShimuxError(ErrorCode.AMBIGUOUS, f"{text!r} could be any of: {_listed(matches)}")
     if not matches:
         close = difflib.get_close_matches(text[:200], [session.name for session in sessions], n=1)
         advice = f"did you mean {close[0]!r}?" if close else "`shimux ls` lists them"
-        raise ShimuxError("not_found", f"no session {text!r}; {advice}")
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"no session {text!r}; {advice}")
     return matches[0]
 
 
@@ -81,7 +84,7 @@ def _pane_in(session: Session, place: str) -> Found:
         for pane in window.panes:
             if index in (str(pane.index), f"%{pane.id}") or (not index and pane is window.active):
                 return Found(session, pane, names_pane=True)
-    raise ShimuxError("not_found", f"session {session.name!r} has no pane {place!r}; `shimux tree` lists them")
+    raise ShimuxError(ErrorCode.NOT_FOUND, f"session {session.name!r} has no pane {place!r}; `shimux tree` lists them")
 
 
 def _listed(sessions: list[Session]) -> str:

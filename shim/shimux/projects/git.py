@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
-ERRORS = ("no_such_program", "not_a_repository", "git")
+ERRORS = (ErrorCode.NO_SUCH_PROGRAM, ErrorCode.NOT_A_REPOSITORY, ErrorCode.GIT)
 # A git hook has these set, and they would aim every command at the hook's own worktree.
 _AIMING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 # The -z form of the list needs git 2.36. In this one a path may hold newlines, and nothing after it can.
@@ -33,9 +34,11 @@ class Git:
     def run(self, *words: str) -> str:
         status, out, err = self._attempt(words)
         if status:
-            code = "not_a_repository" if "not a git repository" in err else "git"
+            code = ErrorCode.NOT_A_REPOSITORY if "not a git repository" in err else ErrorCode.GIT
             said = re.sub(r"(?m)^(fatal|error): ", "", err).strip()
-            problem = f"{self.directory} is not in a git repository" if code != "git" else f"git {words[0]}: {said}"
+            problem = (
+                f"{self.directory} is not in a git repository" if code != ErrorCode.GIT else f"git {words[0]}: {said}"
+            )
             raise ShimuxError(code, problem)
         return out
 
@@ -72,7 +75,7 @@ class Git:
         try:
             done = subprocess.run(argv, env=env, stdin=subprocess.DEVNULL, capture_output=True)
         except OSError as error:
-            raise ShimuxError("no_such_program", f"cannot run git: {error.strerror}") from None
+            raise ShimuxError(ErrorCode.NO_SUCH_PROGRAM, f"cannot run git: {error.strerror}") from None
         except ValueError:
-            raise ShimuxError("usage", "a name cannot contain a NUL byte") from None
+            raise ShimuxError(ErrorCode.USAGE, "a name cannot contain a NUL byte") from None
         return done.returncode, os.fsdecode(done.stdout), os.fsdecode(done.stderr)

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 
 from shimux.projects import paths
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 VERSION = 1
-READ_ERRORS = ("damaged_registry", "newer_registry", "io")
+READ_ERRORS = (ErrorCode.DAMAGED_REGISTRY, ErrorCode.NEWER_REGISTRY, ErrorCode.IO)
 _LOCK_SECONDS = 30
 
 
@@ -47,16 +48,16 @@ def load(env: Mapping[str, str]) -> list[Project]:
         if isinstance(version, int) and version > VERSION:
             advice = "upgrade shimux; the file was left as it is"
             raise ShimuxError(
-                "newer_registry", f"{path} has version {version}, and this shimux reads {VERSION}: {advice}"
+                ErrorCode.NEWER_REGISTRY, f"{path} has version {version}, and this shimux reads {VERSION}: {advice}"
             )
         return _checked(codec.from_json(_Stored, data, strict=True))
     except FileNotFoundError:
         return []
     except OSError as error:
-        raise ShimuxError("io", f"cannot read {path}: {error.strerror}") from None
+        raise ShimuxError(ErrorCode.IO, f"cannot read {path}: {error.strerror}") from None
     except (ValueError, RecursionError, codec.Mismatch) as error:
         advice = "it was left as it is: mend it, or move it away to start afresh"
-        raise ShimuxError("damaged_registry", f"{path} is damaged ({error}); {advice}") from None
+        raise ShimuxError(ErrorCode.DAMAGED_REGISTRY, f"{path} is damaged ({error}); {advice}") from None
 
 
 def _checked(stored: _Stored) -> list[Project]:
@@ -88,9 +89,9 @@ def editing(env: Mapping[str, str]) -> Iterator[list[Project]]:
                 # A file that is a link into someone's dotfiles stays a link.
                 _replace(os.path.realpath(path), after)
     except Timeout:
-        raise ShimuxError("io", f"another process has held {path}.lock for {_LOCK_SECONDS} s") from None
+        raise ShimuxError(ErrorCode.IO, f"another process has held {path}.lock for {_LOCK_SECONDS} s") from None
     except OSError as error:
-        raise ShimuxError("io", f"cannot write {path}: {error.strerror}") from None
+        raise ShimuxError(ErrorCode.IO, f"cannot write {path}: {error.strerror}") from None
 
 
 def _encoded(projects: list[Project]) -> bytes:
@@ -122,7 +123,7 @@ def find(projects: Sequence[Project], word: str, path: str) -> Project:
     matches = [project for project in projects if project.name == word]
     matches += [project for project in projects if os.path.realpath(project.path) == os.path.realpath(path)]
     if not word or not matches:
-        raise ShimuxError("not_found", f"no project {word!r}; `shimux repo ls` lists them")
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"no project {word!r}; `shimux repo ls` lists them")
     return matches[0]
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from shimux.remote import script, ssh
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 Sink = Callable[[bytes], object]
@@ -44,7 +45,9 @@ class SshCall:
             )
         except OSError as error:
             advice = "--host needs OpenSSH's client"
-            raise ShimuxError("ssh", f"cannot run {error.filename or 'ssh'}: {error.strerror}; {advice}") from None
+            raise ShimuxError(
+                ErrorCode.SSH, f"cannot run {error.filename or 'ssh'}: {error.strerror}; {advice}"
+            ) from None
         with process:
             try:
                 if not self._abandoned:
@@ -97,13 +100,13 @@ class SshCall:
         host = self._host
         if self._answer.found:
             advice = "sessions there go on, but this call's outcome is unknown"
-            return ShimuxError("outcome_unknown", f"the connection to {host} was lost; {advice}")
+            return ShimuxError(ErrorCode.OUTCOME_UNKNOWN, f"the connection to {host} was lost; {advice}")
         if self._answer.found is False:
             places = "on the PATH of `ssh HOST COMMAND`, in ~/.local/bin, /usr/local/bin or /opt/homebrew/bin"
-            return ShimuxError("not_installed", f"{host} has no shimux {places}; run install.sh there")
+            return ShimuxError(ErrorCode.NOT_INSTALLED, f"{host} has no shimux {places}; run install.sh there")
         said = _CHATTER.sub(b"", self._remarks).decode(errors="replace").replace("\r", "").strip()
         what = f"cannot reach {host}" if status == 255 else f"cannot run a command on {host}"
-        return ShimuxError("ssh", f"{what}: {said or f'ssh ended with status {status}'}")
+        return ShimuxError(ErrorCode.SSH, f"{what}: {said or f'ssh ended with status {status}'}")
 
 
 def _send(fd: int, unsent: memoryview) -> memoryview:

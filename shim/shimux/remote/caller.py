@@ -12,6 +12,7 @@ from shimux.operations.output import screenshot
 from shimux.remote.call import SshCall
 from shimux.remote.ssh import check_destination
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 Q = TypeVar("Q")
@@ -39,7 +40,7 @@ class _RemoteCaller(ApiCaller):
         hand_on: Callable[[R], object] = lambda _: None,
     ) -> R:
         if on_partial:
-            raise ShimuxError("usage", "output from another machine cannot be followed; wait, then read")
+            raise ShimuxError(ErrorCode.USAGE, "output from another machine cannot be followed; wait, then read")
         here = CallerInfo(current_directory(), self.env)
         # The files that these two write are for the caller, so they land on the caller's machine.
         if isinstance(request, screenshot.ScreenshotRequest):
@@ -70,11 +71,11 @@ class _RemoteCaller(ApiCaller):
         try:
             answer = json.loads(out)
             if status:
-                raise ShimuxError(answer["error"]["code"], answer["error"]["message"])
+                raise ShimuxError.relayed(answer["error"]["code"], answer["error"]["message"])
             return codec.from_json(operation.result_type, answer)
         except (ValueError, LookupError, TypeError, codec.Mismatch) as error:
             said = err.decode(errors="replace").strip() or error
-            raise ShimuxError("protocol", f"cannot understand the shimux on {self._host}: {said}") from None
+            raise ShimuxError(ErrorCode.PROTOCOL, f"cannot understand the shimux on {self._host}: {said}") from None
 
 
 class BlockingRemoteCaller(_RemoteCaller, BlockingCaller):

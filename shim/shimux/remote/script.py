@@ -14,6 +14,7 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 MAX_COMMAND_BYTES = 120_000
@@ -48,11 +49,13 @@ def command(words: Sequence[str], variables: Mapping[str, str], token: str, *, l
     )
     data = script.encode("utf-8", "surrogateescape")
     if b"\0" in data:
-        raise ShimuxError("usage", "an argument cannot contain a NUL byte")
+        raise ShimuxError(ErrorCode.USAGE, "an argument cannot contain a NUL byte")
     escaped = re.sub(rb"[^ -~]|['\\!%]", lambda match: b"\\%03o" % match[0][0], data[: MAX_COMMAND_BYTES + 1])
     if len(escaped) > MAX_COMMAND_BYTES:
         advice = "give long text with --stdin"
-        raise ShimuxError("usage", f"the arguments are too long for ssh ({MAX_COMMAND_BYTES} bytes, quoted); {advice}")
+        raise ShimuxError(
+            ErrorCode.USAGE, f"the arguments are too long for ssh ({MAX_COMMAND_BYTES} bytes, quoted); {advice}"
+        )
     return f"""exec /bin/sh -c 'eval "$(printf "$1")"' sh '{os.fsdecode(escaped)}'"""
 
 

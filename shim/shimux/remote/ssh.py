@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Mapping
 
 from shimux_core.base import sockets
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 _FIXED = ("RemoteCommand=none", "ClearAllForwardings=yes", "PermitLocalCommand=no")
@@ -24,7 +25,7 @@ def check_destination(host: str) -> None:
     """ssh may put the destination into a ProxyCommand, which a shell reads."""
     if not re.fullmatch(r"(ssh://)?[\w\[][\w.@:%+\[\]-]*", host) or "@-" in host:
         advice = "write HOST, USER@HOST, ssh://USER@HOST:PORT or a name from ~/.ssh/config"
-        raise ShimuxError("usage", f"{host!r} is not an ssh destination; {advice}")
+        raise ShimuxError(ErrorCode.USAGE, f"{host!r} is not an ssh destination; {advice}")
 
 
 def invocation(host: str, env: Mapping[str, str], *, terminal: bool) -> list[str]:
@@ -33,7 +34,7 @@ def invocation(host: str, env: Mapping[str, str], *, terminal: bool) -> list[str
     try:
         ssh = shlex.split(env.get("SHIMUX_SSH", "")) or ["ssh"]
     except ValueError as error:
-        raise ShimuxError("usage", f"cannot read SHIMUX_SSH: {error}") from None
+        raise ShimuxError(ErrorCode.USAGE, f"cannot read SHIMUX_SSH: {error}") from None
     options = [word for option in (*_FIXED, *_defaults(ssh, host, env)) for word in ("-o", option)]
     return [*ssh, *options, "-tt" if terminal else "-T", "--", host]
 

@@ -9,8 +9,9 @@ from shimux.api import verbs
 from shimux.operations.context import LocalContext, OperationCaller
 from shimux.operations.declare import CliOutput, Effect, Group, argument, documented_field, local_operation, option
 from shimux.operations.sessions import manage as sessions
-from shimux.operations.summaries import table
+from shimux.operations.summaries import show_json, table
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -96,7 +97,11 @@ class RemoteCallRequest(RemoteServer):
 
 
 @local_operation(
-    "remote.call", Group.PROGRAMS, Effect.DESTRUCTIVE, errors=("ssh", "not_installed"), show=verbs.show_json
+    "remote.call",
+    Group.PROGRAMS,
+    Effect.DESTRUCTIVE,
+    errors=(ErrorCode.SSH, ErrorCode.NOT_INSTALLED),
+    show=show_json,
 )
 def call(context: LocalContext, request: RemoteCallRequest) -> Any:
     """Call an operation on another machine, through ssh, as `api call` does here."""

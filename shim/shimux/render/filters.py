@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.protocol import Attr, Color, Row, Run, Style
 from shimux_core.screen.sgr import ANY_UNDERLINE
@@ -38,7 +39,7 @@ def _term(term: str) -> Test:
         return lambda style: bool(style.attrs & _ATTRS[term])
     side, _, name = term.partition("=")
     if side not in ("fg", "bg"):
-        raise ShimuxError("usage", f"{term!r} is not a style; use {', '.join(_ATTRS)}, fg=COLOR or bg=COLOR")
+        raise ShimuxError(ErrorCode.USAGE, f"{term!r} is not a style; use {', '.join(_ATTRS)}, fg=COLOR or bg=COLOR")
     colors = _colors(name)
     return lambda style: (style.fg if side == "fg" else style.bg) in colors
 
@@ -55,4 +56,6 @@ def _colors(name: str) -> tuple[Color, ...]:
     if len(name) == 7 and name[0] == "#" and not name[1:].strip("0123456789abcdef"):
         red, green, blue = bytes.fromhex(name[1:])
         return ((red, green, blue),)
-    raise ShimuxError("usage", f"{name!r} is not a colour; use a name such as red or bright-red, 0 to 255, or #rrggbb")
+    raise ShimuxError(
+        ErrorCode.USAGE, f"{name!r} is not a colour; use a name such as red or bright-red, 0 to 255, or #rrggbb"
+    )

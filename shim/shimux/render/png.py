@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from shimux.render.frame import CELL_HEIGHT, CELL_WIDTH, Cell, ImageFrame, cells_of
 from shimux.render.glyphs import Glyphs
 from shimux.render.shapes import Box, Polygon, Shape, character_color, character_shapes, decorations, thin_cursor
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.palette import BACKGROUND
 from shimux_core.screen.protocol import Rgb
@@ -19,7 +20,9 @@ _SMOOTHING = 8
 def render_png(frame: ImageFrame, scale: int = 1) -> bytes:
     width, height = (length * scale for length in frame.size)
     if width * height > MAX_PIXELS:
-        raise ShimuxError("too_large", f"a PNG of {width}x{height} pixels is too large; use a lower --scale, or SVG")
+        raise ShimuxError(
+            ErrorCode.TOO_LARGE, f"a PNG of {width}x{height} pixels is too large; use a lower --scale, or SVG"
+        )
     image = Image.new("RGB", (width, height), BACKGROUND)
     glyphs = Glyphs(scale)
     cells = list(cells_of(frame))

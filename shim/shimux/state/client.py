@@ -11,7 +11,7 @@ from shimux.state.viewport import Pan, Viewport, viewport_of
 from shimux.tmux_engine.caller import CommandCaller
 from shimux.tmux_lang.errors import TmuxError
 from shimux.ui.input.keyboard import Keyboard
-from shimux_core.model import Event, Pane, Session, Target, Window
+from shimux_core.model import Event, EventName, Pane, Session, Target, Window
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -177,7 +177,7 @@ class Client:
         self.keyboard.close()
         self.server.clients.remove(self)
 
-    def notify(self, event: str) -> None:
+    def notify(self, event: EventName) -> None:
         self.world.events.emit(Event(event, client=self))
 
     # Input

@@ -12,7 +12,7 @@ from shimux.state import detach_rules, forwarded_events
 from shimux.state.client import Client, DetachReason
 from shimux.state.window_sizes import WindowSizes
 from shimux.tty.features import Terminfo
-from shimux_core.model import Event, OptionChange, Pane, Session, Window
+from shimux_core.model import Event, EventName, OptionChange, Pane, Session, Window
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -93,12 +93,12 @@ class Clients:
             self._focused.add(client.active_pane)
         else:
             self._move_focus()
-            client.notify("client-session-changed")
+            client.notify(EventName.CLIENT_SESSION_CHANGED)
             if old is None:
-                client.notify("client-attached")
+                client.notify(EventName.CLIENT_ATTACHED)
         self.resize_windows()
         if old is None and not quietly and not client.control:
-            client.notify("client-resized")
+            client.notify(EventName.CLIENT_RESIZED)
 
     def reattach(self, client: Client) -> Session | None:
         """Attaches a client of the last server as it was. None if it is not one, or its session has gone."""
@@ -125,7 +125,7 @@ class Clients:
         if client.ended.done() or not self._server.stopping:
             self._stored.pop(str(client.pid), None)
             self._move_focus()
-            client.notify("client-detached")
+            client.notify(EventName.CLIENT_DETACHED)
             self.resize_windows()
 
     def changed(self, client: Client) -> None:
@@ -145,7 +145,7 @@ class Clients:
         client.activity_at = time.time()
         self._world.note_use(client.session)
         if not was_latest:
-            client.notify("client-active")
+            client.notify(EventName.CLIENT_ACTIVE)
             self.resize_windows()
 
     def lend_colors(self, client: Client, panes: Iterable[Pane] | None = None) -> None:
@@ -182,11 +182,11 @@ class Clients:
             client.end(DetachReason("server exited", 1))
 
     def _on_event(self, event: Event) -> None:
-        if event.name == "session-closed" and event.session:
+        if event.name == EventName.SESSION_CLOSED and event.session:
             detach_rules.leave_closed_session(self._world, event.session, self.of(event.session))
         elif event.name.startswith("alert-") and event.session and event.window:
             forwarded_events.alert(event.name.removeprefix("alert-"), event.window, self.of(event.session))
-        elif event.name == "pane-created" and event.pane and event.window:
+        elif event.name == EventName.PANE_CREATED and event.pane and event.window:
             for client in self._clients:
                 if client.session in event.window.sessions:
                     self.lend_colors(client, [event.pane])
@@ -230,7 +230,9 @@ class Clients:
             if pane.alive and (pane.window.native or self._world.server_options.flag("focus-events")):
                 if pane.terminal.screen.modes.focus_events:
                     pane.terminal.write(b"\x1b[I" if pane in focused else b"\x1b[O")
-                self._world.emit("pane-focus-in" if pane in focused else "pane-focus-out", None, pane.window, pane)
+                self._world.emit(
+                    EventName.PANE_FOCUS_IN if pane in focused else EventName.PANE_FOCUS_OUT, None, pane.window, pane
+                )
 
     def _stop_waiting(self) -> None:
         for key in self._awaited:

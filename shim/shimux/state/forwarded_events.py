@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from shimux_core.model import Pane, Window
+from shimux_core.model import EventName, Pane, Window
 from shimux_core.screen import protocol
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def _set_clipboard(server: Server, pane: Pane, data: bytes) -> None:
             client.set_clipboard(data)
     if accepted and data:
         server.tmux.buffers.add(data)
-        server.world.emit("pane-set-clipboard", None, pane.window, pane)
+        server.world.emit(EventName.PANE_SET_CLIPBOARD, None, pane.window, pane)
 
 
 def _clients_of(server: Server, pane: Pane) -> list[Client]:

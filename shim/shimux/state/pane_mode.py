@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, cast
 
-from shimux_core.model import Event, Pane, pane_layout
+from shimux_core.model import Event, EventName, Pane, pane_layout
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -82,13 +82,13 @@ class PaneMode(ABC):
     def _announce(self) -> None:
         world = self.server.world
         pane_layout.place_panes(world, self.pane.window)
-        world.emit("pane-mode-changed", window=self.pane.window, pane=self.pane)
+        world.emit(EventName.PANE_MODE_CHANGED, window=self.pane.window, pane=self.pane)
 
     def _follow(self, event: Event) -> None:
         if event.pane is self.pane:
-            if event.name in ("pane-closed", "pane-respawned"):
+            if event.name in (EventName.PANE_CLOSED, EventName.PANE_RESPAWNED):
                 self.leave()
-            elif event.name == "pane-resized":
+            elif event.name == EventName.PANE_RESIZED:
                 self.resized()
 
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from shimux_core.model import Event, Pane, Session
+from shimux_core.model import Event, EventName, Pane, Session
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -53,12 +53,12 @@ class SessionCleanup:
                     self._world.kill_pane(pane)
 
     def _observe(self, event: Event) -> None:
-        if event.name in ("pane-died", "pane-closed") and event.window and event.pane:
-            if event.name == "pane-closed":
+        if event.name in (EventName.PANE_DIED, EventName.PANE_CLOSED) and event.window and event.pane:
+            if event.name == EventName.PANE_CLOSED:
                 self._doomed.pop(str(event.pane.id), None)
             for session in event.window.sessions:
                 asyncio.get_running_loop().call_soon(self._expire_later, session)
-        elif event.name == "session-closed" and event.session:
+        elif event.name == EventName.SESSION_CLOSED and event.session:
             self._expire_later(event.session)
 
     def _expire_later(self, session: Session) -> None:

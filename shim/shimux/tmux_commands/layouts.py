@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from shimux.tmux_engine import sizes
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model import Axis, Window, pane_layout
+from shimux_core.model import Axis, EventName, Window, pane_layout
 from shimux_core.model.layout import text
 from shimux_core.model.layout.presets import PRESETS, find_preset
 
@@ -46,7 +46,7 @@ def _change_layout(call: CommandCall, step: int) -> None:
         _apply_string(call, call.args[0])
     window.old_layout = before
     if applies:
-        world.emit("window-layout-changed", window=window)
+        world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
 
 
 def _preset_after(window: Window, step: int) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from shimux.tmux_lang.quoting import visible
-from shimux_core.model import Event, OptionChange, Pane, Target, Window
+from shimux_core.model import Event, EventName, OptionChange, Pane, Target, Window
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -17,7 +17,13 @@ _RENAME_INTERVAL = 0.5
 _SETTLING_TIME = 0.05
 """A shell echoes the end of a command line just before it starts the command."""
 
-_RENAMING_EVENTS = ("window-pane-changed", "pane-died", "pane-respawned", "pane-mode-changed", "pane-title-changed")
+_RENAMING_EVENTS = (
+    EventName.WINDOW_PANE_CHANGED,
+    EventName.PANE_DIED,
+    EventName.PANE_RESPAWNED,
+    EventName.PANE_MODE_CHANGED,
+    EventName.PANE_TITLE_CHANGED,
+)
 
 
 class Upkeep:
@@ -41,7 +47,7 @@ class Upkeep:
         return "pipes" in self.__dict__ and self.pipes.is_open(pane)
 
     def _notice(self, event: Event) -> None:
-        if event.name == "pane-died" and event.pane:
+        if event.name == EventName.PANE_DIED and event.pane:
             self._announce_death(event.pane)
         if event.name in _RENAMING_EVENTS and (window := event.window or (event.pane and event.pane.window)):
             self._rename_soon(window)

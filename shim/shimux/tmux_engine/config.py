@@ -13,6 +13,7 @@ from shimux.tmux_engine.queue import Queue, QueueState
 from shimux.tmux_engine.spawn import tmux_directory
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
+from shimux_core.model import EventName
 from shimux_core.model.environment import Variable
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ class Config:
         self._stored["errors"] = [*self._stored.get("errors", [])[-limits.CONFIG_ERRORS + 1 :], message]
 
     def _notice(self, event: Event) -> None:
-        if event.name == "client-attached" and "errors" in self._stored:
+        if event.name == EventName.CLIENT_ATTACHED and "errors" in self._stored:
             asyncio.get_running_loop().call_soon(self.show_errors, cast("Client", event.client))
 
     def show_errors(self, client: Client | None = None) -> None:

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base import limits
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model import Event, Pane
+from shimux_core.model import Event, EventName, Pane
 from shimux_core.terminal.values import Output
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Pipes:
         self._server.keeper.drop(f"pipe {key}")
 
     def _notice(self, event: Event) -> None:
-        if event.name == "pane-closed" and event.pane:
+        if event.name == EventName.PANE_CLOSED and event.pane:
             self.close(event.pane)
 
 

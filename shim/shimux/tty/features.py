@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model.options import Options
 
@@ -100,7 +101,7 @@ class Features:
             else:
                 self.capabilities[name] = value
         if "clear" not in self.capabilities:
-            raise ShimuxError("no_terminal", "open terminal failed: terminal does not support clear")
+            raise ShimuxError(ErrorCode.NO_TERMINAL, "open terminal failed: terminal does not support clear")
         self._names: set[str] = set()
         self.add(" ".join(features for name, features in _BY_CAPABILITY.items() if name in self.capabilities))
         self.add(" ".join([*self._matching(options.array("terminal-features")), *extra.split(",")]))

@@ -16,9 +16,10 @@ from shimux.ui.draw.desired_modes import native_switches
 from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS, FrameHold
 from shimux.ui.input.keyboard import Typed
 from shimux.ui.terminal_client import TerminalClient
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, Mod
-from shimux_core.model import Event, Pane, Session, Window
+from shimux_core.model import Event, EventName, Pane, Session, Window
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -43,7 +44,7 @@ async def attach_person(
     server, connection = context.server, context.connection
     terminal = connection.terminal or await connection.describe_terminal()
     if any(pane.terminal.tty == terminal.name and not pane.dead for pane in session.panes):
-        raise ShimuxError("nested", f"this terminal is inside {session.name!r} itself; attach from another one")
+        raise ShimuxError(ErrorCode.NESTED, f"this terminal is inside {session.name!r} itself; attach from another one")
     # An unsuitable terminal is no reason not to run a command, so it is taken for a plain one.
     terminfo = {"clear": "", **await server.clients.terminfo.entry(context.env)}
     features = Features(terminfo, context.env, server.world.server_options)
@@ -106,7 +107,7 @@ class NativeClient(TerminalClient):
     # Ending
 
     def _on_event(self, event: Event) -> None:
-        if event.name in ("pane-died", "pane-closed") and self._is_open and self._is_over():
+        if event.name in (EventName.PANE_DIED, EventName.PANE_CLOSED) and self._is_open and self._is_over():
             self.end(DetachReason("exited"))
 
     def _is_over(self) -> bool:

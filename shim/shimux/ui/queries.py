@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from shimux.tty.lines import printable
 from shimux_core.base.errors import ShimuxError
+from shimux_core.model import EventName
 
 if TYPE_CHECKING:
     from shimux.tty.decoder import Report
@@ -73,12 +74,12 @@ class TerminalQueries:
             return
         if report.kind == "focus":
             client.focused = report.value == "in"
-            client.notify(f"client-focus-{report.value}")
+            client.notify(EventName(f"client-focus-{report.value}"))
         else:
             if client.theme and not self._open:
                 self.ask()
             client.theme = report.value
-            client.notify(f"client-{report.value}-theme")
+            client.notify(EventName(f"client-{report.value}-theme"))
 
     def _take_clipboard(self, encoded: str) -> None:
         asked, self._clipboard_until = time.monotonic() < self._clipboard_until, 0.0

@@ -24,6 +24,7 @@ from shimux.ui.input.keyboard import Typed
 from shimux.ui.queries import TerminalQueries
 from shimux_core.base import limits
 from shimux_core.base.errors import ShimuxError
+from shimux_core.model import EventName
 
 if TYPE_CHECKING:
     from shimux.daemon.server import Server
@@ -102,7 +103,7 @@ class TerminalClient(Client):
         before = (self.cols, self.rows)
         self._measure()
         if self.session and before != (self.cols, self.rows):
-            self.notify("client-resized")
+            self.notify(EventName.CLIENT_RESIZED)
             self.server.clients.note_activity(self)
             self.server.clients.resize_windows()
             if self.overlay:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model.layout.cell import MAX_DEPTH, Axis, Cell
 from shimux_core.model.layout.split import remove
@@ -42,13 +43,13 @@ def parse(text: str, panes: Sequence[int]) -> Cell:
         raise _invalid()
     count = sum(1 for _ in root.leaves())
     if count < len(panes):
-        raise ShimuxError("layout", f"have {len(panes)} panes but need {count}")
+        raise ShimuxError(ErrorCode.LAYOUT, f"have {len(panes)} panes but need {count}")
     if root.axis is not None:
         # Old releases of tmux wrote a wrong size for the outermost cell.
         root.set_size(root.axis, sum(child.size(root.axis) + 1 for child in root.children) - 1)
         root.set_size(root.axis.across, root.children[-1].size(root.axis.across))
     if not root.consistent():
-        raise ShimuxError("layout", "size mismatch after applying layout")
+        raise ShimuxError(ErrorCode.LAYOUT, "size mismatch after applying layout")
 
     for number, leaf in enumerate(root.leaves()):
         leaf.pane = number
@@ -78,4 +79,4 @@ def _parse_cell(body: str, at: int, depth: int) -> tuple[Cell, int]:
 
 
 def _invalid() -> ShimuxError:
-    return ShimuxError("layout", "invalid layout")
+    return ShimuxError(ErrorCode.LAYOUT, "invalid layout")

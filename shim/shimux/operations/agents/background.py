@@ -12,6 +12,7 @@ from shimux.operations.server import lifecycle
 from shimux.operations.sessions.start import START_ERRORS
 from shimux.operations.summaries import escape_controls
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 
@@ -44,7 +45,7 @@ def _show(_: BgRequest, job: Backgrounded) -> CliOutput:
     return CliOutput(escape_controls(f"started pid {job.pid}; output in {job.log}") + "\n")
 
 
-@local_operation("bg", Group.AGENTS, Effect.WRITE, errors=(*START_ERRORS, "io", "busy"), show=_show)
+@local_operation("bg", Group.AGENTS, Effect.WRITE, errors=(*START_ERRORS, ErrorCode.IO, ErrorCode.BUSY), show=_show)
 def bg(context: LocalContext, request: BgRequest) -> Backgrounded:
     """Run a command detached, and wake your session once when it is done: `bg test.log -- make test`.
 
@@ -58,13 +59,15 @@ def bg(context: LocalContext, request: BgRequest) -> Backgrounded:
     from shimux_core.terminal import Launch
 
     if not request.command:
-        raise ShimuxError("usage", "the command is empty")
+        raise ShimuxError(ErrorCode.USAGE, "the command is empty")
     try:
         context.call(lifecycle.status, lifecycle.StatusRequest(target="."))
     except ShimuxError as error:
-        if error.code not in ("usage", "not_found"):
+        if error.code not in (ErrorCode.USAGE, ErrorCode.NOT_FOUND):
             raise
-        raise ShimuxError("usage", "bg wakes the session that calls it, and this is none; use `shimux run`") from None
+        raise ShimuxError(
+            ErrorCode.USAGE, "bg wakes the session that calls it, and this is none; use `shimux run`"
+        ) from None
     log, cwd = context.path(request.log.removeprefix("./")), context.path("")
     Launch(request.command, cwd, dict(context.env)).find_program()
     job = Job(command=request.command, log=log, cwd=cwd, env=dict(context.env), socket=context.socket_path)
@@ -77,9 +80,11 @@ def bg(context: LocalContext, request: BgRequest) -> Backgrounded:
         cwd="/",
     )
     if not started.stdout:
-        raise ShimuxError("cannot_run", f"the job did not start: {started.stderr.decode(errors='replace').strip()}")
+        raise ShimuxError(
+            ErrorCode.CANNOT_RUN, f"the job did not start: {started.stderr.decode(errors='replace').strip()}"
+        )
     if isinstance(answer := json.loads(started.stdout), dict):
-        raise ShimuxError(**answer)
+        raise ShimuxError.relayed(**answer)
     return Backgrounded(pid=answer, log=log, exit_file=f"{log}.exit", wake_file=f"{log}.wake")
 
 

@@ -22,6 +22,7 @@ from shimux.operations.declare import (
 )
 from shimux.operations.output.wait import DEFAULT_TIMEOUT
 from shimux.operations.summaries import escape_controls
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -47,15 +48,15 @@ def _inbox_of(context: OperationContext, peer: str) -> tuple[str, str]:
     if peer == "parent" and origin:
         if namesake and namesake.uid != origin.parent:
             ids = f"{origin.parent or OUTSIDE} for your parent, or {namesake.uid} for the session of that name"
-            raise ShimuxError("ambiguous", f"'parent' could be either: write {ids}")
+            raise ShimuxError(ErrorCode.AMBIGUOUS, f"'parent' could be either: write {ids}")
         if origin.parent is None:
             return OUTSIDE, OUTSIDE
         if (parent := next((one for one in context.world.sessions.values() if one.uid == origin.parent), None)) is None:
-            raise ShimuxError("not_found", "your parent's session is gone")
+            raise ShimuxError(ErrorCode.NOT_FOUND, "your parent's session is gone")
         return parent.uid, parent.name
     if peer == "parent" and not namesake:
         raise ShimuxError(
-            "not_found", "you have no parent, as `agent spawn` did not start you; see `shimux agent peers`"
+            ErrorCode.NOT_FOUND, "you have no parent, as `agent spawn` did not start you; see `shimux agent peers`"
         )
     if peer == OUTSIDE and not namesake:
         return OUTSIDE, OUTSIDE
@@ -99,7 +100,7 @@ _FATES: dict[str | None, tuple[Literal["delivered", "buffered"], str]] = {
     "agent.send",
     Group.AGENTS,
     Effect.WRITE,
-    errors=(*TARGET_ERRORS, "exited", "limit", "inbox_full", "no_server"),
+    errors=(*TARGET_ERRORS, ErrorCode.EXITED, ErrorCode.LIMIT, ErrorCode.INBOX_FULL, ErrorCode.NO_SERVER),
     show=lambda _, sent: CliOutput(escape_controls(f"{sent.status} for {sent.peer}: {sent.detail}") + "\n"),
     repeatable=True,
 )
@@ -114,10 +115,10 @@ async def send(context: OperationContext, request: SendRequest) -> Sent:
     mail, state = context.server.mail, context.resumed(_Sending)
     if state is None or mail.fate(state.id) is None:
         if not request.text.strip():
-            raise ShimuxError("usage", "the message is empty")
+            raise ShimuxError(ErrorCode.USAGE, "the message is empty")
         (inbox, name), (sender_id, sender) = _inbox_of(context, request.peer), _own_inbox(context)
         if any(one.uid == inbox and one.ended for one in context.world.sessions.values()):
-            raise ShimuxError("exited", f"the program in {name!r} has ended, so nothing was sent")
+            raise ShimuxError(ErrorCode.EXITED, f"the program in {name!r} has ended, so nothing was sent")
         context.resume_from(state := _Sending(os.urandom(8).hex(), name))
         letter = Message(
             id=state.id, inbox=inbox, sender=sender, sender_id=sender_id, body=request.text, sent_at=time.time()
@@ -186,7 +187,7 @@ class _Reading:
 
 def _begin_reading(context: OperationContext, request: _ReadOptions, timeout: float = 0.0) -> _Reading:
     if request.limit is not None and request.limit < 1:
-        raise ShimuxError("usage", "--limit must be 1 or more")
+        raise ShimuxError(ErrorCode.USAGE, "--limit must be 1 or more")
     if (state := context.resumed(_Reading)) is None:
         sender_id = None if request.sender is None else _sender_id(context, request.sender)
         context.resume_from(state := _Reading(os.urandom(8).hex(), sender_id, time.time() + timeout))
@@ -257,7 +258,7 @@ def _show_waited(_: WaitRequest, waited: Waited) -> CliOutput:
     "agent.wait",
     Group.AGENTS,
     Effect.WRITE,
-    errors=(*TARGET_ERRORS, "no_server"),
+    errors=(*TARGET_ERRORS, ErrorCode.NO_SERVER),
     show=_show_waited,
     repeatable=True,
     receipt=lambda _, waited: _receipt(waited.messages),

@@ -37,6 +37,7 @@ from shimux.operations.sessions.start import (
     show_started,
 )
 from shimux.operations.summaries import SessionInfo, session_info, table
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class SpawnRequest(StartOptions):
     "agent.spawn",
     Group.AGENTS,
     Effect.WRITE,
-    errors=(*START_ERRORS, "duplicate", "unknown_kind", "config"),
+    errors=(*START_ERRORS, ErrorCode.DUPLICATE, ErrorCode.UNKNOWN_KIND, ErrorCode.CONFIG),
     show=show_started,
     starts_server=True,
 )
@@ -81,19 +82,19 @@ async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
     known = load_kinds(context.env, context.cwd)
     if (kind := known.get(request.kind)) is None:
         raise ShimuxError(
-            "unknown_kind",
+            ErrorCode.UNKNOWN_KIND,
             f"no kind of agent is named {request.kind!r}; there are: {', '.join(known)}. "
             f"More can be declared in {config_path(context.env, context.cwd)}",
         )
     for name, value in (("prompt", request.prompt), ("model", request.model)):
         if value is not None and not value.strip():
-            raise ShimuxError("usage", f"the {name} is empty")
+            raise ShimuxError(ErrorCode.USAGE, f"the {name} is empty")
     if request.argv and not request.argv[0].startswith("-"):
-        raise ShimuxError("usage", f"unexpected argument {request.argv[0]!r}; quote a prompt that has spaces")
+        raise ShimuxError(ErrorCode.USAGE, f"unexpected argument {request.argv[0]!r}; quote a prompt that has spaces")
     try:
         extra = [word for text in request.args for word in shlex.split(text)]
     except ValueError as error:
-        raise ShimuxError("usage", f"--args: {str(error).lower()}") from None
+        raise ShimuxError(ErrorCode.USAGE, f"--args: {str(error).lower()}") from None
     argv = kind.argv(request.prompt, request.model, [*extra, *request.argv])
     directory = launch.existing_directory(context, request.cwd)
     name = launch.free_name(context.world, launch.kebab(kind.name)) if request.name is None else request.name
@@ -248,7 +249,7 @@ def _show_kinds(_: Nothing, found: list[KindInfo]) -> CliOutput:
     return CliOutput(table([("KIND", "INSTALLED", "WAKE-UPS", "COMMAND"), *rows]))
 
 
-@local_operation("agent.kinds", Group.AGENTS, Effect.READ, errors=("config",), show=_show_kinds)
+@local_operation("agent.kinds", Group.AGENTS, Effect.READ, errors=(ErrorCode.CONFIG,), show=_show_kinds)
 def kinds(context: LocalContext, request: Nothing) -> list[KindInfo]:
     """List the kinds of agent, built in and from ~/.config/shimux/config.toml, or say what is wrong with that file."""
     from shimux.agents.config import load_kinds
@@ -274,7 +275,7 @@ class PromptRequest(WaitOptions):
     "agent.type",
     Group.AGENTS,
     Effect.WRITE,
-    errors=(*INPUT_ERRORS, "not_an_agent"),
+    errors=(*INPUT_ERRORS, ErrorCode.NOT_AN_AGENT),
     show=show_input,
 )
 async def type_prompt(context: OperationContext, request: PromptRequest) -> InputResult:
@@ -287,9 +288,11 @@ async def type_prompt(context: OperationContext, request: PromptRequest) -> Inpu
     if resumed := resumed_wait(context):
         return InputResult(sent=True, bytes_sent=size, bytes_total=size, **vars(await resumed.finish(plan)))
     if not request.text.strip():
-        raise ShimuxError("usage", "the prompt is empty")
+        raise ShimuxError(ErrorCode.USAGE, "the prompt is empty")
     if re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", request.text):
-        raise ShimuxError("usage", "a prompt cannot hold control characters, which would act as keys; use `send`")
+        raise ShimuxError(
+            ErrorCode.USAGE, "a prompt cannot hold control characters, which would act as keys; use `send`"
+        )
     agent = _agent_at(context, request.target)
     result = await _prompt(agent, request.text, deadline, size)
     if not result.sent and result.outcome:
@@ -304,7 +307,9 @@ def _agent_at(context: OperationContext, target: str) -> Agent:
 
     roster, (session, pane, names_pane) = context.server.roster, resolve(context, target)
     if (agent := roster.in_pane(pane) if names_pane else roster.in_session(session)) is None:
-        raise ShimuxError("not_an_agent", f"no agent runs in {target!r}; for any other program, use `type --enter`")
+        raise ShimuxError(
+            ErrorCode.NOT_AN_AGENT, f"no agent runs in {target!r}; for any other program, use `type --enter`"
+        )
     return agent
 
 
@@ -321,7 +326,9 @@ async def _prompt(agent: Agent, text: str, deadline: float, size: int) -> InputR
 
     while activity.terminal.running and not agent.asks:
         if not agent.has_keyboard:
-            raise ShimuxError("not_an_agent", "the agent has made way for another program, so nothing was typed")
+            raise ShimuxError(
+                ErrorCode.NOT_AN_AGENT, "the agent has made way for another program, so nothing was typed"
+            )
         if is_clear():
             done = await submit(activity, text, deadline, is_clear, lambda: agent.takes_enter_after(text))
             if done != "refused":
@@ -343,7 +350,7 @@ async def _prompt(agent: Agent, text: str, deadline: float, size: int) -> InputR
         else:
             await agent.may_have_changed(deadline=deadline)
     if not activity.terminal.running:
-        raise ShimuxError("exited", "the agent has ended, so nothing was typed; `restart` starts it again")
+        raise ShimuxError(ErrorCode.EXITED, "the agent has ended, so nothing was typed; `restart` starts it again")
     result.outcome = "needs_input"
     result.message = "the agent is asking a question, so nothing was typed; answer it with `press`"
     return result

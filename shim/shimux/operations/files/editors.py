@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from shimux.operations.sessions.launch import which
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 _VARIABLES = ("SHIMUX_EDITOR", "VISUAL", "EDITOR")
@@ -57,8 +58,8 @@ def choose(env: Mapping[str, str], directory: str, *, from_variables: bool = Tru
         if program:
             return Editor(words, os.path.basename(os.path.realpath(program)).replace("-", ".").partition(".")[0])
         if source:
-            raise ShimuxError("no_such_program", f"{source} names an editor that is not installed: {words[0]}")
-    raise ShimuxError("no_such_program", "no editor found; install nano or vi, or set SHIMUX_EDITOR")
+            raise ShimuxError(ErrorCode.NO_SUCH_PROGRAM, f"{source} names an editor that is not installed: {words[0]}")
+    raise ShimuxError(ErrorCode.NO_SUCH_PROGRAM, "no editor found; install nano or vi, or set SHIMUX_EDITOR")
 
 
 def comparing(env: Mapping[str, str], directory: str, left: str, right: str) -> list[str]:
@@ -81,7 +82,7 @@ def _candidates(env: Mapping[str, str]) -> Iterator[tuple[str | None, list[str]]
             try:
                 words = [value] if os.path.isabs(value) and os.path.isfile(value) else shlex.split(value)
             except ValueError as error:
-                raise ShimuxError("usage", f"{variable} is not a command line: {error}") from None
+                raise ShimuxError(ErrorCode.USAGE, f"{variable} is not a command line: {error}") from None
             if words[0].startswith("~/") and "HOME" in env:
                 words[0] = env["HOME"] + words[0][1:]
             yield variable, words

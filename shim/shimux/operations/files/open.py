@@ -13,12 +13,19 @@ from shimux.operations.declare import CliOutput, Effect, Group, argument, operat
 from shimux.operations.files import editors
 from shimux.operations.sessions import launch
 from shimux.operations.summaries import SessionInfo, session_info
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux_core.model import Pane
 
-_ERRORS = ("no_such_program", "no_such_directory", "no_such_file", "duplicate", "killed")
+_ERRORS = (
+    ErrorCode.NO_SUCH_PROGRAM,
+    ErrorCode.NO_SUCH_DIRECTORY,
+    ErrorCode.NO_SUCH_FILE,
+    ErrorCode.DUPLICATE,
+    ErrorCode.KILLED,
+)
 _EDITING = "SHIMUX_EDITING"
 """The file that a session's editor was started on. It shows up an $EDITOR script that only calls shimux again."""
 
@@ -85,7 +92,9 @@ async def diff(context: OperationContext, request: DiffRequest) -> SessionInfo:
     left, right = context.path(request.left), context.path(request.right)
     for path in (left, right):
         if not os.path.exists(path) or os.path.isdir(path):
-            raise ShimuxError("no_such_file", f"{'not a file' if os.path.isdir(path) else 'no such file'}: {path}")
+            raise ShimuxError(
+                ErrorCode.NO_SUCH_FILE, f"{'not a file' if os.path.isdir(path) else 'no such file'}: {path}"
+            )
     return await _edit(
         context, request, "diff", editors.comparing(context.env, _directory(context), left, right), right
     )
@@ -99,7 +108,7 @@ def _places(context: OperationContext, words: list[str]) -> list[editors.Place]:
     places, line = [], None
     for word in words:
         if not word:
-            raise ShimuxError("usage", "a file's name cannot be empty")
+            raise ShimuxError(ErrorCode.USAGE, "a file's name cannot be empty")
         path, column = context.path(word), None
         if not os.path.lexists(path):
             if re.fullmatch(r"\+[0-9]{1,9}", word):
@@ -109,13 +118,13 @@ def _places(context: OperationContext, words: list[str]) -> list[editors.Place]:
         if os.path.isdir(path):
             quoted = shlex.quote(word)
             advice = f"`shimux repo add {quoted}` registers it, and `shimux new {quoted}` starts a shell there"
-            raise ShimuxError("usage", f"{word} is a directory; {advice}")
+            raise ShimuxError(ErrorCode.USAGE, f"{word} is a directory; {advice}")
         if not os.path.isdir(parent := os.path.dirname(path)):
-            raise ShimuxError("no_such_directory", f"no such directory: {parent}")
+            raise ShimuxError(ErrorCode.NO_SUCH_DIRECTORY, f"no such directory: {parent}")
         places.append(editors.Place(path, line, column))
         line = None
     if not places:
-        raise ShimuxError("usage", "FILE is missing")
+        raise ShimuxError(ErrorCode.USAGE, "FILE is missing")
     return places if line is None else [places[0]._replace(line=line), *places[1:]]
 
 
@@ -181,4 +190,4 @@ async def _ended(context: OperationContext, pane: Pane) -> None:
 
 
 def _killed() -> ShimuxError:
-    return ShimuxError("killed", "the editor's session was killed")
+    return ShimuxError(ErrorCode.KILLED, "the editor's session was killed")

@@ -24,6 +24,7 @@ from shimux.operations.sessions.launch import MAX_NAME_LENGTH, existing_director
 from shimux.operations.summaries import escape_controls, table
 from shimux.projects import paths, registry
 from shimux.projects.registry import READ_ERRORS, Project
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 
@@ -47,7 +48,7 @@ def _show_added(request: AddRequest, added: Added) -> CliOutput:
     "repo.add",
     Group.FILES,
     Effect.WRITE,
-    errors=("no_such_directory", "temporary", "duplicate", *READ_ERRORS),
+    errors=(ErrorCode.NO_SUCH_DIRECTORY, ErrorCode.TEMPORARY, ErrorCode.DUPLICATE, *READ_ERRORS),
     show=_show_added,
 )
 def add(context: LocalContext, request: AddRequest) -> Added:
@@ -58,17 +59,17 @@ def add(context: LocalContext, request: AddRequest) -> Added:
     path, name = existing_directory(context, request.directory), request.name
     if paths.is_temporary(path, context.env):
         advice = f"`shimux new {shlex.quote(path)}` starts a shell there"
-        raise ShimuxError("temporary", f"{path} is a temporary directory, so it cannot be a project; {advice}")
+        raise ShimuxError(ErrorCode.TEMPORARY, f"{path} is a temporary directory, so it cannot be a project; {advice}")
     if name is not None and not re.fullmatch(rf"(?!\.\.?$)[^/\x00-\x1f\x7f-\x9f]{{1,{MAX_NAME_LENGTH}}}", name):
         rule = f"it has 1 to {MAX_NAME_LENGTH} characters, with no slash or control character"
-        raise ShimuxError("usage", f"{name!r} cannot be a project's name: {rule}")
+        raise ShimuxError(ErrorCode.USAGE, f"{name!r} cannot be a project's name: {rule}")
     with registry.editing(context.env) as projects:
         known = next((project for project in projects if os.path.realpath(project.path) == path), None)
         taken = {project.name: project.path for project in projects if project is not known}
         if name is None:
             name = known.name if known else _free_name(path, taken)
         elif name in taken:
-            raise ShimuxError("duplicate", f"the project {name!r} is {taken[name]}; choose another name")
+            raise ShimuxError(ErrorCode.DUPLICATE, f"the project {name!r} is {taken[name]}; choose another name")
         changed = known is None or known.name != name
         if known:
             known.name = name
@@ -119,7 +120,7 @@ def _show_forgotten(request: ForgetRequest, project: Project) -> CliOutput:
     return CliOutput(escape_controls(f"forgot project {project.name}; {project.path} is untouched") + "\n")
 
 
-@local_operation("repo.rm", Group.FILES, Effect.WRITE, errors=("not_found", *READ_ERRORS), show=_show_forgotten)
+@local_operation("repo.rm", Group.FILES, Effect.WRITE, errors=(ErrorCode.NOT_FOUND, *READ_ERRORS), show=_show_forgotten)
 def rm(context: LocalContext, request: ForgetRequest) -> Project:
     """Forget a project. Its files and sessions stay."""
     with registry.editing(context.env) as projects:

@@ -24,9 +24,10 @@ from shimux.operations.sessions import manage as sessions
 from shimux.operations.summaries import PaneInfo, escape_controls, table
 from shimux.projects import paths, registry, unsaved_work
 from shimux.projects.git import ERRORS, Checkout, Git
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
-_ERRORS = ("not_found", *ERRORS, *registry.READ_ERRORS)
+_ERRORS = (ErrorCode.NOT_FOUND, *ERRORS, *registry.READ_ERRORS)
 _MADE_FOR = "SHIMUX_WORKTREE"
 """In the shell that `--spawn-session` starts: the worktree's path."""
 _MAX_NAMED = 5
@@ -131,7 +132,7 @@ def _show_created(request: CreateRequest, created: Created) -> CliOutput:
     "repo.worktree-create",
     Group.FILES,
     Effect.WRITE,
-    errors=(*_ERRORS, *start.START_ERRORS, "exists", "duplicate"),
+    errors=(*_ERRORS, *start.START_ERRORS, ErrorCode.EXISTS, ErrorCode.DUPLICATE),
     show=_show_created,
 )
 def worktree_create(context: LocalContext, request: CreateRequest) -> Created:
@@ -143,19 +144,23 @@ def worktree_create(context: LocalContext, request: CreateRequest) -> Created:
         or branch in ("@", "HEAD")
         or not git.succeeds("check-ref-format", f"refs/heads/{branch}")
     ):
-        raise ShimuxError("usage", f"git does not allow {branch!r} as the name of a branch")
+        raise ShimuxError(ErrorCode.USAGE, f"git does not allow {branch!r} as the name of a branch")
     if holder := next((checkout for checkout in checkouts if checkout.branch == branch), None):
         gone = f", which is gone; `shimux repo worktree-remove {shlex.quote(branch)}` clears that"
-        raise ShimuxError("exists", f"{branch} is checked out at {holder.path}{gone * (not _has_files(holder))}")
+        raise ShimuxError(
+            ErrorCode.EXISTS, f"{branch} is checked out at {holder.path}{gone * (not _has_files(holder))}"
+        )
     path = os.path.realpath(context.path(request.path) if request.path else _beside(checkouts[0].path, branch))
     # git would find this out only after making the branch.
     if os.path.exists(path) and not (os.path.isdir(path) and not os.listdir(path)):
-        raise ShimuxError("exists", f"{path} exists already; give another DIR after BRANCH")
+        raise ShimuxError(ErrorCode.EXISTS, f"{path} exists already; give another DIR after BRANCH")
     if request.name is not None:
         _check_session_name(context, request.name, request.spawn_session)
     is_new = not git.succeeds("show-ref", "--verify", f"refs/heads/{branch}")
     if not is_new and request.base is not None:
-        raise ShimuxError("exists", f"the branch {branch} exists already; leave out --from, or choose another name")
+        raise ShimuxError(
+            ErrorCode.EXISTS, f"the branch {branch} exists already; leave out --from, or choose another name"
+        )
     if is_new and (request.base is not None or not git.run("for-each-ref", f"refs/remotes/*/{branch}")):
         git.run("worktree", "add", "--quiet", "--no-track", "-b", branch, "--", path, _commit(git, request.base))
     else:
@@ -166,7 +171,7 @@ def worktree_create(context: LocalContext, request: CreateRequest) -> Created:
             shell = start.NewRequest(name=request.name, cwd=path, env={_MADE_FOR: path})
             session = context.call(start.new, shell).name
         except ShimuxError as error:
-            raise ShimuxError(error.code, f"made {path}, but no session: {error.message}") from None
+            raise ShimuxError.relayed(error.code, f"made {path}, but no session: {error.message}") from None
     return Created(path=path, branch=branch, new_branch=is_new, session=session)
 
 
@@ -179,16 +184,16 @@ def _beside(main: str, branch: str) -> str:
 
 def _check_session_name(context: LocalContext, name: str, spawns: bool) -> None:
     if not spawns:
-        raise ShimuxError("usage", "-n names the session of --spawn-session; give that too")
+        raise ShimuxError(ErrorCode.USAGE, "-n names the session of --spawn-session; give that too")
     launch.check_name(name)
     if any(session.name == name for session, _ in _live_panes(context)):
-        raise ShimuxError("duplicate", f"a session named {name!r} is running; choose another name")
+        raise ShimuxError(ErrorCode.DUPLICATE, f"a session named {name!r} is running; choose another name")
 
 
 def _commit(git: Git, base: str | None) -> str:
     name = f"{base or 'HEAD'}^{{commit}}"
     if name.startswith("-") or not git.succeeds("rev-parse", "--verify", name):
-        raise ShimuxError("not_found", f"no commit {base!r}" if base else "the repository has no commit yet")
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"no commit {base!r}" if base else "the repository has no commit yet")
     return git.run("rev-parse", "--verify", name).strip()
 
 
@@ -226,7 +231,15 @@ def _show_removed(request: RemoveRequest, removed: Removed) -> CliOutput:
     "repo.worktree-remove",
     Group.FILES,
     Effect.DESTRUCTIVE,
-    errors=(*_ERRORS, "ambiguous", "dirty", "unmerged", "in_use", "not_removable", "cannot_kill"),
+    errors=(
+        *_ERRORS,
+        ErrorCode.AMBIGUOUS,
+        ErrorCode.DIRTY,
+        ErrorCode.UNMERGED,
+        ErrorCode.IN_USE,
+        ErrorCode.NOT_REMOVABLE,
+        ErrorCode.CANNOT_KILL,
+    ),
     show=_show_removed,
 )
 def worktree_remove(context: LocalContext, request: RemoveRequest) -> Removed:
@@ -260,7 +273,7 @@ def worktree_remove(context: LocalContext, request: RemoveRequest) -> Removed:
 def _removable(context: LocalContext, request: RemoveRequest) -> tuple[Git, Checkout]:
     word = request.worktree
     if not word:
-        raise ShimuxError("usage", "WORKTREE is empty")
+        raise ShimuxError(ErrorCode.USAGE, "WORKTREE is empty")
     path = os.path.realpath(context.path(word))
     git = _repository(context, request.repo)
     if request.repo is None and paths.main_worktree(path):
@@ -269,18 +282,20 @@ def _removable(context: LocalContext, request: RemoveRequest) -> tuple[Git, Chec
     matches = [one for one in checkouts if one.branch == word or one.path == path]
     matches = matches or [one for one in linked if os.path.basename(one.path) == word]
     if not matches:
-        raise ShimuxError("not_found", f"no worktree {word!r}; `shimux repo worktree-list` lists them")
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"no worktree {word!r}; `shimux repo worktree-list` lists them")
     if len(matches) > 1:
-        raise ShimuxError("ambiguous", f"{word!r} could be any of: {_some([one.path for one in matches])}")
+        raise ShimuxError(ErrorCode.AMBIGUOUS, f"{word!r} could be any of: {_some([one.path for one in matches])}")
     [checkout] = matches
     if checkout is main:
-        raise ShimuxError("not_removable", f"{main.path} is the repository's main worktree")
+        raise ShimuxError(ErrorCode.NOT_REMOVABLE, f"{main.path} is the repository's main worktree")
     if checkout.locked:
         unlock = f"git worktree unlock {shlex.quote(checkout.path)}"
-        raise ShimuxError("not_removable", f"{checkout.path} is locked; `{unlock}` lifts that")
+        raise ShimuxError(ErrorCode.NOT_REMOVABLE, f"{checkout.path} is locked; `{unlock}` lifts that")
     inner = [one.path for one in checkouts if one is not checkout and paths.within(one.path, checkout.path)]
     if inner := [path for path in inner if os.path.exists(path)]:
-        raise ShimuxError("not_removable", f"{checkout.path} holds other worktrees; first remove {_some(inner)}")
+        raise ShimuxError(
+            ErrorCode.NOT_REMOVABLE, f"{checkout.path} holds other worktrees; first remove {_some(inner)}"
+        )
     return git.at(main.path), checkout
 
 
@@ -310,18 +325,22 @@ def _refuse_losses(repository: Git, checkout: Checkout, request: RemoveRequest, 
     if _has_files(checkout):
         git = repository.at(checkout.path)
         if names := unsaved_work.uncommitted(git):
-            reasons.append(("dirty", f"uncommitted files: {_some(names)} (commit them, or --force discards them)"))
+            reasons.append(
+                (ErrorCode.DIRTY, f"uncommitted files: {_some(names)} (commit them, or --force discards them)")
+            )
         if what := unsaved_work.under_way(git):
-            reasons.append(("dirty", f"a {what} under way (finish or abort it)"))
+            reasons.append((ErrorCode.DIRTY, f"a {what} under way (finish or abort it)"))
         if not request.discard_ignored and (names := unsaved_work.ignored(git, repository.directory)):
-            reasons.append(("dirty", f"ignored files: {_some(names)} (--discard-ignored deletes them)"))
+            reasons.append((ErrorCode.DIRTY, f"ignored files: {_some(names)} (--discard-ignored deletes them)"))
     stays = checkout.branch and not request.delete_branch
     if not (stays and request.allow_unmerged) and (count := unsaved_work.unmerged(repository, checkout)):
         way = f"--allow-unmerged leaves them on {checkout.branch}" if stays else "--force discards them"
         where = "" if checkout.branch else " on a detached HEAD"
-        reasons.append(("unmerged", f"unmerged commits: {count}{where} (merge or push them, or {way})"))
+        reasons.append((ErrorCode.UNMERGED, f"unmerged commits: {count}{where} (merge or push them, or {way})"))
     if busy:
-        reasons.append(("in_use", f"running sessions: {_some(list(dict.fromkeys(busy)))} (--kill-sessions ends them)"))
+        reasons.append(
+            (ErrorCode.IN_USE, f"running sessions: {_some(list(dict.fromkeys(busy)))} (--kill-sessions ends them)")
+        )
     if reasons:
         listed = "".join(f"\n  {reason}" for _, reason in reasons)
         raise ShimuxError(reasons[0][0], f"{escape_controls(checkout.path)} was not removed, because it has{listed}")

@@ -30,6 +30,7 @@ from shimux.operations.output.wait import (
     show_wait,
     wait_on,
 )
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -37,7 +38,14 @@ if TYPE_CHECKING:
     from shimux_core.activity import Activity
     from shimux_core.input.paced import Piece
 
-INPUT_ERRORS = (*TARGET_ERRORS, *WAIT_ERRORS, "exited", "line_too_long", "input_limit", "timeout")
+INPUT_ERRORS = (
+    *TARGET_ERRORS,
+    *WAIT_ERRORS,
+    ErrorCode.EXITED,
+    ErrorCode.LINE_TOO_LONG,
+    ErrorCode.INPUT_LIMIT,
+    ErrorCode.TIMEOUT,
+)
 
 _ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "\\": "\\", "0": "\0"}
 
@@ -98,7 +106,7 @@ def text_bytes(text: str) -> bytes:
     try:
         return text.encode(errors="surrogateescape")
     except UnicodeEncodeError:
-        raise ShimuxError("usage", "the text holds half of a surrogate pair, which is no character") from None
+        raise ShimuxError(ErrorCode.USAGE, "the text holds half of a surrogate pair, which is no character") from None
 
 
 @dataclass(kw_only=True)
@@ -118,7 +126,7 @@ async def send(context: OperationContext, request: SendRequest) -> InputResult:
     dash after `--`.
     """
     if not request.args and not request.stdin:
-        raise ShimuxError("usage", "there is nothing to send: give text or keys, or --stdin")
+        raise ShimuxError(ErrorCode.USAGE, "there is nothing to send: give text or keys, or --stdin")
 
     async def make(_: Activity) -> list[Piece]:
         from shimux_core.keys import parse_native_key
@@ -151,7 +159,7 @@ async def type_text(context: OperationContext, request: TypeRequest) -> InputRes
     It arrives as a paste if the program asked for bracketed paste, so its newlines submit nothing.
     """
     if (request.text is None) != request.stdin:
-        raise ShimuxError("usage", "give either TEXT or --stdin")
+        raise ShimuxError(ErrorCode.USAGE, "give either TEXT or --stdin")
 
     async def make(_: Activity) -> list[Piece]:
         from shimux_core.input.paced import Paste, Submit
@@ -176,13 +184,13 @@ async def press(context: OperationContext, request: PressRequest) -> InputResult
     for name in request.keys:
         if (key := parse_native_key(name, any_case=True)) is None:
             raise ShimuxError(
-                "usage",
+                ErrorCode.USAGE,
                 f"{name!r} is not a key; use names such as Enter, Escape, Tab, Up, PageDown, F5, ctrl+c and M-x, "
                 "or `type` for text",
             )
         keys.append(key)
     if not keys:
-        raise ShimuxError("usage", "name at least one key")
+        raise ShimuxError(ErrorCode.USAGE, "name at least one key")
 
     async def make(_: Activity) -> list[Piece]:
         return keys

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from shimux.operations.declare import Effect, Group, argument, operation, option, switch
 from shimux.operations.input.keys import INPUT_ERRORS, InputRequest, InputResult, give_input, show_input
 from shimux.operations.output.wait import screen_text
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -29,11 +30,13 @@ class ClickRequest(InputRequest):
     button: Literal["left", "middle", "right"] = option("the button", default="left")
 
 
-@operation("click", Group.INPUT, Effect.WRITE, errors=(*INPUT_ERRORS, "no_mouse", "no_match"), show=show_input)
+@operation(
+    "click", Group.INPUT, Effect.WRITE, errors=(*INPUT_ERRORS, ErrorCode.NO_MOUSE, ErrorCode.NO_MATCH), show=show_input
+)
 async def click(context: OperationContext, request: ClickRequest) -> InputResult:
     """Click on text that the screen shows. The program must have turned the mouse on."""
     if (request.pattern is None) == (request.at is None):
-        raise ShimuxError("usage", "give either PATTERN or --at X,Y")
+        raise ShimuxError(ErrorCode.USAGE, "give either PATTERN or --at X,Y")
 
     async def make(activity: Activity) -> list[Piece]:
         from shimux_core.keys import Mouse
@@ -56,11 +59,11 @@ class ScrollRequest(InputRequest):
     at: str | None = option("the cell under the pointer, counted from 0; by default the middle", metavar="X,Y")
 
 
-@operation("scroll", Group.INPUT, Effect.WRITE, errors=(*INPUT_ERRORS, "no_mouse"), show=show_input)
+@operation("scroll", Group.INPUT, Effect.WRITE, errors=(*INPUT_ERRORS, ErrorCode.NO_MOUSE), show=show_input)
 async def scroll(context: OperationContext, request: ScrollRequest) -> InputResult:
     """Turn the mouse wheel. The program must have turned the mouse on; `capture -n` reads the history."""
     if not 1 <= request.count <= MAX_STEPS:
-        raise ShimuxError("usage", f"the number of steps must be from 1 to {MAX_STEPS}")
+        raise ShimuxError(ErrorCode.USAGE, f"the number of steps must be from 1 to {MAX_STEPS}")
 
     async def make(activity: Activity) -> list[Piece]:
         from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP, Mouse
@@ -79,7 +82,9 @@ async def _require_mouse(activity: Activity) -> None:
 
     await whole_frame(activity)
     if not activity.terminal.screen.modes.mouse_tracking:
-        raise ShimuxError("no_mouse", "the program has no mouse mode on, so nothing was sent; use `press` for keys")
+        raise ShimuxError(
+            ErrorCode.NO_MOUSE, "the program has no mouse mode on, so nothing was sent; use `press` for keys"
+        )
 
 
 def _reports(activity: Activity, events: list[Mouse]) -> list[Piece]:
@@ -92,7 +97,9 @@ def _cell(activity: Activity, text: str) -> tuple[int, int]:
     screen = activity.terminal.screen
     match = re.fullmatch(r"(\d{1,6}),(\d{1,6})", text)
     if not match or int(match[1]) >= screen.cols or int(match[2]) >= screen.rows:
-        raise ShimuxError("usage", f"--at takes a cell from 0,0 to {screen.cols - 1},{screen.rows - 1}, not {text!r}")
+        raise ShimuxError(
+            ErrorCode.USAGE, f"--at takes a cell from 0,0 to {screen.cols - 1},{screen.rows - 1}, not {text!r}"
+        )
     return int(match[1]), int(match[2])
 
 
@@ -111,9 +118,11 @@ async def _find(activity: Activity, request: ClickRequest) -> tuple[int, int]:
         places.append((text_width(lines[y][:start].rstrip("\n")), y))
     if not places:
         raise ShimuxError(
-            "no_match", f"{request.pattern!r} is not on the screen, which shows:\n{screen_text(activity)}"
+            ErrorCode.NO_MATCH, f"{request.pattern!r} is not on the screen, which shows:\n{screen_text(activity)}"
         )
     if len(places) > 1 and not request.first:
         cells = " ".join([f"{x},{y}" for x, y in places])
-        raise ShimuxError("ambiguous", f"{request.pattern!r} shows more than once, at {cells}; add --first or use --at")
+        raise ShimuxError(
+            ErrorCode.AMBIGUOUS, f"{request.pattern!r} shows more than once, at {cells}; add --first or use --at"
+        )
     return places[0]

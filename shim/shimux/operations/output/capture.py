@@ -16,6 +16,7 @@ from shimux.operations.declare import (
     switch,
     target_argument,
 )
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -114,11 +115,13 @@ async def settled_pane(context: OperationContext, target: str | None) -> Pane:
 
 def _checked_filter(request: CaptureRequest) -> Test | None:
     if request.lines is not None and request.lines < 1:
-        raise ShimuxError("usage", "the number of lines must be 1 or more")
+        raise ShimuxError(ErrorCode.USAGE, "the number of lines must be 1 or more")
     if request.lines is not None and request.all:
-        raise ShimuxError("usage", "give either --lines or --all")
+        raise ShimuxError(ErrorCode.USAGE, "give either --lines or --all")
     if request.format == "raw" and (request.only or request.no_dim or request.join):
-        raise ShimuxError("usage", "raw output has no rows or styles; --only, --no-dim and --join need another format")
+        raise ShimuxError(
+            ErrorCode.USAGE, "raw output has no rows or styles; --only, --no-dim and --join need another format"
+        )
     if not request.only:
         return None
     from shimux.render.filters import parse_filter

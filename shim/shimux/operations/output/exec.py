@@ -20,6 +20,7 @@ from shimux.operations.declare import (
 )
 from shimux.operations.output.wait import DEFAULT_TIMEOUT, activity_of, resumed_pane, screen_text
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -77,7 +78,13 @@ def _show_exec(_: object, result: ExecResult) -> CliOutput:
     return CliOutput(output, err, unknown if result.exit_code is None else result.exit_code)
 
 
-@operation("exec", Group.OUTPUT, Effect.WRITE, errors=(*TARGET_ERRORS, "busy", "typing", "exited"), show=_show_exec)
+@operation(
+    "exec",
+    Group.OUTPUT,
+    Effect.WRITE,
+    errors=(*TARGET_ERRORS, ErrorCode.BUSY, ErrorCode.TYPING, ErrorCode.EXITED),
+    show=_show_exec,
+)
 async def execute(context: OperationContext, request: ExecRequest) -> ExecResult:
     """Run a command in a session's shell, print just its output, and exit with its status.
 
@@ -97,7 +104,7 @@ async def execute(context: OperationContext, request: ExecRequest) -> ExecResult
         try:
             await await_prompt(activity, deadline, assume_shell=request.assume_shell)
         except ShimuxError as error:
-            raise ShimuxError(error.code, f"{error.message}\n--- screen ---\n{screen_text(activity)}") from None
+            raise ShimuxError.relayed(error.code, f"{error.message}\n--- screen ---\n{screen_text(activity)}") from None
         if not script:
             return ExecResult(output="", exit_code=0, duration_ms=0, outcome="finished")
         typed = type_script(activity, script)
@@ -112,7 +119,7 @@ async def _script(context: OperationContext, request: ExecRequest) -> str:
     from shimux_core.execute.script import check_script
 
     if (request.command is None) != request.stdin:
-        raise ShimuxError("usage", "give either COMMAND or --stdin")
+        raise ShimuxError(ErrorCode.USAGE, "give either COMMAND or --stdin")
     if request.command is None:
         return check_script((await context.read_stdin()).decode(errors="surrogateescape"))
     return check_script(shlex.join([request.command, *request.words]) if request.words else request.command)
@@ -177,14 +184,14 @@ def _show_commands(request: CommandsRequest, commands: list[CommandInfo]) -> Cli
     return CliOutput("".join(lines), err)
 
 
-@operation("commands", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, "no_command"), show=_show_commands)
+@operation("commands", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, ErrorCode.NO_COMMAND), show=_show_commands)
 async def commands(context: OperationContext, request: CommandsRequest) -> list[CommandInfo]:
     """List the commands that a session's shell has run, with status and times, whoever typed them.
 
     bash, zsh and fish record all of them; other shells only those run by `exec`.
     """
     if request.last and request.index is not None:
-        raise ShimuxError("usage", "give only one of --last and --index")
+        raise ShimuxError(ErrorCode.USAGE, "give only one of --last and --index")
     activity = activity_of(context, context.pane(request.target))
     await activity.terminal.catch_up()
     chosen = activity.shell.commands()
@@ -193,7 +200,7 @@ async def commands(context: OperationContext, request: CommandsRequest) -> list[
         command = activity.shell.command(index if index >= 0 else activity.shell.state.next_index + index)
         if command is None:
             known = f"those from {chosen[0].index} to {chosen[-1].index} are" if chosen else "none is"
-            raise ShimuxError("no_command", f"there is no such command: {known} recorded for this pane")
+            raise ShimuxError(ErrorCode.NO_COMMAND, f"there is no such command: {known} recorded for this pane")
         chosen = [command]
     return [await _describe(activity, command, request.output) for command in chosen]
 

@@ -20,6 +20,7 @@ from shimux.operations.declare import (
     target_argument,
 )
 from shimux.operations.output.wait import activity_of, resumed_pane
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def _show_read(request: ReadRequest, result: ReadResult) -> CliOutput:
     return CliOutput(result.text, err, 124 if result.timed_out else 0)
 
 
-@operation("read", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, "no_mark"), show=_show_read)
+@operation("read", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, ErrorCode.NO_MARK), show=_show_read)
 async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
     """Print output as plain, unwrapped lines: by default, what is new since the last `read`.
 
@@ -79,9 +80,9 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
     """
     starts = [request.all, request.since_mark is not None, request.cursor is not None]
     if sum(starts) > 1:
-        raise ShimuxError("usage", "give only one of --all, --since-mark and --cursor")
+        raise ShimuxError(ErrorCode.USAGE, "give only one of --all, --since-mark and --cursor")
     if any(limit is not None and limit < 1 for limit in (request.limit, request.max_bytes)):
-        raise ShimuxError("usage", "a limit must be 1 or more")
+        raise ShimuxError(ErrorCode.USAGE, "a limit must be 1 or more")
     reader = _key("reader", request.reader) if request.reader is not None or not any(starts) else None
     progress = context.resumed(_Progress)
     pane = resumed_pane(context, progress.pane) if progress else context.pane(request.target)
@@ -102,14 +103,14 @@ def _start(activity: Activity, request: ReadRequest, reader: str | None) -> int:
     if request.cursor is not None:
         if not 0 <= request.cursor <= activity.journal.end:
             raise ShimuxError(
-                "usage", f"cursor {request.cursor} is not in this pane's output, 0 to {activity.journal.end}"
+                ErrorCode.USAGE, f"cursor {request.cursor} is not in this pane's output, 0 to {activity.journal.end}"
             )
         return request.cursor
     if request.since_mark is not None:
         if (position := activity.positions.get(_key("mark", request.since_mark))) is None:
             names = [key.removeprefix("mark:") for key in activity.positions if key.startswith("mark:")]
             known = f"there are: {', '.join(names)}" if names else "`mark` sets one"
-            raise ShimuxError("no_mark", f"this pane has no mark named {request.since_mark!r}; {known}")
+            raise ShimuxError(ErrorCode.NO_MARK, f"this pane has no mark named {request.since_mark!r}; {known}")
         return position
     return 0 if request.all or reader is None else activity.positions.get(reader, 0)
 
@@ -152,7 +153,7 @@ async def _follow(
 
 def _key(kind: str, name: str | None) -> str:
     if name is not None and not 0 < len(name) <= MAX_NAME:
-        raise ShimuxError("usage", f"a {kind}'s name must have from 1 to {MAX_NAME} characters")
+        raise ShimuxError(ErrorCode.USAGE, f"a {kind}'s name must have from 1 to {MAX_NAME} characters")
     return f"{kind}:{name or DEFAULT_NAME}"
 
 
@@ -161,7 +162,9 @@ def _remember(activity: Activity, key: str | None, position: int) -> None:
     if key is None or positions.get(key) == position:
         return
     if key not in positions and len(positions) >= MAX_POSITIONS:
-        raise ShimuxError("limit", f"a pane keeps at most {MAX_POSITIONS} marks and readers; reuse a name or --cursor")
+        raise ShimuxError(
+            ErrorCode.LIMIT, f"a pane keeps at most {MAX_POSITIONS} marks and readers; reuse a name or --cursor"
+        )
     activity.positions = positions | {key: position}
 
 

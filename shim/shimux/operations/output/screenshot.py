@@ -21,6 +21,7 @@ from shimux.operations.declare import (
 from shimux.operations.output.capture import settled_pane
 from shimux.render.asciicast import Moment, Recording, render_asciicast
 from shimux.render.frame import ImageFrame
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -85,14 +86,14 @@ def _show_screenshot(request: ScreenshotRequest, result: ScreenshotResult) -> Cl
     "screenshot",
     Group.OUTPUT,
     Effect.WRITE,
-    errors=(*TARGET_ERRORS, "too_large", "cannot_write"),
+    errors=(*TARGET_ERRORS, ErrorCode.TOO_LARGE, ErrorCode.CANNOT_WRITE),
     show=_show_screenshot,
 )
 def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotResult:
     """Draw the screen as a PNG or an SVG picture."""
     kind = request.format or kind_of(request.output)
     if not 1 <= request.scale <= MAX_SCALE:
-        raise ShimuxError("usage", f"the scale must be 1 to {MAX_SCALE}")
+        raise ShimuxError(ErrorCode.USAGE, f"the scale must be 1 to {MAX_SCALE}")
     frame = context.call(screenshot_frame, ContentRequest(target=request.target))
     if kind == "png":
         from shimux.render.png import render_png
@@ -133,7 +134,9 @@ def _show_export(request: ExportRequest, result: ExportResult) -> CliOutput:
     return CliOutput(result.text or f"{result.path}\n", err)
 
 
-@local_operation("export", Group.OUTPUT, Effect.WRITE, errors=(*TARGET_ERRORS, "cannot_write"), show=_show_export)
+@local_operation(
+    "export", Group.OUTPUT, Effect.WRITE, errors=(*TARGET_ERRORS, ErrorCode.CANNOT_WRITE), show=_show_export
+)
 def export(context: LocalContext, request: ExportRequest) -> ExportResult:
     """Write the retained output, with its timing, as an asciicast that asciinema can play."""
     recording = context.call(export_recording, ContentRequest(target=request.target))
@@ -150,7 +153,7 @@ def kind_of(output: str | None) -> Literal["png", "svg"]:
         return "png"
     if output.lower().endswith(".svg"):
         return "svg"
-    raise ShimuxError("usage", f"{output!r} ends in neither .png nor .svg; rename it or give --format")
+    raise ShimuxError(ErrorCode.USAGE, f"{output!r} ends in neither .png nor .svg; rename it or give --format")
 
 
 def write(context: CallerInfo, output: str | None, data: bytes) -> str | None:
@@ -161,5 +164,5 @@ def write(context: CallerInfo, output: str | None, data: bytes) -> str | None:
         with open(path, "wb") as file:
             file.write(data)
     except OSError as error:
-        raise ShimuxError("cannot_write", f"cannot write {output}: {error.strerror}") from None
+        raise ShimuxError(ErrorCode.CANNOT_WRITE, f"cannot write {output}: {error.strerror}") from None
     return os.path.normpath(path)

@@ -20,6 +20,7 @@ from shimux.operations.declare import (
     target_argument,
 )
 from shimux_core.base import codec
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from shimux_core.waits.pattern import Pattern
 
 DEFAULT_TIMEOUT = 30.0
-WAIT_ERRORS = ("pattern_too_slow",)
+WAIT_ERRORS = (ErrorCode.PATTERN_TOO_SLOW,)
 
 Outcome = Literal["matched", "idle", "exited", "finished", "needs_input", "timeout"]
 _Kind = Literal["for", "gone", "idle", "exit", "command"]
@@ -144,7 +145,7 @@ def resumed_wait(context: OperationContext) -> Resumed | None:
 
 def resumed_pane(context: OperationContext, pane_id: int) -> Pane:
     if (pane := context.world.panes.get(pane_id)) is None:
-        raise ShimuxError("not_found", f"pane %{pane_id} went away while the server was restarting")
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"pane %{pane_id} went away while the server was restarting")
     return pane
 
 
@@ -168,10 +169,10 @@ def show_wait(result: WaitFields) -> CliOutput:
 def _plan(asked: dict[_Kind, str | bool | None], tuning: _Tuning, flags: str) -> Plan | None:
     chosen = [(kind, value) for kind, value in asked.items() if value is not None and value is not False]
     if len(chosen) > 1:
-        raise ShimuxError("usage", f"give only one of {flags}")
+        raise ShimuxError(ErrorCode.USAGE, f"give only one of {flags}")
     kind, value = chosen[0] if chosen else (None, None)
     if not isinstance(value, str) and (tuning.regex or tuning.ignore_case or tuning.screen):
-        raise ShimuxError("usage", "--regex, --ignore-case and --screen need a pattern to wait for")
+        raise ShimuxError(ErrorCode.USAGE, "--regex, --ignore-case and --screen need a pattern to wait for")
     if kind is None:
         return None
     if not isinstance(value, str):
@@ -254,7 +255,7 @@ async def wait(context: OperationContext, request: WaitRequest) -> WaitResult:
     }
     choices = "PATTERN, --gone PATTERN, --idle, --exit and --command"
     if (plan := _plan(asked, request, choices)) is None:
-        raise ShimuxError("usage", f"say what to wait for: after TARGET, give one of {choices}")
+        raise ShimuxError(ErrorCode.USAGE, f"say what to wait for: after TARGET, give one of {choices}")
     if resumed := resumed_wait(context):
         return await resumed.finish(plan)
     return await wait_after(context, context.pane(request.target), plan)

@@ -19,6 +19,7 @@ from shimux.operations.declare import (
 )
 from shimux.operations.summaries import SessionInfo, Text, session_info, show_text, state_text, table
 from shimux_core import __version__
+from shimux_core.base.error_codes import ErrorCode
 
 Doing = Literal["working", "idle", "needs_input", "exited"]
 
@@ -58,7 +59,7 @@ def _show_status(request: StatusRequest, status: Status) -> CliOutput:
     return CliOutput(table(facts) + "\n" + (table([("NAME", "STATE", "ACTIVITY", "COMMAND"), *rows]) if rows else ""))
 
 
-@operation("status", Group.SERVER, Effect.READ, errors=(*TARGET_ERRORS, "no_server"), show=_show_status)
+@operation("status", Group.SERVER, Effect.READ, errors=(*TARGET_ERRORS, ErrorCode.NO_SERVER), show=_show_status)
 def status(context: OperationContext, request: StatusRequest) -> Status:
     """Report on the server, and on what each session is doing and which wait for input."""
     from shimux_core.screen import engine_name
@@ -92,7 +93,7 @@ class Pong:
     server_pid: int
 
 
-@operation("ping", Group.SERVER, Effect.READ, errors=("no_server",), show=lambda *_: CliOutput("pong\n"))
+@operation("ping", Group.SERVER, Effect.READ, errors=(ErrorCode.NO_SERVER,), show=lambda *_: CliOutput("pong\n"))
 def ping(context: OperationContext, request: Nothing) -> Pong:
     """Check that a server answers. It starts none."""
     return Pong(__version__, os.getpid())
@@ -129,7 +130,7 @@ def _show_restarted(request: Nothing, pong: Pong) -> CliOutput:
     return CliOutput(f"server {pong.server_pid} is running version {pong.version}\n")
 
 
-@operation("server.restart", Group.SERVER, Effect.WRITE, errors=("no_server",), show=_show_restarted)
+@operation("server.restart", Group.SERVER, Effect.WRITE, errors=(ErrorCode.NO_SERVER,), show=_show_restarted)
 async def restart(context: OperationContext, request: Nothing) -> Pong:
     """Replace the server process. Every session, wait and attached client carries on."""
     import asyncio
@@ -143,7 +144,7 @@ async def restart(context: OperationContext, request: Nothing) -> Pong:
     return Pong(__version__, os.getpid())
 
 
-@operation("server.log", Group.SERVER, Effect.READ, errors=("no_server",), show=show_text)
+@operation("server.log", Group.SERVER, Effect.READ, errors=(ErrorCode.NO_SERVER,), show=show_text)
 def log(context: OperationContext, request: Nothing) -> Text:
     """Print the server's log, which holds faults and nothing from any terminal."""
     return Text(context.server.keeper.read_log())

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from shimux.client.installation import find_executable, first_on_path, is_ours, link_atomically, on_path
 from shimux.operations.declare import CliOutput, Effect, Group, documented_field, local_operation, option, switch
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def _show_link(_: object, link: Link) -> CliOutput:
     return CliOutput(out=f"{link.path} -> {link.target}\n", err=advice)
 
 
-@local_operation("alias", Group.SETUP, Effect.WRITE, errors=("not_ours", "io"), show=_show_alias)
+@local_operation("alias", Group.SETUP, Effect.WRITE, errors=(ErrorCode.NOT_OURS, ErrorCode.IO), show=_show_alias)
 def alias(context: LocalContext, request: AliasRequest) -> Link:
     """Make or remove the `tmux` symlink, through which shimux acts as tmux.
 
@@ -63,14 +64,14 @@ def alias(context: LocalContext, request: AliasRequest) -> Link:
     exists = os.path.lexists(path)
     if exists and not (os.path.islink(path) and is_ours(path)):
         advice = "it was left alone" if request.remove else "choose another directory with --dir"
-        raise ShimuxError("not_ours", f"{path} exists and is not shimux's alias; {advice}")
+        raise ShimuxError(ErrorCode.NOT_OURS, f"{path} exists and is not shimux's alias; {advice}")
     if not request.remove:
         return _link(context, path, executable)
     try:
         if exists:
             os.unlink(path)
     except OSError as error:
-        raise ShimuxError("io", f"cannot remove {path}: {error.strerror}") from None
+        raise ShimuxError(ErrorCode.IO, f"cannot remove {path}: {error.strerror}") from None
     return Link(path=path, target=executable, changed=exists, on_path=on_path(directory, context.env), shadowed_by=None)
 
 
@@ -80,7 +81,7 @@ class InstallRequest:
     force: bool = switch("replace a file that is not shimux")
 
 
-@local_operation("install-cli", Group.SETUP, Effect.WRITE, errors=("not_ours", "io"), show=_show_link)
+@local_operation("install-cli", Group.SETUP, Effect.WRITE, errors=(ErrorCode.NOT_OURS, ErrorCode.IO), show=_show_link)
 def install_cli(context: LocalContext, request: InstallRequest) -> Link:
     """Put this installation's `shimux` on PATH.
 
@@ -93,7 +94,7 @@ def install_cli(context: LocalContext, request: InstallRequest) -> Link:
     path, executable = os.path.abspath(path), find_executable()
     replaceable = os.path.realpath(path) == executable or (os.path.islink(path) and is_ours(path))
     if os.path.lexists(path) and not replaceable and not request.force:
-        raise ShimuxError("not_ours", f"{path} exists and is not a link to shimux; use --force to replace it")
+        raise ShimuxError(ErrorCode.NOT_OURS, f"{path} exists and is not a link to shimux; use --force to replace it")
     return _link(context, path, executable)
 
 

@@ -20,6 +20,7 @@ from shimux.operations.declare import (
     switch,
 )
 from shimux.operations.summaries import session_info, state_text, table
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -68,7 +69,11 @@ def _show_attached(request: AttachRequest, attached: Attached) -> CliOutput:
 
 
 @operation(
-    "attach", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, "no_terminal", "nested"), show=_show_attached
+    "attach",
+    Group.SESSIONS,
+    Effect.WRITE,
+    errors=(*TARGET_ERRORS, ErrorCode.NO_TERMINAL, ErrorCode.NESTED),
+    show=_show_attached,
 )
 async def attach(context: OperationContext, request: AttachRequest) -> Attached:
     """Show a session in this terminal and type into it. Ctrl-b d detaches, and Ctrl-b [ scrolls back.
@@ -85,7 +90,9 @@ async def attach(context: OperationContext, request: AttachRequest) -> Attached:
     if session is None and request.target is not None:
         session = _go_to(context, request.target, select=context.has_terminal and not request.read_only)
     if not context.has_terminal:
-        raise ShimuxError("no_terminal", "attach needs a terminal; without one, use `shimux capture` and `shimux send`")
+        raise ShimuxError(
+            ErrorCode.NO_TERMINAL, "attach needs a terminal; without one, use `shimux capture` and `shimux send`"
+        )
     if session is None and (session := await _choose(context)) is None:
         return Attached(name=None, left_by="detached")
     state = state or _Attaching(session.uid, session.ended)
@@ -112,13 +119,13 @@ async def _choose(context: OperationContext) -> Session | None:
 
     sessions = sorted(context.world.sessions.values(), key=lambda session: (session.ended, -session.activity_at))
     if not sessions:
-        raise ShimuxError("not_found", "there are no sessions; start one with `shimux new` or `shimux -- CMD`")
+        raise ShimuxError(ErrorCode.NOT_FOUND, "there are no sessions; start one with `shimux new` or `shimux -- CMD`")
     rows = [(info.name, state_text(info), info.command, info.cwd) for info in map(session_info, sessions)]
     heading, *entries = table([("NAME", "STATE", "COMMAND", "DIRECTORY"), *rows]).rstrip("\n").split("\n")
     context.resume_from(None)
     chosen = await pick(context.connection, context.world.server_options, heading, entries)
     if chosen is not None and not sessions[chosen].alive:
-        raise ShimuxError("not_found", f"session {sessions[chosen].name!r} was killed meanwhile")
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"session {sessions[chosen].name!r} was killed meanwhile")
     return None if chosen is None else sessions[chosen]
 
 
@@ -149,7 +156,7 @@ async def notify(context: OperationContext, request: NotifyRequest) -> Notified:
     terminals are asked to show the notification themselves.
     """
     if not request.body.strip():
-        raise ShimuxError("usage", "the message is empty")
+        raise ShimuxError(ErrorCode.USAGE, "the message is empty")
     return await notify_people(context.server, request.title or "", request.body, context.env)
 
 

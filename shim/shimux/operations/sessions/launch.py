@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -37,7 +38,9 @@ def create_session(
     seat = context.connection.terminal
     cols, rows = (seat.cols, seat.rows) if seat else asked
     if (holder := context.world.session_named(name)) and not holder.ended:
-        raise ShimuxError("duplicate", f"a session named {name!r} is running; choose another name, or kill that one")
+        raise ShimuxError(
+            ErrorCode.DUPLICATE, f"a session named {name!r} is running; choose another name, or kill that one"
+        )
     what = program(context, command, directory, env or {})
     window_name = os.path.basename(command[0] if command else what.shell)
     session = context.world.create_session(name, what, cols, rows, cwd=directory, window_name=window_name, native=True)
@@ -50,7 +53,7 @@ def program(context: OperationContext, command: Sequence[str], directory: str, e
     from shimux_core.terminal import Launch
 
     if bad := [name for name in extra if not name or "=" in name]:
-        raise ShimuxError("usage", f"{bad[0]!r} cannot be the name of a variable")
+        raise ShimuxError(ErrorCode.USAGE, f"{bad[0]!r} cannot be the name of a variable")
     server = context.server
     env = {**context.env, "TERM": "xterm-256color", **extra}
     if "PWD" in env and directory != context.cwd:
@@ -89,7 +92,7 @@ def existing_directory(context: CallerInfo, given: str | None) -> str:
     path = context.path(given or "")
     if not os.path.isdir(path):
         problem = "not a directory" if os.path.exists(path) else "no such directory"
-        raise ShimuxError("no_such_directory", f"{problem}: {path}")
+        raise ShimuxError(ErrorCode.NO_SUCH_DIRECTORY, f"{problem}: {path}")
     return os.path.realpath(path)
 
 
@@ -97,22 +100,22 @@ def parse_size(text: str) -> tuple[int, int]:
     from shimux_core.terminal.values import check_size
 
     if not (match := re.fullmatch(r"([0-9]{1,30})[xX]([0-9]{1,30})", text)):
-        raise ShimuxError("usage", f"{text!r} is not a size; write columns x rows, such as {DEFAULT_SIZE}")
+        raise ShimuxError(ErrorCode.USAGE, f"{text!r} is not a size; write columns x rows, such as {DEFAULT_SIZE}")
     cols, rows = int(match[1]), int(match[2])
     try:
         check_size(cols, rows)
     except ShimuxError as error:
-        raise ShimuxError("usage", error.message) from None
+        raise ShimuxError(ErrorCode.USAGE, error.message) from None
     return cols, rows
 
 
 def check_name(name: str) -> None:
     if not name or len(name) > MAX_NAME_LENGTH:
-        raise ShimuxError("usage", f"a session's name has 1 to {MAX_NAME_LENGTH} characters")
+        raise ShimuxError(ErrorCode.USAGE, f"a session's name has 1 to {MAX_NAME_LENGTH} characters")
     if re.search(r"[\x00-\x1f\x7f-\x9f]", name):
-        raise ShimuxError("usage", f"a session's name cannot hold control characters: {name!r}")
+        raise ShimuxError(ErrorCode.USAGE, f"a session's name cannot hold control characters: {name!r}")
     if re.fullmatch(r"\.|%[0-9]+", name):
-        raise ShimuxError("usage", f"{name!r} cannot be a name, because as a target it means a pane")
+        raise ShimuxError(ErrorCode.USAGE, f"{name!r} cannot be a name, because as a target it means a pane")
 
 
 def kebab(*parts: str) -> str:

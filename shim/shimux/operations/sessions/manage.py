@@ -31,12 +31,13 @@ from shimux.operations.summaries import (
     state_text,
     table,
 )
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux_core.model import Session
 
-_LIST_ERRORS = ("not_found", "damaged_registry", "newer_registry", "io")
+_LIST_ERRORS = (ErrorCode.NOT_FOUND, ErrorCode.DAMAGED_REGISTRY, ErrorCode.NEWER_REGISTRY, ErrorCode.IO)
 NO_SESSIONS = "no sessions; start one with `shimux new` or `shimux run -- CMD`\n"
 
 
@@ -174,7 +175,9 @@ class _Killing:
     killed: list[str]
 
 
-@operation("kill", Group.SESSIONS, Effect.DESTRUCTIVE, errors=(*TARGET_ERRORS, "own_session", "cannot_kill"))
+@operation(
+    "kill", Group.SESSIONS, Effect.DESTRUCTIVE, errors=(*TARGET_ERRORS, ErrorCode.OWN_SESSION, ErrorCode.CANNOT_KILL)
+)
 async def kill(context: OperationContext, request: KillRequest) -> Killed:
     """End sessions with every process they started, and return when those are gone.
 
@@ -199,7 +202,9 @@ def _plan_kill(context: OperationContext, targets: list[str]) -> _Killing:
     for target in targets:
         session, pane, names_pane = resolve(context, target, name_prefix=False)
         if target != "." and own in ([pane] if names_pane else session.panes):
-            raise ShimuxError("own_session", f"you are running in {target}; to end your own session, `shimux kill .`")
+            raise ShimuxError(
+                ErrorCode.OWN_SESSION, f"you are running in {target}; to end your own session, `shimux kill .`"
+            )
         numbers, number = (plan.panes, pane.id) if names_pane else (plan.sessions, session.id)
         if number not in numbers:
             numbers.append(number)
@@ -213,7 +218,7 @@ class RenameRequest:
     name: str = argument("the new name")
 
 
-@operation("rename", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, "duplicate"))
+@operation("rename", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, ErrorCode.DUPLICATE))
 def rename(context: OperationContext, request: RenameRequest) -> SessionInfo:
     """Give a session another name."""
     check_name(request.name)

@@ -24,6 +24,7 @@ from shimux.operations.declare import (
 from shimux.operations.output.wait import Plan, WaitFields, WaitOptions, plan_wait, resumed_wait, show_wait, wait_after
 from shimux.operations.sessions import launch as launching
 from shimux.operations.summaries import SessionInfo, session_info
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ AGENT_VARIABLES = ("AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX",
 """A caller with one of these is a coding agent, even if it has a terminal."""
 RUN_MARK = "@shimux-run"
 """The option that a session made by `run` carries."""
-START_ERRORS = ("no_such_program", "no_such_directory", "cannot_run")
+START_ERRORS = (ErrorCode.NO_SUCH_PROGRAM, ErrorCode.NO_SUCH_DIRECTORY, ErrorCode.CANNOT_RUN)
 # Leaves the alternate screen, turns off the modes that a killed program left on, and clears the screen into history.
 _FRESH_SCREEN = b"\x18\x1b[?1049;1000;1002;1003;1004;1006;2004;2026l\x1b[<99u\x1b[!p\x1b[?7;25h\x1b[H\x1b[2J"
 
@@ -74,7 +75,12 @@ class NewRequest(StartOptions):
 
 
 @operation(
-    "new", Group.SESSIONS, Effect.WRITE, errors=(*START_ERRORS, "duplicate"), show=show_started, starts_server=True
+    "new",
+    Group.SESSIONS,
+    Effect.WRITE,
+    errors=(*START_ERRORS, ErrorCode.DUPLICATE),
+    show=show_started,
+    starts_server=True,
 )
 async def new(context: OperationContext, request: NewRequest) -> Started:
     """Start a shell in a new session, detached, and print its name.
@@ -120,7 +126,9 @@ class _Attending:
     attended_pane: int | None = None
 
 
-@operation("run", Group.SESSIONS, Effect.WRITE, errors=(*START_ERRORS, "duplicate"), show=_show_ran, starts_server=True)
+@operation(
+    "run", Group.SESSIONS, Effect.WRITE, errors=(*START_ERRORS, ErrorCode.DUPLICATE), show=_show_ran, starts_server=True
+)
 async def run(context: OperationContext, request: RunRequest) -> Ran:
     """Run a command in a session; `shimux -- CMD` is short for it.
 
@@ -148,7 +156,7 @@ async def run(context: OperationContext, request: RunRequest) -> Ran:
 
 def _find_or_start(context: OperationContext, request: RunRequest) -> tuple[Session, bool]:
     if not request.command:
-        raise ShimuxError("usage", "the command is empty")
+        raise ShimuxError(ErrorCode.USAGE, "the command is empty")
     world, name = context.world, request.name
     directory = launching.existing_directory(context, request.cwd)
     launching.parse_size(request.size)
@@ -162,7 +170,7 @@ def _find_or_start(context: OperationContext, request: RunRequest) -> tuple[Sess
         env = live.panes[0].launch.env
         if differing := [variable for variable, value in request.env.items() if env.get(variable) != value]:
             raise ShimuxError(
-                "duplicate",
+                ErrorCode.DUPLICATE,
                 f"the command already runs in {live.name!r} with another {differing[0]}; "
                 "kill that session, or name a second one with -n",
             )
@@ -212,7 +220,9 @@ async def restart(context: OperationContext, request: RestartRequest) -> Started
         return resumed
     session, pane, _ = resolve(context, f"%{state.restarted_pane}" if state else request.target, name_prefix=False)
     if pane is context.own_pane() and request.target != ".":
-        raise ShimuxError("own_session", f"you are running in {request.target}; to restart it, `shimux restart .`")
+        raise ShimuxError(
+            ErrorCode.OWN_SESSION, f"you are running in {request.target}; to restart it, `shimux restart .`"
+        )
     if state is None or state.old_pid == pane.terminal.pid:
         pane.launch.find_program()
         context.resume_from(_Restarting(pane.id, pane.terminal.pid))
@@ -231,7 +241,7 @@ async def _start_again(context: OperationContext, session: Session, pane: Pane) 
     try:
         await end_tree(pane.terminal, spare=[context.connection.hello.pid])
         if not pane.alive:
-            raise ShimuxError("not_found", f"{session.name} was killed while it was being restarted")
+            raise ShimuxError(ErrorCode.NOT_FOUND, f"{session.name} was killed while it was being restarted")
         tmux_directory = launching.own_tmux_directory(launch.env, launch.cwd)
         same = Program(lambda *_: launch, pane.command, pane.shell, pane.start_path, tmux_directory)
         context.world.respawn_pane(session, pane, same, prelude=_FRESH_SCREEN)
@@ -255,7 +265,9 @@ def _show_split(request: SplitRequest, started: Started) -> CliOutput:
     return shown._replace(err=f"started in pane {started.pane}\n{shown.err}")
 
 
-@operation("split", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, *START_ERRORS, "no_space"), show=_show_split)
+@operation(
+    "split", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, *START_ERRORS, ErrorCode.NO_SPACE), show=_show_split
+)
 async def split(context: OperationContext, request: SplitRequest) -> Started:
     """Start a program in a new pane beside another, and print the pane's target.
 

@@ -15,7 +15,7 @@ from shimux.tmux_commands.control.output_queue import OutputQueue
 from shimux.tmux_commands.control.replies import ControlCaller
 from shimux.tmux_commands.control.subscriptions import Subscriptions
 from shimux.tmux_lang.errors import TmuxError
-from shimux_core.model import Event, Pane, Window
+from shimux_core.model import Event, EventName, Pane, Window
 from shimux_core.terminal import Output
 
 if TYPE_CHECKING:
@@ -92,9 +92,9 @@ class ControlClient(Client):
             self.outbox.send(text.encode(errors="surrogateescape"))
 
     def _on_event(self, event: Event) -> None:
-        if event.name == "pane-created" and event.pane:
+        if event.name == EventName.PANE_CREATED and event.pane:
             self._watch(event.pane)
-        elif event.name == "pane-closed" and event.pane in self._watched:
+        elif event.name == EventName.PANE_CLOSED and event.pane in self._watched:
             self._watched.pop(event.pane)()
             self._switched_off.pop(event.pane, None)
             self.outbox.rescue(event.pane)
@@ -171,4 +171,4 @@ class ControlClient(Client):
         # A client learns what came of its request from the layouts, so it gets those that stayed the same too.
         for window, old_size in before.items():
             if old_size == (window.cols, window.rows) and self.size_for(window):
-                self.say(Event("window-layout-changed", window=window))
+                self.say(Event(EventName.WINDOW_LAYOUT_CHANGED, window=window))

@@ -17,7 +17,7 @@ from shimux.ui.modes.copy.reader import Reader, Settings
 from shimux.ui.modes.copy.search import Search
 from shimux_core.base import limits
 from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
-from shimux_core.model import Pane, Target
+from shimux_core.model import EventName, Pane, Target
 from shimux_core.screen.protocol import Run, Screen
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ class ReadingMode(PaneMode):
             for client in server.clients if server.has_clients else ():
                 if client.target.window is window:
                     client.set_clipboard(data)
-            server.world.emit("pane-set-clipboard", window=window, pane=self.pane)
+            server.world.emit(EventName.PANE_SET_CLIPBOARD, window=window, pane=self.pane)
 
 
 class CopyMode(ReadingMode):
