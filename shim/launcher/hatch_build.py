@@ -39,7 +39,7 @@ def _definitions() -> dict[str, object]:
         "MAGIC": json.dumps(wire["MAGIC"]),
         "PROTOCOL": f'"{wire["PROTOCOL"]}"',
         "VERSION": json.dumps(_constants("core/shimux_core/__init__.py")["__version__"]),
-        "TMUX_VERSION": json.dumps(_constants("shim/shimux/entry.py")["TMUX_VERSION"]),
+        "TMUX_VERSION": json.dumps(_constants("shim/shimux/client/flags.py")["TMUX_VERSION"]),
         "BOUND_PREFIX": json.dumps(sockets["BOUND_PREFIX"]),
         "UNSAFE_MODE": sockets["UNSAFE_MODE"],
         "SERVER_ARGUMENTS": ",".join(map(json.dumps, arguments)),

@@ -8,24 +8,13 @@ import _socket
 import os
 import sys
 
-from shimux.client.connection import ServerConnection, ServerLost, connect, hello, server_command
-from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket
-from shimux.client.request import FRESH, Request, RunLocally, Terminated, write_all
+from shimux.client.connection import ServerConnection, ServerLost
+from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket, tmux_version
+from shimux.client.request import FRESH, Request, RunLocally, Terminated, forward, write_all
 from shimux_core.base import sockets
 from shimux_core.base.errors import ShimuxError
 
-__all__ = ["ServerConnection", "ServerLost", "connect", "forward", "hello", "main", "native_socket", "server_command"]
-
-TMUX_VERSION = "3.6a"
 _SIGHUP, _SIGINT, _SIGPIPE = 1, 2, 13
-
-
-def forward(argv: list[str], socket_path: str, *, start: bool = False) -> int:
-    """Has the server run a native command line, with this process's stdio, and returns the exit status.
-
-    Raises sockets.NoServer if none runs and `start` is false, and RunLocally if the server leaves the verb to us.
-    """
-    return Request("shimux", argv, socket_path).run(start=start)
 
 
 def main() -> None:
@@ -80,7 +69,7 @@ def _as_tmux(argv: list[str], taken_over: tuple[Request, ServerConnection | None
             return taken_over[0].run(line=taken_over[1])
         flags = TmuxFlags(argv)
         if flags.switches[-1:] in ("V", "h"):
-            version = os.environ.get("SHIMUX_TMUX_VERSION") or TMUX_VERSION
+            version = tmux_version(os.environ)
             _say(1, f"tmux {version}" if flags.switches[-1] == "V" else TMUX_USAGE)
             return 0
         request, line = taken_over or (Request("tmux", argv, flags.socket_path(os.environ)), None)

@@ -43,7 +43,8 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
 
 def _screens(client: Client) -> list[tuple[str, str]]:
     from shimux import ShimuxError
-    from shimux.operations.summaries import escape_controls, state_text
+    from shimux.operations.summaries import state_text
+    from shimux_core.base.text import escape_controls
 
     try:
         return [

@@ -49,7 +49,18 @@ _NATIVE_ALIASES = {
     "ArrowRight": "Right",
 }
 _MOUSE_ACTIONS = ("MouseDown", "MouseUp", "MouseDrag", "MouseDragEnd", "SecondClick", "DoubleClick", "TripleClick")
-_MOUSE_PLACES = "Pane Status StatusLeft StatusRight StatusDefault Border ScrollbarUp ScrollbarSlider ScrollbarDown"
+MOUSE_PLACES = (
+    "Pane",
+    "Status",
+    "StatusLeft",
+    "StatusRight",
+    "StatusDefault",
+    "ScrollbarUp",
+    "ScrollbarSlider",
+    "ScrollbarDown",
+    "Border",
+)
+"""How the name of a mouse key can end, in the order of `list-keys`."""
 _PREFIXES = {"c": Mod.CTRL, "m": Mod.META, "s": Mod.SHIFT}
 _NATIVE_PREFIXES = {
     **dict.fromkeys(("c-", "ctrl+", "ctrl-", "control+", "control-"), Mod.CTRL),
@@ -162,4 +173,4 @@ def _tmux_codes() -> dict[str, str]:
 def _mouse_codes() -> dict[str, str]:
     buttons = (1, 2, 3, 6, 7, 8, 9, 10, 11)
     events = [f"{action}{button}" for action in _MOUSE_ACTIONS for button in buttons] + ["WheelUp", "WheelDown"]
-    return {(event + place).lower(): event + place for event in events for place in _MOUSE_PLACES.split()}
+    return {(event + place).lower(): event + place for event in events for place in MOUSE_PLACES}

@@ -11,15 +11,15 @@ import time
 from typing import TYPE_CHECKING
 
 from shimux.agents.mail import OUTSIDE, Mail, Message
-from shimux.agents.tracker import Agent
-from shimux.operations.sessions.attach import notify_people
-from shimux.operations.summaries import escape_controls
+from shimux.agents.tracker import Agent, AgentTracker
+from shimux.state.notify import notify_people
 from shimux_core.activity.activity import QUIET
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.text import escape_controls
 from shimux_core.input.paced import submit
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
     from shimux_core.model import Session
 
 _TYPING_SECONDS = 10.0
@@ -30,8 +30,8 @@ _SENDERS_NAMED = 5
 
 
 class Delivery:
-    def __init__(self, server: Server, mail: Mail) -> None:
-        self._server, self._mail = server, mail
+    def __init__(self, server: ServerState, mail: Mail, tracker: AgentTracker) -> None:
+        self._server, self._mail, self._tracker = server, mail, tracker
         self._attending: set[str] = set()
         self._mail.changed.subscribe(self._attend)
         for inbox in self._mail.inboxes:
@@ -69,10 +69,10 @@ class Delivery:
     def _agent_for(self, session: Session | None, letter: Message) -> Agent | None:
         """None unless there is one whose prompt can be recognised."""
         if letter.wakes is None:
-            agent = self._server.roster.in_session(session) if session else None
+            agent = self._tracker.in_session(session) if session else None
         else:
             pane = self._server.world.panes.get(letter.wakes)
-            agent = self._server.roster.in_pane(pane) if pane else None
+            agent = self._tracker.in_pane(pane) if pane else None
         return agent if agent and agent.kind.ready and agent.has_keyboard and not agent.pane.input_off else None
 
     async def _wait(self, agent: Agent, inbox: str) -> None:
@@ -117,8 +117,7 @@ class Delivery:
     async def _notify(self, session: Session | None, letters: list[Message]) -> None:
         first = letters[0]
         seen = session is not None and any(
-            client.session is session and not client.control
-            for client in (self._server.clients if self._server.has_clients else ())
+            client.session is session and not client.control for client in (self._server.clients)
         )
         self._mail.advance(letters, "announced", "shown" if seen else "buffered")
         is_one_mail = len(letters) == 1 and first.wakes is None

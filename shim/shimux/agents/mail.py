@@ -22,7 +22,7 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
     from shimux_core.base.store import Table
     from shimux_core.model import Event
     from shimux_core.server import Connection
@@ -63,7 +63,7 @@ class Message:
 
 
 class Mail:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: ServerState) -> None:
         self.changed: Broadcast[str] = Broadcast()
         """With the id of an inbox."""
         self._letters = server.store.table("letters", Message)
@@ -76,7 +76,9 @@ class Mail:
         for letter in self._letters.values():
             self._inboxes.setdefault(letter.inbox, {})[letter.id] = letter
         server.world.events.subscribe(self._observe)
-        server.sockets.closed.subscribe(self._reader_left)
+        # With no session left, this is mail for a caller outside, who may have killed its sender before reading it.
+        server.stay_while(lambda: any(map(self.unread, self.inboxes)))
+        server.connection_closed.subscribe(self._reader_left)
         if inherited := {letter.claim for letter in self._letters.values() if letter.claim}:
             asyncio.get_running_loop().call_later(
                 _RETURN_SECONDS, lambda: self._void(inherited.difference(*self._claims.values()))

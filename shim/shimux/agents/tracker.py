@@ -20,7 +20,7 @@ from shimux_core.screen.protocol import Attr, Row, Run
 from shimux_core.terminal import processes
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
     from shimux_core.activity import Activity, State
     from shimux_core.base.broadcast import Broadcast
     from shimux_core.model import Event, Pane, Session
@@ -164,7 +164,7 @@ def _foreground(activity: Activity) -> list[str]:
 
 
 class AgentTracker:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: ServerState) -> None:
         self._server = server
         self._spawned = server.store.table("agents", Spawned)
         self._kinds: dict[str, list[Kind]] = {}

@@ -17,10 +17,10 @@ from typing import NoReturn
 
 from shimux.api.caller import BlockingCaller
 from shimux.operations.agents.background import Job, WakeRequest, wake
-from shimux.operations.summaries import escape_controls
 from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.text import escape_controls
 from shimux_core.terminal import Launch
 
 _SHOWN_COMMAND = 200

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from shimux.operations import registry
-from shimux.operations.context import OperationContext
+from shimux.operations.context import OperationContext, ServerParts
 from shimux.operations.perform import perform
 from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux_core.server import Connection
 
 
@@ -55,7 +54,7 @@ class ApiContext(OperationContext):
         _send(self.connection, "resume", state)
 
 
-async def serve(server: Server, connection: Connection) -> int:
+async def serve(parts: ServerParts, connection: Connection) -> int:
     messages: asyncio.Queue[bytes] = asyncio.Queue(1)
 
     def receive(message: bytes) -> None:
@@ -63,16 +62,16 @@ async def serve(server: Server, connection: Connection) -> int:
 
     connection.on_message(receive)
     # A call that is left unanswered and not begun goes to the next server.
-    while (message := await messages.get()) and not server.stopping:
+    while (message := await messages.get()) and not parts.state.stopping:
         try:
-            _send(connection, "result", await _answer(server, connection, message))
+            _send(connection, "result", await _answer(parts, connection, message))
         except ShimuxError as error:
             _send(connection, "error", {"code": error.code, "message": error.message})
     connection.hang_up()
     return 1
 
 
-async def _answer(server: Server, connection: Connection, message: bytes) -> Any:
+async def _answer(parts: ServerParts, connection: Connection, message: bytes) -> Any:
     try:
         call = codec.from_json(_Call, json.loads(message))
     except (ValueError, RecursionError):
@@ -82,7 +81,7 @@ async def _answer(server: Server, connection: Connection, message: bytes) -> Any
         raise ShimuxError(ErrorCode.USAGE, f"the server has no operation {call.call!r}")
     request = codec.from_json(operation.request_type, call.request, strict=True)
     env = connection.hello.env if call.env is None else call.env
-    context = ApiContext(call.cwd, env, server, connection, call.resumed, call.streams)
+    context = ApiContext(call.cwd, env, parts, connection, call.resumed, call.streams)
     return await perform(operation, context, request, lambda: _send(connection, "begun", True))
 
 

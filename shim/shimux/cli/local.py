@@ -5,8 +5,7 @@ import os
 from shimux.api.caller import BlockingCaller, answer_without_server, complete, current_directory
 from shimux.cli.invocation import CommandLine, encoded, failure, parse
 from shimux.client.flags import native_socket
-from shimux.client.request import write_all
-from shimux.entry import forward
+from shimux.client.request import forward, write_all
 from shimux.operations.declare import CliOutput
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.sockets import NoServer

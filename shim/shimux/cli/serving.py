@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from shimux.cli.invocation import CommandLine, Invocation, encoded, failure, parse
-from shimux.operations.context import OperationContext
+from shimux.operations.context import OperationContext, ServerParts
 from shimux.operations.declare import CliOutput
 from shimux.operations.perform import perform
 from shimux_core.base import codec
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux_core.server import Connection
 
 _RESUME = "--resume-from"
@@ -44,7 +43,7 @@ class CommandLineContext(OperationContext):
         self.connection.resume_with([_RESUME, codec.dumps(state), *self.argv])
 
 
-async def serve(server: Server, connection: Connection) -> int:
+async def serve(parts: ServerParts, connection: Connection) -> int:
     hello = connection.hello
     argv, state = hello.argv, None
     if argv[:1] == [_RESUME] and len(argv) > 2:
@@ -55,7 +54,7 @@ async def serve(server: Server, connection: Connection) -> int:
         if invocation.operation.in_client or line.values("--host"):
             connection.run_locally()
             return 0
-        context = CommandLineContext(hello.cwd, hello.env, server, connection, state, argv, invocation)
+        context = CommandLineContext(hello.cwd, hello.env, parts, connection, state, argv, invocation)
         if state is not None:
             connection.resume_with(hello.argv)
         shown = invocation.shown(await perform(invocation.operation, context, invocation.request, connection.begin))

@@ -7,6 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+TMUX_VERSION = "3.6a"
 TMUX_USAGE = (
     "usage: tmux [-2CDhlNuVv] [-c shell-command] [-f file] [-L socket-name]\n"
     "            [-S socket-path] [-T features] [command [flags]]"
@@ -93,3 +94,8 @@ def native_socket(env: "Mapping[str, str]", socket: str | None = None, instance:
     if instance in ("", ".", "..") or "/" in instance:
         raise ShimuxError("usage", f"{instance!r} is not an instance name; to give a path, use --socket")
     return sockets.labelled(instance, env.get("TMUX_TMPDIR"))
+
+
+def tmux_version(env: "Mapping[str, str]") -> str:
+    """The version that `tmux -V` and `#{version}` give."""
+    return env.get("SHIMUX_TMUX_VERSION") or TMUX_VERSION

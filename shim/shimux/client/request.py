@@ -124,3 +124,11 @@ def write_all(fd: int, data: bytes) -> None:
             import select
 
             select.select([], [fd], [])
+
+
+def forward(argv: list[str], socket_path: str, *, start: bool = False) -> int:
+    """Has the server run a native command line, with this process's stdio, and returns the exit status.
+
+    Raises sockets.NoServer if none runs and `start` is false, and RunLocally if the server leaves the verb to us.
+    """
+    return Request("shimux", argv, socket_path).run(start=start)

@@ -1,4 +1,4 @@
-"""When a server makes way for another: for a newer client, and when the files that it runs from are replaced.
+"""When a server exits for another: for a newer client, and when the files that it runs from are replaced.
 
 A server imports much of itself on first use. After any install over it, of whatever version, that would mix the code
 of two releases in one process.
@@ -18,12 +18,12 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
     from shimux_core.server.hello import Hello
 
 
 class Upgrades:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: ServerState) -> None:
         self._server = server
         self._installed = _installation()
         self._tried = server.store.table("upgrades", list[str])

@@ -13,8 +13,10 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.agents.runtime import Agents
     from shimux.operations.declare import Operation
+    from shimux.state.server_state import ServerState
+    from shimux.tmux_engine.runtime import Tmux
     from shimux_core.model import Pane, Session, World
     from shimux_core.server import Connection
 
@@ -23,8 +25,19 @@ R = TypeVar("R")
 S = TypeVar("S")
 
 
+class ServerParts(Protocol):
+    """What the daemon hands to the native front ends. `tmux` and `agents` make their part on first use."""
+
+    state: ServerState
+
+    def tmux(self) -> Tmux: ...
+    def agents(self) -> Agents: ...
+
+
 @dataclass
 class CallerInfo:
+    """The directory and environment of whoever made a call."""
+
     cwd: str
     env: Mapping[str, str]
 
@@ -41,9 +54,21 @@ class CallerInfo:
 class OperationContext(CallerInfo, ABC):
     """One call of an operation in the server. The handler's task is cancelled if the caller goes away."""
 
-    server: Server
+    parts: ServerParts
     connection: Connection
     resume_state: Any
+
+    @property
+    def server(self) -> ServerState:
+        return self.parts.state
+
+    @property
+    def tmux(self) -> Tmux:
+        return self.parts.tmux()
+
+    @property
+    def agents(self) -> Agents:
+        return self.parts.agents()
 
     @property
     def world(self) -> World:

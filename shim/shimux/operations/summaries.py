@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from shimux.operations.declare import CliOutput, documented_field
 from shimux_core.base import codec
+from shimux_core.base.text import escape_controls
 
 if TYPE_CHECKING:
     from shimux_core.model import Pane, Session
@@ -89,11 +90,6 @@ def session_info(session: Session, pane: Pane | None = None) -> SessionInfo:
 
 def state_text(info: PaneInfo) -> str:
     return f"exited {info.exit_code}" if info.state == "exited" else info.state
-
-
-def escape_controls(text: str) -> str:
-    """Commands and directories may hold newlines and escape sequences, which must not act on the reader's terminal."""
-    return "".join(char if char >= " " and not "\x7f" <= char <= "\x9f" else repr(char)[1:-1] for char in text)
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

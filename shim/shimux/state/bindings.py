@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from shimux.tmux_lang.default_bindings import default_tables
-from shimux.tmux_lang.parser import parse_stored
 from shimux.tmux_lang.syntax import Commands
 from shimux_core.base.store import Store, Table
 
@@ -17,6 +15,8 @@ class Binding:
 
     @property
     def commands(self) -> Commands:
+        from shimux.tmux_lang.parser import parse_stored
+
         return parse_stored(self.source)
 
     @cached_property
@@ -31,12 +31,18 @@ class Bindings:
     def __init__(self, store: Store) -> None:
         # By "key table": a key's name has no space. None is a default that was unbound.
         self._changes: Table[Binding | None] = store.table("tmux-bindings", Binding | None)
-        self._tables = {
+
+    @cached_property
+    def _tables(self) -> dict[str, dict[str, Binding]]:
+        from shimux.tmux_lang.default_bindings import default_tables
+
+        tables = {
             name: {key: Binding(*fields) for key, fields in table.items()} for name, table in default_tables().items()
         }
         for place, binding in self._changes.items():
             key, _, table = place.partition(" ")
-            self._apply(table, key, binding)
+            _apply(tables, table, key, binding)
+        return tables
 
     def lookup(self, table: str, key: str) -> Binding | None:
         return self._tables.get(table, {}).get(key)
@@ -54,13 +60,14 @@ class Bindings:
         """None unbinds the key."""
         if binding != self.lookup(table, key):
             self._changes[f"{key} {table}"] = binding
-            self._apply(table, key, binding)
+            _apply(self._tables, table, key, binding)
 
-    def _apply(self, table: str, key: str, binding: Binding | None) -> None:
-        keys = self._tables.setdefault(table, {})
-        if binding:
-            keys[key] = binding
-        else:
-            keys.pop(key, None)
-        if not keys:
-            del self._tables[table]
+
+def _apply(tables: dict[str, dict[str, Binding]], table: str, key: str, binding: Binding | None) -> None:
+    keys = tables.setdefault(table, {})
+    if binding:
+        keys[key] = binding
+    else:
+        keys.pop(key, None)
+    if not keys:
+        del tables[table]

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
+from shimux.state.caller import CommandCaller
+from shimux.state.policy import TMUX_CLIENT, ClientPolicy
 from shimux.state.viewport import Pan, Viewport, viewport_of
-from shimux.tmux_engine.caller import CommandCaller
-from shimux.tmux_lang.errors import TmuxError
-from shimux.ui.input.keyboard import Keyboard
 from shimux_core.model import Event, EventName, Pane, Session, Target, Window
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.mouse_event import MouseEvent
     from shimux.state.overlay import Overlay, Prompt
-    from shimux.tmux_engine.call import CommandCall
+    from shimux.state.server_state import ServerState
+    from shimux.tty.features import Features
     from shimux.tty.markup import Range
     from shimux_core.keys import Key
     from shimux_core.model.options import Options
@@ -29,6 +29,8 @@ _CONTROL_FLAGS = ("no-output", "wait-exit")
 
 
 class DetachReason(NamedTuple):
+    """Why a client ends, and what its process is to do then."""
+
     reason: str
     """In tmux's words: `detached (from session x)`, `exited`, `server exited`..."""
     status: int = 0
@@ -39,26 +41,46 @@ class DetachReason(NamedTuple):
 
 
 class StatusMessage(NamedTuple):
+    """A message that covers the status line."""
+
     text: str
     """With `#[...]` styles."""
     ignores_keys: bool
     freezes_panes: bool
 
 
-class Client:
-    """Holds the state and takes keys. Showing anything is left to subclasses.
+class KeyTables(Protocol):
+    """What commands and formats see of a client's keyboard."""
+
+    @property
+    def table(self) -> str: ...
+    @property
+    def default_table(self) -> str: ...
+    @property
+    def repeating(self) -> bool: ...
+    def set_table(self, name: str | None, milliseconds: int = 0) -> None: ...
+    def press(self, key: Key) -> None: ...
+    def resume_soon(self) -> None: ...
+    def close(self) -> None: ...
+
+
+class Client(ABC):
+    """The state of an attached client. Its keyboard and all that it shows are left to subclasses.
 
     It is listed from its first `switch` until `close`, which whoever made it must call when its connection ends.
     """
 
     control: ClassVar[bool] = False
-    native: ClassVar[bool] = False
-    """Attached by a native verb, and so not subject to the user's prefix and root key table."""
+    policy: ClassVar[ClientPolicy] = TMUX_CLIENT
 
-    def __init__(self, server: Server, connection: Connection, caller: CommandCaller | None = None) -> None:
+    keyboard: KeyTables
+    caller: CommandCaller
+    """Whom the commands bound to its keys run for."""
+
+    def __init__(self, server: ServerState, connection: Connection) -> None:
         self.server, self.world, self.connection = server, server.world, connection
-        self.caller = caller or BindingCaller(self)
-        """Whom the commands bound to its keys run for."""
+        self.features: Features | None = None
+        """What its terminal can do, if it has one."""
         self.pid = connection.hello.pid
         self.tty = ""
         self.cols, self.rows = 80, 24
@@ -71,7 +93,7 @@ class Client:
         """In seconds."""
         self.created_at = self.activity_at = time.time()
         self.focused = True
-        self.away = False
+        self.suspended = False
         """Suspended or locked."""
         self.theme = ""
         self.colors: tuple[Rgb, Rgb] | None = None
@@ -82,7 +104,6 @@ class Client:
         self.prompt: Prompt | None = None
         self.overlay: Overlay | None = None
         self.status_ranges: list[tuple[Range, ...]] = []
-        self.keyboard = Keyboard(self)
         self.ended: asyncio.Future[DetachReason] = asyncio.get_running_loop().create_future()
         self._own_panes: dict[Window, Pane] = {}
         self._message_timer: asyncio.TimerHandle | None = None
@@ -186,18 +207,18 @@ class Client:
         """As if it had been typed."""
         self.keyboard.press(key)
 
+    @abstractmethod
     def start_drag(
         self, update: Callable[[MouseEvent], None], release: Callable[[MouseEvent], None] | None = None
     ) -> None:
         """For a command bound to the start of a drag: `update` gets that event and the later ones, in place of keys."""
-        self.keyboard.mouse.start_drag(update, release)
 
     # What covers its panes
 
     def show_message(self, text: str, delay: int | None = None, ignore_keys: bool = False, freeze: bool = True) -> None:
         """For `delay` milliseconds, by default `display-time`; with 0, until a key is pressed."""
         self.clear_message()
-        self.server.tmux.messages.add(f"{self.name} message: {text}")
+        self.server.messages.add(f"{self.name} message: {text}")
         delay = self.options.number("display-time") if delay is None else delay
         self.message = StatusMessage(text, ignore_keys and delay > 0, freeze)
         if delay:
@@ -238,6 +259,15 @@ class Client:
 
     # For subclasses
 
+    @abstractmethod
+    def expand(
+        self, template: str, target: Target | None, extra: Mapping[str, str | int] | None = None, time: bool = False
+    ) -> str:
+        """A format, about this client. One that is over a limit expands to the reason."""
+
+    @abstractmethod
+    def show_config_errors(self, errors: Sequence[str]) -> None: ...
+
     def redraw(self) -> None:
         """Anything on show may have changed."""
 
@@ -276,27 +306,3 @@ class Client:
 
     def suspend(self) -> None:
         pass
-
-    def refresh_control(self, call: CommandCall) -> None:
-        """`refresh-client` with -A, -B, -C or -r."""
-        if any(map(call.has, "ABC")):
-            raise TmuxError("not a control client")
-
-
-class BindingCaller(CommandCaller):
-    """Shows output in the active pane's view mode, and errors in the status line."""
-
-    client: Client
-
-    def __init__(self, client: Client) -> None:
-        super().__init__(client.connection)
-        self.client = client
-
-    def write(self, data: bytes) -> None:
-        if self.client.session and self.client.session.alive:
-            text = data.decode(errors="surrogateescape").removesuffix("\n")
-            self.client.server.tmux.show_in_pane(self.client.active_pane, text)
-
-    def error(self, message: str) -> None:
-        if self.client.session:
-            self.client.show_message((message[:1].upper() + message[1:]).replace("#", "##"))

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from shimux.state import detach_rules, forwarded_events
 from shimux.state.client import Client, DetachReason
+from shimux.state.policy import policy_of
 from shimux.state.window_sizes import WindowSizes
-from shimux.tty.features import Terminfo
 from shimux_core.model import Event, EventName, OptionChange, Pane, Session, Window
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
     from shimux_core.server import Connection
 
 _RETURN_SECONDS = 5.0
@@ -35,7 +35,7 @@ class Attachment:
 class Clients:
     """Iterates over those that have a session, oldest first."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: ServerState) -> None:
         self._server, self._world = server, server.world
         self._clients: list[Client] = []
         self._sizes = WindowSizes(server.world, self._clients)
@@ -43,15 +43,13 @@ class Clients:
         self._stored = server.store.table("clients", Attachment)
         self._awaited = set(self._stored)
         self._focused: set[Pane] = set()
-        self.terminfo = Terminfo()
         self._settling: asyncio.Handle | None = None
-        self._world.events.subscribe(self._on_event)
+        self._is_listening = False
         self._world.option_changed.subscribe(self._on_option)
-        self._world.pane_output.subscribe(self.pane_changed)
         self._world.pane_events.subscribe(lambda sent: forwarded_events.relay(server, *sent))
-        server.sockets.closed.subscribe(self._on_connection_closed)
-        server.tmux.command_done.subscribe(self._after_commands)
-        server.tmux.job_updated.subscribe(lambda _: self._redraw_all())
+        server.connection_closed.subscribe(self._on_connection_closed)
+        server.commands_ran.subscribe(self._after_commands)
+        server.shutting_down.subscribe(lambda _: self._end_all())
         self._checks_unattached = detach_rules.rules_apply(self._world)
         if self._awaited:
             asyncio.get_running_loop().call_later(_RETURN_SECONDS, self._stop_waiting)
@@ -76,6 +74,7 @@ class Clients:
         if client.ended.done():
             return
         if old is None:
+            self._listen()
             self._clients.append(client)
         else:
             old.attached -= 1
@@ -169,7 +168,7 @@ class Clients:
             self._move_focus()
         finally:
             self._settling = None
-        self._redraw_all()
+        self.redraw_all()
 
     def pane_changed(self, pane: Pane) -> None:
         window = pane.window
@@ -177,9 +176,16 @@ class Clients:
             if _window_of(client) is window:
                 client.redraw_panes()
 
-    def shut_down(self) -> None:
+    def _end_all(self) -> None:
         for client in self:
             client.end(DetachReason("server exited", 1))
+
+    def _listen(self) -> None:
+        """Not before the first client: output costs nothing until then, and hooks hear of each event before we act."""
+        if not self._is_listening:
+            self._is_listening = True
+            self._world.events.subscribe(self._on_event)
+            self._world.pane_output.subscribe(self.pane_changed)
 
     def _on_event(self, event: Event) -> None:
         if event.name == EventName.SESSION_CLOSED and event.session:
@@ -196,7 +202,8 @@ class Clients:
     def _on_option(self, change: OptionChange) -> None:
         if change.name in detach_rules.OPTIONS:
             self._checks_unattached = detach_rules.rules_apply(self._world)
-        self._settle_soon()
+        if self._clients:
+            self._settle_soon()
 
     def _after_commands(self, _: None) -> None:
         for client in self._clients:
@@ -218,7 +225,7 @@ class Clients:
     def _settle_soon(self) -> None:
         self._settling = self._settling or asyncio.get_running_loop().call_soon(self.settle)
 
-    def _redraw_all(self) -> None:
+    def redraw_all(self) -> None:
         for client in self._clients:
             client.redraw()
 
@@ -227,7 +234,9 @@ class Clients:
         focused = {client.active_pane for client in watchers}
         before, self._focused = self._focused, focused
         for pane in [*(before - focused), *(focused - before)]:
-            if pane.alive and (pane.window.native or self._world.server_options.flag("focus-events")):
+            if pane.alive and (
+                policy_of(pane.window).always_reports_focus or self._world.server_options.flag("focus-events")
+            ):
                 if pane.terminal.screen.modes.focus_events:
                     pane.terminal.write(b"\x1b[I" if pane in focused else b"\x1b[O")
                 self._world.emit(

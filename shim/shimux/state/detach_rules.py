@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shimux.state.client import Client, DetachReason
+from shimux.state.policy import policy_of
 from shimux_core.model import Session, World
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
 
 OPTIONS = ("destroy-unattached", "exit-unattached")
 
@@ -21,7 +22,7 @@ def leave_closed_session(world: World, session: Session, clients: Sequence[Clien
         successor = _successor(world, session, rule)
         if successor is None and "no-detach-on-destroy" in client.flags:
             successor = _successor(world, session, "off")
-        if successor is None or client.native:
+        if successor is None or not client.policy.outlives_session:
             client.end(DetachReason("exited"))
         else:
             client.switch(successor)
@@ -47,18 +48,18 @@ def rules_apply(world: World) -> bool:
     return destroys or world.server_options.flag("exit-unattached")
 
 
-def end_unattached(server: Server) -> None:
+def end_unattached(server: ServerState) -> None:
     """Applies `destroy-unattached` and `exit-unattached`. Neither ends a native session."""
     world = server.world
     for session in list(world.sessions.values()):
-        if session.alive and not session.attached and not session.native and _goes_when_unattached(session):
+        if session.alive and not session.attached and _goes_when_unattached(session):
             world.kill_session(session)
-    needed = any(session.native or session.attached for session in world.sessions.values())
+    needed = any(session.attached or not policy_of(session).ends_when_unattached for session in world.sessions.values())
     if world.server_options.flag("exit-unattached") and not needed:
         server.stop()
 
 
 def _goes_when_unattached(session: Session) -> bool:
-    rule = session.options.text("destroy-unattached")
+    rule = session.options.text("destroy-unattached") if policy_of(session).ends_when_unattached else "off"
     members = len(session.group.sessions) if session.group else 0
     return rule == "on" or (rule == "keep-last" and members > 1) or (rule == "keep-group" and members != 1)

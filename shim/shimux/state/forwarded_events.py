@@ -9,8 +9,8 @@ from shimux_core.model import EventName, Pane, Window
 from shimux_core.screen import protocol
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.client import Client
+    from shimux.state.server_state import ServerState
 
 
 def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
@@ -19,15 +19,15 @@ def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
         link = client.session.link_to(window) if client.session else None
         if client.control or link is None:
             continue
-        visual = "off" if client.native else client.options.text(f"visual-{kind}")
-        if visual != "on" and (kind == "bell" or not client.native):
+        visual = client.options.text(f"visual-{kind}") if client.policy.alert_options else "off"
+        if visual != "on" and (kind == "bell" or client.policy.alert_options):
             client.bell()
         if visual != "off":
             where = "current window" if link is link.session.current_link else f"window {link.index}"
             client.show_message(f"{kind.capitalize()} in {where}")
 
 
-def relay(server: Server, pane: Pane, event: protocol.Event) -> None:
+def relay(server: ServerState, pane: Pane, event: protocol.Event) -> None:
     if isinstance(event, protocol.Clipboard):
         _set_clipboard(server, pane, event.data)
     elif isinstance(event, protocol.Passthrough):
@@ -37,22 +37,22 @@ def relay(server: Server, pane: Pane, event: protocol.Event) -> None:
                 client.pass_through(event.data)
     elif isinstance(event, protocol.Notification):
         for client in _clients_of(server, pane):
-            if client.native:
+            if client.policy.forwards_to_terminal:
                 client.notify_desktop(event.title, event.body)
 
 
-def _set_clipboard(server: Server, pane: Pane, data: bytes) -> None:
+def _set_clipboard(server: ServerState, pane: Pane, data: bytes) -> None:
     """A native client stands in for running the program in the terminal itself, which decides what it allows."""
     accepted = server.world.server_options.text("set-clipboard") == "on"
     for client in _clients_of(server, pane):
-        if (accepted or (client.native and not client.read_only)) and _shows(client, pane):
+        if (accepted or (client.policy.forwards_to_terminal and not client.read_only)) and _shows(client, pane):
             client.set_clipboard(data)
     if accepted and data:
-        server.tmux.buffers.add(data)
+        server.buffers.add(data)
         server.world.emit(EventName.PANE_SET_CLIPBOARD, None, pane.window, pane)
 
 
-def _clients_of(server: Server, pane: Pane) -> list[Client]:
+def _clients_of(server: ServerState, pane: Pane) -> list[Client]:
     return [client for session in pane.window.sessions for client in server.clients.of(session)]
 
 

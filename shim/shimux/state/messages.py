@@ -5,18 +5,15 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
     from shimux_core.model.options import Options
 
 
-_MAX_COMMAND = 1000
-
-
 class LogEntry(NamedTuple):
+    """One line of the log."""
+
     number: int
     time: float
     text: str
@@ -39,9 +36,3 @@ class Messages:
         self._added += 1
         while len(self._entries) > self._options.number("message-limit"):
             self._entries.pop()
-
-    def add_command(self, call: CommandCall) -> None:
-        who = call.client.name if call.client else call.connection and f"client-{call.connection.hello.pid}"
-        size = sum(map(len, chain(call.args, *call.statement.flags.values())))
-        command = call.statement if size <= _MAX_COMMAND else f"{call.command.name} ..."
-        self.add(f"{who} command: " if who else "command: ", command)

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from shimux_core.model import Event, EventName, Pane, pane_layout
+from shimux_core.screen.protocol import Cursor
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
+    from shimux.state.server_state import ServerState
     from shimux.tty.lines import Line
     from shimux_core.keys import Key
 
@@ -20,7 +21,7 @@ class PaneMode(ABC):
     name: ClassVar[str]
     """As `#{pane_mode}` gives it."""
 
-    def __init__(self, server: Server, pane: Pane) -> None:
+    def __init__(self, server: ServerState, pane: Pane) -> None:
         self.server, self.pane = server, pane
         self._unsubscribe: Callable[[], None] | None = None
 
@@ -51,6 +52,10 @@ class PaneMode(ABC):
         """The "word", "line" or "hyperlink" at a cell of the pane, for the `mouse_` format variables."""
         return None
 
+    def variable(self, name: str) -> str | int | bool | None:
+        """One of the format variables of modes."""
+        return None
+
     def resized(self) -> None:
         return
 
@@ -76,8 +81,7 @@ class PaneMode(ABC):
 
     def redraw(self) -> None:
         """Call it after any change to what `lines` or `cursor` give."""
-        if self.server.has_clients:
-            self.server.clients.pane_changed(self.pane)
+        self.server.clients.pane_changed(self.pane)
 
     def _announce(self) -> None:
         world = self.server.world
@@ -95,3 +99,10 @@ class PaneMode(ABC):
 def mode_of(pane: Pane) -> PaneMode | None:
     """The mode on show."""
     return cast(PaneMode, pane.modes[0]) if pane.modes else None
+
+
+def cursor_of(pane: Pane) -> Cursor:
+    if mode := mode_of(pane):
+        place = mode.cursor
+        return Cursor(min(place[0], pane.cols - 1), place[1]) if place else Cursor(0, 0, visible=False)
+    return pane.terminal.screen.cursor

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from shimux_core.model import Event, EventName, Pane, Session
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
 
 KEEP_ENDED_SECONDS = 24 * 3600
 
 
 class SessionCleanup:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: ServerState) -> None:
         self._server, self._world = server, server.world
         self._doomed = server.store.table("doomed", bool)
         self._expiries: dict[Session, asyncio.TimerHandle] = {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from shimux.state.pane_mode import cursor_of
 from shimux_core.model import Window
 
 if TYPE_CHECKING:
@@ -45,8 +46,6 @@ def viewport_of(client: Client) -> Viewport:
     spare_cols, spare_rows = max(0, window.cols - cols), max(0, window.rows - rows)
     if client.pan and client.pan.window is window:
         return Viewport(min(client.pan.x, spare_cols), min(client.pan.y, spare_rows), cols, rows, top, True)
-    from shimux.ui.draw.pane_view import cursor_of
-
     cursor = cursor_of(pane)
     x, y = (pane.x + cursor.x, pane.y + cursor.y) if cursor.visible else (0, 0)
     return Viewport(_follow(x, cols, spare_cols), _follow(y, rows, spare_rows), cols, rows, top, True)

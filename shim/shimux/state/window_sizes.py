@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from shimux.state.policy import policy_of
 from shimux_core.model import Session, Window, World, pane_layout
 
 if TYPE_CHECKING:
@@ -24,8 +25,8 @@ class WindowSizes:
         rule = rule or (window.options if window else self._world.window_options).text("window-size")
         sessions = window.sessions if window else [session]
         clients = [client for client in self._deciding() if client.session in sessions]
-        if not clients and window is None and rule == "latest" and not session.native:
-            clients = [client for client in self._deciding() if not client.native]
+        if not clients and window is None and rule == "latest" and not policy_of(session).keeps_asked_size:
+            clients = [client for client in self._deciding() if client.policy.sizes_last]
         return _choose(clients, window, rule)
 
     def latest(self, window: Window) -> Client | None:
@@ -37,7 +38,8 @@ class WindowSizes:
         for window in dict.fromkeys([*(link.window for link in links), *self._borrowed]):
             if size := window.alive and self._wanted(window):
                 pane_layout.resize_window(self._world, window, *size)
-                if window.native or all(client.native for client in self._clients if client.session in window.sessions):
+                lasts = any(client.policy.sizes_last for client in self._clients if client.session in window.sessions)
+                if policy_of(window).keeps_asked_size or not lasts:
                     self._borrowed.add(window)
                 else:
                     self._borrowed.discard(window)
@@ -56,7 +58,7 @@ class WindowSizes:
 
     def _deciding(self) -> list[Client]:
         """Those with `ignore-size` count only when there are no others."""
-        present = [client for client in self._clients if not client.away]
+        present = [client for client in self._clients if not client.suspended]
         return [client for client in present if "ignore-size" not in client.flags] or present
 
 

@@ -12,7 +12,7 @@ from shimux.tmux_engine.parse_context import ServerParseContext
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.quoting import quote
 from shimux.tmux_lang.syntax import parse_words
-from shimux_core.keys.names import Mod, key_name, parse_key
+from shimux_core.keys.names import MOUSE_PLACES, Mod, key_name, parse_key
 from shimux_core.screen.widths import text_width
 
 _NAMED_KEYS = (
@@ -20,7 +20,6 @@ _NAMED_KEYS = (
     "KP/ KP* KP- KP7 KP8 KP9 KP+ KP4 KP5 KP6 KP1 KP2 KP3 KPEnter KP0 KP."
 )
 _MOUSE_EVENTS = "MouseDown MouseUp MouseDrag MouseDragEnd WheelUp WheelDown SecondClick DoubleClick TripleClick"
-_MOUSE_PLACES = "Pane Status StatusLeft StatusRight StatusDefault ScrollbarUp ScrollbarSlider ScrollbarDown Border"
 
 
 def _canonical(name: str, complaint: str = "unknown key") -> str:
@@ -36,7 +35,7 @@ def _table_name(call: CommandCall) -> str:
 
 
 def bind_key(call: CommandCall) -> None:
-    bindings, table, key = call.tmux.bindings, _table_name(call), _canonical(call.args[0])
+    bindings, table, key = call.server.bindings, _table_name(call), _canonical(call.args[0])
     words, note = call.statement.args[1:], call.get("N")
     if words:
         commands = call.commands(1) if len(words) == 1 else parse_words(words, ServerParseContext(call.tmux).alias)
@@ -46,7 +45,7 @@ def bind_key(call: CommandCall) -> None:
 
 
 def unbind_key(call: CommandCall) -> None:
-    bindings, table = call.tmux.bindings, _table_name(call)
+    bindings, table = call.server.bindings, _table_name(call)
     try:
         if call.has("a") == bool(call.args):
             raise TmuxError("key given with -a" if call.args else "missing key")
@@ -69,7 +68,7 @@ class _Entry(NamedTuple):
 
 
 def list_keys(call: CommandCall) -> None:
-    bindings, table = call.tmux.bindings, call.get("T")
+    bindings, table = call.server.bindings, call.get("T")
     only = _canonical(call.args[0], "invalid key") if call.args else None
     if table is not None and not bindings.has_table(table):
         raise TmuxError(f"table {table} doesn't exist")
@@ -121,7 +120,7 @@ def _notes(call: CommandCall, entries: list[_Entry]) -> list[str]:
 
 
 def _mouse_order(name: str) -> tuple[int, ...]:
-    events, places = _MOUSE_EVENTS.split(), _MOUSE_PLACES.split()
+    events, places = _MOUSE_EVENTS.split(), MOUSE_PLACES
     parts = re.search(rf"({'|'.join(events)})(\d*)({'|'.join(places)})$", name)
     return (events.index(parts[1]), int(parts[2] or 0), places.index(parts[3])) if parts else ()
 

@@ -8,38 +8,38 @@ from shimux_core.base import limits
 
 def _chosen(call: CommandCall, no_default: str, no_such: str) -> Buffer:
     name = call.get("b")
-    buffer = call.tmux.buffers.top() if name is None else call.tmux.buffers.get(name)
+    buffer = call.server.buffers.top() if name is None else call.server.buffers.get(name)
     if buffer is None:
         raise TmuxError(no_default if name is None else f"{no_such} {name}")
     return buffer
 
 
 def _store(call: CommandCall, data: bytes) -> None:
-    call.tmux.buffers.set(call.get("b"), data)
+    call.server.buffers.set(call.get("b"), data)
     if data and call.has("w") and (client := call.found_client):
         client.set_clipboard(data)
 
 
 def set_buffer(call: CommandCall) -> None:
     if (new_name := call.get("n")) is not None:
-        call.tmux.buffers.rename(_chosen(call, "no buffer", "unknown buffer:"), new_name)
+        call.server.buffers.rename(_chosen(call, "no buffer", "unknown buffer:"), new_name)
         return
     if not call.args:
         raise TmuxError("no data specified")
     if data := call.args[0].encode(errors="surrogateescape"):
-        old = call.tmux.buffers.get(call.get("b") or "") if call.has("a") else None
+        old = call.server.buffers.get(call.get("b") or "") if call.has("a") else None
         _store(call, old.data + data if old else data)
 
 
 def delete_buffer(call: CommandCall) -> None:
-    call.tmux.buffers.delete(_chosen(call, "no buffer", "unknown buffer:").name)
+    call.server.buffers.delete(_chosen(call, "no buffer", "unknown buffer:").name)
 
 
 def list_buffers(call: CommandCall) -> None:
     from shimux.tmux_commands.listing import Listing
 
     listing = Listing(call, '#{buffer_name}: #{buffer_size} bytes: "#{buffer_sample}"')
-    for listing.context.buffer in call.tmux.buffers:
+    for listing.context.buffer in call.server.buffers:
         listing.add()
     listing.print()
 
@@ -66,7 +66,7 @@ def paste_buffer(call: CommandCall) -> None:
     pane = call.pane
     if pane.dead or pane.empty:
         raise TmuxError("target pane has exited")
-    if not call.has("b") and call.tmux.buffers.top() is None:
+    if not call.has("b") and call.server.buffers.top() is None:
         return
     buffer = _chosen(call, "no buffers", "no buffer")
     given = call.get("s")
@@ -80,4 +80,4 @@ def paste_buffer(call: CommandCall) -> None:
         call.server.activity.of(pane.terminal).script_typed(data)
         pane.terminal.write(data)
     if call.has("d"):
-        call.tmux.buffers.delete(buffer.name)
+        call.server.buffers.delete(buffer.name)

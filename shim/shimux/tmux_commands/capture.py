@@ -23,7 +23,7 @@ async def capture_pane(call: CommandCall) -> None:
         call.write(data if data.endswith(b"\n") else data + b"\n")
     else:
         call.begin()
-        call.tmux.buffers.set(call.get("b"), data)
+        call.server.buffers.set(call.get("b"), data)
 
 
 async def clear_history(call: CommandCall) -> None:

@@ -30,7 +30,7 @@ def _request(call: CommandCall) -> Request:
 
 def _open(call: CommandCall, kind: type[Chooser], request: Request) -> None:
     if stack.bring_back(call.pane, kind) is None:
-        kind(call.server, request).open()
+        kind(call.tmux, request).open()
 
 
 def choose_tree(call: CommandCall) -> None:
@@ -38,7 +38,7 @@ def choose_tree(call: CommandCall) -> None:
 
 
 def choose_buffer(call: CommandCall) -> None:
-    if any(call.tmux.buffers):
+    if any(call.server.buffers):
         _open(call, BufferChooser, _request(call))
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Coroutine
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+from shimux.state.policy import policy_of
 from shimux.tmux_engine.sizes import adjustment, parse_size
 from shimux.tmux_engine.spawn import default_shell
 from shimux.tmux_formats import is_true
@@ -14,6 +15,7 @@ from shimux_core.model.environment import pick_variables
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
+    from shimux.tmux_commands.control.client import ControlClient
     from shimux.tmux_engine.call import CommandCall
 
 _CLIENT_LINE = (
@@ -85,7 +87,7 @@ async def attach_session_to(
 
 
 def _move(call: CommandCall, client: Client, session: Session) -> None:
-    if not call.has("E") and not session.native:
+    if not call.has("E") and policy_of(session).updates_environment:
         patterns = session.options.array("update-environment")
         session.environment.update(pick_variables(client.connection.hello.env, patterns))
     client.switch(session)
@@ -116,7 +118,7 @@ def switch_client(call: CommandCall) -> None:
         client.flags = client.flags - both if client.read_only else client.flags | both
         call.server.clients.changed(client)
     if (table := call.get("T")) is not None:
-        if not call.tmux.bindings.has_table(table):
+        if not call.server.bindings.has_table(table):
             raise TmuxError(f"table {table} doesn't exist")
         client.keyboard.set_table(None if table == client.keyboard.default_table else table)
     elif call.has("n") or call.has("p"):
@@ -144,7 +146,7 @@ def detach_client(call: CommandCall) -> None:
         if (command := call.get("E")) is None:
             other.detach(hang_up=call.has("P"))
         elif command:
-            other.detach(command=(default_shell(call.server, other.session), "-c", command))
+            other.detach(command=(default_shell(call.tmux, other.session), "-c", command))
 
 
 def suspend_client(call: CommandCall) -> None:
@@ -165,7 +167,10 @@ def refresh_client(call: CommandCall) -> None:
         for flag in filter(call.has, "Ff"):
             client.set_flags(call.get(flag) or "")
         if any(map(call.has, "ABCr")):
-            client.refresh_control(call)
+            if client.control:
+                cast("ControlClient", client).refresh_control(call)
+            elif any(map(call.has, "ABC")):
+                raise TmuxError("not a control client")
         elif call.has("S"):
             client.redraw_status()
         else:
@@ -186,7 +191,7 @@ def _pan(call: CommandCall, client: Client) -> None:
 
 
 def _clients(call: CommandCall) -> list[Client]:
-    return list(call.server.clients) if call.server.has_clients else []
+    return list(call.server.clients)
 
 
 def list_clients(call: CommandCall) -> None:
@@ -219,7 +224,7 @@ def show_messages(call: CommandCall) -> None:
     if call.has("J"):
         for number, command in enumerate(call.tmux.jobs.running()):
             call.print(f"Job {number}: {command}")
-    for message in () if call.has("T") or call.has("J") else list(call.tmux.messages):
+    for message in () if call.has("T") or call.has("J") else list(call.server.messages):
         call.print(call.expand(_MESSAGE_LINE, extra={"message_time": int(message.time), "message_text": message.text}))
 
 

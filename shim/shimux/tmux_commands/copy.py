@@ -25,7 +25,7 @@ def copy_mode(call: CommandCall) -> None:
             return
         pane = event.target.pane
     if (mode := stack.bring_back(pane, CopyMode)) is None:
-        mode = CopyMode(call.server, pane, call.source.pane if call.has("s") else pane)
+        mode = CopyMode(call.tmux, pane, call.source.pane if call.has("s") else pane)
         mode.exit_at_bottom, mode.position_hidden = call.has("e"), call.has("H")
         mode.enter()
         if event and call.has("M"):

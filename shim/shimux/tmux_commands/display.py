@@ -43,7 +43,7 @@ def _context(call: CommandCall) -> FormatContext:
 
 
 async def _forward_input(call: CommandCall) -> None:
-    from shimux.tmux_engine.pane_input import show_stdin
+    from shimux.tmux_commands.stdin import show_stdin
 
     if not call.pane.empty:
         raise TmuxError("pane is not empty")

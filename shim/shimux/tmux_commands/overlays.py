@@ -119,10 +119,10 @@ def _extent(call: CommandCall, flag: str, whole: int, what: str) -> int:
 
 def _launch(call: CommandCall) -> Launch:
     session = call.target_client.target.session
-    env = spawn.session_environment(call.server, session) | exported(spawn.flag_variables(call))
+    env = spawn.session_environment(call.tmux, session) | exported(spawn.flag_variables(call))
     wanted = os.path.join(session.cwd, call.expand(call.get("d") or ""))
     cwd = os.path.normpath(next(path for path in (wanted, env.get("HOME", "/"), "/") if os.path.isdir(path)))
-    shell = spawn.default_shell(call.server, session)
+    shell = spawn.default_shell(call.tmux, session)
     env |= {"PWD": cwd, "SHELL": shell}
     if len(call.args) > 1:
         return Launch(call.args, cwd, env)

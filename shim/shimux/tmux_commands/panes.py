@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shimux.tmux_commands.stdin import show_stdin
 from shimux.tmux_commands.windows import destination, index_for
-from shimux.tmux_engine import pane_input, sizes, spawn
+from shimux.tmux_engine import sizes, spawn
 from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.names import default_window_name
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Axis, Pane, Placement, Target, geometry, pane_layout, window_links
@@ -39,7 +41,7 @@ def split_window(call: CommandCall) -> Waiting | None:
         call.print(call.expand(call.template(_PLACE_FORMAT), target=Target(link, pane)))
     if empty:
         pane.terminal.inject(_HIDE_CURSOR)
-    return pane_input.show_stdin(call, pane) if empty and call.has("I") else None
+    return show_stdin(call, pane) if empty and call.has("I") else None
 
 
 def _placement(call: CommandCall) -> Placement:
@@ -81,7 +83,10 @@ def break_pane(call: CommandCall) -> None:
             world.rename_window(link.window, visible(name))
     else:
         link = world.break_pane(
-            pane, slot.session, index, visible(name) if name is not None else spawn.default_window_name(pane)
+            pane,
+            slot.session,
+            index,
+            visible(name) if name is not None else default_window_name(pane.command, pane.shell),
         )
     if not call.has("d"):
         window_links.select_window(world, link)

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 
 def pipe_pane(call: CommandCall) -> None:
-    pane, pipes = call.pane, call.tmux.upkeep.pipes
+    pane, pipes = call.pane, call.tmux.pipes
     if pane.dead or pane.empty:
         raise TmuxError("target pane has exited")
     was_open = pipes.close(pane)
     if call.args and call.args[0] and not (was_open and call.has("o")):
         command = call.expand(call.args[0], time=True)
-        env = session_environment(call.server, None, terminal=False)
+        env = session_environment(call.tmux, None, terminal=False)
         pipes.open(pane, command, env, call.cwd, types=call.has("I"), reads=call.has("O") or not call.has("I"))

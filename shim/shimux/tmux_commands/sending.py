@@ -29,7 +29,7 @@ def set_repeat(pane: Pane, count: int) -> None:
 async def send_key(call: CommandCall, pane: Pane, key: Key) -> None:
     mode = mode_of(pane)
     if mode and mode.key_table:
-        if binding := call.tmux.bindings.lookup(mode.key_table, key_name(key)):
+        if binding := call.server.bindings.lookup(mode.key_table, key_name(key)):
             state = QueueState(call.target, in_hook=call.state.in_hook)
             await call.queue.branch(binding.commands, state).finish()
     elif mode:
@@ -38,7 +38,7 @@ async def send_key(call: CommandCall, pane: Pane, key: Key) -> None:
 
 def send_mouse(call: CommandCall, pane: Pane) -> None:
     mode, event = mode_of(pane), call.mouse
-    if mode and not mode.key_table and event.key:
+    if mode and not mode.key_table and event and event.key:
         mode.key(event.key, event.client, event)
 
 

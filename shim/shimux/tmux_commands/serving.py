@@ -7,7 +7,7 @@ import os
 from typing import TYPE_CHECKING
 
 from shimux.client.flags import TmuxFlags
-from shimux.tmux_engine.caller import ScriptCaller
+from shimux.tmux_engine.callers import ScriptCaller
 from shimux.tmux_engine.queue import Queue, QueueState
 from shimux.tmux_lang.errors import TmuxError
 
@@ -34,7 +34,7 @@ async def serve(tmux: Tmux, connection: Connection) -> int:
         if "C" in flags:
             from shimux.tmux_commands import control
 
-            return await control.serve(tmux.server, connection, flags, given.command)
+            return await control.serve(tmux, connection, flags, given.command)
         commands = tmux.parse_command_line(given.command)
     except TmuxError as error:
         caller.error(error.message)

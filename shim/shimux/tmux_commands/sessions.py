@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from shimux.tmux_engine import sizes, spawn
 from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.names import default_window_name
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Session, Target, TargetError, targets
@@ -94,7 +95,9 @@ def _create(call: CommandCall, name: str | None, peer: Session | None, client_si
         program,
         *size,
         cwd=cwd,
-        window_name=spawn.default_window_name(program) if window_name is None else call.expand(window_name),
+        window_name=default_window_name(program.command, program.shell)
+        if window_name is None
+        else call.expand(window_name),
         options=options,
         variables=variables,
         group=None if group_name is None else _clean_name(group_name),

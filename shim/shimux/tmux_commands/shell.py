@@ -4,8 +4,10 @@ import asyncio
 import math
 from contextlib import suppress
 
+from shimux.state.caller import CommandCaller
+from shimux.state.policy import policy_of
 from shimux.tmux_engine.call import CommandCall
-from shimux.tmux_engine.caller import CommandCaller, HookCaller
+from shimux.tmux_engine.callers import HookCaller
 from shimux.tmux_engine.queue import Queue, QueueState, Waiting
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
@@ -106,7 +108,7 @@ class _Output:
         if call.has("t") and call.found and call.pane.alive:
             return call.pane
         target = most_recent(call.world)
-        return target.pane if target and not target.session.native else None
+        return target.pane if target and policy_of(target.session).shows_command_output else None
 
 
 def _background_or_wait(call: CommandCall, work: Waiting) -> Waiting | None:

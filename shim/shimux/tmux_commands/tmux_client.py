@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from shimux.client.flags import TmuxFlags
 from shimux.tmux_lang.errors import TmuxError
-from shimux.tty.features import Features
+from shimux.tty.features import Features, terminfo_entry
 from shimux.ui.terminal_client import TerminalClient
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
+    from shimux.state.caller import CommandCaller
     from shimux.tmux_engine.call import CommandCall
-    from shimux.tmux_engine.caller import CommandCaller
 
 
 class TmuxClient(TerminalClient):
@@ -24,7 +24,7 @@ class TmuxClient(TerminalClient):
             self.close()
             raise
         self.enquiry.ask()
-        caller.attach(self, self.server.spawn(self._see_off()))
+        caller.attach(self, self.server.spawn(self._finish()))
 
     def state_changed(self) -> None:
         assert self.session is not None
@@ -32,8 +32,8 @@ class TmuxClient(TerminalClient):
         again = ["attach-session", "-E", "-t", f"${self.session.id}", "-f", ",".join(self.flags)]
         self.connection.resume_with([*own_flags, *again])
 
-    async def _see_off(self) -> int:
-        ending = await self.stay()
+    async def _finish(self) -> int:
+        ending = await self.run()
         if ending.command:
             self.connection.exec_on_exit(list(ending.command))
         else:
@@ -58,5 +58,5 @@ async def prepare_client(call: CommandCall) -> TmuxClient:
     ):
         raise TmuxError("sessions should be nested with care, unset $TMUX to force")
     extra = f"{flags.get('T', '')},{'256' if '2' in flags else ''}"
-    features = Features(await call.server.clients.terminfo.entry(env), env, call.world.server_options, extra)
-    return TmuxClient(call.server, connection, features)
+    features = Features(await terminfo_entry(env), env, call.world.server_options, extra)
+    return TmuxClient(call.tmux, connection, features)

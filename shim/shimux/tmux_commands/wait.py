@@ -6,7 +6,7 @@ from shimux.tmux_lang.errors import TmuxError
 
 
 def wait_for(call: CommandCall) -> Waiting | None:
-    channels, name = call.tmux.channels, call.args[0]
+    channels, name = call.server.channels, call.args[0]
     if call.has("S"):
         call.begin()
         channels.signal(name)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from shimux.tmux_engine import sizes, spawn
 from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.names import default_window_name
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Link, Session, Target, TargetError, pane_layout, targets, window_links
@@ -42,7 +43,7 @@ def new_window(call: CommandCall) -> None:
         raise TmuxError(f"create window failed: index {index} in use")
     program = spawn.new_program(call, session, spawn.start_directory(call, session))
     cols, rows = sizes.size_for_window(call, session)
-    title = spawn.default_window_name(program) if name is None else name
+    title = default_window_name(program.command, program.shell) if name is None else name
     link = world.create_window(session, program, cols, rows, name=title, index=index, select=not call.has("d"))
     spawn.close_on_exit_if_a_persons(call, link.window.active)
     if name is not None:

@@ -1,17 +1,15 @@
-"""What tmux does by itself as programs run: it names windows after them, and says when a kept pane's has ended."""
+"""`automatic-rename`: naming windows after what runs in them."""
 
 from __future__ import annotations
 
 import asyncio
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Event, EventName, OptionChange, Pane, Target, Window
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
-    from shimux.tmux_engine.pipes import Pipes
+    from shimux.tmux_engine.runtime import Tmux
 
 _RENAME_INTERVAL = 0.5
 _SETTLING_TIME = 0.05
@@ -26,29 +24,18 @@ _RENAMING_EVENTS = (
 )
 
 
-class Upkeep:
-    def __init__(self, server: Server) -> None:
-        self._server, self._world = server, server.world
+class AutoRename:
+    """Renames a window soon after anything that may have changed its foreground program."""
+
+    def __init__(self, tmux: Tmux) -> None:
+        self._tmux, self._world = tmux, tmux.world
         self._stirred: dict[Window, None] = {}
         self._renamed_at = asyncio.get_running_loop().time()
         self._world.events.subscribe(self._notice)
         self._world.option_changed.subscribe(self._notice_option)
         self._world.pane_output.subscribe(self._notice_output)
-        if server.store.holds("pipes"):
-            self.pipes.recover()
-
-    @cached_property
-    def pipes(self) -> Pipes:
-        from shimux.tmux_engine.pipes import Pipes
-
-        return Pipes(self._server)
-
-    def is_piped(self, pane: Pane) -> bool:
-        return "pipes" in self.__dict__ and self.pipes.is_open(pane)
 
     def _notice(self, event: Event) -> None:
-        if event.name == EventName.PANE_DIED and event.pane:
-            self._announce_death(event.pane)
         if event.name in _RENAMING_EVENTS and (window := event.window or (event.pane and event.pane.window)):
             self._rename_soon(window)
 
@@ -81,17 +68,5 @@ class Upkeep:
         for window in windows:
             if window.alive and window.options.flag("automatic-rename"):
                 template = window.options.text("automatic-rename-format")
-                if (name := visible(self._server.tmux.expand(template, Target.of_window(window)))) != window.name:
+                if (name := visible(self._tmux.expand(template, Target.of_window(window)))) != window.name:
                     self._world.rename_window(window, name, automatic=True)
-
-    def _announce_death(self, pane: Pane) -> None:
-        if pane.window.native:
-            return
-        notice = ""
-        if template := pane.options.text("remain-on-exit-format"):
-            from shimux.tty.markup import ansi_line
-
-            line = ansi_line(self._server.tmux.expand(template, Target.of_pane(pane)), pane.cols)
-            # CAN ends any escape sequence that the program left open.
-            notice = f"\x18\x1b[m\x1b[r\x1b[{pane.rows}H\n{line}\x1b[m\r"
-        pane.terminal.inject(f"{notice}\x1b[?25l".encode(errors="surrogateescape"))

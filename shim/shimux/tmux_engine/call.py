@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shimux.tmux_formats import FormatContext, Value
 from shimux.tmux_lang.command_table import TargetSpec
@@ -16,7 +16,9 @@ from shimux_core.model.targets import Origin, Target, TargetError
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
+    from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.queue import Queue, QueueState
+    from shimux_core.keys import Key
     from shimux_core.model.entities import Pane, Session, Window
 
 
@@ -42,6 +44,8 @@ class CommandCall:
         self.hook_target: Target | None = None
         """What that hook is aimed at, if not the target."""
         self.failed = False
+        self.token: object = None
+        """From the caller's `command_started`."""
 
     # Flags and arguments
 
@@ -149,8 +153,6 @@ class CommandCall:
     @property
     def found_client(self) -> Client | None:
         """The client named by `-t` or `-c`; else the calling one; else the likeliest one."""
-        if not self.server.has_clients:
-            return None
         if self.command.client and (name := self.get(self.command.client[0])) is not None:
             return self.server.clients.find(name.removesuffix(":"))
         if self.client or not self.tmux.best_client(None):
@@ -166,12 +168,12 @@ class CommandCall:
         raise TmuxError("no current client" if name is None else f"can't find client: {name.removesuffix(':')}")
 
     @property
-    def mouse(self) -> Any:
+    def mouse(self) -> MouseEvent | None:
         """The mouse event that the command is bound to, or None."""
         return self.state.mouse
 
     @property
-    def key(self) -> Any:
+    def key(self) -> Key | None:
         """The key that the command is bound to, or None."""
         return self.state.key
 
@@ -226,7 +228,7 @@ class CommandCall:
 
     def path(self, name: str) -> str:
         if name.startswith("~/"):
-            name = (self.tmux.home() or "") + name[1:]
+            name = (self.tmux.server.home() or "") + name[1:]
         return os.path.join(self.cwd, name)
 
     def insert(self, commands: Commands, state: QueueState | None = None) -> None:

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import asyncio
 import os
-import pwd
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, cast
 
-from shimux.tmux_engine.caller import CommandCaller
+from shimux.state.caller import CommandCaller
+from shimux.state.policy import policy_of
 from shimux.tmux_engine.queue import Queue, QueueState
 from shimux.tmux_engine.spawn import tmux_directory
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.options.values import is_suitable_shell
+from shimux_core.base.accounts import account_field
 from shimux_core.model import EventName
 from shimux_core.model.environment import Variable
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux.tmux_commands.control.client import ControlClient
     from shimux.tmux_engine.runtime import Tmux
     from shimux_core.base.store import Table
     from shimux_core.model import Event
@@ -80,7 +81,7 @@ class Config:
 
     def complain(self, message: str) -> None:
         """Keeps an error that has no caller to go to, until a client can be shown it."""
-        self._tmux.messages.add(message)
+        self._tmux.server.messages.add(message)
         self._stored["errors"] = [*self._stored.get("errors", [])[-limits.CONFIG_ERRORS + 1 :], message]
 
     def _notice(self, event: Event) -> None:
@@ -90,31 +91,15 @@ class Config:
     def show_errors(self, client: Client | None = None) -> None:
         """By default to the latest client. If there is none, they stay for the next one."""
         client = client or self._tmux.best_client(None)
-        if client and client.session and not client.session.native and not self.loading:
-            errors = self._stored.pop("errors", [])
-            if client.control:
-                for error in errors:
-                    cast("ControlClient", client).say(f"%config-error {error}")
-            elif errors:
-                self._tmux.show_in_pane(client.session.active_pane, "\n".join(errors))
+        shows = client and client.session and policy_of(client.session).shows_command_output and not self.loading
+        if client and shows and (errors := self._stored.pop("errors", [])):
+            client.show_config_errors(errors)
 
 
 def read_file(path: str) -> bytes:
     """Never blocks on a pipe, and reads no more than is needed to see that the file is over the limit."""
     with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
         return file.read(limits.FILE_SIZE + 1) or b""
-
-
-def is_suitable_shell(path: str) -> bool:
-    return path.startswith("/") and os.path.basename(path) not in ("tmux", "shimux") and os.access(path, os.X_OK)
-
-
-def account_field(field: str, user: str = "") -> str | None:
-    """From the password database, by default of our own user."""
-    try:
-        return str(getattr(pwd.getpwnam(user) if user else pwd.getpwuid(os.getuid()), field))
-    except (KeyError, ValueError):
-        return None
 
 
 def _same_place(one: str | None, other: str | None) -> bool:

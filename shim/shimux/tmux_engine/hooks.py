@@ -6,7 +6,8 @@ import asyncio
 from collections import deque
 from typing import TYPE_CHECKING, cast
 
-from shimux.tmux_engine.caller import HookCaller
+from shimux.state.policy import policy_of
+from shimux.tmux_engine.callers import HookCaller
 from shimux.tmux_engine.queue import Queue, QueueState, Waiting
 from shimux.tmux_formats import Value
 from shimux.tmux_lang.errors import TmuxError
@@ -109,19 +110,18 @@ class Hooks:
 
     def _queue_for(self, event: Event, variables: dict[str, Value]) -> Queue:
         target = _target_of(event)
-        # Global hooks are the user's tmux configuration, which must not reach into native sessions.
         subject = event.session or event.window
-        native = subject is not None and subject.native and event.client is None
+        inherited = subject is None or policy_of(subject).global_hooks or event.client is not None
         recent = most_recent(self._world)
         queue = Queue(self._tmux, HookCaller(self._tmux.best_client(recent.session if recent else None)))
-        if target or not native:
+        if target or inherited:
             target = target or recent
             state = QueueState(target, variables=variables, in_hook=True)
             try:
-                for commands in self.commands(event.name, target, inherited=not native):
+                for commands in self.commands(event.name, target, inherited):
                     queue.append(commands, state)
             except TmuxError as error:
-                self._tmux.messages.add(f"{event.name}: {error.message}")
+                self._tmux.server.messages.add(f"{event.name}: {error.message}")
         return queue
 
 

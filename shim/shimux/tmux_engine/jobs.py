@@ -67,7 +67,7 @@ class Jobs:
         elif self._running >= limits.FORMAT_JOBS:
             raise TmuxError(f"too many #() commands running (limit {limits.FORMAT_JOBS})")
         caller = context.client.caller if context.client else context.caller
-        directory = self._tmux.directory_of(caller, None) if caller else self._tmux.home() or "/"
+        directory = self._tmux.directory_of(caller, None) if caller else self._tmux.server.home() or "/"
         job.command, job.started = command, time.time()
         job.shell = Shell(self._tmux, command, None, directory)
         self._running += 1
@@ -109,7 +109,7 @@ class Jobs:
 
     def _announce(self) -> None:
         self._announced, self._announcement = asyncio.get_running_loop().time(), None
-        self._tmux.job_updated.emit(None)
+        self._tmux.server.clients.redraw_all()
 
     def _forget_old(self, now: float) -> None:
         """The jobs are in order of last use."""

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import asyncio
 from typing import TYPE_CHECKING
 
 from shimux_core.keys import Key, encode_key, parse_key
 from shimux_core.model import Pane, World
 
 if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
+    pass
 
 
 def receivers(pane: Pane) -> list[Pane]:
@@ -46,19 +45,3 @@ def send_key(world: World, pane: Pane, key: Key) -> None:
     """To the program, even if the pane is in a mode."""
     for receiver in receivers(pane):
         receiver.terminal.write(encode_for(world, receiver, key) or b"")
-
-
-async def show_stdin(call: CommandCall, pane: Pane) -> None:
-    """Shows the caller's standard input in an empty pane, until either ends."""
-    if call.connection is None or call.client:
-        return
-    done = asyncio.Event()
-
-    def show(data: bytes) -> None:
-        if data and pane.alive:
-            pane.terminal.inject(data.replace(b"\n", b"\r\n"))
-        else:
-            done.set()
-
-    call.connection.stream_stdin(show)
-    await done.wait()

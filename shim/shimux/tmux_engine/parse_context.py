@@ -1,12 +1,12 @@
-"""What the parser sees of the server."""
+"""Gives the parser aliases, environment variables and format expansion."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shimux.tmux_engine.config import account_field
 from shimux.tmux_formats import FormatContext, is_true
 from shimux.tmux_lang.syntax import Commands
+from shimux_core.base.accounts import account_field
 
 if TYPE_CHECKING:
     from shimux.tmux_engine.runtime import Tmux
@@ -34,7 +34,7 @@ class ServerParseContext:
             self._tmux.world.environment.set(name, value, hidden)
 
     def home(self, user: str) -> str | None:
-        return (not user and self.variable("HOME")) or account_field("pw_dir", user)
+        return account_field("pw_dir", user) if user else self._tmux.server.home()
 
     def condition(self, template: str) -> bool:
         context = FormatContext(self._tmux, self._target, extra={"current_file": self._file})

@@ -22,7 +22,7 @@ from shimux_core.model import Event, EventName, Pane
 from shimux_core.terminal.values import Output
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
 
 BACKLOG_BYTES = limits.JOURNAL_BYTES // 2
 """Output that a command may leave unread before its pane's program is made to wait."""
@@ -41,7 +41,7 @@ class Progress:
 
 
 class Pipes:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: ServerState) -> None:
         self._server = server
         self._progress: MutableMapping[str, Progress] = server.store.table("pipes", Progress)
         self._open: dict[Pane, _Pipe] = {}

@@ -12,11 +12,13 @@ import logging
 import time
 from collections import deque
 from collections.abc import Coroutine, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from shimux.client.flags import TmuxFlags
+from shimux.state.caller import CommandCaller
 from shimux.tmux_engine.call import CommandCall
-from shimux.tmux_engine.caller import CommandCaller, ScriptCaller
+from shimux.tmux_engine.callers import ScriptCaller
 from shimux.tmux_formats import Value
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
@@ -25,10 +27,13 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.model.targets import Target
 
 if TYPE_CHECKING:
+    from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.runtime import Tmux
+    from shimux_core.keys import Key
 
 Waiting = Coroutine[Any, Any, None]
 
+_MAX_LOGGED_COMMAND = 1000
 _TURN_SECONDS = 0.05
 """After this long, inserted commands let the rest of the server have a turn. A command line's own never do."""
 
@@ -41,8 +46,8 @@ class QueueState:
     def __init__(
         self,
         current: Target | None = None,
-        mouse: Any = None,
-        key: Any = None,
+        mouse: MouseEvent | None = None,
+        key: Key | None = None,
         variables: Mapping[str, Value] | None = None,
         in_hook: bool = False,
         files: int = 0,
@@ -133,7 +138,7 @@ class Queue:
         elif statement.file:
             self.tmux.config.complain(f"{statement.file}:{statement.line}: {message}")
         else:
-            self.tmux.messages.add(message)
+            self.tmux.server.messages.add(message)
 
     def advance(self) -> Waiting | None:
         """Runs commands until there are no more, or one must wait; then await the result and call this again."""
@@ -162,8 +167,8 @@ class Queue:
         self._depth = group.depth
         call = CommandCall(self, group.statements.popleft(), group.state)
         if not self.tmux.config.loading:
-            self.tmux.messages.add_command(call)
-        self.caller.command_started(call)
+            _log(call)
+        call.token = self.caller.command_started(call.statement, call.state.in_hook)
         try:
             call.aim()
             if call.command.changes:
@@ -194,7 +199,7 @@ class Queue:
                 self.tmux.hooks.follow(call)
             except Exception as error:
                 _fail(call, error)
-        self.caller.command_finished(call, not call.failed)
+        self.caller.command_finished(call.token, not call.failed)
         if self._inserted:
             self._groups.extendleft(reversed(self._inserted))
             self._inserted.clear()
@@ -206,3 +211,10 @@ def _fail(call: CommandCall, error: Exception) -> None:
     else:
         logging.error("%s failed", call.command.name, exc_info=error)
         call.error(f"{call.command.name}: internal error ({type(error).__name__}); see `shimux server log`")
+
+
+def _log(call: CommandCall) -> None:
+    who = call.client.name if call.client else call.connection and f"client-{call.connection.hello.pid}"
+    size = sum(map(len, chain(call.args, *call.statement.flags.values())))
+    command = call.statement if size <= _MAX_LOGGED_COMMAND else f"{call.command.name} ..."
+    call.server.messages.add(f"{who} command: " if who else "command: ", command)

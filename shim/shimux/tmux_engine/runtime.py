@@ -7,16 +7,14 @@ import os
 import signal
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
-from importlib import import_module
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from shimux.state.messages import Messages
-from shimux.tmux_commands.serving import serve
-from shimux.tmux_engine.auto_rename import Upkeep
+from shimux.state.caller import CommandCaller
+from shimux.tmux_engine.auto_rename import AutoRename
 from shimux.tmux_engine.call import CommandCall
-from shimux.tmux_engine.caller import CommandCaller
 from shimux.tmux_engine.config import Config
+from shimux.tmux_engine.dead_pane_notice import announce_death
 from shimux.tmux_engine.hooks import Hooks
 from shimux.tmux_engine.parse_context import ServerParseContext
 from shimux.tmux_engine.queue import Queue, QueueState, Waiting
@@ -25,72 +23,53 @@ from shimux.tmux_lang import limits
 from shimux.tmux_lang.command_table import CommandSpec
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Commands, parse_words
-from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
-    from shimux.state.bindings import Bindings
-    from shimux.state.buffers import Buffers
     from shimux.state.client import Client
-    from shimux.state.wait_channels import WaitChannels
+    from shimux.state.mouse_event import MouseEvent
+    from shimux.state.server_state import ServerState
     from shimux.tmux_engine.jobs import Jobs
-    from shimux_core.model import OptionChange, Pane, Session, Target
-    from shimux_core.server import Connection
+    from shimux.tmux_engine.pipes import Pipes
+    from shimux_core.keys import Key
+    from shimux_core.model import Pane, Session, Target
 
 Handler = Callable[[CommandCall], Waiting | None]
 
-_ENFORCED_BY_CLIENTS = ("destroy-unattached", "exit-unattached", "set-clipboard")
-"""Once one of these is set, the part that acts on it is needed even if nobody ever attaches."""
-
 
 class Tmux:
-    config: Config
-    upkeep: Upkeep
+    """Parses and runs commands, and expands formats. The daemon makes one when something first needs it."""
 
-    def __init__(self, server: Server) -> None:
+    config: Config
+
+    def __init__(
+        self,
+        server: ServerState,
+        handler_for: Callable[[CommandSpec], Handler],
+        show_in_pane: Callable[[Tmux, Pane, str], None],
+    ) -> None:
         self.server, self.world = server, server.world
-        self.option_changed: Broadcast[str] = Broadcast()
-        """The name of an option that was set or unset, in any scope."""
-        self.command_done: Broadcast[None] = Broadcast()
-        """Commands or hooks have run, so anything on show may be out of date."""
-        self.job_updated: Broadcast[None] = Broadcast()
-        """A `#()` in some format has new output."""
-        self.messages = Messages(self.world.server_options)
+        self.handler = handler_for
+        self.show_in_pane: Callable[[Pane, str], None] = partial(show_in_pane, self)
+        """Shows text in the pane's view mode."""
         self.hooks = Hooks(self)
         self.config = Config(self)
-        self.upkeep = Upkeep(server)
         self.shells: dict[int, str] = {}
         """The running commands of `run-shell`, `if-shell` and `#()`, by process id."""
-        self._handlers: dict[str, Handler] = {}
-        self.world.option_changed.subscribe(self._notice_option)
-        scopes = [self.world.server_options, self.world.session_options]
-        scopes += [session.options for session in self.world.sessions.values()]
-        if any(name in scope.local for scope in scopes for name in _ENFORCED_BY_CLIENTS):
-            asyncio.get_running_loop().call_soon(lambda: server.clients)
+        self._pipes: Pipes | None = None
+        self.world.events.subscribe(partial(announce_death, self))
+        AutoRename(self)
+        if server.store.holds("pipes"):
+            self.pipes.recover()
+        server.stay_while(lambda: self.hooks.busy)
+        server.shutting_down.subscribe(lambda _: self._end_shells())
 
-    def _notice_option(self, change: OptionChange) -> None:
-        if change.name in _ENFORCED_BY_CLIENTS:
-            _ = self.server.clients
-        self.option_changed.emit(change.name)
+    @property
+    def pipes(self) -> Pipes:
+        from shimux.tmux_engine.pipes import Pipes
 
-    @cached_property
-    def bindings(self) -> Bindings:
-        from shimux.state.bindings import Bindings
-
-        return Bindings(self.server.store)
-
-    @cached_property
-    def buffers(self) -> Buffers:
-        from shimux.state.buffers import Buffers
-
-        return Buffers(self.server.store, self.world.server_options)
-
-    @cached_property
-    def channels(self) -> WaitChannels:
-        from shimux.state.wait_channels import WaitChannels
-
-        return WaitChannels(self.server.store, lambda: self.server.stopping)
+        self._pipes = self._pipes or Pipes(self.server)
+        return self._pipes
 
     @cached_property
     def jobs(self) -> Jobs:
@@ -98,19 +77,22 @@ class Tmux:
 
         return Jobs(self)
 
-    @property
-    def busy(self) -> bool:
-        """A hook has yet to finish, so an empty server should not end yet. `command_done` follows when it has."""
-        return self.hooks.busy
-
-    def shut_down(self) -> None:
-        """Ends the shell commands that are still running."""
+    def _end_shells(self) -> None:
         for pid in self.shells:
             with suppress(OSError):
                 os.killpg(pid, signal.SIGTERM)
 
-    async def serve(self, connection: Connection) -> int:
-        return await serve(self, connection)
+    # What formats ask of their host
+
+    @property
+    def config_files(self) -> list[str]:
+        return self.config.files
+
+    def is_piped(self, pane: Pane) -> bool:
+        return self._pipes is not None and self._pipes.is_open(pane)
+
+    def job_output(self, context: FormatContext, command: str) -> str:
+        return self.jobs.output(context, command)
 
     # Parsing. Each of these raises TmuxError.
 
@@ -154,8 +136,8 @@ class Tmux:
         commands: Commands | str,
         caller: CommandCaller | None = None,
         current: Target | None = None,
-        mouse: Any = None,
-        key: Any = None,
+        mouse: MouseEvent | None = None,
+        key: Key | None = None,
         variables: Mapping[str, Value] | None = None,
     ) -> bool:
         """Errors, those of parsing too, go to the caller. False if there were any."""
@@ -166,8 +148,8 @@ class Tmux:
         commands: Commands | str,
         caller: CommandCaller | None = None,
         current: Target | None = None,
-        mouse: Any = None,
-        key: Any = None,
+        mouse: MouseEvent | None = None,
+        key: Key | None = None,
         variables: Mapping[str, Value] | None = None,
     ) -> asyncio.Task[Any] | None:
         """As `run`, but at once. If a command has to wait, the rest goes on in the task that is returned."""
@@ -195,13 +177,7 @@ class Tmux:
 
     def queue_stopped(self) -> None:
         self.hooks.run_pending()
-        self.command_done.emit(None)
-
-    def handler(self, command: CommandSpec) -> Handler:
-        if command.name not in self._handlers:
-            module = import_module(f"shimux.tmux_commands.{command.module}")
-            self._handlers[command.name] = getattr(module, command.name.replace("-", "_"))
-        return self._handlers[command.name]
+        self.server.commands_ran.emit(None)
 
     # Services for handlers
 
@@ -210,7 +186,7 @@ class Tmux:
         template: str,
         target: Target | None = None,
         client: Client | None = None,
-        mouse: Any = None,
+        mouse: MouseEvent | None = None,
         extra: Mapping[str, Value] | None = None,
         time: bool = False,
     ) -> str:
@@ -222,25 +198,15 @@ class Tmux:
 
     def best_client(self, session: Session | None) -> Client | None:
         """The most recently active client of the session, or of any session if it has none."""
-        if not self.server.has_clients:
-            return None
         return self.server.clients.best(session if session and session.attached else None)
 
     def session_of_client(self, name: str) -> Session | None:
-        client = self.server.clients.find(name) if self.server.has_clients else None
+        client = self.server.clients.find(name)
         return client.session if client else None
-
-    def home(self) -> str | None:
-        return ServerParseContext(self).home("")
 
     def directory_of(self, caller: CommandCaller, session: Session | None) -> str:
         """Where a command's programs start and its relative paths lead, unless it says otherwise."""
         if not caller.client and (directory := caller.cwd or self.config.directory):
             return directory
         session = session or (caller.client.session if caller.client else None)
-        return (session.cwd if session else self.home()) or os.sep
-
-    def show_in_pane(self, pane: Pane, text: str) -> None:
-        from shimux.ui.modes.view import show
-
-        show(self.server, pane, text)
+        return (session.cwd if session else self.server.home()) or os.sep

@@ -31,11 +31,11 @@ class Shell:
         errors: bool = False,
         stdin: int = subprocess.DEVNULL,
     ) -> None:
-        env = session_environment(tmux.server, session, terminal=not tmux.config.loading)
+        env = session_environment(tmux, session, terminal=not tmux.config.loading)
         if tmux.config.loading:
             env.pop("TERM", None)
         cwd = next(
-            path for path in (cwd, tmux.home(), "/") if path and os.path.isdir(path) and os.access(path, os.X_OK)
+            path for path in (cwd, tmux.server.home(), "/") if path and os.path.isdir(path) and os.access(path, os.X_OK)
         )
         try:
             self._process = subprocess.Popen(

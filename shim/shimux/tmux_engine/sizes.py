@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shimux.state.policy import policy_of
 from shimux.tmux_lang.numbers import parse_in_range, parse_integer
 from shimux_core.model import Session, Window
 from shimux_core.model.pane_layout import MAX_SIZE
@@ -38,7 +39,7 @@ def size_for_window(
     call: CommandCall, session: Session, window: Window | None = None, rule: str | None = None
 ) -> tuple[int, int]:
     """What the attached clients call for, by `rule` or else by `window-size`; without any, `default-size`."""
-    size = call.server.clients.size_for(session, window, rule) if call.server.has_clients else None
-    if size is None and session.native:
+    size = call.server.clients.size_for(session, window, rule)
+    if size is None and policy_of(session).keeps_asked_size:
         return session.current.window.asked_cols, session.current.window.asked_rows
     return clamp_size(*size) if size else parse_size(session.options.text("default-size"))

@@ -6,16 +6,17 @@ import os
 from collections.abc import Mapping, MutableMapping
 from typing import TYPE_CHECKING
 
-from shimux.tmux_engine.identity import tmux_version
-from shimux.tmux_lang.quoting import quote
+from shimux.client.flags import tmux_version
+from shimux.state.policy import policy_of
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Pane, Program, Session, Target
 from shimux_core.model.environment import Variable, exported
 from shimux_core.terminal import Launch
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
     from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_engine.runtime import Tmux
     from shimux_core.server import Connection
 
 _FALLBACK_SHELL = "/bin/sh"
@@ -27,10 +28,10 @@ _FRESH_SCREEN = (
 )
 
 
-def session_environment(server: Server, session: Session | None, terminal: bool = True) -> dict[str, str]:
+def session_environment(tmux: Tmux, session: Session | None, terminal: bool = True) -> dict[str, str]:
     """For panes, popups and jobs. Without `terminal`, the variables that describe a terminal are left alone."""
-    world = server.world
-    env = _borrowed_environment(server, session)
+    server, world = tmux.server, tmux.world
+    env = _borrowed_environment(tmux, session)
     env |= exported(world.environment.variables, session.variables if session else {})
     if terminal:
         env["TERM"] = world.server_options.text("default-terminal")
@@ -40,21 +41,21 @@ def session_environment(server: Server, session: Session | None, terminal: bool 
     return env
 
 
-def _borrowed_environment(server: Server, session: Session | None) -> dict[str, str]:
+def _borrowed_environment(tmux: Tmux, session: Session | None) -> dict[str, str]:
     """Until `tmux` is first run there is no global environment, and that of the person who is attached stands in."""
-    client = None if server.tmux.config.started else server.tmux.best_client(session)
+    client = None if tmux.config.started else tmux.best_client(session)
     return dict(client.connection.hello.env) if client else {}
 
 
 def close_on_exit_if_a_persons(call: CommandCall, pane: Pane) -> None:
     """A native session keeps ended panes for scripts to read. One that a person adds by a key closes, as in tmux."""
-    if call.client and not call.client.control and pane.window.native:
+    if call.client and not call.client.control and policy_of(pane.window).keeps_ended_panes:
         pane.options.set("remain-on-exit", "off")
 
 
-def default_shell(server: Server, session: Session | None) -> str:
-    options = session.options if session else server.world.session_options
-    shell = _borrowed_environment(server, session).get("SHELL") or options.text("default-shell")
+def default_shell(tmux: Tmux, session: Session | None) -> str:
+    options = session.options if session else tmux.world.session_options
+    shell = _borrowed_environment(tmux, session).get("SHELL") or options.text("default-shell")
     return shell if shell.startswith("/") and os.access(shell, os.X_OK) else _FALLBACK_SHELL
 
 
@@ -75,29 +76,19 @@ def new_program(call: CommandCall, session: Session | None, cwd: str) -> Program
     """The program for a new pane, from the call's arguments. `session` is None when it is yet to be made."""
     options = session.options if session else call.world.session_options
     command = call.args or [word for word in [options.text("default-command")] if word]
-    return _program(call, command, default_shell(call.server, session), cwd)
+    return _program(call, command, default_shell(call.tmux, session), cwd)
 
 
 def empty_program(call: CommandCall, session: Session, cwd: str) -> Program:
-    return Program(lambda *_: Launch([], cwd, {}), call.args, default_shell(call.server, session), cwd)
+    return Program(lambda *_: Launch([], cwd, {}), call.args, default_shell(call.tmux, session), cwd)
 
 
 def respawn(call: CommandCall, pane: Pane) -> None:
     """What the call does not give is as it was. The screen is cleared, and the history stays."""
     session = call.session
     cwd = pane.start_path if call.get("c") is None else start_directory(call, session)
-    program = _program(call, call.args or pane.command, pane.shell or default_shell(call.server, session), cwd)
+    program = _program(call, call.args or pane.command, pane.shell or default_shell(call.tmux, session), cwd)
     call.world.respawn_pane(session, pane, program, prelude=_FRESH_SCREEN)
-
-
-def default_window_name(program: Program | Pane) -> str:
-    return program_name(" ".join(map(quote, program.command)) or program.shell)
-
-
-def program_name(command: str) -> str:
-    """The first word of a command line, without the directory if that is absolute."""
-    word = command.removeprefix('"').partition('"')[0].removeprefix("exec ").lstrip(" -").partition(" ")[0]
-    return os.path.basename(word.rstrip("/")) or "/" if word.startswith("/") else word
 
 
 def _program(call: CommandCall, command: list[str], shell: str, cwd: str) -> Program:
@@ -106,7 +97,7 @@ def _program(call: CommandCall, command: list[str], shell: str, cwd: str) -> Pro
     ours = tmux_directory(call.server, call.connection)
 
     def launch_for(session: Session, pane_id: int) -> Launch:
-        env = session_environment(call.server, session) | overrides
+        env = session_environment(call.tmux, session) | overrides
         env["PATH"] = _reaching_us(caller_env.get("PATH") or env["PATH"], ours)
         directory = next(path for path in (cwd, env.get("HOME", "/"), "/") if _can_enter(path))
         env |= {"TMUX_PANE": f"%{pane_id}", "SHELL": shell, "PWD": directory}
@@ -119,7 +110,7 @@ def _program(call: CommandCall, command: list[str], shell: str, cwd: str) -> Pro
     return Program(launch_for, command, shell, cwd, ours)
 
 
-def tmux_directory(server: Server, connection: Connection | None) -> str | None:
+def tmux_directory(server: ServerState, connection: Connection | None) -> str | None:
     """Where the `tmux` that is ours lives. Hooks and key bindings get what the last command line showed."""
     known: MutableMapping[str, str] = server.store.table("tmux_directory", str)
     hello = connection.hello if connection else None

@@ -139,4 +139,4 @@ def _compile_braces(text: str) -> Expander:
 
 
 def _compile_job(command: str) -> Expander:
-    return lambda context: context.tmux.jobs.output(context, command) if context.jobs else ""
+    return lambda context: context.host.job_output(context, command) if context.jobs else ""

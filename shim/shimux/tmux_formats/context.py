@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from time import process_time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Protocol
 
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.format_syntax import too_deep
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.buffers import Buffer
+    from shimux.state.caller import CommandCaller
     from shimux.state.client import Client
-    from shimux.tmux_engine.caller import CommandCaller
-    from shimux.tmux_engine.runtime import Tmux
+    from shimux.state.mouse_event import MouseEvent
+    from shimux.state.server_state import ServerState
     from shimux_core.model import Link, Pane, Session, Target, Window, World
 
 Value = str | int | bool | None
@@ -26,23 +26,35 @@ def is_true(text: str | None) -> bool:
     return bool(text) and text != "0"
 
 
+class FormatHost(Protocol):
+    """What formats need from the command engine above them."""
+
+    server: ServerState
+
+    @property
+    def config_files(self) -> list[str]: ...
+    def is_piped(self, pane: Pane) -> bool: ...
+    def job_output(self, context: FormatContext, command: str) -> str: ...
+
+
 class FormatContext:
-    tmux: Tmux
-    server: Server
+    """The subjects of one expansion, and what it has spent of the limits."""
+
+    server: ServerState
     world: World
     client: Client | None
     loop_last: bool
 
     def __init__(
         self,
-        tmux: Tmux,
+        host: FormatHost,
         target: Target | None = None,
         client: Client | None = None,
-        mouse: Any = None,
+        mouse: MouseEvent | None = None,
         extra: Mapping[str, Value] | None = None,
         time: bool = False,
     ) -> None:
-        self.tmux, self.server, self.world = tmux, tmux.server, tmux.world
+        self.host, self.server, self.world = host, host.server, host.server.world
         self.client, self.mouse = client, mouse
         self.extra = {} if extra is None else extra
         self.time = time

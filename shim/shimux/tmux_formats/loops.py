@@ -43,7 +43,7 @@ def _panes(context: FormatContext) -> Iterable[_Round]:
 
 
 def _clients(context: FormatContext) -> Iterable[_Round]:
-    for index, client in enumerate(context.server.clients if context.server.has_clients else ()):
+    for index, client in enumerate(context.server.clients):
         yield _Round(context.target, client, False, index, client.name, client.activity_at)
 
 

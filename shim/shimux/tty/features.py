@@ -54,16 +54,15 @@ _ASSUMED = {"clear": "", "smcup": "", "colors": "256", "XT": ""}
 _LOOKUP_SECONDS = 2.0
 
 
-class Terminfo:
-    def __init__(self) -> None:
-        self._entries: dict[tuple[str | None, ...], dict[str, str]] = {}
+_entries: dict[tuple[str | None, ...], dict[str, str]] = {}
 
-    async def entry(self, env: Mapping[str, str]) -> Mapping[str, str]:
-        """The capabilities of a client's TERM. Only the first time does this have to wait."""
-        key = tuple(env.get(name) for name in ("TERM", "TERMINFO", "TERMINFO_DIRS"))
-        if key not in self._entries:
-            self._entries[key] = await _read_terminfo(env)
-        return self._entries[key]
+
+async def terminfo_entry(env: Mapping[str, str]) -> Mapping[str, str]:
+    """The capabilities of a client's TERM. Only the first time does this have to wait."""
+    key = tuple(env.get(name) for name in ("TERM", "TERMINFO", "TERMINFO_DIRS"))
+    if key not in _entries:
+        _entries[key] = await _read_terminfo(env)
+    return _entries[key]
 
 
 async def _read_terminfo(env: Mapping[str, str]) -> dict[str, str]:

@@ -66,7 +66,7 @@ def splice(line: Line, x: int, patch: Line) -> Line:
     return cut(line, 0, x) + patch + cut(line, x + width_of(patch), width) if patch else line
 
 
-def printable(text: str) -> str:
+def mask_controls(text: str) -> str:
     """Text from anywhere, made safe to draw: controls and bytes that are not UTF-8 become underscores."""
     if text.isprintable():
         return text

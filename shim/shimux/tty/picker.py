@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shimux.tty.decoder import Input, Press, Text
-from shimux.tty.lines import fit, printable
+from shimux.tty.lines import fit, mask_controls
 from shimux.tty.modes import Switches, transition, undo
 from shimux.tty.terminal_input import TerminalInput
 from shimux_core.keys import key_name
@@ -85,6 +85,6 @@ class _Picker:
         for position, index in enumerate(self._matching[first : first + room], first):
             rows.append((self._entries[index], Style(attrs=Attr.REVERSE) if position == self._position else PLAIN))
         rows += [("", PLAIN)] * (terminal.rows - len(rows))
-        lines = [format_runs(fit((Run(printable(text), style),), terminal.cols, style)) for text, style in rows]
+        lines = [format_runs(fit((Run(mask_controls(text), style),), terminal.cols, style)) for text, style in rows]
         text = "".join(f"\x1b[{y}H{line}" for y, line in enumerate(lines[-terminal.rows :], 1))
         self._connection.out(f"\x1b[?2026h{text}\x1b[2;{len(self._filter) + 3}H\x1b[?2026l".encode())

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
-from shimux.operations.sessions.start import RUN_MARK
 from shimux.state.client import DetachReason
-from shimux.tty.features import Features
+from shimux.state.policy import NATIVE_CLIENT, RUN_MARK, policy_of
+from shimux.tty.features import Features, terminfo_entry
 from shimux.tty.inline import InlinePainter, Progress
 from shimux.tty.modes import Switches
 from shimux.ui.double_press import QuickKeys
@@ -22,15 +23,16 @@ from shimux_core.keys import Key, Mod
 from shimux_core.model import Event, EventName, Pane, Session, Window
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
-    from shimux.operations.context import OperationContext
+    from shimux.tmux_engine.runtime import Tmux
     from shimux_core.server import Connection
 
 Outcome = Literal["detached", "ended", "killed"]
 
 
 async def attach_person(
-    context: OperationContext,
+    tmux: Tmux,
+    connection: Connection,
+    env: Mapping[str, str],
     session: Session,
     *,
     inline: bool = False,
@@ -41,41 +43,41 @@ async def attach_person(
 
     With `inline` the output appears below their prompt and stays there; otherwise it takes the alternate screen.
     """
-    server, connection = context.server, context.connection
+    server = tmux.server
     terminal = connection.terminal or await connection.describe_terminal()
     if any(pane.terminal.tty == terminal.name and not pane.dead for pane in session.panes):
         raise ShimuxError(ErrorCode.NESTED, f"this terminal is inside {session.name!r} itself; attach from another one")
     # An unsuitable terminal is no reason not to run a command, so it is taken for a plain one.
-    terminfo = {"clear": "", **await server.clients.terminfo.entry(context.env)}
-    features = Features(terminfo, context.env, server.world.server_options)
+    terminfo = {"clear": "", **await terminfo_entry(env)}
+    features = Features(terminfo, env, server.world.server_options)
     features.add("title hyperlinks" if "bpaste" in features else "")
     if not session.alive:
         return "killed"
-    client = NativeClient(server, connection, features, session, inline)
+    client = NativeClient(tmux, connection, features, session, inline)
     client.flags = {"read-only", "ignore-size"} if read_only else set()
     try:
         if not server.clients.reattach(client):
             client.switch(session)
         await client.open()
         client.begin(stay_if_ended)
-        await client.stay()
+        await client.run()
     finally:
         client.close()
     return client.outcome
 
 
 class NativeClient(TerminalClient):
-    native = True
+    """A terminal attached by `attach`, `run` or `open`."""
 
-    def __init__(
-        self, server: Server, connection: Connection, features: Features, session: Session, inline: bool
-    ) -> None:
-        super().__init__(server, connection, features)
+    policy = NATIVE_CLIENT
+
+    def __init__(self, tmux: Tmux, connection: Connection, features: Features, session: Session, inline: bool) -> None:
+        super().__init__(tmux, connection, features)
         self.outcome: Outcome = "detached"
         self._own_session, self._own_pane = session, session.active_pane
         self._wants_inline = inline
         self._inline: InlinePainter | None = None
-        self._progress = server.store.table("inline-clients", Progress)
+        self._progress = tmux.server.store.table("inline-clients", Progress)
         self._hold = FrameHold()
         self._in_full_screen = False
         actions = {Key("c", Mod.CTRL): self.detach, Key("x", Mod.CTRL): self._kill}
@@ -114,12 +116,16 @@ class NativeClient(TerminalClient):
         return self.session is not None and self.session.alive and self.session.ended
 
     def _kill(self) -> None:
-        self.server.spawn(self.server.endings.kill([self._own_session]))
+        self.server.spawn(self.server.cleanup.kill([self._own_session]))
 
     def end(self, ending: DetachReason) -> None:
         if not self.ended.done():
             pane = self._own_pane
-            killed = self.server.endings.was_killed(pane) if self._own_session.native else not pane.terminal.exit
+            killed = (
+                self.server.cleanup.was_killed(pane)
+                if policy_of(self._own_session).keeps_ended_panes
+                else not pane.terminal.exit
+            )
             if not ending.reason.startswith("detached"):
                 self.outcome = "killed" if killed or ending.status else "ended"
             self._leave_output()
@@ -128,7 +134,7 @@ class NativeClient(TerminalClient):
     def _leave_output(self) -> None:
         """Before the pane gets its old size back, which would rewrap it."""
         screen = self._own_pane.terminal.screen
-        if self._inline and not self.away:
+        if self._inline and not self.suspended:
             self._switch_to(Switches())
             if not screen.modes.alternate_screen:
                 self._write(self._inline.finish(screen, fresh_line=self.outcome != "ended"))

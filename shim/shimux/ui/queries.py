@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from shimux.tty.lines import printable
+from shimux.tty.lines import mask_controls
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName
 
@@ -59,7 +59,7 @@ class TerminalQueries:
             self._open.set()
             self._open = None
         elif report.kind == "version":
-            client.features.learn_make(printable(report.value[:100]))
+            client.features.learn_make(mask_controls(report.value[:100]))
             client.repaint()
         elif color := _parse_color(report.value):
             self._colors[report.kind] = color
@@ -85,7 +85,7 @@ class TerminalQueries:
         asked, self._clipboard_until = time.monotonic() < self._clipboard_until, 0.0
         with suppress(ValueError, ShimuxError):
             if asked and (data := base64.b64decode(encoded)):
-                self._client.server.tmux.buffers.add(data)
+                self._client.server.buffers.add(data)
 
 
 def _parse_color(text: str) -> Rgb | None:

@@ -8,15 +8,16 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from shimux.state.client import Client, DetachReason
+from shimux.state.client import DetachReason
 from shimux.tty.decoder import UNKNOWN, Input, Press, Report
 from shimux.tty.features import Features
 from shimux.tty.frame_rate import FrameRate
-from shimux.tty.lines import printable
+from shimux.tty.lines import mask_controls
 from shimux.tty.modes import Switches, transition, undo
 from shimux.tty.painter import Painter
 from shimux.tty.sgr_writer import SgrWriter
 from shimux.tty.terminal_input import TerminalInput
+from shimux.ui.client import KeyboardClient
 from shimux.ui.draw.desired_modes import wanted_switches
 from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS
 from shimux.ui.draw.scene import Scene
@@ -27,17 +28,21 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.tmux_engine.runtime import Tmux
     from shimux_core.server import Connection
 
 _BACKLOG_BYTES = 4 << 20
 """Bells, clipboards and passthrough cannot be made again from state; past this backlog they are dropped."""
 
 
-class TerminalClient(Client):
-    def __init__(self, server: Server, connection: Connection, features: Features) -> None:
+class TerminalClient(KeyboardClient):
+    """Paints frames on the terminal and decodes what it sends."""
+
+    features: Features
+
+    def __init__(self, tmux: Tmux, connection: Connection, features: Features) -> None:
         """The connection's terminal must have been described."""
-        super().__init__(server, connection)
+        super().__init__(tmux, connection)
         self.features = features
         self._pen = SgrWriter(features)
         self._scene, self._painter = Scene(self), Painter(self._pen)
@@ -59,7 +64,7 @@ class TerminalClient(Client):
         self._is_open = True
         self._resized(self.cols, self.rows)
 
-    async def stay(self) -> DetachReason:
+    async def run(self) -> DetachReason:
         """Until it is detached or its session ends; then gives the terminal back."""
         try:
             ending = await self.ended
@@ -113,13 +118,13 @@ class TerminalClient(Client):
     # Lending the terminal
 
     def suspend(self) -> None:
-        if not self.away:
-            self.away = True
+        if not self.suspended:
+            self.suspended = True
             self.connection.suspend()
 
     def lock(self) -> None:
-        if not self.away and (command := self.options.text("lock-command")):
-            self.away = True
+        if not self.suspended and (command := self.options.text("lock-command")):
+            self.suspended = True
             self.server.spawn(self._run_lock(command))
 
     async def _run_lock(self, command: str) -> None:
@@ -127,7 +132,7 @@ class TerminalClient(Client):
             await self.connection.run_in_terminal(command)
 
     def _continued(self) -> None:
-        self.away, self._switches = False, Switches()
+        self.suspended, self._switches = False, Switches()
         if self.session:
             self.server.clients.note_activity(self)
             self.server.clients.resize_windows()
@@ -159,12 +164,12 @@ class TerminalClient(Client):
         self.enquiry.ask_for_clipboard()
 
     def notify_desktop(self, title: str, body: str) -> None:
-        text = printable(f"{title}: {body}" if title else body)
+        text = mask_controls(f"{title}: {body}" if title else body)
         # Terminals take a leading number for a command of ConEmu's.
         self.pass_through(f"\x1b]9;{' ' * text[:1].isdigit()}{text}\a".encode())
 
     def pass_through(self, data: bytes) -> None:
-        if self.session and self._is_open and not self.away and self.connection.buffered < _BACKLOG_BYTES:
+        if self.session and self._is_open and not self.suspended and self.connection.buffered < _BACKLOG_BYTES:
             self.written += len(data)
             self.connection.out(data)
 
@@ -174,7 +179,7 @@ class TerminalClient(Client):
         self.connection.out(data)
 
     def _paint(self) -> None:
-        if self.session and self.session.alive and self._is_open and not self.away:
+        if self.session and self.session.alive and self._is_open and not self.suspended:
             self.server.clients.settle()
             self._paint_frame()
             self._start_timers()
@@ -201,7 +206,7 @@ class TerminalClient(Client):
     def _wanted(self) -> Switches:
         if self._title_is_stale:
             template = self.options.text("set-titles-string") if self.options.flag("set-titles") else None
-            self._title = template and self.server.tmux.expand(template, self.target, self, time=True)
+            self._title = template and self.expand(template, self.target, time=True)
             self._title_is_stale = False
         return wanted_switches(self, self._title)
 
@@ -216,7 +221,7 @@ class TerminalClient(Client):
     def _start_timers(self) -> None:
         if self.status_lines and (interval := self.options.number("status-interval")):
             self._redraw_after(f"status {interval}", interval - time.time() % interval)
-        if not self.native and (idle := self.options.number("lock-after-time")):
+        if self.policy.locks_when_idle and (idle := self.options.number("lock-after-time")):
             assert self.session is not None
             if (left := self.session.activity_at + idle - time.time()) > 0:
                 self._redraw_after(f"lock {idle}", left)

@@ -6,7 +6,7 @@ from shimux_core.keeper.loop import Log
 
 PROGRAM = """if True:
     import asyncio, logging, sys
-    from shimux_core import log
+    from shimux_core.base import log
     log.configure()
     secret = sys.argv[1]
     try:

@@ -219,8 +219,8 @@ def as_version(box, version, *argv, command=None):
         import sys, shimux_core
         shimux_core.__version__ = {version!r}
         from shimux import entry
-        from shimux.client import line
-        line.server_command = lambda: {command!r}
+        from shimux.client import connection
+        connection.server_command = lambda: {command!r}
         sys.argv[0] = "shimux"
         entry.main()
     """

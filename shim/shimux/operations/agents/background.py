@@ -10,10 +10,10 @@ from shimux.operations.context import LocalContext, OperationContext
 from shimux.operations.declare import CliOutput, Effect, Group, argument, documented_field, local_operation, operation
 from shimux.operations.server import lifecycle
 from shimux.operations.sessions.start import START_ERRORS
-from shimux.operations.summaries import escape_controls
 from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.text import escape_controls
 
 
 @dataclass(kw_only=True)
@@ -100,9 +100,9 @@ async def wake(context: OperationContext, request: WakeRequest) -> str:
     """Posts a wake-up to the caller's pane, unless that was done, and returns its fate when that is not `known`."""
     from shimux.agents.mail import BG, Message
 
-    mail = context.server.mail
+    mail = context.agents.mail
     if mail.fate(request.id) is None:
-        if request.known != "posted" or (pane := context.own_pane()) is None or context.server.endings.was_killed(pane):
+        if request.known != "posted" or (pane := context.own_pane()) is None or context.server.cleanup.was_killed(pane):
             return "gone"
         session = context.session(".")
         letter = Message(

@@ -21,9 +21,9 @@ from shimux.operations.declare import (
     switch,
 )
 from shimux.operations.output.wait import DEFAULT_TIMEOUT
-from shimux.operations.summaries import escape_controls
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.text import escape_controls
 
 if TYPE_CHECKING:
     from shimux.agents.mail import Message
@@ -44,7 +44,7 @@ def _inbox_of(context: OperationContext, peer: str) -> tuple[str, str]:
     from shimux.agents.mail import OUTSIDE
 
     namesake = context.world.session_named(peer)
-    origin = context.server.roster.origin(context.session(".")) if context.own_pane() else None
+    origin = context.agents.tracker.origin(context.session(".")) if context.own_pane() else None
     if peer == "parent" and origin:
         if namesake and namesake.uid != origin.parent:
             ids = f"{origin.parent or OUTSIDE} for your parent, or {namesake.uid} for the session of that name"
@@ -112,7 +112,7 @@ async def send(context: OperationContext, request: SendRequest) -> Sent:
     """
     from shimux.agents.mail import Message
 
-    mail, state = context.server.mail, context.resumed(_Sending)
+    mail, state = context.agents.mail, context.resumed(_Sending)
     if state is None or mail.fate(state.id) is None:
         if not request.text.strip():
             raise ShimuxError(ErrorCode.USAGE, "the message is empty")
@@ -154,7 +154,7 @@ class ConfirmRequest:
 @operation("agent-confirm", Group.INTERNAL, Effect.WRITE, without_server=lambda _: None, repeatable=True)
 def confirm(context: OperationContext, request: ConfirmRequest) -> None:
     """Marks messages as read."""
-    context.server.mail.confirm(request.ids)
+    context.agents.mail.confirm(request.ids)
 
 
 def _receipt(messages: list[MessageInfo]) -> tuple[Operation[Any, Any], Any] | None:
@@ -199,7 +199,7 @@ def _sender_id(context: OperationContext, peer: str) -> str:
     from shimux.agents.mail import BG
 
     if not context.world.session_named(peer):
-        letters = context.server.mail.letters(_own_inbox(context)[0])
+        letters = context.agents.mail.letters(_own_inbox(context)[0])
         if known := [letter.sender_id for letter in letters if peer in (letter.sender, letter.sender_id)]:
             return known[-1]
         if peer == BG:
@@ -228,7 +228,7 @@ def inbox(context: OperationContext, request: InboxRequest) -> list[MessageInfo]
 
     Callers in no session share one inbox, `outside`.
     """
-    mail, own, state = context.server.mail, _own_inbox(context)[0], _begin_reading(context, request)
+    mail, own, state = context.agents.mail, _own_inbox(context)[0], _begin_reading(context, request)
     if request.peek or request.all:
         letters = mail.letters(own) if request.all else mail.unread(own)
         return _as_messages([one for one in letters if state.sender_id in (None, one.sender_id)][: request.limit])
@@ -270,20 +270,20 @@ async def wait(context: OperationContext, request: WaitRequest) -> Waited:
     """
     from shimux.agents.mail import BG, OUTSIDE
 
-    mail, roster = context.server.mail, context.server.roster
+    mail, tracker = context.agents.mail, context.agents.tracker
     own, state = _own_inbox(context)[0], _begin_reading(context, request, request.timeout)
     peer = next((one for one in context.world.sessions.values() if one.uid == state.sender_id), None)
     with mail.awaiting(own, state.sender_id):
         while not (letters := mail.claim(own, state.claim, context.connection, state.sender_id, request.limit)):
             if state.sender_id not in (None, BG, OUTSIDE) and (peer is None or not peer.alive or peer.ended):
                 return Waited(met=False, outcome="exited", message=f"{request.sender} has ended, and left no mail")
-            if peer and (agent := roster.in_session(peer)) and agent.asks:
+            if peer and (agent := tracker.in_session(peer)) and agent.asks:
                 question = f"{peer.name} is asking a question; `shimux capture` shows it"
                 return Waited(met=False, outcome="needs_input", message=question)
             if time.time() >= state.deadline:
                 reason = f"timed out after {request.timeout:g}s waiting for mail{_stuck_children(context, own)}"
                 return Waited(met=False, outcome="timeout", message=reason)
-            if peer and (agent := roster.in_session(peer)) and not agent.pane.dead:
+            if peer and (agent := tracker.in_session(peer)) and not agent.pane.dead:
                 await agent.may_have_changed(mail.changed, deadline=state.deadline)
             else:
                 await mail.next_change(state.deadline)
@@ -297,6 +297,6 @@ def _stuck_children(context: OperationContext, own: str) -> str:
     return "".join(
         f"; {session.name} {words[state]}"
         for session in context.world.sessions.values()
-        if (agent := context.server.roster.in_session(session)) and agent.spawned
+        if (agent := context.agents.tracker.in_session(session)) and agent.spawned
         if (agent.spawned.parent or OUTSIDE) == own and (state := agent.state) in words
     )

@@ -105,7 +105,7 @@ async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
     )
     session = launch.create_session(apart, name, argv, directory, kind.env | request.env, request.size)
     origin = Spawned(kind, request.model, parent.uid if parent else None, parent.name if parent else None)
-    context.server.roster.record(session.active_pane, origin)
+    context.agents.tracker.record(session.active_pane, origin)
     return await report_start(context, session, session.active_pane, plan)
 
 
@@ -145,7 +145,7 @@ def ls(context: OperationContext, request: Nothing) -> list[AgentInfo]:
     names = {session.uid: session.name for session in context.world.sessions.values()}
     found = []
     for pane in context.world.panes.values():
-        if agent := context.server.roster.in_pane(pane):
+        if agent := context.agents.tracker.in_pane(pane):
             session, origin = pane.window.sessions[0], agent.spawned
             info = AgentInfo(
                 **vars(session_info(session, pane)),
@@ -154,7 +154,7 @@ def ls(context: OperationContext, request: Nothing) -> list[AgentInfo]:
                 model=origin.model if origin else None,
                 parent=names.get(origin.parent, origin.parent_name) if origin and origin.parent else None,
                 parent_id=origin.parent if origin else None,
-                unread=len(context.server.mail.unread(session.uid)),
+                unread=len(context.agents.mail.unread(session.uid)),
             )
             found.append(info)
     return found
@@ -179,16 +179,16 @@ def peers(context: OperationContext, request: Nothing) -> list[Peer]:
     """List your parent, children and siblings, and the other running agents."""
     from shimux.agents.mail import OUTSIDE
 
-    roster = context.server.roster
+    tracker = context.agents.tracker
 
     def parent_of(session: Session | None) -> str | None:
-        return (origin.parent or OUTSIDE) if session and (origin := roster.origin(session)) else None
+        return (origin.parent or OUTSIDE) if session and (origin := tracker.origin(session)) else None
 
     own = context.session(".") if context.own_pane() else None
     own_id, own_parent = own.uid if own else OUTSIDE, parent_of(own)
     found = [Peer(id=OUTSIDE, name=OUTSIDE, relation="parent", kind=None, activity=None)] * (own_parent == OUTSIDE)
     for session in context.world.sessions.values():
-        agent, parent = roster.in_session(session), parent_of(session)
+        agent, parent = tracker.in_session(session), parent_of(session)
         if session is own or session.ended or not (agent or session.uid == own_parent):
             continue
         relation: Relation = "other"
@@ -198,7 +198,7 @@ def peers(context: OperationContext, request: Nothing) -> list[Peer]:
             relation = "child"
         elif parent and parent == own_parent:
             relation = "sibling"
-        kind, state = (agent.kind.name, agent.state) if agent else (None, roster.state(session.active_pane))
+        kind, state = (agent.kind.name, agent.state) if agent else (None, tracker.state(session.active_pane))
         found.append(Peer(id=session.uid, name=session.name, relation=relation, kind=kind, activity=state))
     return sorted(found, key=lambda peer: get_args(Relation).index(peer.relation))
 
@@ -223,7 +223,7 @@ def _show_stats(_: Nothing, found: Stats) -> CliOutput:
 @operation("agent.stats", Group.AGENTS, Effect.READ, show=_show_stats, without_server=lambda _: Stats())
 def stats(context: OperationContext, request: Nothing) -> Stats:
     """Count the agents by state and by kind, and the mail."""
-    agents, mail = ls.handler(context, request), context.server.mail
+    agents, mail = ls.handler(context, request), context.agents.mail
     return Stats(
         agents=len(agents),
         by_state=dict(Counter(agent.activity for agent in agents)),
@@ -305,8 +305,8 @@ async def type_prompt(context: OperationContext, request: PromptRequest) -> Inpu
 def _agent_at(context: OperationContext, target: str) -> Agent:
     from shimux.operations.targets import resolve
 
-    roster, (session, pane, names_pane) = context.server.roster, resolve(context, target)
-    if (agent := roster.in_pane(pane) if names_pane else roster.in_session(session)) is None:
+    tracker, (session, pane, names_pane) = context.agents.tracker, resolve(context, target)
+    if (agent := tracker.in_pane(pane) if names_pane else tracker.in_session(session)) is None:
         raise ShimuxError(
             ErrorCode.NOT_AN_AGENT, f"no agent runs in {target!r}; for any other program, use `type --enter`"
         )

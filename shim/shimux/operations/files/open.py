@@ -165,13 +165,13 @@ async def _see_through(context: OperationContext, request: EditOptions, state: _
         from shimux.ui.native_client import attach_person
 
         context.resume_from(state)
-        if await attach_person(context, session, inline=False) == "detached":
+        if await attach_person(context.tmux, context.connection, context.env, session, inline=False) == "detached":
             waiting = "still waiting for the editor; " * request.wait
             context.tell(f"[detached; {waiting}`shimux attach {shlex.quote(session.name)}` goes back]")
     if request.wait:
         context.resume_from(_Editing(pane.id, False))
         await _ended(context, pane)
-    if context.server.endings.was_killed(pane):
+    if context.server.cleanup.was_killed(pane):
         raise _killed()
     return session_info(session, pane)
 

@@ -21,11 +21,12 @@ from shimux.operations.declare import (
 )
 from shimux.operations.sessions import manage as sessions
 from shimux.operations.sessions.launch import MAX_NAME_LENGTH, existing_directory
-from shimux.operations.summaries import escape_controls, table
+from shimux.operations.summaries import table
 from shimux.projects import paths, registry
 from shimux.projects.registry import READ_ERRORS, Project
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.text import escape_controls
 
 
 @dataclass(kw_only=True)

@@ -21,11 +21,12 @@ from shimux.operations.declare import (
 )
 from shimux.operations.sessions import launch, start
 from shimux.operations.sessions import manage as sessions
-from shimux.operations.summaries import PaneInfo, escape_controls, table
+from shimux.operations.summaries import PaneInfo, table
 from shimux.projects import paths, registry, unsaved_work
 from shimux.projects.git import ERRORS, Checkout, Git
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.text import escape_controls
 
 _ERRORS = (ErrorCode.NOT_FOUND, *ERRORS, *registry.READ_ERRORS)
 _MADE_FOR = "SHIMUX_WORKTREE"

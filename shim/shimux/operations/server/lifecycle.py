@@ -71,7 +71,7 @@ def status(context: OperationContext, request: StatusRequest) -> Status:
         chosen = [(context.session(request.target), [context.pane(request.target)])]
     sessions = []
     for session, panes in chosen:
-        states = {server.roster.state(pane) for pane in panes}
+        states = {context.agents.tracker.state(pane) for pane in panes}
         most_urgent: tuple[Doing, ...] = ("needs_input", "working", "idle", "exited")
         info = session_info(session, panes[0] if request.target else None)
         sessions.append(SessionStatus(**vars(info), activity=next(one for one in most_urgent if one in states)))
@@ -113,7 +113,7 @@ async def stop(context: OperationContext, request: Nothing) -> Stopped:
 
     async def end_everything() -> None:
         try:
-            await server.endings.kill(list(server.world.sessions.values()), spare=[context.connection.hello.pid])
+            await server.cleanup.kill(list(server.world.sessions.values()), spare=[context.connection.hello.pid])
         finally:
             server.stop()
 

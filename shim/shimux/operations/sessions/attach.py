@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -24,14 +23,7 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from shimux.daemon.server import Server
     from shimux_core.model import Session
-
-_MESSAGE_MILLISECONDS = 5000
-_DESKTOP_SECONDS = 3.0
-_MAX_NOTICE = 4096
 
 
 @dataclass(kw_only=True)
@@ -98,7 +90,14 @@ async def attach(context: OperationContext, request: AttachRequest) -> Attached:
     state = state or _Attaching(session.uid, session.ended)
     context.resume_from(state)
     pane = session.active_pane
-    left_by = await attach_person(context, session, read_only=request.read_only, stay_if_ended=state.was_over)
+    left_by = await attach_person(
+        context.tmux,
+        context.connection,
+        context.env,
+        session,
+        read_only=request.read_only,
+        stay_if_ended=state.was_over,
+    )
     ending = pane.terminal.exit
     return Attached(name=session.name, left_by=left_by, exit_code=ending.status if ending else None)
 
@@ -157,42 +156,7 @@ async def notify(context: OperationContext, request: NotifyRequest) -> Notified:
     """
     if not request.body.strip():
         raise ShimuxError(ErrorCode.USAGE, "the message is empty")
-    return await notify_people(context.server, request.title or "", request.body, context.env)
+    from shimux.state.notify import notify_people
 
-
-async def notify_people(server: Server, title: str, body: str, env: Mapping[str, str]) -> Notified:
-    """`env` is that of someone on the desktop: it says where the notifier and the display are."""
-    from shimux.tty.lines import printable
-
-    title, body = (printable(" ".join(text[:_MAX_NOTICE].split())) for text in (title, body))
-    clients = [client for client in server.clients if not client.control] if server.has_clients else []
-    for client in clients:
-        text = f"{title}: {body}" if title else body
-        client.show_message(text.replace("#", "##"), _MESSAGE_MILLISECONDS, freeze=False)
-    desktop = await _notify_desktop(title or "shimux", body, env)
-    for client in () if desktop else clients:
-        client.notify_desktop(title, body)
-    return Notified(clients=len(clients), desktop=desktop)
-
-
-async def _notify_desktop(title: str, body: str, env: Mapping[str, str]) -> bool:
-    import asyncio
-    import html
-
-    # notify-send reads backslash escapes in the body, and the desktop reads markup.
-    argv = ["notify-send", "--app-name=shimux", "--", title, html.escape(body, quote=False).replace("\\", "\\\\")]
-    if sys.platform == "darwin":
-        script = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
-        argv = ["osascript", *(word for line in script for word in ("-e", line)), "--", title, body]
-    quiet = asyncio.subprocess.DEVNULL
-    try:
-        process = await asyncio.create_subprocess_exec(*argv, env=dict(env), stdin=quiet, stdout=quiet, stderr=quiet)
-    except OSError:
-        return False
-    try:
-        return await asyncio.wait_for(process.wait(), _DESKTOP_SECONDS) == 0
-    except TimeoutError:
-        return False
-    finally:
-        if process.returncode is None:
-            process.kill()
+    clients, desktop = await notify_people(context.server, request.title or "", request.body, context.env)
+    return Notified(clients=clients, desktop=desktop)

@@ -25,7 +25,6 @@ from shimux.operations.sessions.launch import check_name, parse_size
 from shimux.operations.summaries import (
     PaneInfo,
     SessionInfo,
-    escape_controls,
     pane_info,
     session_info,
     state_text,
@@ -33,6 +32,7 @@ from shimux.operations.summaries import (
 )
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.text import escape_controls
 
 if TYPE_CHECKING:
     from shimux_core.model import Session
@@ -187,7 +187,7 @@ async def kill(context: OperationContext, request: KillRequest) -> Killed:
     world = context.world
     plan = context.resumed(_Killing) or _plan_kill(context, request.targets)
     context.resume_from(plan)
-    await context.server.endings.kill(
+    await context.server.cleanup.kill(
         [world.sessions[number] for number in plan.sessions if number in world.sessions],
         [world.panes[number] for number in plan.panes if number in world.panes],
         spare=[context.connection.hello.pid],

@@ -24,6 +24,7 @@ from shimux.operations.declare import (
 from shimux.operations.output.wait import Plan, WaitFields, WaitOptions, plan_wait, resumed_wait, show_wait, wait_after
 from shimux.operations.sessions import launch as launching
 from shimux.operations.summaries import SessionInfo, session_info
+from shimux.state.policy import RUN_MARK
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
 
 AGENT_VARIABLES = ("AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "CURSOR_AGENT")
 """A caller with one of these is a coding agent, even if it has a terminal."""
-RUN_MARK = "@shimux-run"
-"""The option that a session made by `run` carries."""
 START_ERRORS = (ErrorCode.NO_SUCH_PROGRAM, ErrorCode.NO_SUCH_DIRECTORY, ErrorCode.CANNOT_RUN)
 # Leaves the alternate screen, turns off the modes that a killed program left on, and clears the screen into history.
 _FRESH_SCREEN = b"\x18\x1b[?1049;1000;1002;1003;1004;1006;2004;2026l\x1b[<99u\x1b[!p\x1b[?7;25h\x1b[H\x1b[2J"
@@ -164,7 +163,7 @@ def _find_or_start(context: OperationContext, request: RunRequest) -> tuple[Sess
         session
         for session in world.sessions.values()
         if name in (None, session.name) and session.cwd == directory and session.panes[0].command == request.command
-        if session.options.get(RUN_MARK) and not context.server.endings.was_killed(session.panes[0])
+        if session.options.get(RUN_MARK) and not context.server.cleanup.was_killed(session.panes[0])
     ]
     if live := next((session for session in same if not session.ended), None):
         env = live.panes[0].launch.env
@@ -189,7 +188,7 @@ async def _attend(context: OperationContext, pane: Pane) -> Ran:
 
     session = pane.window.sessions[0]
     context.resume_from(_Attending(pane.id))
-    left_by = await attach_person(context, session, inline=True)
+    left_by = await attach_person(context.tmux, context.connection, context.env, session, inline=True)
     return Ran(**vars(session_info(session, pane)), left_by=left_by)
 
 

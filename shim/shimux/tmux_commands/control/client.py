@@ -5,34 +5,38 @@ from __future__ import annotations
 import asyncio
 import itertools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from shimux.state.client import Client, DetachReason
+from shimux.state.client import DetachReason
 from shimux.tmux_commands.control.notifications import notification
 from shimux.tmux_commands.control.output_queue import OutputQueue
 from shimux.tmux_commands.control.replies import ControlCaller
 from shimux.tmux_commands.control.subscriptions import Subscriptions
 from shimux.tmux_lang.errors import TmuxError
+from shimux.ui.client import KeyboardClient
 from shimux_core.model import Event, EventName, Pane, Window
 from shimux_core.terminal import Output
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.buffers import BufferChange
     from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_engine.runtime import Tmux
     from shimux_core.server import Connection
 
 TOO_FAR_BEHIND = DetachReason("too far behind", 1)
 _LARGEST_SIZE = 10_000
 
 
-class ControlClient(Client):
+class ControlClient(KeyboardClient):
+    """Turns events and output into control mode's lines."""
+
     control = True
 
-    def __init__(self, server: Server, connection: Connection, flags: Mapping[str, int | str]) -> None:
-        super().__init__(server, connection)
+    def __init__(self, tmux: Tmux, connection: Connection, flags: Mapping[str, int | str]) -> None:
+        super().__init__(tmux, connection)
+        server = tmux.server
         self.outbox = OutputQueue(server, self, lambda: self.end(TOO_FAR_BEHIND))
         numbers = itertools.count(1)
         self.replies = ControlCaller(connection, flags, numbers, self.outbox.send)
@@ -49,7 +53,7 @@ class ControlClient(Client):
         self._watched: dict[Pane, Callable[[], None]] = {}
         self._unsubscribes = [
             self.world.events.subscribe(self._on_event),
-            server.tmux.buffers.changed.subscribe(self._on_buffer),
+            server.buffers.changed.subscribe(self._on_buffer),
         ]
         for pane in self.world.panes.values():
             self._watch(pane)
@@ -60,8 +64,12 @@ class ControlClient(Client):
         return own or ((self.cols, self.rows) if self._sized else None)
 
     def show_message(self, text: str, delay: int | None = None, ignore_keys: bool = False, freeze: bool = True) -> None:
-        self.server.tmux.messages.add(f"{self.name} message: {text}")
+        self.server.messages.add(f"{self.name} message: {text}")
         self.replies.print(f"%message {text}")
+
+    def show_config_errors(self, errors: Sequence[str]) -> None:
+        for error in errors:
+            self.say(f"%config-error {error}")
 
     def state_changed(self) -> None:
         self.replies.client = self

@@ -48,5 +48,5 @@ def _about_window(name: EventName, window: Window, client: Client, attached: Ses
     if name == EventName.WINDOW_RENAMED:
         return f"{start}-renamed @{window.id} {window.name}"
     if name == EventName.WINDOW_LAYOUT_CHANGED and link:
-        return client.server.tmux.expand(_LAYOUT, Target.of_link(link), client)
+        return client.expand(_LAYOUT, Target.of_link(link))
     return None

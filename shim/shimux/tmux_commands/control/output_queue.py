@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.client import Client
+    from shimux.state.server_state import ServerState
     from shimux_core.model import Pane
 
 MAX_WAITING_BYTES = 32 << 20
@@ -42,7 +42,7 @@ class _Range:
 
 
 class OutputQueue:
-    def __init__(self, server: Server, client: Client, too_far_behind: Callable[[], None]) -> None:
+    def __init__(self, server: ServerState, client: Client, too_far_behind: Callable[[], None]) -> None:
         self._server, self._client, self._connection = server, client, client.connection
         self._too_far_behind = too_far_behind
         self._waiting: deque[bytes | _Range] = deque()

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from shimux.tmux_engine.caller import CommandCaller
+from shimux.state.caller import CommandCaller
 
 if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_lang.syntax import Statement
     from shimux_core.server import Connection
 
 _LASTING = ("wait-for", "run-shell", "if-shell", "command-prompt", "confirm-before")
@@ -35,7 +35,7 @@ class ControlCaller(CommandCaller):
         """The running commands are a line of input, not the command line."""
         self._send = send
         self._numbers = numbers
-        self._call: CommandCall | None = None
+        self._token: object = None
         self._guard = b""
         self._body: list[bytes] = []
 
@@ -60,21 +60,23 @@ class ControlCaller(CommandCaller):
         self.print(f"parse error: {message}")
         self._end(None, succeeded=False)
 
-    def command_started(self, call: CommandCall) -> None:
-        self._begin(call, self.from_stdin and not call.state.in_hook)
-        if call.command.name in _LASTING + _LASTING_OVERLAYS:
-            asyncio.get_running_loop().call_soon(self._end, call, True)
+    def command_started(self, statement: Statement, in_hook: bool) -> object:
+        token = object()
+        self._begin(token, self.from_stdin and not in_hook)
+        if statement.command.name in _LASTING + _LASTING_OVERLAYS:
+            asyncio.get_running_loop().call_soon(self._end, token, True)
+        return token
 
-    def command_finished(self, call: CommandCall, succeeded: bool) -> None:
-        self._end(call, succeeded)
+    def command_finished(self, token: object, succeeded: bool) -> None:
+        self._end(token, succeeded)
 
-    def _begin(self, call: CommandCall | None, asked: bool) -> None:
+    def _begin(self, token: object, asked: bool) -> None:
         # A command that runs others in place is complete, as far as the client is told, when the first of them starts.
-        self._end(self._call, True)
-        self._call, self._guard = call, b"%d %d %d\n" % (time.time(), next(self._numbers), asked)
+        self._end(self._token, True)
+        self._token, self._guard = token, b"%d %d %d\n" % (time.time(), next(self._numbers), asked)
 
-    def _end(self, call: CommandCall | None, succeeded: bool) -> None:
-        if self.in_block and call is self._call:
+    def _end(self, token: object, succeeded: bool) -> None:
+        if self.in_block and token is self._token:
             block = [b"%begin ", self._guard, *self._body, b"%end " if succeeded else b"%error ", self._guard]
-            self._call, self._guard, self._body = None, b"", []
+            self._token, self._guard, self._body = None, b"", []
             self._send(b"".join(block))

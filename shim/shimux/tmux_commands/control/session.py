@@ -13,7 +13,7 @@ from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Commands
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.tmux_engine.runtime import Tmux
     from shimux_core.server import Connection
 
 MAX_INPUT_BYTES = 64 << 20
@@ -53,7 +53,7 @@ class _Input:
         return line
 
 
-async def serve(server: Server, connection: Connection, flags: Mapping[str, int | str], words: Sequence[str]) -> int:
+async def serve(tmux: Tmux, connection: Connection, flags: Mapping[str, int | str], words: Sequence[str]) -> int:
     """A lost server ends the client: replies and output in flight would otherwise go missing unnoticed."""
     in_terminal = int(flags["C"]) > 1
     leave = _LEAVE if in_terminal else b""
@@ -61,7 +61,7 @@ async def serve(server: Server, connection: Connection, flags: Mapping[str, int 
     lines = _Input()
     connection.stream_stdin(lines.feed, raw=in_terminal, farewell=b"%exit\n" + leave)
     connection.out(_ENTER if in_terminal else b"")
-    client = ControlClient(server, connection, flags)
+    client = ControlClient(tmux, connection, flags)
     talking = asyncio.ensure_future(_talk(client, words, lines))
     try:
         if in_terminal:
@@ -74,11 +74,11 @@ async def serve(server: Server, connection: Connection, flags: Mapping[str, int 
         client.stop_listening()
     ending = client.ended.result()
     reason = "" if ending.reason.startswith(_UNSPOKEN_REASONS) else " " + ending.reason
-    if ending is not TOO_FAR_BEHIND and not server.stopping:
+    if ending is not TOO_FAR_BEHIND and not tmux.server.stopping:
         await client.outbox.flush()
     client.outbox.discard()
     connection.out(f"%exit{reason}\n".encode())
-    while "wait-exit" in client.flags and not server.stopping and await lines.line():
+    while "wait-exit" in client.flags and not tmux.server.stopping and await lines.line():
         pass
     connection.out(leave)
     if ending.hang_up:
@@ -91,7 +91,7 @@ async def serve(server: Server, connection: Connection, flags: Mapping[str, int 
 
 
 async def _talk(client: ControlClient, words: Sequence[str], lines: _Input) -> DetachReason:
-    tmux, caller = client.server.tmux, client.replies
+    tmux, caller = client.tmux, client.replies
 
     async def run(commands: Commands) -> None:
         await Queue(tmux, caller).append(commands, QueueState()).finish()

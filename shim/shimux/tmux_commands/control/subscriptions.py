@@ -65,11 +65,10 @@ class Subscriptions:
         self._schedule()
         if (session := self._client.session) is None:
             return
-        expand = self._client.server.tmux.expand
         for name, subscription in sorted(self._by_name.items()):
             before = subscription.values
             places = subscription.places(session)
-            subscription.values = {at: expand(subscription.template, target, self._client) for at, target in places}
+            subscription.values = {at: self._client.expand(subscription.template, target) for at, target in places}
             for place, value in subscription.values.items():
                 if before.get(place) != value:
                     self._notify(f"%subscription-changed {name} {place} : {value}")

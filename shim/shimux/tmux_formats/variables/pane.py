@@ -7,7 +7,9 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from shimux.tmux_formats.context import Value
+from shimux.tmux_formats.context import FormatContext, Value
+from shimux.tmux_formats.variables.session import is_marked
+from shimux.tmux_lang.names import default_window_name, program_name
 from shimux.tmux_lang.quoting import quote
 
 if TYPE_CHECKING:
@@ -21,12 +23,11 @@ _BYTES_PER_CELL = 8
 
 
 def _current_command(pane: Pane) -> str:
-    from shimux.tmux_engine.spawn import default_window_name, program_name
     from shimux_core.terminal.processes import command_line
 
     pid = pane.terminal.foreground_pid()
     words = command_line(pid) if pid else []
-    return program_name(words[0]) if words and words[0] else default_window_name(pane)
+    return program_name(words[0]) if words and words[0] else default_window_name(pane.command, pane.shell)
 
 
 def _current_path(pane: Pane) -> str | None:
@@ -161,4 +162,23 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "scroll_region_lower": lambda pane: pane.terminal.screen.scroll_region[1],
     "scroll_region_upper": lambda pane: pane.terminal.screen.scroll_region[0],
     "wrap_flag": lambda pane: pane.terminal.screen.modes.wrap,
+}
+
+_KEY_MODES = ("VT10x", "Ext 1", "Ext 2")
+
+
+def _key_mode(context: FormatContext) -> str | None:
+    if context.pane is None:
+        return None
+    setting = context.world.server_options.text("extended-keys")
+    asked = 0 if setting == "off" else context.pane.terminal.screen.modes.modify_other_keys
+    return _KEY_MODES[asked or setting == "always"]
+
+
+OF_CONTEXT: Mapping[str, Callable[[FormatContext], Value]] = {
+    "pane_format": lambda context: context.kind == "pane",
+    "pane_key_mode": _key_mode,
+    "pane_marked": lambda context: is_marked(context, "pane"),
+    "pane_marked_set": lambda context: context.world.marked is not None if context.pane else None,
+    "pane_pipe": lambda context: context.host.is_piped(context.pane) if context.pane else None,
 }

@@ -1,10 +1,10 @@
 """From what the user typed to an option's value."""
 
+import os
 import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 
-from shimux.tmux_engine.config import is_suitable_shell
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.options import Value, split_index
@@ -94,3 +94,7 @@ def _key(_: Option, text: str) -> _Checked:
 
 
 _CHECKS = {"flag": _flag, "choice": _choice, "string": _string, "style": _style, "colour": _color, "key": _key}
+
+
+def is_suitable_shell(path: str) -> bool:
+    return path.startswith("/") and os.path.basename(path) not in ("tmux", "shimux") and os.access(path, os.X_OK)

@@ -124,7 +124,7 @@ class _Borders:
     def _style(self, pane: Pane, active: bool) -> Style:
         if (pane, active) not in self._styles:
             name = "pane-active-border-style" if active else "pane-border-style"
-            self._styles[pane, active] = style_option(self._client.server, name, Target(self._link, pane), self._client)
+            self._styles[pane, active] = style_option(self._client.expand, name, Target(self._link, pane))
         return self._styles[pane, active]
 
     def _add_arrows(self, marks: list[dict[int, Run]]) -> None:
@@ -144,9 +144,7 @@ class _Borders:
         x, width = pane.x + 2, frame.right - frame.left - 3
         if width < 2:
             return line
-        text = client.server.tmux.expand(
-            pane.options.text("pane-border-format"), Target(self._link, pane), client, time=True
-        )
+        text = client.expand(pane.options.text("pane-border-format"), Target(self._link, pane), time=True)
         under = tuple(Run(run.text, style) for run in cut(line, x, x + width))
         return splice(line, x, markup.draw(text, width, style, under).line)
 
@@ -169,7 +167,7 @@ def draw_scrollbar(client: Client, pane: Pane) -> tuple[int, list[Line]] | None:
     """Its column in the window, and its rows with their padding."""
     if (bar := scrollbar_of(pane)) is None:
         return None
-    trough = style_option(client.server, "pane-scrollbars-style", Target(client.target.link, pane), client)
+    trough = style_option(client.expand, "pane-scrollbars-style", Target(client.target.link, pane))
     slider = Style(trough.bg, trough.fg)
     on_left, padding = bar.x < pane.x, blank(bar.padding, PLAIN)
     cells = [blank(bar.width, slider if 0 <= y - bar.slider_y < bar.slider_rows else trough) for y in range(pane.rows)]

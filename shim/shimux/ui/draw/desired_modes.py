@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from shimux.tmux_lang.options.table import OPTIONS
 from shimux.tmux_lang.styles import color_hex
-from shimux.tty.lines import printable
+from shimux.tty.lines import mask_controls
 from shimux.tty.modes import Switches
 from shimux_core.screen.protocol import Modes
 
@@ -38,8 +38,8 @@ def wanted_switches(client: TerminalClient, title: str | None) -> Switches:
         extended_keys=options.text("extended-keys") != "off" and "extkeys" in features,
         cursor_style=int(shape) if "cstyle" in features else 0,
         cursor_color=(color_hex(color) or "") if "ccolour" in features else "",
-        title=printable(title) if title is not None and "title" in features else None,
-        directory=printable(screen.working_directory) if "osc7" in features else "",
+        title=mask_controls(title) if title is not None and "title" in features else None,
+        directory=mask_controls(screen.working_directory) if "osc7" in features else "",
     )
 
 

@@ -1,23 +1,20 @@
 """Styles from options, whose values may be formats."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from shimux.tmux_lang.options.table import SCOPES
 from shimux.tmux_lang.styles import apply_style
+from shimux_core.model import Target
 from shimux_core.screen.protocol import PLAIN, Style
 
-if TYPE_CHECKING:
-    from shimux.daemon.server import Server
-    from shimux.state.client import Client
-    from shimux_core.model import Target
+Expand = Callable[[str, Target], str]
+"""`Client.expand`, or `Tmux.expand` where there is no client."""
 
 
-def style_text(server: Server, name: str, target: Target, client: Client | None = None) -> str:
+def style_text(expand: Expand, name: str, target: Target) -> str:
     text = (target.session if SCOPES[name] == "session" else target.pane).options.text(name)
-    return server.tmux.expand(text, target, client) if "#{" in text else text
+    return expand(text, target) if "#{" in text else text
 
 
-def style_option(server: Server, name: str, target: Target, client: Client | None = None, base: Style = PLAIN) -> Style:
-    return apply_style(style_text(server, name, target, client), base)
+def style_option(expand: Expand, name: str, target: Target, base: Style = PLAIN) -> Style:
+    return apply_style(style_text(expand, name, target), base)

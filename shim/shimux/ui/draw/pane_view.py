@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from shimux.state.pane_mode import mode_of
+from shimux.state.pane_mode import cursor_of, mode_of
 from shimux.tty.lines import Line, fit
 from shimux_core.model import Pane
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Cursor, Run, Style
@@ -31,13 +31,6 @@ class Tint(NamedTuple):
 
     def _color(self, color: Color, default: Color) -> Color:
         return default if color is None else self.palette.get(color, color) if isinstance(color, int) else color
-
-
-def cursor_of(pane: Pane) -> Cursor:
-    if mode := mode_of(pane):
-        place = mode.cursor
-        return Cursor(min(place[0], pane.cols - 1), place[1]) if place else Cursor(0, 0, visible=False)
-    return pane.terminal.screen.cursor
 
 
 class FrameHold:

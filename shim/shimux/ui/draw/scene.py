@@ -111,9 +111,9 @@ class Scene:
     def _tint_of(self, pane: Pane) -> Tint:
         client = self._client
         target = Target(client.target.link, pane)
-        style = style_option(client.server, "window-style", target, client)
+        style = style_option(client.expand, "window-style", target)
         if pane is pane.window.active:
-            style = style_option(client.server, "window-active-style", target, client, style)
+            style = style_option(client.expand, "window-active-style", target, style)
         named = pane.options.get("pane-colours")
         palette = {index: color_value(name) for index, name in named.items()} if isinstance(named, dict) else {}
         own = pane.terminal.screen.colors

@@ -17,19 +17,19 @@ def draw_status(client: Client) -> list[markup.Drawn]:
     if not (count := client.status_lines):
         return []
     options, target = client.options, client.target
-    style = style_option(client.server, "status-style", target, client)
+    style = style_option(client.expand, "status-style", target)
     if options.text("status-fg") != "default":
         style = style._replace(fg=color_value(options.text("status-fg")))
     if options.text("status-bg") != "default":
         style = style._replace(bg=color_value(options.text("status-bg")))
     formats = options.get("status-format")
     templates = [formats.get(line, "") if isinstance(formats, dict) else "" for line in range(count)]
-    texts = [client.server.tmux.expand(template, target, client, time=True) for template in templates]
+    texts = [client.expand(template, target, time=True) for template in templates]
     return [markup.draw(text, client.cols, style) for text in texts]
 
 
 def draw_message(client: Client, text: str) -> Line:
-    return markup.draw(text, client.cols, style_option(client.server, "message-style", client.target, client)).line
+    return markup.draw(text, client.cols, style_option(client.expand, "message-style", client.target)).line
 
 
 def message_row(client: Client) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shimux.state.pane_mode import mode_of
+from shimux.state.policy import policy_of
 from shimux.tmux_engine.pane_input import encode_for, receivers
 from shimux.tty.decoder import UNKNOWN
 from shimux_core.base.errors import ShimuxError
@@ -13,9 +14,9 @@ from shimux_core.keys.encoding import PASTE_END, PASTE_START
 from shimux_core.model import Pane
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
+    from shimux.state.server_state import ServerState
 
 
 class InputBatch:
@@ -29,7 +30,10 @@ class InputBatch:
         """`data` is what the terminal sent. The program gets that, unless its modes spell the key otherwise."""
         for receiver in receivers(pane):
             screen = receiver.terminal.screen
-            if key == UNKNOWN or ((self._client.native or receiver.window.native) and _is_plain(data)):
+            if key == UNKNOWN or (
+                (self._client.policy.plain_keys_as_typed or policy_of(receiver.window).plain_keys_as_typed)
+                and _is_plain(data)
+            ):
                 encoded = None
             elif receiver.window.native:
                 encoded = encode_key(key, screen, xterm=receiver.launch.env.get("TERM", "").startswith("xterm"))
@@ -65,7 +69,7 @@ def _is_plain(data: bytes) -> bool:
     return bool(data) and (len(data) <= 2 or not data.startswith((b"\x1b[", b"\x1bO")))
 
 
-def send_mouse(server: Server, event: MouseEvent) -> None:
+def send_mouse(server: ServerState, event: MouseEvent) -> None:
     """To the pane under the mouse: to its mode, or else to its program if that asked for such events."""
     if event.target is None or not event.target.valid:
         return

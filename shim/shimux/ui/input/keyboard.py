@@ -16,16 +16,17 @@ from shimux.state.pane_mode import mode_of
 from shimux.tty.decoder import UNKNOWN, Click, InputDecoder, Paste, Press, Text
 from shimux.ui.input.forwarding import InputBatch, send_mouse
 from shimux.ui.input.mouse import MouseTracker
-from shimux_core.keys import Key, Mod, key_name, parse_key
+from shimux_core.keys import Key, key_name, parse_key
 from shimux_core.keys.encoding import PASTE_END, PASTE_START
+from shimux_core.keys.names import MOUSE_PLACES
 
 if TYPE_CHECKING:
     from shimux.state.bindings import Binding
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
+    from shimux.tmux_engine.runtime import Tmux
     from shimux_core.model import Target
 
-NATIVE_PREFIX = Key("b", Mod.CTRL)
 _WAITING_INPUTS = 100_000
 """What is typed beyond this, while a command holds input up, is dropped."""
 
@@ -35,9 +36,9 @@ Typed = Text | Press | Click | Paste
 
 
 class Keyboard:
-    def __init__(self, client: Client) -> None:
-        self._client = client
-        self._typist = InputBatch(client)
+    def __init__(self, tmux: Tmux, client: Client) -> None:
+        self._tmux, self._client = tmux, client
+        self._batch = InputBatch(client)
         self.mouse = MouseTracker(client, self._take_mouse_event)
         self._table: str | None = None
         self._repeating: Key | None = None
@@ -49,7 +50,7 @@ class Keyboard:
 
     @property
     def default_table(self) -> str:
-        return "root" if self._client.native else self._client.options.text("key-table") or "root"
+        return "root" if self._client.policy.fixed_prefix else self._client.options.text("key-table") or "root"
 
     @property
     def table(self) -> str:
@@ -83,7 +84,7 @@ class Keyboard:
             asyncio.get_running_loop().call_soon(self._resume)
 
     def close(self) -> None:
-        self._typist.flush()
+        self._batch.flush()
         self._waiting.clear()
         self.set_table(None)
         self.mouse.close()
@@ -100,7 +101,7 @@ class Keyboard:
                 self._handle(self._waiting.popleft())
         finally:
             self._busy = False
-            self._typist.flush()
+            self._batch.flush()
 
     @property
     def _held_up(self) -> bool:
@@ -113,7 +114,7 @@ class Keyboard:
             self._handle_paste(typed.data)
         elif not self._is_intercepted(typed):
             if isinstance(typed, Click):
-                self._typist.flush()
+                self._batch.flush()
                 self.mouse.take(typed.mouse)
             else:
                 self._dispatch(typed.key, typed.data, self._client.target)
@@ -127,7 +128,7 @@ class Keyboard:
         if covered or any(self._is_prefix(key) or self._lookup(self.table, key) for key in keys):
             self._waiting.extendleft(Press(Key(chr(byte)), bytes([byte])) for byte in reversed(data))
         else:
-            self._typist.type_text(pane, data)
+            self._batch.type_text(pane, data)
 
     def _handle_paste(self, data: bytes) -> None:
         client = self._client
@@ -139,7 +140,7 @@ class Keyboard:
             client.redraw_overlay()
         elif not client.prompt:
             if not client.active_pane.modes:
-                self._typist.paste(client.active_pane, data)
+                self._batch.paste(client.active_pane, data)
         elif data not in (PASTE_START, PASTE_END):
             for found in self._prompt_paste.feed(data):
                 text = found.data.decode(errors="replace") if isinstance(found, Text | Press) else ""
@@ -184,7 +185,7 @@ class Keyboard:
         if first != "prefix" and self._is_prefix(key):
             self._await_prefixed_key()
             return
-        if self._client.native and first == "prefix" and key in (Key("d"), NATIVE_PREFIX):
+        if (prefix := self._client.policy.fixed_prefix) and first == "prefix" and key in (Key("d"), prefix):
             self.set_table(None)
             return self._client.detach() if key == Key("d") else self._forward(key, data, target, None)
         binding = self._lookup(first, key)
@@ -200,23 +201,26 @@ class Keyboard:
 
     def _await_prefixed_key(self) -> None:
         client = self._client
-        self.set_table("prefix", 0 if client.native else client.world.server_options.number("prefix-timeout"))
+        self.set_table(
+            "prefix", 0 if client.policy.fixed_prefix else client.world.server_options.number("prefix-timeout")
+        )
 
     def _is_prefix(self, key: Key) -> bool:
-        if self._client.native:
-            return key == NATIVE_PREFIX
+        if prefix := self._client.policy.fixed_prefix:
+            return key == prefix
         options = self._client.options
         return key == _key_named(options.text("prefix")) or key == _key_named(options.text("prefix2"))
 
     def _lookup(self, table: str, key: Key) -> Binding | None:
-        if key == UNKNOWN or (self._client.native and table == "root" and not key.code.endswith(_MOUSE_PLACES)):
+        left_to_program = table == "root" and not self._client.policy.root_keys and not key.code.endswith(MOUSE_PLACES)
+        if key == UNKNOWN or left_to_program:
             return None
-        bindings = self._client.server.tmux.bindings
+        bindings = self._client.server.bindings
         return bindings.lookup(table, key_name(key)) or bindings.lookup(table, "Any")
 
     def _run(self, binding: Binding, key: Key, table: str, target: Target, mouse: MouseEvent | None) -> None:
         client, options = self._client, self._client.options
-        self._typist.flush()
+        self._batch.flush()
         repeat = options.number("repeat-time") if binding.repeat else 0
         if repeat and self._table:
             self.set_table(table, repeat if key == self._repeating else options.number("initial-repeat-time") or repeat)
@@ -227,7 +231,7 @@ class Keyboard:
         if client.read_only and not all(statement.command.read_only for statement in statements):
             client.caller.error("client is read-only")
             return
-        self._command = client.server.tmux.start(binding.commands, client.caller, target, mouse, key)
+        self._command = self._tmux.start(binding.commands, client.caller, target, mouse, key)
         if self._command:
             self._command.add_done_callback(self._resume)
         client.redraw()
@@ -241,7 +245,4 @@ class Keyboard:
         elif mouse:
             send_mouse(self._client.server, mouse)
         elif key:
-            self._typist.press(target.pane, key, data)
-
-
-_MOUSE_PLACES = ("Pane", "Border", "Status", "StatusLeft", "StatusRight", "StatusDefault")
+            self._batch.press(target.pane, key, data)

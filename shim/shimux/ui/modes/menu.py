@@ -44,7 +44,7 @@ class MenuLook:
     @classmethod
     def of(cls, client: Client) -> MenuLook:
         names = ("menu-style", "menu-selected-style", "menu-border-style")
-        styles = (style_option(client.server, name, client.target, client) for name in names)
+        styles = (style_option(client.expand, name, client.target) for name in names)
         return cls(client.target.window.options.text("menu-border-lines"), *styles)
 
 

@@ -45,7 +45,7 @@ class PopupSettings:
     @classmethod
     def of(cls, client: Client) -> PopupSettings:
         names = ("popup-style", "popup-border-style")
-        style, border_style = (style_option(client.server, name, client.target, client) for name in names)
+        style, border_style = (style_option(client.expand, name, client.target) for name in names)
         return cls(client.target.window.options.text("popup-border-lines"), style, border_style)
 
     @property
@@ -151,7 +151,7 @@ class Popup(Overlay):
         client = self._client
         if isinstance(event, Clipboard) and client.world.server_options.text("set-clipboard") == "on":
             client.set_clipboard(event.data)
-            client.server.tmux.buffers.add(event.data)
+            client.server.buffers.add(event.data)
 
     def _on_exit(self, ending: Exit) -> None:
         if self.settings.close_on_exit or (self.settings.close_on_success and ending.status == 0):

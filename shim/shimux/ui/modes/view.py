@@ -11,14 +11,14 @@ from shimux_core.model import Pane
 from shimux_core.screen import make_screen
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.tmux_engine.runtime import Tmux
 
 
 class ViewMode(ReadingMode):
     name = "view-mode"
 
-    def __init__(self, server: Server, pane: Pane) -> None:
-        super().__init__(server, pane, make_screen(pane.cols, pane.rows, limits.VIEW_ROWS))
+    def __init__(self, tmux: Tmux, pane: Pane) -> None:
+        super().__init__(tmux, pane, make_screen(pane.cols, pane.rows, limits.VIEW_ROWS))
         self._separator = b""
 
     def add(self, text: str) -> None:
@@ -31,8 +31,8 @@ class ViewMode(ReadingMode):
         self.redraw()
 
 
-def show(server: Server, pane: Pane, text: str) -> None:
+def show(tmux: Tmux, pane: Pane, text: str) -> None:
     if (mode := bring_back(pane, ViewMode)) is None:
-        mode = ViewMode(server, pane)
+        mode = ViewMode(tmux, pane)
         mode.enter()
     mode.add(text)

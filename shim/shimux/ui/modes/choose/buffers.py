@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from shimux.tmux_engine.spawn import session_environment
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.quoting import visible
-from shimux.tty.lines import Line, printable
+from shimux.tty.lines import Line, mask_controls
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.popup import Box, Popup, PopupSettings
@@ -30,7 +30,7 @@ class BufferChooser(Chooser):
     menu = (("Paste", "p"), ("Paste Tagged", "P"), *TAG_MENU, ("Delete", "d"), ("Delete Tagged", "D"), ("", ""))
 
     def build(self) -> list[Node]:
-        buffers = sorted(self.tmux.buffers, key=lambda it: it.name)
+        buffers = sorted(self.server.buffers, key=lambda it: it.name)
         buffers.sort(key=lambda it: {"time": -it.order, "size": -len(it.data)}.get(self.sort, 0))
         template = "#{E:buffer_mode_format}" if self.request.format is None else self.request.format
         return [
@@ -53,7 +53,7 @@ class BufferChooser(Chooser):
 
     def preview(self, node: Node, cols: int, rows: int) -> list[Line]:
         lines = (line[: 4 * cols].decode(errors="surrogateescape") for line in node.subject.data.split(b"\n", rows))
-        return [(Run(printable(visible(line))),) for line in lines]
+        return [(Run(mask_controls(visible(line))),) for line in lines]
 
     def act(self, key: str, client: Client) -> None:
         nodes = self.tree.tagged() if key in ("P", "D") else [self.tree.current]
@@ -63,7 +63,7 @@ class BufferChooser(Chooser):
                 self.run(client, node.name)
         elif key in ("d", "D"):
             for node in nodes:
-                self.tmux.buffers.delete(node.name)
+                self.server.buffers.delete(node.name)
         elif key == "e":
             try:
                 self._edit(nodes[0].subject, client)
@@ -79,16 +79,16 @@ class BufferChooser(Chooser):
 
         def done(status: int) -> None:
             with directory:
-                if status == 0 and os.path.isfile(path) and self.tmux.buffers.get(buffer.name) == buffer:
+                if status == 0 and os.path.isfile(path) and self.server.buffers.get(buffer.name) == buffer:
                     with open(path, "rb") as edited:
                         data = edited.read()
                     # Editors end a file with a newline.
                     if data := data if buffer.data.endswith(b"\n") else data.removesuffix(b"\n"):
-                        self.tmux.buffers.replace(buffer, data)
+                        self.server.buffers.replace(buffer, data)
             self.changed()
 
         command = self.world.server_options.text("editor") + ' "$1"'
-        env = session_environment(self.server, client.session)
+        env = session_environment(self.tmux, client.session)
         launch = Launch(["/bin/sh", "-c", command, "sh", path], directory.name, env)
         width, height = max(3, client.cols * 9 // 10), max(3, client.rows * 9 // 10)
         box = Box(client.cols // 2 - width // 2, client.rows // 2 - height // 2, width, height)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from shimux.state.pane_mode import PaneMode
 from shimux.tmux_formats import FormatContext, is_true
 from shimux.tmux_lang.syntax import Commands, Word, fill_template
-from shimux.tty.lines import Line, blank, fit, printable, splice, width_of
+from shimux.tty.lines import Line, blank, fit, mask_controls, splice, width_of
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.modes.boxes import BoxFrame
 from shimux.ui.modes.choose.listing import draw_node, list_rows
@@ -24,9 +24,9 @@ from shimux_core.model import Target, pane_layout
 from shimux_core.screen.protocol import Run, Style
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
+    from shimux.tmux_engine.runtime import Tmux
 
 _SHORTCUTS = (*"0123456789", *(f"M-{letter}" for letter in ascii_lowercase))
 _PREVIEWS = ("normal", "off", "big")
@@ -50,9 +50,9 @@ class Chooser(PaneMode):
     menu: ClassVar[tuple[tuple[str, str], ...]] = ()
     """The names and keys of the right button's menu."""
 
-    def __init__(self, server: Server, request: Request) -> None:
-        super().__init__(server, request.target.pane)
-        self.request, self.world, self.tmux = request, server.world, server.tmux
+    def __init__(self, tmux: Tmux, request: Request) -> None:
+        super().__init__(tmux.server, request.target.pane)
+        self.request, self.world, self.tmux = request, tmux.world, tmux
         self.tree = Tree()
         wanted = (request.sort or "").lower()
         self.sort = wanted if wanted in self.sort_fields else "".join(self.sort_fields[:1])
@@ -126,7 +126,10 @@ class Chooser(PaneMode):
     def open(self) -> None:
         self._refresh()
         self.tree.go_to(self.first_choice())
-        self._unsubscribes = [self.world.events.subscribe(self.changed), self.tmux.command_done.subscribe(self.changed)]
+        self._unsubscribes = [
+            self.world.events.subscribe(self.changed),
+            self.server.commands_ran.subscribe(self.changed),
+        ]
         self.enter()
         if "Z" in self.request.switches and not self.pane.window.zoomed and len(self.pane.window.panes) > 1:
             self._zoomed = True
@@ -171,7 +174,7 @@ class Chooser(PaneMode):
         self._top = max(tree.position - height + 1, min(self._top, tree.position), 0)
         keys = [f"({name}) " if name else "" for name in self._shortcuts()]
         key_cols = max(map(len, keys))
-        selected = style_option(self.server, "mode-style", Target.of_pane(self.pane))
+        selected = style_option(self.tmux.expand, "mode-style", Target.of_pane(self.pane))
         lines = [
             draw_node(tree, node, "".join(keys[at : at + 1]).ljust(key_cols), cols, selected)
             for at, node in enumerate(tree.shown[self._top : self._top + height], self._top)
@@ -182,7 +185,7 @@ class Chooser(PaneMode):
         cols, node = self.pane.cols, self.tree.current
         if rows <= 4 or cols <= 4:
             return []
-        title = f" {printable(node.name)} "
+        title = f" {mask_controls(node.name)} "
         title += f"(sort: {self.sort}{', reversed' * self.reversed}) " if self.sort else ""
         state = Run("active") if self._filtering else Run("no matches", selected)
         full = (Run(title + "(filter: "), state, Run(") ")) if self._filter else (Run(title),)

@@ -12,7 +12,7 @@ from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.default_bindings import default_tables
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, SCOPES, Level
 from shimux.tmux_lang.syntax import parse_words
-from shimux.tty.lines import Line, printable
+from shimux.tty.lines import Line, mask_controls
 from shimux.ui.modes.choose.chooser import Chooser
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
@@ -43,8 +43,8 @@ class OptionChooser(Chooser):
 
     def build(self) -> list[Node]:
         groups = {heading: self._options(scope) for scope, heading in _HEADINGS.items()}
-        for table in self.tmux.bindings.table_names():
-            bindings = sorted(self.tmux.bindings.table(table).items())
+        for table in self.server.bindings.table_names():
+            bindings = sorted(self.server.bindings.table(table).items())
             groups[f"Key Table - {table}"] = [Setting(key, bound.source, table) for key, bound in bindings]
         roots = []
         for heading, settings in groups.items():
@@ -88,7 +88,7 @@ class OptionChooser(Chooser):
             option = OPTIONS[setting.name.partition("[")[0]]
             facts = [f"This is a {SCOPES[option.name]} option.", f"Option value: {setting.value}"]
             facts += [f"Available values are: {', '.join(option.choices.split())}"] if option.choices else []
-        return [(Run(line),) for fact in facts for line in (*textwrap.wrap(printable(fact), cols), "")]
+        return [(Run(line),) for fact in facts for line in (*textwrap.wrap(mask_controls(fact), cols), "")]
 
     def act(self, key: str, client: Client) -> None:
         def run(*words: str) -> None:
@@ -117,7 +117,7 @@ class OptionChooser(Chooser):
         for name, _, table in settings:
             if table and to_default:
                 fields = default_tables().get(table, {}).get(name)
-                self.tmux.bindings.bind(table, name, Binding(*fields) if fields else None)
+                self.server.bindings.bind(table, name, Binding(*fields) if fields else None)
             elif table:
                 run("unbind-key", "-T", table, "--", name)
             else:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shimux.tty.lines import Line, blank, columns, cut, fit, printable, splice
+from shimux.tty.lines import Line, blank, columns, cut, fit, mask_controls, splice
 from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.model import Pane
 from shimux_core.screen.protocol import Attr, Color, Run, Style
@@ -70,7 +70,7 @@ def side_by_side(tiles: Sequence[Tile], cols: int, rows: int, shift: int) -> tup
 def _labelled(tile: Tile, cols: int, rows: int, span: int) -> list[Line]:
     """The label is in the middle of the first `span` columns."""
     lines = glimpse(tile.pane, cols, rows)
-    label = f" {tile.number}:{printable(tile.name or '')} "
+    label = f" {tile.number}:{mask_controls(tile.name or '')} "
     label = label if tile.name is not None and columns(label) <= cols else f" {tile.number} "
     width = columns(label)
     if width <= cols and rows > 1:

@@ -15,27 +15,29 @@ from shimux.ui.modes.copy.dragging import Drag
 from shimux.ui.modes.copy.page import Page, Point
 from shimux.ui.modes.copy.reader import Reader, Settings
 from shimux.ui.modes.copy.search import Search
+from shimux.ui.modes.copy.variables import VARIABLES
 from shimux_core.base import limits
 from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
 from shimux_core.model import EventName, Pane, Target
 from shimux_core.screen.protocol import Run, Screen
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
     from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_engine.runtime import Tmux
 
 
 class ReadingMode(PaneMode):
     """What copy mode and view mode share."""
 
-    def __init__(self, server: Server, pane: Pane, screen: Screen) -> None:
-        super().__init__(server, pane)
+    def __init__(self, tmux: Tmux, pane: Pane, screen: Screen) -> None:
+        super().__init__(tmux.server, pane)
+        self.tmux = tmux
         self.reader = Reader(Page(screen))
         self.exit_at_bottom = self.position_hidden = False
         self.repeat = 1
         """The count for the next command."""
-        self.offset_at_entry = pane.terminal.offset
+        self.offset_at_entry: int = pane.terminal.offset
         self._call: CommandCall | None = None
         self._drag: Drag | None = None
         self._drawn: tuple[drawing.Palette, list[Line]] | None = None
@@ -88,18 +90,21 @@ class ReadingMode(PaneMode):
         self._drawn = None
         super().redraw()
 
+    def variable(self, name: str) -> str | int | bool | None:
+        return VARIABLES[name](self)
+
     def lines(self) -> list[Line]:
-        server, reader, target = self.server, self.reader, Target.of_pane(self.pane)
+        expand, reader, target = self.tmux.expand, self.reader, Target.of_pane(self.pane)
         palette = drawing.Palette(
-            parse_style(style_text(server, "copy-mode-selection-style", target)) or Look(),
-            *(style_option(server, f"copy-mode-{name}-style", target) for name in ("match", "current-match", "mark")),
+            parse_style(style_text(expand, "copy-mode-selection-style", target)) or Look(),
+            *(style_option(expand, f"copy-mode-{name}-style", target) for name in ("match", "current-match", "mark")),
         )
         if self._drawn is None or self._drawn[0] != palette:
             self._drawn = (palette, drawing.draw(reader, palette))
         lines, cols = self._drawn[1].copy(), reader.page.cols
         if not self.position_hidden:
-            text = server.tmux.expand(self.pane.options.text("copy-mode-position-format"), target)
-            style = style_option(server, "copy-mode-position-style", target)
+            text = expand(self.pane.options.text("copy-mode-position-format"), target)
+            style = style_option(expand, "copy-mode-position-style", target)
             lines[0] = markup.draw(text, cols, style, under=lines[0]).line
         if reader.x >= cols:
             lines[reader.y] = splice(lines[reader.y], cols - 1, (Run("$"),))
@@ -143,10 +148,10 @@ class ReadingMode(PaneMode):
         if clipboard:
             self._set_clipboard(data)
         if buffer:
-            self.server.tmux.buffers.add(data, prefix)
+            self.server.buffers.add(data, prefix)
 
     def append(self, text: str) -> None:
-        data, buffers = text.encode(errors="surrogateescape"), self.server.tmux.buffers
+        data, buffers = text.encode(errors="surrogateescape"), self.server.buffers
         self._set_clipboard(data)
         top = buffers.top()
         buffers.set(top.name if top else None, (top.data if top else b"") + data)
@@ -161,7 +166,7 @@ class ReadingMode(PaneMode):
     def _set_clipboard(self, data: bytes) -> None:
         server, window = self.server, self.pane.window
         if server.world.server_options.text("set-clipboard") != "off":
-            for client in server.clients if server.has_clients else ():
+            for client in server.clients:
                 if client.target.window is window:
                     client.set_clipboard(data)
             server.world.emit(EventName.PANE_SET_CLIPBOARD, window=window, pane=self.pane)
@@ -172,10 +177,10 @@ class CopyMode(ReadingMode):
 
     name = "copy-mode"
 
-    def __init__(self, server: Server, pane: Pane, source: Pane) -> None:
+    def __init__(self, tmux: Tmux, pane: Pane, source: Pane) -> None:
         self._source = source
         screen = self._copy_of(source)
-        super().__init__(server, pane, screen)
+        super().__init__(tmux, pane, screen)
         cursor = screen.cursor
         self.reader.x, self.reader.y = cursor.x + cursor.pending_wrap, cursor.y
         if source is not pane:
@@ -187,7 +192,7 @@ class CopyMode(ReadingMode):
             screen = self._copy_of(self._source)
             screen.resize(self.reader.page.cols, self.reader.page.rows)
             self.reader.replace_page(Page(screen))
-            self.offset_at_entry = self.pane.terminal.offset
+            self.offset_at_entry: int = self.pane.terminal.offset
 
     @staticmethod
     def _copy_of(source: Pane) -> Screen:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from shimux.tmux_engine.config import read_file
 
 if TYPE_CHECKING:
-    from shimux.daemon.server import Server
+    from shimux.state.server_state import ServerState
 
 PROMPT_TYPES = ("command", "search", "target", "window-target")
 
@@ -17,7 +17,7 @@ PROMPT_TYPES = ("command", "search", "target", "window-target")
 class History:
     """`history-file` is read when the history is first needed, and written after each change."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: ServerState) -> None:
         self._server = server
         self._lines = server.store.table("prompt-history", list[str])
         if not self._lines:
@@ -41,7 +41,7 @@ class History:
         self._lines[kind] = lines[max(0, len(lines) - limit) :]
 
     def _path(self) -> str | None:
-        path, home = self._server.world.server_options.text("history-file"), self._server.tmux.home()
+        path, home = self._server.world.server_options.text("history-file"), self._server.home()
         return path if path.startswith("/") else home + path[1:] if home and path.startswith("~/") else None
 
     def _load(self) -> None:
@@ -62,4 +62,4 @@ class History:
                 with open(path, "wb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK, 0o600)) as file:
                     file.write(text.encode(errors="surrogateescape"))
             except OSError as error:
-                self._server.tmux.messages.add(f"{path}: {error.strerror}")
+                self._server.messages.add(f"{path}: {error.strerror}")

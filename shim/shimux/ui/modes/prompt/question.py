@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from shimux.state.overlay import Prompt
 from shimux.tmux_lang.styles import text_width
 from shimux.tty import markup
-from shimux.tty.lines import Line, columns, cut, fit, printable
+from shimux.tty.lines import Line, columns, cut, fit, mask_controls
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.modes.menu import Item, Menu
 from shimux.ui.modes.prompt.completion import Offer, offer
@@ -69,13 +69,13 @@ class Question(Prompt):
 
     def _top_buffer(self) -> str:
         """Up to its first control character."""
-        buffer = self._client.server.tmux.buffers.top()
+        buffer = self._client.server.buffers.top()
         return re.split("[\0-\x1f\x7f]", buffer.data[:MAX_LENGTH].decode(errors="replace"))[0] if buffer else ""
 
     def draw(self, width: int) -> tuple[Line, int]:
         client, editor, label = self._client, self._editor, self._field.label
         option = "message-command-style" if editor.commanding else "message-style"
-        style = style_option(client.server, option, client.target, client)
+        style = style_option(client.expand, option, client.target)
         start = min(text_width(label), width)
         before, after = _shown(editor.text[: editor.position]), _shown(editor.text[editor.position :])
         hidden = max(0, columns(before) - (width - start) + 1)
@@ -175,7 +175,7 @@ class Question(Prompt):
 
 
 def _shown(text: str) -> str:
-    return printable(re.sub("[\0-\x1f\x7f]", lambda control: "^" + chr(ord(control[0]) ^ 0x40), text))
+    return mask_controls(re.sub("[\0-\x1f\x7f]", lambda control: "^" + chr(ord(control[0]) ^ 0x40), text))
 
 
 def ask(client: Client, label: str, then: Callable[[str], object], initial: str = "", kind: str = "command") -> None:

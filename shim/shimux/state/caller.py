@@ -10,13 +10,13 @@ from shimux_core.model.targets import Target
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux.tmux_engine.call import CommandCall
+    from shimux.tmux_lang.syntax import Statement
     from shimux_core.model.world import World
     from shimux_core.server import Connection
 
 
 class CommandCaller:
-    """This base class is nobody, and drops all output."""
+    """Default caller: discards output."""
 
     def __init__(self, connection: Connection | None = None, flags: Mapping[str, int | str] | None = None) -> None:
         self.connection = connection
@@ -60,46 +60,9 @@ class CommandCaller:
     def error(self, message: str) -> None:
         self.status = 1
 
-    def command_started(self, call: CommandCall) -> None:
+    def command_started(self, statement: Statement, in_hook: bool) -> object:
+        """Gives the token that `command_finished` will get."""
+        return None
+
+    def command_finished(self, token: object, succeeded: bool) -> None:
         pass
-
-    def command_finished(self, call: CommandCall, succeeded: bool) -> None:
-        pass
-
-
-class ScriptCaller(CommandCaller):
-    """A `tmux` process with a command line. Once it has attached, output is shown in its client instead."""
-
-    connection: Connection
-
-    def _shown_by(self) -> CommandCaller | None:
-        return self.client.caller if self.client and self.client.caller is not self else None
-
-    def write(self, data: bytes) -> None:
-        if other := self._shown_by():
-            other.write(data)
-        else:
-            self.connection.out(data)
-
-    def error(self, message: str) -> None:
-        if other := self._shown_by():
-            other.error(message)
-        else:
-            self.status = 1
-            self.connection.err(message.encode(errors="surrogateescape") + b"\n")
-
-
-class HookCaller(CommandCaller):
-    """The hook of an event has no client of its own, and borrows the likeliest one."""
-
-    def __init__(self, client: Client | None) -> None:
-        super().__init__()
-        self.client = client
-
-    def write(self, data: bytes) -> None:
-        if self.client:
-            self.client.caller.write(data)
-
-    def error(self, message: str) -> None:
-        if self.client:
-            self.client.caller.error(message)

@@ -1,0 +1,115 @@
+"""Everything that the server's parts share. It names none of them: they subscribe to it."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable, Coroutine, Mapping
+from typing import Any, TypeVar
+
+from shimux.state.bindings import Bindings
+from shimux.state.buffers import Buffers
+from shimux.state.clients import Clients
+from shimux.state.messages import Messages
+from shimux.state.session_cleanup import SessionCleanup
+from shimux.state.wait_channels import WaitChannels
+from shimux.tmux_lang.options import defaults
+from shimux_core.activity import Activities
+from shimux_core.base.accounts import account_field
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.store import Store
+from shimux_core.model import Session, World
+from shimux_core.server import Connection
+from shimux_core.terminal import KeeperLink, Terminals
+
+T = TypeVar("T")
+
+
+class ServerState:
+    """Built whole when the server starts, from what the keeper holds."""
+
+    def __init__(self, keeper: KeeperLink) -> None:
+        self.keeper: KeeperLink = keeper
+        self.socket_path: str = keeper.socket_path
+        self.recovered: bool = keeper.recovered
+        """An earlier server ran on this keeper."""
+        self.stopping = False
+        """Set once this process is on its way out, whether or not another server will follow."""
+        self.leaving: Broadcast[None] = Broadcast()
+        """`stopping` has just been set."""
+        self.shutting_down: Broadcast[None] = Broadcast()
+        """No server will follow."""
+        self.connection_closed: Broadcast[Connection] = Broadcast()
+        self.commands_ran: Broadcast[None] = Broadcast()
+        """tmux commands or hooks have run, so anything on show may be out of date."""
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._reasons_to_stay: list[Callable[[], bool]] = []
+
+        terminals = Terminals(keeper)
+        self.store: Store = Store(keeper.state_files)
+        self.activity = Activities(self.store, terminals)
+        self.world: World = World(self.store, terminals, defaults())
+        self.cleanup = SessionCleanup(self)
+        self.messages = Messages(self.world.server_options)
+        self.buffers = Buffers(self.store, self.world.server_options)
+        self.bindings = Bindings(self.store)
+        self.channels = WaitChannels(self.store, lambda: self.stopping)
+        self.clients: Clients = Clients(self)
+
+    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Runs work that no client's departure cancels. A failure is logged."""
+        task = asyncio.get_running_loop().create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._task_ended)
+        return task
+
+    def home(self) -> str | None:
+        """HOME in the global environment, or else the account's."""
+        variable = self.world.environment.get("HOME")
+        return (variable and variable.value) or account_field("pw_dir")
+
+    def identify(self, env: Mapping[str, str], session: Session, pane_id: int) -> dict[str, str]:
+        """A pane's environment with what lets `shimux` inside it reach this server and know its own pane."""
+        own = {**env, "SHIMUX_SOCKET": self.socket_path, "SHIMUX_SESSION": session.uid, "SHIMUX_PANE": f"%{pane_id}"}
+        # It would win over SHIMUX_SOCKET.
+        if own.get("SHIMUX_INSTANCE") != os.path.basename(self.socket_path):
+            own.pop("SHIMUX_INSTANCE", None)
+        return own
+
+    def commit(self) -> None:
+        """Stores every change so far. Raises ShimuxError if that fails."""
+        self.world.settle()
+        self.store.commit()
+
+    def stay_while(self, reason: Callable[[], bool]) -> None:
+        """Keeps a server with no session from ending. It is asked again after each call and each tmux command."""
+        self._reasons_to_stay.append(reason)
+
+    @property
+    def is_needed(self) -> bool:
+        if self.world.sessions or not self.world.server_options.flag("exit-empty"):
+            return True
+        return any(reason() for reason in self._reasons_to_stay)
+
+    def stop(self) -> None:
+        """Hangs up on every program and ends the server and its keeper."""
+        if self._begin_to_leave():
+            self.shutting_down.emit(None)
+            self.keeper.shut_down()
+
+    def restart(self, command: list[str] | None = None) -> None:
+        """Exits for another server, run by `command` if one is given. Sessions and waiting clients carry on."""
+        self.commit()
+        if self._begin_to_leave():
+            self.keeper.restart_server(command)
+
+    def _begin_to_leave(self) -> bool:
+        if self.stopping:
+            return False
+        self.stopping = True
+        self.leaving.emit(None)
+        return True
+
+    def _task_ended(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            logging.error("a background task failed", exc_info=error)
