@@ -47,6 +47,10 @@ class Registry:
         """Exactly; ended native sessions too."""
         return self._by_name.get(name)
 
+    def session_with_uid(self, uid: str | None) -> Session | None:
+        """Exactly; ended native sessions too."""
+        return next((session for session in self.sessions.values() if session.uid == uid), None)
+
     def visible_sessions(self) -> list[Session]:
         """What the name `tmux` sees, in its order: by name."""
         sessions = (session for session in self.sessions.values() if not session.ended)
