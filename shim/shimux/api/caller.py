@@ -193,6 +193,6 @@ class AsyncioCaller(ApiCaller):
 def answer_without_server(operation: Operation[Q, R], request: Q, socket_path: str) -> R:
     if operation.without_server:
         return operation.without_server(request)
-    if target := getattr(request, "target", None) or next(iter(getattr(request, "targets", ())), None):
+    if target := next(iter(operation.targets(request)), None):
         raise ShimuxError(ErrorCode.NOT_FOUND, f"no session {target!r}: there are none; start one with `shimux new`")
     raise ShimuxError(ErrorCode.NO_SERVER, f"no server is running on {socket_path}; `shimux new` starts one")

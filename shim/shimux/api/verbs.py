@@ -10,6 +10,7 @@ from shimux.operations.declare import (
     Effect,
     Group,
     Nothing,
+    Scope,
     argument,
     documented_field,
     local_operation,
@@ -37,7 +38,7 @@ def _show_operations(request: Nothing, operations: list[OperationSummary]) -> Cl
     return CliOutput(table([(one.name, one.effect.value, one.summary) for one in operations]))
 
 
-@local_operation("api.list", Group.PROGRAMS, Effect.READ, show=_show_operations)
+@local_operation("api.list", Group.PROGRAMS, Effect.READ, show=_show_operations, scope=Scope.NONE)
 def api_list(context: LocalContext, request: Nothing) -> list[OperationSummary]:
     """List every operation with its effect: read, write or destructive."""
     from shimux.operations import registry
@@ -50,7 +51,7 @@ class DescribeRequest:
     operation: str = argument("as `api list` names it", metavar="OP", complete="operation")
 
 
-@local_operation("api.describe", Group.PROGRAMS, Effect.READ, show=show_json)
+@local_operation("api.describe", Group.PROGRAMS, Effect.READ, show=show_json, scope=Scope.NONE)
 def api_describe(context: LocalContext, request: DescribeRequest) -> OperationDescription:
     """Print an operation's help, effect and errors, and the JSON Schemas of its input and result."""
     from shimux.api import schemas
@@ -78,7 +79,9 @@ def json_input(text: str) -> dict[str, Any]:
     return parse_object(sys.stdin.buffer.read() if text == "-" else text)
 
 
-@local_operation("api.call", Group.PROGRAMS, Effect.DESTRUCTIVE, show=show_json)
+@local_operation(
+    "api.call", Group.PROGRAMS, Effect.DESTRUCTIVE, show=show_json, reads_stdin=lambda request: request.input == "-"
+)
 def api_call(context: LocalContext, request: CallRequest) -> Any:
     """Call an operation with JSON and print its result as JSON.
 

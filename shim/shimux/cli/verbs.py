@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from shimux.operations.context import LocalContext
-from shimux.operations.declare import Effect, Group, argument, local_operation
+from shimux.operations.declare import Effect, Group, Scope, argument, local_operation
 from shimux.operations.summaries import Text, show_text
 from shimux_core.base.error_codes import ErrorCode
 
@@ -14,7 +14,7 @@ class HelpRequest:
     verb: list[str] = argument("the verb to explain", default=[], complete="verb")
 
 
-@local_operation("help", Group.SETUP, Effect.READ, errors=(ErrorCode.USAGE,), show=show_text)
+@local_operation("help", Group.SETUP, Effect.READ, errors=(ErrorCode.USAGE,), show=show_text, scope=Scope.NONE)
 def help_page(context: LocalContext, request: HelpRequest) -> Text:
     """List the verbs, or explain one."""
     from shimux.cli.help import page

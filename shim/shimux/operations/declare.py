@@ -5,11 +5,11 @@
         target: str = target_argument()
         name: str = argument("the new name")
 
-    def _show(request: RenameRequest, result: SessionInfo) -> Shown:
-        return Shown(out=result.name + "\\n")
+    def _show(request: RenameRequest, result: SessionInfo) -> CliOutput:
+        return CliOutput(out=result.name + "\\n")
 
     @operation("rename", Group.SESSIONS, Effect.WRITE, errors=TARGET_ERRORS, show=_show)
-    def rename(context: Context, request: RenameRequest) -> SessionInfo:
+    def rename(context: OperationContext, request: RenameRequest) -> SessionInfo:
         '''Give a session another name.
 
         Further paragraphs appear in `help rename`, `api describe` and the MCP tool.
@@ -19,8 +19,8 @@ A handler may be `async`. It fails by raising ShimuxError; the code "usage" give
 other 1. A name with a dot ("server.stop") is two words on the command line. Requests and results are dataclasses of
 what `shimux_core.base.codec` can carry; `--json` prints the result.
 
-Any module of this package may declare operations. The client imports these modules too (for help, the library and
-MCP), so they import the server's machinery only under TYPE_CHECKING or inside functions where that is costly.
+Each verb has a row in `registry`. The client imports verb modules too (for help, the library and MCP), so they
+import the server's machinery only under TYPE_CHECKING or inside functions.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ import inspect
 import math
 import re
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints, overload
@@ -40,7 +40,7 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux.operations.context import LocalContext, OperationContext
+    from shimux.operations.context import CallerInfo, LocalContext, OperationContext
 
 Q = TypeVar("Q")
 R = TypeVar("R")
@@ -68,6 +68,30 @@ class Group(Enum):
     """The server's half of a local operation; listed nowhere."""
 
 
+class Scope(Enum):
+    """Which sessions an operation reaches. `mcp serve --own-sessions` decides by it."""
+
+    STARTS = "starts"
+    """The one that it starts, which the request's `name` names."""
+    LISTS = "lists"
+    """All, but only to list them: the result is a list of sessions, or has `keep_sessions`."""
+    TARGETS = "targets"
+    """Those that its target fields name. The default for a request that has any."""
+    NONE = "none"
+    ANY = "any"
+    """Any session, or the caller's files. The default for other requests."""
+
+
+@dataclass(frozen=True)
+class OutputFile:
+    """The file that an operation writes for its caller. With `--host` it is written on the caller's machine."""
+
+    without_file: Callable[[Any], Any]
+    """Turns a request into one whose result holds the content."""
+    save: Callable[[CallerInfo, Any, Any], None]
+    """Given the first request and that result, moves the content to the file, if one was named."""
+
+
 class CliOutput(NamedTuple):
     """A result as the command line gives it. With `--json` only the status is used."""
 
@@ -87,19 +111,27 @@ class CliSyntax:
     duration: bool = False
     complete: Completion | None = None
     takes_flags: bool = False
+    is_target: bool = False
 
 
 def argument(
-    help: str, *, default: Any = dataclasses.MISSING, metavar: str | None = None, complete: Completion | None = None
+    help: str,
+    *,
+    default: Any = dataclasses.MISSING,
+    metavar: str | None = None,
+    complete: Completion | None = None,
+    is_target: bool = False,
 ) -> Any:
     """A positional field. A `list[str]` takes the remaining words, those after `--` too; `default=[]` allows none."""
-    return _field(help, default, CliSyntax(True, metavar=metavar, complete=complete))
+    return _field(help, default, CliSyntax(True, metavar=metavar, complete=complete, is_target=is_target))
 
 
 def target_argument(*, optional: bool = False) -> Any:
     """The TARGET of a verb. Optional (`str | None`) for verbs that only read: it is then the caller's own pane."""
     help = "a session's name or id, a unique prefix of one, a pane (%3, dev:1.0), or . for your own"
-    return argument(help, default=None if optional else dataclasses.MISSING, metavar="TARGET", complete="target")
+    return argument(
+        help, default=None if optional else dataclasses.MISSING, metavar="TARGET", complete="target", is_target=True
+    )
 
 
 def option(
@@ -149,6 +181,10 @@ class Nothing:
     """The request of an operation that takes no input."""
 
 
+def _has_stdin_switch(request: Any) -> bool:
+    return vars(request).get("stdin") is True
+
+
 @dataclass(frozen=True)
 class Operation(Generic[Q, R]):
     name: str
@@ -166,6 +202,26 @@ class Operation(Generic[Q, R]):
     """The handler calls `resume_from` before its first effect, so the loss of a server never leaves it in doubt."""
     receipt: Callable[[Q, R], tuple[Operation[Any, Any], Any] | None] | None = None
     """The call that tells the server a result has been handed on. A client that dies sooner has consumed nothing."""
+    scope: Scope | None = None
+    """As declared; `effective_scope` fills in the default."""
+    output_file: OutputFile | None = None
+    reads_stdin: Callable[[Q], bool] = _has_stdin_switch
+    attaches: Callable[[Q, Mapping[str, str]], bool] | None = None
+    """Whether a request, from a caller with this environment, takes over the caller's terminal if there is one."""
+
+    @property
+    def effective_scope(self) -> Scope:
+        return self.scope or (Scope.TARGETS if self.target_fields else Scope.ANY)
+
+    @functools.cached_property
+    def target_fields(self) -> tuple[str, ...]:
+        fields = dataclasses.fields(self.request_type)  # type: ignore[arg-type]
+        return tuple(field.name for field in fields if (form := field.metadata.get("form")) and form.is_target)
+
+    def targets(self, request: Q) -> list[str | None]:
+        """The values of the target fields, with None for an optional one that was left out."""
+        values = [getattr(request, name) for name in self.target_fields]
+        return [target for value in values for target in (value if isinstance(value, list | tuple) else [value])]
 
     @property
     def in_client(self) -> bool:
@@ -216,6 +272,10 @@ class _Declaration:
     _: dataclasses.KW_ONLY
     errors: tuple[ErrorCode, ...] = ()
     show: Callable[[Any, Any], CliOutput] | None = None
+    scope: Scope | None = None
+    output_file: OutputFile | None = None
+    reads_stdin: Callable[[Any], bool] = _has_stdin_switch
+    attaches: Callable[[Any, Mapping[str, str]], bool] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

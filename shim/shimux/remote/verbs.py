@@ -102,6 +102,7 @@ class RemoteCallRequest(RemoteServer):
     Effect.DESTRUCTIVE,
     errors=(ErrorCode.SSH, ErrorCode.NOT_INSTALLED),
     show=show_json,
+    reads_stdin=lambda request: request.input == "-",
 )
 def call(context: LocalContext, request: RemoteCallRequest) -> Any:
     """Call an operation on another machine, through ssh, as `api call` does here."""

@@ -60,7 +60,7 @@ def _show(request: EditOptions, session: SessionInfo) -> CliOutput:
     return CliOutput(status=session.exit_code or 0)
 
 
-@operation("open", Group.FILES, Effect.WRITE, errors=_ERRORS, show=_show, starts_server=True)
+@operation("open", Group.FILES, Effect.WRITE, errors=_ERRORS, show=_show, starts_server=True, attaches=lambda *_: True)
 async def open_files(context: OperationContext, request: OpenRequest) -> SessionInfo:
     """Open a file in an editor, in a session; `shimux FILE` is short for it.
 
@@ -81,7 +81,7 @@ async def open_files(context: OperationContext, request: OpenRequest) -> Session
     return await _edit(context, request, "edit", editor.opening(places), places[0].path)
 
 
-@operation("diff", Group.FILES, Effect.WRITE, errors=_ERRORS, show=_show, starts_server=True)
+@operation("diff", Group.FILES, Effect.WRITE, errors=_ERRORS, show=_show, starts_server=True, attaches=lambda *_: True)
 async def diff(context: OperationContext, request: DiffRequest) -> SessionInfo:
     """Compare two files side by side, in a session, as `open` edits one.
 

@@ -13,6 +13,7 @@ from shimux.operations.declare import (
     Effect,
     Group,
     Nothing,
+    Scope,
     argument,
     documented_field,
     operation,
@@ -59,7 +60,14 @@ def _show_status(request: StatusRequest, status: Status) -> CliOutput:
     return CliOutput(table(facts) + "\n" + (table([("NAME", "STATE", "ACTIVITY", "COMMAND"), *rows]) if rows else ""))
 
 
-@operation("status", Group.SERVER, Effect.READ, errors=(*TARGET_ERRORS, ErrorCode.NO_SERVER), show=_show_status)
+@operation(
+    "status",
+    Group.SERVER,
+    Effect.READ,
+    errors=(*TARGET_ERRORS, ErrorCode.NO_SERVER),
+    show=_show_status,
+    scope=Scope.LISTS,
+)
 def status(context: OperationContext, request: StatusRequest) -> Status:
     """Report on the server, and on what each session is doing and which wait for input."""
     from shimux_core.screen import engine_name
@@ -93,7 +101,14 @@ class Pong:
     server_pid: int
 
 
-@operation("ping", Group.SERVER, Effect.READ, errors=(ErrorCode.NO_SERVER,), show=lambda *_: CliOutput("pong\n"))
+@operation(
+    "ping",
+    Group.SERVER,
+    Effect.READ,
+    errors=(ErrorCode.NO_SERVER,),
+    show=lambda *_: CliOutput("pong\n"),
+    scope=Scope.NONE,
+)
 def ping(context: OperationContext, request: Nothing) -> Pong:
     """Check that a server answers. It starts none."""
     return Pong(__version__, os.getpid())

@@ -33,6 +33,7 @@ class AttachRequest:
         default=None,
         metavar="TARGET",
         complete="target",
+        is_target=True,
     )
     read_only: bool = switch("only watch: keys do not reach the program, and its size stays as it is")
 
@@ -66,6 +67,7 @@ def _show_attached(request: AttachRequest, attached: Attached) -> CliOutput:
     Effect.WRITE,
     errors=(*TARGET_ERRORS, ErrorCode.NO_TERMINAL, ErrorCode.NESTED),
     show=_show_attached,
+    attaches=lambda *_: True,
 )
 async def attach(context: OperationContext, request: AttachRequest) -> Attached:
     """Show a session in this terminal and type into it. Ctrl-b d detaches, and Ctrl-b [ scrolls back.

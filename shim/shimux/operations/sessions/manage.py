@@ -14,6 +14,7 @@ from shimux.operations.declare import (
     CliOutput,
     Effect,
     Group,
+    Scope,
     argument,
     documented_field,
     operation,
@@ -97,7 +98,9 @@ def _show_list(request: ListRequest, sessions: list[Listed]) -> CliOutput:
     return CliOutput(table(list_rows(request, sessions))) if sessions else CliOutput(err=NO_SESSIONS)
 
 
-@operation("ls", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_list, without_server=_none)
+@operation(
+    "ls", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_list, without_server=_none, scope=Scope.LISTS
+)
 def ls(context: OperationContext, request: ListRequest) -> list[Listed]:
     """List the sessions, oldest first.
 
@@ -139,7 +142,9 @@ def _branches(session: SessionTree) -> Iterator[str]:
             yield f"{branch} {'  '.join(facts)}"
 
 
-@operation("tree", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_tree, without_server=_none)
+@operation(
+    "tree", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_tree, without_server=_none, scope=Scope.LISTS
+)
 def tree(context: OperationContext, request: TreeRequest) -> list[SessionTree]:
     """List the sessions with their windows and panes."""
     return [
@@ -160,6 +165,7 @@ class KillRequest:
         "a session's full name or id, a pane (%3, dev:1.0), or . for your own session",
         metavar="TARGET",
         complete="target",
+        is_target=True,
     )
 
 
