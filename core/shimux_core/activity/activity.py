@@ -25,7 +25,7 @@ State = Literal["exited", "needs_input", "working", "idle"]
 
 QUIET = 0.5
 """Seconds without output or input after which a pane counts as idle."""
-_REMAINS = 4 << 20
+_JOURNAL_TAIL_BYTES = 4 << 20
 _QUESTION = re.compile(r"(?i)[:：?>]\s*$|pass(?:word|phrase)")
 
 
@@ -211,7 +211,7 @@ class Activity:
 
     def release(self) -> None:
         self.released = True
-        self.journal = JournalTail(self.terminal.journal, _REMAINS if self.changed else 0)
+        self.journal = JournalTail(self.terminal.journal, _JOURNAL_TAIL_BYTES if self.changed else 0)
         self.shell.forget()
         self._inputs.pop(self._key, None)
         self._positions.pop(self._key, None)

@@ -28,7 +28,7 @@ def foreground_name(activity: Activity) -> str:
     return (pid and processes.command_name(pid)) or "a program"
 
 
-def guest_shell(activity: Activity) -> str | None:
+def unhooked_shell(activity: Activity) -> str | None:
     """The name of the interactive POSIX shell without hooks that has the terminal, if one does."""
     terminal, phase = activity.terminal, activity.shell.state.phase
     pid = terminal.foreground_pid()
@@ -39,18 +39,18 @@ def guest_shell(activity: Activity) -> str | None:
     return name if name and (pid == terminal.pid or not _started_with_hooks(pid)) else None
 
 
-def guest_at_prompt(activity: Activity) -> bool:
+def unhooked_at_prompt(activity: Activity) -> bool:
     """Whether a shell that prints no marks seems to ask for a command, rather than for an answer or the rest of one."""
     terminal, shell = activity.terminal, activity.shell
     if shell.state.guest is not None or shell.state.announced is not None:
         return False
-    if last_guest_command(activity):
+    if last_unhooked_command(activity):
         prompted = terminal.screen.cursor.x > 0 and terminal.offset > shell.state.scanned
         return prompted or activity.quiet_for >= SETTLE
     return activity.quiet_for >= SETTLE and _shows_prompt(activity)
 
 
-def last_guest_command(activity: Activity) -> ShellCommand | None:
+def last_unhooked_command(activity: Activity) -> ShellCommand | None:
     """The command that `exec` saw to its end in a shell without hooks, if nothing was typed since."""
     last = activity.shell.command(activity.shell.state.next_index - 1)
     ended = last and last.exit_code is not None and (last.output_end or 0) > activity.last_input.offset
@@ -69,10 +69,10 @@ class HookProbe:
         terminal, shell = activity.terminal, activity.shell
         if (remaining := SETTLE - activity.quiet_for) > 0:
             return time.time() + remaining
-        if (guest := shell.command(shell.state.guest)) is not None:
-            interrupted = (activity.last_input.interrupted_at or 0) >= guest.output_start
+        if (command := shell.command(shell.state.guest)) is not None:
+            interrupted = (activity.last_input.interrupted_at or 0) >= command.output_start
             if interrupted and terminal.foreground_pid() == shell.state.announced_to and _shows_prompt(activity):
-                shell.abandon_guest()
+                shell.abandon_unhooked()
         elif shell.state.phase in ("starting", "running") and terminal.foreground_pid() == terminal.pid:
             if _interactive_shell(terminal.pid) and not _started_with_hooks(terminal.pid):
                 shell.abandon_hooks()
@@ -122,3 +122,6 @@ def _started_with_hooks(pid: int) -> bool:
         return False
     except psutil.Error:
         return True
+
+
+guest_shell, guest_at_prompt = unhooked_shell, unhooked_at_prompt

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from shimux_core.base.store import transient
+from shimux_core.keys.paste import PASTE_END, PASTE_START
 
 Echoer = Literal["terminal", "shell", "program", "nobody"]
 """Who shows typed text: the kernel, a shell with hooks, perhaps a program in raw mode, or nobody (a password)."""
@@ -15,6 +16,8 @@ _BURST_OUTPUT = 64 * 1024
 _STORED_TEXT = 2048
 _EARLIER_TEXT = 512
 _REMEMBERED_TEXT = 1 << 20
+_PASTE_START, _PASTE_END = PASTE_START.decode(), PASTE_END.decode()
+_PASTE = f"(?s){re.escape(_PASTE_START)}.*?{re.escape(_PASTE_END)}"
 _SEQUENCE = r"\x1b(?:\[M...|\[[0-?]*[ -/]*[@-~]|O.|[^\x1b])?"
 
 
@@ -72,7 +75,7 @@ class LastInput:
         self.offset, self.at = offset, now
 
     def _note_keys(self, typed: str, offset: int, echoer: Echoer) -> None:
-        keys = re.sub(r"(?s)\x1b\[200~.*?\x1b\[201~", "", typed) if "\x1b[200~" in typed else typed
+        keys = re.sub(_PASTE, "", typed) if _PASTE_START in typed else typed
         if enters := keys.count("\r") + keys.count("\n"):
             self.typed_ahead = enters > 1 or echoer != "shell" or self.submitted_at == offset
             self.submitted_at = offset
@@ -83,7 +86,7 @@ class LastInput:
 def _as_text(typed: str) -> str:
     if typed.removesuffix("\r").isprintable():
         return typed.replace("\r", "\n")
-    typed = typed.replace("\x1b[200~", "").replace("\x1b[201~", "")
+    typed = typed.replace(_PASTE_START, "").replace(_PASTE_END, "")
     return re.sub(rf"(?s)(?:{_SEQUENCE}|[\x00-\x1f\x7f])+", "\n", typed)
 
 
@@ -105,8 +108,8 @@ class Draft:
         submitted = None
         for key in re.findall(rf"(?s){_SEQUENCE}|[\x00-\x1f\x7f]|[^\x00-\x1f\x7f]+", typed):
             key = _legacy(key)
-            if key in ("\x1b[200~", "\x1b[201~"):
-                self._pasting = key == "\x1b[200~"
+            if key in (_PASTE_START, _PASTE_END):
+                self._pasting = key == _PASTE_START
             elif self._pasting or (key[:1] >= " " and key != "\x7f"):
                 self._add(key)
             elif key in ("\r", "\n", "\x1bOM"):

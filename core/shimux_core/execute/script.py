@@ -12,14 +12,15 @@ from shimux_core.activity.foreground import (
     SETTLE,
     HookProbe,
     foreground_name,
-    guest_shell,
-    last_guest_command,
+    last_unhooked_command,
+    unhooked_shell,
 )
 from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.input.paced import shell_settled
-from shimux_core.shells.unhooked import guest_line
+from shimux_core.keys.paste import PASTE_END, PASTE_START
+from shimux_core.shells.unhooked import unhooked_line
 from shimux_core.terminal import processes
 from shimux_core.transcript.pages import TranscriptPage, read_plain
 from shimux_core.transcript.plain import PlainText
@@ -39,18 +40,18 @@ _SLOW_PROMPT_SECONDS = 15.0
 _STTY_PATHS = ("/bin/stty", "/usr/bin/stty")
 _TAIL_BYTES = 1024
 _KILL_LINE = b"\x15"
-_PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _FISH_BORDER, _FISH_TAB = "\u2063".encode(), "\u2064".encode()
 
 
 @dataclass
 class Typed:
-    """A script that is on its way to the shell. It is all that a later server needs to see it through."""
+    """A script that is on its way to the shell. A later server needs only this to resume the wait."""
 
     index: int
     offset: int
     at: float
     guest: bool
+    """It went to an unhooked shell. Waiting clients hold the field by this name."""
     echo_is_off: bool = False
 
 
@@ -69,7 +70,7 @@ def check_script(script: str) -> str:
     if len(script) > MAX_SCRIPT:
         raise ShimuxError(ErrorCode.USAGE, f"the command is longer than {MAX_SCRIPT} characters; put it in a file")
     script = script.removeprefix("\ufeff").replace("\r\n", "\n")
-    if any(character in script for character in "\0\r\x03\x1a\x1c") or _PASTE_END.decode() in script:
+    if any(character in script for character in "\0\r\x03\x1a\x1c") or PASTE_END.decode() in script:
         raise ShimuxError(
             ErrorCode.USAGE, "the command holds a control character that the terminal would take for a key"
         )
@@ -79,7 +80,7 @@ def check_script(script: str) -> str:
 
 async def await_prompt(activity: Activity, deadline: float, *, assume_shell: bool = False) -> None:
     """Returns when a script can be typed, which must then happen at once. Raises if the shell is busy."""
-    terminal, mender = activity.terminal, HookProbe(activity)
+    terminal, probe = activity.terminal, HookProbe(activity)
     began = time.time()
     with Watch(activity) as watch:
         await terminal.catch_up()
@@ -91,7 +92,7 @@ async def await_prompt(activity: Activity, deadline: float, *, assume_shell: boo
                 )
             if activity.has_draft:
                 raise ShimuxError(ErrorCode.TYPING, "a person has a half-typed line in this pane, so nothing was typed")
-            due, state = mender.check(), activity.shell.state
+            due, state = probe.check(), activity.shell.state
             free = not activity.keyboard.locked() and state.guest is None and state.announced is None
             if free and (at_prompt(activity) or (assume_shell and state.phase in ("running", "unmarked"))):
                 return
@@ -121,14 +122,14 @@ def type_script(activity: Activity, script: str) -> Typed:
     data = script.encode(errors="surrogateescape")
     shell.announce(script)
     if typed.guest:
-        _type_for_guest(activity, script, typed)
+        _type_for_unhooked(activity, script, typed)
         return typed
-    paste = _PASTE_START + data + _PASTE_END
+    paste = PASTE_START + data + PASTE_END
     activity.script_typed(paste + b"\r")
     if shell.state.name == "fish":
-        terminal.write(_FISH_BORDER.join([_PASTE_START, data.replace(b"\t", _FISH_TAB), _PASTE_END]) + PREPARE_KEY)
+        terminal.write(_FISH_BORDER.join([PASTE_START, data.replace(b"\t", _FISH_TAB), PASTE_END]) + PREPARE_KEY)
     elif shell.state.name == "zsh":
-        terminal.write(PREPARE_KEY + data + _PASTE_END)
+        terminal.write(PREPARE_KEY + data + PASTE_END)
     else:
         terminal.write(PREPARE_KEY + paste + b"\r")
     return typed
@@ -145,14 +146,14 @@ def _output_shares_the_prompts_row(activity: Activity) -> bool:
     return bool(tail.open_line.strip())
 
 
-def _type_for_guest(activity: Activity, script: str, typed: Typed) -> None:
-    terminal, name = activity.terminal, guest_shell(activity)
+def _type_for_unhooked(activity: Activity, script: str, typed: Typed) -> None:
+    terminal, name = activity.terminal, unhooked_shell(activity)
     # Only the kernel's echo can be switched off from here, not a line editor's or a far terminal's.
     stty = next(filter(os.path.isfile, _STTY_PATHS), None) if name and all(terminal.line_mode()) else None
     cwd = (name and processes.cwd(terminal.foreground_pid() or 0)) or ""
-    last = last_guest_command(activity)
+    last = last_unhooked_command(activity)
     tag = f"{activity.shell.state.token}.{typed.index}"
-    line = guest_line(script, name or "sh", tag, cwd, last.exit_code if last else None, stty)
+    line = unhooked_line(script, name or "sh", tag, cwd, last.exit_code if last else None, stty)
     activity.script_typed(script.encode(errors="surrogateescape") + b"\r")
     if stty:
         typed.echo_is_off = True
@@ -196,12 +197,12 @@ class _ScriptEnded(Condition):
     def __init__(self, activity: Activity, typed: Typed) -> None:
         super().__init__(activity)
         self.incomplete = False
-        self._typed, self._mender = typed, HookProbe(activity)
+        self._typed, self._probe = typed, HookProbe(activity)
 
     async def check(self) -> WaitOutcome | None:
         activity, typed = self.activity, self._typed
         if not activity.terminal.exit and not activity.released:
-            self.due = self._mender.check()
+            self.due = self._probe.check()
         state, command = activity.shell.state, activity.shell.command(typed.index)
         ending = activity.terminal.exit
         if command and command.ended_at is not None:
@@ -278,7 +279,7 @@ def _busy(activity: Activity) -> ShimuxError:
         cause = "it is waiting for the rest of a command; `press C-c` discards that"
     elif state.phase in ("starting", "prompting"):
         cause = "it has not shown its prompt yet"
-    elif state.phase == "unmarked" and not state.name and not guest_shell(activity) and not running:
+    elif state.phase == "unmarked" and not state.name and not unhooked_shell(activity) and not running:
         return ShimuxError(
             ErrorCode.BUSY,
             f"{name} is in the foreground, not a shell's prompt, so nothing was typed; use `send` or `type`, or "

@@ -1,9 +1,9 @@
-"""The bytes that a program gets for a key or a paste."""
+"""The bytes that a program gets for a key."""
 
 from shimux_core.keys.names import Key, Mod
+from shimux_core.keys.paste import PASTE_END as PASTE_END
+from shimux_core.keys.paste import PASTE_START as PASTE_START
 from shimux_core.screen.protocol import Modes, Screen
-
-PASTE_START, PASTE_END = b"\x1b[200~", b"\x1b[201~"
 
 _LETTER_KEYS = {"Up": "A", "Down": "B", "Right": "C", "Left": "D", "Home": "H", "End": "F"}
 _LETTER_KEYS |= {"F1": "P", "F2": "Q", "F3": "R", "F4": "S"}
@@ -68,11 +68,6 @@ def encode_key(
         else:
             return None
     return (b"\x1b" if mods & Mod.META else b"") + code.encode(errors="surrogateescape")
-
-
-def encode_paste(data: bytes, screen: Screen) -> bytes:
-    """The data, between brackets if the program asked for them."""
-    return PASTE_START + data + PASTE_END if screen.modes.bracketed_paste else data
 
 
 def _is_well_known(code: str, mods: Mod) -> bool:

@@ -11,7 +11,7 @@ tells them from a replay of the pane's own output. Running shells outlive upgrad
 from typing import NamedTuple
 
 PREFIX = b"\x1b]133;"
-_LONGEST = 32 * 1024
+_MAX_MARK_BYTES = 32 * 1024
 
 
 class Mark(NamedTuple):
@@ -55,12 +55,12 @@ class MarkScanner:
         base, marks, position = self.offset - len(data), [], 0
         while b"]" in data and (start := data.find(PREFIX, position)) >= 0:
             position = start + len(PREFIX)
-            limit = data.find(b"\x1b", position, start + _LONGEST)
-            end = data.find(b"\a", position, start + _LONGEST if limit < 0 else limit)
+            limit = data.find(b"\x1b", position, start + _MAX_MARK_BYTES)
+            end = data.find(b"\a", position, start + _MAX_MARK_BYTES if limit < 0 else limit)
             if end >= 0:
                 if mark := self._parse(data[position:end], base + start, base + end + 1):
                     marks.append(mark)
-            elif limit < 0 and len(data) - start < _LONGEST:
+            elif limit < 0 and len(data) - start < _MAX_MARK_BYTES:
                 self._held = data[start:]
                 return marks
         last = data.rfind(b"\x1b", -len(PREFIX))

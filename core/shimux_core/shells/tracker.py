@@ -121,7 +121,7 @@ class ShellTracker:
         self.state.announced_to = self._terminal.foreground_pid()
         self._save()
 
-    def abandon_guest(self) -> None:
+    def abandon_unhooked(self) -> None:
         """The shell without hooks is back at its prompt, but its command was cut short before it printed a `D`."""
         self._close(self.state.guest, self._terminal.offset, time.time(), None)
         self.state.guest = None
@@ -152,7 +152,7 @@ class ShellTracker:
     def _take(self, mark: Mark, now: float) -> None:
         state = self.state
         if "guest" in mark.fields:
-            self._take_guest(mark, now)
+            self._take_unhooked(mark, now)
         elif self._is_stray(mark):
             return
         elif mark.kind == "C":
@@ -186,7 +186,7 @@ class ShellTracker:
             return mark.serial is not None and mark.serial <= state.serial
         return state.phase == "unmarked" or (mark.serial is not None and mark.serial < state.serial)
 
-    def _take_guest(self, mark: Mark, now: float) -> None:
+    def _take_unhooked(self, mark: Mark, now: float) -> None:
         """The serial of these marks is the index of their command."""
         state = self.state
         if mark.kind == "C" and mark.serial == state.next_index:

@@ -5,7 +5,7 @@ _PIECE_BYTES = 300
 _SHOWN = 400
 
 
-def guest_line(script: str, shell: str, tag: str, cwd: str, status: int | None, stty: str | None) -> bytes:
+def unhooked_line(script: str, shell: str, tag: str, cwd: str, status: int | None, stty: str | None) -> bytes:
     """With `stty`, the terminal's echo is off: the line turns it on again, and shows the script in its own place.
 
     `status` is that of the script before, which printing its mark has taken out of `$?`.

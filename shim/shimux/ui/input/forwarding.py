@@ -10,7 +10,7 @@ from shimux.tmux_engine.pane_input import encode_for, receivers
 from shimux.tty.decoder import UNKNOWN
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, encode_key, encode_mouse
-from shimux_core.keys.encoding import PASTE_END, PASTE_START
+from shimux_core.keys.paste import PASTE_END, PASTE_START
 from shimux_core.model import Pane
 
 if TYPE_CHECKING:

@@ -17,8 +17,8 @@ from shimux.tty.decoder import UNKNOWN, Click, InputDecoder, Paste, Press, Text
 from shimux.ui.input.forwarding import InputBatch, send_mouse
 from shimux.ui.input.mouse import MouseTracker
 from shimux_core.keys import Key, key_name, parse_key
-from shimux_core.keys.encoding import PASTE_END, PASTE_START
 from shimux_core.keys.names import MOUSE_PLACES
+from shimux_core.keys.paste import PASTE_END, PASTE_START
 
 if TYPE_CHECKING:
     from shimux.state.bindings import Binding

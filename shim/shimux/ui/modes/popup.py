@@ -13,8 +13,8 @@ from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.pane_view import Tint
 from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.keys import Key, Mod, Mouse, encode_key, encode_mouse, key_name
-from shimux_core.keys.encoding import PASTE_END, PASTE_START
 from shimux_core.keys.mouse import LEFT, RIGHT
+from shimux_core.keys.paste import PASTE_END, PASTE_START
 from shimux_core.screen.protocol import Clipboard, Cursor, Event, Modes, Run, Style
 from shimux_core.screen.sgr import parse_runs
 
