@@ -18,9 +18,11 @@ def row(command, differences):
     letters = sorted(command.flags.replace(":", ""), key=lambda letter: (letter.lower(), letter.isupper()))
     valued = [letter for letter in letters if letter + ":" in command.flags]
     flags = [" ".join(f"-{each}" for each in letters if (each in valued) is takes) for takes in (False, True)]
-    arguments = f"{command.least} or more" if command.most is None else f"{command.least} to {command.most}"
+    arguments = (
+        f"{command.min_args} or more" if command.max_args is None else f"{command.min_args} to {command.max_args}"
+    )
     cells = [f"`{text}`" if text else "" for text in (command.name, command.alias, *flags)]
-    cells.append(str(command.least or "") if command.least == command.most else arguments)
+    cells.append(str(command.min_args or "") if command.min_args == command.max_args else arguments)
     cells.append("yes" if f"`{command.name}`" in differences or f"`{command.name} " in differences else "")
     return f"| {' | '.join(cells)} |\n"
 

@@ -9,6 +9,8 @@ from shimux_core.base.store import Store, Table
 
 @dataclass(frozen=True)
 class Binding:
+    """The commands bound to one key, with their note and repeat flag."""
+
     source: str
     repeat: bool = False
     note: str = ""
@@ -26,7 +28,7 @@ class Binding:
 
 
 class Bindings:
-    """Keys are given by the names that `key_name` gives them. A table exists while it has a binding."""
+    """The key tables. Keys are given by the names that `key_name` gives them. A table exists while it has a binding."""
 
     def __init__(self, store: Store) -> None:
         # By "key table": a key's name has no space. None is a default that was unbound.

@@ -14,6 +14,8 @@ from shimux_core.model.options import Options
 
 @dataclass(frozen=True)
 class Buffer:
+    """One paste buffer."""
+
     name: str
     data: bytes
     created: float
@@ -23,12 +25,14 @@ class Buffer:
 
 
 class BufferChange(NamedTuple):
+    """The event for a paste buffer that was set or deleted."""
+
     name: str
     deleted: bool
 
 
 class Buffers:
-    """Iterates newest first. Empty data makes no buffer."""
+    """The paste buffers. Iterates newest first. Empty data makes no buffer."""
 
     def __init__(self, store: Store, server_options: Options) -> None:
         self.changed: Broadcast[BufferChange] = Broadcast()

@@ -24,7 +24,7 @@ class CommandCaller:
         """tmux's own flags: a count for those like `-C`, the value for those like `-T`."""
         self.client: Client | None = None
         """The attached client that this caller is, or has become."""
-        self.newcomer: Client | None = None
+        self.unattached_client: Client | None = None
         """A control client that has yet to attach. Until it does, its commands run as a script's."""
         self.ended: Awaitable[int] | None = None
         self.status = 0

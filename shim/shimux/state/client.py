@@ -186,9 +186,9 @@ class Client(ABC):
             how = "detached and SIGHUP" if hang_up else "detached"
             self.end(DetachReason(f"{how} (from session {self.session.name})", 0, hang_up, command))
 
-    def end(self, ending: DetachReason) -> None:
+    def end(self, detach: DetachReason) -> None:
         if not self.ended.done():
-            self.ended.set_result(ending)
+            self.ended.set_result(detach)
         self.close()
 
     def close(self) -> None:

@@ -33,7 +33,7 @@ class Attachment:
 
 
 class Clients:
-    """Iterates over those that have a session, oldest first."""
+    """The attached clients. Iterates over those that have a session, oldest first."""
 
     def __init__(self, server: ServerState) -> None:
         self._server, self._world = server, server.world
@@ -46,7 +46,7 @@ class Clients:
         self._settling: asyncio.Handle | None = None
         self._is_listening = False
         self._world.option_changed.subscribe(self._on_option)
-        self._world.pane_events.subscribe(lambda sent: forwarded_events.relay(server, *sent))
+        self._world.pane_events.subscribe(lambda sent: forwarded_events.forward(server, *sent))
         server.connection_closed.subscribe(self._on_connection_closed)
         server.commands_ran.subscribe(self._after_commands)
         server.shutting_down.subscribe(lambda _: self._end_all())

@@ -27,7 +27,7 @@ def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
             client.show_message(f"{kind.capitalize()} in {where}")
 
 
-def relay(server: ServerState, pane: Pane, event: protocol.Event) -> None:
+def forward(server: ServerState, pane: Pane, event: protocol.Event) -> None:
     if isinstance(event, protocol.Clipboard):
         _set_clipboard(server, pane, event.data)
     elif isinstance(event, protocol.Passthrough):

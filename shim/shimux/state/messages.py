@@ -20,7 +20,7 @@ class LogEntry(NamedTuple):
 
 
 class Messages:
-    """Iterates newest first. It is not stored."""
+    """The server's message log. Iterates newest first. It is not stored."""
 
     def __init__(self, server_options: Options) -> None:
         self._options = server_options

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class MouseEvent:
+    """A mouse report, with the pane or status line range that it hit."""
+
     client: Client
     report: Mouse
     """As the terminal sent it, in cells of the terminal."""

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class PaneMode(ABC):
+    """Base class of the modes that cover a pane: copy, view, clock and the choosers."""
+
     name: ClassVar[str]
     """As `#{pane_mode}` gives it."""
 

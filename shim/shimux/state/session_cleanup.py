@@ -16,6 +16,8 @@ KEEP_ENDED_SECONDS = 24 * 3600
 
 
 class SessionCleanup:
+    """Kills native sessions and removes those that ended long ago."""
+
     def __init__(self, server: ServerState) -> None:
         self._server, self._world = server, server.world
         self._doomed = server.store.table("doomed", bool)

@@ -20,6 +20,8 @@ class Pan(NamedTuple):
 
 
 class Viewport(NamedTuple):
+    """The rectangle of a window that one client shows."""
+
     x: int
     y: int
     """The cell of the window that shows at the top left."""

@@ -20,6 +20,8 @@ _REMEMBER_SECONDS = 5.0
 
 @dataclass
 class WaitChannel:
+    """The stored state of one `wait-for` channel."""
+
     signalled: bool = False
     locked: bool = False
     waiters: list[int] = field(default_factory=list)
@@ -28,6 +30,8 @@ class WaitChannel:
 
 
 class WaitChannels:
+    """The `wait-for` channels, by name."""
+
     def __init__(self, store: Store, stopping: Callable[[], bool]) -> None:
         self._stopping = stopping
         self._channels: Table[WaitChannel] = store.table("tmux-channels", WaitChannel)
@@ -115,7 +119,7 @@ class WaitChannels:
         asyncio.get_running_loop().call_later(_REMEMBER_SECONDS, forget)
 
     def _open(self, name: str) -> WaitChannel:
-        """Without those who died while they were away."""
+        """Leaves out the waiters whose process ended while it was disconnected."""
         channel = self._channels.get(name) or WaitChannel()
         for pid in [pid for known, pid in self._absent if known == name and not _is_alive(pid)]:
             self._absent.remove((name, pid))

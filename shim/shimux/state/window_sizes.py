@@ -15,6 +15,8 @@ Size = tuple[int, int]
 
 
 class WindowSizes:
+    """Resizes windows to fit the clients that show them."""
+
     def __init__(self, world: World, clients: Sequence[Client]) -> None:
         self._world, self._clients = world, clients
         self._borrowed: set[Window] = set()
@@ -36,7 +38,7 @@ class WindowSizes:
         sessions = [client.session for client in self._clients if client.session and client.session.alive]
         links = [link for session in sessions for link in (session.links if hidden_too else [session.current])]
         for window in dict.fromkeys([*(link.window for link in links), *self._borrowed]):
-            if size := window.alive and self._wanted(window):
+            if size := window.alive and self._desired_size(window):
                 pane_layout.resize_window(self._world, window, *size)
                 lasts = any(client.policy.sizes_last for client in self._clients if client.session in window.sessions)
                 if policy_of(window).keeps_asked_size or not lasts:
@@ -49,7 +51,7 @@ class WindowSizes:
                     pane_layout.restore_size(self._world, window)
         self._world.settle()
 
-    def _wanted(self, window: Window) -> Size | None:
+    def _desired_size(self, window: Window) -> Size | None:
         if window.options.flag("aggressive-resize"):
             clients = [client for client in self._deciding() if _shows(client, window)]
         else:

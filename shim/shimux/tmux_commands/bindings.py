@@ -22,10 +22,10 @@ _NAMED_KEYS = (
 _MOUSE_EVENTS = "MouseDown MouseUp MouseDrag MouseDragEnd WheelUp WheelDown SecondClick DoubleClick TripleClick"
 
 
-def _canonical(name: str, complaint: str = "unknown key") -> str:
+def _canonical(name: str, error_text: str = "unknown key") -> str:
     key = parse_key(name)
     if key is None or key.code == "None":
-        raise TmuxError(f"{complaint}: {name}")
+        raise TmuxError(f"{error_text}: {name}")
     return key_name(key)
 
 

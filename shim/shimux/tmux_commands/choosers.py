@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from shimux.ui.modes import stack
 from shimux.ui.modes.choose.buffers import BufferChooser
-from shimux.ui.modes.choose.chooser import Chooser, Request
+from shimux.ui.modes.choose.chooser import Chooser, ChooserRequest
 from shimux.ui.modes.choose.clients import ClientChooser
 from shimux.ui.modes.choose.options import OptionChooser
 from shimux.ui.modes.choose.windows import WindowChooser
@@ -16,19 +16,19 @@ if TYPE_CHECKING:
     from shimux.tmux_engine.call import CommandCall
 
 
-def _request(call: CommandCall) -> Request:
-    return Request(
+def _request(call: CommandCall) -> ChooserRequest:
+    return ChooserRequest(
         call.target,
         template=call.statement.args[0] if call.args else None,
         format=call.get("F"),
         key_format=call.get("K"),
         filter=call.get("f"),
         sort=call.get("O"),
-        switches="".join(flag * call.count(flag) for flag in "GNrswyZ"),
+        flags="".join(flag * call.count(flag) for flag in "GNrswyZ"),
     )
 
 
-def _open(call: CommandCall, kind: type[Chooser], request: Request) -> None:
+def _open(call: CommandCall, kind: type[Chooser], request: ChooserRequest) -> None:
     if stack.bring_back(call.pane, kind) is None:
         kind(call.tmux, request).open()
 
@@ -60,10 +60,10 @@ def find_window(call: CommandCall) -> None:
         "N": f"#{{m{suffix}:{pattern},#{{window_name}}}}",
         "T": f"#{{m{suffix}:{pattern},#{{pane_title}}}}",
     }
-    *others, wanted = [test for flag, test in tests.items() if call.has(flag) or not any(map(call.has, tests))]
+    *others, condition = [test for flag, test in tests.items() if call.has(flag) or not any(map(call.has, tests))]
     for test in reversed(others):
-        wanted = f"#{{||:{test},{wanted}}}"
-    _open(call, WindowChooser, Request(call.target, filter=wanted, switches="Z" * call.has("Z")))
+        condition = f"#{{||:{test},{condition}}}"
+    _open(call, WindowChooser, ChooserRequest(call.target, filter=condition, flags="Z" * call.has("Z")))
 
 
 def clock_mode(call: CommandCall) -> None:

@@ -26,8 +26,8 @@ _MESSAGE_LINE = "#{t/p:message_time}: #{message_text}"
 
 
 def attach_session(call: CommandCall) -> Coroutine[Any, Any, None] | None:
-    stranger = None if call.client or call.caller.newcomer else call.connection
-    if stranger and call.server.recovered and call.server.clients.is_awaited(stranger.hello.pid):
+    unattached = None if call.client or call.caller.unattached_client else call.connection
+    if unattached and call.server.recovered and call.server.clients.is_awaited(unattached.hello.pid):
         return _come_back(call)
     if not call.world.visible_sessions():
         raise TmuxError("no sessions")
@@ -57,7 +57,7 @@ async def size_for_attach(call: CommandCall) -> tuple[int, int]:
     """The size for a session that the caller is about to attach to. Fails if it could not attach."""
     from shimux.tmux_commands.tmux_client import prepare_client
 
-    client = call.client or call.caller.newcomer or await prepare_client(call)
+    client = call.client or call.caller.unattached_client or await prepare_client(call)
     return client.size_for(None) or parse_size(call.world.session_options.text("default-size"))
 
 
@@ -69,7 +69,7 @@ async def attach_session_to(
 
     if not (call.client or call.connection):
         return
-    known = call.client or call.caller.newcomer
+    known = call.client or call.caller.unattached_client
     new = None if known else await prepare_client(call)
     client = known or new
     assert client is not None
@@ -195,11 +195,11 @@ def _clients(call: CommandCall) -> list[Client]:
 
 
 def list_clients(call: CommandCall) -> None:
-    template, wanted = call.get("F"), call.get("f")
+    template, condition = call.get("F"), call.get("f")
     for line, client in enumerate(_clients(call)):
         if client.session and (not call.has("t") or client.session is call.session):
             context = call.context(Target.of_session(client.session), client, {"line": line})
-            if wanted is None or is_true(context.expand(wanted)):
+            if condition is None or is_true(context.expand(condition)):
                 call.print(context.expand(_CLIENT_LINE if template is None else template))
 
 

@@ -77,12 +77,10 @@ def list_panes(call: CommandCall) -> None:
 
 
 def list_commands(call: CommandCall) -> None:
-    from shimux.tmux_lang.usage import USAGE
-
     listing = Listing(call, _COMMAND)
     for command in [find_command(call.args[0])] if call.args else COMMANDS:
         listing.variables["command_list_name"] = command.name
         listing.variables["command_list_alias"] = command.alias
-        listing.variables["command_list_usage"] = USAGE[command.name]
+        listing.variables["command_list_usage"] = command.usage
         listing.add()
     listing.print()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Outcome:
-    """Chosen commands start at once, so that they have their effect before the next key does."""
+    """Runs the commands chosen in a prompt, menu or chooser at once, before the next key is handled."""
 
     def __init__(self, call: CommandCall, client: Client, waits: bool) -> None:
         self._call, self._client, self._waits = call, client, waits

@@ -70,8 +70,8 @@ async def _run(call: CommandCall, delay: float, word: Word | None) -> None:
     shell = Shell(call.tmux, str(word), session, call.path(call.get("c") or "").removesuffix("/") or "/", call.has("E"))
     output = _Output(call)
     code = await shell.finish(output.take)
-    ending = f"returned {code}" if code > 0 else f"terminated by signal {-code}"
-    output.close(f"'{word}' {ending}" if code else None)
+    how = f"returned {code}" if code > 0 else f"terminated by signal {-code}"
+    output.close(f"'{word}' {how}" if code else None)
     if code and not call.has("b") and not call.client:
         call.caller.status = code if code > 0 else 128 - code
 
@@ -140,7 +140,7 @@ def _later_caller(call: CommandCall) -> CommandCaller:
 
 
 def _follow_with(call: CommandCall, word: Word, nested: bool = False) -> None:
-    """In the background, commands that start themselves again after a wait are a timer; without one they run away."""
+    """Background commands that restart themselves after a wait are a timer; without a wait they are a loop."""
     commands = call.commands(word)
     if not call.has("b"):
         call.insert(commands)

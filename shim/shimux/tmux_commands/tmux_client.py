@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class TmuxClient(TerminalClient):
+    """A terminal attached by `tmux attach-session` or `tmux new-session`."""
+
     async def serve(self, caller: CommandCaller) -> None:
         """Makes the caller this client. Its process ends when the client does."""
         try:
@@ -23,7 +25,7 @@ class TmuxClient(TerminalClient):
         except BaseException:
             self.close()
             raise
-        self.enquiry.ask()
+        self.queries.ask()
         caller.attach(self, self.server.spawn(self._finish()))
 
     def state_changed(self) -> None:
@@ -33,14 +35,14 @@ class TmuxClient(TerminalClient):
         self.connection.resume_with([*own_flags, *again])
 
     async def _finish(self) -> int:
-        ending = await self.run()
-        if ending.command:
-            self.connection.exec_on_exit(list(ending.command))
+        detach = await self.run()
+        if detach.command:
+            self.connection.exec_on_exit(list(detach.command))
         else:
-            self.connection.out(f"[{ending.reason}]\n".encode(errors="surrogateescape"))
-        if ending.hang_up:
+            self.connection.out(f"[{detach.reason}]\n".encode(errors="surrogateescape"))
+        if detach.hang_up:
             self.connection.hang_up_parent()
-        return ending.status
+        return detach.status
 
 
 async def prepare_client(call: CommandCall) -> TmuxClient:

@@ -29,7 +29,7 @@ class AutoRename:
 
     def __init__(self, tmux: Tmux) -> None:
         self._tmux, self._world = tmux, tmux.world
-        self._stirred: dict[Window, None] = {}
+        self._pending: dict[Window, None] = {}
         self._renamed_at = asyncio.get_running_loop().time()
         self._world.events.subscribe(self._notice)
         self._world.option_changed.subscribe(self._notice_option)
@@ -46,21 +46,21 @@ class AutoRename:
             asyncio.get_running_loop().call_soon(self._rename, windows)
 
     def _notice_output(self, pane: Pane) -> None:
-        if pane.window not in self._stirred and pane.window.active is pane:
+        if pane.window not in self._pending and pane.window.active is pane:
             self._rename_soon(pane.window)
 
     def _rename_soon(self, window: Window) -> None:
-        """Asking the system what runs in a pane is slow, so one timer serves all the windows that stirred."""
+        """Asking the system what runs in a pane is slow, so one timer serves all the pending windows."""
         if window.options.get("automatic-rename"):
-            if not self._stirred:
+            if not self._pending:
                 loop = asyncio.get_running_loop()
                 loop.call_at(
-                    max(loop.time() + _SETTLING_TIME, self._renamed_at + _RENAME_INTERVAL), self._rename_stirred
+                    max(loop.time() + _SETTLING_TIME, self._renamed_at + _RENAME_INTERVAL), self._rename_pending
                 )
-            self._stirred[window] = None
+            self._pending[window] = None
 
-    def _rename_stirred(self) -> None:
-        windows, self._stirred = list(self._stirred), {}
+    def _rename_pending(self) -> None:
+        windows, self._pending = list(self._pending), {}
         self._renamed_at = asyncio.get_running_loop().time()
         self._rename(windows)
 

@@ -81,7 +81,7 @@ class CommandCall:
 
     # Targets
 
-    def aim(self) -> None:
+    def resolve_targets(self) -> None:
         """Resolves what the command's declaration asks for."""
         command = self.command
         if command.client and not command.client.endswith("?"):
@@ -91,11 +91,11 @@ class CommandCall:
         if command.target:
             self.found = self._resolve(self.get("t"), command.target)
 
-    def _resolve(self, text: str | None, aim: TargetSpec) -> Target | None:
+    def _resolve(self, text: str | None, spec: TargetSpec) -> Target | None:
         try:
-            return targets.resolve(self.world, text, aim.kind, self.origin, default_marked=aim.marked and not text)
+            return targets.resolve(self.world, text, spec.kind, self.origin, default_marked=spec.marked and not text)
         except TargetError as error:
-            if not aim.optional:
+            if not spec.optional:
                 raise
             self.target_error = error.with_traceback(None)
             return error.partial

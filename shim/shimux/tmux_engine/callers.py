@@ -34,7 +34,7 @@ class ScriptCaller(CommandCaller):
 
 
 class HookCaller(CommandCaller):
-    """The hook of an event has no client of its own, and borrows the likeliest one."""
+    """The caller of an event's hook. It has no client, so it uses the best one for the target."""
 
     def __init__(self, client: Client | None) -> None:
         super().__init__()

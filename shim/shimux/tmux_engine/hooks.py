@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Hooks:
-    """Events' hooks run one after another, so one that waits holds up the later ones, as in tmux."""
+    """Runs the hooks. Events' hooks run one after another, so one that waits holds up the later ones, as in tmux."""
 
     def __init__(self, tmux: Tmux) -> None:
         self._tmux, self._world = tmux, tmux.world

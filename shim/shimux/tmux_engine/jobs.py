@@ -30,7 +30,10 @@ class _Job:
 
 
 class Jobs:
-    """A command runs again, at most once a second, when a format asks for it and it is not running."""
+    """The `#()` commands of formats, with their last output.
+
+    A command runs again, at most once a second, when a format asks for it and it is not running.
+    """
 
     def __init__(self, tmux: Tmux) -> None:
         self._tmux = tmux

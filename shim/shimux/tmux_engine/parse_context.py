@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class ServerParseContext:
+    """The parser's view of a running server."""
+
     def __init__(
         self,
         tmux: Tmux,

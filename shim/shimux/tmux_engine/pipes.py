@@ -31,7 +31,9 @@ _CHUNK = 1 << 16
 
 
 @dataclass
-class Progress:
+class PipeProgress:
+    """The stored state of one pipe, from which the next server resumes it."""
+
     offset: int | None
     """Of the next byte for the command; None if it gets no output."""
     types: bool
@@ -41,9 +43,11 @@ class Progress:
 
 
 class Pipes:
+    """The open `pipe-pane` connections, at most one for each pane."""
+
     def __init__(self, server: ServerState) -> None:
         self._server = server
-        self._progress: MutableMapping[str, Progress] = server.store.table("pipes", Progress)
+        self._progress: MutableMapping[str, PipeProgress] = server.store.table("pipes", PipeProgress)
         self._open: dict[Pane, _Pipe] = {}
         server.world.events.subscribe(self._notice)
 
@@ -68,7 +72,7 @@ class Pipes:
         except OSError as error:
             raise TmuxError(f"fork error: {error.strerror}") from None
         self._server.keeper.hold(f"pipe {pane.id}", ours.fileno())
-        self._connect(pane, ours, Progress(pane.terminal.offset if reads else None, types))
+        self._connect(pane, ours, PipeProgress(pane.terminal.offset if reads else None, types))
 
     def close(self, pane: Pane) -> bool:
         """The command still gets the output so far. False if there was no pipe."""
@@ -77,7 +81,7 @@ class Pipes:
             pipe.finish()
         return pipe is not None
 
-    def _connect(self, pane: Pane, channel: socket.socket, progress: Progress) -> None:
+    def _connect(self, pane: Pane, channel: socket.socket, progress: PipeProgress) -> None:
         def save() -> None:
             if self._open.get(pane) is pipe:
                 self._progress[str(pane.id)] = progress
@@ -107,7 +111,7 @@ class _Pipe:
         self,
         pane: Pane,
         channel: socket.socket,
-        progress: Progress,
+        progress: PipeProgress,
         save: Callable[[], None],
         broken: Callable[[], object],
     ) -> None:

@@ -74,6 +74,8 @@ class _Group:
 
 
 class Queue:
+    """Runs one caller's commands in order, resolving their targets and firing their hooks."""
+
     def __init__(self, tmux: Tmux, caller: CommandCaller, parent: Queue | None = None) -> None:
         self.tmux, self.caller = tmux, caller
         self.succeeded = True
@@ -170,8 +172,8 @@ class Queue:
             _log(call)
         call.token = self.caller.command_started(call.statement, call.state.in_hook)
         try:
-            call.aim()
-            if call.command.changes:
+            call.resolve_targets()
+            if call.command.mutates:
                 self.begin()
             if waiting := self.tmux.handler(call.command)(call):
                 return self._wait(waiting, call, group)

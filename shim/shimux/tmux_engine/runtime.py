@@ -171,7 +171,7 @@ class Tmux:
         return None
 
     async def finish_regardless(self, queue: Queue) -> None:
-        """Waits for the queue, which goes on even if the one who waits goes away."""
+        """Waits for the queue, which keeps running if the waiting task is cancelled."""
         if task := self.start_queue(queue):
             await asyncio.shield(task)
 

@@ -28,7 +28,7 @@ _MAX_CACHED = 16384
 
 
 class MalformedError(Exception):
-    """As in tmux, the expansion ends silently where a malformed `#{...}` begins."""
+    """A syntax error in a format. As in tmux, the expansion ends silently where a malformed `#{...}` begins."""
 
 
 def compile_format(template: str) -> Expander:

@@ -16,6 +16,8 @@ _ENDS = (":", ";")
 
 
 class Modifier(NamedTuple):
+    """One modifier of a `#{...}`, such as `s/a/b/`, with its arguments."""
+
     name: str
     arguments: tuple[str, ...] = ()
 

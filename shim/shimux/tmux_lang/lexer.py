@@ -14,7 +14,9 @@ from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 
 
-class Kind(Enum):
+class TokenKind(Enum):
+    """The kinds of token in the configuration language."""
+
     WORD = auto()
     ASSIGNMENT = auto()
     FORMAT = auto()
@@ -27,18 +29,22 @@ class Kind(Enum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    """One token of the configuration language, with its line number."""
+
+    kind: TokenKind
     text: str
     line: int
 
 
 class ParseError(TmuxError):
+    """A syntax error in a configuration file or a command string."""
+
     def __init__(self, problem: str, line: int) -> None:
         super().__init__(problem)
         self.line = line
 
 
-_PUNCTUATION = {";": Kind.SEMICOLON, "{": Kind.OPEN, "}": Kind.CLOSE, "\n": Kind.NEWLINE}
+_PUNCTUATION = {";": TokenKind.SEMICOLON, "{": TokenKind.OPEN, "}": TokenKind.CLOSE, "\n": TokenKind.NEWLINE}
 _DIRECTIVES = frozenset({"%if", "%elif", "%else", "%endif", "%hidden"})
 _ESCAPES = dict(zip("abefnrstv", "\a\b\x1b\f\n\r \t\v", strict=True))
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
@@ -65,6 +71,8 @@ def _join_continued_lines(source: str) -> tuple[str, Sequence[int]]:
 
 
 class Lexer:
+    """Reads the tokens of one text, on demand."""
+
     def __init__(self, source: str, variable: Callable[[str], str], home: Callable[[str], str | None]) -> None:
         self._text, self._joins = _join_continued_lines(source.replace("\r\n", "\n"))
         self._variable, self._home = variable, home
@@ -78,7 +86,7 @@ class Lexer:
         self._step()
         if bare := _BARE_WORD.match(text, self._at):
             self._at = bare.end()
-            return self._token(Kind.WORD, bare[1])
+            return self._token(TokenKind.WORD, bare[1])
         while self._at < len(text):
             char = text[self._at]
             if char in " \t":
@@ -94,15 +102,15 @@ class Lexer:
                 if self._at < len(text):
                     # As in tmux, a command that a comment follows counts as being on the next line.
                     self._at += 1
-                    return self._token(Kind.NEWLINE, "\n")
+                    return self._token(TokenKind.NEWLINE, "\n")
             elif char == "%":
                 return self._percent()
             else:
                 word = self._word()
                 name = _NAME.match(word)
                 assigns = name and word.startswith("=", name.end())
-                return self._token(Kind.ASSIGNMENT if assigns else Kind.WORD, word)
-        return self._token(Kind.END, "")
+                return self._token(TokenKind.ASSIGNMENT if assigns else TokenKind.WORD, word)
+        return self._token(TokenKind.END, "")
 
     def _step(self) -> None:
         self._steps += 1
@@ -114,7 +122,7 @@ class Lexer:
         self._counted_to = self._at
         return self._newlines + bisect_right(self._joins, self._at) + 1
 
-    def _token(self, kind: Kind, text: str) -> Token:
+    def _token(self, kind: TokenKind, text: str) -> Token:
         return Token(kind, text, self._line())
 
     def _error(self, problem: str = "syntax error") -> ParseError:
@@ -134,11 +142,11 @@ class Lexer:
     def _percent(self) -> Token:
         word = self._take(_UNTIL_SPACE)
         if not word.strip("%0123456789"):
-            return self._token(Kind.WORD, word)
+            return self._token(TokenKind.WORD, word)
         if word not in _DIRECTIVES:
             raise self._error()
         self._after_directive = True
-        return self._token(Kind.DIRECTIVE, word)
+        return self._token(TokenKind.DIRECTIVE, word)
 
     def _format(self) -> Token:
         text, start, depth = self._text, self._at, 0
@@ -148,7 +156,7 @@ class Lexer:
             depth += text.startswith("#{", self._at) - (char == "}")
             self._at += 2 if char == "#" else 1
             if not depth:
-                return self._token(Kind.FORMAT, text[start : self._at])
+                return self._token(TokenKind.FORMAT, text[start : self._at])
         raise self._error()
 
     def _word(self) -> str:

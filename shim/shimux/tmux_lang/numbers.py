@@ -15,10 +15,10 @@ def parse_integer(text: str) -> int | None:
     return -size if signed[0] == "-" else size
 
 
-def parse_in_range(text: str, least: int, most: int, complaint: str) -> int:
-    """`complaint` has `{}` where "invalid", "too small" or "too large" goes."""
+def parse_in_range(text: str, minimum: int, maximum: int, error_text: str) -> int:
+    """`error_text` has `{}` where "invalid", "too small" or "too large" goes."""
     number = parse_integer(text)
-    if number is not None and least <= number <= most:
+    if number is not None and minimum <= number <= maximum:
         return number
-    problem = "invalid" if number is None else "too small" if number < least else "too large"
-    raise TmuxError(complaint.replace("{}", problem, 1))
+    problem = "invalid" if number is None else "too small" if number < minimum else "too large"
+    raise TmuxError(error_text.replace("{}", problem, 1))

@@ -11,11 +11,11 @@ from typing import NamedTuple, Protocol
 
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
-from shimux.tmux_lang.lexer import Kind, Lexer, ParseError, Token
+from shimux.tmux_lang.lexer import Lexer, ParseError, Token, TokenKind
 from shimux.tmux_lang.syntax import Commands, Statement, Word, build_statements
 
 
-class Surroundings(Protocol):
+class ParseContext(Protocol):
     """What parsing reads and changes outside the text."""
 
     def variable(self, name: str) -> str: ...
@@ -56,7 +56,7 @@ class _Draft(NamedTuple):
 
 def parse(
     source: str,
-    surroundings: Surroundings,
+    context: ParseContext,
     *,
     file: str | None = None,
     line: int | None = None,
@@ -66,8 +66,8 @@ def parse(
     """Raises TmuxError, naming the line if `file` is given. `line` is where text that is part of a file begins."""
     offset = (line or 1) - 1
     try:
-        drafts = _Reader(source, surroundings).read()
-        commands = _Builder(surroundings, file, offset, echo).build(drafts)
+        drafts = _Reader(source, context).read()
+        commands = _Builder(context, file, offset, echo).build(drafts)
     except ParseError as error:
         raise TmuxError(f"{file}:{error.line + offset}: {error.message}" if file else error.message) from None
     return Commands([list(commands)]) if one_group else commands
@@ -79,34 +79,34 @@ def parse_stored(source: str) -> Commands:
     return parse(source, _Bare())
 
 
-_WORDS = (Kind.WORD, Kind.ASSIGNMENT)
+_WORDS = (TokenKind.WORD, TokenKind.ASSIGNMENT)
 _BRANCH_ENDS = ("%elif", "%else", "%endif")
 
 
 class _Reader:
-    def __init__(self, source: str, surroundings: Surroundings) -> None:
-        self._surroundings = surroundings
-        self._lexer = Lexer(source, surroundings.variable, surroundings.home)
+    def __init__(self, source: str, context: ParseContext) -> None:
+        self._context = context
+        self._lexer = Lexer(source, context.variable, context.home)
         self._token = self._lexer.next()
         self._taken = True
         self._depth = self._commands = 0
 
     def read(self) -> list[_Draft]:
         drafts = self._lines()
-        self._expect(Kind.END)
+        self._expect(TokenKind.END)
         return drafts
 
     def _advance(self) -> Token:
         token, self._token = self._token, self._lexer.next()
         return token
 
-    def _expect(self, *kinds: Kind) -> Token:
+    def _expect(self, *kinds: TokenKind) -> Token:
         if self._token.kind not in kinds:
             raise ParseError("syntax error", self._token.line)
         return self._advance()
 
     def _at_directive(self, *names: str) -> bool:
-        return self._token.kind is Kind.DIRECTIVE and self._token.text in names
+        return self._token.kind is TokenKind.DIRECTIVE and self._token.text in names
 
     def _nest(self, by: int) -> None:
         self._depth += by
@@ -115,19 +115,19 @@ class _Reader:
 
     def _lines(self) -> list[_Draft]:
         drafts: list[_Draft] = []
-        while self._token.kind not in (Kind.END, Kind.CLOSE) and not self._at_directive(*_BRANCH_ENDS):
+        while self._token.kind not in (TokenKind.END, TokenKind.CLOSE) and not self._at_directive(*_BRANCH_ENDS):
             if self._at_directive("%hidden"):
                 self._advance()
-                self._assign(self._expect(Kind.ASSIGNMENT), hidden=True)
-            elif self._token.kind is not Kind.NEWLINE:
+                self._assign(self._expect(TokenKind.ASSIGNMENT), hidden=True)
+            elif self._token.kind is not TokenKind.NEWLINE:
                 drafts += self._sequence()
-            if self._token.kind not in (Kind.END, Kind.CLOSE):
-                self._expect(Kind.NEWLINE)
+            if self._token.kind not in (TokenKind.END, TokenKind.CLOSE):
+                self._expect(TokenKind.NEWLINE)
         return drafts
 
     def _sequence(self) -> list[_Draft]:
         drafts = self._command()
-        while self._token.kind is Kind.SEMICOLON:
+        while self._token.kind is TokenKind.SEMICOLON:
             self._advance()
             if self._token.kind in _WORDS or self._at_directive("%if"):
                 drafts += self._command()
@@ -136,31 +136,31 @@ class _Reader:
     def _command(self) -> list[_Draft]:
         if self._at_directive("%if"):
             return self._conditional()
-        if (first := self._token).kind is Kind.ASSIGNMENT:
+        if (first := self._token).kind is TokenKind.ASSIGNMENT:
             self._advance()
             self._assign(first, hidden=False)
-            if self._token.kind is not Kind.WORD:
+            if self._token.kind is not TokenKind.WORD:
                 return []
         self._commands += 1
         if self._commands > limits.INSERTED_COMMANDS:
             raise ParseError(f"too many commands (limit {limits.INSERTED_COMMANDS})", self._token.line)
-        words: list[str | list[_Draft]] = [self._expect(Kind.WORD).text]
-        while self._token.kind in (*_WORDS, Kind.OPEN):
+        words: list[str | list[_Draft]] = [self._expect(TokenKind.WORD).text]
+        while self._token.kind in (*_WORDS, TokenKind.OPEN):
             token = self._advance()
-            words.append(self._block() if token.kind is Kind.OPEN else token.text)
+            words.append(self._block() if token.kind is TokenKind.OPEN else token.text)
         return [_Draft(words, self._token.line)]
 
     def _block(self) -> list[_Draft]:
         self._nest(1)
         drafts = self._lines()
-        self._expect(Kind.CLOSE)
+        self._expect(TokenKind.CLOSE)
         self._nest(-1)
         return drafts
 
     def _assign(self, token: Token, hidden: bool) -> None:
         if self._taken:
             name, _, value = token.text.partition("=")
-            self._surroundings.assign(name, value, hidden)
+            self._context.assign(name, value, hidden)
 
     def _conditional(self) -> list[_Draft]:
         self._nest(1)
@@ -171,12 +171,12 @@ class _Reader:
         while directive != "%endif":
             self._taken = undecided
             if directive != "%else":
-                template = self._expect(Kind.FORMAT, *_WORDS).text
-                self._taken = undecided and self._surroundings.condition(template)
+                template = self._expect(TokenKind.FORMAT, *_WORDS).text
+                self._taken = undecided and self._context.condition(template)
             if on_one_line is None:
-                on_one_line = self._token.kind is not Kind.NEWLINE
+                on_one_line = self._token.kind is not TokenKind.NEWLINE
             if not on_one_line:
-                self._expect(Kind.NEWLINE)
+                self._expect(TokenKind.NEWLINE)
             drafts = self._sequence() if on_one_line else self._lines()
             if self._taken:
                 chosen, undecided = drafts, False
@@ -190,9 +190,9 @@ class _Reader:
 
 class _Builder:
     def __init__(
-        self, surroundings: Surroundings, file: str | None, offset: int, echo: Callable[[str], None] | None
+        self, context: ParseContext, file: str | None, offset: int, echo: Callable[[str], None] | None
     ) -> None:
-        self._alias, self._file, self._offset, self._echo = surroundings.alias, file, offset, echo
+        self._alias, self._file, self._offset, self._echo = context.alias, file, offset, echo
         # As in tmux, a command that holds braces is reported at the line of the last command inside them.
         self._line = 0
         self._count = 0

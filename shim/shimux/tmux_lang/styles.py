@@ -14,7 +14,7 @@ from shimux_core.screen.widths import each_cell
 
 __all__ = [
     "Look",
-    "Token",
+    "StyleToken",
     "apply_style",
     "check_style",
     "color_hex",
@@ -49,7 +49,7 @@ _RANGE = r"left|right|(?:window|control)\|[0-9]+|pane\|%[0-9]+|session\|\$[0-9]+
 
 
 class Look(NamedTuple):
-    """All that a style can say."""
+    """A parsed tmux style: colors, attributes, alignment, list and range."""
 
     style: Style = PLAIN
     align: str = ""
@@ -137,7 +137,7 @@ def _apply_switch(name: str, look: Look, default: Style) -> Look | None:
     return look._replace(style=style, line_drawing=not unset if "acs" in names else look.line_drawing)
 
 
-class Token(NamedTuple):
+class StyleToken(NamedTuple):
     """A stretch of text, or one style."""
 
     source: str
@@ -146,7 +146,7 @@ class Token(NamedTuple):
     """What is between the brackets."""
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokens(text: str) -> Iterator[StyleToken]:
     """Control characters show as nothing. A style that is never closed ends the text."""
     position = 0
     while (mark := text.find("#", position)) >= 0:
@@ -155,18 +155,18 @@ def tokens(text: str) -> Iterator[Token]:
         if text.startswith("#[", mark):
             if (position := _style_end(text, mark + 2) + 1) == 0:
                 return
-            yield Token(text[mark:position], style=text[mark + 2 : position - 1])
+            yield StyleToken(text[mark:position], style=text[mark + 2 : position - 1])
         else:
             position = mark + (2 if text.startswith("##", mark) else 1)
-            yield Token(text[mark:position], "#")
+            yield StyleToken(text[mark:position], "#")
     if position < len(text):
         yield _plain(text[position:])
 
 
-def _plain(text: str) -> Token:
+def _plain(text: str) -> StyleToken:
     if not text.isprintable():
         text = re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff]", "", text)
-    return Token(text, text)
+    return StyleToken(text, text)
 
 
 def _style_end(text: str, start: int) -> int:

@@ -162,12 +162,12 @@ def _parse_arguments(
 ) -> Statement:
     args = list(words[_parse_flags(command, words, flags) :])
     for position, arg in enumerate(args):
-        if not isinstance(arg, str) and (command.blocks is None or position < command.blocks):
+        if not isinstance(arg, str) and (command.first_command_arg is None or position < command.first_command_arg):
             raise _misuse(command, f'argument {position + 1} must be "string"')
-    if len(args) < command.least:
-        raise _misuse(command, f"too few arguments (need at least {command.least})")
-    if command.most is not None and len(args) > command.most:
-        raise _misuse(command, f"too many arguments (need at most {command.most})")
+    if len(args) < command.min_args:
+        raise _misuse(command, f"too few arguments (need at least {command.min_args})")
+    if command.max_args is not None and len(args) > command.max_args:
+        raise _misuse(command, f"too many arguments (need at most {command.max_args})")
     return Statement(command, flags, args, file, line)
 
 
@@ -184,9 +184,7 @@ def _parse_flags(command: CommandSpec, words: Sequence[Word], flags: dict[str, l
         for offset in range(1, len(word)):
             flag = word[offset]
             if flag == "?":
-                from shimux.tmux_lang.usage import USAGE
-
-                raise TmuxError(f"usage: {command.name} {USAGE[command.name]}")
+                raise TmuxError(f"usage: {command.name} {command.usage}")
             if not (flag.isascii() and flag.isalnum()):
                 raise _misuse(command, f"invalid flag -{flag}")
             if flag not in command.flags:

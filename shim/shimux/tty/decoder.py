@@ -23,11 +23,15 @@ class Text(NamedTuple):
 
 
 class Press(NamedTuple):
+    """One key, with the bytes that the terminal sent for it."""
+
     key: Key
     data: bytes
 
 
 class Click(NamedTuple):
+    """One mouse report: a press, release, motion or wheel step."""
+
     mouse: Mouse
 
 
@@ -38,6 +42,8 @@ class Paste(NamedTuple):
 
 
 class Report(NamedTuple):
+    """A terminal's reply to a query, or an event that it reports."""
+
     kind: str
     """focus, theme, version, attributes, foreground, background or clipboard."""
     value: str
@@ -79,6 +85,8 @@ class _Unfinished(Exception):
 
 
 class InputDecoder:
+    """Incremental decoder of a terminal's input bytes."""
+
     def __init__(self) -> None:
         self.user_keys: Mapping[bytes, Key] = {}
         """Sequences that go before the usual ones."""

@@ -85,6 +85,8 @@ async def _read_terminfo(env: Mapping[str, str]) -> dict[str, str]:
 
 
 class Features:
+    """The capabilities of one client's terminal."""
+
     def __init__(self, terminfo: Mapping[str, str], env: Mapping[str, str], options: Options, extra: str = "") -> None:
         """`extra` names more features, separated by commas."""
         self.term = env.get("TERM", "")

@@ -16,8 +16,8 @@ _UNKNOWN = Row((Run("\0"),))
 
 
 @dataclass(frozen=True)
-class Progress:
-    """How far the terminal has got, which is all that a later server needs to carry on."""
+class InlineProgress:
+    """How much of the pane has been painted, stored so that the next server can resume."""
 
     top: int
     """The first row that may still change, counted as by `Screen.scrolled`."""
@@ -28,18 +28,22 @@ class Progress:
 
 
 class InlinePainter:
-    def __init__(self, pen: SgrWriter, screen: Screen, advice: str, progress: Progress | None = None) -> None:
+    """Paints a pane in the main screen, so that its history goes to the terminal's scrollback."""
+
+    def __init__(
+        self, sgr_writer: SgrWriter, screen: Screen, advice: str, progress: InlineProgress | None = None
+    ) -> None:
         """`advice` tells the person where to find rows that had to be left out."""
-        self._pen, self._advice = pen, advice
-        start = progress or Progress(screen.scrolled - screen.history_size, 0, screen.cols, screen.rows)
+        self._sgr_writer, self._advice = sgr_writer, advice
+        start = progress or InlineProgress(screen.scrolled - screen.history_size, 0, screen.cols, screen.rows)
         self._top, self._y, self._size = start.top, start.y, (start.cols, start.rows)
         self._shown: list[Row] | None = None if progress else []
         self._filled = False
         self._parts: list[str] = []
 
     @property
-    def progress(self) -> Progress:
-        return Progress(self._top, self._y, *self._size)
+    def progress(self) -> InlineProgress:
+        return InlineProgress(self._top, self._y, *self._size)
 
     def behind(self, screen: Screen) -> bool:
         return self._top < screen.scrolled
@@ -113,10 +117,12 @@ class InlinePainter:
             shown[y] = row
             if row.wrapped and y + 1 < len(rows):
                 # Letting the terminal wrap the line keeps it one line for selecting and rewrapping.
-                self._parts.append(f"\r{self._pen.write(fit(row.runs, cols, PLAIN))} ")
+                self._parts.append(f"\r{self._sgr_writer.write(fit(row.runs, cols, PLAIN))} ")
                 self._y, shown[y + 1] = y + 1, _UNKNOWN
             else:
-                self._parts.append("\r" + self._pen.write(row.runs) + ("\x1b[K" if width_of(row.runs) < cols else ""))
+                self._parts.append(
+                    "\r" + self._sgr_writer.write(row.runs) + ("\x1b[K" if width_of(row.runs) < cols else "")
+                )
         self._shown = shown
 
     def _move_to(self, y: int) -> None:

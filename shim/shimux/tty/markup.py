@@ -34,6 +34,8 @@ class Range(NamedTuple):
 
 
 class Drawn(NamedTuple):
+    """A drawn line, with its clickable ranges."""
+
     line: Line
     ranges: tuple[Range, ...]
 
@@ -49,13 +51,6 @@ def draw(text: str, width: int, base: Style = PLAIN, under: Line | None = None) 
     canvas = _Canvas(sorter, fit(under or (), width, base), width)
     canvas.place_all()
     return Drawn(canvas.line, tuple(canvas.ranges))
-
-
-def styled(text: str, base: Style = PLAIN) -> Line:
-    """The text in its styles, as wide as it is; alignment and the like are passed over."""
-    sorter = _Sorter(base)
-    sorter.take(text)
-    return tuple(sorter.in_order)
 
 
 def ansi_line(text: str, width: int) -> str:
@@ -76,7 +71,6 @@ class _Section:
 class _Sorter:
     def __init__(self, base: Style) -> None:
         self.sections: defaultdict[str, _Section] = defaultdict(_Section)
-        self.in_order: list[Run] = []
         self.fill = Look().fill
         self.list_align = ""
         self.focus_start: int | None = None
@@ -100,7 +94,6 @@ class _Sorter:
             section = self.sections[self._section]
             section.runs.append(run)
             section.width += columns(run.text)
-            self.in_order.append(run)
 
     def _change(self, look: Look) -> None:
         before, self._look = self._look, look

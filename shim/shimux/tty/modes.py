@@ -7,8 +7,8 @@ _ALWAYS_UNDONE = f"\x18\x1b[?2026l\x1b[0m{_MOUSE_OFF}\x1b[?2004l\x1b[?1004l\x1b[
 """Harmless if they were never set, and right even if the last frame arrived only in part."""
 
 
-class Switches(NamedTuple):
-    """The defaults are a terminal's own."""
+class TerminalModes(NamedTuple):
+    """The modes set on a client's terminal. The defaults are a terminal's own."""
 
     alternate_screen: bool = False
     drawn_over: bool = False
@@ -29,7 +29,7 @@ class Switches(NamedTuple):
     """A file:// URL."""
 
 
-def transition(old: Switches, new: Switches) -> str:
+def transition(old: TerminalModes, new: TerminalModes) -> str:
     if old == new:
         return ""
     parts = []
@@ -51,8 +51,8 @@ def transition(old: Switches, new: Switches) -> str:
     if old.application_keypad != new.application_keypad:
         parts.append("\x1b=" if new.application_keypad else "\x1b>")
     if old.mouse_tracking != new.mouse_tracking:
-        wanted = [1006, *(mode for mode in (1000, 1002, 1003) if mode <= new.mouse_tracking)]
-        parts += [_MOUSE_OFF, *(f"\x1b[?{mode}h" for mode in wanted if new.mouse_tracking)]
+        enabled = [1006, *(mode for mode in (1000, 1002, 1003) if mode <= new.mouse_tracking)]
+        parts += [_MOUSE_OFF, *(f"\x1b[?{mode}h" for mode in enabled if new.mouse_tracking)]
     if old.extended_keys != new.extended_keys:
         parts.append("\x1b[>4;2m" if new.extended_keys else "\x1b[>4m")
     if old.cursor_style != new.cursor_style:
@@ -68,10 +68,13 @@ def transition(old: Switches, new: Switches) -> str:
     return "".join(parts)
 
 
-def undo(switches: Switches) -> str:
+def undo(modes: TerminalModes) -> str:
     """Gives the terminal back as it was found."""
-    rest = switches._replace(
+    rest = modes._replace(
         application_cursor=False, application_keypad=False, bracketed_paste=False, focus_events=False, mouse_tracking=0
     )
-    screen = "\x1b[r\x1b[H\x1b[2J" if switches.drawn_over else "\x1b[r" if switches.alternate_screen else ""
-    return _ALWAYS_UNDONE + screen + transition(rest, Switches())
+    screen = "\x1b[r\x1b[H\x1b[2J" if modes.drawn_over else "\x1b[r" if modes.alternate_screen else ""
+    return _ALWAYS_UNDONE + screen + transition(rest, TerminalModes())
+
+
+Switches = TerminalModes

@@ -12,8 +12,10 @@ _ROWS_WORTH_SCROLLING = 3
 
 
 class Painter:
-    def __init__(self, pen: SgrWriter) -> None:
-        self._pen = pen
+    """Remembers the last frame, and writes only what differs in the next."""
+
+    def __init__(self, sgr_writer: SgrWriter) -> None:
+        self._sgr_writer = sgr_writer
         self._shown: list[Line] = []
         self._cols = 0
 
@@ -71,7 +73,7 @@ class Painter:
         if spaces:
             # As a run, the erasing too starts in the right column after a character of disputed width.
             runs.append(Run(f"\x1b[{spaces}X" if same_at_end else "\x1b[K"))
-        return f"\x1b[{y + 1};{x + 1}H{self._pen.write(runs, x)}"
+        return f"\x1b[{y + 1};{x + 1}H{self._sgr_writer.write(runs, x)}"
 
 
 def _shared_ascii(old: str, new: str) -> int:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from shimux.tty.decoder import Input, Press, Text
 from shimux.tty.lines import fit, mask_controls
-from shimux.tty.modes import Switches, transition, undo
+from shimux.tty.modes import TerminalModes, transition, undo
 from shimux.tty.terminal_input import TerminalInput
 from shimux_core.keys import key_name
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from shimux_core.model.options import Options
     from shimux_core.server import Connection
 
-_SWITCHES = Switches(alternate_screen=True)
+_MODES = TerminalModes(alternate_screen=True)
 _HINT = "Up and Down choose, typing narrows, Enter attaches, Escape leaves"
 _STEPS = {"Up": -1, "C-p": -1, "BTab": -1, "Down": 1, "C-n": 1, "Tab": 1, "PPage": -10, "NPage": 10}
 
@@ -27,7 +27,7 @@ async def pick(connection: Connection, server_options: Options, heading: str, en
     """The position of the chosen entry; None if the person chose none."""
     picker = _Picker(connection, heading, entries)
     reader = TerminalInput(server_options, picker.take)
-    await connection.open_terminal(reader.feed, lambda *_: picker.draw(), undo(_SWITCHES).encode(), picker.open)
+    await connection.open_terminal(reader.feed, lambda *_: picker.draw(), undo(_MODES).encode(), picker.open)
     picker.open()
     try:
         chosen = await picker.chosen
@@ -48,7 +48,7 @@ class _Picker:
         return [index for index, entry in enumerate(self._entries) if self._filter.casefold() in entry.casefold()]
 
     def open(self) -> None:
-        self._connection.out(transition(Switches(), _SWITCHES).encode())
+        self._connection.out(transition(TerminalModes(), _MODES).encode())
         self.draw()
 
     def take(self, inputs: list[Input]) -> None:

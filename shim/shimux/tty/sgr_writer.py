@@ -41,6 +41,8 @@ def _sequence(style: Style, colors: int, underline_styles: bool) -> str:
 
 
 class SgrWriter:
+    """Turns styled runs into text with the SGR sequences that one terminal supports."""
+
     def __init__(self, features: Features) -> None:
         self._features = features
 

@@ -11,6 +11,8 @@ _CUT_SEQUENCE_SECONDS = 0.5
 
 
 class TerminalInput:
+    """Decodes a terminal's input, and flushes an incomplete sequence after a timeout."""
+
     def __init__(self, server_options: Options, take: Callable[[list[Input]], None]) -> None:
         self._options, self._take = server_options, take
         self._decoder = InputDecoder()

@@ -10,8 +10,8 @@ from shimux_core.keys import Key
 DOUBLE_PRESS_SECONDS = 0.4
 
 
-class QuickKeys:
-    """A first press is held back: once a program had Ctrl-C, there would be nothing left to detach from."""
+class DoublePress:
+    """Detects a key pressed twice quickly. The first press is held back, since Ctrl-C would end the program."""
 
     def __init__(self, actions: Mapping[Key, Callable[[], object]], pass_on: Callable[[list[Typed]], None]) -> None:
         self._actions, self._pass_on = actions, pass_on

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Literal
 from shimux.state.client import DetachReason
 from shimux.state.policy import NATIVE_CLIENT, RUN_MARK, policy_of
 from shimux.tty.features import Features, terminfo_entry
-from shimux.tty.inline import InlinePainter, Progress
-from shimux.tty.modes import Switches
-from shimux.ui.double_press import QuickKeys
+from shimux.tty.inline import InlinePainter, InlineProgress
+from shimux.tty.modes import TerminalModes
+from shimux.ui.double_press import DoublePress
 from shimux.ui.draw import status
-from shimux.ui.draw.desired_modes import native_switches
+from shimux.ui.draw.desired_modes import native_modes
 from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS, FrameHold
 from shimux.ui.input.keyboard import Typed
 from shimux.ui.terminal_client import TerminalClient
@@ -77,20 +77,20 @@ class NativeClient(TerminalClient):
         self._own_session, self._own_pane = session, session.active_pane
         self._wants_inline = inline
         self._inline: InlinePainter | None = None
-        self._progress = tmux.server.store.table("inline-clients", Progress)
+        self._progress = tmux.server.store.table("inline-clients", InlineProgress)
         self._hold = FrameHold()
         self._in_full_screen = False
         actions = {Key("c", Mod.CTRL): self.detach, Key("x", Mod.CTRL): self._kill}
-        self._quick_keys = QuickKeys(actions, self.keyboard.take)
+        self._double_press = DoublePress(actions, self.keyboard.take)
         self._unsubscribe = self.world.events.subscribe(self._on_event)
 
     def begin(self, stay_if_ended: bool) -> None:
         if self._wants_inline:
             advice = f"see `shimux read {shlex.quote(self._own_session.name)} --all`"
             earlier = self._progress.get(str(self.pid)) if self.server.recovered else None
-            self._inline = InlinePainter(self._pen, self._own_pane.terminal.screen, advice, earlier)
+            self._inline = InlinePainter(self._sgr_writer, self._own_pane.terminal.screen, advice, earlier)
         else:
-            self.enquiry.ask()
+            self.queries.ask()
         if self.ended.done():
             self._leave_output()
         elif self._is_over() and stay_if_ended:
@@ -118,7 +118,7 @@ class NativeClient(TerminalClient):
     def _kill(self) -> None:
         self.server.spawn(self.server.cleanup.kill([self._own_session]))
 
-    def end(self, ending: DetachReason) -> None:
+    def end(self, detach: DetachReason) -> None:
         if not self.ended.done():
             pane = self._own_pane
             killed = (
@@ -126,23 +126,23 @@ class NativeClient(TerminalClient):
                 if policy_of(self._own_session).keeps_ended_panes
                 else not pane.terminal.exit
             )
-            if not ending.reason.startswith("detached"):
-                self.outcome = "killed" if killed or ending.status else "ended"
+            if not detach.reason.startswith("detached"):
+                self.outcome = "killed" if killed or detach.status else "ended"
             self._leave_output()
-        super().end(ending)
+        super().end(detach)
 
     def _leave_output(self) -> None:
         """Before the pane gets its old size back, which would rewrap it."""
         screen = self._own_pane.terminal.screen
         if self._inline and not self.suspended:
-            self._switch_to(Switches())
+            self._set_modes(TerminalModes())
             if not screen.modes.alternate_screen:
                 self._write(self._inline.finish(screen, fresh_line=self.outcome != "ended"))
             self._inline = None
 
     def close(self) -> None:
         self._unsubscribe()
-        self._quick_keys.drop()
+        self._double_press.drop()
         if not self.server.stopping:
             self._progress.pop(str(self.pid), None)
         super().close()
@@ -155,15 +155,15 @@ class NativeClient(TerminalClient):
             return
         for each in typed:
             if self.session:
-                self._quick_keys.take(each, self._is_plain(self.active_pane) and self.key_table == "root")
+                self._double_press.take(each, self._is_plain(self.active_pane) and self.key_table == "root")
 
     def _is_plain(self, pane: Pane) -> bool:
         return not (pane.modes or self.overlay or self.prompt or pane.terminal.screen.modes.alternate_screen)
 
     # Output
 
-    def _wanted(self) -> Switches:
-        return native_switches(self, self._in_full_screen)
+    def _desired_modes(self) -> TerminalModes:
+        return native_modes(self, self._in_full_screen)
 
     def _continued(self) -> None:
         if self._inline:
@@ -188,7 +188,7 @@ class NativeClient(TerminalClient):
 
     def _paint_inline(self, inline: InlinePainter, pane: Pane) -> None:
         screen = pane.terminal.screen
-        self._switch_to(self._wanted())
+        self._set_modes(self._desired_modes())
         changes = inline.paint(screen, status.draw_message(self, self.message.text) if self.message else None)
         if self._progress.get(str(self.pid)) != inline.progress:
             self._progress[str(self.pid)] = inline.progress

@@ -25,6 +25,8 @@ _CLIPBOARD_SECONDS = 5.0
 
 
 class TerminalQueries:
+    """Sends queries to one client's terminal and handles the replies."""
+
     def __init__(self, client: TerminalClient) -> None:
         self._client = client
         self._colors: dict[str, Rgb] = {}

@@ -13,12 +13,12 @@ from shimux.tty.decoder import UNKNOWN, Input, Press, Report
 from shimux.tty.features import Features
 from shimux.tty.frame_rate import FrameRate
 from shimux.tty.lines import mask_controls
-from shimux.tty.modes import Switches, transition, undo
+from shimux.tty.modes import TerminalModes, transition, undo
 from shimux.tty.painter import Painter
 from shimux.tty.sgr_writer import SgrWriter
 from shimux.tty.terminal_input import TerminalInput
 from shimux.ui.client import KeyboardClient
-from shimux.ui.draw.desired_modes import wanted_switches
+from shimux.ui.draw.desired_modes import desired_modes
 from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS
 from shimux.ui.draw.scene import Scene
 from shimux.ui.input.keyboard import Typed
@@ -44,22 +44,22 @@ class TerminalClient(KeyboardClient):
         """The connection's terminal must have been described."""
         super().__init__(tmux, connection)
         self.features = features
-        self._pen = SgrWriter(features)
-        self._scene, self._painter = Scene(self), Painter(self._pen)
-        self._pacer = FrameRate(connection, self._paint)
+        self._sgr_writer = SgrWriter(features)
+        self._scene, self._painter = Scene(self), Painter(self._sgr_writer)
+        self._frame_rate = FrameRate(connection, self._paint)
         self._input = TerminalInput(self.world.server_options, self._take)
-        self._switches = Switches()
+        self._terminal_modes = TerminalModes()
         self._cursor = ""
         self._title: str | None = None
         self._title_is_stale = True
-        self.enquiry = TerminalQueries(self)
+        self.queries = TerminalQueries(self)
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._is_open = False
         self._measure()
 
     async def open(self) -> None:
         """Takes over the terminal. A client can have a session before this, and is then not painted yet."""
-        restore = undo(self._switches).encode()
+        restore = undo(self._terminal_modes).encode()
         await self.connection.open_terminal(self._input.feed, self._resized, restore, self._continued)
         self._is_open = True
         self._resized(self.cols, self.rows)
@@ -67,15 +67,15 @@ class TerminalClient(KeyboardClient):
     async def run(self) -> DetachReason:
         """Until it is detached or its session ends; then gives the terminal back."""
         try:
-            ending = await self.ended
+            detach = await self.ended
         finally:
             self.close()
-        await self.enquiry.answered()
+        await self.queries.answered()
         self.connection.close_terminal()
-        return ending
+        return detach
 
     def close(self) -> None:
-        self._pacer.stop()
+        self._frame_rate.stop()
         self._input.stop()
         for timer in self._timers.values():
             timer.cancel()
@@ -88,10 +88,10 @@ class TerminalClient(KeyboardClient):
         for found in inputs:
             if not isinstance(found, Report):
                 typed.append(found)
-            elif not self.enquiry.take(found):
+            elif not self.queries.take(found):
                 typed.append(Press(UNKNOWN, found.data))
         if typed and self.session:
-            self._pacer.expect_echo()
+            self._frame_rate.expect_echo()
             self._take_typed(typed)
 
     def _take_typed(self, typed: list[Typed]) -> None:
@@ -132,7 +132,7 @@ class TerminalClient(KeyboardClient):
             await self.connection.run_in_terminal(command)
 
     def _continued(self) -> None:
-        self.suspended, self._switches = False, Switches()
+        self.suspended, self._terminal_modes = False, TerminalModes()
         if self.session:
             self.server.clients.note_activity(self)
             self.server.clients.resize_windows()
@@ -143,10 +143,10 @@ class TerminalClient(KeyboardClient):
     def redraw(self) -> None:
         self._scene.invalidate()
         self._title_is_stale = True
-        self._pacer.request()
+        self._frame_rate.request()
 
     def redraw_panes(self) -> None:
-        self._pacer.request()
+        self._frame_rate.request()
 
     def repaint(self) -> None:
         self._painter.forget()
@@ -161,7 +161,7 @@ class TerminalClient(KeyboardClient):
             self.pass_through(b"\x1b]52;c;%b\a" % base64.b64encode(data))
 
     def request_clipboard(self) -> None:
-        self.enquiry.ask_for_clipboard()
+        self.queries.ask_for_clipboard()
 
     def notify_desktop(self, title: str, body: str) -> None:
         text = mask_controls(f"{title}: {body}" if title else body)
@@ -187,7 +187,7 @@ class TerminalClient(KeyboardClient):
 
     def _paint_frame(self) -> None:
         frame = self._scene.compose()
-        self._switch_to(self._wanted())
+        self._set_modes(self._desired_modes())
         cursor = f"\x1b[{frame.cursor.y + 1};{frame.cursor.x + 1}H"
         self._show(self._painter.paint(frame.lines, self.cols), cursor, frame.cursor.visible)
         if frame.incomplete:
@@ -203,18 +203,18 @@ class TerminalClient(KeyboardClient):
             self._write(cursor)
         self._cursor = cursor
 
-    def _wanted(self) -> Switches:
+    def _desired_modes(self) -> TerminalModes:
         if self._title_is_stale:
             template = self.options.text("set-titles-string") if self.options.flag("set-titles") else None
             self._title = template and self.expand(template, self.target, time=True)
             self._title_is_stale = False
-        return wanted_switches(self, self._title)
+        return desired_modes(self, self._title)
 
-    def _switch_to(self, wanted: Switches) -> None:
-        if wanted != self._switches:
-            self.connection.set_restore(undo(wanted).encode())
-            self._write(transition(self._switches, wanted))
-            self._switches = wanted
+    def _set_modes(self, desired: TerminalModes) -> None:
+        if desired != self._terminal_modes:
+            self.connection.set_restore(undo(desired).encode())
+            self._write(transition(self._terminal_modes, desired))
+            self._terminal_modes = desired
 
     # Timers
 

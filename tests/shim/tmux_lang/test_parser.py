@@ -52,8 +52,10 @@ def statements(draw, blocks=True):
     flags = {}
     for letter in letters:
         flags.setdefault(letter, []).append(draw(words) if letter + ":" in command.flags else "")
-    args = draw(st.lists(words, min_size=command.least, max_size=3 if command.most is None else command.most))
-    if blocks and command.blocks is not None and len(args) > command.blocks:
+    args = draw(
+        st.lists(words, min_size=command.min_args, max_size=3 if command.max_args is None else command.max_args)
+    )
+    if blocks and command.first_command_arg is not None and len(args) > command.first_command_arg:
         args[-1] = Commands([[draw(statements(blocks=False))] for _ in range(draw(st.integers(0, 2)))])
     return Statement(command, flags, args)
 

@@ -9,7 +9,7 @@ from shimux.tty import markup
 from shimux.tty.features import Features
 from shimux.tty.inline import InlinePainter
 from shimux.tty.lines import cut, fit, splice
-from shimux.tty.modes import Switches, transition, undo
+from shimux.tty.modes import TerminalModes, transition, undo
 from shimux.tty.painter import Painter
 from shimux.tty.sgr_writer import SgrWriter, reduce_color
 from shimux_core.model.options import Options
@@ -162,7 +162,7 @@ def test_inline_output_says_how_much_it_left_out():
 @given(
     st.lists(
         st.builds(
-            Switches,
+            TerminalModes,
             *[st.booleans()] * 7,
             st.sampled_from([0, 1000, 1002, 1003]),
             st.booleans(),
@@ -174,7 +174,7 @@ def test_inline_output_says_how_much_it_left_out():
     )
 )
 def test_any_modes_are_undone(states):
-    screen, before = make_screen(10, 5, 0), Switches()
+    screen, before = make_screen(10, 5, 0), TerminalModes()
     for state in states:
         screen.feed(transition(before, state).encode())
         assert (screen.modes.mouse_tracking, screen.modes.alternate_screen) == (state.mouse_tracking, state[0])

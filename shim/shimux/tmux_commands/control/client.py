@@ -37,11 +37,11 @@ class ControlClient(KeyboardClient):
     def __init__(self, tmux: Tmux, connection: Connection, flags: Mapping[str, int | str]) -> None:
         super().__init__(tmux, connection)
         server = tmux.server
-        self.outbox = OutputQueue(server, self, lambda: self.end(TOO_FAR_BEHIND))
+        self.output_queue = OutputQueue(server, self, lambda: self.end(TOO_FAR_BEHIND))
         numbers = itertools.count(1)
-        self.replies = ControlCaller(connection, flags, numbers, self.outbox.send)
+        self.replies = ControlCaller(connection, flags, numbers, self.output_queue.send)
         """Whom its own commands run for."""
-        self.replies.newcomer = self
+        self.replies.unattached_client = self
         self.caller = ControlCaller(connection, flags, numbers, self._say_lines)
         self.caller.client = self
         self._subscriptions = Subscriptions(self, self.say)
@@ -74,7 +74,7 @@ class ControlClient(KeyboardClient):
     def state_changed(self) -> None:
         self.replies.client = self
         if "no-output" in self.flags:
-            self.outbox.forget()
+            self.output_queue.forget()
 
     def stop_listening(self) -> None:
         self.flush_notifications()
@@ -97,7 +97,7 @@ class ControlClient(KeyboardClient):
         unsaid, self._unsaid = self._unsaid, []
         lines = [what if isinstance(what, str) else notification(what, self, self.session) for what in unsaid]
         if text := "".join(line + "\n" for line in lines if line):
-            self.outbox.send(text.encode(errors="surrogateescape"))
+            self.output_queue.send(text.encode(errors="surrogateescape"))
 
     def _on_event(self, event: Event) -> None:
         if event.name == EventName.PANE_CREATED and event.pane:
@@ -105,7 +105,7 @@ class ControlClient(KeyboardClient):
         elif event.name == EventName.PANE_CLOSED and event.pane in self._watched:
             self._watched.pop(event.pane)()
             self._switched_off.pop(event.pane, None)
-            self.outbox.rescue(event.pane)
+            self.output_queue.rescue(event.pane)
         else:
             self.say(event)
 
@@ -121,7 +121,7 @@ class ControlClient(KeyboardClient):
         unwanted = output.injected or "no-output" in self.flags or pane in self._switched_off
         if not unwanted and self.session in pane.window.sessions:
             self.flush_notifications()
-            self.outbox.send_output(pane, output.offset, output.offset + len(output.data))
+            self.output_queue.send_output(pane, output.offset, output.offset + len(output.data))
 
     # refresh-client
 
@@ -145,20 +145,20 @@ class ControlClient(KeyboardClient):
         return (self.world.panes.get(int(match[1])), match[2]) if match else (None, "")
 
     def _set_flow(self, pane: Pane, state: str) -> None:
-        outbox, terminal = self.outbox, pane.terminal
+        output_queue, terminal = self.output_queue, pane.terminal
         if state == "off":
             self._switched_off.setdefault(pane, terminal.offset)
         elif state == "on" and pane in self._switched_off:
             start = max(self._switched_off.pop(pane), terminal.journal.start)
             # tmux does not read a pane that all clients have switched off, so its only client misses nothing.
             if sum(session.attached for session in pane.window.sessions) == 1:
-                asyncio.get_running_loop().call_soon(outbox.send_output, pane, start, terminal.offset)
-        elif state == "pause" and pane not in outbox.paused:
-            outbox.paused.add(pane)
-            outbox.forget(pane)
+                asyncio.get_running_loop().call_soon(output_queue.send_output, pane, start, terminal.offset)
+        elif state == "pause" and pane not in output_queue.paused:
+            output_queue.paused.add(pane)
+            output_queue.forget(pane)
             self.replies.print(f"%pause %{pane.id}")
-        elif state == "continue" and pane in outbox.paused:
-            outbox.paused.remove(pane)
+        elif state == "continue" and pane in output_queue.paused:
+            output_queue.paused.remove(pane)
             self.replies.print(f"%continue %{pane.id}")
 
     def _set_size(self, text: str) -> None:

@@ -42,6 +42,8 @@ class _Range:
 
 
 class OutputQueue:
+    """The replies, notifications and pane output that wait to be written to one control client."""
+
     def __init__(self, server: ServerState, client: Client, too_far_behind: Callable[[], None]) -> None:
         self._server, self._client, self._connection = server, client, client.connection
         self._too_far_behind = too_far_behind

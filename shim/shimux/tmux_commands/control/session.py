@@ -72,22 +72,22 @@ async def serve(tmux: Tmux, connection: Connection, flags: Mapping[str, int | st
         talking.cancel()
         client.close()
         client.stop_listening()
-    ending = client.ended.result()
-    reason = "" if ending.reason.startswith(_UNSPOKEN_REASONS) else " " + ending.reason
-    if ending is not TOO_FAR_BEHIND and not tmux.server.stopping:
-        await client.outbox.flush()
-    client.outbox.discard()
+    detach = client.ended.result()
+    reason = "" if detach.reason.startswith(_UNSPOKEN_REASONS) else " " + detach.reason
+    if detach is not TOO_FAR_BEHIND and not tmux.server.stopping:
+        await client.output_queue.flush()
+    client.output_queue.discard()
     connection.out(f"%exit{reason}\n".encode())
     while "wait-exit" in client.flags and not tmux.server.stopping and await lines.line():
         pass
     connection.out(leave)
-    if ending.hang_up:
+    if detach.hang_up:
         connection.hang_up_parent()
-    if ending.command:
-        connection.exec_on_exit(list(ending.command))
-    if ending.reason.startswith("detached"):
+    if detach.command:
+        connection.exec_on_exit(list(detach.command))
+    if detach.reason.startswith("detached"):
         return 0
-    return max(ending.status if reason else 0, client.replies.status)
+    return max(detach.status if reason else 0, client.replies.status)
 
 
 async def _talk(client: ControlClient, words: Sequence[str], lines: _Input) -> DetachReason:
@@ -109,8 +109,8 @@ async def _talk(client: ControlClient, words: Sequence[str], lines: _Input) -> D
         except TmuxError as error:
             caller.refuse(error.message)
         count += 1
-        if client.outbox.backlog > _UNREAD_REPLY_BYTES:
-            await client.outbox.flush()
+        if client.output_queue.backlog > _UNREAD_REPLY_BYTES:
+            await client.output_queue.flush()
         elif count % _LINES_PER_TURN == 0:
             await asyncio.sleep(0)
     return DetachReason("too much input", 1) if lines.overflowed else DetachReason("exited")

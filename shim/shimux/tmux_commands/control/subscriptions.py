@@ -37,6 +37,8 @@ class _Subscription:
 
 
 class Subscriptions:
+    """One control client's watched formats, each reported when its value changes."""
+
     def __init__(self, client: Client, notify: Callable[[str], None]) -> None:
         self._client, self._notify = client, notify
         self._by_name: dict[str, _Subscription] = {}

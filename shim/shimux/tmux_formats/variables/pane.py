@@ -73,11 +73,11 @@ def _of_exit(value_of: Callable[[Exit], Value]) -> Callable[[Pane], Value]:
     return lambda pane: value_of(pane.terminal.exit) if pane.dead and pane.terminal.exit else None
 
 
-def _signal_name(ending: Exit) -> Value:
+def _signal_name(exited: Exit) -> Value:
     """tmux prints a name only where the C library has a table of them, which the BSDs' have."""
-    if ending.signal and sys.platform == "darwin":
-        return signal.Signals(ending.signal).name.removeprefix("SIG").lower()
-    return ending.signal
+    if exited.signal and sys.platform == "darwin":
+        return signal.Signals(exited.signal).name.removeprefix("SIG").lower()
+    return exited.signal
 
 
 def _border_row(pane: Pane, place: str) -> bool:
@@ -136,8 +136,8 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_current_path": _current_path,
     "pane_dead": lambda pane: pane.dead or pane.empty,
     "pane_dead_signal": _of_exit(_signal_name),
-    "pane_dead_status": _of_exit(lambda ending: ending.code),
-    "pane_dead_time": _of_exit(lambda ending: int(ending.at)),
+    "pane_dead_status": _of_exit(lambda exited: exited.code),
+    "pane_dead_time": _of_exit(lambda exited: int(exited.at)),
     "pane_fg": lambda pane: _hex(pane.terminal.screen.colors.foreground) or _style_color(pane, "fg"),
     "pane_height": lambda pane: pane.rows,
     "pane_id": lambda pane: f"%{pane.id}",

@@ -6,14 +6,16 @@ from shimux.tmux_lang.options.status_format import STATUS_FORMAT
 
 
 class Option(NamedTuple):
+    """One option's or hook's declaration: its type, default and allowed values."""
+
     name: str
     kind: Literal["flag", "number", "choice", "string", "style", "colour", "key", "command"]
     default: bool | int | str | tuple[str, ...]
     """A tuple makes the option an array."""
     choices: str = ""
     """Separated by spaces. Setting no value toggles between the first two."""
-    least: int = 0
-    most: int = 2**31 - 1
+    minimum: int = 0
+    maximum: int = 2**31 - 1
     separators: str = ""
     """The characters at which a value for a whole array is split."""
     pane: bool = False
@@ -37,7 +39,7 @@ _BOXES = "single double heavy simple rounded padded none"
 
 SERVER = (
     Option("backspace", "key", "C-?"),
-    Option("buffer-limit", "number", 50, least=1),
+    Option("buffer-limit", "number", 50, minimum=1),
     Option(
         "command-alias",
         "string",
@@ -63,7 +65,7 @@ SERVER = (
     Option("extended-keys-format", "choice", "xterm", choices="csi-u xterm"),
     Option("focus-events", "flag", False),
     Option("history-file", "string", ""),
-    Option("input-buffer-size", "number", 1048576, least=1048576, most=2**32 - 1, fixed=True),
+    Option("input-buffer-size", "number", 1048576, minimum=1048576, maximum=2**32 - 1, fixed=True),
     Option("message-limit", "number", 1000),
     Option("prefix-timeout", "number", 0),
     Option("prompt-history-limit", "number", 100),
@@ -91,10 +93,10 @@ SESSION = (
     Option("detach-on-destroy", "choice", "on", choices="off on no-detached previous next"),
     Option("display-panes-active-colour", "colour", "red"),
     Option("display-panes-colour", "colour", "blue"),
-    Option("display-panes-time", "number", 1000, least=1),
+    Option("display-panes-time", "number", 1000, minimum=1),
     Option("display-time", "number", 750),
     Option("history-limit", "number", 2000),
-    Option("initial-repeat-time", "number", 0, most=2_000_000),
+    Option("initial-repeat-time", "number", 0, maximum=2_000_000),
     Option("key-table", "string", "root"),
     Option("lock-after-time", "number", 0),
     Option("lock-command", "string", "lock -np"),
@@ -105,7 +107,7 @@ SESSION = (
     Option("prefix", "key", "C-b"),
     Option("prefix2", "key", "None"),
     Option("renumber-windows", "flag", False),
-    Option("repeat-time", "number", 500, most=2_000_000),
+    Option("repeat-time", "number", 500, maximum=2_000_000),
     Option("set-titles", "flag", False),
     Option("set-titles-string", "string", '#S:#I:#W - "#T" #{session_alerts}'),
     Option("silence-action", "choice", "other", choices=_ACTIONS),
@@ -117,7 +119,7 @@ SESSION = (
     Option("status-justify", "choice", "left", choices="left centre right absolute-centre"),
     Option("status-keys", "choice", "emacs", choices="emacs vi"),
     Option("status-left", "string", "[#{session_name}] "),
-    Option("status-left-length", "number", 10, most=32767),
+    Option("status-left-length", "number", 10, maximum=32767),
     Option("status-left-style", "style", "default"),
     Option("status-position", "choice", "bottom", choices="top bottom"),
     Option(
@@ -125,7 +127,7 @@ SESSION = (
         "string",
         ('#{?window_bigger,[#{window_offset_x}#,#{window_offset_y}] ,}"#{=21:pane_title}" %H:%M %d-%b-%y'),
     ),
-    Option("status-right-length", "number", 40, most=32767),
+    Option("status-right-length", "number", 40, maximum=32767),
     Option("status-right-style", "style", "default"),
     Option("status-style", "style", "bg=green,fg=black"),
     Option("prompt-cursor-colour", "colour", "cyan"),
@@ -200,7 +202,7 @@ WINDOW = (
     Option("other-pane-height", "string", "0"),
     Option("other-pane-width", "string", "0"),
     Option("pane-active-border-style", "style", ("#{?pane_in_mode,fg=yellow,#{?synchronize-panes,fg=red,fg=green}}")),
-    Option("pane-base-index", "number", 0, most=65535),
+    Option("pane-base-index", "number", 0, maximum=65535),
     Option(
         "pane-border-format",
         "string",
@@ -231,7 +233,7 @@ WINDOW = (
     ),
     Option("scroll-on-clear", "flag", True, pane=True),
     Option("synchronize-panes", "flag", False, pane=True),
-    Option("tiled-layout-max-columns", "number", 0, most=65535),
+    Option("tiled-layout-max-columns", "number", 0, maximum=65535),
     Option("window-active-style", "style", "default", pane=True),
     Option("window-size", "choice", "latest", choices="largest smallest manual latest"),
     Option("window-style", "style", "default", pane=True),

@@ -43,10 +43,10 @@ def convert(option: Option, word: Word, parse: Callable[[Word], Commands]) -> bo
         return parse(word).source()
     text = str(word)
     if option.kind == "number":
-        return parse_in_range(text, option.least, option.most, "value is {}: " + text)
-    value, complaint = _CHECKS[option.kind](option, text)
+        return parse_in_range(text, option.minimum, option.maximum, "value is {}: " + text)
+    value, error_text = _CHECKS[option.kind](option, text)
     if value is None:
-        raise TmuxError(f"{complaint}: {text}")
+        raise TmuxError(f"{error_text}: {text}")
     return value
 
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from shimux.tmux_lang.options.table import OPTIONS
 from shimux.tmux_lang.styles import color_hex
 from shimux.tty.lines import mask_controls
-from shimux.tty.modes import Switches
+from shimux.tty.modes import TerminalModes
 from shimux_core.screen.protocol import Modes
 
 if TYPE_CHECKING:
     from shimux.ui.terminal_client import TerminalClient
 
 
-def wanted_switches(client: TerminalClient, title: str | None) -> Switches:
+def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
     """Pastes are always bracketed, so that no pasted text is taken for a binding."""
     features, options, pane = client.features, client.world.server_options, client.active_pane
     screen = pane.terminal.screen
@@ -26,7 +26,7 @@ def wanted_switches(client: TerminalClient, title: str | None) -> Switches:
         color = "#" + bytes(screen.colors.cursor).hex()
     chosen = 0 if client.prompt or pane.modes else screen.cursor.style
     shape = chosen or (style != "default" and OPTIONS["cursor-style"].choices.split().index(style))
-    return Switches(
+    return TerminalModes(
         alternate_screen="alternate" in features,
         drawn_over="alternate" not in features,
         application_cursor=True,
@@ -43,20 +43,20 @@ def wanted_switches(client: TerminalClient, title: str | None) -> Switches:
     )
 
 
-def native_switches(client: TerminalClient, alternate_screen: bool) -> Switches:
+def native_modes(client: TerminalClient, alternate_screen: bool) -> TerminalModes:
     """As the program itself would have set them."""
     pane = client.active_pane
     screen = pane.terminal.screen
     modes = Modes() if client.read_only else screen.modes
-    wanted = wanted_switches(client, screen.title)
-    return wanted._replace(
-        alternate_screen=alternate_screen and wanted.alternate_screen,
-        drawn_over=alternate_screen and wanted.drawn_over,
+    desired = desired_modes(client, screen.title)
+    return desired._replace(
+        alternate_screen=alternate_screen and desired.alternate_screen,
+        drawn_over=alternate_screen and desired.drawn_over,
         application_cursor=modes.application_cursor,
         application_keypad=modes.application_keypad,
         focus_events=modes.focus_events,
         theme_events=False,
-        mouse_tracking=wanted.mouse_tracking if alternate_screen and not client.read_only else 0,
+        mouse_tracking=desired.mouse_tracking if alternate_screen and not client.read_only else 0,
         extended_keys=bool(modes.modify_other_keys),
         kitty_keyboard=bool(modes.kitty_keyboard),
     )

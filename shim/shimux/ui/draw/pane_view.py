@@ -17,7 +17,7 @@ SYNCHRONIZED_SECONDS = 1.0
 
 
 class Tint(NamedTuple):
-    """`window-style` and `pane-colours`."""
+    """A pane's default colors and palette, from `window-style` and `pane-colours`."""
 
     default: Style = PLAIN
     palette: Mapping[int, Color] = {}
@@ -49,6 +49,8 @@ class FrameHold:
 
 
 class PaneView:
+    """The cached rows of one pane, for one client."""
+
     def __init__(self, pane: Pane, tint: Tint) -> None:
         self.pane, self.tint, self.size = pane, tint, (pane.cols, pane.rows)
         self.lines: list[Line] = [self._finish(())] * pane.rows

@@ -25,6 +25,8 @@ HIDDEN = Cursor(0, 0, visible=False)
 
 
 class Frame(NamedTuple):
+    """The lines and the cursor that a client's terminal should show."""
+
     lines: list[Line]
     cursor: Cursor
     incomplete: bool
@@ -37,6 +39,8 @@ class _PaneRow(NamedTuple):
 
 
 class Scene:
+    """Composes one client's frames."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._views: dict[Pane, PaneView] = {}

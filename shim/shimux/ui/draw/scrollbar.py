@@ -7,6 +7,8 @@ from shimux_core.model import Pane, pane_layout
 
 
 class Scrollbar(NamedTuple):
+    """The geometry of a pane's scrollbar."""
+
     x: int
     """In the window."""
     width: int

@@ -19,6 +19,8 @@ BORDERS = {
 
 
 class BoxFrame(NamedTuple):
+    """Draws the border lines of a box of one width."""
+
     width: int
     kind: str = "single"
     style: Style = PLAIN

@@ -38,11 +38,13 @@ def clock_face(text: str, cols: int, rows: int, color: Color) -> list[Line]:
 
 
 class ClockMode(PaneMode):
+    """The mode of `clock-mode`."""
+
     name = "clock-mode"
     _timer: asyncio.TimerHandle | None = None
 
     def lines(self) -> list[Line]:
-        """It ticks only while somebody looks."""
+        """The timer runs only while a client draws the clock."""
         pane, now = self.pane, time.time()
         style = pane.options.text("clock-mode-style")
         period = 1 if style.endswith("seconds") else 60

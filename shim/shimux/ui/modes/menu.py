@@ -23,7 +23,7 @@ _PAGE_ITEMS = 5
 
 
 class Item(NamedTuple):
-    """Without a name it is a separator, and with a `-` before its name it cannot be chosen."""
+    """A menu item. Without a name it is a separator, and with a `-` before its name it cannot be chosen."""
 
     name: str = ""
     key: Key | None = None
@@ -35,20 +35,24 @@ class Item(NamedTuple):
 
 
 @dataclass
-class MenuLook:
+class MenuStyle:
+    """A menu's border type and styles."""
+
     border: str
     style: Style
     selected: Style
     border_style: Style
 
     @classmethod
-    def of(cls, client: Client) -> MenuLook:
+    def of(cls, client: Client) -> MenuStyle:
         names = ("menu-style", "menu-selected-style", "menu-border-style")
         styles = (style_option(client.expand, name, client.target) for name in names)
         return cls(client.target.window.options.text("menu-border-lines"), *styles)
 
 
 class Menu(Overlay):
+    """The overlay of `display-menu`."""
+
     def __init__(self, client: Client, title: str, items: Iterable[Item]) -> None:
         """Set its place and the rest before showing it."""
         self._client, self._title = client, title
@@ -60,7 +64,7 @@ class Menu(Overlay):
         self.width = max(map(text_width, [title, *self._texts])) + 4
         self.height = len(self.items) + 2
         self.x = self.y = 0
-        self.look = MenuLook.of(client)
+        self.look = MenuStyle.of(client)
         self.choice: int | None = None
         self.takes_mouse = False
         self.stays_open = False

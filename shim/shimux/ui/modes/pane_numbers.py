@@ -21,6 +21,8 @@ _KEYS = digits + ascii_lowercase
 
 
 class PaneNumbers(Overlay):
+    """The overlay of `display-panes`."""
+
     freezes_panes = True
 
     def __init__(self, client: Client, milliseconds: int, choosing: bool, done: Callable[[Pane | None], None]) -> None:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class ViewMode(ReadingMode):
+    """The mode that shows commands' output in a pane."""
+
     name = "view-mode"
 
     def __init__(self, tmux: Tmux, pane: Pane) -> None:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 
 class BufferChooser(Chooser):
+    """The mode of `choose-buffer`."""
+
     name = "buffer-mode"
     sort_fields = ("time", "name", "size")
     default_template = "paste-buffer -p -b '%%'"

@@ -33,32 +33,36 @@ _PREVIEWS = ("normal", "off", "big")
 TAG_MENU = (("", ""), ("Tag", "t"), ("Tag All", "C-t"), ("Tag None", "T"), ("", ""))
 
 
-class Request(NamedTuple):
+class ChooserRequest(NamedTuple):
+    """The arguments of the command that opened a chooser."""
+
     target: Target
     template: Word | None = None
     format: str | None = None
     key_format: str | None = None
     filter: str | None = None
     sort: str | None = None
-    switches: str = ""
+    flags: str = ""
     """The command's flags that take no value."""
 
 
 class Chooser(PaneMode):
+    """Base class of the modes that show a tree to choose from, with a preview."""
+
     sort_fields: ClassVar[tuple[str, ...]] = ()
     default_template: ClassVar[str] = ""
     menu: ClassVar[tuple[tuple[str, str], ...]] = ()
     """The names and keys of the right button's menu."""
 
-    def __init__(self, tmux: Tmux, request: Request) -> None:
+    def __init__(self, tmux: Tmux, request: ChooserRequest) -> None:
         super().__init__(tmux.server, request.target.pane)
         self.request, self.world, self.tmux = request, tmux.world, tmux
         self.tree = Tree()
         wanted = (request.sort or "").lower()
         self.sort = wanted if wanted in self.sort_fields else "".join(self.sort_fields[:1])
-        self.reversed = "r" in request.switches
+        self.reversed = "r" in request.flags
         self._filter, self._filtering = request.filter, False
-        self._preview = _PREVIEWS[min(request.switches.count("N"), 2)]
+        self._preview = _PREVIEWS[min(request.flags.count("N"), 2)]
         self._search = ""
         self._top = 0
         self._stale = True
@@ -112,7 +116,7 @@ class Chooser(PaneMode):
                 action()
                 self.changed()
 
-        if "y" in self.request.switches:
+        if "y" in self.request.flags:
             action()
         else:
             client.set_prompt(Question(client, [Field(question.replace("#", "##") + " ")], done, "character"))
@@ -131,7 +135,7 @@ class Chooser(PaneMode):
             self.server.commands_ran.subscribe(self.changed),
         ]
         self.enter()
-        if "Z" in self.request.switches and not self.pane.window.zoomed and len(self.pane.window.panes) > 1:
+        if "Z" in self.request.flags and not self.pane.window.zoomed and len(self.pane.window.panes) > 1:
             self._zoomed = True
             pane_layout.zoom(self.world, self.pane)
 

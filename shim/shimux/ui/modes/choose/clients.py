@@ -15,6 +15,8 @@ from shimux_core.screen.protocol import Run
 
 
 class ClientChooser(Chooser):
+    """The mode of `choose-client`."""
+
     name = "client-mode"
     sort_fields = ("name", "size", "creation", "activity")
     default_template = "detach-client -t '%%'"

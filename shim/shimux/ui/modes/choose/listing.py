@@ -1,4 +1,4 @@
-"""What a chooser's list looks like."""
+"""Draws a chooser's list."""
 
 from shimux.tty import markup
 from shimux.tty.lines import Line, columns, cut, fit, mask_controls
@@ -24,7 +24,7 @@ def draw_node(tree: Tree, node: Node, key: str, width: int, selected: Style) -> 
     branches = ""
     if node.parent:
         beyond = "    " if node.parent is tree.siblings(node.parent)[-1] else "│   "
-        branches = beyond * (len(list(node.lineage())) - 1) + ("└─> " if node is siblings[-1] else "├─> ")
+        branches = beyond * (len(list(node.ancestry())) - 1) + ("└─> " if node is siblings[-1] else "├─> ")
     fold = "" if tree.is_flat(node) else "  " if not node.children else "- " if node.expanded else "+ "
     # Numbers line up on their right.
     digits = max(len(other.name) for other in siblings) if isinstance(node.identity, tuple) else 0

@@ -30,6 +30,8 @@ _HEADINGS: dict[Level, str] = {
 
 
 class Setting(NamedTuple):
+    """An option or a key binding listed by `customize-mode`."""
+
     name: str
     """An option, a member of one, or a key."""
     value: str
@@ -38,6 +40,8 @@ class Setting(NamedTuple):
 
 
 class OptionChooser(Chooser):
+    """The mode of `customize-mode`."""
+
     name = "options-mode"
     menu = (("Select", "Enter"), ("Expand", "Right"), ("", ""))
 

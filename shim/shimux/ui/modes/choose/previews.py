@@ -1,4 +1,4 @@
-"""Glimpses of panes, for the box under a chooser's list."""
+"""Previews of panes, for the box under a chooser's list."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +14,8 @@ _ARROW_COLS = 3
 
 
 class Tile(NamedTuple):
+    """One labelled pane in a preview."""
+
     pane: Pane
     number: int
     name: str | None

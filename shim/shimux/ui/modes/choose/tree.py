@@ -1,4 +1,4 @@
-"""A tree with a cursor, whose folds and tags outlast its being built anew."""
+"""A tree with a cursor, whose folds and tags are kept when it is rebuilt."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from typing import Any
 
 @dataclass(eq=False)
 class Node:
+    """One item of a chooser's tree."""
+
     identity: Hashable
     subject: Any
     """What it stands for."""
@@ -19,7 +21,7 @@ class Node:
     expanded: bool = True
     parent: Node | None = None
 
-    def lineage(self) -> Iterator[Node]:
+    def ancestry(self) -> Iterator[Node]:
         """Its parent, grandparent and so on."""
         node = self.parent
         while node:
@@ -35,6 +37,8 @@ def walk(nodes: Iterable[Node], folded_too: bool = True) -> Iterator[Node]:
 
 
 class Tree:
+    """A chooser's items, with the cursor, folds and tags."""
+
     def __init__(self) -> None:
         self.roots: list[Node] = []
         self.shown: list[Node] = []
@@ -71,7 +75,7 @@ class Tree:
     def reveal(self, identity: Hashable) -> None:
         for node in walk(self.roots):
             if node.identity == identity:
-                self.fold(node.lineage(), expanded=True)
+                self.fold(node.ancestry(), expanded=True)
                 self.go_to(identity)
 
     def move_to(self, position: int) -> None:
@@ -110,7 +114,7 @@ class Tree:
     def toggle_tag(self) -> None:
         """A node is never tagged together with one above or below it."""
         node = self.current
-        self.tags -= {other.identity for other in (*node.lineage(), *walk(node.children))}
+        self.tags -= {other.identity for other in (*node.ancestry(), *walk(node.children))}
         self.tags ^= {node.identity}
 
     def tagged(self) -> list[Node]:

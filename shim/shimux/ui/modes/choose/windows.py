@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def _kind(node: Node) -> str:
-    return ("session", "window", "pane")[len(list(node.lineage()))]
+    return ("session", "window", "pane")[len(list(node.ancestry()))]
 
 
 def _address(node: Node) -> str:
@@ -30,6 +30,8 @@ def _address(node: Node) -> str:
 
 
 class WindowChooser(Chooser):
+    """The mode of `choose-tree` and `find-window`."""
+
     name = "tree-mode"
     sort_fields = ("index", "name", "time")
     default_template = "switch-client -Z -t '%%'"
@@ -51,23 +53,21 @@ class WindowChooser(Chooser):
 
     def _stands_for_group(self, session: Session, own: Session) -> bool:
         group = session.group
-        return (
-            not group or "G" in self.request.switches or session is (own if own.group is group else group.sessions[0])
-        )
+        return not group or "G" in self.request.flags or session is (own if own.group is group else group.sessions[0])
 
     def _session_node(self, session: Session) -> Node:
         links = sorted(session.links, key=lambda link: link.window.name if self.sort != "index" else "")
         links.sort(key=lambda link: -link.window.activity_at if self.sort == "time" else 0)
         windows = [self._window_node(link) for link in links[:: -1 if self.reversed else 1]]
         node = self._node(session, Target.of_session(session), session.name, "session")
-        node.children, node.expanded = [node for node in windows if node.children], "s" not in self.request.switches
+        node.children, node.expanded = [node for node in windows if node.children], "s" not in self.request.flags
         return node
 
     def _window_node(self, link: Link) -> Node:
         panes = sorted(link.window.panes, key=lambda pane: pane.active_order if self.sort == "time" else 0)
         targets = [Target(link, pane) for pane in panes[:: -1 if self.reversed else 1]]
         node = self._node((link, None), Target.of_link(link), str(link.index), "window")
-        node.expanded = not {"s", "w"} & set(self.request.switches)
+        node.expanded = not {"s", "w"} & set(self.request.flags)
         admitted = [target for target in targets if self.admits(FormatContext(self.tmux, target))]
         node.children = [self._node((link, it.pane), it, str(it.pane.index), "pane") for it in admitted]
         return node
@@ -83,10 +83,10 @@ class WindowChooser(Chooser):
         return FormatContext(self.tmux).focus(node.subject, _kind(node))
 
     def first_choice(self) -> Hashable:
-        (link, pane), switches = self.request.target, self.request.switches
-        if "s" in switches:
+        (link, pane), flags = self.request.target, self.request.flags
+        if "s" in flags:
             return link.session
-        return (link, None if "w" in switches or len(link.window.panes) == 1 else pane)
+        return (link, None if "w" in flags or len(link.window.panes) == 1 else pane)
 
     def matches(self, node: Node, text: str) -> bool:
         variable = {"session": "session_name", "window": "window_name", "pane": "pane_current_command"}[_kind(node)]

@@ -16,7 +16,7 @@ from shimux.ui.modes.copy.selection import Selection
 
 
 class Host(Protocol):
-    """What commands do beyond the reader."""
+    """The operations that copy commands need from their mode."""
 
     exit_at_bottom: bool
     position_hidden: bool
@@ -39,7 +39,9 @@ class Host(Protocol):
 
 
 @dataclass
-class Request:
+class CopyRequest:
+    """One `send-keys -X` call, as a copy command's action receives it."""
+
     host: Host
     reader: Reader
     flags: str
@@ -50,16 +52,18 @@ class Request:
         return self.host.expand(self.args[position]) if position < len(self.args) else None
 
 
-Action = Callable[[Request], object]
+Action = Callable[[CopyRequest], object]
 
 
 class CopyCommand(NamedTuple):
+    """One `send-keys -X` command's declaration."""
+
     action: Action
     highlights: Literal["clear", "vi", "keep"] = "vi"
     """What becomes of highlighted matches; "vi" keeps them with vi keys only."""
     flags: str = ""
-    least: int = 0
-    most: int = 0
+    min_args: int = 0
+    max_args: int = 0
 
 
 def run(host: Host, reader: Reader, words: Sequence[str], count: int) -> None:
@@ -67,8 +71,8 @@ def run(host: Host, reader: Reader, words: Sequence[str], count: int) -> None:
     flags, args = "", list(words[1:])
     while args and args[0].startswith("-") and args[0] != "-" and (word := args.pop(0)) != "--":
         flags += word[1:]
-    if command and set(flags) <= set(command.flags) and command.least <= len(args) <= command.most:
-        command.action(Request(host, reader, flags, args, count))
+    if command and set(flags) <= set(command.flags) and command.min_args <= len(args) <= command.max_args:
+        command.action(CopyRequest(host, reader, flags, args, count))
         kept = command.highlights == "keep" or (command.highlights == "vi" and reader.settings.vi)
     else:
         kept = True
@@ -76,7 +80,7 @@ def run(host: Host, reader: Reader, words: Sequence[str], count: int) -> None:
         reader.highlighted, reader.search_origin = False, None
 
 
-def _repeat(request: Request, step: Callable[[], object]) -> None:
+def _repeat(request: CopyRequest, step: Callable[[], object]) -> None:
     """Stops early once the cursor comes back to where it has been, so that a huge count costs no more than the page."""
     reader, count = request.reader, request.count
     seen: dict[tuple[int, int, int], int] = {}
@@ -93,7 +97,7 @@ def _repeat(request: Request, step: Callable[[], object]) -> None:
 
 
 def _moving(motion: Callable[[Reader], object], repeats: bool = True) -> Action:
-    def act(request: Request) -> None:
+    def act(request: CopyRequest) -> None:
         def step() -> None:
             motion(request.reader)
             request.reader.stretch_selection()
@@ -110,7 +114,7 @@ def _by_words(motion: Callable[[Reader, str], None], spaces_only: bool = False) 
 def _downwards(motion: Callable[[Reader], object], cancel: bool = False) -> Action:
     """The mode ends at the bottom if asked to here or by `copy-mode -e`."""
 
-    def act(request: Request) -> None:
+    def act(request: CopyRequest) -> None:
         _moving(motion)(request)
         if (cancel or request.host.exit_at_bottom) and request.reader.scroll == 0:
             request.host.leave()
@@ -118,62 +122,62 @@ def _downwards(motion: Callable[[Reader], object], cancel: bool = False) -> Acti
     return act
 
 
-def _down_and_cancel(request: Request) -> None:
+def _down_and_cancel(request: CopyRequest) -> None:
     before = request.reader.y
     _moving(partial(motions.vertical, step=1))(request)
     if request.reader.y == before and request.reader.scroll == 0:
         request.host.leave()
 
 
-def _goto_line(request: Request) -> None:
+def _goto_line(request: CopyRequest) -> None:
     reader, number = request.reader, parse_integer(request.args[0])
     if number is not None and -1 <= number < 1 << 31:
         reader.scroll_to(reader.page.history if number < 0 else number)
         reader.stretch_selection()
 
 
-def _jump(request: Request, forward: bool, short: bool) -> None:
+def _jump(request: CopyRequest, forward: bool, short: bool) -> None:
     if request.args[0]:
         request.reader.jump = Jump(request.args[0][0], forward, short)
         _jump_again(request)
 
 
-def _jump_again(request: Request, reverse: bool = False) -> None:
+def _jump_again(request: CopyRequest, reverse: bool = False) -> None:
     if jump := request.reader.jump:
         _moving(partial(motions.jump, kind=jump._replace(forward=jump.forward != reverse)))(request)
 
 
-def _prompt(request: Request, forward: bool) -> None:
+def _prompt(request: CopyRequest, forward: bool) -> None:
     _moving(partial(motions.prompt, forward=forward, output="o" in request.flags), repeats=False)(request)
 
 
-def _set_mark(request: Request) -> None:
+def _set_mark(request: CopyRequest) -> None:
     request.reader.mark = request.reader.cursor
 
 
-def _toggle_position(request: Request) -> None:
+def _toggle_position(request: CopyRequest) -> None:
     request.host.position_hidden = not request.host.position_hidden
 
 
-def _other_end(request: Request) -> None:
+def _other_end(request: CopyRequest) -> None:
     request.reader.unit = "char"
     if request.count % 2:
         motions.other_end(request.reader)
 
 
-def _select_line(request: Request) -> None:
+def _select_line(request: CopyRequest) -> None:
     motions.select_lines(request.reader, request.count)
     request.reader.stretch_selection()
 
 
-def _stop_selection(request: Request) -> None:
+def _stop_selection(request: CopyRequest) -> None:
     reader = request.reader
     reader.whole_rows, reader.unit = None, "char"
     if reader.selection:
         reader.selection.moving = None
 
 
-def _selection_mode(request: Request) -> None:
+def _selection_mode(request: CopyRequest) -> None:
     match request.args[0].lower() if request.args else "char":
         case "char" | "c":
             request.reader.unit = "char"
@@ -183,7 +187,7 @@ def _selection_mode(request: Request) -> None:
             request.reader.unit = "line"
 
 
-def _search(request: Request, forward: bool, regex: bool) -> None:
+def _search(request: CopyRequest, forward: bool, regex: bool) -> None:
     reader = request.reader
     if request.args and (text := request.args[0]):
         if not (reader.search and (reader.search.text, reader.search.regex) == (text, regex)):
@@ -192,14 +196,14 @@ def _search(request: Request, forward: bool, regex: bool) -> None:
         _search_again(request)
 
 
-def _search_again(request: Request, reverse: bool = False) -> None:
+def _search_again(request: CopyRequest, reverse: bool = False) -> None:
     reader = request.reader
     if reader.search:
         request.host.remember_search(reader.search.text)
         _repeat(request, partial(motions.search, reader, reader.search_forward != reverse))
 
 
-def _search_incrementally(request: Request, forward: bool) -> None:
+def _search_incrementally(request: CopyRequest, forward: bool) -> None:
     """The prompt puts `=` before the text when it was edited, and `+` or `-` to ask for another match."""
     reader, (kind, text) = request.reader, (request.args[0][:1], request.args[0][1:])
     changed = not (reader.search and reader.search.text == text)
@@ -216,7 +220,7 @@ def _search_incrementally(request: Request, forward: bool) -> None:
         reader.highlighted = motions.search(reader, reader.search_forward)
 
 
-def _text_of_lines(request: Request, whole: bool) -> str:
+def _text_of_lines(request: CopyRequest, whole: bool) -> str:
     """From the cursor, or the start of its line, to the end of the line as many rows on as the count says."""
     reader = request.reader
     page, start = reader.page, reader.cursor
@@ -227,7 +231,7 @@ def _text_of_lines(request: Request, whole: bool) -> str:
     return Selection(start, end).text(page, reader.settings.vi)
 
 
-def _export(request: Request, source: str, pipes: bool, copies: bool, then: str) -> None:
+def _export(request: CopyRequest, source: str, pipes: bool, copies: bool, then: str) -> None:
     reader, host = request.reader, request.host
     text = reader.selected_text() if source == "selection" else _text_of_lines(request, whole=source == "line")
     if pipes:
@@ -237,13 +241,13 @@ def _export(request: Request, source: str, pipes: bool, copies: bool, then: str)
     _finish(request, then, keep_cursor=source != "selection")
 
 
-def _append(request: Request, then: str) -> None:
+def _append(request: CopyRequest, then: str) -> None:
     if text := request.reader.selected_text():
         request.host.append(text)
     _finish(request, then)
 
 
-def _finish(request: Request, then: str, keep_cursor: bool = False) -> None:
+def _finish(request: CopyRequest, then: str, keep_cursor: bool = False) -> None:
     x = request.reader.x
     if then == "-and-cancel":
         request.host.leave()
@@ -263,9 +267,9 @@ def _exports() -> Iterator[tuple[str, CopyCommand]]:
                 variants += [(f"copy-{source}", source, False), (f"copy-pipe-{source}", source, True)]
         for name, source, pipes in variants:
             action = partial(_export, source=source, pipes=pipes, copies=True, then=then)
-            yield name + then, CopyCommand(action, highlights, "CP", most=1 + pipes)
+            yield name + then, CopyCommand(action, highlights, "CP", max_args=1 + pipes)
         action = partial(_export, source="selection", pipes=True, copies=False, then=then)
-        yield "pipe" + then, CopyCommand(action, highlights, most=1)
+        yield "pipe" + then, CopyCommand(action, highlights, max_args=1)
 
 
 @cache
@@ -287,18 +291,18 @@ def _table() -> dict[str, CopyCommand]:
         "cursor-right": CopyCommand(_moving(motions.right)),
         "cursor-up": CopyCommand(_moving(partial(motions.vertical, step=-1))),
         "end-of-line": CopyCommand(once(motions.end_of_line)),
-        "goto-line": CopyCommand(_goto_line, least=1, most=1),
+        "goto-line": CopyCommand(_goto_line, min_args=1, max_args=1),
         "halfpage-down": CopyCommand(_downwards(half_down)),
         "halfpage-down-and-cancel": CopyCommand(_downwards(half_down, cancel=True), "clear"),
         "halfpage-up": CopyCommand(_moving(partial(motions.page, step=-1, half=True))),
         "history-bottom": CopyCommand(once(partial(motions.history_edge, top=False))),
         "history-top": CopyCommand(once(partial(motions.history_edge, top=True))),
         "jump-again": CopyCommand(_jump_again),
-        "jump-backward": CopyCommand(partial(_jump, forward=False, short=False), least=1, most=1),
-        "jump-forward": CopyCommand(partial(_jump, forward=True, short=False), least=1, most=1),
+        "jump-backward": CopyCommand(partial(_jump, forward=False, short=False), min_args=1, max_args=1),
+        "jump-forward": CopyCommand(partial(_jump, forward=True, short=False), min_args=1, max_args=1),
         "jump-reverse": CopyCommand(partial(_jump_again, reverse=True)),
-        "jump-to-backward": CopyCommand(partial(_jump, forward=False, short=True), least=1, most=1),
-        "jump-to-forward": CopyCommand(partial(_jump, forward=True, short=True), least=1, most=1),
+        "jump-to-backward": CopyCommand(partial(_jump, forward=False, short=True), min_args=1, max_args=1),
+        "jump-to-forward": CopyCommand(partial(_jump, forward=True, short=True), min_args=1, max_args=1),
         "jump-to-mark": CopyCommand(once(motions.jump_to_mark), "clear"),
         "middle-line": CopyCommand(once(lambda reader: motions.to_view_row(reader, (reader.page.rows - 1) // 2))),
         "next-matching-bracket": CopyCommand(_moving(motions.next_bracket), "clear"),
@@ -332,16 +336,16 @@ def _table() -> dict[str, CopyCommand]:
         "scroll-top": CopyCommand(once(partial(motions.scroll_cursor_to, y=0)), "clear"),
         "scroll-up": CopyCommand(_moving(partial(motions.vertical, step=-1, scroll_only=True))),
         "search-again": CopyCommand(_search_again, "keep"),
-        "search-backward": CopyCommand(partial(_search, forward=False, regex=True), "keep", most=1),
+        "search-backward": CopyCommand(partial(_search, forward=False, regex=True), "keep", max_args=1),
         "search-backward-incremental": CopyCommand(partial(_search_incrementally, forward=False), "keep", "", 1, 1),
-        "search-backward-text": CopyCommand(partial(_search, forward=False, regex=False), "keep", most=1),
-        "search-forward": CopyCommand(partial(_search, forward=True, regex=True), "keep", most=1),
+        "search-backward-text": CopyCommand(partial(_search, forward=False, regex=False), "keep", max_args=1),
+        "search-forward": CopyCommand(partial(_search, forward=True, regex=True), "keep", max_args=1),
         "search-forward-incremental": CopyCommand(partial(_search_incrementally, forward=True), "keep", "", 1, 1),
-        "search-forward-text": CopyCommand(partial(_search, forward=True, regex=False), "keep", most=1),
+        "search-forward-text": CopyCommand(partial(_search, forward=True, regex=False), "keep", max_args=1),
         "search-reverse": CopyCommand(partial(_search_again, reverse=True), "keep"),
         "select-line": CopyCommand(_select_line, "clear"),
         "select-word": CopyCommand(lambda request: motions.select_word(request.reader), "clear"),
-        "selection-mode": CopyCommand(_selection_mode, "clear", most=1),
+        "selection-mode": CopyCommand(_selection_mode, "clear", max_args=1),
         "set-mark": CopyCommand(_set_mark, "clear"),
         "start-of-line": CopyCommand(once(motions.start_of_line)),
         "stop-selection": CopyCommand(_stop_selection, "clear"),

@@ -16,7 +16,7 @@ _SCROLL_SECONDS = 0.05
 
 
 class Drag:
-    """While it rests on the first or the last row, the view keeps scrolling."""
+    """A mouse selection in progress. While it rests on the first or the last row, the view keeps scrolling."""
 
     def __init__(self, mode: ReadingMode, cell: tuple[int, int]) -> None:
         self._mode = mode

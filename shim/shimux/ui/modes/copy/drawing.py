@@ -1,4 +1,4 @@
-"""What a reader's view looks like."""
+"""Draws copy mode's rows, with the selection, matches and mark."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +12,8 @@ from shimux_core.screen.protocol import Run, Style
 
 
 class Palette(NamedTuple):
+    """The styles of copy mode's highlights."""
+
     selection: Look
     match: Style
     current_match: Style

@@ -173,7 +173,7 @@ class ReadingMode(PaneMode):
 
 
 class CopyMode(ReadingMode):
-    """Reads a copy of a pane's screen, so the program goes on unseen."""
+    """The mode of `copy-mode`. It reads a copy of the screen, so the program keeps running."""
 
     name = "copy-mode"
 

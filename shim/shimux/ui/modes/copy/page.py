@@ -20,13 +20,15 @@ _NEAR_CHUNKS = 2
 
 
 class Point(NamedTuple):
-    """Row 0 is the oldest row of history. Points compare in reading order."""
+    """A cell of a page. Row 0 is the oldest row of history. Points compare in reading order."""
 
     row: int
     x: int
 
 
 class PageRow:
+    """One row of a page, addressable by column."""
+
     def __init__(self, row: Row) -> None:
         self.runs, self.wrapped, self.text = row.runs, row.wrapped, row.text
 
@@ -50,6 +52,8 @@ class PageRow:
 
 
 class Page:
+    """A screen and its history as numbered rows, loaded in chunks on demand."""
+
     def __init__(self, screen: Screen) -> None:
         """Nobody else may change the screen."""
         self.screen = screen
@@ -95,13 +99,13 @@ class Page:
         width = len(line) if line.isascii() else text_width(line)
         return line + " " * (-width % self.cols if width else self.cols)
 
-    def rows_near(self, wanted: Callable[[str], object], first: int, last: int, backwards: bool) -> Iterator[int]:
-        """Those rows, but for chunks in which none of the `plain_lines` is wanted."""
+    def rows_near(self, accepts: Callable[[str], object], first: int, last: int, backwards: bool) -> Iterator[int]:
+        """The rows from `first` to `last`, skipping chunks in which `accepts` rejects all the `plain_lines`."""
         numbers = range(first // _CHUNK_ROWS, last // _CHUNK_ROWS + 1)
         for position, number in enumerate(reversed(numbers) if backwards else numbers):
             if position >= _NEAR_CHUNKS:
                 lines, starts = self._outlined()
-                if not any(map(wanted, map(self._fill, lines[starts[number] : starts[number + 1] + 1]))):
+                if not any(map(accepts, map(self._fill, lines[starts[number] : starts[number + 1] + 1]))):
                     continue
             rows = range(max(first, number * _CHUNK_ROWS), min(last + 1, (number + 1) * _CHUNK_ROWS))
             yield from reversed(rows) if backwards else rows
@@ -141,11 +145,11 @@ class Page:
         return found.text if found.wrapped else found.text + " " * (self.cols - len(found.cells))
 
     def lines(
-        self, wanted: Callable[[str], object], first: int, last: int, backwards: bool = False
+        self, accepts: Callable[[str], object], first: int, last: int, backwards: bool = False
     ) -> Iterator[tuple[int, str]]:
         """The first row and the filled text of the lines that have one of those rows. Unwanted ones may be left out."""
         seen = range(0)
-        for row in self.rows_near(wanted, first, last, backwards):
+        for row in self.rows_near(accepts, first, last, backwards):
             if row not in seen:
                 seen = range(self.first_row_of_line(row), self.last_row_of_line(row) + 1)
                 yield seen[0], "".join(map(self.filled, seen))

@@ -13,7 +13,7 @@ from shimux.ui.modes.copy.selection import Selection, Unit
 
 @dataclass
 class Settings:
-    """The options that bear on reading."""
+    """The options that affect copy mode's movement and search."""
 
     vi: bool = False
     separators: str = ""
@@ -21,6 +21,8 @@ class Settings:
 
 
 class Jump(NamedTuple):
+    """The last jump to a character, kept for `jump-again` and `jump-reverse`."""
+
     character: str
     forward: bool
     short: bool
@@ -28,6 +30,8 @@ class Jump(NamedTuple):
 
 
 class Reader:
+    """Copy mode's scroll position, cursor, selection and search."""
+
     def __init__(self, page: Page, x: int = 0, y: int = 0) -> None:
         self.page = page
         self.settings = Settings()

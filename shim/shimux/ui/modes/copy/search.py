@@ -25,6 +25,8 @@ _REGEX_SPECIALS = frozenset("^$*+()?[].\\")
 
 
 class Match(NamedTuple):
+    """One match of a search."""
+
     start: Point
     end: Point
     """Just after its last cell, which may be one column past the page's edge."""
@@ -32,6 +34,8 @@ class Match(NamedTuple):
 
 
 class Search:
+    """One search pattern, applied to a page."""
+
     def __init__(self, text: str, regex: bool) -> None:
         self.text, self.regex = text, regex
         self.timed_out = False

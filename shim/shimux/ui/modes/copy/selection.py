@@ -11,7 +11,7 @@ Unit = Literal["char", "word", "line"]
 
 @dataclass
 class Selection:
-    """With vi keys both ends belong to it; with emacs keys the later one does not."""
+    """The selected text's ends. With vi keys both ends belong to it; with emacs keys the later one does not."""
 
     start: Point
     end: Point

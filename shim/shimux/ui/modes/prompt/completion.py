@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Offer(NamedTuple):
-    """Each candidate, after the `flag`, can take the word's place."""
+    """The completions of a word. Each candidate, after the `flag`, can take the word's place."""
 
     candidates: dict[str, str]
     """With their labels in a menu."""

@@ -49,6 +49,8 @@ def character_of(key: Key) -> str | None:
 
 
 class LineEditor:
+    """The text and cursor of a prompt, changed by keys."""
+
     def __init__(self, text: str = "", vi: bool = False, separators: str = "", paste: Callable[[], str] = str) -> None:
         self.text, self.position = text, len(text)
         self.commanding = False

@@ -15,7 +15,7 @@ PROMPT_TYPES = ("command", "search", "target", "window-target")
 
 
 class History:
-    """`history-file` is read when the history is first needed, and written after each change."""
+    """The prompts' history. `history-file` is read when the history is first needed, and written after each change."""
 
     def __init__(self, server: ServerState) -> None:
         self._server = server

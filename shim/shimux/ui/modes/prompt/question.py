@@ -33,13 +33,15 @@ _MENU_ITEMS = 10
 
 
 class Field(NamedTuple):
+    """One question of a prompt, with its initial text."""
+
     label: str
     """With styles."""
     initial: str = ""
 
 
 class Question(Prompt):
-    """Asks for each field in turn. `done` gets all the answers, or None if it was cancelled."""
+    """A prompt on show. Asks for each field in turn. `done` gets all the answers, or None if it was cancelled."""
 
     def __init__(
         self,

@@ -1,0 +1,29 @@
+"""The table of format variables. Their values are pinned by the conformance cases."""
+
+from shimux.tmux_formats.lookup import VARIABLES
+from shimux.tmux_formats.variables import buffer, client, mode, mouse, pane, session, window
+from shimux.ui.modes.copy import variables as copy_mode
+
+
+def expand_without_subjects(box, names):
+    """In a server with no session, client or buffer, whose environment has every name."""
+    template = "".join(f"{name}=#{{{name}}}\n" for name in names)
+    environment = dict.fromkeys([*VARIABLES, "not_a_variable"], "environment")
+    printed = box.tmux("start", ";", "list-commands", "-F", template, "kill-server", env=environment)
+    return dict(line.split("=", 1) for line in printed.splitlines() if line)
+
+
+def test_a_variable_without_its_subject_is_empty(box):
+    tables = [buffer.OF_BUFFER, client.OF_CLIENT, mode.OF_PANE, mouse.OF_MOUSE, pane.OF_PANE]
+    tables += [session.OF_SESSION, session.OF_GROUP, window.OF_WINDOW, window.OF_LINK]
+    names = [name for table in tables for name in table]
+    assert expand_without_subjects(box, names) == dict.fromkeys(names, "")
+
+
+def test_only_other_names_are_looked_up_in_the_environment(box):
+    values = expand_without_subjects(box, [*VARIABLES, "not_a_variable"])
+    assert [name for name, value in values.items() if value == "environment"] == ["not_a_variable"]
+
+
+def test_copy_mode_gives_a_value_for_exactly_the_mode_variables():
+    assert mode.OF_PANE.keys() == copy_mode.VARIABLES.keys()
