@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from shimux_core.keys import Key, Mod, Mouse
-from shimux_core.keys.encoding import PASTE_END, PASTE_START
+from shimux_core.keys.paste import PASTE_END, PASTE_START
 
 UNKNOWN = Key("Unknown")
 _MAX_SEQUENCE = 128
