@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.keys import Key, encode_key, encode_paste, key_name
+from shimux_core.input.pane_input import KeyEncoding, PaneInput
+from shimux_core.keys import Key, Mouse, key_name
+from shimux_core.keys.paste import PASTE_START
 from shimux_core.terminal.canonical import line_after
 
 if TYPE_CHECKING:
@@ -38,10 +40,12 @@ class Submit(NamedTuple):
     """An Enter that cannot be taken for part of the text before it."""
 
 
-Piece = bytes | Key | Paste | Submit
+Piece = bytes | Key | Mouse | Paste | Submit
 
 
 class Delivery(NamedTuple):
+    """How many bytes of an input the terminal took."""
+
     delivered: int
     total: int
     refused: bool = False
@@ -65,10 +69,12 @@ async def submit(
     A person's keys in between are held back until after the Enter.
     """
     terminal = activity.terminal
+    # Text and Enter are the same under every TERM.
+    pane_input = PaneInput(terminal, KeyEncoding(), activity)
     pieces: list[Piece] = [Paste(text.encode(errors="surrogateescape"))]
     async with _keyboard(activity, deadline):
         await terminal.catch_up()
-        [(data, _)] = _encode(activity, pieces)
+        [(data, _)] = _encode(activity, pane_input, pieces)
         terminal.check_lines(bytes(data))
         if not (terminal.running and may_type()):
             return "refused"
@@ -80,12 +86,12 @@ async def submit(
             await terminal.catch_up()
             if not (terminal.running and may_enter()):
                 return "typed"
-            terminal.write(bytes(_encode(activity, [Submit()])[0].data))
+            terminal.write(bytes(_encode(activity, pane_input, [Submit()])[0].data))
     return "submitted"
 
 
 async def type_into(
-    activity: Activity, pieces: Sequence[Piece], deadline: float, *, unless_typing: bool = False
+    activity: Activity, pane_input: PaneInput, pieces: Sequence[Piece], deadline: float, *, unless_typing: bool = False
 ) -> Delivery:
     """Nothing is sent if this raises. What the program has not taken by the deadline is withdrawn."""
     terminal = activity.terminal
@@ -93,13 +99,13 @@ async def type_into(
         if activity.shell.state.phase == "running":
             await terminal.catch_up()
         await shell_settled(activity, deadline)
-        await _lines_fit(activity, b"".join([write.data for write in _encode(activity, pieces)]), deadline)
+        await _lines_fit(activity, b"".join([write.data for write in _encode(activity, pane_input, pieces)]), deadline)
         await terminal.catch_up()
         if not terminal.running:
             raise ShimuxError(ErrorCode.EXITED, "the program has ended, so nothing was sent; `restart` starts it again")
-        writes = _encode(activity, pieces)
+        writes = _encode(activity, pane_input, pieces)
         data = b"".join([write.data for write in writes])
-        if activity.shell.state.phase == "prompt" and not data.startswith(b"\x1b[200~"):
+        if activity.shell.state.phase == "prompt" and not data.startswith(PASTE_START):
             # The shell reads the first line itself, and what reads the others is not known yet.
             line_after(0, data.replace(b"\r", b"\n").partition(b"\n")[2])
         if unless_typing and activity.has_draft:
@@ -165,7 +171,7 @@ async def _lines_fit(activity: Activity, data: bytes, deadline: float) -> None:
             return
 
 
-def _encode(activity: Activity, pieces: Sequence[Piece]) -> list[_Write]:
+def _encode(activity: Activity, pane_input: PaneInput, pieces: Sequence[Piece]) -> list[_Write]:
     terminal = activity.terminal
     reads_lines = activity.shell.state.phase in ("prompt", "continuation") or terminal.line_mode().canonical
     writes = [_Write(bytearray(), False)]
@@ -176,12 +182,14 @@ def _encode(activity: Activity, pieces: Sequence[Piece]) -> list[_Write]:
         if isinstance(piece, Paste):
             # The kernel would hand the brackets to the program as text.
             plain = not piece.data or terminal.line_mode().canonical
-            data: bytes | None = piece.data if plain else encode_paste(piece.data, terminal.screen)
+            data: bytes | None = piece.data if plain else pane_input.encode_paste(piece.data)
         elif isinstance(piece, bytes):
             data = piece
+        elif isinstance(piece, Mouse):
+            data = pane_input.encode_mouse(piece)
         else:
             key = piece if isinstance(piece, Key) else Key("\r")
-            if (data := encode_key(key, terminal.screen)) is None:
+            if (data := pane_input.encode_key(key)) is None:
                 raise ShimuxError(ErrorCode.UNSUPPORTED_KEY, f"{key_name(key)} cannot be encoded for this program")
         writes[-1].data.extend(data or b"")
         after_escape = isinstance(piece, Key) and piece == _ESCAPE

@@ -1,7 +1,10 @@
 """The commands for paste buffers."""
 
 from shimux.state.buffers import Buffer
+from shimux.tmux_commands.listing import Listing
 from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.files import read_for, write_for
+from shimux.tmux_engine.pane_input import input_of
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base import limits
 
@@ -36,8 +39,6 @@ def delete_buffer(call: CommandCall) -> None:
 
 
 def list_buffers(call: CommandCall) -> None:
-    from shimux.tmux_commands.listing import Listing
-
     listing = Listing(call, '#{buffer_name}: #{buffer_size} bytes: "#{buffer_sample}"')
     for listing.context.buffer in call.server.buffers:
         listing.add()
@@ -45,14 +46,10 @@ def list_buffers(call: CommandCall) -> None:
 
 
 async def load_buffer(call: CommandCall) -> None:
-    from shimux.tmux_engine.files import read_for
-
     _store(call, await read_for(call, call.expand(call.args[0], call.current)))
 
 
 async def save_buffer(call: CommandCall) -> None:
-    from shimux.tmux_engine.files import write_for
-
     data = _chosen(call, "no buffers", "no buffer").data
     await write_for(call, call.expand(call.args[0], call.current), data, call.has("a"))
 
@@ -74,10 +71,8 @@ def paste_buffer(call: CommandCall) -> None:
     if len(separator) > 1 and buffer.data.count(b"\n") * len(separator) > limits.QUEUED_INPUT_BYTES:
         raise TmuxError(f"too much input (limit {limits.QUEUED_INPUT_BYTES} bytes)")
     data = buffer.data.replace(b"\n", separator)
-    if call.has("p") and pane.terminal.screen.modes.bracketed_paste:
-        data = b"\x1b[200~" + data + b"\x1b[201~"
     if not pane.input_off:
-        call.server.activity.of(pane.terminal).script_typed(data)
-        pane.terminal.write(data)
+        pane_input = input_of(call.server, pane)
+        (pane_input.paste if call.has("p") else pane_input.text)(data)
     if call.has("d"):
         call.server.buffers.delete(buffer.name)

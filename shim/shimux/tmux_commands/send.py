@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from shimux.tmux_engine import pane_input
+from shimux.tmux_engine.pane_input import input_of, receivers
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux_core.base import limits
+from shimux_core.input.pane_input import PaneInput
 from shimux_core.keys import Key, parse_key
-from shimux_core.model import Pane
 
 if TYPE_CHECKING:
     from shimux.tmux_engine.call import CommandCall
@@ -71,18 +71,18 @@ def _send(call: CommandCall, items: list[Item], repeat: int) -> Waiting | None:
         if len(keys) * repeat > MAX_INTERPRETED_KEYS:
             raise TmuxError(f"too many keys (limit {MAX_INTERPRETED_KEYS})")
         return _interpret(call, keys * repeat)
-    for pane in pane_input.receivers(call.pane):
-        data = b"".join([_encode(call, pane, item) for item in items])
+    for pane in receivers(call.pane):
+        pane_input = input_of(call.server, pane)
+        data = b"".join([_encode(pane_input, item) for item in items])
         if len(data) * repeat > limits.QUEUED_INPUT_BYTES:
             raise TmuxError(f"too much input (limit {limits.QUEUED_INPUT_BYTES} bytes)")
-        call.server.activity.of(pane.terminal).script_typed(data * repeat)
-        pane.terminal.write(data * repeat)
+        pane_input.text(data * repeat)
     return None
 
 
-def _encode(call: CommandCall, pane: Pane, item: Item) -> bytes:
+def _encode(pane_input: PaneInput, item: Item) -> bytes:
     key, text = item
-    data = None if key is None else pane_input.encode_for(call.world, pane, key)
+    data = None if key is None else pane_input.encode_key(key)
     return text.encode(errors="surrogateescape") if data is None else data
 
 
@@ -103,7 +103,8 @@ async def _interpret(call: CommandCall, keys: list[Key]) -> None:
         elif pane.modes:
             await sending.send_key(call, pane, key)
         else:
-            pane_input.send_key(call.world, pane, key)
+            for receiver in receivers(pane):
+                input_of(call.server, receiver).keys(key)
 
 
 def _pass_mouse(call: CommandCall) -> None:

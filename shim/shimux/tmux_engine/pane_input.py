@@ -1,14 +1,8 @@
 """Typing into a pane, as `select-pane -d` and `synchronize-panes` allow."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from shimux_core.keys import Key, encode_key, parse_key
-from shimux_core.model import Pane, World
-
-if TYPE_CHECKING:
-    pass
+from shimux.state.server_state import ServerState
+from shimux_core.input.pane_input import PaneInput
+from shimux_core.model import Pane
 
 
 def receivers(pane: Pane) -> list[Pane]:
@@ -24,24 +18,5 @@ def _joins_in(pane: Pane) -> bool:
     return pane.visible and not pane.modes and not pane.input_off and pane.options.flag("synchronize-panes")
 
 
-def encode_for(world: World, pane: Pane, key: Key) -> bytes | None:
-    """What the pane's program gets for the key; None if it has no encoding."""
-    options = world.server_options
-    erase = Key("\x7f") if key.code != "BSpace" else parse_key(options.text("backspace")) or Key("\x7f")
-    screen = pane.terminal.screen
-    return encode_key(
-        key,
-        screen,
-        extended_keys=options.text("extended-keys"),
-        extended_format=options.text("extended-keys-format"),
-        backspace=b"\x7f"
-        if erase.code in ("\x7f", "BSpace")
-        else encode_key(erase, screen, extended_keys="off") or b"\x7f",
-        xterm=pane.launch.env.get("TERM", "").startswith("xterm"),
-    )
-
-
-def send_key(world: World, pane: Pane, key: Key) -> None:
-    """To the program, even if the pane is in a mode."""
-    for receiver in receivers(pane):
-        receiver.terminal.write(encode_for(world, receiver, key) or b"")
+def input_of(server: ServerState, pane: Pane) -> PaneInput:
+    return PaneInput.of(pane, server.world.server_options, server.activity)

@@ -8,13 +8,13 @@ from shimux_core.keys import (
     Key,
     Mod,
     Mouse,
-    encode_key,
-    encode_mouse,
-    encode_paste,
     key_name,
     parse_key,
     parse_native_key,
 )
+from shimux_core.keys.encoding import encode_key
+from shimux_core.keys.mouse import encode_mouse
+from shimux_core.keys.paste import encode_paste
 from shimux_core.screen import make_screen
 
 NAMED = ["Up", "Home", "IC", "NPage", "BTab", "BSpace", "F1", "F12", "KP+", "KPEnter", "User7", "WheelUpPane"]

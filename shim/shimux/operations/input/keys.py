@@ -45,6 +45,7 @@ INPUT_ERRORS = (
     ErrorCode.LINE_TOO_LONG,
     ErrorCode.INPUT_LIMIT,
     ErrorCode.TIMEOUT,
+    ErrorCode.UNSUPPORTED_KEY,
 )
 
 _ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "\\": "\\", "0": "\0"}
@@ -58,6 +59,8 @@ class InputRequest(WaitOptions):
 
 @dataclass(kw_only=True)
 class InputResult(WaitFields):
+    """How much input was delivered, and how the wait after it ended."""
+
     sent: bool = documented_field("whether all of the input was delivered")
     bytes_sent: int = documented_field("how many bytes the terminal took")
     bytes_total: int = documented_field("how many there were")
@@ -74,6 +77,7 @@ async def give_input(
 ) -> InputResult:
     """What every input verb does with the pieces that `make` gives it. A resumed call types nothing."""
     from shimux_core.input.paced import type_into
+    from shimux_core.input.pane_input import PaneInput
 
     plan, deadline = plan_wait(request), time.time() + request.timeout
     if resumed := resumed_wait(context):
@@ -84,7 +88,10 @@ async def give_input(
     # The subscription keeps a tmux pane's last output for the wait, should the input end its program.
     unsubscribe = activity.changed.subscribe(lambda _: None)
     try:
-        delivery = await type_into(activity, await make(activity), deadline, unless_typing=request.unless_typing)
+        pane_input = PaneInput.of(pane, context.world.server_options, context.server.activity, as_asked=True)
+        delivery = await type_into(
+            activity, pane_input, await make(activity), deadline, unless_typing=request.unless_typing
+        )
     finally:
         unsubscribe()
     result = InputResult(sent=delivery.complete, bytes_sent=delivery.delivered, bytes_total=delivery.total)
@@ -205,6 +212,8 @@ class IsTypingRequest:
 
 @dataclass(kw_only=True)
 class Typing:
+    """The result of `is-typing`."""
+
     typing: bool = documented_field("whether a person has typed something there and not yet submitted or erased it")
 
 

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from shimux.operations.context import OperationContext
     from shimux_core.activity import Activity
     from shimux_core.input.paced import Piece
-    from shimux_core.keys import Mouse
 
 MAX_STEPS = 1000
 _PLACES_LISTED = 10
@@ -44,7 +43,7 @@ async def click(context: OperationContext, request: ClickRequest) -> InputResult
         await _require_mouse(activity)
         x, y = await _find(activity, request) if request.at is None else _cell(activity, request.at)
         button = ("left", "middle", "right").index(request.button) + 1
-        return _reports(activity, [Mouse("press", button, x, y), Mouse("release", button, x, y)])
+        return [Mouse("press", button, x, y), Mouse("release", button, x, y)]
 
     # With no pattern to wait for, --regex and --ignore-case are about PATTERN alone.
     waits_for_text = request.wait_for is not None or request.wait_gone is not None
@@ -72,7 +71,7 @@ async def scroll(context: OperationContext, request: ScrollRequest) -> InputResu
         screen = activity.terminal.screen
         x, y = (screen.cols // 2, screen.rows // 2) if request.at is None else _cell(activity, request.at)
         wheel = WHEEL_UP if request.direction == "up" else WHEEL_DOWN
-        return _reports(activity, [Mouse("press", wheel, x, y)] * request.count)
+        return [Mouse("press", wheel, x, y)] * request.count
 
     return await give_input(context, request, make)
 
@@ -85,12 +84,6 @@ async def _require_mouse(activity: Activity) -> None:
         raise ShimuxError(
             ErrorCode.NO_MOUSE, "the program has no mouse mode on, so nothing was sent; use `press` for keys"
         )
-
-
-def _reports(activity: Activity, events: list[Mouse]) -> list[Piece]:
-    from shimux_core.keys import encode_mouse
-
-    return [b"".join([encode_mouse(event, activity.terminal.screen) for event in events])]
 
 
 def _cell(activity: Activity, text: str) -> tuple[int, int]:

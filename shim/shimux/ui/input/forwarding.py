@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from shimux.state.pane_mode import mode_of
 from shimux.state.policy import policy_of
-from shimux.tmux_engine.pane_input import encode_for, receivers
+from shimux.tmux_engine.pane_input import input_of, receivers
 from shimux.tty.decoder import UNKNOWN
 from shimux_core.base.errors import ShimuxError
-from shimux_core.keys import Key, encode_key, encode_mouse
-from shimux_core.keys.paste import PASTE_END, PASTE_START
+from shimux_core.keys import Key
 from shimux_core.model import Pane
 
 if TYPE_CHECKING:
@@ -29,16 +28,13 @@ class InputBatch:
     def press(self, pane: Pane, key: Key, data: bytes) -> None:
         """`data` is what the terminal sent. The program gets that, unless its modes spell the key otherwise."""
         for receiver in receivers(pane):
-            screen = receiver.terminal.screen
             if key == UNKNOWN or (
                 (self._client.policy.plain_keys_as_typed or policy_of(receiver.window).plain_keys_as_typed)
                 and _is_plain(data)
             ):
                 encoded = None
-            elif receiver.window.native:
-                encoded = encode_key(key, screen, xterm=receiver.launch.env.get("TERM", "").startswith("xterm"))
             else:
-                encoded = encode_for(self._client.world, receiver, key)
+                encoded = input_of(self._client.server, receiver).encode_key(key)
             self._gather(receiver, data if encoded is None or key.code.startswith("User") else encoded)
 
     def type_text(self, pane: Pane, data: bytes) -> None:
@@ -47,8 +43,8 @@ class InputBatch:
 
     def paste(self, pane: Pane, data: bytes) -> None:
         for receiver in receivers(pane):
-            if data not in (PASTE_START, PASTE_END) or receiver.terminal.screen.modes.bracketed_paste:
-                self._gather(receiver, data)
+            if part := input_of(self._client.server, receiver).encode_paste_part(data):
+                self._gather(receiver, part)
 
     def _gather(self, pane: Pane, data: bytes) -> None:
         if not self._client.read_only:
@@ -59,7 +55,7 @@ class InputBatch:
         for pane, data in gathered.items():
             if pane.alive:
                 try:
-                    self._client.server.activity.of(pane.terminal).person_types(bytes(data))
+                    input_of(self._client.server, pane).person_text(bytes(data))
                 except ShimuxError as error:
                     self._client.caller.error(error.message)
 
@@ -78,4 +74,4 @@ def send_mouse(server: ServerState, event: MouseEvent) -> None:
         if event.key and not mode.key_table:
             mode.key(event.key, event.client, event)
     elif (cell := event.in_pane(pane)) and not event.delayed and not pane.input_off and pane.visible:
-        pane.terminal.write(encode_mouse(event.report._replace(x=cell[0], y=cell[1]), pane.terminal.screen))
+        input_of(server, pane).mouse(event.report._replace(x=cell[0], y=cell[1]))

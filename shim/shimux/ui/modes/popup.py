@@ -12,9 +12,9 @@ from shimux.tty.lines import fit
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.pane_view import Tint
 from shimux.ui.modes.boxes import BoxFrame
-from shimux_core.keys import Key, Mod, Mouse, encode_key, encode_mouse, key_name
+from shimux_core.input.pane_input import KeyEncoding, PaneInput
+from shimux_core.keys import Key, Mod, Mouse, key_name
 from shimux_core.keys.mouse import LEFT, RIGHT
-from shimux_core.keys.paste import PASTE_END, PASTE_START
 from shimux_core.screen.protocol import Clipboard, Cursor, Event, Modes, Run, Style
 from shimux_core.screen.sgr import parse_runs
 
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 
 class Box(NamedTuple):
+    """A rectangle of the client's terminal, border included."""
+
     x: int
     y: int
     width: int
@@ -32,7 +34,7 @@ class Box(NamedTuple):
 
 @dataclass
 class PopupSettings:
-    """What can be changed while it shows."""
+    """The settings that a second `display-popup` can change while the popup shows."""
 
     border: str
     style: Style
@@ -54,11 +56,13 @@ class PopupSettings:
 
 
 class Popup(Overlay):
+    """The overlay of `display-popup`, which owns its terminal and takes all of the client's input."""
+
     def __init__(
         self, client: Client, box: Box, settings: PopupSettings, launch: Launch, done: Callable[[int], None]
     ) -> None:
         """`done` gets the program's status when the popup has closed."""
-        self._client, self._done = client, done
+        self._client, self._launch, self._done = client, launch, done
         self.settings = settings
         self._box = self._wanted = box
         self._grip: tuple[int, int, int] | None = None
@@ -74,6 +78,10 @@ class Popup(Overlay):
     def _inside(self) -> tuple[int, int]:
         margins = 2 * self.settings.margin
         return max(1, self._box.width - margins), max(1, self._box.height - margins)
+
+    @property
+    def _input(self) -> PaneInput:
+        return PaneInput(self._terminal, KeyEncoding.of(self._launch, self._client.world.server_options))
 
     def draw(self) -> Iterator[Patch]:
         settings, box, tint = self.settings, self._box, Tint(self.settings.style)
@@ -101,14 +109,11 @@ class Popup(Overlay):
         if dismisses or (ended and settings.close_on_any_key):
             self._client.clear_overlay()
         else:
-            options = self._client.world.server_options
-            keys, form = options.text("extended-keys"), options.text("extended-keys-format")
-            terminal.write(typed or encode_key(key, terminal.screen, extended_keys=keys, extended_format=form) or b"")
+            self._input.person_text(typed or self._input.encode_key(key) or b"")
         return True
 
     def paste(self, data: bytes) -> None:
-        if data not in (PASTE_START, PASTE_END) or self.modes.bracketed_paste:
-            self._terminal.write(data)
+        self._input.person_text(self._input.encode_paste_part(data))
 
     def mouse(self, mouse: Mouse) -> bool:
         """Its border, or with Meta any of it, moves it with the left button and resizes it with the right."""
@@ -120,7 +125,7 @@ class Popup(Overlay):
         elif self._grip:
             self._grip = None
         elif on_terminal and mouse.mods != Mod.META:
-            self._terminal.write(encode_mouse(mouse._replace(x=x - margin, y=y - margin), self._terminal.screen))
+            self._input.mouse(mouse._replace(x=x - margin, y=y - margin))
         elif mouse.action == "press" and mouse.button in (LEFT, RIGHT) and 0 <= x < box.width and 0 <= y < box.height:
             self._grip = (mouse.button, x, y)
         return True
