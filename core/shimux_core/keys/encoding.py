@@ -1,8 +1,6 @@
 """The bytes that a program gets for a key."""
 
 from shimux_core.keys.names import Key, Mod
-from shimux_core.keys.paste import PASTE_END as PASTE_END
-from shimux_core.keys.paste import PASTE_START as PASTE_START
 from shimux_core.screen.protocol import Modes, Screen
 
 _LETTER_KEYS = {"Up": "A", "Down": "B", "Right": "C", "Left": "D", "Home": "H", "End": "F"}
