@@ -55,26 +55,26 @@ def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, ServerConnec
         return words, None
     request = Request(_face(os.path.basename(words[0])), words[1:], path)
     request.state = state
-    line = None
+    connection = None
     if int(fd) >= 0:
         os.set_inheritable(int(fd), False)
-        line = ServerConnection(_socket.socket(fileno=int(fd)))
-        line.decoder.feed(bytes.fromhex(unread))
-    return words, (request, line)
+        connection = ServerConnection(_socket.socket(fileno=int(fd)))
+        connection.decoder.feed(bytes.fromhex(unread))
+    return words, (request, connection)
 
 
 def _as_tmux(argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None) -> int:
     try:
         if taken_over and taken_over[0].state != FRESH:
-            return taken_over[0].run(line=taken_over[1])
+            return taken_over[0].run(connection=taken_over[1])
         flags = TmuxFlags(argv)
         if flags.switches[-1:] in ("V", "h"):
             version = tmux_version(os.environ)
             _say(1, f"tmux {version}" if flags.switches[-1] == "V" else TMUX_USAGE)
             return 0
-        request, line = taken_over or (Request("tmux", argv, flags.socket_path(os.environ)), None)
+        request, connection = taken_over or (Request("tmux", argv, flags.socket_path(os.environ)), None)
         try:
-            return _send_to_tmux(flags, request, line)
+            return _send_to_tmux(flags, request, connection)
         except sockets.ForeignSocket:
             from shimux.client.real_tmux import hand_over
 
@@ -91,7 +91,7 @@ def _as_tmux(argv: list[str], taken_over: tuple[Request, ServerConnection | None
     return 1
 
 
-def _send_to_tmux(flags: TmuxFlags, request: Request, line: ServerConnection | None) -> int:
+def _send_to_tmux(flags: TmuxFlags, request: Request, connection: ServerConnection | None) -> int:
     if flags.switches.count("C") > 1:
         import termios
 
@@ -100,7 +100,7 @@ def _send_to_tmux(flags: TmuxFlags, request: Request, line: ServerConnection | N
         except termios.error as error:
             raise ShimuxError("usage", f"tcgetattr failed: {error.args[1]}") from None
     try:
-        return request.run(line=line)
+        return request.run(connection=connection)
     except sockets.NoServer:
         from shimux.tmux_lang.startup import needs_server
 
@@ -112,7 +112,7 @@ def _send_to_tmux(flags: TmuxFlags, request: Request, line: ServerConnection | N
 def _as_shimux(argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None) -> int:
     try:
         if taken_over:
-            return taken_over[0].run(line=taken_over[1])
+            return taken_over[0].run(connection=taken_over[1])
         if (options := native_options(argv)) is not None:
             return forward(argv, native_socket(os.environ, **options))
     except RunLocally:

@@ -1,9 +1,20 @@
 """Inboxes: one for each session, and one that all callers outside any session share.
 
-A letter gets through exactly once because each step can be repeated. The sender knows its id before it is stored, and
-a receipt outlives it, so posting it again does nothing. A reader first claims letters, which hides them from other
-readers, and confirms when it has handed them on. If its connection closes before that, the claim is void; if the
-server dies, the reader comes back to the next one with the same claim.
+A message has a stage, which says what is left to do, and is stored at each step:
+
+    new         `post` stored it. `Delivery` tells the session, unless a reader has claimed it or is waiting for it.
+    typing      Its notice, or the wake-up itself, is being typed at an agent's prompt, and Enter is still to come.
+                If that is interrupted, `Delivery` presses Enter when the text is there, and goes back to `new` when
+                the prompt is empty.
+    announced   The session was told, or cannot be. The message waits for a reader.
+    read        A reader confirmed it, at any earlier stage, or it was a wake-up and was entered. This is final.
+
+Its DeliveryStatus is what the sender is told. That is kept in a receipt, which outlives the message.
+
+A message gets through exactly once because each step can be repeated. The sender knows the id before it is stored,
+and posts again only if there is no receipt. A reader first claims messages, which hides them from other readers, and
+confirms when it has printed or returned them. If its connection closes before that, the claim is void; if the server
+dies, the reader comes back to the next one with the same claim.
 """
 
 from __future__ import annotations
@@ -13,9 +24,9 @@ import math
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
+from shimux.agents.message import DeliveryStatus, Message, Stage
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -27,11 +38,7 @@ if TYPE_CHECKING:
     from shimux_core.model import Event
     from shimux_core.server import Connection
 
-OUTSIDE = "outside"
-"""The name, and the id, of the inbox of callers in no session."""
-BG = "bg"
-"""The sender of wake-ups."""
-MAX_LETTER_BYTES = 64 * 1024
+MAX_MESSAGE_BYTES = 64 * 1024
 MAX_UNREAD = 1000
 MAX_UNREAD_BYTES = 1 << 20
 READ_KEPT = 20
@@ -39,47 +46,27 @@ _RECEIPTS_KEPT = 10_000
 _RETURN_SECONDS = 5.0
 """For how long a new server keeps claims for the readers of the last one."""
 
-Stage = Literal["new", "typing", "announced", "read"]
-DeliveryStatus = Literal["posted", "queued", "read", "typed", "shown", "buffered", "gone"]
-"""`posted` lasts a moment, until somebody has tried to deliver it; `queued` until its agent is free."""
-
-
-@dataclass(kw_only=True)
-class Message:
-    id: str
-    inbox: str
-    sender: str
-    sender_id: str
-    body: str
-    sent_at: float
-    wakes: int | None = None
-    """For a wake-up, the pane that asked for it."""
-    stage: Stage = "new"
-    claim: str | None = None
-
-    @property
-    def size(self) -> int:
-        return len(self.body.encode(errors="replace"))
-
 
 class Mail:
+    """The stored inboxes, with the readers' claims and the senders' receipts."""
+
     def __init__(self, server: ServerState) -> None:
         self.changed: Broadcast[str] = Broadcast()
         """With the id of an inbox."""
-        self._letters = server.store.table("letters", Message)
+        self._messages = server.store.table("letters", Message)
         self._receipts: Table[DeliveryStatus] = server.store.table("receipts", DeliveryStatus)
         self._counts = server.store.table("mail-counts", int)
         self._server = server
         self._inboxes: dict[str, dict[str, Message]] = {}
         self._claims: dict[Connection, set[str]] = {}
         self._awaited: list[tuple[str, str | None]] = []
-        for letter in self._letters.values():
-            self._inboxes.setdefault(letter.inbox, {})[letter.id] = letter
+        for message in self._messages.values():
+            self._inboxes.setdefault(message.inbox, {})[message.id] = message
         server.world.events.subscribe(self._observe)
         # With no session left, this is mail for a caller outside, who may have killed its sender before reading it.
         server.stay_while(lambda: any(map(self.unread, self.inboxes)))
         server.connection_closed.subscribe(self._reader_left)
-        if inherited := {letter.claim for letter in self._letters.values() if letter.claim}:
+        if inherited := {message.claim for message in self._messages.values() if message.claim}:
             asyncio.get_running_loop().call_later(
                 _RETURN_SECONDS, lambda: self._void(inherited.difference(*self._claims.values()))
             )
@@ -88,25 +75,25 @@ class Mail:
     def inboxes(self) -> list[str]:
         return list(self._inboxes)
 
-    def letters(self, inbox: str) -> list[Message]:
+    def messages(self, inbox: str) -> list[Message]:
         """Oldest first, with the last few that were read."""
         return list(self._inboxes.get(inbox, {}).values())
 
     def unread(self, inbox: str) -> list[Message]:
-        return [letter for letter in self.letters(inbox) if letter.stage != "read"]
+        return [message for message in self.messages(inbox) if message.stage != "read"]
 
     def unattended(self, inbox: str) -> list[Message]:
         """Those that the session has not been told of, and that no reader has or is about to take."""
         wanted = {sender for awaited, sender in self._awaited if awaited == inbox}
         return [
-            letter
-            for letter in self.letters(inbox)
-            if letter.stage == "new" and not (letter.claim or wanted & {None, letter.sender_id})
+            message
+            for message in self.messages(inbox)
+            if message.stage == "new" and not (message.claim or wanted & {None, message.sender_id})
         ]
 
-    def fate(self, letter_id: str) -> DeliveryStatus | None:
+    def status(self, message_id: str) -> DeliveryStatus | None:
         """None if it was never posted."""
-        return self._receipts.get(letter_id, "queued" if letter_id in self._letters else None)
+        return self._receipts.get(message_id, "queued" if message_id in self._messages else None)
 
     @property
     def sent(self) -> int:
@@ -125,36 +112,36 @@ class Mail:
             for unsubscribe in subscriptions:
                 unsubscribe()
 
-    def post(self, letter: Message, addressee: str) -> None:
-        if letter.size > MAX_LETTER_BYTES:
+    def post(self, message: Message, addressee: str) -> None:
+        if message.size > MAX_MESSAGE_BYTES:
             raise ShimuxError(
-                ErrorCode.LIMIT, f"a message is at most {MAX_LETTER_BYTES >> 10} KiB; send a file's path instead"
+                ErrorCode.LIMIT, f"a message is at most {MAX_MESSAGE_BYTES >> 10} KiB; send a file's path instead"
             )
-        unread = self.unread(letter.inbox)
-        if len(unread) >= MAX_UNREAD or sum(one.size for one in (letter, *unread)) > MAX_UNREAD_BYTES:
+        unread = self.unread(message.inbox)
+        if len(unread) >= MAX_UNREAD or sum(one.size for one in (message, *unread)) > MAX_UNREAD_BYTES:
             raise ShimuxError(
                 ErrorCode.INBOX_FULL,
                 f"the inbox of {addressee} is full with {len(unread)} unread messages "
                 f"(the limits are {MAX_UNREAD} and {MAX_UNREAD_BYTES >> 20} MiB); nothing was sent",
             )
-        self._inboxes.setdefault(letter.inbox, {})[letter.id] = letter
-        if letter.wakes is None:
+        self._inboxes.setdefault(message.inbox, {})[message.id] = message
+        if message.wakes is None:
             self._counts["sent"] = self.sent + 1
         while len(self._receipts) >= _RECEIPTS_KEPT:
             del self._receipts[next(iter(self._receipts))]
-        self.advance([letter], "new", "posted")
+        self.advance([message], "new", "posted")
 
-    def advance(self, letters: list[Message], stage: Stage, fate: DeliveryStatus | None = None) -> None:
-        """The letters are of one inbox. Any that has meanwhile been read or dropped stays so."""
-        for letter in letters:
-            if letter.stage != "read" and letter.id in self._inboxes.get(letter.inbox, ()):
-                letter.stage = stage
-                self._letters[letter.id] = letter
-                if fate:
-                    self._receipts[letter.id] = fate
-        for inbox in {letter.inbox for letter in letters}:
-            for old in [letter for letter in self.letters(inbox) if letter.stage == "read"][:-READ_KEPT]:
-                del self._letters[old.id], self._inboxes[inbox][old.id]
+    def advance(self, messages: list[Message], stage: Stage, status: DeliveryStatus | None = None) -> None:
+        """The messages are of one inbox. Any that has meanwhile been read or dropped stays so."""
+        for message in messages:
+            if message.stage != "read" and message.id in self._inboxes.get(message.inbox, ()):
+                message.stage = stage
+                self._messages[message.id] = message
+                if status:
+                    self._receipts[message.id] = status
+        for inbox in {message.inbox for message in messages}:
+            for old in [message for message in self.messages(inbox) if message.stage == "read"][:-READ_KEPT]:
+                del self._messages[old.id], self._inboxes[inbox][old.id]
             self.changed.emit(inbox)
 
     def claim(
@@ -162,24 +149,24 @@ class Mail:
     ) -> list[Message]:
         """A wake-up that is being typed is no longer to be had."""
         taken = [
-            letter
-            for letter in self.unread(inbox)
-            if letter.claim in (None, claim) and sender in (None, letter.sender_id)
-            if letter.wakes is None or letter.stage != "typing"
+            message
+            for message in self.unread(inbox)
+            if message.claim in (None, claim) and sender in (None, message.sender_id)
+            if message.wakes is None or message.stage != "typing"
         ][:limit]
-        for letter in taken:
-            letter.claim = claim
-            self._letters[letter.id] = letter
+        for message in taken:
+            message.claim = claim
+            self._messages[message.id] = message
         if taken:
-            held = self._claims.get(connection, set()) & {letter.claim for letter in self.unread(inbox)}
+            held = self._claims.get(connection, set()) & {message.claim for message in self.unread(inbox)}
             self._claims[connection] = held | {claim}
         return taken
 
-    def confirm(self, letter_ids: Iterable[str]) -> None:
-        letters = [self._letters[one] for one in letter_ids if one in self._letters]
-        for letter in letters:
-            letter.claim = None
-        self.advance(letters, "read", "read")
+    def confirm(self, message_ids: Iterable[str]) -> None:
+        messages = [self._messages[one] for one in message_ids if one in self._messages]
+        for message in messages:
+            message.claim = None
+        self.advance(messages, "read", "read")
 
     @contextmanager
     def awaiting(self, inbox: str, sender: str | None) -> Iterator[None]:
@@ -198,18 +185,18 @@ class Mail:
     def _void(self, claims: Iterable[str]) -> None:
         if not (claims := set(claims)):
             return
-        freed = [letter for letter in self._letters.values() if letter.claim in claims]
-        for letter in freed:
-            letter.claim = None
-            self._letters[letter.id] = letter
-        for inbox in {letter.inbox for letter in freed}:
+        freed = [message for message in self._messages.values() if message.claim in claims]
+        for message in freed:
+            message.claim = None
+            self._messages[message.id] = message
+        for inbox in {message.inbox for message in freed}:
             self.changed.emit(inbox)
 
     def _observe(self, event: Event) -> None:
         if event.name == EventName.SESSION_CLOSED and event.session:
             inbox = event.session.uid
-            for letter in self._inboxes.pop(inbox, {}).values():
-                del self._letters[letter.id]
-                if letter.stage in ("new", "typing"):
-                    self._receipts[letter.id] = "gone"
+            for message in self._inboxes.pop(inbox, {}).values():
+                del self._messages[message.id]
+                if message.stage in ("new", "typing"):
+                    self._receipts[message.id] = "gone"
             self.changed.emit(inbox)

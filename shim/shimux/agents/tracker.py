@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from shimux.agents.config import config_path, load_kinds
 from shimux.agents.kinds import BUILT_IN, Kind
 from shimux_core.activity.activity import QUIET
-from shimux_core.activity.foreground import guest_shell
+from shimux_core.activity.foreground import unhooked_shell
 from shimux_core.activity.watch import Watch
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName
@@ -36,6 +36,8 @@ _CONFIG_SECONDS = 1.0
 
 @dataclass
 class Spawned:
+    """The stored record of how `agent spawn` started a session."""
+
     kind: Kind
     model: str | None
     parent: str | None
@@ -45,6 +47,8 @@ class Spawned:
 
 @dataclass
 class Agent:
+    """A coding agent in a pane, and what its screen says that it is doing."""
+
     pane: Pane
     activity: Activity
     kind: Kind
@@ -76,7 +80,7 @@ class Agent:
         if not activity.terminal.running or activity.shell.state.phase not in ("unmarked", "running"):
             return False
         if self.spawned:
-            return guest_shell(activity) is None
+            return unhooked_shell(activity) is None
         return self.kind.runs_as(_foreground(activity))
 
     def takes_enter_after(self, text: str) -> bool:
@@ -164,6 +168,8 @@ def _foreground(activity: Activity) -> list[str]:
 
 
 class AgentTracker:
+    """Finds the agents in panes, whether spawned or started by hand."""
+
     def __init__(self, server: ServerState) -> None:
         self._server = server
         self._spawned = server.store.table("agents", Spawned)

@@ -1,6 +1,15 @@
-"""Calls operations from a client process, across the loss of servers.
+"""Calls operations from a client process, also if the server is replaced during a call.
 
-The conversation is written once, as a coroutine. `BlockingCaller` never suspends in it, so it runs there without an
+When the connection is lost, what the server last said decides, as in `client.request`:
+
+    nothing   The call has had no effect, or is repeatable. Send it again.
+    begun     It may have had an effect. Fail with "outcome unknown".
+    resume    Send it again with this state as `resumed`; the handler continues from there. This cancels `begun`.
+
+A resumed call never starts a server where no keeper runs, since its sessions are gone. An operation with a receipt
+(reading mail) takes a second call, made once the result has been consumed, so a client that dies sooner loses nothing.
+
+The exchange is written once, as a coroutine. `BlockingCaller` never suspends in it, so it runs there without an
 event loop. Calls made one after another share one kept connection; each concurrent call borrows another.
 """
 
@@ -22,7 +31,7 @@ from shimux_core.base.sockets import NoServer
 Q = TypeVar("Q")
 R = TypeVar("R")
 
-_LOSSES_IN_A_ROW = 10
+_MAX_ATTEMPTS = 10
 
 
 def complete(coroutine: Coroutine[Any, Any, R]) -> R:
@@ -44,7 +53,7 @@ def current_directory() -> str:
 
 
 class ApiCaller(ABC):
-    """Each call has this process's directory, and `env`, as they are at that moment."""
+    """Performs operations on one server, with this process's directory and `env` as they are at each call."""
 
     def __init__(self, socket_path: str, env: Mapping[str, str] = os.environ) -> None:
         self.socket_path = os.path.abspath(socket_path)
@@ -53,11 +62,11 @@ class ApiCaller(ABC):
         self._pid = os.getpid()
 
     @abstractmethod
-    async def _slowly(self, work: Callable[[], R]) -> R:
-        """Does what may block for long."""
+    async def _run_blocking(self, work: Callable[[], R]) -> R:
+        """Runs work that may block for long; in a thread, if there is an event loop."""
 
     @abstractmethod
-    async def _receive(self, line: ServerConnection) -> tuple[int, bytes]: ...
+    async def _receive(self, connection: ServerConnection) -> tuple[int, bytes]: ...
 
     def __del__(self) -> None:
         self.close()
@@ -71,27 +80,27 @@ class ApiCaller(ABC):
         operation: Operation[Q, R],
         request: Q,
         on_partial: Callable[[R], object] | None = None,
-        hand_on: Callable[[R], object] = lambda _: None,
+        consume: Callable[[R], object] = lambda _: None,
     ) -> R:
-        """`hand_on` gets the result of an operation that has a receipt, before the receipt is given."""
+        """`consume` gets the result of an operation that has a receipt, before the receipt is given."""
         if operation.local:
-            return await self._slowly(lambda: self._perform_here(operation, request))
+            return await self._run_blocking(lambda: self._perform_here(operation, request))
         message = {"call": operation.name, "request": request, "cwd": current_directory(), "streams": bool(on_partial)}
         if operation.effect is not Effect.READ:
             message["env"] = dict(self.env)
-        for _ in range(_LOSSES_IN_A_ROW):
+        for _ in range(_MAX_ATTEMPTS):
             try:
-                line = await self._borrow(start=operation.starts_server and "resumed" not in message)
+                connection = await self._borrow(start=operation.starts_server and "resumed" not in message)
             except NoServer:
                 if "resumed" in message:
                     raise ServerLost("the server has stopped") from None
                 result: R = answer_without_server(operation, request, self.socket_path)
-                hand_on(result)
+                consume(result)
                 return result
             try:
-                answer = await self._converse(line, operation, message, on_partial)
+                answer = await self._exchange(connection, operation, message, on_partial)
             except BaseException as error:
-                line.close()
+                connection.close()
                 if not isinstance(error, ServerLost):
                     raise
                 self.close()
@@ -104,15 +113,15 @@ class ApiCaller(ABC):
                     raise ShimuxError.relayed(**answer["error"])
                 result = codec.from_json(operation.result_type, answer["result"])
                 if operation.receipt:
-                    hand_on(result)
+                    consume(result)
                     self._give_receipt(operation.receipt(request, result))
                 return result
             finally:
-                self._idle.append(line)
+                self._idle.append(connection)
         raise ShimuxError(ErrorCode.OUTCOME_UNKNOWN, "the server was lost during the call, so its outcome is unknown")
 
     def _give_receipt(self, receipt: tuple[Operation[Any, Any], Any] | None) -> None:
-        """Blocks, and never fails: the caller must not lose a result that the server may count as handed on."""
+        """Blocks, and never fails: the caller must not lose a result that the server may count as consumed."""
         if receipt:
             with (
                 contextlib.closing(BlockingCaller(self.socket_path, self.env)) as caller,
@@ -133,18 +142,18 @@ class ApiCaller(ABC):
             self.close()
         with contextlib.suppress(IndexError):
             return self._idle.pop()
-        return await self._slowly(lambda: connect(self.socket_path, hello("api", [], env=self.env), start=start))
+        return await self._run_blocking(lambda: connect(self.socket_path, hello("api", [], env=self.env), start=start))
 
-    async def _converse(
+    async def _exchange(
         self,
-        line: ServerConnection,
+        connection: ServerConnection,
         operation: Operation[Q, R],
         message: dict[str, Any],
         on_partial: Callable[[R], object] | None,
     ) -> dict[str, Any]:
-        line.send(wire.MESSAGE, codec.dumps(message).encode())
+        connection.send(wire.MESSAGE, codec.dumps(message).encode())
         while True:
-            kind, payload = await self._receive(line)
+            kind, payload = await self._receive(connection)
             if kind != wire.MESSAGE:
                 raise ShimuxError(ErrorCode.PROTOCOL, payload.decode(errors="replace").strip())
             answer: dict[str, Any] = json.loads(payload)
@@ -159,34 +168,38 @@ class ApiCaller(ABC):
 
 
 class BlockingCaller(ApiCaller):
+    """A caller that needs no event loop."""
+
     def call(self, operation: Operation[Q, R], request: Q) -> R:
         return complete(self.perform(operation, request))
 
-    async def _slowly(self, work: Callable[[], R]) -> R:
+    async def _run_blocking(self, work: Callable[[], R]) -> R:
         return work()
 
-    async def _receive(self, line: ServerConnection) -> tuple[int, bytes]:
-        return line.receive()
+    async def _receive(self, connection: ServerConnection) -> tuple[int, bytes]:
+        return connection.receive()
 
 
 class AsyncioCaller(ApiCaller):
-    async def _slowly(self, work: Callable[[], R]) -> R:
+    """A caller whose calls wait in the running event loop."""
+
+    async def _run_blocking(self, work: Callable[[], R]) -> R:
         import asyncio
 
         return await asyncio.to_thread(work)
 
-    async def _receive(self, line: ServerConnection) -> tuple[int, bytes]:
+    async def _receive(self, connection: ServerConnection) -> tuple[int, bytes]:
         import asyncio
 
         loop = asyncio.get_running_loop()
-        while not (frame := line.decoder.next_frame()):
+        while not (frame := connection.decoder.next_frame()):
             readable = asyncio.Event()
-            loop.add_reader(line.peer, readable.set)
+            loop.add_reader(connection.peer, readable.set)
             try:
                 await readable.wait()
             finally:
-                loop.remove_reader(line.peer)
-            line.fill()
+                loop.remove_reader(connection.peer)
+            connection.fill()
         return frame
 
 

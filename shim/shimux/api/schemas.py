@@ -9,8 +9,6 @@ from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
-COMMON_ERRORS = (ErrorCode.USAGE, ErrorCode.NO_SERVER, ErrorCode.OUTCOME_UNKNOWN, ErrorCode.INTERNAL)
-
 
 def named(name: str) -> AnyOperation:
     """`server stop` and `server.stop` are the same."""

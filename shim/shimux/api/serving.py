@@ -30,6 +30,8 @@ class _Call:
 
 @dataclass
 class ApiContext(OperationContext):
+    """The context of a call made in JSON, by the library or MCP."""
+
     streams: bool
 
     @property

@@ -15,12 +15,15 @@ from shimux.operations.declare import (
     documented_field,
     local_operation,
 )
+from shimux.operations.errors import COMMON_ERRORS
 from shimux.operations.summaries import show_json, table
 from shimux_core.base import codec
 
 
 @dataclass(kw_only=True)
 class OperationSummary:
+    """One row of `api list`."""
+
     name: str
     effect: Effect
     summary: str
@@ -28,6 +31,8 @@ class OperationSummary:
 
 @dataclass(kw_only=True)
 class OperationDescription(OperationSummary):
+    """The result of `api describe`."""
+
     help: str
     errors: list[str] = documented_field("the codes that it may fail with")
     input_schema: dict[str, Any]
@@ -62,7 +67,7 @@ def api_describe(context: LocalContext, request: DescribeRequest) -> OperationDe
         effect=operation.effect,
         summary=operation.summary,
         help=operation.help,
-        errors=list(dict.fromkeys([*operation.errors, *schemas.COMMON_ERRORS])),
+        errors=list(dict.fromkeys([*operation.errors, *COMMON_ERRORS])),
         input_schema=schemas.input_schema(operation.request_type),
         output_schema=schemas.output_schema(operation),
     )

@@ -22,11 +22,11 @@ _FLAG_SHAPED = re.compile(r"-[A-Za-z][\w.-]*|--[A-Za-z][\w-]*(=.*)?", re.DOTALL)
 
 @dataclasses.dataclass(frozen=True)
 class Parameter:
-    """A request field that has a command-line form."""
+    """A request field that has a command-line syntax."""
 
     name: str
     help: str
-    form: CliSyntax
+    syntax: CliSyntax
     type: Any
     """Without `| None`."""
     default: Any
@@ -37,9 +37,9 @@ class Parameter:
 
     @property
     def flags(self) -> tuple[str, ...]:
-        if any(flag.startswith("--") for flag in self.form.flags):
-            return self.form.flags
-        return (*self.form.flags, "--" + self.name.replace("_", "-"))
+        if any(flag.startswith("--") for flag in self.syntax.flags):
+            return self.syntax.flags
+        return (*self.syntax.flags, "--" + self.name.replace("_", "-"))
 
     @property
     def is_switch(self) -> bool:
@@ -55,16 +55,16 @@ class Parameter:
 
     @property
     def metavar(self) -> str:
-        if self.form.metavar:
-            return self.form.metavar
-        if self.form.duration:
+        if self.syntax.metavar:
+            return self.syntax.metavar
+        if self.syntax.duration:
             return "DURATION"
         return "K=V" if get_origin(self.type) is dict else "|".join(self.choices) or self.name.upper()
 
     def value_of(self, word: str) -> Any:
         word = word.removeprefix(_AS_TEXT)
-        label = self.metavar if self.form.positional else self.flags[-1]
-        if self.form.duration:
+        label = self.metavar if self.syntax.positional else self.flags[-1]
+        if self.syntax.duration:
             return parse_duration(word)
         if self.choices and word not in self.choices:
             raise ShimuxError(ErrorCode.USAGE, f"{label}: {word!r} is not one of {', '.join(self.choices)}")
@@ -86,12 +86,12 @@ def parameters(operation: AnyOperation) -> Iterator[Parameter]:
     request_type: Any = operation.request_type
     hints = codec.field_types(request_type)
     for field in dataclasses.fields(request_type):
-        if form := field.metadata.get("form"):
+        if syntax := field.metadata.get("syntax"):
             hint = hints[field.name]
             if get_origin(hint) in (types.UnionType, Union):
                 hint = get_args(hint)[0]
             default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-            yield Parameter(field.name, field.metadata["description"], form, hint, default)
+            yield Parameter(field.name, field.metadata["description"], syntax, hint, default)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -109,7 +109,7 @@ class RequestParser:
         self._flags.add_argument("--json", action="store_true")
         self._flags.add_argument("-h", "--help", action="store_true")
         for parameter in self._parameters:
-            if not parameter.form.positional:
+            if not parameter.syntax.positional:
                 self._flags.add_argument(
                     *parameter.flags, dest=parameter.name, default=argparse.SUPPRESS, **_action(parameter)
                 )
@@ -117,7 +117,7 @@ class RequestParser:
     def parse(self, words: list[str]) -> tuple[Any, bool]:
         """The request, or None if help was asked for, and whether `--json` was given."""
         end = words.index("--") if "--" in words else len(words)
-        greedy = {flag for parameter in self._parameters if parameter.form.takes_flags for flag in parameter.flags}
+        greedy = {flag for parameter in self._parameters if parameter.syntax.takes_flags for flag in parameter.flags}
         before = [
             word if word[:1] != "-" or (_FLAG_SHAPED.fullmatch(word) and last not in greedy) else _AS_TEXT + word
             for last, word in itertools.pairwise(["", *words[:end]])
@@ -137,14 +137,14 @@ class RequestParser:
         for parameter in self._parameters:
             if parameter.name not in values:
                 if parameter.required:
-                    name = parameter.metavar if parameter.form.positional else parameter.flags[-1]
+                    name = parameter.metavar if parameter.syntax.positional else parameter.flags[-1]
                     raise ShimuxError(ErrorCode.USAGE, f"{name} is missing")
             elif get_origin(parameter.type) is dict:
                 values[parameter.name] = dict(values[parameter.name])
         return self._operation.request_type(**values), as_json
 
     def _fill_positionals(self, values: dict[str, Any], words: list[str]) -> None:
-        positionals = [parameter for parameter in self._parameters if parameter.form.positional]
+        positionals = [parameter for parameter in self._parameters if parameter.syntax.positional]
         for index, parameter in enumerate(positionals):
             spare = len(words) - sum(later.required for later in positionals[index + 1 :])
             if words and (spare > 0 or parameter.required):
@@ -159,8 +159,8 @@ class RequestParser:
 def _action(parameter: Parameter) -> dict[str, Any]:
     if parameter.is_switch:
         return {"action": "store_true"}
-    if parameter.form.const is not None:
-        return {"type": parameter.value_of, "nargs": "?", "const": parameter.form.const}
+    if parameter.syntax.const is not None:
+        return {"type": parameter.value_of, "nargs": "?", "const": parameter.syntax.const}
     return {"type": parameter.value_of, "action": "append" if parameter.repeats else "store"}
 
 

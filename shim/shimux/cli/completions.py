@@ -167,7 +167,7 @@ def _rules() -> Iterator[tuple[str, list[str], str]]:
         yield family, ["*"], " ".join(members)
     for operation in registry.public():
         fields = list(parameters(operation))
-        options = [field for field in fields if not field.form.positional]
+        options = [field for field in fields if not field.syntax.positional]
         yield operation.name, ["-"], " ".join([*(flag for field in options for flag in field.flags), "--json"])
         flags_by_offer: dict[str, list[str]] = {}
         for field in options:
@@ -175,12 +175,12 @@ def _rules() -> Iterator[tuple[str, list[str], str]]:
                 flags_by_offer.setdefault(_offer(field), []).extend(field.flags)
         for offer, flags in flags_by_offer.items():
             yield operation.name, flags, offer
-        yield operation.name, ["*"], next((_offer(field) for field in fields if field.form.positional), "@none")
+        yield operation.name, ["*"], next((_offer(field) for field in fields if field.syntax.positional), "@none")
 
 
 def _offer(field: Parameter) -> str:
-    if field.form.complete == "verb":
+    if field.syntax.complete == "verb":
         return _verbs()
-    if field.form.complete == "operation":
+    if field.syntax.complete == "operation":
         return " ".join(operation.name for operation in registry.public())
-    return " ".join(field.choices) or f"@{field.form.complete or 'none'}"
+    return " ".join(field.choices) or f"@{field.syntax.complete or 'none'}"

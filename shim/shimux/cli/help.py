@@ -44,28 +44,28 @@ def page(words: list[str]) -> str:
 def usage(operation: AnyOperation) -> str:
     fields = list(parameters(operation))
     words = ["shimux", *operation.words]
-    options = [field for field in fields if not field.form.positional]
+    options = [field for field in fields if not field.syntax.positional]
     if any(not field.required for field in options):
         words.append("[OPTION...]")
     words += [f"{field.flags[0]} {field.metavar}" for field in options if field.required]
     for field in fields:
-        if field.form.positional:
+        if field.syntax.positional:
             word = field.metavar + ("..." if field.repeats else "")
             words.append(word if field.required else f"[{word}]")
     return " ".join(words)
 
 
 def spelling(field: Parameter) -> str:
-    if field.form.positional:
+    if field.syntax.positional:
         return field.metavar
-    value = "" if field.is_switch else f" [{field.metavar}]" if field.form.const is not None else f" {field.metavar}"
+    value = "" if field.is_switch else f" [{field.metavar}]" if field.syntax.const is not None else f" {field.metavar}"
     return ", ".join(field.flags) + value
 
 
 def explanation(field: Parameter) -> str:
     if field.required or not field.default or "default" in field.help.lower():
         return field.help
-    return f"{field.help} (default {f'{field.default:g}s' if field.form.duration else field.default})"
+    return f"{field.help} (default {f'{field.default:g}s' if field.syntax.duration else field.default})"
 
 
 def _overview() -> str:
@@ -86,7 +86,7 @@ def _verb_page(operation: AnyOperation) -> str:
     ]
     # A verb's own options come before those that it shares with others.
     own_first = [name for cls in operation.request_type.__mro__ for name in getattr(cls, "__annotations__", ())]
-    fields = sorted(parameters(operation), key=lambda field: (not field.form.positional, own_first.index(field.name)))
+    fields = sorted(parameters(operation), key=lambda field: (not field.syntax.positional, own_first.index(field.name)))
     rows = [(spelling(field), explanation(field)) for field in fields]
     return "\n\n".join([f"Usage: {usage(operation)}", *paragraphs, _columns([*rows, _JSON])])
 

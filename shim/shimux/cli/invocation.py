@@ -52,13 +52,15 @@ def _take_option(words: list[str], index: int) -> list[tuple[str, str]]:
 
 @dataclass
 class Invocation:
+    """A parsed command line: the operation and its request."""
+
     operation: AnyOperation
     request: Any
     as_json: bool
 
-    def shown(self, result: Any) -> CliOutput:
-        shown = self.operation.shown(self.request, result)
-        return CliOutput(json_line(result), "", shown.status) if self.as_json else shown
+    def cli_output(self, result: Any) -> CliOutput:
+        output = self.operation.cli_output(self.request, result)
+        return CliOutput(json_line(result), "", output.status) if self.as_json else output
 
 
 def parse(line: CommandLine, cwd: str | None) -> Invocation:

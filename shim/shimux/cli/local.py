@@ -14,16 +14,16 @@ from shimux_core.base.sockets import NoServer
 def main(argv: list[str]) -> int:
     line = CommandLine.split(argv)
     try:
-        shown = _run(line, argv)
+        output = _run(line, argv)
     except ShimuxError as error:
-        shown = failure(error, line.as_json)
-    _print(shown)
-    return shown.status
+        output = failure(error, line.as_json)
+    _print(output)
+    return output.status
 
 
-def _print(shown: CliOutput) -> None:
-    write_all(1, encoded(shown.out))
-    write_all(2, encoded(shown.err))
+def _print(output: CliOutput) -> None:
+    write_all(1, encoded(output.out))
+    write_all(2, encoded(output.err))
 
 
 def _run(line: CommandLine, argv: list[str]) -> CliOutput:
@@ -38,12 +38,12 @@ def _run(line: CommandLine, argv: list[str]) -> CliOutput:
     if operation.receipt:
         caller = BlockingCaller(socket_path)
         result = complete(
-            caller.perform(operation, invocation.request, hand_on=lambda got: _print(invocation.shown(got)))
+            caller.perform(operation, invocation.request, consume=lambda got: _print(invocation.cli_output(got)))
         )
-        return CliOutput(status=invocation.shown(result).status)
+        return CliOutput(status=invocation.cli_output(result).status)
     if operation.local:
-        return invocation.shown(BlockingCaller(socket_path).call(operation, invocation.request))
+        return invocation.cli_output(BlockingCaller(socket_path).call(operation, invocation.request))
     try:
         return CliOutput(status=forward(argv, socket_path, start=operation.starts_server))
     except NoServer:
-        return invocation.shown(answer_without_server(operation, invocation.request, socket_path))
+        return invocation.cli_output(answer_without_server(operation, invocation.request, socket_path))

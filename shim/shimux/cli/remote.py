@@ -38,7 +38,7 @@ def run(line: CommandLine) -> CliOutput:
         invocation = None
     if invocation and invocation.operation.name in _WRITE_FILES:
         caller = BlockingRemoteCaller(hosts[0], options, os.environ)
-        return invocation.shown(caller.call(invocation.operation, invocation.request))
+        return invocation.cli_output(caller.call(invocation.operation, invocation.request))
     return CliOutput(status=_pass_on(hosts[0], options, ["--json"] * line.as_json + line.words, _input(invocation)))
 
 
@@ -50,9 +50,11 @@ def _list_hosts(line: CommandLine, socket: str | None, instance: str | None) -> 
         **vars(invocation.request), hosts=line.values("--host"), socket=socket, instance=instance
     )
     gathered = BlockingCaller(native_socket(os.environ, socket, instance)).call(verbs.ls, request)
-    shown = verbs.ls.shown(request, gathered)
+    output = verbs.ls.cli_output(request, gathered)
     # `ls --json` is an array however many hosts there are.
-    return CliOutput(json_line(gathered.sessions), shown.err * shown.status, shown.status) if line.as_json else shown
+    return (
+        CliOutput(json_line(gathered.sessions), output.err * output.status, output.status) if line.as_json else output
+    )
 
 
 def _input(invocation: Invocation | None) -> Input:
@@ -117,9 +119,9 @@ class _BorrowedTerminal:
 
     def give_back(self) -> None:
         """A client that is cut off cannot undo the modes that it set."""
-        from shimux.tty.modes import Switches, undo
+        from shimux.tty.modes import TerminalModes, undo
 
         if any(self._modes.values()) and os.isatty(1):
             alternate = self._modes.get(_ALTERNATE_SCREEN, False)
-            likely = Switches(alternate, theme_events=True, extended_keys=True, kitty_keyboard=True, cursor_style=1)
+            likely = TerminalModes(alternate, theme_events=True, extended_keys=True, kitty_keyboard=True, cursor_style=1)
             write_all(1, (undo(likely) + "\r\n" * (not alternate)).encode())

@@ -22,6 +22,8 @@ _RESUME = "--resume-from"
 
 @dataclass
 class CommandLineContext(OperationContext):
+    """The context of a call made from the command line."""
+
     argv: list[str]
     invocation: Invocation
 
@@ -33,7 +35,7 @@ class CommandLineContext(OperationContext):
         return await self.connection.read_stdin()
 
     async def emit(self, partial_result: Any) -> None:
-        _send(self.connection, self.invocation.shown(partial_result))
+        _send(self.connection, self.invocation.cli_output(partial_result))
         await self.connection.drain()
 
     def tell(self, line: str) -> None:
@@ -57,13 +59,15 @@ async def serve(parts: ServerParts, connection: Connection) -> int:
         context = CommandLineContext(hello.cwd, hello.env, parts, connection, state, argv, invocation)
         if state is not None:
             connection.resume_with(hello.argv)
-        shown = invocation.shown(await perform(invocation.operation, context, invocation.request, connection.begin))
+        output = invocation.cli_output(
+            await perform(invocation.operation, context, invocation.request, connection.begin)
+        )
     except ShimuxError as error:
-        shown = failure(error, line.as_json)
-    _send(connection, shown)
-    return shown.status
+        output = failure(error, line.as_json)
+    _send(connection, output)
+    return output.status
 
 
-def _send(connection: Connection, shown: CliOutput) -> None:
-    connection.out(encoded(shown.out))
-    connection.err(encoded(shown.err))
+def _send(connection: Connection, output: CliOutput) -> None:
+    connection.out(encoded(output.out))
+    connection.err(encoded(output.err))

@@ -1,1 +1,1 @@
-"""The client process. The modules that every call needs (flags, line, request) import next to nothing."""
+"""The client process. The modules that every call needs (flags, connection, request) import next to nothing."""

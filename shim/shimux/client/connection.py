@@ -20,11 +20,15 @@ _NO_SIGNAL = getattr(_socket, "MSG_NOSIGNAL", 0)
 
 
 class ServerLost(ShimuxError):
+    """The connection to the server closed before the answer came."""
+
     def __init__(self, message: str = "server exited unexpectedly") -> None:
         super().__init__("server_lost", message)
 
 
 class ServerConnection:
+    """A blocking connection to the server, which carries frames."""
+
     def __init__(self, peer: _socket.socket) -> None:
         self.peer = peer
         self.decoder = wire.FrameDecoder()
@@ -106,9 +110,9 @@ def connect(socket_path: str, greeting: bytes, *, start: bool = False) -> Server
         if not (revived := _revive(socket_path, start)):
             raise
         peer = sockets.verified(revived, socket_path)
-    line = ServerConnection(peer)
-    line.send(wire.HELLO, greeting)
-    return line
+    connection = ServerConnection(peer)
+    connection.send(wire.HELLO, greeting)
+    return connection
 
 
 def require_healthy_keeper(socket_path: str) -> None:

@@ -26,6 +26,8 @@ _CANCEL_SEQUENCE = b"\x18"
 
 
 class Relay:
+    """Carries input and output between the client's terminal or stdin and the server."""
+
     def __init__(self) -> None:
         self._raw: tty.RawMode | None = None
         self._terminal: int | None = None
@@ -40,16 +42,16 @@ class Relay:
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, _terminate)
 
-    def serve(self, line: ServerConnection, kind: int, payload: bytes) -> None:
+    def serve(self, connection: ServerConnection, kind: int, payload: bytes) -> None:
         if kind in (wire.DESCRIBE_TERMINAL, wire.OPEN_TERMINAL):
             try:
                 description = tty.describe()
                 if kind == wire.OPEN_TERMINAL:
                     self._open_terminal(payload)
             except (OSError, termios.error):
-                line.send(wire.FAILURE, b"not a terminal")
+                connection.send(wire.FAILURE, b"not a terminal")
             else:
-                line.send(wire.ANSWER, description)
+                connection.send(wire.ANSWER, description)
         elif kind == wire.SET_RESTORE:
             self._restore = payload
         elif kind == wire.CLOSE_TERMINAL:
@@ -60,9 +62,9 @@ class Relay:
             if payload[0] and not self._raw and os.isatty(0):
                 self._raw = tty.RawMode(lines=True)
         elif kind == wire.SUSPEND:
-            self._suspend(line)
+            self._suspend(connection)
         elif kind == wire.RUN_IN_TERMINAL:
-            self._run_in_terminal(line, payload)
+            self._run_in_terminal(connection, payload)
         else:
             raise wire.WireError(f"unknown frame {kind}")
 
@@ -77,21 +79,21 @@ class Relay:
         self._write()
         return True
 
-    def receive(self, line: ServerConnection) -> tuple[int, bytes]:
-        server = line.peer.fileno()
-        while self._pending or not (frame := line.decoder.next_frame()):
+    def receive(self, connection: ServerConnection) -> tuple[int, bytes]:
+        server = connection.peer.fileno()
+        while self._pending or not (frame := connection.decoder.next_frame()):
             sources = [self._wakeup, *([0] if self._reading else []), *([] if self._pending else [server])]
             readable, writable, _ = select.select(sources, [self._output] if self._pending else [], [])
             if self._wakeup in readable:
-                self._handle_signals(line)
+                self._handle_signals(connection)
                 continue
             if writable:
                 self._write()
             # The server comes first: if it has gone, the input is kept for the next one.
             if server in readable:
-                line.fill()
+                connection.fill()
             if 0 in readable:
-                self._forward_input(line)
+                self._forward_input(connection)
         return frame
 
     def lose_server(self) -> None:
@@ -143,23 +145,23 @@ class Relay:
             self._raw.undo()
             self._raw = None
 
-    def _take_again(self, line: ServerConnection) -> None:
+    def _take_again(self, connection: ServerConnection) -> None:
         try:
             self._raw = tty.RawMode()
-            line.send(wire.RESIZED, tty.describe())
+            connection.send(wire.RESIZED, tty.describe())
         except (OSError, termios.error):
             raise Terminated(signal.SIGHUP) from None
-        line.send(wire.CONTINUED)
+        connection.send(wire.CONTINUED)
 
-    def _suspend(self, line: ServerConnection) -> None:
+    def _suspend(self, connection: ServerConnection) -> None:
         if self._terminal is not None:
             self._give_back()
             signal.signal(signal.SIGTSTP, signal.SIG_DFL)
             os.kill(os.getpid(), signal.SIGTSTP)
             signal.signal(signal.SIGTSTP, _note)
-            self._take_again(line)
+            self._take_again(connection)
 
-    def _run_in_terminal(self, line: ServerConnection, command: bytes) -> None:
+    def _run_in_terminal(self, connection: ServerConnection, command: bytes) -> None:
         import subprocess
 
         self._give_back()
@@ -172,19 +174,19 @@ class Relay:
         finally:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
-        line.send(wire.ANSWER, bytes([128 - status if status < 0 else status]))
+        connection.send(wire.ANSWER, bytes([128 - status if status < 0 else status]))
         if self._terminal is not None:
-            self._take_again(line)
+            self._take_again(connection)
 
-    def _handle_signals(self, line: ServerConnection) -> None:
+    def _handle_signals(self, connection: ServerConnection) -> None:
         numbers = os.read(self._wakeup, _READ_BYTES)
         if signal.SIGTSTP in numbers:
-            self._suspend(line)
+            self._suspend(connection)
         elif signal.SIGWINCH in numbers and self._terminal is not None:
             with contextlib.suppress(OSError):
-                line.send(wire.RESIZED, tty.describe())
+                connection.send(wire.RESIZED, tty.describe())
 
-    def _forward_input(self, line: ServerConnection) -> None:
+    def _forward_input(self, connection: ServerConnection) -> None:
         try:
             data = os.read(0, _READ_BYTES)
         except BlockingIOError:
@@ -194,7 +196,7 @@ class Relay:
         if not data and self._terminal is not None:
             raise Terminated(signal.SIGHUP)
         self._reading = bool(data)
-        line.send(wire.INPUT, data)
+        connection.send(wire.INPUT, data)
 
     def _write(self) -> None:
         # The open file is shared with the user's shell, so it is non-blocking only for the length of one write.

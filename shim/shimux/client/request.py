@@ -1,4 +1,16 @@
-"""One command line, carried to the server and seen through to its exit status, across the loss of servers."""
+"""Sends one command line to the server and returns its exit status, also if the server is replaced meanwhile.
+
+Sessions belong to the keeper, which starts a new server when one dies. What the client then does depends on its state:
+
+    FRESH       The command has had no effect. Send it again.
+    BEGUN       The server sent BEGIN before a first effect, or has used our output, input, files or terminal.
+                A second run could repeat that, so fail with "outcome unknown".
+    RESUMABLE   The server sent RESUME with an argv that continues the command, such as a wait with its first deadline.
+                Send that argv. Output leaves this state as it is; a later BEGIN ends it.
+
+Only a FRESH request may start a server where no keeper runs: any other has lost its sessions. The attempts since the
+last RESUME are counted, so that a command which kills every server ends. `api.caller` does the same for JSON calls.
+"""
 
 import os
 
@@ -8,15 +20,15 @@ from shimux_core.base.errors import ShimuxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shimux.client.server_requests import Services
+    from shimux.client.server_requests import ServerRequests
 
 FRESH, BEGUN, RESUMABLE = "fresh", "begun", "resumable"
-_LOSSES_IN_A_ROW = 100
+_MAX_ATTEMPTS = 100
 _OUTCOME_UNKNOWN = "the server was lost during the call, so its outcome is unknown; check before you repeat it"
 
 
 class RunLocally(Exception):
-    """The server leaves this command line to the client."""
+    """Raised when the server answers that this verb runs in the client."""
 
 
 class Terminated(BaseException):
@@ -27,34 +39,36 @@ class Terminated(BaseException):
 
 
 class Request:
+    """One command line on its way to an exit status."""
+
     def __init__(self, face: str, argv: list[str], socket_path: str) -> None:
         self.face = face
         self.argv = argv
         self.socket_path = socket_path
         self.state = FRESH
         """What to do if the server is lost: send the request again, give up, or send `argv` to a successor."""
-        self._losses = 0
+        self._retries = 0
         self._local = False
-        self._services: Services | None = None
+        self._server_requests: ServerRequests | None = None
 
-    def run(self, *, start: bool = False, line: ServerConnection | None = None) -> int:
+    def run(self, *, start: bool = False, connection: ServerConnection | None = None) -> int:
         """The exit status. NoServer means that nothing was done; ServerLost that something may have been."""
         try:
-            status = self._run(start, line)
-            if self._services:
-                self._services.close(cut_short=False)
+            status = self._run(start, connection)
+            if self._server_requests:
+                self._server_requests.close(cut_short=False)
         except BaseException:
-            if self._services:
-                self._services.close(cut_short=True)
+            if self._server_requests:
+                self._server_requests.close(cut_short=True)
             raise
         if self._local:
             raise RunLocally
         return status
 
-    def _run(self, start: bool, line: ServerConnection | None) -> int:
+    def _run(self, start: bool, connection: ServerConnection | None) -> int:
         while True:
             try:
-                line = line or connect(
+                connection = connection or connect(
                     self.socket_path, hello(self.face, self.argv), start=start and self.state == FRESH
                 )
             except sockets.NoServer:
@@ -62,26 +76,26 @@ class Request:
                     raise
                 raise ServerLost("server exited" if self.face == "tmux" else "the server has stopped") from None
             try:
-                return self._converse(line)
+                return self._exchange(connection)
             except wire.WireError as error:
                 raise ShimuxError("protocol", f"cannot understand the server: {error}") from None
             except ServerLost:
-                self._prepare_to_ask_again()
+                self._prepare_retry()
             finally:
-                line.close()
-                line = None
+                connection.close()
+                connection = None
 
-    def _prepare_to_ask_again(self) -> None:
-        self._losses += 1
-        if self.state == BEGUN or self._losses == _LOSSES_IN_A_ROW:
+    def _prepare_retry(self) -> None:
+        self._retries += 1
+        if self.state == BEGUN or self._retries == _MAX_ATTEMPTS:
             raise ServerLost if self.face == "tmux" else ShimuxError("outcome_unknown", _OUTCOME_UNKNOWN)
         require_healthy_keeper(self.socket_path)
-        if self._services:
-            self._services.lose_server()
+        if self._server_requests:
+            self._server_requests.lose_server()
 
-    def _converse(self, line: ServerConnection) -> int:
+    def _exchange(self, connection: ServerConnection) -> int:
         while True:
-            kind, payload = self._services.receive(line) if self._services else line.receive()
+            kind, payload = self._server_requests.receive(connection) if self._server_requests else connection.receive()
             if kind == wire.EXIT:
                 return int.from_bytes(payload[:1])
             if kind in (wire.OUT, wire.ERR):
@@ -91,20 +105,20 @@ class Request:
             elif kind == wire.BEGIN:
                 self.state = BEGUN
             elif kind == wire.RESUME:
-                self.state, self.argv, self._losses = RESUMABLE, wire.unpack(payload), 0
+                self.state, self.argv, self._retries = RESUMABLE, wire.unpack(payload), 0
             elif kind == wire.RUN_LOCALLY:
                 self._local = True
             else:
                 if kind in (wire.STREAM_STDIN, wire.WRITE_FILE, wire.OPEN_TERMINAL) and self.state == FRESH:
                     self.state = BEGUN
-                if not self._services:
-                    from shimux.client.server_requests import Services
+                if not self._server_requests:
+                    from shimux.client.server_requests import ServerRequests
 
-                    self._services = Services()
-                self._services.serve(line, kind, payload)
+                    self._server_requests = ServerRequests()
+                self._server_requests.serve(connection, kind, payload)
 
     def _print(self, fd: int, data: bytes) -> None:
-        if not (self._services and self._services.takes_output(fd, data)):
+        if not (self._server_requests and self._server_requests.takes_output(fd, data)):
             try:
                 write_all(fd, data)
             except BrokenPipeError:

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from shimux.client.relay import Relay
 
 
-class Services:
+class ServerRequests:
+    """Does what the server asks of a client: using its files, stdin and terminal."""
+
     def __init__(self) -> None:
         self._relay: Relay | None = None
         self._exec_argv: list[str] = []
@@ -19,8 +21,8 @@ class Services:
         self._read: list[tuple[bytes | None, bytes]] = []
         self._read_again: list[tuple[bytes | None, bytes]] = []
 
-    def receive(self, line: ServerConnection) -> tuple[int, bytes]:
-        return self._relay.receive(line) if self._relay else line.receive()
+    def receive(self, connection: ServerConnection) -> tuple[int, bytes]:
+        return self._relay.receive(connection) if self._relay else connection.receive()
 
     def takes_output(self, fd: int, data: bytes) -> bool:
         return self._relay is not None and self._relay.takes_output(fd, data)
@@ -42,45 +44,45 @@ class Services:
 
             become(self._exec_argv[0], self._exec_argv[1:])
 
-    def serve(self, line: ServerConnection, kind: int, payload: bytes) -> None:
+    def serve(self, connection: ServerConnection, kind: int, payload: bytes) -> None:
         if kind == wire.EXEC_ON_EXIT:
             self._exec_argv = wire.unpack(payload)
         elif kind == wire.HANG_UP_PARENT:
             self._hangs_up_parent = True
         elif kind == wire.READ_STDIN:
-            self._send_contents(line, None)
+            self._send_contents(connection, None)
         elif kind == wire.READ_FILE:
-            self._send_contents(line, payload)
+            self._send_contents(connection, payload)
         elif kind == wire.WRITE_FILE:
             path, _, data = payload[1:].partition(b"\0")
             try:
                 with open(path, "ab" if payload[:1] == b"a" else "wb") as file:
                     file.write(data)
             except OSError as error:
-                _fail(line, error.strerror, path)
+                _fail(connection, error.strerror, path)
             else:
-                line.send(wire.ANSWER)
+                connection.send(wire.ANSWER)
         else:
             if not self._relay:
                 from shimux.client.relay import Relay
 
                 self._relay = Relay()
-            self._relay.serve(line, kind, payload)
+            self._relay.serve(connection, kind, payload)
 
-    def _send_contents(self, line: ServerConnection, path: bytes | None) -> None:
+    def _send_contents(self, connection: ServerConnection, path: bytes | None) -> None:
         if self._read_again and self._read_again[0][0] == path:
             data = self._read_again.pop(0)[1]
         else:
             try:
                 data = _contents(path)
             except OSError as error:
-                _fail(line, error.strerror, path)
+                _fail(connection, error.strerror, path)
                 return
         if len(data) > wire.MAX_PAYLOAD_BYTES:
-            _fail(line, f"Larger than the limit of {wire.MAX_PAYLOAD_BYTES >> 20} MiB", path)
+            _fail(connection, f"Larger than the limit of {wire.MAX_PAYLOAD_BYTES >> 20} MiB", path)
         else:
             self._read.append((path, data))
-            line.send(wire.ANSWER, data)
+            connection.send(wire.ANSWER, data)
 
 
 def _contents(path: bytes | None) -> bytes:
@@ -105,5 +107,5 @@ def _contents(path: bytes | None) -> bytes:
     return bytes(data)
 
 
-def _fail(line: ServerConnection, reason: str | None, path: bytes | None) -> None:
-    line.send(wire.FAILURE, f"{reason}: ".encode() + (b"-" if path is None else path))
+def _fail(connection: ServerConnection, reason: str | None, path: bytes | None) -> None:
+    connection.send(wire.FAILURE, f"{reason}: ".encode() + (b"-" if path is None else path))

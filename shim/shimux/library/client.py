@@ -12,8 +12,8 @@ from shimux.library.sync_or_async import Awaiting, Blocking
 from shimux.library.terminal import AsyncTerminal, Terminal
 from shimux.library.verbs import Verbs
 from shimux.operations.server import lifecycle
-from shimux.operations.sessions import launch as launching
 from shimux.operations.sessions import start
+from shimux.operations.sessions.launch import DEFAULT_SIZE, kebab, parse_size
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
@@ -21,6 +21,8 @@ Path = str | os.PathLike[str]
 
 
 class LaunchOptions(TypedDict, total=False):
+    """The keywords of `launch`."""
+
     cols: int
     rows: int
     cwd: Path
@@ -61,8 +63,8 @@ class _Client(Verbs):
         command = [os.fspath(word) for word in argv or ()]
         name = options.get("name")
         if name is None:
-            name = f"{launching.kebab(os.path.basename(command[0]) if command else 'shell')}-{os.urandom(3).hex()}"
-        cols, rows = launching.parse_size(launching.DEFAULT_SIZE)
+            name = f"{kebab(os.path.basename(command[0]) if command else 'shell')}-{os.urandom(3).hex()}"
+        cols, rows = parse_size(DEFAULT_SIZE)
         size = f"{options.get('cols', cols)}x{options.get('rows', rows)}"
         env, cwd = dict(options.get("env", {})), os.fspath(options.get("cwd", "."))
         started: start.Started

@@ -11,14 +11,16 @@ R = TypeVar("R")
 
 
 class Blocking:
-    """Its `either` methods return their result."""
+    """Its `sync_or_async` methods return their result."""
 
 
 class Awaiting:
-    """Its `either` methods are coroutines."""
+    """Its `sync_or_async` methods are coroutines."""
 
 
-class either(Generic[P, R]):
+class sync_or_async(Generic[P, R]):
+    """Decorates a coroutine method, which then blocks on a Blocking object and is awaited on an Awaiting one."""
+
     def __init__(self, method: Callable[Concatenate[Any, P], Coroutine[Any, Any, R]]) -> None:
         @functools.wraps(method)
         def blocking(instance: Any, /, *args: P.args, **kwargs: P.kwargs) -> R:

@@ -11,16 +11,14 @@ from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
 
 from shimux.api.caller import ApiCaller, complete
 from shimux.library.errors import WaitError, WaitTimeout, framed
-from shimux.library.sync_or_async import Awaiting, Blocking, either
+from shimux.library.sync_or_async import Awaiting, Blocking, sync_or_async
 from shimux.operations.declare import Operation
-from shimux.operations.input import keys as keyboard
 from shimux.operations.input import mouse
-from shimux.operations.input.keys import InputResult
+from shimux.operations.input.keys import InputResult, press, send, type_text
 from shimux.operations.output import capture, wait
-from shimux.operations.output import exec as commands
-from shimux.operations.output import read as reading
-from shimux.operations.output import screenshot as pictures
-from shimux.operations.output.exec import ExecResult
+from shimux.operations.output.exec import ExecResult, execute
+from shimux.operations.output.read import ReadRequest, ReadResult, read
+from shimux.operations.output.screenshot import screenshot
 from shimux.operations.output.wait import DEFAULT_TIMEOUT, WaitFields, WaitResult
 from shimux.operations.server import lifecycle
 from shimux.operations.server.lifecycle import SessionStatus
@@ -47,6 +45,8 @@ class WaitArguments(TypedDict, total=False):
 
 
 class InputOptions(WaitArguments, total=False):
+    """The keywords of the methods that send input."""
+
     unless_typing: bool
 
 
@@ -100,46 +100,46 @@ class _Terminal:
             if failure.code != ErrorCode.NOT_FOUND:
                 raise
 
-    @either
+    @sync_or_async
     async def type(self, text: str, *, enter: bool = False, **options: Unpack[InputOptions]) -> InputResult:
         """Types exact text."""
-        return await self._input(keyboard.type_text, text=text, enter=enter, **options)
+        return await self._input(type_text, text=text, enter=enter, **options)
 
-    @either
+    @sync_or_async
     async def press(self, *keys: str, **options: Unpack[InputOptions]) -> InputResult:
         """Presses keys such as "enter", "ctrl+c", "M-x" or "f5"."""
-        return await self._input(keyboard.press, keys=list(keys), **options)
+        return await self._input(press, keys=list(keys), **options)
 
-    @either
+    @sync_or_async
     async def send(self, *words: str, **options: Unpack[InputOptions]) -> InputResult:
         """Each word is a key's name ("Enter") or text."""
-        return await self._input(keyboard.send, args=list(words), **options)
+        return await self._input(send, args=list(words), **options)
 
-    @either
+    @sync_or_async
     async def click(self, text: str, *, first: bool = False, **options: Unpack[InputOptions]) -> InputResult:
         """Clicks on text that the screen shows."""
         return await self._input(mouse.click, pattern=text, first=first, **options)
 
-    @either
+    @sync_or_async
     async def scroll(
         self, direction: Literal["up", "down"], count: int = 1, **options: Unpack[InputOptions]
     ) -> InputResult:
         return await self._input(mouse.scroll, direction=direction, count=count, **options)
 
-    @either
+    @sync_or_async
     async def wait_for(self, pattern: Pattern, *, screen: bool = False, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
         """Waits until it is printed after the last input, whose echo does not count; with `screen`, until it shows."""
         return met(await self._call(wait.wait, pattern=pattern, screen=screen, timeout=timeout))
 
-    @either
+    @sync_or_async
     async def wait_gone(self, pattern: Pattern, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
         return met(await self._call(wait.wait, gone=pattern, timeout=timeout))
 
-    @either
+    @sync_or_async
     async def wait_idle(self, idle_time: float = 0.5, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
         return met(await self._call(wait.wait, idle=True, idle_time=idle_time, timeout=timeout))
 
-    @either
+    @sync_or_async
     async def wait_exit(self, *, timeout: float = DEFAULT_TIMEOUT) -> int:
         """The program's exit status; 128+n if signal n ended it."""
         result = met(await self._call(wait.wait, exit=True, timeout=timeout))
@@ -147,26 +147,26 @@ class _Terminal:
             raise WaitError(ErrorCode.EXITED, "the pane was closed, so there is no exit status", result.screen)
         return result.exit_code
 
-    @either
+    @sync_or_async
     async def exec(self, command: str, *, timeout: float = DEFAULT_TIMEOUT) -> ExecResult:
         """Runs a line or a script in the session's shell. A failing command is a result, not an exception."""
-        result = await self._call(commands.execute, command=command, timeout=timeout)
+        result = await self._call(execute, command=command, timeout=timeout)
         if result.outcome == "timeout":
             raise WaitTimeout(ErrorCode.TIMEOUT, result.message or "", result.screen or "")
         return result
 
-    @either
+    @sync_or_async
     async def text(self, *, history: bool = False) -> str:
         """What the screen shows, without blank rows at its end."""
         return (await self._call(capture.capture, all=history)).text
 
-    @either
+    @sync_or_async
     async def read(self, *, all: bool = False) -> str:
         """The output, as plain lines, since this object last read; with `all`, from the start.
 
         Output that the journal no longer holds is an error, after which reading goes on from what it does hold.
         """
-        result = await self._call(reading.read, cursor=0 if all else self._cursor)
+        result = await self._call(read, cursor=0 if all else self._cursor)
         if result.dropped_bytes:
             self._cursor = (0 if all else self._cursor) + result.dropped_bytes
             raise ShimuxError(
@@ -175,43 +175,43 @@ class _Terminal:
         self._cursor = result.next_cursor
         return result.text
 
-    @either
-    async def follow(self, on_output: Callable[[reading.ReadResult], object], *, timeout: float | None = None) -> None:
+    @sync_or_async
+    async def follow(self, on_output: Callable[[ReadResult], object], *, timeout: float | None = None) -> None:
         """Hands over what `read` would give as it comes, until the program ends."""
 
-        def take(page: reading.ReadResult) -> None:
+        def take(page: ReadResult) -> None:
             self._cursor = page.next_cursor
             on_output(page)
 
-        request = reading.ReadRequest(target=self.target, cursor=self._cursor, follow=True, timeout=timeout)
-        take(last := await self._caller.perform(reading.read, request, take))
+        request = ReadRequest(target=self.target, cursor=self._cursor, follow=True, timeout=timeout)
+        take(last := await self._caller.perform(read, request, take))
         if last.timed_out:
             raise WaitTimeout(
                 ErrorCode.TIMEOUT, f"timed out after {timeout:g}s", (await self._call(capture.capture)).text
             )
 
-    @either
+    @sync_or_async
     async def screenshot(self, path: str | os.PathLike[str] | None = None) -> bytes:
         """The screen as a PNG, also written to `path` if one is given; as an SVG if that ends in .svg."""
-        result = await self._call(pictures.screenshot, output=path and os.fspath(path))
+        result = await self._call(screenshot, output=path and os.fspath(path))
         if result.path is None:
             return result.data or b""
         with open(result.path, "rb") as file:
             return file.read()
 
-    @either
+    @sync_or_async
     async def status(self) -> SessionStatus:
         return (await self._call(lifecycle.status)).sessions[0]
 
-    @either
+    @sync_or_async
     async def resize(self, cols: int, rows: int) -> None:
         await self._call(manage.resize, size=f"{cols}x{rows}")
 
-    @either
+    @sync_or_async
     async def restart(self, **then: Unpack[WaitArguments]) -> None:
         met(await self._call(start.restart, **then))
 
-    @either
+    @sync_or_async
     async def kill(self) -> None:
         """Ends the session with every process that it started."""
         await self._kill()

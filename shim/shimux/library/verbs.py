@@ -9,19 +9,14 @@ from typing import Any, ParamSpec, TypeVar
 from shimux.api import verbs as api
 from shimux.api.caller import ApiCaller
 from shimux.cli import verbs as cli
-from shimux.library.sync_or_async import either
+from shimux.library.sync_or_async import sync_or_async
 from shimux.mcp import verbs as mcp
 from shimux.operations.agents import background, mail, skill, spawn
 from shimux.operations.declare import Nothing, Operation
-from shimux.operations.files import open as files
 from shimux.operations.files import projects, worktrees
-from shimux.operations.input import keys as keyboard
-from shimux.operations.input import mouse
-from shimux.operations.output import capture
-from shimux.operations.output import exec as commands
-from shimux.operations.output import read as reading
-from shimux.operations.output import screenshot as pictures
-from shimux.operations.output import wait as waiting
+from shimux.operations.files.open import DiffRequest, OpenRequest, diff, open_files
+from shimux.operations.input import keys, mouse
+from shimux.operations.output import capture, exec, read, screenshot, wait
 from shimux.operations.server import doctor, lifecycle, setup, version
 from shimux.operations.sessions import attach, manage, start
 from shimux.remote import verbs as remote
@@ -31,16 +26,18 @@ Q = TypeVar("Q")
 R = TypeVar("R")
 
 
-def verb(operation: Operation[Q, R], request: Callable[P, Q]) -> either[P, R]:
+def verb(operation: Operation[Q, R], request: Callable[P, Q]) -> sync_or_async[P, R]:
     async def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> R:
         caller: ApiCaller = self.caller
         return await caller.perform(operation, request(*args, **kwargs))
 
     call.__doc__ = operation.help
-    return either(call)
+    return sync_or_async(call)
 
 
 class Verbs:
+    """The base of both clients. A method that has its module's name comes after the module's other uses."""
+
     caller: ApiCaller
 
     new = verb(start.new, start.NewRequest)
@@ -55,24 +52,24 @@ class Verbs:
     pause = verb(manage.pause, manage.TargetRequest)
     resume = verb(manage.resume, manage.TargetRequest)
 
-    send = verb(keyboard.send, keyboard.SendRequest)
-    type = verb(keyboard.type_text, keyboard.TypeRequest)
-    press = verb(keyboard.press, keyboard.PressRequest)
-    is_typing = verb(keyboard.is_typing, keyboard.IsTypingRequest)
+    send = verb(keys.send, keys.SendRequest)
+    type = verb(keys.type_text, keys.TypeRequest)
+    press = verb(keys.press, keys.PressRequest)
+    is_typing = verb(keys.is_typing, keys.IsTypingRequest)
     click = verb(mouse.click, mouse.ClickRequest)
     scroll = verb(mouse.scroll, mouse.ScrollRequest)
 
-    wait = verb(waiting.wait, waiting.WaitRequest)
-    exec = verb(commands.execute, commands.ExecRequest)
-    read = verb(reading.read, reading.ReadRequest)
-    mark = verb(reading.mark, reading.MarkRequest)
-    screenshot = verb(pictures.screenshot, pictures.ScreenshotRequest)
-    export = verb(pictures.export, pictures.ExportRequest)
-    commands = verb(commands.commands, commands.CommandsRequest)
+    wait = verb(wait.wait, wait.WaitRequest)
+    mark = verb(read.mark, read.MarkRequest)
+    read = verb(read.read, read.ReadRequest)
+    export = verb(screenshot.export, screenshot.ExportRequest)
+    screenshot = verb(screenshot.screenshot, screenshot.ScreenshotRequest)
+    commands = verb(exec.commands, exec.CommandsRequest)
+    exec = verb(exec.execute, exec.ExecRequest)
     capture = verb(capture.capture, capture.CaptureRequest)
 
-    open = verb(files.open_files, files.OpenRequest)
-    diff = verb(files.diff, files.DiffRequest)
+    open = verb(open_files, OpenRequest)
+    diff = verb(diff, DiffRequest)
     repo_add = verb(projects.add, projects.AddRequest)
     repo_ls = verb(projects.ls, Nothing)
     repo_rm = verb(projects.rm, projects.ForgetRequest)

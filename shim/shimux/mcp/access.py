@@ -22,6 +22,8 @@ _LIST_SESSIONS = ("ls", "tree", "status")
 
 
 class Access:
+    """Checks each call against the MCP server's options, then performs it."""
+
     def __init__(self, caller: ApiCaller, *, read_only: bool = False, own_sessions: bool = False) -> None:
         self.read_only = read_only
         self._caller = caller

@@ -22,8 +22,8 @@ _INSTRUCTIONS = (
 
 
 def serve(socket_path: str, *, read_only: bool, own_sessions: bool) -> None:
-    gate = Access(AsyncioCaller(socket_path), read_only=read_only, own_sessions=own_sessions)
-    asyncio.run(_serve(Toolbox(gate, reader=f"mcp-{os.urandom(4).hex()}")))
+    access = Access(AsyncioCaller(socket_path), read_only=read_only, own_sessions=own_sessions)
+    asyncio.run(_serve(Toolbox(access, reader=f"mcp-{os.urandom(4).hex()}")))
 
 
 async def _serve(toolbox: Toolbox) -> None:

@@ -11,9 +11,9 @@ from shimux.api import schemas, verbs
 from shimux.mcp.access import Access
 from shimux.operations import registry
 from shimux.operations.declare import Effect, documented_field
-from shimux.operations.input import keys as keyboard
+from shimux.operations.input import keys
 from shimux.operations.output import capture, read, screenshot, wait
-from shimux.operations.output import exec as commands
+from shimux.operations.output.exec import execute
 from shimux.operations.registry import AnyOperation
 from shimux.operations.sessions import manage, start
 from shimux_core.base import codec
@@ -33,6 +33,8 @@ _WAIT_FIELDS = [field.name for field in dataclasses.fields(wait.WaitOptions)]
 
 @dataclass(kw_only=True)
 class StartArguments(start.StartOptions):
+    """The arguments of the `start` tool."""
+
     command: list[str] = documented_field(
         "the program and its arguments, read by no shell; omit it for a shell", default=[]
     )
@@ -40,7 +42,9 @@ class StartArguments(start.StartOptions):
 
 
 @dataclass(kw_only=True)
-class SendArguments(keyboard.InputRequest):
+class SendArguments(keys.InputRequest):
+    """The arguments of the `send` tool."""
+
     text: str | None = documented_field("exact text to type", default=None)
     enter: bool = documented_field("press Enter after the text", default=False)
     keys: list[str] = documented_field("keys to press after any text, such as escape, ctrl+c, up, f5 or q", default=[])
@@ -48,17 +52,23 @@ class SendArguments(keyboard.InputRequest):
 
 @dataclass(kw_only=True)
 class DescribeArguments:
+    """The arguments of the `describe` tool."""
+
     operation: str | None = documented_field("omit it to list them all", default=None)
 
 
 @dataclass(kw_only=True)
 class CallArguments:
+    """The arguments of the `call` tool."""
+
     operation: str = documented_field("as `describe` names it")
     input: Json = documented_field("as its input_schema says", default={})
 
 
 @dataclass(frozen=True)
 class Tool:
+    """One MCP tool and the operation behind it."""
+
     name: str
     description: str
     arguments: type
@@ -75,9 +85,11 @@ class Tool:
 
 
 class Toolbox:
-    def __init__(self, gate: Access, reader: str) -> None:
+    """The MCP tools that one Access allows, called by name."""
+
+    def __init__(self, access: Access, reader: str) -> None:
         """`reader` is the name under which `read` keeps its place."""
-        self._gate, self._reader = gate, reader
+        self._access, self._reader = access, reader
         tools = [
             Tool(
                 "start",
@@ -92,10 +104,10 @@ class Toolbox:
                 "Type text and press keys in a session, then return the screen. Give wait_for, wait_gone or wait_exit "
                 "to return when that happens; the echo of the input never matches. For shell commands prefer exec.",
                 SendArguments,
-                keyboard.type_text,
+                keys.type_text,
                 self._send,
             ),
-            self._plain("exec", commands.execute),
+            self._plain("exec", execute),
             self._plain("wait", wait.wait),
             self._plain("capture", capture.capture),
             Tool("read", read.read.help, read.ReadRequest, read.read, self._read),
@@ -119,12 +131,14 @@ class Toolbox:
             Tool("call", "Call any operation that `describe` lists.", CallArguments, None, self._call),
         ]
         self.tools = {
-            tool.name: tool for tool in tools if tool.reads_only or not tool.operation or gate.allows(tool.operation)
+            tool.name: tool for tool in tools if tool.reads_only or not tool.operation or access.allows(tool.operation)
         }
 
     def only_reads(self, tool: Tool) -> bool:
         """Any other tool may destroy things, since what it starts or types can be any command."""
-        return tool.reads_only or self._gate.read_only or bool(tool.operation and tool.operation.effect is Effect.READ)
+        return (
+            tool.reads_only or self._access.read_only or bool(tool.operation and tool.operation.effect is Effect.READ)
+        )
 
     async def call(self, name: str, arguments: Json) -> Json:
         """A wait that is not met is a result like any other."""
@@ -137,18 +151,18 @@ class Toolbox:
         return presented
 
     def _plain(self, name: str, operation: AnyOperation) -> Tool:
-        return Tool(name, operation.help, operation.request_type, operation, lambda q: self._gate.call(operation, q))
+        return Tool(name, operation.help, operation.request_type, operation, lambda q: self._access.call(operation, q))
 
     async def _start(self, arguments: StartArguments) -> start.Started:
         fields = vars(arguments)
         if arguments.command:
-            started = await self._gate.call(start.run, start.RunRequest(**fields))
+            started = await self._access.call(start.run, start.RunRequest(**fields))
             return await self._with_screen(started, started.id)
         del fields["command"]
-        shell = await self._gate.call(start.new, start.NewRequest(**fields))
+        shell = await self._access.call(start.new, start.NewRequest(**fields))
         return await self._with_screen(shell, shell.id)
 
-    async def _send(self, arguments: SendArguments) -> keyboard.InputResult:
+    async def _send(self, arguments: SendArguments) -> keys.InputResult:
         from shimux_core.keys import parse_native_key
 
         if arguments.text is None and not arguments.keys and not arguments.enter:
@@ -163,11 +177,11 @@ class Toolbox:
         then = {name: getattr(arguments, name) for name in _WAIT_FIELDS}
         if arguments.text is not None or arguments.enter:
             last = {} if arguments.keys else then
-            typing = keyboard.TypeRequest(text=arguments.text or "", enter=arguments.enter, **where, **last)
-            result = await self._gate.call(keyboard.type_text, typing)
+            typing = keys.TypeRequest(text=arguments.text or "", enter=arguments.enter, **where, **last)
+            result = await self._access.call(keys.type_text, typing)
             if not (arguments.keys and result.sent):
                 return await self._with_screen(result, arguments.target)
-        result = await self._gate.call(keyboard.press, keyboard.PressRequest(keys=arguments.keys, **where, **then))
+        result = await self._access.call(keys.press, keys.PressRequest(keys=arguments.keys, **where, **then))
         return await self._with_screen(result, arguments.target)
 
     async def _with_screen(self, result: W, target: str) -> W:
@@ -175,7 +189,7 @@ class Toolbox:
         if result.screen is None:
             settle = wait.WaitRequest(target=target, idle=True, idle_time=_SETTLE_SECONDS, timeout=_SETTLE_TIMEOUT)
             try:
-                settled = await self._gate.call(wait.wait, settle)
+                settled = await self._access.call(wait.wait, settle)
                 result.screen, result.exit_code = settled.screen, settled.exit_code
             except ShimuxError as error:
                 # The input may have closed a pane that was made by `tmux`.
@@ -188,20 +202,22 @@ class Toolbox:
         request.max_bytes = min(request.max_bytes or MAX_TEXT, MAX_TEXT * 3 // 4)
         if not (request.all or request.since_mark is not None or request.cursor is not None):
             request.reader = self._reader
-        return await self._gate.call(read.read, request)
+        return await self._access.call(read.read, request)
 
     async def _screenshot(self, request: screenshot.ContentRequest) -> screenshot.ScreenshotResult:
         picture = screenshot.ScreenshotRequest(target=request.target)
-        return await self._gate.call(screenshot.screenshot, picture, changes_nothing=True)
+        return await self._access.call(screenshot.screenshot, picture, changes_nothing=True)
 
     async def _describe(self, arguments: DescribeArguments) -> Any:
         if arguments.operation is not None:
-            return await self._gate.call(verbs.api_describe, verbs.DescribeRequest(operation=arguments.operation))
-        return {one.name: f"[{one.effect.value}] {one.summary}" for one in registry.public() if self._gate.allows(one)}
+            return await self._access.call(verbs.api_describe, verbs.DescribeRequest(operation=arguments.operation))
+        return {
+            one.name: f"[{one.effect.value}] {one.summary}" for one in registry.public() if self._access.allows(one)
+        }
 
     async def _call(self, arguments: CallArguments) -> Any:
         operation = schemas.named(arguments.operation)
-        return await self._gate.call(operation, schemas.request_from(operation, arguments.input))
+        return await self._access.call(operation, schemas.request_from(operation, arguments.input))
 
 
 def _presented(result: Any) -> Any:

@@ -15,6 +15,7 @@ from shimux_core.base.errors import ShimuxError
 if TYPE_CHECKING:
     from shimux.agents.runtime import Agents
     from shimux.operations.declare import Operation
+    from shimux.operations.targets import Found
     from shimux.state.server_state import ServerState
     from shimux.tmux_engine.runtime import Tmux
     from shimux_core.model import Pane, Session, World
@@ -87,7 +88,7 @@ class OperationContext(CallerInfo, ABC):
         """Hands over part of a stream of results (`read --follow`), and waits while the caller is slow."""
 
     @abstractmethod
-    def tell(self, line: str) -> None:
+    def tell(self, caller: str) -> None:
         """A remark for whoever is at the command line, on stderr, now. Other callers do not get it."""
 
     @abstractmethod
@@ -99,25 +100,31 @@ class OperationContext(CallerInfo, ABC):
     def resumed(self, state_type: type[S]) -> S | None:
         return None if self.resume_state is None else codec.from_json(state_type, self.resume_state)
 
+    def resolve(self, target: str | None, *, name_prefix: bool = True) -> Found:
+        """What TARGET names. Without `name_prefix`, a session's name must be given in full."""
+        from shimux.operations import targets
+
+        return targets.resolve(self, target, name_prefix=name_prefix)
+
     def pane(self, target: str | None) -> Pane:
         """The pane that TARGET names; for None or ".", the caller's own."""
-        from shimux.operations.targets import resolve
-
-        return resolve(self, target).pane
+        return self.resolve(target).pane
 
     def session(self, target: str | None) -> Session:
-        from shimux.operations.targets import resolve
-
-        return resolve(self, target).session
+        return self.resolve(target).session
 
     def own_pane(self) -> Pane | None:
         """The pane that the caller runs in, if it is one of this server's."""
-        from shimux.operations.targets import own_pane
-
-        return own_pane(self)
+        number = self.env.get("SHIMUX_PANE", "").removeprefix("%")
+        pane = self.world.panes.get(int(number)) if number.isdecimal() else None
+        # Pane numbers recur from server to server; session ids do not.
+        uid = self.env.get("SHIMUX_SESSION")
+        return pane if pane and uid and pane.launch.env.get("SHIMUX_SESSION") == uid else None
 
 
 class OperationCaller(Protocol):
+    """What a local operation needs to call other operations."""
+
     socket_path: str
 
     def call(self, operation: Operation[Q, R], request: Q) -> R: ...
@@ -127,12 +134,12 @@ class OperationCaller(Protocol):
 class LocalContext(CallerInfo):
     """One call of an operation in the caller's own process."""
 
-    line: OperationCaller
+    caller: OperationCaller
 
     @property
     def socket_path(self) -> str:
-        return self.line.socket_path
+        return self.caller.socket_path
 
     def call(self, operation: Operation[Q, R], request: Q) -> R:
         """Calls another operation, wherever that runs."""
-        return self.line.call(operation, request)
+        return self.caller.call(operation, request)

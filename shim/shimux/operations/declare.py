@@ -50,12 +50,16 @@ Completion = Literal["target", "file", "directory", "verb", "operation"]
 
 
 class Effect(Enum):
+    """What an operation may change. Only READ is allowed by `mcp serve --read-only`."""
+
     READ = "read"
     WRITE = "write"
     DESTRUCTIVE = "destructive"
 
 
 class Group(Enum):
+    """The heading under which `help` lists an operation."""
+
     SESSIONS = "Sessions"
     INPUT = "Input"
     OUTPUT = "Output and waiting"
@@ -158,12 +162,12 @@ def switch(help: str, *flags: str) -> Any:
 
 
 def documented_field(help: str, *, default: Any = dataclasses.MISSING) -> Any:
-    """A field with help but no command-line form: one of a result, or one that only programs give."""
+    """A field with help but no command-line syntax: one of a result, or one that only programs give."""
     return _field(help, default, None)
 
 
-def _field(help: str, default: Any, form: CliSyntax | None) -> Any:
-    metadata = {"description": help, "form": form}
+def _field(help: str, default: Any, syntax: CliSyntax | None) -> Any:
+    metadata = {"description": help, "syntax": syntax}
     if isinstance(default, list | dict):
         return dataclasses.field(default_factory=default.copy, metadata=metadata)
     return dataclasses.field(default=default, metadata=metadata)
@@ -187,6 +191,8 @@ def _has_stdin_switch(request: Any) -> bool:
 
 @dataclass(frozen=True)
 class Operation(Generic[Q, R]):
+    """A verb's declaration, from which the command line, API, library and MCP are derived."""
+
     name: str
     group: Group
     effect: Effect
@@ -216,7 +222,7 @@ class Operation(Generic[Q, R]):
     @functools.cached_property
     def target_fields(self) -> tuple[str, ...]:
         fields = dataclasses.fields(self.request_type)  # type: ignore[arg-type]
-        return tuple(field.name for field in fields if (form := field.metadata.get("form")) and form.is_target)
+        return tuple(field.name for field in fields if (syntax := field.metadata.get("syntax")) and syntax.is_target)
 
     def targets(self, request: Q) -> list[str | None]:
         """The values of the target fields, with None for an optional one that was left out."""
@@ -253,14 +259,14 @@ class Operation(Generic[Q, R]):
         holder = type("Holder", (), {"__annotations__": {name: self.handler.__annotations__[name]}})
         return get_type_hints(holder, vars(sys.modules[self.handler.__module__]))[name]
 
-    def shown(self, request: Q, result: R) -> CliOutput:
+    def cli_output(self, request: Q, result: R) -> CliOutput:
         return self.show(request, result) if self.show else CliOutput()
 
     def check(self, request: Any) -> None:
         """Refuses what a field's type lets through but no operation can use."""
         for field in dataclasses.fields(request):
-            form, value = field.metadata.get("form"), getattr(request, field.name)
-            if form and form.duration and value is not None and not 0 <= value < math.inf:
+            syntax, value = field.metadata.get("syntax"), getattr(request, field.name)
+            if syntax and syntax.duration and value is not None and not 0 <= value < math.inf:
                 raise ShimuxError(ErrorCode.USAGE, f"{field.name} must be a number of seconds, 0 or more")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from shimux.operations.context import OperationContext
 from shimux.operations.declare import Effect
+from shimux.operations.errors import public_error
 from shimux.operations.registry import AnyOperation
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -23,8 +24,8 @@ async def perform(operation: AnyOperation, context: OperationContext, request: A
             result = await result
         if changes and not context.server.stopping:
             context.server.commit()
-    except ShimuxError:
-        raise
+    except ShimuxError as error:
+        raise public_error(error) from None
     except Exception as error:
         logging.exception("%s failed", operation.name)
         raise ShimuxError(

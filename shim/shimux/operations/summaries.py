@@ -20,6 +20,8 @@ State = Literal["running", "paused", "exited"]
 
 @dataclass
 class Text:
+    """A result that is only text."""
+
     text: str
 
 
@@ -33,6 +35,8 @@ def show_json(request: object, result: object) -> CliOutput:
 
 @dataclass(kw_only=True)
 class PaneInfo:
+    """A pane and its program."""
+
     pane: str = documented_field("the pane as a target, such as %3")
     state: State
     pid: int

@@ -13,12 +13,14 @@ from shimux_core.model import Pane, Session, Target, World
 if TYPE_CHECKING:
     from shimux.operations.context import OperationContext
 
-_SHORTEST_ID_PREFIX = 3
+_MIN_ID_PREFIX = 3
 """Ids are random, so a shorter prefix would now and then turn a mistyped name into somebody's session."""
 _MAX_LISTED = 10
 
 
 class Found(NamedTuple):
+    """The session and pane that a TARGET names."""
+
     session: Session
     pane: Pane
     names_pane: bool = False
@@ -28,7 +30,7 @@ class Found(NamedTuple):
 def resolve(context: OperationContext, text: str | None, *, name_prefix: bool = True) -> Found:
     world = context.world
     if text is None or text == ".":
-        if (pane := own_pane(context)) is None:
+        if (pane := context.own_pane()) is None:
             reason = "a TARGET is needed" if text is None else "`.` names nothing"
             raise ShimuxError(ErrorCode.USAGE, f"{reason} outside a session; `shimux ls` lists them")
         return Found(Target.of_pane(pane).session, pane)
@@ -47,24 +49,17 @@ def resolve(context: OperationContext, text: str | None, *, name_prefix: bool = 
     return Found(session, session.active_pane)
 
 
-def own_pane(context: OperationContext) -> Pane | None:
-    number = context.env.get("SHIMUX_PANE", "").removeprefix("%")
-    pane = context.world.panes.get(int(number)) if number.isdecimal() else None
-    # Pane numbers recur from server to server; session ids do not.
-    uid = context.env.get("SHIMUX_SESSION")
-    return pane if pane and uid and pane.launch.env.get("SHIMUX_SESSION") == uid else None
-
-
 def _session(world: World, text: str, name_prefix: bool) -> Session:
     sessions = list(world.sessions.values())
-    if exact := world.session_named(text) or next((one for one in sessions if text in (one.uid, f"${one.id}")), None):
+    exact = world.session_named(text) or world.session_with_uid(text)
+    if exact := exact or next((one for one in sessions if text == f"${one.id}"), None):
         return exact
     matches = [session for session in sessions if session.name.startswith(text)]
     if matches and not name_prefix:
         raise ShimuxError(
             ErrorCode.NOT_FOUND, f"no session {text!r}; this verb needs the full name: {_listed(matches)}"
         )
-    if not matches and len(text) >= _SHORTEST_ID_PREFIX:
+    if not matches and len(text) >= _MIN_ID_PREFIX:
         matches = [session for session in sessions if session.uid.startswith(text)]
     if len(matches) > 1:
         raise ShimuxError(ErrorCode.AMBIGUOUS, f"{text!r} could be any of: {_listed(matches)}")

@@ -17,6 +17,8 @@ _RECORD = re.compile(r"worktree (.*?)\n((?:HEAD [0-9a-f]{40,}|bare)\n(?:[^\n]+\n
 
 @dataclass(kw_only=True)
 class Checkout:
+    """One entry of `git worktree list`."""
+
     path: str
     branch: str | None
     head: str | None
@@ -25,6 +27,8 @@ class Checkout:
 
 @dataclass
 class Git:
+    """Runs git in one directory."""
+
     directory: str
     env: Mapping[str, str]
 

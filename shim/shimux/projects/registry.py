@@ -22,6 +22,8 @@ _LOCK_SECONDS = 30
 
 @dataclass
 class Project:
+    """A registered directory and its name."""
+
     name: str
     path: str
 

@@ -25,6 +25,8 @@ _CHATTER = re.compile(
 
 
 class SshCall:
+    """One run of shimux on another machine, through ssh."""
+
     def __init__(self, host: str, words: Sequence[str], env: Mapping[str, str], input: Input) -> None:
         self._host, self._env, self._input = host, env, input
         token = os.urandom(8).hex()

@@ -37,7 +37,7 @@ class _RemoteCaller(ApiCaller):
         operation: Operation[Q, R],
         request: Q,
         on_partial: Callable[[R], object] | None = None,
-        hand_on: Callable[[R], object] = lambda _: None,
+        consume: Callable[[R], object] = lambda _: None,
     ) -> R:
         if on_partial:
             raise ShimuxError(ErrorCode.USAGE, "output from another machine cannot be followed; wait, then read")
@@ -55,7 +55,7 @@ class _RemoteCaller(ApiCaller):
         else:
             result = await self._typed(operation, request)
         typed: R = result
-        hand_on(typed)
+        consume(typed)
         return typed
 
     async def _typed(self, operation: Operation[Any, Any], request: Any) -> Any:
@@ -65,7 +65,7 @@ class _RemoteCaller(ApiCaller):
         words = [*self._options, "--json", "api", "call", operation.name, "-"]
         call, out, err = SshCall(self._host, words, self.env, codec.dumps(fields).encode()), bytearray(), bytearray()
         try:
-            status = await self._slowly(lambda: call.run(out.extend, err.extend))
+            status = await self._run_blocking(lambda: call.run(out.extend, err.extend))
         finally:
             call.abandon()
         try:
@@ -79,8 +79,8 @@ class _RemoteCaller(ApiCaller):
 
 
 class BlockingRemoteCaller(_RemoteCaller, BlockingCaller):
-    pass
+    """A caller for another machine that needs no event loop."""
 
 
 class AsyncioRemoteCaller(_RemoteCaller, AsyncioCaller):
-    pass
+    """A caller for another machine that runs ssh in a thread."""

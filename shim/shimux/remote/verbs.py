@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from shimux.api import verbs
 from shimux.operations.context import LocalContext, OperationCaller
 from shimux.operations.declare import CliOutput, Effect, Group, argument, documented_field, local_operation, option
-from shimux.operations.sessions import manage as sessions
+from shimux.operations.sessions import manage
 from shimux.operations.summaries import show_json, table
 from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
@@ -23,6 +23,8 @@ _AT_ONCE = 16
 
 @dataclass(kw_only=True)
 class RemoteServer:
+    """The options that choose a server on another machine."""
+
     instance: str | None = option("the name of the server there", metavar="NAME")
     socket: str | None = option("the socket of the server there", metavar="PATH")
 
@@ -34,17 +36,21 @@ def _reach(context: LocalContext, host: str, server: RemoteServer) -> BlockingRe
 
 
 @dataclass(kw_only=True)
-class HostsRequest(RemoteServer, sessions.ListRequest):
+class HostsRequest(RemoteServer, manage.ListRequest):
     hosts: list[str] = argument("an ssh destination, or . for this machine", metavar="HOST")
 
 
 @dataclass(kw_only=True)
-class HostSession(sessions.Listed):
+class HostSession(manage.Listed):
+    """A session and the host that it is on."""
+
     host: str
 
 
 @dataclass(kw_only=True)
 class HostFailure:
+    """Why a host could not be listed."""
+
     host: str
     code: str
     message: str
@@ -52,17 +58,19 @@ class HostFailure:
 
 @dataclass(kw_only=True)
 class Gathered:
+    """The sessions of several hosts, and the hosts that failed."""
+
     sessions: list[HostSession] = documented_field("host by host, in the order given")
     failures: list[HostFailure] = documented_field("the hosts that gave no list")
 
 
 def _show_gathered(request: HostsRequest, gathered: Gathered) -> CliOutput:
     hosts = ["HOST", *(session.host for session in gathered.sessions)]
-    rows = [(host, *row) for host, row in zip(hosts, sessions.list_rows(request, gathered.sessions), strict=True)]
+    rows = [(host, *row) for host, row in zip(hosts, manage.list_rows(request, gathered.sessions), strict=True)]
     out = "".join(f"{one.host}\t{one.name}\n" for one in gathered.sessions) if request.names else table(rows)
     err = "".join(f"shimux: {one.host}: {one.message}\n" for one in gathered.failures)
     if not gathered.sessions:
-        out, err = "", err or sessions.NO_SESSIONS * (not request.names)
+        out, err = "", err or manage.NO_SESSIONS * (not request.names)
     return CliOutput(out, err, int(bool(gathered.failures)))
 
 
@@ -75,12 +83,12 @@ def ls(context: LocalContext, request: HostsRequest) -> Gathered:
     from concurrent.futures import ThreadPoolExecutor
 
     lines: dict[str, OperationCaller] = {
-        host: context.line if host == HERE else _reach(context, host, request) for host in request.hosts
+        host: context.caller if host == HERE else _reach(context, host, request) for host in request.hosts
     }
-    asked = sessions.ListRequest(by_project=request.by_project, project=request.project)
+    asked = manage.ListRequest(by_project=request.by_project, project=request.project)
     gathered = Gathered(sessions=[], failures=[])
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        answers = {host: pool.submit(line.call, sessions.ls, asked) for host, line in lines.items()}
+        answers = {host: pool.submit(line.call, manage.ls, asked) for host, line in lines.items()}
         for host, answer in answers.items():
             try:
                 gathered.sessions += [HostSession(**vars(session), host=host) for session in answer.result()]

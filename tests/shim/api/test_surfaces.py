@@ -43,7 +43,7 @@ def command_line(operation, fields):
     for field in parameters(operation):
         if field.name in fields:
             values = fields[field.name] if field.repeats else [fields[field.name]]
-            words += values if field.form.positional else [field.flags[0], *values]
+            words += values if field.syntax.positional else [field.flags[0], *values]
     return words
 
 

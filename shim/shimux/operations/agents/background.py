@@ -6,6 +6,7 @@ import json
 import time
 from dataclasses import dataclass
 
+from shimux.agents.message import BG, Message
 from shimux.operations.context import LocalContext, OperationContext
 from shimux.operations.declare import CliOutput, Effect, Group, argument, documented_field, local_operation, operation
 from shimux.operations.server import lifecycle
@@ -24,6 +25,8 @@ class BgRequest:
 
 @dataclass(kw_only=True)
 class Backgrounded:
+    """The result of `bg`: the command's pid and its files."""
+
     pid: int = documented_field("of the command, which leads its own process group")
     log: str
     exit_file: str = documented_field("will hold the exit status; 128+n if signal n ended the command")
@@ -97,15 +100,13 @@ class WakeRequest:
 
 @operation("bg-wake", Group.INTERNAL, Effect.WRITE, repeatable=True)
 async def wake(context: OperationContext, request: WakeRequest) -> str:
-    """Posts a wake-up to the caller's pane, unless that was done, and returns its fate when that is not `known`."""
-    from shimux.agents.mail import BG, Message
-
+    """Posts a wake-up to the caller's pane, unless that was done, and returns its status when that is not `known`."""
     mail = context.agents.mail
-    if mail.fate(request.id) is None:
+    if mail.status(request.id) is None:
         if request.known != "posted" or (pane := context.own_pane()) is None or context.server.cleanup.was_killed(pane):
             return "gone"
         session = context.session(".")
-        letter = Message(
+        message = Message(
             id=request.id,
             inbox=session.uid,
             sender=BG,
@@ -114,7 +115,7 @@ async def wake(context: OperationContext, request: WakeRequest) -> str:
             sent_at=time.time(),
             wakes=pane.id,
         )
-        mail.post(letter, session.name)
-    while (fate := mail.fate(request.id)) == request.known:
+        mail.post(message, session.name)
+    while (status := mail.status(request.id)) == request.known:
         await mail.next_change()
-    return fate or "gone"
+    return status or "gone"

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
+from shimux.agents.message import BG, OUTSIDE, Message
 from shimux.operations.context import OperationContext
 from shimux.operations.declare import (
     TARGET_ERRORS,
@@ -25,24 +26,17 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.text import escape_controls
 
-if TYPE_CHECKING:
-    from shimux.agents.mail import Message
-
 _DELIVERY_SECONDS = 3.0
 """For how long a sender waits on a reader, or on typing, that has begun."""
 
 
 def _own_inbox(context: OperationContext) -> tuple[str, str]:
     """Its id and its name."""
-    from shimux.agents.mail import OUTSIDE
-
     session = context.session(".") if context.own_pane() else None
     return (session.uid, session.name) if session else (OUTSIDE, OUTSIDE)
 
 
 def _inbox_of(context: OperationContext, peer: str) -> tuple[str, str]:
-    from shimux.agents.mail import OUTSIDE
-
     namesake = context.world.session_named(peer)
     origin = context.agents.tracker.origin(context.session(".")) if context.own_pane() else None
     if peer == "parent" and origin:
@@ -51,7 +45,7 @@ def _inbox_of(context: OperationContext, peer: str) -> tuple[str, str]:
             raise ShimuxError(ErrorCode.AMBIGUOUS, f"'parent' could be either: write {ids}")
         if origin.parent is None:
             return OUTSIDE, OUTSIDE
-        if (parent := next((one for one in context.world.sessions.values() if one.uid == origin.parent), None)) is None:
+        if (parent := context.world.session_with_uid(origin.parent)) is None:
             raise ShimuxError(ErrorCode.NOT_FOUND, "your parent's session is gone")
         return parent.uid, parent.name
     if peer == "parent" and not namesake:
@@ -72,6 +66,8 @@ class SendRequest:
 
 @dataclass(kw_only=True)
 class Sent:
+    """The result of `agent send`."""
+
     id: str
     peer: str = documented_field("the name of the session that it went to")
     status: Literal["delivered", "buffered"] = documented_field(
@@ -86,7 +82,7 @@ class _Sending:
     peer: str
 
 
-_FATES: dict[str | None, tuple[Literal["delivered", "buffered"], str]] = {
+_SENT_STATUS: dict[str | None, tuple[Literal["delivered", "buffered"], str]] = {
     "read": ("delivered", "a waiting reader took it"),
     "typed": ("delivered", "a notice was typed at its prompt"),
     "shown": ("delivered", "an attached person was shown a notification"),
@@ -110,29 +106,29 @@ async def send(context: OperationContext, request: SendRequest) -> Sent:
     It is delivered if `agent wait` took it, a notice was typed at an idle agent's prompt, or an attached person was
     shown one. Either way it is read exactly once, also if the server crashes meanwhile.
     """
-    from shimux.agents.mail import Message
-
     mail, state = context.agents.mail, context.resumed(_Sending)
-    if state is None or mail.fate(state.id) is None:
+    if state is None or mail.status(state.id) is None:
         if not request.text.strip():
             raise ShimuxError(ErrorCode.USAGE, "the message is empty")
         (inbox, name), (sender_id, sender) = _inbox_of(context, request.peer), _own_inbox(context)
-        if any(one.uid == inbox and one.ended for one in context.world.sessions.values()):
+        if (addressee := context.world.session_with_uid(inbox)) and addressee.ended:
             raise ShimuxError(ErrorCode.EXITED, f"the program in {name!r} has ended, so nothing was sent")
         context.resume_from(state := _Sending(os.urandom(8).hex(), name))
-        letter = Message(
+        message = Message(
             id=state.id, inbox=inbox, sender=sender, sender_id=sender_id, body=request.text, sent_at=time.time()
         )
-        mail.post(letter, name)
+        mail.post(message, name)
     deadline = time.time() + _DELIVERY_SECONDS
-    while mail.fate(state.id) == "posted" and time.time() < deadline:
+    while mail.status(state.id) == "posted" and time.time() < deadline:
         await mail.next_change(deadline)
-    status, detail = _FATES.get(mail.fate(state.id), _FATES[None])
+    status, detail = _SENT_STATUS.get(mail.status(state.id), _SENT_STATUS[None])
     return Sent(id=state.id, peer=state.peer, status=status, detail=detail)
 
 
 @dataclass(kw_only=True)
 class MessageInfo:
+    """A message as its reader gets it."""
+
     id: str
     sender: str = documented_field("the name of the session that sent it; `outside`; or `bg` for a wake-up")
     sender_id: str
@@ -161,10 +157,10 @@ def _receipt(messages: list[MessageInfo]) -> tuple[Operation[Any, Any], Any] | N
     return (confirm, ConfirmRequest(ids=[message.id for message in messages])) if messages else None
 
 
-def _as_messages(letters: list[Message]) -> list[MessageInfo]:
+def _infos(messages: list[Message]) -> list[MessageInfo]:
     return [
         MessageInfo(id=one.id, sender=one.sender, sender_id=one.sender_id, body=one.body, sent_at=one.sent_at)
-        for one in letters
+        for one in messages
     ]
 
 
@@ -196,11 +192,9 @@ def _begin_reading(context: OperationContext, request: _ReadOptions, timeout: fl
 
 def _sender_id(context: OperationContext, peer: str) -> str:
     """Mail outlives the session that sent it."""
-    from shimux.agents.mail import BG
-
     if not context.world.session_named(peer):
-        letters = context.agents.mail.letters(_own_inbox(context)[0])
-        if known := [letter.sender_id for letter in letters if peer in (letter.sender, letter.sender_id)]:
+        messages = context.agents.mail.messages(_own_inbox(context)[0])
+        if known := [message.sender_id for message in messages if peer in (message.sender, message.sender_id)]:
             return known[-1]
         if peer == BG:
             return BG
@@ -230,9 +224,9 @@ def inbox(context: OperationContext, request: InboxRequest) -> list[MessageInfo]
     """
     mail, own, state = context.agents.mail, _own_inbox(context)[0], _begin_reading(context, request)
     if request.peek or request.all:
-        letters = mail.letters(own) if request.all else mail.unread(own)
-        return _as_messages([one for one in letters if state.sender_id in (None, one.sender_id)][: request.limit])
-    return _as_messages(mail.claim(own, state.claim, context.connection, state.sender_id, request.limit))
+        messages = mail.messages(own) if request.all else mail.unread(own)
+        return _infos([one for one in messages if state.sender_id in (None, one.sender_id)][: request.limit])
+    return _infos(mail.claim(own, state.claim, context.connection, state.sender_id, request.limit))
 
 
 @dataclass(kw_only=True)
@@ -242,6 +236,8 @@ class WaitRequest(_ReadOptions):
 
 @dataclass(kw_only=True)
 class Waited:
+    """The result of `agent wait`."""
+
     met: bool = documented_field("whether mail came")
     outcome: Literal["mail", "exited", "needs_input", "timeout"] = documented_field("why the wait ended")
     messages: list[MessageInfo] = documented_field("all that were unread, oldest first", default=[])
@@ -268,13 +264,11 @@ async def wait(context: OperationContext, request: WaitRequest) -> Waited:
 
     With --from, the wait also ends, with status 3, if that peer exits or asks a person a question.
     """
-    from shimux.agents.mail import BG, OUTSIDE
-
     mail, tracker = context.agents.mail, context.agents.tracker
     own, state = _own_inbox(context)[0], _begin_reading(context, request, request.timeout)
-    peer = next((one for one in context.world.sessions.values() if one.uid == state.sender_id), None)
+    peer = context.world.session_with_uid(state.sender_id)
     with mail.awaiting(own, state.sender_id):
-        while not (letters := mail.claim(own, state.claim, context.connection, state.sender_id, request.limit)):
+        while not (messages := mail.claim(own, state.claim, context.connection, state.sender_id, request.limit)):
             if state.sender_id not in (None, BG, OUTSIDE) and (peer is None or not peer.alive or peer.ended):
                 return Waited(met=False, outcome="exited", message=f"{request.sender} has ended, and left no mail")
             if peer and (agent := tracker.in_session(peer)) and agent.asks:
@@ -287,12 +281,10 @@ async def wait(context: OperationContext, request: WaitRequest) -> Waited:
                 await agent.may_have_changed(mail.changed, deadline=state.deadline)
             else:
                 await mail.next_change(state.deadline)
-    return Waited(met=True, outcome="mail", messages=_as_messages(letters))
+    return Waited(met=True, outcome="mail", messages=_infos(messages))
 
 
 def _stuck_children(context: OperationContext, own: str) -> str:
-    from shimux.agents.mail import OUTSIDE
-
     words = {"needs_input": "needs input", "exited": "has exited"}
     return "".join(
         f"; {session.name} {words[state]}"

@@ -10,6 +10,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
+from shimux.agents.message import OUTSIDE
 from shimux.operations.context import LocalContext, OperationContext
 from shimux.operations.declare import (
     CliOutput,
@@ -111,6 +112,8 @@ async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
 
 @dataclass(kw_only=True)
 class AgentInfo(SessionInfo):
+    """One row of `agent ls`."""
+
     kind: str
     activity: Doing
     model: str | None = documented_field("as given to `agent spawn`")
@@ -162,6 +165,8 @@ def ls(context: OperationContext, request: Nothing) -> list[AgentInfo]:
 
 @dataclass(kw_only=True)
 class Peer:
+    """One row of `agent peers`."""
+
     id: str
     name: str
     relation: Relation = documented_field("what it is to the caller")
@@ -177,8 +182,6 @@ def _show_peers(_: Nothing, found: list[Peer]) -> CliOutput:
 @operation("agent.peers", Group.AGENTS, Effect.READ, show=_show_peers, without_server=lambda _: [])
 def peers(context: OperationContext, request: Nothing) -> list[Peer]:
     """List your parent, children and siblings, and the other running agents."""
-    from shimux.agents.mail import OUTSIDE
-
     tracker = context.agents.tracker
 
     def parent_of(session: Session | None) -> str | None:
@@ -205,6 +208,8 @@ def peers(context: OperationContext, request: Nothing) -> list[Peer]:
 
 @dataclass(kw_only=True)
 class Stats:
+    """Counts of agents and of their mail."""
+
     agents: int = 0
     by_state: dict[str, int] = documented_field("how many are working, idle, needs_input and exited", default={})
     by_kind: dict[str, int] = documented_field("how many there are of each kind", default={})
@@ -235,6 +240,8 @@ def stats(context: OperationContext, request: Nothing) -> Stats:
 
 @dataclass(kw_only=True)
 class KindInfo:
+    """One row of `agent kinds`."""
+
     name: str
     command: list[str] = documented_field("with {model} and {prompt} where those go")
     installed: bool = documented_field("whether its program is on your PATH")
@@ -303,9 +310,7 @@ async def type_prompt(context: OperationContext, request: PromptRequest) -> Inpu
 
 
 def _agent_at(context: OperationContext, target: str) -> Agent:
-    from shimux.operations.targets import resolve
-
-    tracker, (session, pane, names_pane) = context.agents.tracker, resolve(context, target)
+    tracker, (session, pane, names_pane) = context.agents.tracker, context.resolve(target)
     if (agent := tracker.in_pane(pane) if names_pane else tracker.in_session(session)) is None:
         raise ShimuxError(
             ErrorCode.NOT_AN_AGENT, f"no agent runs in {target!r}; for any other program, use `type --enter`"

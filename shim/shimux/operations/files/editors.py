@@ -18,6 +18,8 @@ _SIDE_BY_SIDE = 'diff -y -t -W "$(tput cols)" -- "$1" "$2" 2>&1 | "$3"'
 
 
 class Place(NamedTuple):
+    """A file, and where in it to put the cursor."""
+
     path: str
     """Absolute, so that no editor takes it for an option."""
     line: int | None = None
@@ -25,6 +27,8 @@ class Place(NamedTuple):
 
 
 class Editor(NamedTuple):
+    """An editor's command, and the family that says how it takes a line number."""
+
     words: list[str]
     family: str
     """The program behind any links, without a variant's suffix: `vim` for an `editor` that leads to vim.basic."""

@@ -32,6 +32,8 @@ _EDITING = "SHIMUX_EDITING"
 
 @dataclass(kw_only=True)
 class EditOptions:
+    """The options that `open` and `diff` share."""
+
     wait: bool = switch("return only when the editor has ended, with its exit status", "-w")
     name: str | None = option("the session's name; by default edit-FILE", "-n")
 

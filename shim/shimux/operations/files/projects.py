@@ -19,7 +19,7 @@ from shimux.operations.declare import (
     local_operation,
     option,
 )
-from shimux.operations.sessions import manage as sessions
+from shimux.operations.sessions import manage
 from shimux.operations.sessions.launch import MAX_NAME_LENGTH, existing_directory
 from shimux.operations.summaries import table
 from shimux.projects import paths, registry
@@ -37,6 +37,8 @@ class AddRequest:
 
 @dataclass(kw_only=True)
 class Added(Project):
+    """The result of `repo add`."""
+
     changed: bool = documented_field("false if it was registered already, under that name")
 
 
@@ -87,6 +89,8 @@ def _free_name(path: str, taken: dict[str, str]) -> str:
 
 @dataclass(kw_only=True)
 class ProjectInfo(Project):
+    """One row of `repo ls`."""
+
     missing: bool = documented_field("whether its directory is gone")
     sessions: list[str] = documented_field("the sessions in it and in its git worktrees")
 
@@ -101,7 +105,7 @@ def _show_list(request: Nothing, projects: list[ProjectInfo]) -> CliOutput:
 @local_operation("repo.ls", Group.FILES, Effect.READ, errors=READ_ERRORS, show=_show_list)
 def ls(context: LocalContext, request: Nothing) -> list[ProjectInfo]:
     """List the projects, with their sessions."""
-    listed = context.call(sessions.ls, sessions.ListRequest(by_project=True))
+    listed = context.call(manage.ls, manage.ListRequest(by_project=True))
     return [
         ProjectInfo(
             **vars(project),

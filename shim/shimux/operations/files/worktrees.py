@@ -19,8 +19,7 @@ from shimux.operations.declare import (
     option,
     switch,
 )
-from shimux.operations.sessions import launch, start
-from shimux.operations.sessions import manage as sessions
+from shimux.operations.sessions import launch, manage, start
 from shimux.operations.summaries import PaneInfo, table
 from shimux.projects import paths, registry, unsaved_work
 from shimux.projects.git import ERRORS, Checkout, Git
@@ -50,6 +49,8 @@ def _repository(context: LocalContext, given: str | None) -> Git:
 
 @dataclass(kw_only=True)
 class Worktree:
+    """One row of `repo worktree-list`."""
+
     path: str
     branch: str | None = documented_field("null if HEAD is detached")
     head: str | None = documented_field("the commit; null if there is none")
@@ -99,8 +100,8 @@ def _has_files(checkout: Checkout) -> bool:
     return os.path.exists(os.path.join(checkout.path, ".git"))
 
 
-def _live_panes(context: LocalContext) -> Iterator[tuple[sessions.SessionTree, PaneInfo]]:
-    for session in context.call(sessions.tree, sessions.TreeRequest()):
+def _live_panes(context: LocalContext) -> Iterator[tuple[manage.SessionTree, PaneInfo]]:
+    for session in context.call(manage.tree, manage.TreeRequest()):
         yield from ((session, pane) for window in session.windows for pane in window.panes if pane.state != "exited")
 
 
@@ -117,6 +118,8 @@ class CreateRequest(RepositoryRequest):
 
 @dataclass(kw_only=True)
 class Created:
+    """The result of `repo worktree-create`."""
+
     path: str
     branch: str
     new_branch: bool = documented_field("false if the branch was there already")
@@ -210,6 +213,8 @@ class RemoveRequest(RepositoryRequest):
 
 @dataclass(kw_only=True)
 class Removed:
+    """The result of `repo worktree-remove`."""
+
     path: str
     branch: str | None
     head: str | None = documented_field("the commit that it was at, from which `git branch` can bring commits back")
@@ -256,7 +261,7 @@ def worktree_remove(context: LocalContext, request: RemoveRequest) -> Removed:
     if not request.force:
         _refuse_losses(repository, checkout, request, busy)
     if occupants:
-        context.call(sessions.kill, sessions.KillRequest(targets=[pane for _, pane, _ in occupants]))
+        context.call(manage.kill, manage.KillRequest(targets=[pane for _, pane, _ in occupants]))
         # A program may save or commit as it ends.
         checkout = next((one for one in repository.checkouts() if one.path == checkout.path), checkout)
         if not request.force:

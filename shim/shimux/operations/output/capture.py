@@ -48,6 +48,8 @@ class CaptureRequest:
 
 @dataclass
 class CursorPosition:
+    """The cursor's cell, counted from 0."""
+
     x: int = documented_field("the column, from 0")
     y: int = documented_field("the row of the visible screen, from 0")
     visible: bool = documented_field("whether the program shows it")
@@ -55,6 +57,8 @@ class CursorPosition:
 
 @dataclass(kw_only=True)
 class CaptureResult:
+    """A pane's screen or history as text."""
+
     text: str = documented_field("without blank rows at the end")
     cursor: CursorPosition = documented_field("where the cursor is")
     alt_screen: bool = documented_field("whether a full-screen program has the alternate screen")

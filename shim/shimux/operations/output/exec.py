@@ -46,6 +46,8 @@ class ExecRequest:
 
 @dataclass(kw_only=True)
 class ExecResult:
+    """The output and exit status of a command that `exec` ran."""
+
     output: str = documented_field("what the command printed, as plain lines")
     exit_code: int | None = documented_field("its status; null if it is not known")
     duration_ms: int = documented_field("how long it ran")
@@ -157,6 +159,8 @@ class CommandsRequest:
 
 @dataclass(kw_only=True)
 class CommandInfo:
+    """One command that a shell has run."""
+
     index: int = documented_field("counts the pane's commands from 0")
     command: str | None = documented_field("null if the shell kept it out of its history")
     exit_code: int | None = documented_field("null while it runs, or if it is not known")

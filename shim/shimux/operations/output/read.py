@@ -49,6 +49,8 @@ class ReadRequest:
 
 @dataclass(kw_only=True)
 class ReadResult:
+    """One page of a pane's output."""
+
     text: str = documented_field("the output; its last line may be unfinished, and then goes on in the next read")
     next_cursor: int = documented_field("where the next read starts")
     dropped_bytes: int = documented_field("output before `text` that the journal no longer holds")
@@ -176,6 +178,8 @@ class MarkRequest:
 
 @dataclass(kw_only=True)
 class MarkResult:
+    """A named position in a pane's output."""
+
     name: str = documented_field("the mark's name")
     cursor: int = documented_field("its place, as `read --cursor` takes it")
 

@@ -49,6 +49,8 @@ class _Tuning:
 
 @dataclass(kw_only=True)
 class WaitOptions(_Tuning):
+    """The options of verbs that can wait after they act."""
+
     wait_for: str | None = option("then wait until this is printed, and show the screen", metavar="PATTERN")
     wait_gone: str | None = option("then wait until this is not on the screen, and show it", metavar="PATTERN")
     wait_idle: bool = switch("then wait until the output stops, and show the screen")
@@ -69,6 +71,8 @@ class WaitFields:
 
 @dataclass(kw_only=True)
 class WaitResult(WaitFields):
+    """The result of `wait`."""
+
     met: bool = documented_field("whether what was waited for happened")
     outcome: Outcome = documented_field("why the wait ended")
     screen: str = documented_field("the screen when the wait ended")

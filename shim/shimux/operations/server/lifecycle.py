@@ -27,16 +27,20 @@ Doing = Literal["working", "idle", "needs_input", "exited"]
 
 @dataclass(kw_only=True)
 class StatusRequest:
-    target: str | None = argument("one session or pane to report on", default=None, complete="target")
+    target: str | None = argument("one session or pane to report on", default=None, complete="target", is_target=True)
 
 
 @dataclass(kw_only=True)
 class SessionStatus(SessionInfo):
+    """A session and what its program is doing."""
+
     activity: Doing
 
 
 @dataclass(kw_only=True)
 class Status:
+    """The server and its sessions."""
+
     version: str
     engine: str
     socket: str
@@ -97,6 +101,8 @@ def status(context: OperationContext, request: StatusRequest) -> Status:
 
 @dataclass
 class Pong:
+    """The result of `ping`."""
+
     version: str
     server_pid: int
 
@@ -116,6 +122,8 @@ def ping(context: OperationContext, request: Nothing) -> Pong:
 
 @dataclass
 class Stopped:
+    """The result of `server stop`."""
+
     stopped: bool = documented_field("false if no server was running")
 
 

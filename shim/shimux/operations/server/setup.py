@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True)
 class Link:
+    """The symbolic link that `alias` or `install-cli` manages."""
+
     path: str = documented_field("the symlink")
     target: str = documented_field("the executable that it leads, or led, to")
     changed: bool = documented_field("false if all was already as asked")

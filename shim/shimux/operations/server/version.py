@@ -9,6 +9,8 @@ from shimux_core import __version__
 
 @dataclass
 class Version:
+    """The result of `version`."""
+
     version: str
 
 

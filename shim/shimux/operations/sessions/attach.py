@@ -40,6 +40,8 @@ class AttachRequest:
 
 @dataclass(kw_only=True)
 class Attached:
+    """How an attachment ended."""
+
     name: str | None = documented_field("the session; null if none was chosen")
     left_by: Literal["detached", "ended", "killed"] = documented_field("how the attachment came to an end")
     exit_code: int | None = documented_field("the program's status, if it has ended", default=None)
@@ -105,10 +107,9 @@ async def attach(context: OperationContext, request: AttachRequest) -> Attached:
 
 
 def _go_to(context: OperationContext, target: str, select: bool) -> Session:
-    from shimux.operations.targets import resolve
     from shimux_core.model import pane_layout, window_links
 
-    found = resolve(context, target)
+    found = context.resolve(target)
     if select and (link := found.session.link_to(found.pane.window)):
         pane_layout.select_pane(context.world, found.pane)
         window_links.select_window(context.world, link)
@@ -138,6 +139,8 @@ class NotifyRequest:
 
 @dataclass(kw_only=True)
 class Notified:
+    """Whom a notification reached."""
+
     clients: int = documented_field("how many attached clients were shown it")
     desktop: bool = documented_field("whether the desktop's notifier took it")
 

@@ -55,6 +55,8 @@ class ListRequest(TreeRequest):
 
 @dataclass(kw_only=True)
 class Listed(SessionInfo):
+    """One row of `ls`."""
+
     project: str | None = documented_field("with by_project or project: the project that it is in", default=None)
 
 
@@ -113,6 +115,8 @@ def ls(context: OperationContext, request: ListRequest) -> list[Listed]:
 
 @dataclass(kw_only=True)
 class WindowTree:
+    """A window and its panes."""
+
     index: int
     name: str
     panes: list[PaneInfo]
@@ -120,6 +124,8 @@ class WindowTree:
 
 @dataclass(kw_only=True)
 class SessionTree(Listed):
+    """A session and its windows."""
+
     windows: list[WindowTree]
 
 
@@ -171,6 +177,8 @@ class KillRequest:
 
 @dataclass
 class Killed:
+    """The result of `kill`."""
+
     killed: list[str] = documented_field("the names of the sessions, and the panes, that were ended")
 
 
@@ -202,11 +210,9 @@ async def kill(context: OperationContext, request: KillRequest) -> Killed:
 
 
 def _plan_kill(context: OperationContext, targets: list[str]) -> _Killing:
-    from shimux.operations.targets import resolve
-
     plan, own = _Killing([], [], []), context.own_pane()
     for target in targets:
-        session, pane, names_pane = resolve(context, target, name_prefix=False)
+        session, pane, names_pane = context.resolve(target, name_prefix=False)
         if target != "." and own in ([pane] if names_pane else session.panes):
             raise ShimuxError(
                 ErrorCode.OWN_SESSION, f"you are running in {target}; to end your own session, `shimux kill .`"
@@ -245,11 +251,10 @@ def resize(context: OperationContext, request: ResizeRequest) -> SessionInfo:
 
     A person who attaches may change the size; it comes back when they detach.
     """
-    from shimux.operations.targets import resolve
     from shimux_core.model import Axis, pane_layout
 
     cols, rows = parse_size(request.size)
-    session, pane, names_pane = resolve(context, request.target)
+    session, pane, names_pane = context.resolve(request.target)
     if names_pane and len(pane.window.panes) > 1:
         pane_layout.unzoom(context.world, pane.window)
         pane_layout.resize_pane_to(context.world, pane, Axis.HORIZONTAL, cols)
@@ -277,9 +282,7 @@ def resume(context: OperationContext, request: TargetRequest) -> SessionInfo:
 
 
 def _set_paused(context: OperationContext, target: str, paused: bool) -> SessionInfo:
-    from shimux.operations.targets import resolve
-
-    session, pane, names_pane = resolve(context, target)
+    session, pane, names_pane = context.resolve(target)
     for each in [pane] if names_pane else session.panes:
         each.terminal.pause() if paused else each.terminal.resume()
     return session_info(session, pane)
