@@ -123,5 +123,7 @@ class _BorrowedTerminal:
 
         if any(self._modes.values()) and os.isatty(1):
             alternate = self._modes.get(_ALTERNATE_SCREEN, False)
-            likely = TerminalModes(alternate, theme_events=True, extended_keys=True, kitty_keyboard=True, cursor_style=1)
+            likely = TerminalModes(
+                alternate, theme_events=True, extended_keys=True, kitty_keyboard=True, cursor_style=1
+            )
             write_all(1, (undo(likely) + "\r\n" * (not alternate)).encode())
