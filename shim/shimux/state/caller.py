@@ -6,13 +6,13 @@ from collections.abc import Awaitable, Mapping
 from typing import TYPE_CHECKING
 
 from shimux.tmux_lang.numbers import parse_integer
+from shimux.tmux_lang.syntax import Statement
 from shimux_core.model.targets import Target
+from shimux_core.model.world import World
+from shimux_core.server import Connection
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux.tmux_lang.syntax import Statement
-    from shimux_core.model.world import World
-    from shimux_core.server import Connection
 
 
 class CommandCaller:

@@ -9,35 +9,24 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 from shimux.state.caller import CommandCaller
+from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import TMUX_CLIENT, ClientPolicy
+from shimux.state.server_state import ServerState
 from shimux.state.viewport import Pan, Viewport, viewport_of
+from shimux_core.keys import Key
 from shimux_core.model import Event, EventName, Pane, Session, Target, Window
+from shimux_core.model.options import Options
+from shimux_core.screen.protocol import Rgb
+from shimux_core.server import Connection
 
 if TYPE_CHECKING:
     from shimux.state.mouse_event import MouseEvent
     from shimux.state.overlay import Overlay, Prompt
-    from shimux.state.server_state import ServerState
     from shimux.tty.features import Features
     from shimux.tty.markup import Range
-    from shimux_core.keys import Key
-    from shimux_core.model.options import Options
-    from shimux_core.screen.protocol import Rgb
-    from shimux_core.server import Connection
 
 _FLAGS = ("ignore-size", "no-detach-on-destroy", "read-only", "active-pane")
 _CONTROL_FLAGS = ("no-output", "wait-exit")
-
-
-class DetachReason(NamedTuple):
-    """Why a client ends, and what its process is to do then."""
-
-    reason: str
-    """In tmux's words: `detached (from session x)`, `exited`, `server exited`..."""
-    status: int = 0
-    hang_up: bool = False
-    """The client's parent is to get SIGHUP."""
-    command: tuple[str, ...] = ()
-    """What is to run in the client's place."""
 
 
 class StatusMessage(NamedTuple):

@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from shimux.state import detach_rules, forwarded_events
-from shimux.state.client import Client, DetachReason
+from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import policy_of
 from shimux.state.window_sizes import WindowSizes
 from shimux_core.model import Event, EventName, OptionChange, Pane, Session, Window
+from shimux_core.server import Connection
 
 if TYPE_CHECKING:
+    from shimux.state.client import Client
     from shimux.state.server_state import ServerState
-    from shimux_core.server import Connection
 
 _RETURN_SECONDS = 5.0
 """How long after a recovery the clients of the last server have to come back."""

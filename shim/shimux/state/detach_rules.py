@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from shimux.state.client import Client, DetachReason
+from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import policy_of
 from shimux_core.model import Session, World
 
 if TYPE_CHECKING:
+    from shimux.state.client import Client
     from shimux.state.server_state import ServerState
 
 OPTIONS = ("destroy-unattached", "exit-unattached")

@@ -5,10 +5,9 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from shimux_core.model.options import Options
+from shimux_core.model.options import Options
 
 
 class LogEntry(NamedTuple):

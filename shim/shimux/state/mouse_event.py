@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from shimux_core.keys import Key, Mouse
+from shimux_core.model import Pane, Target
+
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux_core.keys import Key, Mouse
-    from shimux_core.model import Pane, Target
 
 
 @dataclass

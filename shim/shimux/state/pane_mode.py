@@ -6,15 +6,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, cast
 
+from shimux.state.server_state import ServerState
+from shimux_core.keys import Key
 from shimux_core.model import Event, EventName, Pane, pane_layout
 from shimux_core.screen.protocol import Cursor
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
-    from shimux.state.server_state import ServerState
     from shimux.tty.lines import Line
-    from shimux_core.keys import Key
 
 
 class PaneMode(ABC):

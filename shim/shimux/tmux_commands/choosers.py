@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from shimux.tmux_engine.call import CommandCall
 from shimux.ui.modes import stack
 from shimux.ui.modes.choose.buffers import BufferChooser
 from shimux.ui.modes.choose.chooser import Chooser, ChooserRequest
@@ -11,9 +10,6 @@ from shimux.ui.modes.choose.clients import ClientChooser
 from shimux.ui.modes.choose.options import OptionChooser
 from shimux.ui.modes.choose.windows import WindowChooser
 from shimux.ui.modes.clock import ClockMode
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
 
 
 def _request(call: CommandCall) -> ChooserRequest:

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Coroutine
 from typing import TYPE_CHECKING, Any, cast
 
+from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import policy_of
+from shimux.state.viewport import Pan
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.sizes import adjustment, parse_size
 from shimux.tmux_engine.spawn import default_shell
 from shimux.tmux_formats import is_true
@@ -16,7 +19,6 @@ from shimux_core.model.environment import pick_variables
 if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.tmux_commands.control.client import ControlClient
-    from shimux.tmux_engine.call import CommandCall
 
 _CLIENT_LINE = (
     "#{client_name}: #{session_name} [#{client_width}x#{client_height} #{client_termname}] "
@@ -44,7 +46,6 @@ async def _attach(call: CommandCall) -> None:
 
 
 async def _come_back(call: CommandCall) -> None:
-    from shimux.state.client import DetachReason
     from shimux.tmux_commands.tmux_client import prepare_client
 
     client = await prepare_client(call)
@@ -178,8 +179,6 @@ def refresh_client(call: CommandCall) -> None:
 
 
 def _pan(call: CommandCall, client: Client) -> None:
-    from shimux.state.viewport import Pan
-
     step, view = adjustment(call), client.viewport
     if call.has("c") or not client.session:
         client.pan = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shimux.tmux_engine.call import CommandCall
 from shimux.ui.modes import stack
 from shimux.ui.modes.copy import motions
 from shimux.ui.modes.copy.dragging import follow_slider
@@ -11,7 +12,6 @@ from shimux.ui.modes.copy.mode import CopyMode
 
 if TYPE_CHECKING:
     from shimux.state.mouse_event import MouseEvent
-    from shimux.tmux_engine.call import CommandCall
 
 
 def copy_mode(call: CommandCall) -> None:

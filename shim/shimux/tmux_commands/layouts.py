@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from shimux.tmux_engine import sizes
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Axis, EventName, Window, pane_layout
 from shimux_core.model.layout import text
 from shimux_core.model.layout.presets import PRESETS, find_preset
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
 
 _STEPS = {"L": (Axis.HORIZONTAL, -1), "R": (Axis.HORIZONTAL, 1), "U": (Axis.VERTICAL, -1), "D": (Axis.VERTICAL, 1)}
 

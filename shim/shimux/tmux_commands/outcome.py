@@ -6,13 +6,13 @@ import asyncio
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.queue import QueueState, Waiting
+from shimux.tmux_lang.syntax import Word
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux.tmux_engine.call import CommandCall
-    from shimux.tmux_lang.syntax import Word
 
 
 class Outcome:

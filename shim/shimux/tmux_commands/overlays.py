@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from shimux.tmux_commands.outcome import Outcome
 from shimux.tmux_commands.placement import place
 from shimux.tmux_engine import spawn
-from shimux.tmux_engine.queue import QueueState
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.queue import QueueState, Waiting
 from shimux.tmux_engine.sizes import INT_MAX, cells_or_percentage
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.styles import apply_style
@@ -23,10 +23,6 @@ from shimux_core.model import Pane, pane_layout
 from shimux_core.model.environment import exported
 from shimux_core.screen.protocol import Style
 from shimux_core.terminal import Launch
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
-    from shimux.tmux_engine.queue import Waiting
 
 
 def display_menu(call: CommandCall) -> Waiting | None:

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from shimux.tmux_commands.stdin import show_stdin
 from shimux.tmux_commands.windows import destination, index_for
 from shimux.tmux_engine import sizes, spawn
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.queue import Waiting
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.names import default_window_name
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Axis, Pane, Placement, Target, geometry, pane_layout, window_links
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
-    from shimux.tmux_engine.queue import Waiting
 
 _PLACE_FORMAT = "#{session_name}:#{window_index}.#{pane_index}"
 _HIDE_CURSOR = b"\x1b[?25l"

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.spawn import session_environment
 from shimux.tmux_lang.errors import TmuxError
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
 
 
 def pipe_pane(call: CommandCall) -> None:

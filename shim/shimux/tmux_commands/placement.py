@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from shimux.tmux_engine.call import CommandCall
+
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux.tmux_engine.call import CommandCall
 
 _X_NAMES = {"C": "centre_x", "R": "pane_right", "P": "pane_left", "M": "mouse_centre_x", "W": "window_status_line_x"}
 _Y_NAMES = {"C": "centre_y", "P": "pane_bottom", "M": "mouse_top", "S": "status_line_y", "W": "window_status_line_y"}

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from shimux.tmux_commands.outcome import Outcome
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.queue import Waiting
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Commands, Word
 from shimux.ui.modes.prompt.history import PROMPT_TYPES, History
 from shimux.ui.modes.prompt.question import Field, Manner, Question
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
-    from shimux.tmux_engine.queue import Waiting
 
 _MANNERS: dict[str, Manner] = {"1": "character", "N": "number", "i": "incremental", "k": "key"}
 

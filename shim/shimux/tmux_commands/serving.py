@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import os
-from typing import TYPE_CHECKING
 
 from shimux.client.flags import TmuxFlags
 from shimux.tmux_engine.callers import ScriptCaller
 from shimux.tmux_engine.queue import Queue, QueueState
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.errors import TmuxError
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.server import Connection
+from shimux_core.server import Connection
 
 
 async def serve(tmux: Tmux, connection: Connection) -> int:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from shimux.tmux_engine import sizes, spawn
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.queue import Waiting
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.names import default_window_name
 from shimux.tmux_lang.numbers import parse_in_range
@@ -12,10 +12,6 @@ from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Session, Target, TargetError, targets
 from shimux_core.model.environment import pick_variables
 from shimux_core.model.options import OptionValue
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
-    from shimux.tmux_engine.queue import Waiting
 
 _LARGEST_ASKED_SIZE = 65535
 

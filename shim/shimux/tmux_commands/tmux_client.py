@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from shimux.client.flags import TmuxFlags
+from shimux.state.caller import CommandCaller
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tty.features import Features, terminfo_entry
 from shimux.ui.terminal_client import TerminalClient
 from shimux_core.base.errors import ShimuxError
-
-if TYPE_CHECKING:
-    from shimux.state.caller import CommandCaller
-    from shimux.tmux_engine.call import CommandCall
 
 
 class TmuxClient(TerminalClient):

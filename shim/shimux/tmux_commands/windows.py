@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from shimux.tmux_engine import sizes, spawn
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.names import default_window_name
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Link, Session, Target, TargetError, pane_layout, targets, window_links
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
 
 
 def destination(call: CommandCall) -> targets.Slot:

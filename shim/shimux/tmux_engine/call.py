@@ -11,15 +11,15 @@ from shimux.tmux_lang.command_table import TargetSpec
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.syntax import Commands, Statement, Word, fill_template
+from shimux_core.keys import Key
 from shimux_core.model import targets
+from shimux_core.model.entities import Pane, Session, Window
 from shimux_core.model.targets import Origin, Target, TargetError
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.queue import Queue, QueueState
-    from shimux_core.keys import Key
-    from shimux_core.model.entities import Pane, Session, Window
 
 
 class CommandCall:

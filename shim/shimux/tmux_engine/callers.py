@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shimux.state.caller import CommandCaller
+from shimux_core.server import Connection
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux_core.server import Connection
 
 
 class ScriptCaller(CommandCaller):

@@ -7,6 +7,7 @@ from collections import deque
 from typing import TYPE_CHECKING, cast
 
 from shimux.state.policy import policy_of
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.callers import HookCaller
 from shimux.tmux_engine.queue import Queue, QueueState, Waiting
 from shimux.tmux_formats import Value
@@ -19,7 +20,6 @@ from shimux_core.model.targets import Target, most_recent
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux.tmux_engine.call import CommandCall
     from shimux.tmux_engine.runtime import Tmux
 
 

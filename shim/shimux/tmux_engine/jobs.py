@@ -7,15 +7,12 @@ import os
 import signal
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_engine.shell import Shell
 from shimux.tmux_formats.context import FormatContext
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.runtime import Tmux
 
 _FORGET_AFTER = 3600
 _MAX_LINE = 65536

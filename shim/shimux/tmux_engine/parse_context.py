@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from shimux.tmux_formats import FormatContext, is_true
 from shimux.tmux_lang.syntax import Commands
 from shimux_core.base.accounts import account_field
+from shimux_core.model.targets import Target
 
 if TYPE_CHECKING:
     from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.model.targets import Target
 
 
 class ServerParseContext:

@@ -13,16 +13,13 @@ import subprocess
 import tempfile
 from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from shimux.state.server_state import ServerState
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base import limits
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Event, EventName, Pane
 from shimux_core.terminal.values import Output
-
-if TYPE_CHECKING:
-    from shimux.state.server_state import ServerState
 
 BACKLOG_BYTES = limits.JOURNAL_BYTES // 2
 """Output that a command may leave unread before its pane's program is made to wait."""

@@ -24,12 +24,12 @@ from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Commands, Statement
 from shimux_core.base.errors import ShimuxError
+from shimux_core.keys import Key
 from shimux_core.model.targets import Target
 
 if TYPE_CHECKING:
     from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.keys import Key
 
 Waiting = Coroutine[Any, Any, None]
 

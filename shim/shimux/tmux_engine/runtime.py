@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from shimux.state.caller import CommandCaller
+from shimux.state.server_state import ServerState
 from shimux.tmux_engine.auto_rename import AutoRename
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.config import Config
@@ -24,15 +25,14 @@ from shimux.tmux_lang.command_table import CommandSpec
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Commands, parse_words
 from shimux_core.base.errors import ShimuxError
+from shimux_core.keys import Key
+from shimux_core.model import Pane, Session, Target
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
-    from shimux.state.server_state import ServerState
     from shimux.tmux_engine.jobs import Jobs
     from shimux.tmux_engine.pipes import Pipes
-    from shimux_core.keys import Key
-    from shimux_core.model import Pane, Session, Target
 
 Handler = Callable[[CommandCall], Waiting | None]
 

@@ -6,14 +6,11 @@ import asyncio
 import os
 import subprocess
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
 
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_engine.spawn import session_environment
 from shimux.tmux_lang.errors import TmuxError
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.model.entities import Session
+from shimux_core.model.entities import Session
 
 _CHUNK = 65536
 _MAX_PAUSE = 0.05

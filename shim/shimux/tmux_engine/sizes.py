@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from shimux.state.policy import policy_of
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.numbers import parse_in_range, parse_integer
 from shimux_core.model import Session, Window
 from shimux_core.model.pane_layout import MAX_SIZE
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
 
 INT_MAX = 2**31 - 1
 

@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from time import process_time
 from typing import TYPE_CHECKING, Protocol
 
+from shimux.state.buffers import Buffer
+from shimux.state.caller import CommandCaller
+from shimux.state.server_state import ServerState
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.format_syntax import too_deep
+from shimux_core.model import Link, Pane, Session, Target, Window, World
 
 if TYPE_CHECKING:
-    from shimux.state.buffers import Buffer
-    from shimux.state.caller import CommandCaller
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
-    from shimux.state.server_state import ServerState
-    from shimux_core.model import Link, Pane, Session, Target, Window, World
 
 Value = str | int | bool | None
 """What a variable may give. None means that it does not apply."""

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from shimux_core.server import Connection
+from shimux_core.server import Connection
 
 _FRAME_SECONDS = 1 / 60
 _SHARE_OF_TIME = 0.25

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from shimux.tty.decoder import Input, Press, Text
 from shimux.tty.lines import fit, mask_controls
 from shimux.tty.modes import TerminalModes, transition, undo
 from shimux.tty.terminal_input import TerminalInput
 from shimux_core.keys import key_name
+from shimux_core.model.options import Options
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
 from shimux_core.screen.sgr import format_runs
-
-if TYPE_CHECKING:
-    from shimux_core.model.options import Options
-    from shimux_core.server import Connection
+from shimux_core.server import Connection
 
 _MODES = TerminalModes(alternate_screen=True)
 _HINT = "Up and Down choose, typing narrows, Enter attaches, Escape leaves"

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from shimux.state.caller import CommandCaller
 from shimux.state.client import Client
+from shimux.state.mouse_event import MouseEvent
+from shimux.tmux_engine.runtime import Tmux
 from shimux.ui.input.keyboard import Keyboard
-
-if TYPE_CHECKING:
-    from shimux.state.mouse_event import MouseEvent
-    from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.model import Target
-    from shimux_core.server import Connection
+from shimux_core.model import Target
+from shimux_core.server import Connection
 
 
 class KeyboardClient(Client):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from shimux.state.client import DetachReason
+from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import NATIVE_CLIENT, RUN_MARK, policy_of
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tty.features import Features, terminfo_entry
 from shimux.tty.inline import InlinePainter, InlineProgress
 from shimux.tty.modes import TerminalModes
@@ -21,10 +22,7 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, Mod
 from shimux_core.model import Event, EventName, Pane, Session, Window
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.server import Connection
+from shimux_core.server import Connection
 
 Outcome = Literal["detached", "ended", "killed"]
 

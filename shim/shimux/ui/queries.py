@@ -9,14 +9,14 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from shimux.tty.decoder import Report
 from shimux.tty.lines import mask_controls
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName
+from shimux_core.screen.protocol import Rgb
 
 if TYPE_CHECKING:
-    from shimux.tty.decoder import Report
     from shimux.ui.terminal_client import TerminalClient
-    from shimux_core.screen.protocol import Rgb
 
 _QUESTIONS = b"\x1b[>q\x1b[?996n\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[c"
 """Its make, its theme and its two colours. Every terminal answers the last question, so that marks the end."""

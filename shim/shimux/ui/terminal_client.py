@@ -6,9 +6,9 @@ import asyncio
 import base64
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from shimux.state.client import DetachReason
+from shimux.state.detach_reason import DetachReason
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tty.decoder import UNKNOWN, Input, Press, Report
 from shimux.tty.features import Features
 from shimux.tty.frame_rate import FrameRate
@@ -26,10 +26,7 @@ from shimux.ui.queries import TerminalQueries
 from shimux_core.base import limits
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.server import Connection
+from shimux_core.server import Connection
 
 _BACKLOG_BYTES = 4 << 20
 """Bells, clipboards and passthrough cannot be made again from state; past this backlog they are dropped."""

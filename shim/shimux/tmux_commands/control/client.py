@@ -7,23 +7,20 @@ import itertools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from shimux.state.client import DetachReason
+from shimux.state.buffers import BufferChange
+from shimux.state.detach_reason import DetachReason
 from shimux.tmux_commands.control.notifications import notification
 from shimux.tmux_commands.control.output_queue import OutputQueue
 from shimux.tmux_commands.control.replies import ControlCaller
 from shimux.tmux_commands.control.subscriptions import Subscriptions
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.errors import TmuxError
 from shimux.ui.client import KeyboardClient
 from shimux_core.model import Event, EventName, Pane, Window
+from shimux_core.server import Connection
 from shimux_core.terminal import Output
-
-if TYPE_CHECKING:
-    from shimux.state.buffers import BufferChange
-    from shimux.tmux_engine.call import CommandCall
-    from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.server import Connection
 
 TOO_FAR_BEHIND = DetachReason("too far behind", 1)
 _LARGEST_SIZE = 10_000

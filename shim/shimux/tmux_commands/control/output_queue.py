@@ -12,12 +12,10 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from shimux.state.client import Client
-    from shimux.state.server_state import ServerState
-    from shimux_core.model import Pane
+from shimux.state.client import Client
+from shimux.state.server_state import ServerState
+from shimux_core.model import Pane
 
 MAX_WAITING_BYTES = 32 << 20
 """Replies and notifications that a client has not taken."""

@@ -5,13 +5,10 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from shimux.state.caller import CommandCaller
-
-if TYPE_CHECKING:
-    from shimux.tmux_lang.syntax import Statement
-    from shimux_core.server import Connection
+from shimux.tmux_lang.syntax import Statement
+from shimux_core.server import Connection
 
 _LASTING = ("wait-for", "run-shell", "if-shell", "command-prompt", "confirm-before")
 _LASTING_OVERLAYS = ("display-menu", "display-popup", "display-panes")

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
-from shimux.state.client import DetachReason
+from shimux.state.detach_reason import DetachReason
 from shimux.tmux_commands.control.client import TOO_FAR_BEHIND, ControlClient
 from shimux.tmux_engine.queue import Queue, QueueState
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Commands
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.server import Connection
+from shimux_core.server import Connection
 
 MAX_INPUT_BYTES = 64 << 20
 """Commands that have been sent and not yet run."""

@@ -5,12 +5,9 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from shimux.state.client import Client
 from shimux_core.model import Session, Target
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 _INTERVAL_SECONDS = 1.0
 

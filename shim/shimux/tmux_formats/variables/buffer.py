@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
+from shimux.state.buffers import Buffer
 from shimux.tmux_formats.context import Value
 from shimux.tmux_lang.quoting import visible
-
-if TYPE_CHECKING:
-    from shimux.state.buffers import Buffer
 
 _SAMPLE_BYTES = 200
 

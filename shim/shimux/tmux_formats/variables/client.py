@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from shimux.tmux_formats import Value
 from shimux_core.base.accounts import account_field
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
-    from shimux.tmux_formats import Value
 
 
 def _flags(client: Client) -> str:

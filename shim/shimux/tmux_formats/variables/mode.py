@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 from shimux.state.pane_mode import mode_of
 from shimux.tmux_formats.context import Value
-
-if TYPE_CHECKING:
-    from shimux_core.model import Pane
+from shimux_core.model import Pane
 
 _NAMES = (
     "copy_cursor_hyperlink",

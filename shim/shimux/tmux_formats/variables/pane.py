@@ -5,16 +5,13 @@ from __future__ import annotations
 import signal
 import sys
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 from shimux.tmux_formats.context import FormatContext, Value
 from shimux.tmux_formats.variables.session import is_marked
 from shimux.tmux_lang.names import default_window_name, program_name
 from shimux.tmux_lang.quoting import quote
-
-if TYPE_CHECKING:
-    from shimux_core.model.entities import Pane
-    from shimux_core.terminal import Exit
+from shimux_core.model.entities import Pane
+from shimux_core.terminal import Exit
 
 _NEVER_SAVED = (2**32 - 1, 2**32 - 1)
 _CURSOR_SHAPES = ("default", "block", "block", "underline", "underline", "bar", "bar")

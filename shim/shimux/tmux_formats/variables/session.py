@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING
 
 from shimux.tmux_formats.context import FormatContext, Value
-
-if TYPE_CHECKING:
-    from shimux_core.model.entities import Group, Link, Session
+from shimux_core.model.entities import Group, Link, Session
 
 
 def listed(names: Iterable[object]) -> str | None:

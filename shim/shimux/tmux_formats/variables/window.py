@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 from shimux.tmux_formats.context import FormatContext, Value
 from shimux.tmux_formats.variables.session import alert_marks, client_names, is_marked, listed
+from shimux_core.model import Link, Session, Window
 from shimux_core.model.layout.text import dump
-
-if TYPE_CHECKING:
-    from shimux_core.model import Link, Session, Window
 
 _DEFAULT_CELL = (16, 32)
 

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from shimux.state.client import Client
 from shimux.tty import markup
 from shimux.tty.lines import Line, blank, columns, cut, splice
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.scrollbar import scrollbar_of
 from shimux_core.model import Axis, Pane, Target
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 # By the neighbours that are borders too: left 8, right 4, above 2, below 1.
 _GLYPHS = {

@@ -6,8 +6,9 @@ little more than the rows of panes that changed.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from shimux.state.client import Client
 from shimux.state.viewport import Viewport
 from shimux.tmux_lang.styles import color_value
 from shimux.tty.lines import Line, cut, fit, splice
@@ -17,9 +18,6 @@ from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.pane_view import PaneView, Tint
 from shimux_core.model import Pane, Target, Window, pane_layout
 from shimux_core.screen.protocol import Colors, Cursor, Style
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 HIDDEN = Cursor(0, 0, visible=False)
 

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from shimux.state.client import Client
 from shimux.tmux_lang.styles import color_value
 from shimux.tty import markup
 from shimux.tty.lines import Line
 from shimux.ui.draw.option_styles import style_option
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 
 def draw_status(client: Client) -> list[markup.Drawn]:

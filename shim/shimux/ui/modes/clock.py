@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import time
-from typing import TYPE_CHECKING
 
+from shimux.state.client import Client
+from shimux.state.mouse_event import MouseEvent
 from shimux.state.overlay import Patch
 from shimux.state.pane_mode import PaneMode
 from shimux.tmux_lang.colors import color_value
 from shimux.tty.lines import Line, blank, splice
 from shimux.ui.modes.glyphs import GLYPH_COLS, GLYPH_ROWS, large
+from shimux_core.keys import Key
 from shimux_core.screen.protocol import Color, Run, Style
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
-    from shimux.state.mouse_event import MouseEvent
-    from shimux_core.keys import Key
 
 
 def clock_text(now: time.struct_time, style: str) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from shimux.state.client import Client
 from shimux.state.overlay import Overlay, Patch
 from shimux.tmux_lang.styles import text_width, trim_right
 from shimux.tty import markup
@@ -15,9 +16,6 @@ from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.keys import Key, Mouse, key_name
 from shimux_core.keys.mouse import LEFT, WHEEL_DOWN, WHEEL_UP
 from shimux_core.screen.protocol import Attr, Modes, Style
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 _PAGE_ITEMS = 5
 

@@ -5,17 +5,14 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Iterator
 from string import ascii_lowercase, digits
-from typing import TYPE_CHECKING
 
+from shimux.state.client import Client
 from shimux.state.overlay import Overlay, Patch
 from shimux.tmux_lang.colors import color_value
 from shimux.ui.modes.glyphs import GLYPH_COLS, GLYPH_ROWS, large
+from shimux_core.keys import Key, Mouse
+from shimux_core.model import Pane
 from shimux_core.screen.protocol import Run, Style
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
-    from shimux_core.keys import Key, Mouse
-    from shimux_core.model import Pane
 
 _KEYS = digits + ascii_lowercase
 

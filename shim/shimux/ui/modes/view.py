@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang import limits
 from shimux.ui.modes.copy.mode import ReadingMode
 from shimux.ui.modes.stack import bring_back
 from shimux_core.model import Pane
 from shimux_core.screen import make_screen
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.runtime import Tmux
 
 
 class ViewMode(ReadingMode):

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import tempfile
 from functools import partial
-from typing import TYPE_CHECKING
 
+from shimux.state.buffers import Buffer
+from shimux.state.client import Client
 from shimux.tmux_engine.spawn import session_environment
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.quoting import visible
@@ -17,10 +18,6 @@ from shimux.ui.modes.popup import Box, Popup, PopupSettings
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.protocol import Run
 from shimux_core.terminal import Launch
-
-if TYPE_CHECKING:
-    from shimux.state.buffers import Buffer
-    from shimux.state.client import Client
 
 
 class BufferChooser(Chooser):

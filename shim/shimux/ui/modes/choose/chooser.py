@@ -6,9 +6,12 @@ from abc import abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
+from shimux.state.client import Client
+from shimux.state.mouse_event import MouseEvent
 from shimux.state.pane_mode import PaneMode
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_formats import FormatContext, is_true
 from shimux.tmux_lang.syntax import Commands, Word, fill_template
 from shimux.tty.lines import Line, blank, fit, mask_controls, splice, width_of
@@ -22,11 +25,6 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, key_name, parse_key
 from shimux_core.model import Target, pane_layout
 from shimux_core.screen.protocol import Run, Style
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
-    from shimux.state.mouse_event import MouseEvent
-    from shimux.tmux_engine.runtime import Tmux
 
 _SHORTCUTS = (*"0123456789", *(f"M-{letter}" for letter in ascii_lowercase))
 _PREVIEWS = ("normal", "off", "big")

@@ -5,9 +5,10 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from shimux.state.bindings import Binding
+from shimux.state.client import Client
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.default_bindings import default_tables
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, SCOPES, Level
@@ -18,9 +19,6 @@ from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
 from shimux_core.model import Target
 from shimux_core.screen.protocol import Run
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 _HEADINGS: dict[Level, str] = {
     "server": "Server Options",

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
+from shimux.state.client import Client
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.colors import color_value
 from shimux.tty.lines import Line
@@ -14,9 +14,6 @@ from shimux.ui.modes.choose.previews import Tile, glimpse, side_by_side
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
 from shimux_core.model import Link, Session, Target, window_links
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 
 def _kind(node: Node) -> str:

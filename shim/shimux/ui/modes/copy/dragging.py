@@ -5,11 +5,11 @@ from __future__ import annotations
 import asyncio
 from typing import TYPE_CHECKING
 
+from shimux.state.mouse_event import MouseEvent
 from shimux.ui.draw.scrollbar import scrollbar_of
 from shimux.ui.modes.copy import motions
 
 if TYPE_CHECKING:
-    from shimux.state.mouse_event import MouseEvent
     from shimux.ui.modes.copy.mode import ReadingMode
 
 _SCROLL_SECONDS = 0.05

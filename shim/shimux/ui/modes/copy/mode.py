@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from shimux.state.mouse_event import MouseEvent
 from shimux.state.pane_mode import PaneMode
+from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.styles import Look, parse_style
 from shimux.tty import markup
 from shimux.tty.lines import Line, splice
@@ -20,11 +22,6 @@ from shimux_core.base import limits
 from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
 from shimux_core.model import EventName, Pane, Target
 from shimux_core.screen.protocol import Run, Screen
-
-if TYPE_CHECKING:
-    from shimux.state.mouse_event import MouseEvent
-    from shimux.tmux_engine.call import CommandCall
-    from shimux.tmux_engine.runtime import Tmux
 
 
 class ReadingMode(PaneMode):

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import tempfile
-from typing import TYPE_CHECKING
 
+from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.shell import Shell
-
-if TYPE_CHECKING:
-    from shimux.tmux_engine.call import CommandCall
 
 
 def pipe_to(call: CommandCall, command: str, text: str) -> None:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from shimux.tmux_formats import Value
+
 if TYPE_CHECKING:
-    from shimux.tmux_formats import Value
     from shimux.ui.modes.copy.mode import ReadingMode
     from shimux.ui.modes.copy.reader import Reader
 

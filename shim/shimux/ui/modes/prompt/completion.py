@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from shimux.state.client import Client
 from shimux.tmux_lang.command_table import COMMANDS
 from shimux.tmux_lang.options.table import OPTIONS
 from shimux_core.model.layout.presets import PRESETS
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 
 class Offer(NamedTuple):

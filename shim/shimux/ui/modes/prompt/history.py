@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import TYPE_CHECKING
 
+from shimux.state.server_state import ServerState
 from shimux.tmux_engine.config import read_file
-
-if TYPE_CHECKING:
-    from shimux.state.server_state import ServerState
 
 PROMPT_TYPES = ("command", "search", "target", "window-target")
 

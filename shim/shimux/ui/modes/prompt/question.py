@@ -6,8 +6,9 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from shimux.state.client import Client
 from shimux.state.overlay import Prompt
 from shimux.tmux_lang.styles import text_width
 from shimux.tty import markup
@@ -19,9 +20,6 @@ from shimux.ui.modes.prompt.editor import LineEditor, character_of
 from shimux.ui.modes.prompt.history import History
 from shimux_core.keys import Key, Mod, key_name
 from shimux_core.screen.protocol import Run
-
-if TYPE_CHECKING:
-    from shimux.state.client import Client
 
 Manner = Literal["line", "character", "key", "number", "incremental"]
 """What makes an answer: a line, one character, the name of one key, digits, or the line each time that it changes."""

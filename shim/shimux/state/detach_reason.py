@@ -1,0 +1,15 @@
+"""Why a client ends. Apart from `client`, which a server does not load until a client attaches."""
+
+from typing import NamedTuple
+
+
+class DetachReason(NamedTuple):
+    """Why a client ends, and what its process is to do then."""
+
+    reason: str
+    """In tmux's words: `detached (from session x)`, `exited`, `server exited`..."""
+    status: int = 0
+    hang_up: bool = False
+    """The client's parent is to get SIGHUP."""
+    command: tuple[str, ...] = ()
+    """What is to run in the client's place."""
