@@ -7,10 +7,11 @@ modules, which keep the rules and emit the events.
 
 from shimux_core.model.entities import Group, Link, Pane, Session, Window
 from shimux_core.model.events import Event, EventName, OptionChange
+from shimux_core.model.launch import Program
 from shimux_core.model.layout.cell import Axis
 from shimux_core.model.pane_layout import Placement
 from shimux_core.model.targets import Origin, Target, TargetError
-from shimux_core.model.world import Program, World
+from shimux_core.model.world import World
 
 __all__ = [
     "Axis",

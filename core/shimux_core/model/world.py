@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
@@ -17,6 +16,7 @@ from shimux_core.model.alerts import Alerts
 from shimux_core.model.entities import Group, Link, Pane, Session, Window
 from shimux_core.model.environment import Variable
 from shimux_core.model.events import Event, EventName
+from shimux_core.model.launch import Program, reset_sequence
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import OptionValue
 from shimux_core.model.pane_events import Reactions
@@ -24,20 +24,6 @@ from shimux_core.model.registry import OptionDefaults, Registry
 from shimux_core.screen import protocol
 from shimux_core.shells import with_hooks
 from shimux_core.terminal import Launch, Terminals
-
-
-class Program(NamedTuple):
-    """What to run in a pane."""
-
-    launch_for: Callable[[Session, int], Launch]
-    """Given the session, and the id that the pane will have."""
-    command: Sequence[str] = ()
-    """As the user gave it, for display; empty for a shell."""
-    shell: str = ""
-    start_path: str | None = None
-    """The directory that was asked for, if that is not the launch's."""
-    tmux_directory: str | None = None
-    """Holds the `tmux` that is ours, for a shell to keep on its PATH."""
 
 
 class World(Registry):
@@ -177,11 +163,11 @@ class World(Registry):
             self.emit(EventName.WINDOW_RENAMED, window=window)
             return window_links.attach(self, session, window, index)
 
-    def respawn_pane(self, session: Session, pane: Pane, program: Program, prelude: bytes = b"") -> None:
-        """Runs a program in the pane's terminal, hanging up on any that still runs there. `prelude` is shown first."""
+    def respawn_pane(self, session: Session, pane: Pane, program: Program, *, screen_to_history: bool) -> None:
+        """Runs a program in the pane's terminal, which is reset first. One that still runs there is hung up on."""
         launch = program.launch_for(session, pane.id)
         self.settle()
-        pane.terminal.inject(prelude)
+        pane.terminal.inject(reset_sequence(screen_to_history))
         pane.terminal.respawn(with_hooks(launch, program.tmux_directory))
         pane.launch, pane.start_path, pane.dead = launch, program.start_path or launch.cwd, False
         pane.command, pane.shell = list(program.command), program.shell

@@ -8,8 +8,11 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import shlex
 import sys
 from typing import TYPE_CHECKING, NamedTuple
+
+from shimux_core.base.programs import first_on_path
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -55,8 +58,6 @@ def with_hooks(launch: Launch, tmux_directory: str | None = None) -> Launch:
     env |= {f"_SHIMUX_{name}": env[name] for name in finder if name in env}
     words = [words[0], *hooked.arguments]
     if through_shell:
-        import shlex
-
         # The outer shell must not find the script meant for the inner one.
         command = shlex.join(["/usr/bin/env", *(f"{name}={value}" for name, value in finder.items()), *words])
         return dataclasses.replace(launch, argv=[*argv[:2], f"exec {command}"], env=env)
@@ -111,10 +112,8 @@ def _through_env(name: str, arguments: list[str], settings: dict[str, str]) -> _
 
 
 def _is_apples_bash(program: str, env: Mapping[str, str]) -> bool:
-    """It ignores ENV."""
-    import shutil
-
-    return shutil.which(program, path=env.get("PATH")) == "/bin/bash"
+    """The bash that macOS ships ignores ENV."""
+    return first_on_path(program, env) == "/bin/bash"
 
 
 def _only_flags(arguments: list[str], letters: str, long_flags: tuple[str, ...]) -> bool:

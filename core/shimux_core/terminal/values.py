@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shimux_core.base import limits
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import files_on_path, first_on_path
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,9 @@ class Launch:
             raise ShimuxError(ErrorCode.BAD_ARGUMENT, "a command, directory or environment cannot hold a NUL character")
         if not os.path.isdir(self.cwd):
             raise ShimuxError(ErrorCode.NO_SUCH_DIRECTORY, f"no such directory: {self.cwd}")
-        directories = [""] if "/" in name else self.env.get("PATH", os.defpath).split(os.pathsep)
-        unusable = None
-        for directory in directories:
-            path = name if name.startswith("/") else os.path.join(self.cwd, directory, name)
-            if os.path.isfile(path):
-                if os.access(path, os.X_OK):
-                    return path
-                unusable = unusable or path
-        if unusable:
+        if path := first_on_path(name, self.env, self.cwd):
+            return path
+        if unusable := next(files_on_path(name, self.env, self.cwd), None):
             raise ShimuxError(ErrorCode.CANNOT_RUN, f"not executable: {unusable}")
         raise ShimuxError(ErrorCode.NO_SUCH_PROGRAM, f"no such program: {name}")
 

@@ -5,20 +5,9 @@ import sys
 from collections.abc import Mapping
 
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import all_on_path, first_on_path, is_ours
 
-
-def is_ours(path: str) -> bool:
-    """Whether the path leads to the executable of some installation of shimux, even of one since removed."""
-    return os.path.basename(os.path.realpath(path)) == "shimux"
-
-
-def all_on_path(name: str, env: Mapping[str, str]) -> list[str]:
-    candidates = (os.path.join(directory or ".", name) for directory in os.get_exec_path(env))
-    return [path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)]
-
-
-def first_on_path(name: str, env: Mapping[str, str]) -> str | None:
-    return next(iter(all_on_path(name, env)), None)
+__all__ = ["all_on_path", "find_executable", "first_on_path", "is_ours", "link_atomically", "on_path"]
 
 
 def on_path(directory: str, env: Mapping[str, str]) -> bool:

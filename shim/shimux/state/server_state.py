@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-import os
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from shimux.state.bindings import Bindings
@@ -17,7 +16,7 @@ from shimux_core.activity import Activities
 from shimux_core.base.accounts import account_field
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.store import Store
-from shimux_core.model import Session, World
+from shimux_core.model import World
 from shimux_core.server import Connection
 from shimux_core.terminal import KeeperLink, Terminals
 
@@ -66,14 +65,6 @@ class ServerState:
         """HOME in the global environment, or else the account's."""
         variable = self.world.environment.get("HOME")
         return (variable and variable.value) or account_field("pw_dir")
-
-    def identify(self, env: Mapping[str, str], session: Session, pane_id: int) -> dict[str, str]:
-        """A pane's environment with what lets `shimux` inside it reach this server and know its own pane."""
-        own = {**env, "SHIMUX_SOCKET": self.socket_path, "SHIMUX_SESSION": session.uid, "SHIMUX_PANE": f"%{pane_id}"}
-        # It would win over SHIMUX_SOCKET.
-        if own.get("SHIMUX_INSTANCE") != os.path.basename(self.socket_path):
-            own.pop("SHIMUX_INSTANCE", None)
-        return own
 
     def commit(self) -> None:
         """Stores every change so far. Raises ShimuxError if that fails."""

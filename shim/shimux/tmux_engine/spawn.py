@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 from shimux.client.flags import tmux_version
 from shimux.state.policy import policy_of
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import first_on_path
 from shimux_core.model import Pane, Program, Session, Target
 from shimux_core.model.environment import Variable, exported
+from shimux_core.model.launch import pane_environment, path_with_own_tmux, tmux_variable
 from shimux_core.terminal import Launch
 
 if TYPE_CHECKING:
@@ -20,12 +22,6 @@ if TYPE_CHECKING:
     from shimux_core.server import Connection
 
 _FALLBACK_SHELL = "/bin/sh"
-_FRESH_SCREEN = (
-    b"\x18\x1b[?1049l"  # Ends any open sequence and leaves the alternate screen.
-    b"\x1b[?1;6;1000;1002;1003;1004;1005;1006;2004l\x1b[?7;25h\x1b[4l\x1b>\x1b[>4m"  # Modes.
-    b"\x1b[r\x1b[m\x1b(B\x0f"  # Margins, style and character set.
-    b"\x1b[1;2H\x1b[J\x1b[H\x1b[2K"  # Erasing in two parts, unlike erasing the whole, adds nothing to the history.
-)
 
 
 def session_environment(tmux: Tmux, session: Session | None, terminal: bool = True) -> dict[str, str]:
@@ -36,8 +32,8 @@ def session_environment(tmux: Tmux, session: Session | None, terminal: bool = Tr
     if terminal:
         env["TERM"] = world.server_options.text("default-terminal")
         env |= {"TERM_PROGRAM": "tmux", "TERM_PROGRAM_VERSION": tmux_version(env), "COLORTERM": "truecolor"}
-    env["PATH"] = _reaching_us(env.get("PATH") or os.defpath, tmux_directory(server, None))
-    env["TMUX"] = f"{server.socket_path},{server.keeper.pid},{session.id if session else -1}"
+    env["PATH"] = path_with_own_tmux(env.get("PATH") or os.defpath, tmux_directory(server, None))
+    env["TMUX"] = tmux_variable(server.keeper, session)
     return env
 
 
@@ -88,7 +84,7 @@ def respawn(call: CommandCall, pane: Pane) -> None:
     session = call.session
     cwd = pane.start_path if call.get("c") is None else start_directory(call, session)
     program = _program(call, call.args or pane.command, pane.shell or default_shell(call.tmux, session), cwd)
-    call.world.respawn_pane(session, pane, program, prelude=_FRESH_SCREEN)
+    call.world.respawn_pane(session, pane, program, screen_to_history=False)
 
 
 def _program(call: CommandCall, command: list[str], shell: str, cwd: str) -> Program:
@@ -98,10 +94,10 @@ def _program(call: CommandCall, command: list[str], shell: str, cwd: str) -> Pro
 
     def launch_for(session: Session, pane_id: int) -> Launch:
         env = session_environment(call.tmux, session) | overrides
-        env["PATH"] = _reaching_us(caller_env.get("PATH") or env["PATH"], ours)
+        env["PATH"] = path_with_own_tmux(caller_env.get("PATH") or env["PATH"], ours)
         directory = next(path for path in (cwd, env.get("HOME", "/"), "/") if _can_enter(path))
-        env |= {"TMUX_PANE": f"%{pane_id}", "SHELL": shell, "PWD": directory}
-        env = call.server.identify(env, session, pane_id)
+        env |= {"SHELL": shell, "PWD": directory}
+        env = pane_environment(env, call.server.keeper, session, pane_id, for_tmux=True)
         if len(command) > 1:
             return _or_failure(Launch(command, directory, env))
         name = os.path.basename(shell)
@@ -115,25 +111,14 @@ def tmux_directory(server: ServerState, connection: Connection | None) -> str | 
     known: MutableMapping[str, str] = server.store.table("tmux_directory", str)
     hello = connection.hello if connection else None
     if hello and os.path.basename(hello.program) == "tmux":
-        path = hello.program if "/" in hello.program else _tmux_on(hello.getenv("PATH") or "")
+        path = (
+            hello.program
+            if "/" in hello.program
+            else first_on_path("tmux", {"PATH": hello.getenv("PATH") or ""}, hello.cwd or "/")
+        )
         if path:
             known["path"] = os.path.dirname(os.path.normpath(os.path.join(hello.cwd or "/", path)))
     return known.get("path")
-
-
-def _tmux_on(search_path: str) -> str | None:
-    paths = (os.path.join(directory, "tmux") for directory in search_path.split(os.pathsep))
-    return next((path for path in paths if os.access(path, os.X_OK)), None)
-
-
-def _reaching_us(search_path: str, directory: str | None) -> str:
-    """The same PATH, unless `tmux` on it is another program, which could not talk to this server."""
-    if directory is None:
-        return search_path
-    found, ours = _tmux_on(search_path), os.path.join(directory, "tmux")
-    if found and (found == ours or os.path.realpath(found) == os.path.realpath(ours)):
-        return search_path
-    return directory + os.pathsep + search_path
 
 
 def _can_enter(path: str) -> bool:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import pwd
 import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import first_on_path
 
 if TYPE_CHECKING:
     from shimux.operations.context import CallerInfo, OperationContext
@@ -35,8 +37,8 @@ def create_session(
     """
     check_name(name)
     asked = parse_size(size)
-    seat = context.connection.terminal
-    cols, rows = (seat.cols, seat.rows) if seat else asked
+    terminal = context.connection.terminal
+    cols, rows = (terminal.cols, terminal.rows) if terminal else asked
     if (holder := context.world.session_named(name)) and not holder.ended:
         raise ShimuxError(
             ErrorCode.DUPLICATE, f"a session named {name!r} is running; choose another name, or kill that one"
@@ -49,7 +51,7 @@ def create_session(
 
 
 def program(context: OperationContext, command: Sequence[str], directory: str, extra: Mapping[str, str]) -> Program:
-    from shimux_core.model import Program
+    from shimux_core.model.launch import Program, own_tmux_directory, pane_environment
     from shimux_core.terminal import Launch
 
     if bad := [name for name in extra if not name or "=" in name]:
@@ -63,29 +65,15 @@ def program(context: OperationContext, command: Sequence[str], directory: str, e
 
     def launch_for(session: Session, pane_id: int) -> Launch:
         own = {name: value for name, value in env.items() if name not in ("TMUX", "TMUX_PANE")}
-        if tmux_directory:
-            own |= {"TMUX": f"{server.socket_path},{server.keeper.pid},{session.id}", "TMUX_PANE": f"%{pane_id}"}
-        return Launch(list(command) or [shell], directory, server.identify(own, session, pane_id))
+        own = pane_environment(own, server.keeper, session, pane_id, for_tmux=bool(tmux_directory))
+        return Launch(list(command) or [shell], directory, own)
 
     return Program(launch_for, command, shell, tmux_directory=tmux_directory)
 
 
-def own_tmux_directory(env: Mapping[str, str], directory: str) -> str | None:
-    """Where the `tmux` on PATH is, if it is ours."""
-    from shimux.client.installation import is_ours
-
-    tmux = which("tmux", env, directory)
-    return os.path.dirname(tmux) if tmux and is_ours(tmux) else None
-
-
 def which(name: str, env: Mapping[str, str], directory: str) -> str | None:
     """The program's path, as a session started with that environment and directory would find it."""
-    from shimux_core.terminal import Launch
-
-    try:
-        return Launch([name], directory, {"PATH": env.get("PATH", os.defpath)}).find_program()
-    except ShimuxError:
-        return None
+    return first_on_path(name, env, directory)
 
 
 def existing_directory(context: CallerInfo, given: str | None) -> str:
@@ -132,8 +120,6 @@ def free_name(world: World, wanted: str) -> str:
 
 
 def _login_shell() -> str:
-    import pwd
-
     try:
         shell = pwd.getpwuid(os.getuid()).pw_shell
     except KeyError:

@@ -34,8 +34,6 @@ if TYPE_CHECKING:
 AGENT_VARIABLES = ("AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "CURSOR_AGENT")
 """A caller with one of these is a coding agent, even if it has a terminal."""
 START_ERRORS = (ErrorCode.NO_SUCH_PROGRAM, ErrorCode.NO_SUCH_DIRECTORY, ErrorCode.CANNOT_RUN)
-# Leaves the alternate screen, turns off the modes that a killed program left on, and clears the screen into history.
-_FRESH_SCREEN = b"\x18\x1b[?1049;1000;1002;1003;1004;1006;2004;2026l\x1b[<99u\x1b[!p\x1b[?7;25h\x1b[H\x1b[2J"
 
 
 def is_agent(env: Mapping[str, str]) -> bool:
@@ -230,7 +228,7 @@ async def restart(context: OperationContext, request: RestartRequest) -> Started
 
 
 async def _start_again(context: OperationContext, session: Session, pane: Pane) -> None:
-    from shimux_core.model import Program
+    from shimux_core.model.launch import Program, own_tmux_directory
     from shimux_core.terminal.processes import end_tree
 
     launch = pane.launch
@@ -241,9 +239,9 @@ async def _start_again(context: OperationContext, session: Session, pane: Pane) 
         await end_tree(pane.terminal, spare=[context.connection.hello.pid])
         if not pane.alive:
             raise ShimuxError(ErrorCode.NOT_FOUND, f"{session.name} was killed while it was being restarted")
-        tmux_directory = launching.own_tmux_directory(launch.env, launch.cwd)
+        tmux_directory = own_tmux_directory(launch.env, launch.cwd)
         same = Program(lambda *_: launch, pane.command, pane.shell, pane.start_path, tmux_directory)
-        context.world.respawn_pane(session, pane, same, prelude=_FRESH_SCREEN)
+        context.world.respawn_pane(session, pane, same, screen_to_history=True)
     finally:
         pane.dead = pane.terminal.exit is not None
 

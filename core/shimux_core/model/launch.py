@@ -1,0 +1,72 @@
+"""What both faces share when they start a program: its variables, our `tmux` on its PATH, and a reset terminal."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from shimux_core.base.programs import first_on_path, is_ours
+from shimux_core.model.entities import Session
+from shimux_core.terminal import KeeperLink, Launch
+
+# Ends any open sequence, leaves the alternate screen, and undoes the margins and style that would affect erasing.
+_TO_MAIN_SCREEN = b"\x18\x1b[?1049;6l\x1b[r\x1b[m"
+_ERASE_INTO_HISTORY = b"\x1b[H\x1b[2J"
+# Erasing in two parts, unlike erasing the whole, adds nothing to the history.
+_ERASE = b"\x1b[1;2H\x1b[J\x1b[H\x1b[2K"
+_FULL_RESET = b"\x1bc"
+
+
+class Program(NamedTuple):
+    """What to run in a pane."""
+
+    launch_for: Callable[[Session, int], Launch]
+    """Given the session, and the id that the pane will have."""
+    command: Sequence[str] = ()
+    """As the user gave it, for display; empty for a shell."""
+    shell: str = ""
+    start_path: str | None = None
+    """The directory that was asked for, if that is not the launch's."""
+    tmux_directory: str | None = None
+    """Holds the `tmux` that is ours, for a shell to keep on its PATH."""
+
+
+def reset_sequence(screen_to_history: bool) -> bytes:
+    """Output that clears the screen and turns off every mode that a program left on."""
+    return _TO_MAIN_SCREEN + (_ERASE_INTO_HISTORY if screen_to_history else _ERASE) + _FULL_RESET
+
+
+def tmux_variable(keeper: KeeperLink, session: Session | None) -> str:
+    """The value of TMUX."""
+    return f"{keeper.socket_path},{keeper.pid},{session.id if session else -1}"
+
+
+def pane_environment(
+    env: Mapping[str, str], keeper: KeeperLink, session: Session, pane_id: int, *, for_tmux: bool
+) -> dict[str, str]:
+    """`env` with the variables by which `shimux`, and with `for_tmux` also `tmux`, finds this server and pane."""
+    own = {**env, "SHIMUX_SOCKET": keeper.socket_path, "SHIMUX_SESSION": session.uid, "SHIMUX_PANE": f"%{pane_id}"}
+    # It would win over SHIMUX_SOCKET.
+    if own.get("SHIMUX_INSTANCE") != os.path.basename(keeper.socket_path):
+        own.pop("SHIMUX_INSTANCE", None)
+    if for_tmux:
+        own.setdefault("TMUX", tmux_variable(keeper, session))
+        own["TMUX_PANE"] = f"%{pane_id}"
+    return own
+
+
+def own_tmux_directory(env: Mapping[str, str], cwd: str) -> str | None:
+    """Where the first `tmux` on PATH is, if it is ours."""
+    tmux = first_on_path("tmux", env, cwd)
+    return os.path.dirname(tmux) if tmux and is_ours(tmux) else None
+
+
+def path_with_own_tmux(search_path: str, tmux_directory: str | None) -> str:
+    """The same PATH, unless `tmux` on it is another program, which could not talk to this server."""
+    if tmux_directory is None:
+        return search_path
+    found, ours = first_on_path("tmux", {"PATH": search_path}), os.path.join(tmux_directory, "tmux")
+    if found and (found == ours or os.path.realpath(found) == os.path.realpath(ours)):
+        return search_path
+    return tmux_directory + os.pathsep + search_path
