@@ -14,6 +14,7 @@ from shimux.operations.declare import (
     CliOutput,
     Effect,
     Group,
+    Scope,
     argument,
     documented_field,
     operation,
@@ -21,10 +22,18 @@ from shimux.operations.declare import (
     switch,
     target_argument,
 )
-from shimux.operations.output.wait import Plan, WaitFields, WaitOptions, plan_wait, resumed_wait, show_wait, wait_after
-from shimux.operations.sessions import launch as launching
+from shimux.operations.output.wait import (
+    WAIT_ERRORS,
+    Plan,
+    WaitFields,
+    WaitOptions,
+    plan_wait,
+    resumed_wait,
+    show_wait,
+    wait_after,
+)
+from shimux.operations.sessions import launch
 from shimux.operations.summaries import SessionInfo, session_info
-from shimux.state.policy import RUN_MARK
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
@@ -33,7 +42,14 @@ if TYPE_CHECKING:
 
 AGENT_VARIABLES = ("AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "CURSOR_AGENT")
 """A caller with one of these is a coding agent, even if it has a terminal."""
-START_ERRORS = (ErrorCode.NO_SUCH_PROGRAM, ErrorCode.NO_SUCH_DIRECTORY, ErrorCode.CANNOT_RUN)
+START_ERRORS = (
+    ErrorCode.NO_SUCH_PROGRAM,
+    ErrorCode.NO_SUCH_DIRECTORY,
+    ErrorCode.CANNOT_RUN,
+    ErrorCode.TERMINAL_LIMIT,
+    ErrorCode.NO_PTYS,
+    ErrorCode.NO_DESCRIPTORS,
+)
 
 
 def is_agent(env: Mapping[str, str]) -> bool:
@@ -42,13 +58,17 @@ def is_agent(env: Mapping[str, str]) -> bool:
 
 @dataclass(kw_only=True)
 class StartOptions(WaitOptions):
+    """The options that `new` and `run` share."""
+
     name: str | None = option("the session's name", "-n")
-    size: str = option("columns and rows", default=launching.DEFAULT_SIZE, metavar="CxR")
+    size: str = option("columns and rows", default=launch.DEFAULT_SIZE, metavar="CxR")
     env: dict[str, str] = option("a variable on top of your environment; may be repeated", default={})
 
 
 @dataclass(kw_only=True)
 class Started(WaitFields, SessionInfo):
+    """The session in which a program was started, and how the wait after that ended."""
+
     reused: bool = documented_field("the command was running already, in this session", default=False)
 
 
@@ -75,7 +95,8 @@ class NewRequest(StartOptions):
     "new",
     Group.SESSIONS,
     Effect.WRITE,
-    errors=(*START_ERRORS, ErrorCode.DUPLICATE),
+    errors=(*START_ERRORS, *WAIT_ERRORS, ErrorCode.DUPLICATE),
+    scope=Scope.STARTS,
     show=show_started,
     starts_server=True,
 )
@@ -87,11 +108,11 @@ async def new(context: OperationContext, request: NewRequest) -> Started:
     plan = plan_wait(request)
     if resumed := await resumed_start(context, plan):
         return resumed
-    directory = launching.existing_directory(context, request.cwd)
+    directory = launch.existing_directory(context, request.cwd)
     name = request.name
     if name is None:
-        name = launching.free_name(context.world, launching.kebab(os.path.basename(directory)))
-    session = launching.create_session(context, name, [], directory, request.env, request.size)
+        name = launch.free_name(context.world, launch.kebab(os.path.basename(directory)))
+    session = launch.create_session(context, name, [], directory, request.env, request.size)
     return await report_start(context, session, session.active_pane, plan)
 
 
@@ -104,6 +125,8 @@ class RunRequest(StartOptions):
 
 @dataclass(kw_only=True)
 class Ran(Started):
+    """The result of `run`."""
+
     left_by: str | None = documented_field("after attaching: ended, killed or detached", default=None)
 
 
@@ -124,7 +147,14 @@ class _Attending:
 
 
 @operation(
-    "run", Group.SESSIONS, Effect.WRITE, errors=(*START_ERRORS, ErrorCode.DUPLICATE), show=_show_ran, starts_server=True
+    "run",
+    Group.SESSIONS,
+    Effect.WRITE,
+    errors=(*START_ERRORS, *WAIT_ERRORS, ErrorCode.DUPLICATE),
+    scope=Scope.STARTS,
+    attaches=lambda request, env: not request.detach and not is_agent(env),
+    show=_show_ran,
+    starts_server=True,
 )
 async def run(context: OperationContext, request: RunRequest) -> Ran:
     """Run a command in a session; `shimux -- CMD` is short for it.
@@ -152,11 +182,13 @@ async def run(context: OperationContext, request: RunRequest) -> Ran:
 
 
 def _find_or_start(context: OperationContext, request: RunRequest) -> tuple[Session, bool]:
+    from shimux.state.policy import RUN_MARK
+
     if not request.command:
         raise ShimuxError(ErrorCode.USAGE, "the command is empty")
     world, name = context.world, request.name
-    directory = launching.existing_directory(context, request.cwd)
-    launching.parse_size(request.size)
+    directory = launch.existing_directory(context, request.cwd)
+    launch.parse_size(request.size)
     same = [
         session
         for session in world.sessions.values()
@@ -174,8 +206,8 @@ def _find_or_start(context: OperationContext, request: RunRequest) -> tuple[Sess
         return live, True
     if name is None:
         words = (os.path.basename(directory), os.path.basename(request.command[0]), *request.command[1:])
-        name = same[0].name if same else launching.free_name(world, launching.kebab(*words))
-    session = launching.create_session(context, name, request.command, directory, request.env, request.size)
+        name = same[0].name if same else launch.free_name(world, launch.kebab(*words))
+    session = launch.create_session(context, name, request.command, directory, request.env, request.size)
     session.options.set(RUN_MARK, "1")
     world.kill_sessions(same[:1])
     return session, False
@@ -201,7 +233,13 @@ class _Restarting:
     old_pid: int = 0
 
 
-@operation("restart", Group.SESSIONS, Effect.DESTRUCTIVE, errors=(*TARGET_ERRORS, *START_ERRORS), show=show_started)
+@operation(
+    "restart",
+    Group.SESSIONS,
+    Effect.DESTRUCTIVE,
+    errors=(*TARGET_ERRORS, *START_ERRORS, *WAIT_ERRORS, ErrorCode.OWN_SESSION, ErrorCode.CANNOT_KILL),
+    show=show_started,
+)
 async def restart(context: OperationContext, request: RestartRequest) -> Started:
     """End a session's processes as `kill` does, then start its program again.
 
@@ -231,7 +269,7 @@ async def _start_again(context: OperationContext, session: Session, pane: Pane) 
     from shimux_core.model.launch import Program, own_tmux_directory
     from shimux_core.terminal.processes import end_tree
 
-    launch = pane.launch
+    old = pane.launch
     # Marked as dealt with, so that the old program's end neither closes the pane nor fires hooks.
     pane.dead = True
     context.server.commit()
@@ -239,8 +277,8 @@ async def _start_again(context: OperationContext, session: Session, pane: Pane) 
         await end_tree(pane.terminal, spare=[context.connection.hello.pid])
         if not pane.alive:
             raise ShimuxError(ErrorCode.NOT_FOUND, f"{session.name} was killed while it was being restarted")
-        tmux_directory = own_tmux_directory(launch.env, launch.cwd)
-        same = Program(lambda *_: launch, pane.command, pane.shell, pane.start_path, tmux_directory)
+        tmux_directory = own_tmux_directory(old.env, old.cwd)
+        same = Program(lambda *_: old, pane.command, pane.shell, pane.start_path, tmux_directory)
         context.world.respawn_pane(session, pane, same, screen_to_history=True)
     finally:
         pane.dead = pane.terminal.exit is not None
@@ -263,7 +301,11 @@ def _show_split(request: SplitRequest, started: Started) -> CliOutput:
 
 
 @operation(
-    "split", Group.SESSIONS, Effect.WRITE, errors=(*TARGET_ERRORS, *START_ERRORS, ErrorCode.NO_SPACE), show=_show_split
+    "split",
+    Group.SESSIONS,
+    Effect.WRITE,
+    errors=(*TARGET_ERRORS, *START_ERRORS, *WAIT_ERRORS, ErrorCode.NO_SPACE),
+    show=_show_split,
 )
 async def split(context: OperationContext, request: SplitRequest) -> Started:
     """Start a program in a new pane beside another, and print the pane's target.
@@ -277,7 +319,7 @@ async def split(context: OperationContext, request: SplitRequest) -> Started:
     if resumed := await resumed_start(context, plan):
         return resumed
     session, beside, _ = resolve(context, request.target)
-    what = launching.program(context, request.command, launching.existing_directory(context, request.cwd), request.env)
+    what = launch.program(context, request.command, launch.existing_directory(context, request.cwd), request.env)
     placement = Placement(Axis.HORIZONTAL if request.right else Axis.VERTICAL)
     pane = context.world.split_pane(session, beside, what, placement, select=False)
     return await report_start(context, session, pane, plan)
