@@ -1,4 +1,4 @@
-"""One record for each pane, to which all that type into it report."""
+"""One record for each pane of who typed what into it, and when."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _QUESTION = re.compile(r"(?i)[:：?>]\s*$|pass(?:word|phrase)")
 
 
 class JournalTail:
-    """The end of a released pane's journal. tmux's panes go as their program ends, before a wait has had its turn."""
+    """The end of a released pane's journal. A tmux pane is released when its program ends, before waits have read it."""
 
     def __init__(self, journal: Journal, size: int) -> None:
         self.start, self.end = max(journal.start, journal.end - size), journal.end
@@ -41,7 +41,7 @@ class JournalTail:
 
 
 class Activities:
-    """Made once, at the server's start and before any pane's: it follows each shell from its first byte."""
+    """Every pane's `Activity`. Make it before any pane starts, so that it follows each shell from its first byte."""
 
     def __init__(self, store: Store, terminals: Terminals) -> None:
         self._store = store
@@ -70,6 +70,8 @@ class Activities:
 
 
 class Activity:
+    """One pane's last input, half-typed line and shell state, from which waits tell what it is doing."""
+
     def __init__(self, terminal: Terminal, store: Store) -> None:
         self.terminal = terminal
         self.journal: Journal | JournalTail = terminal.journal

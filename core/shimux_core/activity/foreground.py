@@ -1,4 +1,4 @@
-"""Finds out what the marks do not say: that a shell without hooks is at its prompt, or that one has lost its hooks."""
+"""Detects, without marks, that an unhooked shell is at its prompt or that a shell has lost its hooks."""
 
 from __future__ import annotations
 
@@ -51,14 +51,14 @@ def unhooked_at_prompt(activity: Activity) -> bool:
 
 
 def last_unhooked_command(activity: Activity) -> ShellCommand | None:
-    """The command that `exec` saw to its end in a shell without hooks, if nothing was typed since."""
+    """The command that `exec` last ran to its end in an unhooked shell, if nothing was typed since."""
     last = activity.shell.command(activity.shell.state.next_index - 1)
     ended = last and last.exit_code is not None and (last.output_end or 0) > activity.last_input.offset
     return last if ended and last and last.output_start > activity.shell.state.phase_offset else None
 
 
 class HookProbe:
-    """Call `check` on each turn of a wait for the shell. It returns the time at which to call it again."""
+    """Detects lost hooks and interrupted commands. A wait calls `check`, which returns when to call it again."""
 
     def __init__(self, activity: Activity) -> None:
         self._activity = activity

@@ -23,6 +23,8 @@ _SEQUENCE = r"\x1b(?:\[M...|\[[0-?]*[ -/]*[@-~]|O.|[^\x1b])?"
 
 @dataclass
 class LastInput:
+    """The stored record of a pane's latest input, by which a wait tells new output from old and from echo."""
+
     offset: int = 0
     """Where the output stood. A wait matches only what comes after."""
     at: float = 0.0

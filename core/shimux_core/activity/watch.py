@@ -25,7 +25,7 @@ async def whole_frame(activity: Activity) -> None:
 
 
 class Watch:
-    """Check, then `await pause(...)`, in a loop: an event since the last pause ends the next one at once.
+    """A subscription to a pane's events, for a loop that checks and then pauses. No event between pauses is missed.
 
     Times are Unix times, because a deadline must mean the same to the next server.
     """

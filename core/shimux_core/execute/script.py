@@ -57,6 +57,8 @@ class Typed:
 
 @dataclass
 class Execution:
+    """How a script ended, or how far it had got, and its output."""
+
     outcome: ExecOutcome
     exit_code: int | None
     output: TranscriptPage
@@ -169,7 +171,7 @@ async def wait_for_script(activity: Activity, typed: Typed, deadline: float) -> 
         ending = await wait_until(condition, deadline)
     finally:
         if typed.guest and shell.command(typed.index) is None:
-            # What read the line was no shell after all.
+            # No start mark came, so the program that read the line was not a shell.
             shell.announce(None)
             if typed.echo_is_off:
                 activity.terminal.set_echo(True)
@@ -241,7 +243,7 @@ async def _output(activity: Activity, command: ShellCommand | None, end: int) ->
 
 
 async def _syntax_error_output(activity: Activity, typed: Typed) -> TranscriptPage:
-    """What the shell printed in place of running the script: it follows the line editor's last act."""
+    """The shell's error message for a script that it did not run: what follows the line editor's last output."""
     journal, end = activity.journal, activity.shell.state.end_offset
     start = min(max(typed.offset, journal.start, end - 64 * 1024), end)
     data = journal.read(start, end - start)
@@ -260,7 +262,7 @@ async def _discard_line(activity: Activity, deadline: float) -> None:
     until = max(min(time.time() + 2 * _BUSY_SECONDS, deadline), time.time() + _BUSY_SECONDS)
     with Watch(activity) as watch:
         while shell.state.phase == "continuation" and activity.terminal.running and time.time() < until:
-            # A shell that is not yet reading its line may let the first one pass.
+            # A shell that is not yet reading its line may ignore the first Ctrl-C.
             if activity.quiet_for >= 0.02:
                 activity.script_typed(b"\x03")
                 activity.terminal.write(b"\x03")

@@ -1,8 +1,8 @@
 """Sessions, windows and panes.
 
-`entities` holds the data and `world` makes and ends it. `linking` arranges windows in sessions, `tiling` arranges
-panes in windows, and `targets` finds all three by name. Read the entities freely; change them only through those
-modules, which keep the rules and emit the events.
+`entities` holds the data and `world` makes and ends it. `window_links` arranges windows in sessions, `pane_layout`
+arranges panes in windows, and `targets` finds all three by name. Read the entities freely; change them only through
+those modules, which keep the rules and emit the events.
 """
 
 from shimux_core.model.entities import Group, Link, Pane, Session, Window

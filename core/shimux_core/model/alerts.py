@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Alerts:
+    """Raises and clears the bell, activity and silence flags of windows."""
+
     def __init__(self, world: World) -> None:
         self._world = world
         self._silence_timers: dict[Window, asyncio.TimerHandle] = {}

@@ -26,6 +26,8 @@ class PaneMode(Protocol):
 
 @dataclass(eq=False)
 class Pane(Entity, kind="pane"):
+    """A terminal and its place in a window."""
+
     id: int
     terminal_id: int
     launch: Launch
@@ -86,6 +88,8 @@ class Pane(Entity, kind="pane"):
 
 @dataclass(eq=False)
 class Window(Entity, kind="window"):
+    """Panes in a layout. Links put it in one or more sessions."""
+
     id: int
     name: str
     cols: int
@@ -153,6 +157,8 @@ class Link(Entity, kind="link"):
 
 @dataclass(eq=False)
 class Session(Entity, kind="session"):
+    """A named list of links to windows, with its own options and environment."""
+
     id: int
     uid: str
     """A short random hexadecimal id, which unlike `id` does not recur when the server is started afresh."""
@@ -219,6 +225,8 @@ class Group(Entity, kind="group"):
 
 @dataclass(eq=False)
 class Globals(Entity, kind="globals"):
+    """The stored global options, global environment and marked pane."""
+
     id: int = 0
     server_options: dict[str, OptionValue] = field(default_factory=dict)
     session_options: dict[str, OptionValue] = field(default_factory=dict)

@@ -7,12 +7,16 @@ from fnmatch import fnmatchcase
 
 @dataclass(frozen=True)
 class Variable:
+    """One entry of an environment, as `set-environment` leaves it."""
+
     value: str | None
     """None marks a variable to be removed from new programs' environments."""
     hidden: bool = False
 
 
 class Environment:
+    """The variables of the server or of a session. It reports each change, so that it is stored."""
+
     __slots__ = ("_changed", "variables")
 
     def __init__(self, variables: dict[str, Variable], changed: Callable[[], None]) -> None:

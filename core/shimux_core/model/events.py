@@ -71,6 +71,8 @@ class Event(NamedTuple):
 
 
 class OptionChange(NamedTuple):
+    """An option was set or unset."""
+
     name: str
     owner: Session | Window | Pane | None
     """None for the server's and the global options."""

@@ -1,4 +1,4 @@
-"""How the model follows what programs do and what options say."""
+"""Updates the model when a program prints, makes a request or ends, and when an option changes."""
 
 from __future__ import annotations
 
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 _DECORATIONS = ("pane-border-status", "pane-scrollbars", "pane-scrollbars-position", "pane-scrollbars-style")
 
 
-class Reactions:
+class PaneFollower:
+    """Subscribes to each pane's terminal, and updates the model on its output, requests and exit."""
+
     def __init__(self, world: World) -> None:
         self._world = world
         self._subscriptions: dict[Pane, list[Callable[[], None]]] = {}
@@ -40,7 +42,7 @@ class Reactions:
         window.output_at = time.time()
         self._world.alerts.activity(window)
         if window.options.get("pane-scrollbars") != "off":
-            # A scrollbar gives way to the alternate screen.
+            # The scrollbar is hidden on the alternate screen, which changes the pane's width.
             pane_layout.place_panes(self._world, window)
             self._world.settle()
         self._world.pane_output.emit(pane)

@@ -86,6 +86,8 @@ class Origin(NamedTuple):
 
 
 class TargetError(ShimuxError):
+    """A target names nothing, or more than one thing."""
+
     def __init__(self, message: str, partial: Target | None = None, reached: Kind = "session") -> None:
         super().__init__(ErrorCode.NOT_FOUND, message)
         self.partial = partial

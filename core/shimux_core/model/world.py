@@ -19,7 +19,7 @@ from shimux_core.model.events import Event, EventName
 from shimux_core.model.launch import Program, reset_sequence
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import OptionValue
-from shimux_core.model.pane_events import Reactions
+from shimux_core.model.pane_events import PaneFollower
 from shimux_core.model.registry import OptionDefaults, Registry
 from shimux_core.screen import protocol
 from shimux_core.shells import with_hooks
@@ -27,7 +27,7 @@ from shimux_core.terminal import Launch, Terminals
 
 
 class World(Registry):
-    """A change that fails, say because its program is missing, raises ShimuxError and leaves nothing behind."""
+    """All sessions, windows and panes. A change that fails raises ShimuxError and leaves nothing behind."""
 
     def __init__(self, store: Store, terminals: Terminals, option_defaults: OptionDefaults) -> None:
         super().__init__(store, option_defaults)
@@ -38,7 +38,7 @@ class World(Registry):
         self.pane_events: Broadcast[tuple[Pane, protocol.Event]] = Broadcast()
         """What a pane's program asked of its terminal: to set the clipboard, to notify, and so on."""
         self.unsettled: dict[Pane, None] = {}
-        self._reactions = Reactions(self)
+        self._pane_follower = PaneFollower(self)
         self._restore()
 
     def reconcile(self) -> None:
@@ -47,7 +47,7 @@ class World(Registry):
             if pane.terminal.exit is None:
                 pane.dead = False
             else:
-                self._reactions.program_ended(pane)
+                self._pane_follower.program_ended(pane)
 
     def settle(self) -> None:
         """Gives terminals their panes' sizes. Put off until now, so that a program sees one resize per command."""
@@ -287,7 +287,7 @@ class World(Registry):
         pane.command, pane.shell = list(program.command), program.shell
         pane.title, pane.terminal = os.uname().nodename, terminal
         self._register_pane(self.store.add(pane))
-        self._reactions.follow(pane)
+        self._pane_follower.follow(pane)
         return pane
 
     def _wrap(self, pane: Pane, name: str, cols: int, rows: int, native: bool) -> Window:
@@ -313,7 +313,7 @@ class World(Registry):
         del self.panes[pane.id]
         self.store.remove(pane)
         self.unmark(pane)
-        self._reactions.forget(pane)
+        self._pane_follower.forget(pane)
         self.events.emit(Event(EventName.PANE_CLOSED, window=pane.window, pane=pane))
         pane.terminal.release()
 
@@ -328,7 +328,7 @@ class World(Registry):
                 lost.append(pane)
             pane.terminal = terminal
             self._register_pane(pane)
-            self._reactions.follow(pane)
+            self._pane_follower.follow(pane)
         for terminal in terminals.values():
             terminal.release()
         for window in self.store.all(Window):

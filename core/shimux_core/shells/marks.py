@@ -15,6 +15,8 @@ _MAX_MARK_BYTES = 32 * 1024
 
 
 class Mark(NamedTuple):
+    """One OSC 133 sequence from our hooks, with its place in the journal."""
+
     kind: str
     """`C`, `D`, or the `at` of an `S`."""
     start: int

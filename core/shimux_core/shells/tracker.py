@@ -1,5 +1,20 @@
 """Follows a pane's shell by its marks, and keeps a record of its commands.
 
+The hooks print OSC 133 marks that carry a secret token, and each mark moves the shell to a phase:
+
+    starting      the start-up files run; only a shell launched with hooks begins here
+    prompt        after a `prompt` mark: the line editor reads a command
+    continuation  after a `continuation` mark: it asks for the rest of one
+    running       after `C`, which opens a command; `end` notes where its output stops
+    prompting     after `D`, which closes the command with its status, until the next prompt
+    unmarked      no hooks: another program, hooks that could not be installed, or a shell that lost them
+
+A `prompt` mark also closes an open command, with no status. Prompts are numbered, so that a mark which is printed
+again (by a redrawn prompt, or `cat` of a log) is ignored.
+
+An unhooked shell (the pane's own, or one inside a `running` command, such as ssh) has no phases. `exec` wraps each
+script for it in a `C` and a `D` with the field `guest`, which open and close a command and leave the phase alone.
+
 The state is stored whenever a mark changes it, together with that mark's place in the journal. After a recovery the
 journal is scanned from there, so a mark counts exactly once however the server went down.
 """
@@ -23,11 +38,12 @@ COMMANDS_KEPT = 1000
 COMMAND_TEXT_KEPT = 4096
 
 Phase = Literal["starting", "prompt", "continuation", "running", "prompting", "unmarked"]
-"""`prompting` is the time from a command's end to the next prompt; an `unmarked` pane has no hooks."""
 
 
 @dataclass
 class ShellCommand:
+    """One command that a shell ran. Its output is a range of the journal."""
+
     index: int
     line: str | None
     cwd: str | None
@@ -40,6 +56,8 @@ class ShellCommand:
 
 @dataclass
 class ShellState:
+    """What is stored about a pane's shell, as of the journal offset `scanned`."""
+
     name: str
     token: str
     started_at: float
@@ -51,7 +69,7 @@ class ShellState:
     next_index: int = 0
     running: int | None = None
     guest: int | None = None
-    """The open command of a shell without hooks, which may itself be the `running` command of one with them."""
+    """The open command of an unhooked shell. The name is stored, and is in the marks of running scripts."""
     announced: str | None = None
     """The text of the next command, when it is we who type it."""
     announced_to: int | None = None
@@ -62,6 +80,8 @@ class ShellState:
 
 
 class ShellTracker:
+    """Moves one pane's `ShellState` from phase to phase, and opens and closes its commands."""
+
     def __init__(self, terminal: Terminal, store: Store) -> None:
         self._terminal, self._key = terminal, str(terminal.id)
         self._states: MutableMapping[str, ShellState] = store.table("shells", ShellState)

@@ -50,6 +50,8 @@ class Exit(NamedTuple):
 
 
 class Output(NamedTuple):
+    """A piece of a terminal's output, with its place in the journal."""
+
     data: bytes
     offset: int
     """Of the first byte."""
@@ -58,6 +60,8 @@ class Output(NamedTuple):
 
 
 class LineMode(NamedTuple):
+    """The pty's ICANON and ECHO flags."""
+
     canonical: bool
     echo: bool
 

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 class ServerState:
-    """Built whole when the server starts, from what the keeper holds."""
+    """The server's model, store and clients. Built whole at its start, from what the keeper holds."""
 
     def __init__(self, keeper: KeeperLink) -> None:
         self.keeper: KeeperLink = keeper

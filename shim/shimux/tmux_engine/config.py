@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 
 class Config:
+    """Loads the tmux configuration files once, and keeps their errors until they can be shown."""
+
     def __init__(self, tmux: Tmux) -> None:
         self._tmux = tmux
         self._stored: Table[list[str]] = tmux.server.store.table("tmux-config", list[str])

@@ -27,7 +27,7 @@ _FALLBACK_SHELL = "/bin/sh"
 def session_environment(tmux: Tmux, session: Session | None, terminal: bool = True) -> dict[str, str]:
     """For panes, popups and jobs. Without `terminal`, the variables that describe a terminal are left alone."""
     server, world = tmux.server, tmux.world
-    env = _borrowed_environment(tmux, session)
+    env = _attached_environment(tmux, session)
     env |= exported(world.environment.variables, session.variables if session else {})
     if terminal:
         env["TERM"] = world.server_options.text("default-terminal")
@@ -37,7 +37,7 @@ def session_environment(tmux: Tmux, session: Session | None, terminal: bool = Tr
     return env
 
 
-def _borrowed_environment(tmux: Tmux, session: Session | None) -> dict[str, str]:
+def _attached_environment(tmux: Tmux, session: Session | None) -> dict[str, str]:
     """Until `tmux` is first run there is no global environment, and that of the person who is attached stands in."""
     client = None if tmux.config.started else tmux.best_client(session)
     return dict(client.connection.hello.env) if client else {}
@@ -51,7 +51,7 @@ def close_on_exit_if_a_persons(call: CommandCall, pane: Pane) -> None:
 
 def default_shell(tmux: Tmux, session: Session | None) -> str:
     options = session.options if session else tmux.world.session_options
-    shell = _borrowed_environment(tmux, session).get("SHELL") or options.text("default-shell")
+    shell = _attached_environment(tmux, session).get("SHELL") or options.text("default-shell")
     return shell if shell.startswith("/") and os.access(shell, os.X_OK) else _FALLBACK_SHELL
 
 

@@ -12,6 +12,8 @@ MAX_DEPTH = 50
 
 
 class Axis(Enum):
+    """The direction in which a cell lays out its children."""
+
     HORIZONTAL = "horizontal"
     """Left to right."""
     VERTICAL = "vertical"

@@ -1,5 +1,15 @@
 """Where a client's input goes: to its overlay or prompt, to a binding, to the pane's mode, or to the program.
 
+From a key to a frame:
+
+1. `tty.decoder` turns the terminal's bytes into text, presses, clicks and pastes, and the client passes them to `take`.
+2. An overlay or prompt gets each first. Otherwise the key is looked up in the client's key table (after the prefix),
+   the mode's or the root table, and a binding's commands go to the command queue.
+3. An unbound key goes to the pane's mode, or else into an `InputBatch`, where `PaneInput` encodes it for the program.
+   The batch is written before any binding runs, and when no input is left.
+4. The program's output reaches the pane's screen. That, or a command, asks the client to redraw.
+5. When `tty.frame_rate` allows, `ui.draw.scene` composes the frame and `tty.painter` sends what differs from the last.
+
 Input is handled in order. While a bound command waits, so does what was typed after it, unless an overlay or a prompt
 is there to take it.
 """
@@ -27,7 +37,7 @@ if TYPE_CHECKING:
     from shimux.tmux_engine.runtime import Tmux
     from shimux_core.model import Target
 
-_WAITING_INPUTS = 100_000
+_MAX_WAITING_INPUTS = 100_000
 """What is typed beyond this, while a command holds input up, is dropped."""
 
 _key_named = lru_cache(maxsize=16)(parse_key)
@@ -36,6 +46,8 @@ Typed = Text | Press | Click | Paste
 
 
 class Keyboard:
+    """One client's key table, prefix and repeat state, and its input that is yet to be handled."""
+
     def __init__(self, tmux: Tmux, client: Client) -> None:
         self._tmux, self._client = tmux, client
         self._batch = InputBatch(client)
@@ -75,7 +87,7 @@ class Keyboard:
         self.take([Press(key, b"")])
 
     def take(self, inputs: Iterable[Typed]) -> None:
-        if len(self._waiting) < _WAITING_INPUTS:
+        if len(self._waiting) < _MAX_WAITING_INPUTS:
             self._waiting.extend(inputs)
         self._resume()
 

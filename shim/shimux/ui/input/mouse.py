@@ -23,6 +23,8 @@ Listener = Callable[[MouseEvent], None]
 
 
 class MouseTracker:
+    """Turns one client's mouse reports into clicks, double clicks and drags on what is under the pointer."""
+
     def __init__(self, client: Client, deliver: Listener) -> None:
         self._client, self._deliver = client, deliver
         self._last: Mouse | None = None
