@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import pwd
 import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from shimux_core.base.accounts import account_field
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import first_on_path
@@ -120,8 +120,5 @@ def free_name(world: World, wanted: str) -> str:
 
 
 def _login_shell() -> str:
-    try:
-        shell = pwd.getpwuid(os.getuid()).pw_shell
-    except KeyError:
-        return _FALLBACK_SHELL
+    shell = account_field("pw_shell") or ""
     return _FALLBACK_SHELL if os.path.basename(shell) in ("", "nologin", "false") else shell

@@ -248,12 +248,10 @@ async def restart(context: OperationContext, request: RestartRequest) -> Started
     """
     import asyncio
 
-    from shimux.operations.targets import resolve
-
     plan, state = plan_wait(request), context.resumed(_Restarting)
     if state and state.restarted_pane is None and (resumed := await resumed_start(context, plan)):
         return resumed
-    session, pane, _ = resolve(context, f"%{state.restarted_pane}" if state else request.target, name_prefix=False)
+    session, pane, _ = context.resolve(f"%{state.restarted_pane}" if state else request.target, name_prefix=False)
     if pane is context.own_pane() and request.target != ".":
         raise ShimuxError(
             ErrorCode.OWN_SESSION, f"you are running in {request.target}; to restart it, `shimux restart .`"
@@ -312,13 +310,12 @@ async def split(context: OperationContext, request: SplitRequest) -> Started:
 
     The session's name goes on meaning the pane that it meant before.
     """
-    from shimux.operations.targets import resolve
     from shimux_core.model import Axis, Placement
 
     plan = plan_wait(request)
     if resumed := await resumed_start(context, plan):
         return resumed
-    session, beside, _ = resolve(context, request.target)
+    session, beside, _ = context.resolve(request.target)
     what = launch.program(context, request.command, launch.existing_directory(context, request.cwd), request.env)
     placement = Placement(Axis.HORIZONTAL if request.right else Axis.VERTICAL)
     pane = context.world.split_pane(session, beside, what, placement, select=False)
