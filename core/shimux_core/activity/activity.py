@@ -30,7 +30,7 @@ _QUESTION = re.compile(r"(?i)[:：?>]\s*$|pass(?:word|phrase)")
 
 
 class JournalTail:
-    """The end of a released pane's journal. A tmux pane is released when its program ends, before waits have read it."""
+    """The end of a released pane's journal. A tmux pane is released at its exit, before waits have read it."""
 
     def __init__(self, journal: Journal, size: int) -> None:
         self.start, self.end = max(journal.start, journal.end - size), journal.end
