@@ -75,6 +75,3 @@ def undo(modes: TerminalModes) -> str:
     )
     screen = "\x1b[r\x1b[H\x1b[2J" if modes.drawn_over else "\x1b[r" if modes.alternate_screen else ""
     return _ALWAYS_UNDONE + screen + transition(rest, TerminalModes())
-
-
-Switches = TerminalModes
