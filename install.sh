@@ -81,14 +81,16 @@ pip_install() {
     fi
 }
 
-# Prints the requirements that are the fast engine (fast) or all others (rest).
+# Prints the requirements that are the fast engine (fast) or all others, with those of the extra `all` (rest).
 requirements() {
     "$venv/bin/python" -I - "$source/pyproject.toml" "$1" <<'END'
 import sys, tomllib
 with open(sys.argv[1], "rb") as file:
-    for requirement in tomllib.load(file)["project"]["dependencies"]:
-        if requirement.startswith("pyghostty") == (sys.argv[2] == "fast"):
-            print(requirement)
+    project = tomllib.load(file)["project"]
+extras = project["optional-dependencies"]
+for requirement in project["dependencies"] + extras["mcp"] + extras["png"]:
+    if requirement.startswith("pyghostty") == (sys.argv[2] == "fast"):
+        print(requirement)
 END
 }
 
@@ -131,7 +133,8 @@ fi
 printf 'Installing shimux in %s\n' "$venv"
 list=$venv/requirements.txt
 requirements rest >"$list"
-pip_install --requirement "$list" || fail "could not install the dependencies"
+# An older wheel is better than a newer source release, which may need a C or Rust compiler.
+pip_install --prefer-binary --requirement "$list" || fail "could not install the dependencies"
 # No environment marker tells musl from glibc or an old macOS from a new one, so the fast engine is tried apart.
 requirements fast >"$list"
 if ! pip_install --only-binary pyghostty --requirement "$list" 2>/dev/null; then

@@ -1,11 +1,15 @@
 """Installing as a user does. What downloads packages runs only with SHIMUX_TEST_DOWNLOADS=1."""
 
 import os
+import shlex
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+
+from shimux.extras import EXTRAS
 
 ROOT = Path(__file__).parents[2]
 downloads = pytest.mark.skipif(not os.environ.get("SHIMUX_TEST_DOWNLOADS"), reason="SHIMUX_TEST_DOWNLOADS is not set")
@@ -46,6 +50,17 @@ def test_bad_input_is_named_and_changes_nothing(box, source):
     assert (box.bin / "tmux").read_text() == "theirs"
 
 
+def test_errors_name_the_requirements_that_the_extras_have():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    del declared["dev"]
+    assert declared.pop("all") == [f"shimux[{','.join(EXTRAS)}]"]
+    assert declared == {extra: list(modules.values()) for extra, modules in EXTRAS.items()}
+
+
+def extras_check(box):
+    return next(check for check in box.json("doctor")["checks"] if check["name"] == "extras")
+
+
 @downloads
 def test_install_repeat_and_uninstall(box, source):
     prefix = box.work / "my tools"
@@ -63,6 +78,7 @@ def test_install_repeat_and_uninstall(box, source):
     source.rename(box.root / "moved")
     assert box.json("status")["engine"] != "pyte"
     assert box.shimux("exec", "work", "tmux -V") == "tmux 3.6a\n"
+    assert extras_check(box)["status"] == "ok"
     box.shimux("server", "stop")
 
     box.run("dash", box.root / "moved" / "install.sh", "--prefix", prefix, "--uninstall", check=True)
@@ -70,7 +86,7 @@ def test_install_repeat_and_uninstall(box, source):
 
 
 @downloads
-def test_pip_installs_from_a_git_url(box, source):
+def test_pip_installs_from_a_git_url_without_the_extras(box, source):
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.org")
     repository = source.rename(box.root / "repository")
     for words in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Source"]):
@@ -81,5 +97,16 @@ def test_pip_installs_from_a_git_url(box, source):
     box.env["PATH"] = f"{box.root}/venv/bin:{box.env['PATH']}"
     box.shimux("new", "-n", "work")
     assert box.shimux("exec", "work", "echo $((6 * 7))") == "42\n"
+    box.shimux("screenshot", "work", "-o", "screen.svg")
+    assert box.json("api", "describe", "new") and box.json("mcp", "ls")
+
+    names = {path.name.partition("-")[0].lower() for path in (box.root / "venv").glob("lib/*/*/*.dist-info")}
+    assert "pyte" in names and not names & {"mcp", "pillow", "pymupdf_fonts"}
+    assert extras_check(box)["detail"] == "not installed: mcp, png"
+    refused = box.run("shimux", "mcp", "serve")
+    assert refused.returncode == 1 and refused.stderr.endswith("-m pip install 'mcp>=2.4,<3'\n")
+    refused = box.run("shimux", "screenshot", "work", "-o", "screen.png")
+    assert refused.returncode == 1 and not (box.work / "screen.png").exists()
+    box.run(*shlex.split(refused.stderr.partition("run: ")[2]), check=True)
     box.shimux("screenshot", "work", "-o", "screen.png")
     assert (box.work / "screen.png").read_bytes().startswith(b"\x89PNG")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass
 class Moment:
-    """The output from `offset` up to the next moment came at this Unix time, on a terminal of this size."""
+    """The Unix time and terminal size of the output from `offset` up to the next moment."""
 
     offset: int
     at: float
@@ -17,6 +17,8 @@ class Moment:
 
 @dataclass
 class Recording:
+    """A pane's retained output and its timing, as the server hands it to `export`."""
+
     output: bytes
     moments: list[Moment]
     """At least one; the first one's offset is that of the first byte of `output`."""

@@ -30,7 +30,7 @@ def parse_filter(alternatives: list[str]) -> Test:
 
 
 def blank_out(row: Row, keep: Test) -> Row:
-    """What is left stays in its columns."""
+    """Replaces the runs that fail `keep` with spaces, so that the others stay in their columns."""
     return row._replace(runs=tuple(run if keep(run.style) else Run(" " * text_width(run.text)) for run in row.runs))
 
 

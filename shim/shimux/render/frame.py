@@ -10,19 +10,22 @@ from shimux_core.screen.sgr import parse_runs
 from shimux_core.screen.widths import cells
 
 FONT_SIZE = 15.35
-"""At which a letter of the picture's font is as wide as a cell."""
+"""The size at which a letter of Cascadia Mono is CELL_WIDTH wide."""
 CELL_WIDTH, CELL_HEIGHT, BASELINE, MARGIN = 9, 19, 15, 12
 _DIM = 0.55
 
 
 @dataclass
 class ImageFrame:
+    """A screen's rows and cursor, as the server hands them to `screenshot`."""
+
     cols: int
     rows: list[str]
     """As `Screen.sgr_rows` gives them."""
     cursor: list[int] | None
     """x and y, if it is visible."""
     cursor_style: int = 0
+    """As in DECSCUSR: 0 to 2 are a block, 3 and 4 an underline, 5 and 6 a bar."""
     title: str = ""
 
     @property
@@ -31,6 +34,8 @@ class ImageFrame:
 
 
 class Ink(NamedTuple):
+    """A style's final colours, with the palette, reverse and dim applied."""
+
     fg: Rgb
     bg: Rgb
     line: Rgb
@@ -39,6 +44,8 @@ class Ink(NamedTuple):
 
 
 class Cell(NamedTuple):
+    """One character to draw. Its position and width are in cells."""
+
     x: int
     y: int
     width: int
@@ -70,7 +77,7 @@ def css_color(color: Rgb) -> str:
 
 
 def cells_of(frame: ImageFrame) -> Iterator[Cell]:
-    """Row by row. Hidden text is left out, and a block cursor is a cell in reverse."""
+    """The cells, row by row. Hidden text is left out, and a block cursor is a cell in reverse."""
     cursor_x, cursor_y = frame.cursor if frame.cursor and frame.cursor_style <= 2 else (-1, -1)
     for y, row in enumerate(frame.rows):
         x = 0

@@ -18,7 +18,7 @@ _UNDERLINES = {
 
 
 def render_html(lines: list[list[Run]]) -> str:
-    """All in ASCII, since a fragment cannot declare its encoding."""
+    """The result is ASCII, since a fragment cannot declare its encoding."""
     body = "\n".join("".join(map(_run, line)) for line in lines)
     colors = f"color:{css_color(FOREGROUND)};background:{css_color(BACKGROUND)}"
     # A parser drops one newline after the opening tag, which must not be that of a blank first row.

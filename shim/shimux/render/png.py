@@ -1,6 +1,9 @@
 """A frame as PNG."""
 
 import io
+import logging
+import os
+from collections.abc import Mapping
 from functools import lru_cache
 
 from PIL import Image, ImageDraw
@@ -15,16 +18,18 @@ from shimux_core.screen.protocol import Rgb
 
 MAX_PIXELS = 100_000_000
 _SMOOTHING = 8
+_MAX_NAMED = 10
 
 
-def render_png(frame: ImageFrame, scale: int = 1) -> bytes:
+def render_png(frame: ImageFrame, scale: int = 1, env: Mapping[str, str] = os.environ) -> bytes:
+    """`env` locates the user's fonts. Characters that no font has are logged, which by default is to stderr."""
     width, height = (length * scale for length in frame.size)
     if width * height > MAX_PIXELS:
         raise ShimuxError(
             ErrorCode.TOO_LARGE, f"a PNG of {width}x{height} pixels is too large; use a lower --scale, or SVG"
         )
     image = Image.new("RGB", (width, height), BACKGROUND)
-    glyphs = Glyphs(scale)
+    glyphs = Glyphs(scale, env)
     cells = list(cells_of(frame))
 
     def fill(cell: Cell, shape: Shape, color: Rgb) -> None:
@@ -37,6 +42,7 @@ def render_png(frame: ImageFrame, scale: int = 1) -> bytes:
         else:
             image.paste(color, (left * scale, top * scale), _polygon_mask(shape, scale))
 
+    # All backgrounds first: a glyph may overhang into the next cell.
     for cell in cells:
         if cell.ink.bg != BACKGROUND:
             fill(cell, Box(0, 0, cell.width * CELL_WIDTH, CELL_HEIGHT), cell.ink.bg)
@@ -46,15 +52,28 @@ def render_png(frame: ImageFrame, scale: int = 1) -> bytes:
             fill(cell, shape, character_color(cell))
         if not shapes and cell.text != " ":
             left, top = cell.corner
-            mask = glyphs.mask(cell.text, cell.width, cell.ink.attrs)
-            image.paste(cell.ink.fg, ((left - CELL_WIDTH) * scale, top * scale), mask)
+            glyph = glyphs.image(cell.text, cell.width, cell.ink.attrs)
+            image.paste(
+                glyph if glyph.mode == "RGBA" else cell.ink.fg, ((left - CELL_WIDTH) * scale, top * scale), glyph
+            )
         for shape, color in decorations(cell):
             fill(cell, shape, color)
     if cursor := thin_cursor(frame):
         fill(*cursor, cursor[0].ink.fg)
+    if glyphs.missing:
+        logging.getLogger("shimux").warning(_missing_notice(sorted(glyphs.missing)))
     output = io.BytesIO()
     image.save(output, "PNG")
     return output.getvalue()
+
+
+def _missing_notice(characters: list[str]) -> str:
+    names = [f"U+{ord(one):04X}" + (f" {one}" if one.isprintable() else "") for one in characters[:_MAX_NAMED]]
+    more = f" and {len(characters) - _MAX_NAMED} more" if len(characters) > _MAX_NAMED else ""
+    return (
+        f"shimux: no font has {', '.join(names)}{more}, so the PNG shows a placeholder; install one that does "
+        "(Debian: fonts-noto-cjk, fonts-noto-color-emoji, fonts-noto-core; for icons, a Nerd Font), or use SVG"
+    )
 
 
 @lru_cache(maxsize=64)

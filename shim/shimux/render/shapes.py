@@ -1,4 +1,4 @@
-"""What is drawn by geometry instead of by a font, so that it meets its neighbours without gaps.
+"""Shapes for box drawing, blocks and underlines. A font would leave gaps between neighbouring cells.
 
 Box drawing and blocks are derived from the characters' Unicode names. Measures are pixels within one cell.
 """
@@ -15,6 +15,8 @@ Point = tuple[float, float]
 
 
 class Box(NamedTuple):
+    """A filled rectangle."""
+
     left: float
     top: float
     right: float
@@ -22,6 +24,8 @@ class Box(NamedTuple):
 
 
 class Polygon(NamedTuple):
+    """A filled outline, for diagonals and curves."""
+
     points: tuple[Point, ...]
 
 
@@ -39,7 +43,7 @@ _POWERLINE = {"\ue0b0": ((0, 0), (_W, _CENTRE_Y), (0, _H)), "\ue0b2": ((_W, 0), 
 
 @cache
 def character_shapes(text: str) -> tuple[Shape, ...]:
-    """Nothing for a character that is left to the font."""
+    """The shapes that draw a character; none if a font draws it."""
     if text in _POWERLINE:
         return (Polygon(_POWERLINE[text]),)
     if len(text) != 1 or not "\u2500" <= text <= "\u259f":
@@ -119,7 +123,7 @@ def _lines(words: list[str]) -> list[Shape]:
 
 
 def _arm(arm: str, arms: dict[str, int]) -> list[Shape]:
-    """From where it meets the other arms, measured from the centre, out to the edge."""
+    """One arm of a box-drawing character, from where it meets the other arms to the cell's edge."""
     opposite = arms[{"L": "R", "R": "L", "U": "D", "D": "U"}[arm]]
     before, after = (arms["U"], arms["D"]) if arm in "LR" else (arms["L"], arms["R"])
     edge = _CENTRE_X if arm in "LR" else _CENTRE_Y

@@ -55,7 +55,7 @@ def _outline(cell: Cell, shape: Shape) -> str:
 
 
 def _words(cells: list[Cell]) -> Iterator[Cell]:
-    """Neighbouring ASCII characters of one ink as one wide cell. Others, of unknown font, stand alone."""
+    """Joins adjacent ASCII cells of one ink. Others stay apart: their width in the viewer's font is unknown."""
     word: Cell | None = None
     for cell in cells:
         if cell.text == " " or character_shapes(cell.text):

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 from xml.etree import ElementTree
 
 import pytest
@@ -49,9 +50,28 @@ def test_true_color_reverse_and_hidden():
     assert [colors(image, cell(x)) for x in range(3)] == [{(1, 2, 3)}, {FOREGROUND}, {BACKGROUND}]
 
 
-def test_styles_and_scripts_all_look_different():
-    rows = ["a", *(f"\x1b[{code}ma" for code in (1, 2, 3, 4, 9, "4:3")), "日", "本", "한", "🚀", "✅", "✔", "\u0378"]
+def test_styles_and_symbols_all_look_different(caplog):
+    rows = ["a", *(f"\x1b[{code}ma" for code in (1, 2, 3, 4, 9, "4:3")), "✔", "λ", "ж", "⣿", "\u2800", "é"]
     assert len({picture(row).tobytes() for row in rows}) == len(rows)
+    assert colors(picture("\u00a0\u3000")) == {BACKGROUND}
+    assert not caplog.text
+
+
+def test_other_scripts_and_emoji_come_from_the_system(caplog):
+    pictures = [picture(row) for row in "日本한🚀✅"]
+    if caplog.text and not os.environ.get("SHIMUX_TEST_ALL_PROGRAMS"):
+        pytest.skip(caplog.messages[0])
+    assert not caplog.text and len({one.tobytes() for one in pictures}) == len(pictures)
+    assert any(green > red + 40 and green > blue + 40 for red, green, blue in colors(pictures[-1]))
+
+
+def test_a_character_that_no_font_has_is_named_despite_a_damaged_font(box):
+    (box.home / ".fonts").mkdir()
+    (box.home / ".fonts" / "damaged.ttf").write_text("no font")
+    box.shimux("run", "-d", "-n", "odd", "--wait-for", "end", "--", "sh", "-c", "echo '\U0010fff0 end'; cat")
+    done = box.run("shimux", "screenshot", "odd", "-o", "odd.png", check=True)
+    assert done.stderr.startswith("shimux: no font has U+10FFF0, ") and "fonts-noto" in done.stderr
+    assert Image.open(box.work / "odd.png").format == "PNG"
 
 
 def test_a_wide_character_takes_two_cells():

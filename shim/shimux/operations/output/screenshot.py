@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
+from shimux.extras import require_extra
 from shimux.operations.declare import (
     TARGET_ERRORS,
     CliOutput,
     Effect,
     Group,
+    OutputFile,
     documented_field,
     local_operation,
     operation,
@@ -67,6 +69,8 @@ class ScreenshotRequest:
 
 @dataclass(kw_only=True)
 class ScreenshotResult:
+    """A picture of the screen, or the file that holds it."""
+
     path: str | None = documented_field("the file that was written")
     format: Literal["png", "svg"] = documented_field("the kind of picture")
     width: int = documented_field("in pixels")
@@ -82,12 +86,21 @@ def _show_screenshot(request: ScreenshotRequest, result: ScreenshotResult) -> Cl
     return CliOutput(result.data)
 
 
+def _save_screenshot(caller: CallerInfo, request: ScreenshotRequest, result: ScreenshotResult) -> None:
+    if path := write(caller, request.output, result.data or b""):
+        result.path, result.data = path, None
+
+
 @local_operation(
     "screenshot",
     Group.OUTPUT,
     Effect.WRITE,
-    errors=(*TARGET_ERRORS, ErrorCode.TOO_LARGE, ErrorCode.CANNOT_WRITE),
+    errors=(*TARGET_ERRORS, ErrorCode.TOO_LARGE, ErrorCode.NOT_INSTALLED, ErrorCode.CANNOT_WRITE),
     show=_show_screenshot,
+    output_file=OutputFile(
+        lambda request: replace(request, output=None, format=request.format or kind_of(request.output)),
+        _save_screenshot,
+    ),
 )
 def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotResult:
     """Draw the screen as a PNG or an SVG picture."""
@@ -96,9 +109,10 @@ def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotR
         raise ShimuxError(ErrorCode.USAGE, f"the scale must be 1 to {MAX_SCALE}")
     frame = context.call(screenshot_frame, ContentRequest(target=request.target))
     if kind == "png":
+        require_extra("png", "a PNG (unlike an SVG)")
         from shimux.render.png import render_png
 
-        data, scale = render_png(frame, request.scale), request.scale
+        data, scale = render_png(frame, request.scale, context.env), request.scale
     else:
         from shimux.render.svg import render_svg
 
@@ -123,6 +137,8 @@ class ExportRequest:
 
 @dataclass(kw_only=True)
 class ExportResult:
+    """An asciicast, or the file that holds it."""
+
     path: str | None = documented_field("the file that was written")
     duration: float = documented_field("in seconds")
     dropped_bytes: int = documented_field("output before the recording that the journal no longer holds")
@@ -134,8 +150,18 @@ def _show_export(request: ExportRequest, result: ExportResult) -> CliOutput:
     return CliOutput(result.text or f"{result.path}\n", err)
 
 
+def _save_export(caller: CallerInfo, request: ExportRequest, result: ExportResult) -> None:
+    if path := write(caller, request.output, (result.text or "").encode()):
+        result.path, result.text = path, None
+
+
 @local_operation(
-    "export", Group.OUTPUT, Effect.WRITE, errors=(*TARGET_ERRORS, ErrorCode.CANNOT_WRITE), show=_show_export
+    "export",
+    Group.OUTPUT,
+    Effect.WRITE,
+    errors=(*TARGET_ERRORS, ErrorCode.CANNOT_WRITE),
+    show=_show_export,
+    output_file=OutputFile(lambda request: replace(request, output=None), _save_export),
 )
 def export(context: LocalContext, request: ExportRequest) -> ExportResult:
     """Write the retained output, with its timing, as an asciicast that asciinema can play."""

@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from shimux.extras import EXTRAS, install_command, is_installed
 from shimux.client.installation import all_on_path, find_executable, first_on_path, is_ours
 from shimux.operations.declare import CliOutput, Effect, Group, Nothing, documented_field, local_operation
 from shimux_core import __version__
@@ -25,6 +26,8 @@ _TERMINFO_ADVICE = "install your system's terminfo package (Debian: ncurses-base
 
 @dataclass(kw_only=True)
 class Check:
+    """The finding about one part of the installation."""
+
     name: str
     status: Status = documented_field("a warning costs speed or convenience; a problem keeps shimux from working")
     detail: str = documented_field("what was found")
@@ -33,6 +36,8 @@ class Check:
 
 @dataclass(kw_only=True)
 class Diagnosis:
+    """All that `doctor` found."""
+
     ok: bool = documented_field("whether there is no problem")
     checks: list[Check]
 
@@ -53,7 +58,7 @@ def doctor(context: LocalContext, request: Nothing) -> Diagnosis:
     It changes nothing and starts no server. The exit status is 1 if it finds a problem.
     """
     checks = []
-    for examine in (_install, _launcher, _engine, _path, _tmux, _terminfo, _socket, _config, _projects):
+    for examine in (_install, _extras, _launcher, _engine, _path, _tmux, _terminfo, _socket, _config, _projects):
         try:
             status, detail, fix = examine(context)
         except ShimuxError as error:
@@ -65,10 +70,16 @@ def doctor(context: LocalContext, request: Nothing) -> Diagnosis:
 def _install(_: LocalContext) -> Finding:
     from importlib.util import find_spec
 
-    needed = ("filelock", "psutil", "ptyprocess", "pydantic", "pyte", "regex", "wcwidth", "PIL", "mcp")
+    needed = ("filelock", "psutil", "ptyprocess", "pydantic", "pyte", "regex", "wcwidth")
     if missing := [module for module in needed if not find_spec(module)]:
         return "problem", f"Python modules are missing: {', '.join(missing)}", "run install.sh again"
     return "ok", f"shimux {__version__} at {find_executable()}, Python {sys.version.split()[0]}", None
+
+
+def _extras(_: LocalContext) -> Finding:
+    if missing := [extra for extra in EXTRAS if not is_installed(extra)]:
+        return "warning", f"not installed: {', '.join(missing)}", f"run `{install_command(*missing)}`"
+    return "ok", ", ".join(EXTRAS), None
 
 
 def _launcher(_: LocalContext) -> Finding:
