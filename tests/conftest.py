@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from support.releases import Installation, build_once, copy_current, copy_released
 from support.sandbox import Sandbox
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -34,3 +35,24 @@ def inside(box, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(box.work)
     return box
+
+
+@pytest.fixture(scope="session")
+def released_wheel(tmp_path_factory):
+    return build_once(tmp_path_factory, "released", copy_released)
+
+
+@pytest.fixture(scope="session")
+def current_wheel(tmp_path_factory):
+    return build_once(tmp_path_factory, "current", copy_current)
+
+
+@pytest.fixture
+def released(box, released_wheel):
+    """An installation of the released version, which is now the sandbox's `shimux` and `tmux`.
+
+    `released.install(current_wheel)` upgrades it in place.
+    """
+    installation = Installation(box.root / "released", released_wheel)
+    installation.put_on_path(box)
+    return installation

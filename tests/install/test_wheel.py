@@ -4,32 +4,24 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
-import venv
 import zipfile
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from support.releases import ROOT, Installation
+
 needs_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 
 
 def install(box, name, build_env):
     """Builds with the interpreter that it installs for, as `pip install .` does."""
-    home = box.root / name
-    venv.create(home, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": home}))
-    (packages / "borrowed.pth").write_text("\n".join(path for path in sys.path if path.endswith("-packages")))
-    python = home / "bin" / "python"
-    box.run(python, "-m", "hatchling", "build", "-t", "wheel", "-d", box.work, cwd=ROOT, env=build_env, check=True)
+    installation = Installation(box.root / name)
+    build = (installation.python, "-m", "hatchling", "build", "-t", "wheel", "-d", box.work)
+    box.run(*build, cwd=ROOT, env=build_env, check=True)
     [wheel] = box.work.glob("*.whl")
-    options = ["--no-index", "--no-deps", "--no-compile", "--ignore-installed", "--disable-pip-version-check"]
-    box.run(python, "-m", "pip", "install", *options, wheel, check=True)
-    for link in ("shimux", "tmux"):
-        (box.bin / link).unlink()
-        (box.bin / link).symlink_to(home / "bin" / "shimux")
-    return home, wheel
+    installation.install(wheel)
+    installation.put_on_path(box)
+    return installation.home, wheel
 
 
 @pytest.mark.parametrize(
