@@ -8,8 +8,8 @@ import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from shimux.extras import EXTRAS, install_command, is_installed
 from shimux.client.installation import all_on_path, find_executable, first_on_path, is_ours
+from shimux.extras import EXTRAS, install_command, is_installed
 from shimux.operations.declare import CliOutput, Effect, Group, Nothing, documented_field, local_operation
 from shimux_core import __version__
 from shimux_core.base import sockets
