@@ -8,12 +8,13 @@ import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from shimux.client.installation import all_on_path, find_executable, first_on_path, is_ours
+from shimux.client.installation import find_executable
 from shimux.extras import EXTRAS, install_command, is_installed
 from shimux.operations.declare import CliOutput, Effect, Group, Nothing, documented_field, local_operation
 from shimux_core import __version__
 from shimux_core.base import sockets
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import all_on_path, first_on_path, is_ours
 
 if TYPE_CHECKING:
     from shimux.operations.context import LocalContext
