@@ -21,7 +21,7 @@ class Buffer:
     created: float
     order: int
     automatic: bool
-    """It was not named by the user, and so counts towards `buffer-limit`."""
+    """The name was generated, so the buffer counts towards `buffer-limit`."""
 
 
 class BufferChange(NamedTuple):

@@ -39,7 +39,7 @@ class StatusMessage(NamedTuple):
 
 
 class KeyTables(Protocol):
-    """What commands and formats see of a client's keyboard."""
+    """The part of a client's keyboard that commands and formats use."""
 
     @property
     def table(self) -> str: ...
@@ -97,7 +97,7 @@ class Client(ABC):
         self._own_panes: dict[Window, Pane] = {}
         self._message_timer: asyncio.TimerHandle | None = None
 
-    # What it is
+    # Properties
 
     @property
     def name(self) -> str:
@@ -202,7 +202,7 @@ class Client(ABC):
     ) -> None:
         """For a command bound to the start of a drag: `update` gets that event and the later ones, in place of keys."""
 
-    # What covers its panes
+    # Messages, prompts and overlays
 
     def show_message(self, text: str, delay: int | None = None, ignore_keys: bool = False, freeze: bool = True) -> None:
         """For `delay` milliseconds, by default `display-time`; with 0, until a key is pressed."""
@@ -273,7 +273,7 @@ class Client(ABC):
         """Its terminal may show anything."""
 
     def state_changed(self) -> None:
-        """It has another session or other flags."""
+        """Called when the client's session or flags change."""
 
     def bell(self) -> None:
         pass

@@ -25,7 +25,7 @@ _RETURN_SECONDS = 5.0
 
 @dataclass
 class Attachment:
-    """What a client needs to carry on after the server was replaced."""
+    """The stored state from which a client reattaches after the server is replaced."""
 
     session: int
     created_at: float
@@ -66,7 +66,7 @@ class Clients:
         return next((client for client in self._clients if client.name in (name, f"/dev/{name}")), None)
 
     def best(self, session: Session | None) -> Client | None:
-        """The one that was active last."""
+        """The most recently active client, of the session if one is given."""
         return max(self.of(session) if session else self._clients, key=lambda client: client.activity_at, default=None)
 
     def move(self, client: Client, session: Session, quietly: bool = False) -> None:
@@ -182,7 +182,7 @@ class Clients:
             client.end(DetachReason("server exited", 1))
 
     def _listen(self) -> None:
-        """Not before the first client: output costs nothing until then, and hooks hear of each event before we act."""
+        """Subscribes when the first client attaches: output is free until then, and hooks get events first."""
         if not self._is_listening:
             self._is_listening = True
             self._world.events.subscribe(self._on_event)
@@ -219,7 +219,7 @@ class Clients:
         self._check_unattached()
 
     def _check_unattached(self) -> None:
-        """As in tmux, only when some client leaves a session or the server: a command line can still attach."""
+        """Applies `destroy-unattached` and `exit-unattached`. As in tmux, only after a client leaves."""
         if self._checks_unattached and not self._awaited and not self._server.stopping:
             asyncio.get_running_loop().call_soon(detach_rules.end_unattached, self._server)
 

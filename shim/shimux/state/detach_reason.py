@@ -12,4 +12,4 @@ class DetachReason(NamedTuple):
     hang_up: bool = False
     """The client's parent is to get SIGHUP."""
     command: tuple[str, ...] = ()
-    """What is to run in the client's place."""
+    """The program that replaces the client's process (`detach-client -E`)."""

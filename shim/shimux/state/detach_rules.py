@@ -1,4 +1,4 @@
-"""What follows when a session loses its clients, or a client its session."""
+"""The rules of `detach-on-destroy`, `destroy-unattached` and `exit-unattached`."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def _successor(world: World, closed: Session, rule: str) -> Session | None:
 
 
 def rules_apply(world: World) -> bool:
-    """Whether `end_unattached` can ever have anything to do."""
+    """Whether any option that `end_unattached` acts on is set."""
     scopes = [world.session_options, *(session.options for session in world.sessions.values())]
     destroys = any(scope.text("destroy-unattached") != "off" for scope in scopes)
     return destroys or world.server_options.flag("exit-unattached")

@@ -1,4 +1,4 @@
-"""What can stand between one client and its panes: an overlay and a prompt."""
+"""Base classes of the overlays and prompts that take a client's input before its panes do."""
 
 from __future__ import annotations
 

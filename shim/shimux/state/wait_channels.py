@@ -41,7 +41,7 @@ class WaitChannels:
             for name, channel in self._channels.items()
             for pid in (*channel.waiters, *channel.lockers, *channel.released)
         }
-        """Those whom an earlier server knew, and who have not come back yet."""
+        """The waiters that an earlier server stored and that have not reconnected yet."""
 
     def signal(self, name: str) -> None:
         channel = self._open(name)

@@ -59,7 +59,7 @@ class WindowSizes:
         return _choose(clients, window, window.options.text("window-size"))
 
     def _deciding(self) -> list[Client]:
-        """Those with `ignore-size` count only when there are no others."""
+        """The clients that decide sizes. Those with `ignore-size` count only when there are no others."""
         present = [client for client in self._clients if not client.suspended]
         return [client for client in present if "ignore-size" not in client.flags] or present
 

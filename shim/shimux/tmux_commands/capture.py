@@ -68,7 +68,7 @@ def _pending(call: CommandCall, screen: Screen) -> bytes:
 
 
 def _row_number(call: CommandCall, flag: str, default: int, dash: int) -> int:
-    """What is no number in range is no error: it means the default."""
+    """An invalid or out-of-range number means the default; it is not an error."""
     text = call.get(flag)
     if text is None or text == "-":
         return default if text is None else dash

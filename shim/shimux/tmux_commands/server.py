@@ -13,7 +13,7 @@ def kill_server(call: CommandCall) -> None:
 
 
 def server_access(call: CommandCall) -> None:
-    """Nobody but the owner has access, so the list is empty."""
+    """Only the owner has access, so the list is empty."""
     if call.has("l"):
         return
     if not call.args:

@@ -9,6 +9,7 @@ from shimux.state.policy import policy_of
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.callers import HookCaller
 from shimux.tmux_engine.queue import Queue, QueueState, Waiting
+from shimux.tmux_engine.shell import Shell
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Word
@@ -31,8 +32,6 @@ def _branch(call: CommandCall, succeeded: bool) -> Word | None:
 
 
 async def _test(call: CommandCall, command: str) -> None:
-    from shimux.tmux_engine.shell import Shell
-
     shell = Shell(call.tmux, command, call.found.session if call.found else None, call.cwd)
     if (branch := _branch(call, await shell.finish() == 0)) is not None:
         _follow_with(call, branch)
@@ -64,8 +63,6 @@ async def _run(call: CommandCall, delay: float, word: Word | None) -> None:
     if call.has("C"):
         _follow_with(call, word, nested=not delay)
         return
-    from shimux.tmux_engine.shell import Shell
-
     session = call.found.session if call.found else None
     shell = Shell(call.tmux, str(word), session, call.path(call.get("c") or "").removesuffix("/") or "/", call.has("E"))
     output = _Output(call)
@@ -77,7 +74,7 @@ async def _run(call: CommandCall, delay: float, word: Word | None) -> None:
 
 
 class _Output:
-    """It goes to the caller, or with `-b` or `-t` to a pane at the end. That of a hook or a file goes nowhere."""
+    """A shell command's output: for the caller, or with `-b` or `-t` for a pane. A hook's or file's is dropped."""
 
     def __init__(self, call: CommandCall) -> None:
         self._call = call

@@ -1,4 +1,4 @@
-"""What a command's handler is given."""
+"""The call object that a command's handler receives."""
 
 from __future__ import annotations
 
@@ -35,14 +35,14 @@ class CommandCall:
         self.args = [str(arg) for arg in statement.args]
         """Commands in braces are here as their text; `commands` gives them parsed."""
         self.found: Target | None = None
-        """What `-t` led to. For an optional target, the nearest thing to it or None."""
+        """The resolved `-t`. For an optional target that was not found, the nearest match or None."""
         self.found_source: Target | None = None
         self.target_error: TargetError | None = None
         """Why an optional target was not found exactly."""
         self.after_hook: str | None = "after-" + self.command.name
         """Fired on success, if there is such a hook. A handler may name another, or none."""
         self.hook_target: Target | None = None
-        """What that hook is aimed at, if not the target."""
+        """The hook's target, if it differs from the command's."""
         self.failed = False
         self.token: object = None
         """From the caller's `command_started`."""
@@ -115,7 +115,7 @@ class CommandCall:
 
     @property
     def current(self) -> Target | None:
-        """What a command without `-t` would mean."""
+        """The default target, used without `-t`."""
         current = self.origin.current
         return current if current and not current.session.ended else targets.most_recent(self.world)
 

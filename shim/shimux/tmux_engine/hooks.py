@@ -92,7 +92,7 @@ class Hooks:
                 self._tmux.server.spawn(self._finish(queue, waiting))
 
     def _advance(self, queue: Queue) -> Waiting | None:
-        """What hooks do fires no more hooks."""
+        """Commands run by a hook fire no further hooks."""
         self._running = True
         try:
             return queue.advance()
@@ -126,7 +126,7 @@ class Hooks:
 
 
 def _target_of(event: Event) -> Target | None:
-    """None if what the event is about has gone."""
+    """None if the event's subject no longer exists."""
     session, window, pane = event.session, event.window, event.pane
     if event.client is not None and not session:
         session = cast("Client", event.client).session

@@ -40,7 +40,7 @@ class Jobs:
         self._announcement: asyncio.TimerHandle | None = None
 
     def output(self, context: FormatContext, template: str) -> str:
-        # What a script's format starts is its own, so, as in tmux, it never sees the output.
+        # As in tmux, a job started by a script's format is private to it, so the script never sees output.
         owner = context.client.name if context.client else None
         if context.caller and not context.caller.client and context.caller.connection:
             owner = str(context.caller.connection.hello.pid)

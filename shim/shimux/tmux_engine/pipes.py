@@ -34,7 +34,7 @@ class PipeProgress:
     offset: int | None
     """Of the next byte for the command; None if it gets no output."""
     types: bool
-    """What the command prints is typed into the pane."""
+    """The command's output is typed into the pane."""
     holding: bool = False
     """The pane is paused for the command's sake."""
 
@@ -127,7 +127,7 @@ class _Pipe:
             self._loop.add_writer(channel, self._write)
 
     def finish(self) -> None:
-        """What the command has yet to read is left to a process of its own, since the server may be about to end."""
+        """Hands the command's unread input to a separate process, since the server may be about to exit."""
         self._unsubscribe()
         self._write()
         self._hold(False)

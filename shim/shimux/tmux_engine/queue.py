@@ -39,7 +39,7 @@ _TURN_SECONDS = 0.05
 
 
 class QueueState:
-    """What the commands of one list share."""
+    """The state shared by the commands of one list."""
 
     __slots__ = ("current", "files", "in_hook", "key", "mouse", "variables")
 
@@ -65,7 +65,7 @@ class QueueState:
 
 
 class _Group:
-    """What is left of one line of commands."""
+    """The commands of one line that have not run yet."""
 
     __slots__ = ("depth", "state", "statements")
 

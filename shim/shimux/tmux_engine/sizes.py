@@ -34,7 +34,7 @@ def clamp_size(cols: int, rows: int) -> tuple[int, int]:
 def size_for_window(
     call: CommandCall, session: Session, window: Window | None = None, rule: str | None = None
 ) -> tuple[int, int]:
-    """What the attached clients call for, by `rule` or else by `window-size`; without any, `default-size`."""
+    """The size for the attached clients, by `rule` or else by `window-size`; with no client, `default-size`."""
     size = call.server.clients.size_for(session, window, rule)
     if size is None and policy_of(session).keeps_asked_size:
         return session.current.window.asked_cols, session.current.window.asked_rows

@@ -99,7 +99,7 @@ class InputDecoder:
 
     @property
     def ambiguous(self) -> bool:
-        """What is held back could be whole keys. If not, it was cut on its way and deserves a longer wait."""
+        """Whether the buffered bytes could be complete keys. If not, they were split in transit: wait longer."""
         return self._held.startswith(b"\x1b") and len(self._held.lstrip(b"\x1b")) <= 1
 
     def feed(self, data: bytes) -> list[Input]:

@@ -91,7 +91,7 @@ class Features:
         """`extra` names more features, separated by commas."""
         self.term = env.get("TERM", "")
         self.make = ""
-        """What the terminal said it is."""
+        """The name and version that the terminal reported."""
         self.capabilities = dict(terminfo)
         self._removed: set[str] = set()
         for setting in self._matching(options.array("terminal-overrides")):

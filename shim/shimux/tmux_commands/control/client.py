@@ -56,7 +56,7 @@ class ControlClient(KeyboardClient):
             self._watch(pane)
 
     def size_for(self, window: Window | None) -> tuple[int, int] | None:
-        """It has no say until it states a size."""
+        """A control client does not affect window sizes until it sets its own."""
         own = self._window_sizes.get(window.id) if window else None
         return own or ((self.cols, self.rows) if self._sized else None)
 

@@ -44,7 +44,7 @@ def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
 
 
 def native_modes(client: TerminalClient, alternate_screen: bool) -> TerminalModes:
-    """As the program itself would have set them."""
+    """The modes that the pane's program would have set on the terminal itself."""
     pane = client.active_pane
     screen = pane.terminal.screen
     modes = Modes() if client.read_only else screen.modes

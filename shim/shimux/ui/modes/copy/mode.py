@@ -15,6 +15,7 @@ from shimux.ui.draw.option_styles import style_option, style_text
 from shimux.ui.modes.copy import commands, drawing
 from shimux.ui.modes.copy.dragging import Drag
 from shimux.ui.modes.copy.page import Page, Point
+from shimux.ui.modes.copy.piping import pipe_to
 from shimux.ui.modes.copy.reader import Reader, Settings
 from shimux.ui.modes.copy.search import Search
 from shimux.ui.modes.copy.variables import VARIABLES
@@ -156,8 +157,6 @@ class ReadingMode(PaneMode):
     def pipe(self, text: str, command: str) -> None:
         assert self._call is not None
         if command := command or self.server.world.server_options.text("copy-command"):
-            from shimux.ui.modes.copy.piping import pipe_to
-
             pipe_to(self._call, command, text)
 
     def _set_clipboard(self, data: bytes) -> None:
