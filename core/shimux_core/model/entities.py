@@ -24,7 +24,7 @@ class PaneMode(Protocol):
     def name(self) -> str: ...
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Pane(Entity, kind="pane"):
     """A terminal and its place in a window."""
 
@@ -86,7 +86,7 @@ class Pane(Entity, kind="pane"):
         return not self.launch.argv
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Window(Entity, kind="window"):
     """Panes in a layout. Links put it in one or more sessions."""
 
@@ -136,7 +136,7 @@ class Window(Entity, kind="window"):
         return any(link.session.native for link in self.links)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Link(Entity, kind="link"):
     """A window's place in one session."""
 
@@ -155,7 +155,7 @@ class Link(Entity, kind="link"):
         return self.bell or self.activity or self.silence
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Session(Entity, kind="session"):
     """A named list of links to windows, with its own options and environment."""
 
@@ -214,7 +214,7 @@ class Session(Entity, kind="session"):
         return min((link for link in window.links if link.session is self), key=lambda link: link.index, default=None)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Group(Entity, kind="group"):
     """Sessions that share one set of windows."""
 
@@ -223,7 +223,7 @@ class Group(Entity, kind="group"):
     sessions: list[Session] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Globals(Entity, kind="globals"):
     """The stored global options, global environment and marked pane."""
 
@@ -236,7 +236,7 @@ class Globals(Entity, kind="globals"):
     marked_pane: Pane | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Counters(Entity, kind="counters"):
     """The next number of each kind. Apart from `Globals`, which is large and changes rarely."""
 

@@ -1,16 +1,16 @@
 """Everything that the server's parts share. It names none of them: they subscribe to it."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from shimux.state.bindings import Bindings
-from shimux.state.buffers import Buffers
 from shimux.state.clients import Clients
 from shimux.state.messages import Messages
 from shimux.state.session_cleanup import SessionCleanup
-from shimux.state.wait_channels import WaitChannels
 from shimux.tmux_lang.options import defaults
 from shimux_core.activity import Activities
 from shimux_core.base.accounts import account_field
@@ -20,11 +20,16 @@ from shimux_core.model import World
 from shimux_core.server import Connection
 from shimux_core.terminal import KeeperLink, Terminals
 
+if TYPE_CHECKING:
+    from shimux.state.buffers import Buffers
+    from shimux.state.bindings import Bindings
+    from shimux.state.wait_channels import WaitChannels
+
 T = TypeVar("T")
 
 
 class ServerState:
-    """The server's model, store and clients. Built whole at its start, from what the keeper holds."""
+    """The server's model, store and clients. The tables that a cold start never reads load on first use."""
 
     def __init__(self, keeper: KeeperLink) -> None:
         self.keeper: KeeperLink = keeper
@@ -49,10 +54,25 @@ class ServerState:
         self.world: World = World(self.store, terminals, defaults())
         self.cleanup = SessionCleanup(self)
         self.messages = Messages(self.world.server_options)
-        self.buffers = Buffers(self.store, self.world.server_options)
-        self.bindings = Bindings(self.store)
-        self.channels = WaitChannels(self.store, lambda: self.stopping)
         self.clients: Clients = Clients(self)
+
+    @cached_property
+    def buffers(self) -> Buffers:
+        from shimux.state.buffers import Buffers
+
+        return Buffers(self.store, self.world.server_options)
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        from shimux.state.bindings import Bindings
+
+        return Bindings(self.store)
+
+    @cached_property
+    def channels(self) -> WaitChannels:
+        from shimux.state.wait_channels import WaitChannels
+
+        return WaitChannels(self.store, lambda: self.stopping)
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Runs work that no client's departure cancels. A failure is logged."""
