@@ -21,8 +21,8 @@ from shimux_core.server import Connection
 from shimux_core.terminal import KeeperLink, Terminals
 
 if TYPE_CHECKING:
-    from shimux.state.buffers import Buffers
     from shimux.state.bindings import Bindings
+    from shimux.state.buffers import Buffers
     from shimux.state.wait_channels import WaitChannels
 
 T = TypeVar("T")
