@@ -224,7 +224,7 @@ async def _attend(context: OperationContext, pane: Pane) -> Ran:
 
 @dataclass(kw_only=True)
 class RestartRequest(WaitOptions):
-    target: str = argument("a session's full name or id, or a pane (%3, dev:1.0)", complete="target")
+    target: str = argument("a session's full name or id, or a pane (%3, dev:1.0)", complete="target", is_target=True)
 
 
 @dataclass
