@@ -13,7 +13,7 @@ class _Formatter(logging.Formatter):
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         if record.name == "asyncio":
-            # It goes on with the reprs of callbacks and their arguments.
+            # The rest of asyncio's message has the reprs of callbacks and their arguments.
             record.message = record.message.partition("\n")[0].partition("(")[0]
         return super().formatMessage(record)
 

@@ -13,7 +13,7 @@ _ARGUMENTS_FIELD = 45
 
 
 def take_title(title: str) -> None:
-    """Linux keeps 15 bytes of it."""
+    """Sets the process's title. Linux keeps 15 bytes of it."""
     if sys.platform == "linux":
         with suppress(OSError), open("/proc/self/comm", "wb") as name:
             name.write(title.encode())

@@ -18,6 +18,8 @@ _RECORD = struct.Struct("<II")
 
 
 class StateLog:
+    """The log of records that the store appends to, over two files that the keeper holds."""
+
     def __init__(self, files: tuple[int, int]) -> None:
         self._spare, self._current = sorted(files, key=_generation)
         self._generation = _generation(self._current)

@@ -82,6 +82,8 @@ class Table(MutableMapping[str, T]):
 
 
 class Store:
+    """The entities and tables that outlive the server, with their changes since the last commit."""
+
     def __init__(self, files: tuple[int, int]) -> None:
         self.on_first_change: Callable[[], object] = lambda: None
         """Called when something changes and nothing else was waiting to be committed."""
@@ -109,7 +111,7 @@ class Store:
             self.put(entity.entity_kind, str(entity.id), _REMOVED)
 
     def all(self, cls: type[E]) -> list[E]:
-        """In the order they were added."""
+        """The entities of a class, in the order they were added."""
         return list(self._entities.get(cls.entity_kind, {}).values())
 
     def load(self, *classes: type[Entity]) -> None:

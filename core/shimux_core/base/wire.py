@@ -54,7 +54,7 @@ WRITE_FILE = ord("w")
 """The mode ("w" or "a"), the path, NUL and the data."""
 DESCRIBE_TERMINAL = ord("d")
 OPEN_TERMINAL = ord("t")
-"""What undoes the server's use of the terminal."""
+"""The payload is the output that restores the terminal's modes when the client gives it up."""
 SET_RESTORE = ord("u")
 CLOSE_TERMINAL = ord("T")
 SUSPEND = ord("z")

@@ -1,11 +1,11 @@
-"""Having enough file descriptors, and files that have no name."""
+"""The limit on file descriptors, and unlinked temporary files."""
 
 import os
 import resource
 from contextlib import suppress
 
 SPARE = 16
-"""Enough for a spawn, with some left to start another server."""
+"""The descriptors to keep free: enough for a spawn, with some left to start another server."""
 
 # The second is what macOS allows whatever its hard limit says.
 _WANTED = (65536, 10240)
@@ -13,7 +13,7 @@ _SHARED_MEMORY = "/dev/shm"
 
 
 def raise_limit() -> tuple[int, int]:
-    """Returns the limits as they were."""
+    """Raises the soft limit on open files, and returns the earlier limits."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     for wanted in _WANTED:
         with suppress(ValueError, OSError):
@@ -40,7 +40,7 @@ def disk_file() -> int:
 
 
 def memory_file() -> int:
-    """One that a full disk cannot hurt, where the system has such a thing."""
+    """An unlinked file in memory, which a full disk does not affect; on disk if the system has no such files."""
     # Pythons built for an old glibc, such as conda's, lack this on Linux too.
     if hasattr(os, "memfd_create"):
         return os.memfd_create("shimux")

@@ -27,6 +27,8 @@ class _Piece:
 
 
 class InputQueue:
+    """The input for one pty, in order, with a token on each piece whose delivery is to be reported."""
+
     def __init__(self) -> None:
         self.size = 0
         self._reply_size = 0
@@ -35,7 +37,7 @@ class InputQueue:
     def add(self, data: bytes, token: int) -> None:
         if token == REPLY:
             if self._reply_size > QUEUED_REPLY_BYTES:
-                return  # The program asks and asks and never reads.
+                return  # The program sends queries without reading the replies.
             self._reply_size += len(data)
         self._pieces.append(_Piece(data, token))
         self.size += len(data)
@@ -58,7 +60,7 @@ class InputQueue:
             self._finish(delivered)
 
     def withdraw(self, token: int) -> int:
-        """Returns how much of that piece was written."""
+        """Removes the input with that token, and returns how much of it was written."""
         for piece in self._pieces:
             if piece.token == token:
                 self._pieces.remove(piece)
@@ -72,7 +74,7 @@ class InputQueue:
         self.size = 0
 
     def forget_tokens(self) -> None:
-        """The next server counts its own from the start."""
+        """Clears the tokens of a server that has ended, since the next one reuses the same numbers."""
         for piece in self._pieces:
             piece.token = min(piece.token, 0)
 

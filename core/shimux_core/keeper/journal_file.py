@@ -20,7 +20,10 @@ _COPY_BYTES = 1 << 20
 
 
 class JournalFile:
-    """A method that raises OSError has changed nothing that a reader sees, and can be called again."""
+    """The writer of one terminal's output, timeline and checkpoints.
+
+    A method that raises OSError has changed nothing that a reader sees, and can be called again.
+    """
 
     def __init__(self, cols: int, rows: int, moved: Callable[[OSError], None]) -> None:
         self.end = 0

@@ -24,12 +24,21 @@ if TYPE_CHECKING:
 
     Answer = tuple[object, list[int]]
 
-_ORDERS = frozenset({"ready", "fed", "mark", "checkpoint", "write", "note", "announced", "resize", "pause", "release"})
+_NOTIFICATIONS = frozenset(
+    {"ready", "fed", "mark", "checkpoint", "write", "note", "announced", "resize", "pause", "release"}
+)
 
 
 class Keeper:
+    """The keeper process: owns every pty and handles the server's messages."""
+
     def __init__(
-        self, socket_path: str, server_pid: int, command: list[bytes], starter: socket.socket, lit: socket.socket | None
+        self,
+        socket_path: str,
+        server_pid: int,
+        command: list[bytes],
+        starter: socket.socket,
+        recovery_socket: socket.socket | None,
     ) -> None:
         self._loop = loop = Loop()
         self._programs = Programs()
@@ -37,18 +46,18 @@ class Keeper:
         self._started_at = time.time()
         self._terminals: dict[int, Pty] = {}
         self._by_pid: dict[int, Pty] = {}
-        self._held: dict[str, int] = {}
+        self._kept_fds: dict[str, int] = {}
         self._last_id = 0
         self._ending = False
         self._state_files = [descriptors.memory_file(), descriptors.memory_file()]
         self._busy = descriptors.memory_file()
         self._take_busy()
-        self._doorway = Listener(socket_path, loop, lit, lambda: self._supervisor.rebound())
-        self._supervisor: Supervisor = Supervisor(server_pid, command, loop, self._doorway, self._handle)
+        self._listener = Listener(socket_path, loop, recovery_socket, lambda: self._supervisor.rebound())
+        self._supervisor: Supervisor = Supervisor(server_pid, command, loop, self._listener, self._handle)
         loop.on_signal(signal.SIGCHLD, self._reap)
         loop.on_signal(signal.SIGTERM, self._terminate)
         loop.on_signal(signal.SIGINT, self._terminate)
-        loop.on_signal(signal.SIGUSR1, self._doorway.restore)
+        loop.on_signal(signal.SIGUSR1, self._listener.restore)
         # Caught, not ignored, because programs would inherit that.
         for number in (signal.SIGHUP, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGUSR2):
             loop.on_signal(number, lambda: None)
@@ -60,7 +69,7 @@ class Keeper:
         else:
             self._server_ended(127)
         while self._supervisor.pid or not self._ending:
-            self._supervisor.end.flush()
+            self._supervisor.link.flush()
             self._loop.turn()
 
     def _tell_starter(self, data: bytes, *, last: bool = False) -> None:
@@ -72,7 +81,7 @@ class Keeper:
                 self._starter = None
 
     def _notify(self, notice: Message) -> None:
-        self._supervisor.end.notify(notice)
+        self._supervisor.link.notify(notice)
 
     def _reap(self) -> None:
         with suppress(ChildProcessError):
@@ -108,42 +117,42 @@ class Keeper:
         self._ending = True
         self._supervisor.expect_exit()
         self._supervisor.clear_trouble()
-        self._doorway.close()
+        self._listener.close()
         for terminal in self._terminals.values():
             terminal.hang_up()
 
     def _handle(self, message: Message) -> None:
         name = message[0]
-        end = self._supervisor.end
+        link = self._supervisor.link
         try:
-            if name in _ORDERS:
-                self._obey(message)
+            if name in _NOTIFICATIONS:
+                self._handle_notification(message)
             else:
                 value, fds = self._answer(message)
-                end.answer(("reply", value), fds)
+                link.answer(("reply", value), fds)
         except Exception as error:
             if not isinstance(error, ShimuxError):
                 self._loop.log.fault(error)
-            if name not in _ORDERS:
-                end.answer(("refusal", *_refusal(error)))
+            if name not in _NOTIFICATIONS:
+                link.answer(("refusal", *_error_reply(error)))
 
-    def _obey(self, order: Message) -> None:
-        if order[0] == "ready":
+    def _handle_notification(self, notification: Message) -> None:
+        if notification[0] == "ready":
             self._supervisor.ready()
             self._tell_starter(b"+", last=True)
             for recovered in self._terminals.values():
                 recovered.server_ready()
             return
-        terminal = self._terminals.get(order[1])
+        terminal = self._terminals.get(notification[1])
         if terminal is None:
             return
-        match order:
+        match notification:
             case ("fed", _, offset, lead, replies):
                 terminal.fed(offset, lead, replies)
             case ("write", _, data, token):
                 terminal.write(data, token)
-            case ("mark", _, mark):
-                terminal.marks.append(mark)
+            case ("mark", _, screen_change):
+                terminal.screen_changes.append(screen_change)
             case ("checkpoint", _, offset, data):
                 terminal.checkpoint(offset, data)
             case ("note", _, key, value):
@@ -177,13 +186,13 @@ class Keeper:
             case ("hello",):
                 return self._hello()
             case ("listener",):
-                return None, [self._doorway.listener.fileno()]
+                return None, [self._listener.server_socket.fileno()]
             case ("hold", name):
-                self._hold(name, self._supervisor.end.take_fd())
+                self._keep_fd(name, self._supervisor.link.take_fd())
             case ("held", name):
-                return None, [self._held[name]] if name in self._held else []
+                return None, [self._kept_fds[name]] if name in self._kept_fds else []
             case ("drop", name):
-                self._drop(name)
+                self._drop_fd(name)
             case ("log",):
                 self._supervisor.read_log()
                 return bytes(self._loop.log.text), []
@@ -196,29 +205,29 @@ class Keeper:
         return None, []
 
     def _hello(self) -> Answer:
-        about = {
+        description = {
             "version": protocol.VERSION,
-            "socket_path": os.fsencode(self._doorway.path),
+            "socket_path": os.fsencode(self._listener.path),
             "pid": os.getpid(),
             "started_at": self._started_at,
             "recovered": self._supervisor.has_served,
             "terminals": list(self._terminals),
             "command": self._supervisor.command,
         }
-        return about, [self._doorway.listener.fileno(), *self._state_files, self._busy]
+        return description, [self._listener.server_socket.fileno(), *self._state_files, self._busy]
 
-    def _hold(self, name: str, fd: int) -> None:
-        self._drop(name)
+    def _keep_fd(self, name: str, fd: int) -> None:
+        self._drop_fd(name)
         try:
             descriptors.next_free(descriptors.SPARE // 2)
         except OSError:
             os.close(fd)
             raise
-        self._held[name] = fd
+        self._kept_fds[name] = fd
 
-    def _drop(self, name: str) -> None:
-        if name in self._held:
-            os.close(self._held.pop(name))
+    def _drop_fd(self, name: str) -> None:
+        if name in self._kept_fds:
+            os.close(self._kept_fds.pop(name))
 
     def _terminal(self, terminal_id: int) -> Pty:
         if terminal_id not in self._terminals:
@@ -247,7 +256,8 @@ class Keeper:
             del self._by_pid[terminal.program.pid]
 
 
-def _refusal(error: Exception) -> tuple[str, str]:
+def _error_reply(error: Exception) -> tuple[str, str]:
+    """The code and message that the server gets for a request that failed."""
     if isinstance(error, ShimuxError):
         return error.code, error.message
     if not isinstance(error, OSError):

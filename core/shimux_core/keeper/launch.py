@@ -20,7 +20,7 @@ else:
     import _signal
 
 # Where the keeper finds what it inherits. Each server gets its end of the link at the first one.
-LINK_FD, STARTER_FD, BEACON_FD, LOG_READER_FD, LOG_WRITER_FD = range(3, 8)
+LINK_FD, STARTER_FD, RECOVERY_FD, LOG_READER_FD, LOG_WRITER_FD = range(3, 8)
 
 # ptyprocess does without shutil, which with `re` and the compression libraries would be a quarter of the keeper.
 _BOOT = (
@@ -42,15 +42,15 @@ def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tup
     return pid, ours.detach()
 
 
-def start_keeper(socket_path: str, server_command: list[str], beacon: _socket.socket | None) -> _socket.socket:
-    """Returns the channel on which it waits for leave to bind the socket. It is no child of this process."""
+def start_keeper(socket_path: str, server_command: list[str], recovery: _socket.socket | None) -> _socket.socket:
+    """Starts a detached keeper. It binds the socket once a byte is sent on the returned channel."""
     ours, theirs = _socket.socketpair()
     pid = os.fork()
     if pid == 0:
         try:
             os.setsid()
             if os.fork() == 0:
-                _become_keeper(socket_path, server_command, theirs.fileno(), beacon.fileno() if beacon else None)
+                _become_keeper(socket_path, server_command, theirs.fileno(), recovery.fileno() if recovery else None)
         finally:
             os._exit(0)
     theirs.close()
@@ -59,7 +59,7 @@ def start_keeper(socket_path: str, server_command: list[str], beacon: _socket.so
     return ours
 
 
-def _become_keeper(socket_path: str, server_command: list[str], starter: int, beacon: int | None) -> None:
+def _become_keeper(socket_path: str, server_command: list[str], starter: int, recovery: int | None) -> None:
     # Nothing of the caller may reach the programs, or be kept open by them.
     _signal.set_wakeup_fd(-1)
     for number in _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}:
@@ -70,7 +70,7 @@ def _become_keeper(socket_path: str, server_command: list[str], starter: int, be
     search_path.append(os.path.dirname(os.path.dirname(os.path.abspath(shimux_core.__file__))))
     os.chdir("/")
     null = os.open(os.devnull, os.O_RDWR)
-    _arrange([null, null, null, null, starter, null if beacon is None else beacon, *os.pipe()])
+    _arrange([null, null, null, null, starter, null if recovery is None else recovery, *os.pipe()])
     os.closerange(LOG_WRITER_FD + 1, os.sysconf("SC_OPEN_MAX"))
 
     server_pid, link = start_server(server_command, LOG_WRITER_FD)

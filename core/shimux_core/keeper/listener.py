@@ -27,27 +27,31 @@ _LOCK_RETRY_SECONDS = 0.02
 
 
 class Listener:
-    def __init__(self, path: str, loop: Loop, lit: socket.socket | None, rebound: Callable[[], None]) -> None:
-        """The caller's client holds the lock."""
+    """The socket that clients connect to, which is bound again if its file is deleted."""
+
+    def __init__(
+        self, path: str, loop: Loop, recovery_socket: socket.socket | None, rebound: Callable[[], None]
+    ) -> None:
+        """Binds the socket. The client that started the keeper holds the lock file meanwhile."""
         self.path = path
         self._directory = os.path.realpath(os.path.dirname(path))
         self._owners = {os.geteuid(), os.stat(self._directory).st_uid}
         self._loop = loop
-        self._beacon = lit
+        self._recovery_socket = recovery_socket
         self._rebound = rebound
-        self._knockers: list[socket.socket] = []
+        self._waiting_clients: list[socket.socket] = []
         self._watch_fd = -1
         self._open = True
-        self.listener = self._bind()
+        self.server_socket = self._bind()
         if sys.platform == "linux":
             loop.on_signal(signal.SIGIO, self._changed)
         else:
             self._changes = select.kqueue()
             loop.watch(self._changes.fileno(), lambda: (self._changes.control(None, 8, 0), self._changed()))
         self._watch_directory()
-        if lit:
-            lit.setblocking(False)
-            loop.watch(lit.fileno(), self._knocked)
+        if recovery_socket:
+            recovery_socket.setblocking(False)
+            loop.watch(recovery_socket.fileno(), self._accept_rebind_request)
 
     def restore(self) -> None:
         """Puts back whatever is missing, the directory too."""
@@ -61,8 +65,8 @@ class Listener:
             return
         except (OSError, ShimuxError) as error:
             self._loop.log.say(f"the socket cannot be restored: {error}")
-        while self._knockers:
-            self._knockers.pop().close()
+        while self._waiting_clients:
+            self._waiting_clients.pop().close()
 
     def close(self) -> None:
         """The socket file stays, as tmux's does: scripts expect `no server running` from it."""
@@ -73,10 +77,10 @@ class Listener:
             lock = self._lock()
             os.unlink(lock_path(self.path))
             os.close(lock)
-        for held in (self.listener, self._beacon, *self._knockers):
-            if held:
-                self._loop.watch(held.fileno())
-                held.close()
+        for open_socket in (self.server_socket, self._recovery_socket, *self._waiting_clients):
+            if open_socket:
+                self._loop.watch(open_socket.fileno())
+                open_socket.close()
 
     def _restore(self) -> None:
         os.makedirs(self._directory, 0o700, exist_ok=True)
@@ -90,7 +94,7 @@ class Listener:
         lock = self._lock()
         try:
             if not self._in_place():
-                old, self.listener = self.listener, self._bind()
+                old, self.server_socket = self.server_socket, self._bind()
                 self._loop.watch(old.fileno())
                 old.close()
                 self._loop.log.say("the socket was deleted and is back")
@@ -150,7 +154,7 @@ class Listener:
             raise OSError(f"{self.path} exists and is not a socket")
 
     def _watch_directory(self) -> None:
-        """Where this fails, the files still come back when a client knocks."""
+        """Where this fails, the files still come back when a client calls `request_rebind`."""
         with suppress(OSError):
             old, self._watch_fd = self._watch_fd, os.open(self._directory, os.O_RDONLY)
             if old >= 0:
@@ -163,20 +167,20 @@ class Listener:
                 self._changes.control([event], 0)
 
     def _changed(self) -> None:
-        if self._beacon:
+        if self._recovery_socket:
             self._loop.after(_SETTLE_SECONDS, self._restore_in_directory)
         else:
-            self.restore()  # No client can knock, so be back before one can start a second server.
+            self.restore()  # Without a recovery socket, a client that came now would start a second server.
 
     def _restore_in_directory(self) -> None:
         if os.path.isdir(self._directory):
             self.restore()
 
-    def _knocked(self) -> None:
-        assert self._beacon
-        knocker, _ = self._beacon.accept()
-        if sockets.peer_uid(knocker) == os.geteuid():
-            self._knockers.append(knocker)
+    def _accept_rebind_request(self) -> None:
+        assert self._recovery_socket
+        client, _ = self._recovery_socket.accept()
+        if sockets.peer_uid(client) == os.geteuid():
+            self._waiting_clients.append(client)
             self.restore()
         else:
-            knocker.close()
+            client.close()

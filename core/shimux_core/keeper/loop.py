@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Log:
-    """The last part of what the keeper and its servers had to say."""
+    """The most recent log lines of the keeper and its servers."""
 
     def __init__(self) -> None:
         self.text = bytearray()
@@ -40,6 +40,8 @@ class Log:
 
 
 class Loop:
+    """A small event loop for descriptors, timers and signals."""
+
     def __init__(self) -> None:
         self.log = Log()
         self._selector = selectors.DefaultSelector()
@@ -91,7 +93,7 @@ class Loop:
                     self.run(action)
 
     def run(self, action: Action) -> None:
-        """No fault in one action is worth the life of every program."""
+        """Runs an action and logs any exception, because a crash of the keeper would end every program."""
         try:
             action()
         except Exception as error:

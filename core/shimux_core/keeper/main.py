@@ -22,12 +22,12 @@ def main(arguments: list[str]) -> None:
     for fd in range(launch.LINK_FD, launch.LOG_WRITER_FD + 1):
         os.set_inheritable(fd, False)
     starter = socket.socket(fileno=launch.STARTER_FD)
-    lit = socket.socket(fileno=launch.BEACON_FD) if stat.S_ISSOCK(os.fstat(launch.BEACON_FD).st_mode) else None
+    recovery = socket.socket(fileno=launch.RECOVERY_FD) if stat.S_ISSOCK(os.fstat(launch.RECOVERY_FD).st_mode) else None
     take_title(_TITLE)
     keeper = None
     try:
         if starter.recv(1):
-            keeper = Keeper(socket_path, int(server_pid), [os.fsencode(word) for word in command], starter, lit)
+            keeper = Keeper(socket_path, int(server_pid), [os.fsencode(word) for word in command], starter, recovery)
     except Exception as error:
         cause = getattr(error, "strerror", None)
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""Starting a program on a new pty, with ptyprocess and around its traps."""
+"""Starting a program on a new pty, with ptyprocess and workarounds for its faults."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ _IUTF8 = 0x4000
 
 
 class Program:
-    """The keeper holds the slave too: macOS drops unread output when its last holder closes it."""
+    """A started program and its pty.
+
+    The keeper holds the slave too: macOS drops unread output when its last holder closes it.
+    """
 
     __slots__ = ("master", "pid", "slave", "tag", "tty")
 
@@ -40,7 +43,7 @@ class Program:
 
 
 class _Forked(PtyProcess):  # type: ignore[misc]
-    """Owns nothing: the base class would close the pty when collected, sleeping as it does."""
+    """A PtyProcess that owns nothing: the base class would close the pty when collected, sleeping as it does."""
 
     closed = True
 
@@ -50,6 +53,8 @@ class _Forked(PtyProcess):  # type: ignore[misc]
 
 
 class Programs:
+    """Starts programs, each on a new pty."""
+
     def __init__(self) -> None:
         self._first_limits = descriptors.raise_limit()
         self._reports, self._reporter = socket.socketpair(type=socket.SOCK_DGRAM)

@@ -24,12 +24,12 @@ Requests get `("reply", value)`, with descriptors where said, or `("refusal", co
     restart command                  -> None; the command, if not None, is that of the next server
     shut_down                        -> None, once nobody can connect and every program is hung up on
 
-Orders get no answer:
+Notifications get no answer:
 
     ready                            the server has recovered and serves
     fed id offset lead replies       the screen took the output up to offset; read up to `lead` bytes past it
-    mark id mark                     keep this, unread, with the marks since the last checkpoint
-    checkpoint id offset data        the screen at that offset; forgets the marks
+    mark id change                   keep this screen change, unread, with those since the last checkpoint
+    checkpoint id offset data        the screen at that offset; forgets the screen changes
     write id data token              queue input; a token that is not 0 asks for `delivered`
     note id key value                keep this, unread, among the terminal's notes
     announced id                     the server has acted on the program's exit
@@ -85,6 +85,8 @@ def encode(message: Message) -> bytes:
 
 
 class MessageDecoder:
+    """Cuts the link's byte stream into messages."""
+
     def __init__(self) -> None:
         self._buffer = bytearray()
 

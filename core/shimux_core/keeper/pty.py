@@ -29,10 +29,10 @@ if TYPE_CHECKING:
 
 _FIRST_LEAD = 4 * KIB
 _LEAD_WITHOUT_SERVER = 32
-"""Times the usual one, so that programs do not notice a restart."""
+"""The factor by which the lead grows while no server runs, so that a restart does not block programs."""
 _BATCH_BYTES = 64 * KIB
 _PTY_BYTES = 72 * KIB
-"""More than a pty holds. What comes after so much was written later than the moment that is being drained up to."""
+"""More than a pty can buffer, so reading this much takes all that was written before the read began."""
 _RETRY_SECONDS = 1.0
 _SUSPECT_CRASHES = 2
 _SUSPECT_KILLS = 10
@@ -40,6 +40,8 @@ _SUSPECT_KILLS = 10
 
 
 class Pty:
+    """One terminal in the keeper: copies its program's output to the journal and queued input to the program."""
+
     def __init__(
         self,
         terminal_id: int,
@@ -52,7 +54,8 @@ class Pty:
         self.notes = notes
         self.program: Program | None = None
         self.input = InputQueue()
-        self.marks: list[object] = []
+        self.screen_changes: list[object] = []
+        """Those since the last checkpoint. The protocol calls them marks."""
         self.announced = False
         # Servers that died with this terminal in their engine, since it last got further.
         self._crashes = self._kills = 0
@@ -62,17 +65,17 @@ class Pty:
         self._fed = 0
         self._lead = self._asked_lead = _FIRST_LEAD
         self._paused = False
-        self._resting = False
+        self._read_suspended = False
         self._exit: tuple[int | None, int | None, float] | None = None
         self._drain_to = 0
-        """After the exit: the offset at which the pty is closed, if it does not run dry before."""
+        """After the exit: the offset at which the pty is closed, unless its output ends sooner."""
         self._unstored = b""
         self._unstored_checkpoint: tuple[int, bytes, int] | None = None
         self.journal = JournalFile(*size, self._moved)
 
     def describe(self) -> tuple[dict[str, object], list[int]]:
         journal = self.journal
-        about = {
+        description = {
             **dict(zip(("pid", "tty", "tag"), self._identity, strict=True)),
             "running": self.program is not None,
             "exit": None if self.program else self._exit,
@@ -85,15 +88,15 @@ class Pty:
             "ticks": journal.ticks,
             "last_output_at": journal.last_output_at,
             "checkpoint": journal.checkpoint,
-            "marks": self.marks,
+            "marks": self.screen_changes,
             "notes": self.notes,
             "queued": self.input.size,
             "suspect": self._crashes >= _SUSPECT_CRASHES or self._kills >= _SUSPECT_KILLS,
         }
-        return about, [journal.fd, self.program.master] if self.program else [journal.fd]
+        return description, [journal.fd, self.program.master] if self.program else [journal.fd]
 
     def run(self, program: Program | None) -> None:
-        """In place of the program it has, if any."""
+        """Takes a new program, hanging up on the present one, if any."""
         self._read(self.journal.end + _PTY_BYTES)
         self.hang_up()
         self.program = program
@@ -119,7 +122,7 @@ class Pty:
         self._exit = (code, None, time.time()) if code >= 0 else (None, -code, time.time())
         # A child of the program may go on printing for ever.
         self._drain_to = self.journal.end + len(self._unstored) + _PTY_BYTES
-        self._go_on()
+        self._continue_reading()
 
     def fed(self, offset: int, lead: int, replies: bytes) -> None:
         self._fed = offset
@@ -127,10 +130,10 @@ class Pty:
         self._crashes = self._kills = 0
         if replies:
             self.write(replies, REPLY)
-        self._go_on()
+        self._continue_reading()
 
     def checkpoint(self, offset: int, data: bytes) -> None:
-        self._unstored_checkpoint = (offset, data, len(self.marks))
+        self._unstored_checkpoint = (offset, data, len(self.screen_changes))
         self._crashes = self._kills = 0
         if offset > self._fed:
             self._fed = offset  # The server skipped what its engine could not take.
@@ -194,25 +197,25 @@ class Pty:
     def _watch(self) -> None:
         if self.program:
             room = self.journal.end < min(self._fed + self._lead, self._bound())
-            reading = room and not (self._paused or self._resting or self._unstored)
+            reading = room and not (self._paused or self._read_suspended or self._unstored)
             self._loop.watch(
                 self.program.master, self._readable if reading else None, self._writable if self.input.size else None
             )
 
-    def _go_on(self) -> None:
+    def _continue_reading(self) -> None:
         if self.program and self._exit:
-            dry = self._read(self._drain_to)
-            if (dry or self.journal.end >= self._drain_to) and not self._unstored:
+            exhausted = self._read(self._drain_to)
+            if (exhausted or self.journal.end >= self._drain_to) and not self._unstored:
                 self.hang_up()
                 self._notify(("exit", self.id, *self._exit))
         self._watch()
 
     def _readable(self) -> None:
         self._read(min(self._fed + self._lead, self.journal.end + _BATCH_BYTES))
-        self._go_on()
+        self._continue_reading()
 
     def _read(self, until: int) -> bool:
-        """Returns whether the pty ran dry."""
+        """Copies output into the journal, up to that offset. Returns whether the pty had no more."""
         if not self.program or self._unstored:
             return False
         room = min(until, self._bound()) - self.journal.end
@@ -229,7 +232,7 @@ class Pty:
             closed = True
         if closed and not self._exit:
             # Somebody revoked the slave, and the master would now be readable all the time with nothing to read.
-            self._resting = True
+            self._read_suspended = True
             self._loop.after(_RETRY_SECONDS, self._try_again)
         if chunks:
             self._unstored = b"".join(chunks)
@@ -239,9 +242,9 @@ class Pty:
     def _store(self) -> None:
         try:
             if self._unstored_checkpoint:
-                offset, data, marks = self._unstored_checkpoint
+                offset, data, covered = self._unstored_checkpoint
                 self.journal.store_checkpoint(offset, data)
-                del self.marks[:marks]
+                del self.screen_changes[:covered]
                 self._unstored_checkpoint = None
             if self._unstored:
                 self.journal.append(self._unstored)
@@ -252,9 +255,9 @@ class Pty:
             self._loop.after(_RETRY_SECONDS, self._try_again)
 
     def _try_again(self) -> None:
-        self._resting = False
+        self._read_suspended = False
         self._store()
-        self._go_on()
+        self._continue_reading()
 
     def _writable(self) -> None:
         if self.program:

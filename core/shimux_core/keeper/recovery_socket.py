@@ -13,7 +13,7 @@ import sys
 
 from shimux_core.base import sockets
 
-_KNOCK_SECONDS = 30.0
+_REBIND_SECONDS = 30.0
 
 
 def _name(socket_path: str) -> bytes:
@@ -27,34 +27,34 @@ def _name(socket_path: str) -> bytes:
 
 
 def claim(socket_path: str) -> _socket.socket | None:
-    """The listening beacon; None if it is taken or this system has none."""
+    """Binds the recovery socket and returns it, listening; None if it is taken or this system has none."""
     if sys.platform != "linux":
         return None
-    beacon = _socket.socket(_socket.AF_UNIX)
+    listener = _socket.socket(_socket.AF_UNIX)
     try:
-        beacon.bind(_name(socket_path))
-        beacon.listen(_socket.SOMAXCONN)
+        listener.bind(_name(socket_path))
+        listener.listen(_socket.SOMAXCONN)
     except OSError:
-        beacon.close()
+        listener.close()
         return None
-    return beacon
+    return listener
 
 
 def request_rebind(socket_path: str) -> bool:
     """Whether a keeper for this path was there. If so it has restored its socket, or ended: try to connect again."""
     if sys.platform != "linux":
         return False
-    knocker = _socket.socket(_socket.AF_UNIX)
+    connection = _socket.socket(_socket.AF_UNIX)
     try:
-        knocker.settimeout(_KNOCK_SECONDS)
-        knocker.connect(_name(socket_path))
-        if sockets.peer_uid(knocker) != os.geteuid():
+        connection.settimeout(_REBIND_SECONDS)
+        connection.connect(_name(socket_path))
+        if sockets.peer_uid(connection) != os.geteuid():
             return False
-        knocker.recv(1)
+        connection.recv(1)
     except (ConnectionResetError, TimeoutError):
         pass
     except OSError:
         return False
     finally:
-        knocker.close()
+        connection.close()
     return True

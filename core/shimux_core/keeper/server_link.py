@@ -22,35 +22,37 @@ _ONE_FD = socket.CMSG_SPACE(4)
 
 
 class ServerLink:
+    """Receives one server's messages and sends it replies and notices."""
+
     def __init__(self, fd: int, loop: Loop, handle: Callable[[Message], None]) -> None:
         os.set_inheritable(fd, False)
         self._channel = socket.socket(fileno=fd)
         self._loop = loop
         self._handle = handle
         self._decoder = protocol.MessageDecoder()
-        self._outbox = bytearray()
+        self._output = bytearray()
         self._open = True
         self._received_fd: int | None = None
         loop.watch(fd, self._receive)
 
     def notify(self, notice: Message) -> None:
         if self._open:
-            self._outbox += protocol.encode(notice)
+            self._output += protocol.encode(notice)
 
     def flush(self) -> None:
-        if self._outbox and self._open:
+        if self._output and self._open:
             try:
-                del self._outbox[: self._channel.send(self._outbox, socket.MSG_DONTWAIT)]
+                del self._output[: self._channel.send(self._output, socket.MSG_DONTWAIT)]
             except BlockingIOError:
                 pass
             except OSError:
-                self._outbox.clear()
-            self._loop.watch(self._channel.fileno(), self._receive, self.flush if self._outbox else None)
+                self._output.clear()
+            self._loop.watch(self._channel.fileno(), self._receive, self.flush if self._output else None)
 
     def answer(self, message: Message, fds: Sequence[int] = ()) -> None:
-        """This may wait, but only for a server that is doing nothing but read the answer."""
+        """Sends the reply to a request. Blocking is safe here, since the server is waiting to read it."""
         self.notify(message)
-        data, self._outbox = self._outbox, bytearray()
+        data, self._output = self._output, bytearray()
         with suppress(OSError):
             if fds:
                 with suppress(OSError):  # The server sees that they are missing.
@@ -67,7 +69,7 @@ class ServerLink:
         return fd
 
     def close(self) -> None:
-        """First handles all that the server sent."""
+        """Handles every message that the server sent, and then closes the link."""
         while self._open and self._receive():
             pass
         self._loop.watch(self._channel.fileno())

@@ -1,7 +1,7 @@
 """Keeping a server running.
 
-A server that ends is replaced at once. An upgrade that cannot start gives way to the command that last worked. When
-servers keep failing, the programs live on and another is tried only when a client connects, at most once a second.
+A server that ends is replaced at once. If an upgrade cannot start, the command that last worked is run again. When
+servers keep failing, the programs keep running and another is tried only when a client connects, at most once a second.
 """
 
 from __future__ import annotations
@@ -31,15 +31,17 @@ _UPGRADE_SECONDS = 60.0
 
 
 class Supervisor:
+    """Watches the server process and starts another when it ends."""
+
     def __init__(
-        self, pid: int, command: list[bytes], loop: Loop, doorway: Listener, handle: Callable[[Message], None]
+        self, pid: int, command: list[bytes], loop: Loop, listener: Listener, handle: Callable[[Message], None]
     ) -> None:
         self.pid = pid
         self.command = command
         self.has_served = False
-        self.end = ServerLink(launch.LINK_FD, loop, handle)
+        self.link = ServerLink(launch.LINK_FD, loop, handle)
         self._loop = loop
-        self._doorway = doorway
+        self._listener = listener
         self._handle = handle
         self._next_command: list[bytes] | None = None
         self._proven_command = command
@@ -70,7 +72,7 @@ class Supervisor:
 
     def server_ended(self) -> None:
         self.pid = 0
-        self.end.close()
+        self.link.close()
         self.read_log()
         self._loop.cancel(self._kill)
 
@@ -101,25 +103,25 @@ class Supervisor:
         self._loop.after(_RETRY_SECONDS, self._wait_for_client)
 
     def rebound(self) -> None:
-        self.end.notify(("rebound",))
+        self.link.notify(("rebound",))
         if self._waiting_for_client:
             self._wait_for_client()
 
     def clear_trouble(self) -> None:
         with suppress(OSError):
-            os.unlink(trouble_path(self._doorway.path))
+            os.unlink(trouble_path(self._listener.path))
 
     def _start(self) -> None:
         if self._waiting_for_client:
             self._waiting_for_client = False
-            self._loop.watch(self._doorway.listener.fileno())
+            self._loop.watch(self._listener.server_socket.fileno())
         try:
             self.pid, link = launch.start_server(self.command, launch.LOG_WRITER_FD)
         except OSError as error:
             self._loop.log.fault(error)
             self._loop.after(_RETRY_SECONDS, self._start)
             return
-        self.end = ServerLink(link, self._loop, self._handle)
+        self.link = ServerLink(link, self._loop, self._handle)
         if not self.pid:
             self.server_ended()
             self.replace(127)
@@ -131,15 +133,15 @@ class Supervisor:
 
     def _wait_for_client(self) -> None:
         self._waiting_for_client = True
-        self._loop.watch(self._doorway.listener.fileno(), self._start)
+        self._loop.watch(self._listener.server_socket.fileno(), self._start)
 
     def _report_trouble(self) -> None:
-        """With no server to ask for the log, it goes to a file, and the waiting clients are sent away to find it."""
-        path = trouble_path(self._doorway.path)
+        """Writes the log to a file, as no server can give it, and disconnects waiting clients, which then read it."""
+        path = trouble_path(self._listener.path)
         self.clear_trouble()
         with suppress(OSError), open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             file.write(self._loop.log.text)
-        self._doorway.listener.setblocking(False)
+        self._listener.server_socket.setblocking(False)
         with suppress(OSError):
             while True:
-                self._doorway.listener.accept()[0].close()
+                self._listener.server_socket.accept()[0].close()

@@ -3,6 +3,8 @@
 `Emulator` is the one implementation of `Screen`. It takes out of a program's output everything that is not drawing
 (queries, titles, input modes) and hands the rest to a `Grid`, the part that an engine provides. So the engines agree on
 all of that by construction, and none of their own reports, clipboards or image loaders is ever reached.
+
+Imports here are late so that only the chosen engine loads, and a client that needs just `widths` loads no emulator.
 """
 
 import os

@@ -9,7 +9,7 @@ _CONTROLS = rb"(\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*|[ -/]*[0-~])|[\x0e\x0f
 
 
 def translate(data: bytes, state: int, saved: int) -> tuple[bytes, int, int]:
-    """The data with stand-ins for its line drawing, the state after it, and the state that DECSC has saved."""
+    """The data with placeholders for its line drawing, the state after it, and the state that DECSC has saved."""
     parts = re.split(_CONTROLS, data)
     for index, part in enumerate(parts):
         if index % 2 == 0:

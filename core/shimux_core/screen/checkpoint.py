@@ -11,12 +11,15 @@ from typing import Any
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
+from shimux_core.screen.ghostty.snapshot import Snapshot
 from shimux_core.screen.grid import BufferDump, CursorState, Grid, GridDump
 from shimux_core.screen.protocol import Attr, Mark, Row, Run, Style
 from shimux_core.screen.scanner import Scanner
 from shimux_core.screen.state import State
 
-PICTURE_FORMAT = "picture 1"
+GRID_DUMP_FORMAT = "picture 1"
+"""The stored name of the format that is a `GridDump` in JSON."""
 _MAGIC = b"shimux screen 1"
 
 
@@ -40,7 +43,7 @@ def read_checkpoint(checkpoint: bytes, engine: type[Grid]) -> tuple[Grid, int, S
     limit = header["history_limit"]
     grid = engine.from_dump(header["format"], dump, limit)
     if grid is None:
-        grid = engine.from_picture(_read_picture(header["format"], dump), limit)
+        grid = engine.from_grid_dump(_read_grid_dump(header["format"], dump), limit)
     state = State(**header["state"])
     state.scrolled_before -= grid.scrolled
     for name in ("saved_cursor", "foreground", "background"):
@@ -48,25 +51,24 @@ def read_checkpoint(checkpoint: bytes, engine: type[Grid]) -> tuple[Grid, int, S
     return grid, limit, state, Scanner(header["pending"].encode("latin-1"), header["overflowed"])
 
 
-def write_picture(picture: GridDump) -> bytes:
-    return json.dumps(picture, separators=(",", ":")).encode()
+def write_grid_dump(dump: GridDump) -> bytes:
+    return json.dumps(dump, separators=(",", ":")).encode()
 
 
-def _read_picture(dump_format: str, dump: bytes) -> GridDump:
-    if dump_format == PICTURE_FORMAT:
+def _read_grid_dump(dump_format: str, dump: bytes) -> GridDump:
+    if dump_format == GRID_DUMP_FORMAT:
         cols, rows, main, alternate, region, tab_stops, modes = json.loads(dump)
-        return GridDump(cols, rows, _sheet(main), alternate and _sheet(alternate), _tuple(region), tab_stops, modes)
-    from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
-    from shimux_core.screen.ghostty.snapshot import Snapshot
-
+        return GridDump(
+            cols, rows, _buffer_dump(main), alternate and _buffer_dump(alternate), _tuple(region), tab_stops, modes
+        )
     if dump_format != SNAPSHOT_FORMAT:
         raise ShimuxError(ErrorCode.BAD_CHECKPOINT, f"a screen's checkpoint has the unknown format {dump_format!r}")
-    return Snapshot(dump).picture()
+    return Snapshot(dump).grid_dump()
 
 
-def _sheet(stored: list[Any]) -> BufferDump:
+def _buffer_dump(stored: list[Any]) -> BufferDump:
     rows, cursor, saved = stored
-    return BufferDump([_row(row) for row in rows], _pen(cursor), saved and _pen(saved))
+    return BufferDump([_row(row) for row in rows], _cursor_state(cursor), saved and _cursor_state(saved))
 
 
 def _row(stored: list[Any]) -> Row:
@@ -74,7 +76,7 @@ def _row(stored: list[Any]) -> Row:
     return Row(tuple([Run(text, _style(style)) for text, style in runs]), wrapped, erased, Mark(mark))
 
 
-def _pen(stored: list[Any]) -> CursorState:
+def _cursor_state(stored: list[Any]) -> CursorState:
     x, y, pending_wrap, style, origin = stored
     return CursorState(x, y, pending_wrap, _style(style), origin)
 

@@ -30,6 +30,8 @@ _RESET_DRAWING = b"\x1b[0m\x1b]8;;\x1b\\\x1b[4l\x1b[?6l\x1b[?7h\x1b[?25h\x1b[r"
 
 
 class Controls:
+    """Handles the control sequences that do not draw, and passes the rest of the output to the grid."""
+
     def __init__(self, grid: Grid, state: State, scanner: Scanner) -> None:
         self.grid = grid
         self.state = state

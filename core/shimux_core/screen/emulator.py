@@ -1,15 +1,20 @@
 """The `Screen`, over either engine's grid."""
 
 from shimux_core.screen import state as modes
+from shimux_core.screen.capture import format_rows
+from shimux_core.screen.checkpoint import read_checkpoint, write_checkpoint
 from shimux_core.screen.controls import Controls
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Grid
 from shimux_core.screen.placeholders import LEAD_BYTE, as_captured, as_seen, row_as_seen
 from shimux_core.screen.protocol import Colors, Cursor, Event, Mark, Modes, Rgb, Row
 from shimux_core.screen.scanner import Scanner
+from shimux_core.screen.sgr import format_runs, shown_runs
 from shimux_core.screen.state import State
 
 
 class Emulator:
+    """The implementation of `Screen`: a `Grid` for the cells and `Controls` for everything else."""
+
     def __init__(
         self, grid: Grid, history_limit: int, state: State | None = None, scanner: Scanner | None = None
     ) -> None:
@@ -18,11 +23,10 @@ class Emulator:
         self.history_limit = history_limit
         self.version = 1
         self._modes = (0, Modes())
-        # The visible rows as last painted, their text, and the version in which each was first seen so.
+        # The cache of `sgr_rows`: the version that it is for, the visible rows then, and their text.
         self._painted_version = 0
         self._painted: list[Row] = []
         self._painted_text: list[str] = []
-        self._painted_since: list[int] = []
 
     @property
     def cols(self) -> int:
@@ -143,8 +147,6 @@ class Emulator:
         start, end = sorted(min(max(y, oldest), last) for y in (start, last if end is None else end))
         keep_spaces, written_only = keep_spaces or join, written_only or join
         if styles or (keep_spaces and not written_only):
-            from shimux_core.screen.capture import format_rows
-
             rows = self._grid.read_rows(start, end, saved)
             data = format_rows(rows, self.cols, join, styles, keep_spaces, written_only).encode()
         else:
@@ -160,12 +162,6 @@ class Emulator:
             self._paint()
         return self._painted_text
 
-    def dirty_rows(self, since: int) -> list[int]:
-        if since == self.version:
-            return []
-        self.sgr_rows()
-        return [y for y, version in enumerate(self._painted_since) if version > since]
-
     def prompt_rows(self, output: bool = False) -> list[int]:
         oldest, mark = -self.history_size, Mark.OUTPUT if output else Mark.PROMPT
         rows = self._grid.read_rows(oldest, self.rows - 1)
@@ -174,13 +170,9 @@ class Emulator:
         return [oldest + index for index, row in enumerate(rows) if row.mark == mark and index not in continued]
 
     def copy(self) -> "Emulator":
-        from shimux_core.screen.checkpoint import read_checkpoint
-
         return Emulator(*read_checkpoint(self.checkpoint(), type(self._grid)))
 
     def checkpoint(self) -> bytes:
-        from shimux_core.screen.checkpoint import write_checkpoint
-
         return write_checkpoint(self._grid, self.history_limit, self._controls.state, self._controls.scanner)
 
     def compact(self) -> None:
@@ -194,17 +186,14 @@ class Emulator:
         return max(start, -self.history_size) if start < 0 else start, last if end is None else min(end, last)
 
     def _paint(self) -> None:
-        from shimux_core.screen.sgr import format_runs, shown_runs
-
         rows = self._grid.read_rows(0, self.rows - 1)
         if self._painted:
             text = list(self._painted_text)
             changed = [y for y, row in enumerate(rows) if row is not self._painted[y] and row != self._painted[y]]
         else:
-            text, changed, self._painted_since = [""] * len(rows), list(range(len(rows))), [0] * len(rows)
+            text, changed = [""] * len(rows), list(range(len(rows)))
         for y in changed:
             text[y] = format_runs(shown_runs(row_as_seen(rows[y]).runs))
-            self._painted_since[y] = self.version
         self._painted, self._painted_text, self._painted_version = rows, text, self.version
 
     def _read_modes(self) -> Modes:

@@ -45,7 +45,10 @@ class GridDump(NamedTuple):
 
 
 class Grid(Protocol):
-    """Row ranges are valid and include both ends. Text holds the stand-ins of `standins`."""
+    """The cells, cursor and history that an engine provides.
+
+    Row ranges are valid and include both ends. Text holds the characters of `placeholders`.
+    """
 
     cols: int
     rows: int
@@ -55,7 +58,7 @@ class Grid(Protocol):
     def blank(cls, cols: int, rows: int, history_limit: int) -> Self: ...
 
     @classmethod
-    def from_picture(cls, picture: GridDump, history_limit: int) -> Self: ...
+    def from_grid_dump(cls, dump: GridDump, history_limit: int) -> Self: ...
 
     @classmethod
     def from_dump(cls, dump_format: str, dump: bytes, history_limit: int) -> Self | None:
@@ -87,7 +90,7 @@ class Grid(Protocol):
     def write(self, data: bytes, keep_tabs: bool = False) -> None:
         """Text and drawing sequences. What is incomplete at the end is dropped.
 
-        With `keep_tabs`, a tab over blank cells leaves its stand-ins there.
+        With `keep_tabs`, a tab over blank cells leaves its placeholders there.
         """
 
     def set_alternate(self, on: bool) -> None:

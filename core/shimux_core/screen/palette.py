@@ -1,4 +1,4 @@
-"""The colours that programs are told about and that pictures are drawn in."""
+"""The colors that programs are told about and that screenshots are drawn in."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Characters that stand in the cells for what tmux remembers and the engines do not: tabs and DEC line drawing.
+"""Placeholder characters, stored in cells for what tmux remembers and the engines do not: tabs and DEC line drawing.
 
 `capture-pane` gives a tab back as a tab and a line as the letter that drew it, so both are stored as code points from
 the very end of the private use planes. Everything else sees blanks and box-drawing characters in their place.
@@ -13,7 +13,7 @@ _BASE = 0x10FF00
 TAB_START, TAB_END = chr(_BASE + 1), chr(_BASE + 2)
 """In the first and the last cell that a tab passed over; a tab of one cell has only the second."""
 LEAD_BYTE = b"\xf4"
-"""Begins every stand-in in UTF-8, and hardly anything else."""
+"""Begins every placeholder in UTF-8, and hardly anything else."""
 
 _LETTERS = "+,-.0`abcdefghijklmnopqrstuvwxyz{|}~"
 _DRAWINGS = "→←↑↓▮◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·"

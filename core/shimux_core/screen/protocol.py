@@ -9,10 +9,12 @@ from typing import NamedTuple, Protocol
 
 Rgb = tuple[int, int, int]
 Color = int | Rgb | None
-"""An index into the 256-colour palette, a true colour, or None for the default."""
+"""An index into the 256-color palette, a true color, or None for the default."""
 
 
 class Attr(IntFlag):
+    """The text attributes of a cell, as flags."""
+
     NONE = 0
     BOLD = 1
     DIM = 2
@@ -30,6 +32,8 @@ class Attr(IntFlag):
 
 
 class Style(NamedTuple):
+    """The colors, attributes and hyperlink of a cell."""
+
     fg: Color = None
     bg: Color = None
     attrs: Attr = Attr.NONE
@@ -57,13 +61,16 @@ class Mark(IntEnum):
 
 
 class Row(NamedTuple):
-    """The runs start in column 0 and end with the last cell that was written or has a background colour."""
+    """One row of the screen or its history.
+
+    The runs start in column 0 and end with the last cell that was written or has a background color.
+    """
 
     runs: tuple[Run, ...] = ()
     wrapped: bool = False
     """The line goes on in the next row."""
     erased: int = 0
-    """How many cells at the end were not written, and are there only for their background colour."""
+    """How many cells at the end were not written, and are there only for their background color."""
     mark: Mark = Mark.NONE
 
     @property
@@ -72,6 +79,8 @@ class Row(NamedTuple):
 
 
 class Cursor(NamedTuple):
+    """The cursor's position and appearance."""
+
     x: int
     y: int
     visible: bool = True
@@ -82,6 +91,8 @@ class Cursor(NamedTuple):
 
 
 class Modes(NamedTuple):
+    """The terminal modes that a program has set."""
+
     alternate_screen: bool = False
     application_cursor: bool = False
     application_keypad: bool = False
@@ -118,15 +129,17 @@ class Reply(NamedTuple):
 
 
 class Bell(NamedTuple):
-    """At most one for each `feed`."""
+    """The program rang the bell. There is at most one for each `feed`."""
 
 
 class Title(NamedTuple):
+    """OSC 0 or 2: the program set the title."""
+
     text: str
 
 
 class WindowName(NamedTuple):
-    """`ESC k name ESC \\`."""
+    """`ESC k name ESC \\`: the program set its window's name."""
 
     text: str
 
@@ -161,6 +174,8 @@ Event = Reply | Bell | Title | WindowName | WorkingDirectory | Clipboard | Notif
 
 
 class Screen(Protocol):
+    """A terminal's screen: takes a program's output, and gives its text, styles, modes and events."""
+
     @property
     def cols(self) -> int: ...
 
@@ -265,14 +280,11 @@ class Screen(Protocol):
         """Rows as runs, by default the visible ones."""
 
     def sgr_rows(self) -> list[str]:
-        """The visible rows, ready to be written to a true-colour terminal. Only changed rows are made anew.
+        """The visible rows, ready to be written to a true-color terminal. Only changed rows are made anew.
 
         Each holds only text, SGR and OSC 8 sequences, begins and ends in the plain style, and leaves out the blank
         cells at its end. `sgr.parse_runs` turns one into runs. The list is shared: do not change it.
         """
-
-    def dirty_rows(self, since: int) -> list[int]:
-        """The visible rows that may differ from what they were at that `version`; all of them for 0."""
 
     def prompt_rows(self, output: bool = False) -> list[int]:
         """The rows on which a shell's prompts begin or, with `output`, its commands' output."""

@@ -1,6 +1,6 @@
 """Cuts a program's output into what an engine draws and the rare sequences that need a decision.
 
-One regular expression runs over each chunk, so text, colours and cursor movement cost no Python. An incomplete
+One regular expression runs over each chunk, so text, colors and cursor movement cost no Python. An incomplete
 sequence or character at the end of a chunk is held back: an engine never stops in the middle of one, and the held
 bytes are all the parser state that a checkpoint needs.
 """
@@ -26,7 +26,10 @@ _INCOMPLETE = re.compile(rb"\x1b(?:\[[ -?]*+|[ -/]*+)\Z")
 
 
 class Sequence(NamedTuple):
-    """`kind` is the character after ESC, and `body` the rest, without a string's terminator."""
+    """One escape sequence that the scanner found.
+
+    `kind` is the character after ESC, and `body` the rest, without a string's terminator.
+    """
 
     kind: str
     body: bytes
@@ -34,6 +37,8 @@ class Sequence(NamedTuple):
 
 
 class Scanner:
+    """Splits output into drawing data and the sequences that `Controls` handles."""
+
     def __init__(self, pending: bytes = b"", overflowed: bool = False) -> None:
         self.pending = bytearray(pending)
         self.overflowed = overflowed

@@ -51,7 +51,7 @@ _SEQUENCES = r"((?:\x1b\[[0-9;:]*m|\x1b\]8;[^\x1b]*\x1b\\)+)"
 
 
 def color_code(color: Color, base: int) -> str:
-    """The parameters that set a colour; `base` is 30 for the foreground, 40 the background, 50 the underline."""
+    """The parameters that set a color; `base` is 30 for the foreground, 40 the background, 50 the underline."""
     if color is None:
         return str(base + 9)
     if isinstance(color, tuple):

@@ -15,7 +15,7 @@ ALTERNATE_SCREEN = (47, 1047, 1049)
 
 @dataclass
 class State:
-    """Stored in checkpoints by field name."""
+    """What a screen holds outside its grid. Checkpoints store it by field name, so never rename a field."""
 
     switches: list[int] = field(default_factory=list)
     mouse_tracking: int = 0

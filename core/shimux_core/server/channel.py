@@ -18,6 +18,8 @@ _READ_BYTES = 64 * 1024
 
 
 class Channel:
+    """One client's socket, read and written as frames."""
+
     def __init__(
         self, peer: _socket.socket, loop: asyncio.AbstractEventLoop, before_send: Callable[[], object]
     ) -> None:
@@ -54,7 +56,7 @@ class Channel:
             return
         except OSError:
             data = b""
-        # A stranger, such as a real tmux's client, is turned away at its first byte.
+        # A client of another protocol, such as a real tmux, is refused at its first byte.
         if not data or (not self._heard and data[0] != wire.HELLO):
             self.close()
             return

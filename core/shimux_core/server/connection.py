@@ -15,6 +15,8 @@ _MAX_EARLY_MESSAGES = 10_000
 
 
 class TerminalInfo(NamedTuple):
+    """The name and size of a client's terminal."""
+
     name: str
     cols: int
     rows: int
@@ -23,7 +25,9 @@ class TerminalInfo(NamedTuple):
 
 
 class Connection:
-    """Sending to a client that has gone does nothing; asking it something raises ShimuxError.
+    """One connected client: its request, its output, and what the server can ask of it.
+
+    Sending to a client that has gone does nothing; asking it something raises ShimuxError.
 
     If the server dies, the client sends its request again, unless it was told `begin` or `resume_with` or got output.
     """
@@ -51,7 +55,7 @@ class Connection:
         return self._channel.buffered
 
     def out(self, data: bytes) -> None:
-        """To the client's stdout, or to its terminal while that is open."""
+        """Writes to the client's stdout, or to its terminal while that is open."""
         if data:
             self._channel.send(wire.OUT, data)
 
@@ -107,11 +111,11 @@ class Connection:
         self._channel.send(wire.STREAM_STDIN, bytes([raw]) + farewell)
 
     async def read_file(self, path: str) -> bytes:
-        """Read by the client. A failure is a ShimuxError in tmux's words: "No such file or directory: PATH"."""
+        """Has the client read a file. A failure is a ShimuxError in tmux's words: "No such file or directory: PATH"."""
         return await self._ask(wire.READ_FILE, _path(path))
 
     async def write_file(self, path: str, data: bytes, append: bool = False) -> None:
-        """Written by the client. Fails like `read_file`."""
+        """Has the client write a file. Fails like `read_file`."""
         step = wire.MAX_PAYLOAD_BYTES // 2
         for start in range(0, len(data) or 1, step):
             mode = b"a" if append or start else b"w"

@@ -1,4 +1,4 @@
-"""What a client says first."""
+"""The first frame that a client sends."""
 
 from shimux_core import __version__
 from shimux_core.base import wire
@@ -13,6 +13,8 @@ def release(version: str) -> tuple[int, ...]:
 
 
 class Hello:
+    """A client's request: its version, arguments, directory and environment."""
+
     __slots__ = (
         "_env",
         "_environment",
@@ -72,7 +74,7 @@ class Hello:
         return self._env
 
     def getenv(self, name: str) -> str | None:
-        """One variable, for less than `env` costs."""
+        """One variable, without the cost of decoding the whole `env`."""
         prefix = name + "="
         for entry in self._environment:
             if entry.startswith(prefix):

@@ -23,10 +23,12 @@ _ACCEPT_RETRY_SECONDS = 0.1
 
 
 class SocketServer:
-    """Serves from construction on, in the running loop.
+    """Accepts clients on a listening socket and runs the handler for each.
 
-    `handler` returns the client's exit status, and is cancelled if the client goes away. `before_send` is called
-    before anything is written to a client.
+    Serves from construction on, in the running loop.
+
+    `handler` returns the client's exit status, and is cancelled if the client goes away. `before_send` is called before
+    anything is written to a client.
     """
 
     def __init__(
@@ -45,7 +47,7 @@ class SocketServer:
         self._tasks: set[asyncio.Task[None]] = set()
         self._emptied: asyncio.Future[None] | None = None
         self._listener: _socket.socket | None = None
-        # Given up when descriptors run out, so that a client can still be told why it is refused.
+        # A spare descriptor, closed when they run out, so that a client can still be told why it is refused.
         self._spare: int | None = os.open(os.devnull, os.O_RDONLY)
         self.replace_listener(listener)
 

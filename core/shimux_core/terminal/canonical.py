@@ -1,4 +1,4 @@
-"""The kernel's limit on a line in canonical mode, past which it drops input without a word."""
+"""The kernel's limit on a line in canonical mode, past which it silently drops input."""
 
 import sys
 

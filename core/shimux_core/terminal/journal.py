@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from shimux_core.base.limits import JOURNAL_BYTES
@@ -22,6 +22,8 @@ class Tick(NamedTuple):
 
 
 class Journal:
+    """The server's reader of one terminal's journal file."""
+
     def __init__(self, count_ticks: Callable[[], int]) -> None:
         self.fd = -1
         self.end = 0
@@ -71,9 +73,3 @@ class Journal:
 
     def _tick(self, number: int) -> Tick:
         return Tick(*TICK.unpack(os.pread(self.fd, TICK.size, number % TICKS * TICK.size)))
-
-    def timed(self) -> Iterator[tuple[Tick, bytes]]:
-        """Each tick with its output. Use it up without yielding to the event loop, or the ring may move on."""
-        ticks = self.ticks()
-        for tick, end in zip(ticks, [*(tick.offset for tick in ticks[1:]), self.end], strict=True):
-            yield tick, self.read(tick.offset, end - tick.offset)

@@ -1,6 +1,6 @@
 """The server's end of its link to the keeper.
 
-Sending blocks. That is safe because the keeper never waits for the server, and it is what makes an order certain: once
+Sending blocks. That is safe because the keeper never waits for the server, and it makes delivery certain: once
 `send` returns, the keeper will act on it even if this process is killed.
 """
 
@@ -26,6 +26,8 @@ _MAX_FDS = 4
 
 
 class KeeperLink:
+    """The server's connection to its keeper: requests, notifications and notices."""
+
     def __init__(self, channel: socket.socket) -> None:
         self._channel = channel
         self._decoder = protocol.MessageDecoder()
@@ -38,19 +40,19 @@ class KeeperLink:
         self.restarting: Broadcast[None] = Broadcast()
         self.ending: Broadcast[None] = Broadcast()
 
-        about, (listener, first, second, busy) = self.request_with_fds("hello")
+        hello, (listener, first, second, busy) = self.request_with_fds("hello")
         self.listener = socket.socket(fileno=listener)
         self.state_files = (first, second)
         self.busy = memoryview(mmap.mmap(busy, protocol.BUSY.size)).cast("Q")
         os.close(busy)
-        self.version: int = about["version"]
-        self.socket_path = os.fsdecode(about["socket_path"])
-        self.pid: int = about["pid"]
-        self.started_at: float = about["started_at"]
-        self.recovered: bool = about["recovered"]
+        self.version: int = hello["version"]
+        self.socket_path = os.fsdecode(hello["socket_path"])
+        self.pid: int = hello["pid"]
+        self.started_at: float = hello["started_at"]
+        self.recovered: bool = hello["recovered"]
         """An earlier server has served this keeper."""
-        self.terminal_ids: list[int] = about["terminals"]
-        self.command = [os.fsdecode(word) for word in about["command"]]
+        self.terminal_ids: list[int] = hello["terminals"]
+        self.command = [os.fsdecode(word) for word in hello["command"]]
         """What started this server."""
 
     @classmethod
@@ -100,14 +102,14 @@ class KeeperLink:
             self.request("shut_down")
 
     def watch(self, on_notice: Callable[[protocol.Message], None]) -> None:
-        """Notices are also handed over in the middle of a request, so `on_notice` must only keep books."""
+        """Subscribes to notices. They also come in the middle of a request, so `on_notice` must only record them."""
         self._on_notice = on_notice
         asyncio.get_running_loop().add_reader(self._channel, self._readable)
-        self._hand_over()
+        self._dispatch_notices()
 
-    def send(self, *order: object) -> None:
+    def send(self, *message: object) -> None:
         try:
-            self._channel.sendall(protocol.encode(order))
+            self._channel.sendall(protocol.encode(message))
         except ConnectionError:
             self._lose()
 
@@ -143,12 +145,12 @@ class KeeperLink:
                     self._notices.append(message)
         for fd in fds:
             os.set_inheritable(fd, False)
-        self._hand_over()
+        self._dispatch_notices()
         if later:
             # They are newer than the answer, which the caller has yet to act on.
             self._notices.extend(later)
             if self._on_notice:
-                asyncio.get_running_loop().call_soon(self._hand_over)
+                asyncio.get_running_loop().call_soon(self._dispatch_notices)
         if answer[0] == "refusal":
             raise ShimuxError.relayed(answer[1], answer[2])
         return answer[1], fds.tolist()
@@ -165,9 +167,9 @@ class KeeperLink:
             self._lose()
             return
         self._notices.extend(self._decoder.feed(data))
-        self._hand_over()
+        self._dispatch_notices()
 
-    def _hand_over(self) -> None:
+    def _dispatch_notices(self) -> None:
         while self._notices and self._on_notice:
             notice = self._notices.popleft()
             if notice[0] == "rebound":
@@ -186,7 +188,7 @@ class KeeperLink:
             asyncio.get_running_loop().call_later(0.5, self._take_listener)  # No descriptor was free.
 
     def _lose(self) -> None:
-        """Without its keeper a server has nothing to serve."""
+        """Ends this server, since every terminal has gone with the keeper."""
         if not (self._lost or self._ending):
             self._lost = True
             signal.raise_signal(signal.SIGTERM)

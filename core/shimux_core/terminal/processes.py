@@ -26,7 +26,7 @@ _KILL_SECONDS = 5.0
 
 
 def command_line(pid: int) -> list[str]:
-    """Empty if the process is gone."""
+    """A process's argv; empty if the process is gone."""
     if sys.platform == "linux":
         with suppress(OSError), open(f"/proc/{pid}/cmdline", "rb", buffering=0) as file:
             text = os.fsdecode(file.read()).removesuffix("\0")
@@ -85,7 +85,7 @@ async def end_tree(
             living |= _find(leaders, tags, spare, term=False)
             _signal(living, signal.SIGKILL)
         elif all(_is_interactive_shell(process.pid) for process in living):
-            # They ignore TERM. They get HUP last because they pass it on to jobs, which should be let end in order.
+            # Interactive shells ignore TERM. They get HUP last, as they pass it on to jobs that may be cleaning up.
             _signal(living, signal.SIGHUP)
         await asyncio.sleep(pause)  # They are not our children, so there is no portable event to wait for.
         pause = min(pause * 1.5, 0.05)

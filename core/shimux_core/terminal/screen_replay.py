@@ -1,71 +1,85 @@
-"""Keeping a screen equal to a function of its journal, across servers.
+"""Feeding a screen from its journal in a way that the next server can replay exactly.
 
-A screen is its last checkpoint, then the output and the marks (changes made by the server, each at an offset) after it.
-The keeper is told of each chunk, with the replies it caused, before anybody hears of it. So the next server knows how
-far to replay in silence, and no reply or event comes twice.
+A screen is rebuilt from its last checkpoint, the output after it, and the screen changes after it (resizes and the
+like, each logged with its offset). The keeper is told of each chunk, with the replies it caused, before any subscriber
+is. So the next server knows how far to replay without emitting anything, and no reply or event comes twice.
 """
 
 import logging
 import os
 import time
-from typing import Any
+from collections.abc import Callable
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen import make_screen, restore_screen
 from shimux_core.screen.protocol import Event, Reply, Screen
+from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
 from shimux_core.terminal.read_budget import ReadBudget
 
 _REPLAY_CHUNK = 1 << 16
 _SAFE_ENGINE = "pyte"
-"""It is pure Python: at worst it raises."""
+"""The engine used after a fault. It is pure Python, so it can raise but not crash the server."""
 _FAULT_NOTICE = b"[shimux: this screen was cleared after a fault in its engine; `shimux read` has all output]\r\n"
+
+_SCREEN_CHANGES: dict[str, Callable[..., None]] = {
+    "resize": lambda screen, cols, rows: screen.resize(cols, rows),
+    "clear_history": lambda screen: screen.clear_history(),
+    "reset": lambda screen: screen.reset(),
+    "set_history_limit": lambda screen, limit: screen.set_history_limit(limit),
+    "set_options": lambda screen, alternate, scroll_on_clear: screen.set_options(alternate, scroll_on_clear),
+}
+"""Running keepers hold these names and their arguments, so an entry may be added but never changed or removed."""
 
 
 class ScreenReplay:
+    """Owns a terminal's screen: feeds it from the journal, checkpoints it, and rebuilds it after a restart."""
+
     def __init__(self, link: KeeperLink, terminal_id: int, journal: Journal) -> None:
         self._link = link
         self._id = terminal_id
         self._journal = journal
-        self.pace = ReadBudget()
+        self.budget = ReadBudget()
         self.screen: Screen
         self.replied = False
         """Set whenever an answer to the program's query goes into the keeper's queue of input."""
 
-    def recover(self, about: dict[str, Any]) -> None:
+    def recover(self, description: TerminalDescription) -> None:
         """Rebuilds the screen as the last server left it."""
-        self._journal.end = about["fed"]
-        engine = _SAFE_ENGINE if about["notes"].get("isolated") else None
+        self._journal.end = description["fed"]
+        engine = _SAFE_ENGINE if description["notes"].get("isolated") else None
         self._link.busy[0] = self._id
         try:
-            if about["suspect"]:
-                self._journal.end = about["end"]
+            if description["suspect"]:
+                self._journal.end = description["end"]
                 raise ShimuxError(ErrorCode.ENGINE_FAULT, "the server died of this terminal's output")
-            self._replay(about, engine)
+            self._replay(description, engine)
         except Exception:
             logging.exception("terminal %d: its screen cannot be rebuilt", self._id)
-            self._start_over(about["cols"], about["rows"], about["notes"]["history_limit"])
+            self._start_over(description["cols"], description["rows"], description["notes"]["history_limit"])
         finally:
             self._link.busy[0] = 0
 
-    def _replay(self, about: dict[str, Any], engine: str | None) -> None:
-        offset, position, size = about["checkpoint"]
+    def _replay(self, description: TerminalDescription, engine: str | None) -> None:
+        offset, position, size = description["checkpoint"]
         if size:
             self.screen = restore_screen(os.pread(self._journal.fd, size, position), engine)
         else:
-            cols, rows, history_limit = about["notes"]["first_screen"]
+            cols, rows, history_limit = description["notes"]["first_screen"]
             self.screen = make_screen(cols, rows, history_limit, engine)
         began = time.perf_counter()
-        for until, change, *arguments in (*about["marks"], (self._journal.end, None)):
+        for until, name, *arguments in (*description["marks"], (self._journal.end, None)):
             while offset < until:
                 data = self._journal.read_ahead(offset, min(until - offset, _REPLAY_CHUNK))
                 self.screen.feed(data)
                 offset += len(data)
-            if change:
-                getattr(self.screen, change)(*arguments)
-        self.pace.replayed(offset - about["checkpoint"][0], len(about["marks"]), time.perf_counter() - began)
+            if name:
+                _SCREEN_CHANGES[name](self.screen, *arguments)
+        self.budget.replayed(
+            offset - description["checkpoint"][0], len(description["marks"]), time.perf_counter() - began
+        )
 
     def _start_over(self, cols: int, rows: int, history_limit: int) -> None:
         self.screen = make_screen(cols, rows, history_limit, _SAFE_ENGINE)
@@ -76,7 +90,7 @@ class ScreenReplay:
     def step(self, end: int) -> tuple[bytes, list[Event]]:
         """Gives the screen the next chunk before `end`. Returns it, with the events other than replies."""
         journal, link, screen = self._journal, self._link, self.screen
-        data = journal.read_ahead(journal.end, min(end - journal.end, self.pace.chunk))
+        data = journal.read_ahead(journal.end, min(end - journal.end, self.budget.chunk))
         journal.end += len(data)
         link.busy[0] = self._id
         began = time.thread_time()
@@ -86,34 +100,34 @@ class ScreenReplay:
             logging.exception("terminal %d: the engine failed on its output", self._id)
             events = []
             self._start_over(screen.cols, screen.rows, screen.history_limit)
-        self.pace.fed(len(data), time.thread_time() - began)
+        self.budget.fed(len(data), time.thread_time() - began)
         link.busy[0] = 0
         replies = b""
         if events:
             replies = b"".join([event.data for event in events if isinstance(event, Reply)])
             events = [event for event in events if not isinstance(event, Reply)]
             self.replied |= bool(replies)
-        link.send("fed", self._id, journal.end, self.pace.lead, replies)
-        if self.pace.checkpoint_due:
+        link.send("fed", self._id, journal.end, self.budget.lead, replies)
+        if self.budget.checkpoint_due:
             self.checkpoint()
         return data, events
 
-    def change(self, name: str, *arguments: int) -> None:
-        """Calls that method of the screen, now and in every replay."""
+    def apply_screen_change(self, name: str, *arguments: int) -> None:
+        """Applies one of `_SCREEN_CHANGES` and logs it with the keeper, so that a replay repeats it."""
         began = time.thread_time()
         self._link.busy[0] = self._id
         try:
-            getattr(self.screen, name)(*arguments)
+            _SCREEN_CHANGES[name](self.screen, *arguments)
         finally:
             self._link.busy[0] = 0
-        self.pace.marked(time.thread_time() - began)
+        self.budget.screen_changed(time.thread_time() - began)
         self._link.send("mark", self._id, (self._journal.end, name, *arguments))
-        if self.pace.checkpoint_due:
+        if self.budget.checkpoint_due:
             self.checkpoint()
 
     def settle(self) -> None:
-        """For a screen that has fallen quiet."""
-        if self.pace.checkpoint_pays:
+        """Stores a checkpoint if that would speed up a recovery, and compacts the screen. Called once output pauses."""
+        if self.budget.checkpoint_saves_time:
             self.checkpoint()
         self._link.busy[0] = self._id
         self.screen.compact()
@@ -128,4 +142,4 @@ class ScreenReplay:
             logging.exception("terminal %d: the engine failed to make a checkpoint", self._id)
             self._start_over(self.screen.cols, self.screen.rows, self.screen.history_limit)
         self._link.busy[0] = 0
-        self.pace.checkpointed(time.thread_time() - began)
+        self.budget.checkpointed(time.thread_time() - began)

@@ -7,7 +7,7 @@ import sys
 import termios
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shimux_core.base import limits
 from shimux_core.base.broadcast import Broadcast
@@ -16,6 +16,7 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen.protocol import Event, Screen
 from shimux_core.terminal.canonical import line_after
+from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
 from shimux_core.terminal.screen_replay import ScreenReplay
@@ -29,15 +30,18 @@ _INJECT_CHUNK = 1 << 16
 
 
 class Terminal:
-    """Its broadcasts are live only: what a server replays after a restart is not announced again."""
+    """One terminal in the server: its program, screen, journal and input.
+
+    Its broadcasts are live only: what a server replays after a restart is not announced again.
+    """
 
     def __init__(self, link: KeeperLink, terminal_id: int, terminals: "Terminals") -> None:
         self.id = terminal_id
         self.pid = 0
-        """Of its latest program; 0 if it never had one."""
+        """The pid of its latest program; 0 if it never had one."""
         self.tty = ""
         self.tag = 0
-        """What `processes` knows that program's descendants by."""
+        """The `process_tag` that identifies that program's descendants."""
         self.journal = Journal(lambda: int(link.request("describe", terminal_id)["ticks"]))
         self.exit: Exit | None = None
         """Set once the program is reaped and the screen has all its output."""
@@ -47,14 +51,14 @@ class Terminal:
         self.released = False
 
         self.output: Broadcast[Output] = Broadcast()
-        """After the screen took it."""
+        """Each chunk of output, after the screen has taken it."""
         self.events: Broadcast[Event] = Broadcast()
-        """All but replies, which go to the program."""
+        """The screen's events, except replies, which go to the program."""
         self.ended: Broadcast[Exit] = Broadcast()
         self.changed: Broadcast[None] = Broadcast()
         """The screen changed other than by output."""
 
-        self.feed = ScreenReplay(link, terminal_id, self.journal)
+        self.replay = ScreenReplay(link, terminal_id, self.journal)
         self._link = link
         self._terminals = terminals
         self._pty = -1
@@ -69,8 +73,8 @@ class Terminal:
 
     @property
     def screen(self) -> Screen:
-        """Do not keep it: it is replaced after a fault in the engine."""
-        return self.feed.screen
+        """The current screen. Do not keep it: it is replaced after a fault in the engine."""
+        return self.replay.screen
 
     @property
     def offset(self) -> int:
@@ -79,7 +83,7 @@ class Terminal:
 
     @property
     def running(self) -> bool:
-        """It has a program that is not reaped yet. Unlike `exit`, this does not wait for the screen."""
+        """Whether it has a program that is not reaped yet. Unlike `exit`, this does not wait for the screen."""
         return self._pty >= 0
 
     def write(self, data: bytes) -> None:
@@ -89,9 +93,9 @@ class Terminal:
             self._queue(data, 0)
 
     def write_keys(self, data: bytes) -> None:
-        """As `write`, but past the keeper if nothing waits there, which makes a keystroke's echo sooner."""
-        if self._maybe_queued or self.feed.replied:
-            self._maybe_queued, self.feed.replied = self.unread_input(), False
+        """As `write`, but straight to the pty if the keeper has no input queued, for a quicker echo."""
+        if self._maybe_queued or self.replay.replied:
+            self._maybe_queued, self.replay.replied = self.unread_input(), False
         if self.running and not self._maybe_queued:
             self._line_begun = 0
             with suppress(OSError):
@@ -137,7 +141,7 @@ class Terminal:
         self._link.send("write", self.id, data, token)
 
     def line_mode(self) -> LineMode:
-        """Both are false when there is no program."""
+        """The pty's canonical and echo flags; both false when there is no program."""
         flags = 0
         if self.running:
             with suppress(termios.error):
@@ -209,7 +213,7 @@ class Terminal:
             self._change("set_options", alternate_screen, scroll_on_clear)
 
     def _change(self, name: str, *arguments: int) -> None:
-        self.feed.change(name, *arguments)
+        self.replay.apply_screen_change(name, *arguments)
         self.changed.emit(None)
 
     def pause(self) -> None:
@@ -222,7 +226,7 @@ class Terminal:
         self._link.send("pause", self.id, False)
 
     def inject(self, data: bytes) -> None:
-        """The screen takes it as if the program had printed it."""
+        """Adds bytes to the journal and the screen, as if the program had printed them."""
         for start in range(0, len(data), _INJECT_CHUNK):
             chunk = data[start : start + _INJECT_CHUNK]
             self._link.request("inject", self.id, chunk)
@@ -261,28 +265,29 @@ class Terminal:
         env = {os.fsencode(name): os.fsencode(value) for name, value in launch.env.items() if name and "=" not in name}
         self._link.request("start", self.id, program, argv, os.fsencode(launch.cwd), env)
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> TerminalDescription:
         """Takes the terminal's files and facts from the keeper."""
         self._close_files()
         answer, fds = self._link.request_with_fds("describe", self.id)
-        about: dict[str, Any] = answer
+        description: TerminalDescription = answer
         self._close_files()
         self.journal.fd, self._pty = (*fds, -1, -1)[:2]
-        if len(fds) < 1 + about["running"]:
+        if len(fds) < 1 + description["running"]:
             raise ShimuxError(ErrorCode.NO_DESCRIPTORS, "the server has no file descriptor left; raise `ulimit -n`")
-        self.pid, self.tty, self.tag, self.paused = about["pid"], about["tty"], about["tag"], about["paused"]
-        self.last_output_at = about["last_output_at"]
-        self._maybe_queued = about["queued"]
-        self.journal.written = max(self.journal.written, about["end"])
-        if about["exit"] and about["announced"]:
-            self.exit = Exit(*about["exit"])
-        elif about["exit"]:
-            self._coming_exit = Exit(*about["exit"])
+        self.pid, self.tty, self.tag = description["pid"], description["tty"], description["tag"]
+        self.paused = description["paused"]
+        self.last_output_at = description["last_output_at"]
+        self._maybe_queued = description["queued"]
+        self.journal.written = max(self.journal.written, description["end"])
+        if description["exit"] and description["announced"]:
+            self.exit = Exit(*description["exit"])
+        elif description["exit"]:
+            self._coming_exit = Exit(*description["exit"])
         if self._coming_exit or self.exit:
             self.close_pty()
         if self.behind:
             self._terminals.schedule(self)
-        return about
+        return description
 
     def take_notice(self, notice: Message) -> None:
         match notice:
@@ -314,7 +319,7 @@ class Terminal:
     def _feed_chunk(self) -> None:
         offset = self.journal.end
         own = self._injected[0] if self._injected else range(self.journal.written, self.journal.written)
-        data, events = self.feed.step(own.stop if offset in own else own.start)
+        data, events = self.replay.step(own.stop if offset in own else own.start)
         if self._injected and self.journal.end == own.stop:
             del self._injected[0]
         self.last_output_at = time.time()

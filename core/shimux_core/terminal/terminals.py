@@ -10,6 +10,7 @@ from shimux_core.base import limits
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen import make_screen
+from shimux_core.terminal.description import TerminalNotes
 from shimux_core.terminal.link import KeeperLink
 from shimux_core.terminal.read_budget import SLICE_SECONDS
 from shimux_core.terminal.terminal import Terminal
@@ -19,7 +20,9 @@ _SETTLE_SECONDS = 1.0
 
 
 class Terminals:
-    """Make it inside the running loop. After a restart it has every terminal again, with its screen, on return.
+    """Every terminal of the server, fed in rotation.
+
+    Make it inside the running loop. After a restart it has every terminal again, with its screen, on return.
 
     Nothing is announced before the loop's next turn, so subscribe to recovered terminals before the first `await`.
     """
@@ -40,7 +43,7 @@ class Terminals:
         link.ending.subscribe(self._close_ptys)
         for terminal_id in link.terminal_ids:
             terminal = self._add(terminal_id)
-            terminal.feed.recover(terminal.describe())
+            terminal.replay.recover(terminal.describe())
             # The last server may have been killed between the two halves of a resize.
             link.send("resize", terminal_id, terminal.screen.cols, terminal.screen.rows)
             self._settle_later(terminal)
@@ -58,12 +61,12 @@ class Terminals:
         """Raises ShimuxError naming what is missing or used up. Nothing is announced before the loop's next turn."""
         check_size(cols, rows)
         history_limit = min(history_limit, limits.MAX_HISTORY_ROWS)
-        notes = {"first_screen": (cols, rows, history_limit), "history_limit": history_limit}
+        notes: TerminalNotes = {"first_screen": (cols, rows, history_limit), "history_limit": history_limit}
         terminal = self._add(self._link.request("create", cols, rows, notes))
         try:
             terminal.start(launch)
             terminal.describe()
-            terminal.feed.screen = make_screen(cols, rows, history_limit)
+            terminal.replay.screen = make_screen(cols, rows, history_limit)
         except BaseException:
             terminal.release()
             raise
@@ -115,7 +118,7 @@ class Terminals:
             self._loop.call_later(_SETTLE_SECONDS, lambda: self._settle(list(self._unsettled.values())))
 
     def _settle(self, terminals: list[Terminal]) -> None:
-        """Shrinks the screens that fell quiet and spares a recovery their replay, one terminal a turn."""
+        """Checkpoints and compacts the screens whose output has paused, one terminal in each turn of the loop."""
         if not terminals:
             self._settling = False
             if self._unsettled:
@@ -125,14 +128,14 @@ class Terminals:
         self._loop.call_soon(self._settle, terminals)
         if not terminal.released and abs(time.time() - terminal.last_output_at) > _SETTLE_SECONDS / 2:
             del self._unsettled[terminal.id]
-            terminal.feed.settle()
+            terminal.replay.settle()
 
     def _close_ptys(self, _: None) -> None:
-        """A program is hung up on only when the server's copy of its pty is closed too."""
+        """Closes the server's copies of the ptys, without which the keeper's closing would not hang up on programs."""
         for terminal in self._all.values():
             terminal.close_pty()
 
     def _checkpoint_all(self, _: None) -> None:
         for terminal in self._all.values():
-            if terminal.feed.pace.checkpoint_pays:
-                terminal.feed.checkpoint()
+            if terminal.replay.budget.checkpoint_saves_time:
+                terminal.replay.checkpoint()

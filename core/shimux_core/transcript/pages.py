@@ -18,6 +18,8 @@ _LOOK_BACK = 4096
 
 @dataclass
 class TranscriptPage:
+    """A stretch of a pane's output as plain text, with the offset to continue from."""
+
     text: str
     next_cursor: int
     dropped_bytes: int
@@ -43,7 +45,7 @@ async def read_plain(
     shown = _catch_line(activity, plain, cursor) if continues else ""
     parts, dropped, taken, counted = [], 0, 0, 0
     while cursor < end and (lines is None or counted < lines):
-        if size is not None and taken >= size and taken > plain.held:
+        if size is not None and taken >= size and taken > plain.pending_bytes:
             break
         journal = activity.journal
         if cursor < journal.start:
@@ -66,7 +68,7 @@ async def read_plain(
         if cursor < end:
             await asyncio.sleep(0)
     text = _beyond(shown, "".join(parts) + plain.rest())
-    return TranscriptPage(text, cursor - min(plain.held, taken), dropped, cursor < end)
+    return TranscriptPage(text, cursor - min(plain.pending_bytes, taken), dropped, cursor < end)
 
 
 async def read_raw(activity: Activity, cursor: int, end: int, *, lines: int | None, size: int | None) -> TranscriptPage:

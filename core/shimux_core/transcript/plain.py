@@ -26,12 +26,14 @@ _PLAIN_BYTES = bytes([9, 10, *range(0x20, 0x7F)])
 
 
 class PlainText:
+    """An incremental converter from terminal output to plain lines."""
+
     def __init__(self, cols: int, column: int = 0, *, keep_overwritten: bool = False) -> None:
         """With `keep_overwritten`, text about to be overwritten is given out too, ended by a carriage return."""
         self.cols = cols
         self._keep_overwritten = keep_overwritten
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._held, self._held_count = b"", 0
+        self._held, self._pending_count = b"", 0
         self._out: list[str] = []
         # The line is `_cells` and then `_tail`, which is not split into cells until the cursor moves.
         # An empty cell is the rest of a wide character or a tab, or text that came before we began.
@@ -47,9 +49,9 @@ class PlainText:
         return "".join(self._cells) + self._tail
 
     @property
-    def held(self) -> int:
+    def pending_bytes(self) -> int:
         """How many of the last bytes begin a character or sequence that is not complete."""
-        return self._held_count + len(self._decoder.getstate()[0])
+        return self._pending_count + len(self._decoder.getstate()[0])
 
     def forget_open_line(self) -> None:
         """Keeps the cursor's place, but not the text so far."""
@@ -68,7 +70,7 @@ class PlainText:
             for control in _CONTROL.finditer(text):
                 if control.start() > position:
                     self._print(text[position : control.start()])
-                self._obey(control)
+                self._apply_control(control)
                 position = control.end()
         if position < len(text):
             self._print(text[position:])
@@ -81,13 +83,13 @@ class PlainText:
         return self.open_line
 
     def _complete_part(self, data: bytes) -> bytes:
-        skipped = self._held_count - len(self._held)
-        data, self._held, self._held_count = self._held + data, b"", 0
+        skipped = self._pending_count - len(self._held)
+        data, self._held, self._pending_count = self._held + data, b"", 0
         last = data.rfind(b"\x1b")
         if last < 0 or not _UNFINISHED.match(data, last):
             return data
         self._held = data[last : last + _MAX_HELD]
-        self._held_count = len(data) - last + (skipped if last == 0 else 0)
+        self._pending_count = len(data) - last + (skipped if last == 0 else 0)
         return data[:last]
 
     def _print(self, text: str) -> None:
@@ -176,7 +178,7 @@ class PlainText:
         self._went_back |= column < self._column
         self._column, self._just_wrote = column, False
 
-    def _obey(self, control: re.Match[str]) -> None:
+    def _apply_control(self, control: re.Match[str]) -> None:
         sequence = control[0]
         if sequence == "\r":
             self._return()
@@ -184,11 +186,11 @@ class PlainText:
             start = self._row_start()
             self._move(max(self._column - 1, start))
         elif control[2]:
-            self._obey_csi(control[1], control[2])
+            self._apply_csi(control[1], control[2])
         elif sequence in ("\x0b", "\x0c", "\x1bD", "\x1bE"):
             self._end_line()
         elif sequence == "\x1bM":
-            self._obey_csi("", "A")
+            self._apply_csi("", "A")
         elif sequence in ("\x1bc", "\x1b8") or _COMMAND_END.match(sequence):
             self._leave_line()
 
@@ -204,7 +206,7 @@ class PlainText:
         else:
             self._move(start)
 
-    def _obey_csi(self, parameters: str, final: str) -> None:
+    def _apply_csi(self, parameters: str, final: str) -> None:
         if parameters in ("?1049", "?1047", "?47"):
             return self._leave_line()
         numbers = parameters.split(";")

@@ -4,7 +4,10 @@ from shimux_core.transcript.plain import PlainText
 
 
 class RedrawnText(PlainText):
-    """Holds back a screenful of lines, into which a relative move can go up. Any other jump makes them final."""
+    """A `PlainText` that also follows the cursor up into recent lines.
+
+    Holds back a screenful of lines, into which a relative move can go up. Any other jump makes them final.
+    """
 
     def __init__(self, cols: int, rows: int) -> None:
         super().__init__(cols)
@@ -52,7 +55,7 @@ class RedrawnText(PlainText):
         self._final += [self._above, *self._out]
         self._above, self._out = "", []
 
-    def _obey_csi(self, parameters: str, final: str) -> None:
+    def _apply_csi(self, parameters: str, final: str) -> None:
         if final == "J" and parameters in ("", "0"):
             self._below = []
         elif final in ("L", "M", "S", "T", "r") or (final == "u" and not parameters):
@@ -60,7 +63,7 @@ class RedrawnText(PlainText):
             if self._below:
                 self._leave_line()
             self._settle()
-        super()._obey_csi(parameters, final)
+        super()._apply_csi(parameters, final)
 
     def _change_row(self, start: int, rows: int, place: int) -> None:
         row = start // self.cols + rows

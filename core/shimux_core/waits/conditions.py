@@ -6,7 +6,7 @@ import math
 import time
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from shimux_core.activity.foreground import SETTLE, HookProbe, guest_at_prompt, guest_shell
+from shimux_core.activity.foreground import SETTLE, HookProbe, unhooked_at_prompt, unhooked_shell
 from shimux_core.waits.search import OutputSearch, line_of
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ Outcome = Literal["matched", "idle", "exited", "finished", "needs_input", "timeo
 
 
 class WaitOutcome(NamedTuple):
+    """How a wait ended, and whether its condition was met."""
+
     met: bool
     outcome: Outcome
     exit_code: int | None = None
@@ -25,8 +27,10 @@ class WaitOutcome(NamedTuple):
 
 
 class Condition:
+    """Base of the things that a wait can be for. `check` gives an outcome, or None to go on waiting."""
+
     reads_screen = False
-    """It is not checked while the screen shows half a frame."""
+    """If true, the condition is not checked during a synchronized update."""
     due = math.inf
     """When to check again even if nothing happens."""
 
@@ -41,6 +45,8 @@ class Condition:
 
 
 class Printed(Condition):
+    """Met when the output since an input matches a pattern, not counting the input's echo."""
+
     def __init__(self, activity: Activity, pattern: Pattern, since: LastInput) -> None:
         super().__init__(activity)
         self._search = OutputSearch(activity, pattern, since)
@@ -55,6 +61,8 @@ class Printed(Condition):
 
 
 class OnScreen(Condition):
+    """Met when the visible screen matches a pattern or, with `gone`, when it does not."""
+
     reads_screen = True
 
     def __init__(self, activity: Activity, pattern: Pattern, *, gone: bool = False) -> None:
@@ -74,6 +82,8 @@ class OnScreen(Condition):
 
 
 class Idle(Condition):
+    """Met when the pane has been quiet for a given time."""
+
     reads_screen = True
 
     def __init__(self, activity: Activity, quiet: float) -> None:
@@ -90,24 +100,26 @@ class Idle(Condition):
 
 
 class Exited(Condition):
+    """Met when the pane's program has ended."""
+
     async def check(self) -> WaitOutcome | None:
         ending = self.activity.terminal.exit
         return WaitOutcome(True, "exited", ending.status) if ending else None
 
 
 class CommandFinished(Condition):
-    """The shell is back at its prompt, and has nothing left to read."""
+    """Met when the shell is back at its prompt and has no input left to read."""
 
     def __init__(self, activity: Activity) -> None:
         super().__init__(activity)
-        self._mender = HookProbe(activity)
+        self._hook_probe = HookProbe(activity)
 
     async def check(self) -> WaitOutcome | None:
         activity = self.activity
         shell, last = activity.shell, activity.last_input
         if activity.terminal.exit:
             return None
-        self.due = self._mender.check()
+        self.due = self._hook_probe.check()
         if (
             shell.state.phase == "continuation"
             and activity.quiet_for >= SETTLE
@@ -127,7 +139,7 @@ def at_prompt(activity: Activity) -> bool:
     """Whether the pane's shell asks for a command. It may take SETTLE seconds of silence to tell."""
     state = activity.shell.state
     if state.phase != "prompt":
-        return guest_at_prompt(activity) and guest_shell(activity) is not None
+        return unhooked_at_prompt(activity) and unhooked_shell(activity) is not None
     if activity.awaits_shell:
         return False
     if not activity.last_input.typed_ahead:

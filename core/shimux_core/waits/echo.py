@@ -26,6 +26,8 @@ _RECOGNISED = 16
 
 
 class Echo:
+    """Blanks out the echo of typed lines in output."""
+
     def __init__(self) -> None:
         self.full_screen = False
         self._typed: deque[str] = deque(maxlen=_LINES_KEPT)
@@ -61,7 +63,7 @@ class Echo:
     def _is_broken_row(self, line: str, final: bool) -> bool:
         text = line[prompt.end() :] if (prompt := _PYTHON_PROMPT.match(line)) else line
         full, text = text.rstrip().endswith("\\"), text.rstrip().removesuffix("\\").strip()
-        # A change of colours has it write a row again from the middle.
+        # When colors change, Python's editor rewrites a row from the middle.
         shows = str.endswith if full else str.__eq__ if final else str.startswith
         return bool(text) and any(shows(row, text) for rows in self._broken for row in rows)
 
@@ -99,7 +101,9 @@ class Echo:
 
 
 class NextPrompt:
-    """For a wait whose pattern is found in the line editor's prompt at which the input was typed.
+    """Finds the prompt that follows the echo of an input.
+
+    For a wait whose pattern is found in the line editor's prompt at which the input was typed.
 
     That prompt shows again whenever the editor redraws, and before each line that was typed ahead. The answer is the
     one that follows the last line's echo.

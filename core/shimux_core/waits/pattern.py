@@ -23,11 +23,15 @@ _INLINE_SECONDS = 0.002
 
 
 class Span(NamedTuple):
+    """The start and end of a match."""
+
     start: int
     end: int
 
 
 class Pattern(Protocol):
+    """Literal text or a regular expression, compiled by `compile_pattern`."""
+
     reach: int
     """How many characters of earlier text a search needs."""
     may_end_in_space: bool
@@ -109,7 +113,7 @@ class _Expression:
 
 
 def _copies(source: str) -> int:
-    """Compiling writes out the least count of each repeat, and nested repeats multiply."""
+    """The size of an expression once compiled: each repeat is written out its minimum times, and nesting multiplies."""
     totals, last = [0], 1
     for token in re.finditer(r"(?s)\\.|\[\^?\]?(?:\\.|[^\]])*\]|\{\s*(\d+)[\d,\s]*\}|\S", source):
         if token[0] == "(":

@@ -27,11 +27,13 @@ if TYPE_CHECKING:
 
 _MAX_MATCHES = 100_000
 _MAX_LINE_SHOWN = 1000
-_HELD_PIECES = 256
+_MAX_DEFERRED_PIECES = 256
 _TYPED_AHEAD_SECONDS = 0.3
 
 
 class OutputSearch:
+    """An incremental search of one pane's output since an input."""
+
     def __init__(self, activity: Activity, pattern: Pattern, since: LastInput) -> None:
         self._activity, self._pattern, self._since = activity, pattern, since
         self._offset = since.echo_from
@@ -44,10 +46,10 @@ class OutputSearch:
         self._last_input_at = since.at
         self._prepared = self._begun = False
         self._at_prompt = since.echoer == "shell"
-        self._held: deque[str] | None = None
-        """Output since a line was submitted at the prompt: all of it is echo if a command then starts."""
-        self._held_at = 0.0
-        self._hold_is_a_guess = False
+        self._deferred: deque[str] | None = None
+        """Unsearched output since a line was submitted at the prompt: all of it is echo if a command starts."""
+        self._deferred_at = 0.0
+        self._deferred_for_typeahead = False
         """Nothing was submitted at this prompt, but the shell may be about to read what was typed ahead."""
         self._before = ""
         """What the open line held when the search began: old, but perhaps the first half of an echo."""
@@ -59,9 +61,9 @@ class OutputSearch:
     @property
     def due(self) -> float:
         """When to advance even if there is no new output."""
-        if self._held is None or not self._hold_is_a_guess:
+        if self._deferred is None or not self._deferred_for_typeahead:
             return self._settles_at
-        return min(self._activity.terminal.last_output_at, self._held_at + 1) + _TYPED_AHEAD_SECONDS
+        return min(self._activity.terminal.last_output_at, self._deferred_at + 1) + _TYPED_AHEAD_SECONDS
 
     def note_input(self, _: object = None) -> None:
         """Call on each input that is sent during the search, whose echo must not match either."""
@@ -85,7 +87,7 @@ class OutputSearch:
             journal = activity.journal
             if self._offset < journal.start:
                 self._offset = self._marks.offset = journal.start
-                self._held, self._at_prompt = None, False
+                self._deferred, self._at_prompt = None, False
                 continue
             limit = min(self._inputs[0].offset, journal.end) if self._inputs else journal.end
             if self._offset >= min(limit, end):
@@ -116,7 +118,7 @@ class OutputSearch:
             self._next_prompt = NextPrompt([line.strip() for line in typed.burst[:-1].split("\n")])
 
     async def _matching_lines(self, typed: str) -> list[str]:
-        """Only typed text that the pattern finds could be taken for the answer."""
+        """The typed lines that the pattern matches: only their echo could be mistaken for the answer."""
         typed = typed.encode(errors="surrogateescape").decode(errors="replace") + "\n"
         lines, done = [], 0
         for span in await self._pattern.find(typed, most=_MAX_MATCHES):
@@ -133,7 +135,7 @@ class OutputSearch:
             self._begun, self._before = True, self._plain.open_line
             self._plain.forget_open_line()
         if self._at_prompt and typed.submitted_at == typed.offset:
-            self._held, self._hold_is_a_guess = self._held or deque(maxlen=_HELD_PIECES), False
+            self._deferred, self._deferred_for_typeahead = self._deferred or deque(maxlen=_MAX_DEFERRED_PIECES), False
 
     async def _take_output(self, data: bytes) -> str | None:
         base, position = self._offset, 0
@@ -150,28 +152,28 @@ class OutputSearch:
         return await self._take_text(self._plain.feed(data[position:]))
 
     async def _take_mark(self, mark: Mark) -> str | None:
-        held, self._held = self._held, None
+        deferred, self._deferred = self._deferred, None
         line = None
         if mark.kind == "C":
             self._plain.forget_open_line()
             self._before = ""
-        elif held:
-            line = await self._take_text("".join(held))
+        elif deferred:
+            line = await self._take_text("".join(deferred))
         self._at_prompt = mark.kind in ("prompt", "continuation")
         if self._at_prompt and self._echo and self._begun:
-            self._held, self._hold_is_a_guess = deque(maxlen=_HELD_PIECES), True
-            self._held_at = time.time()
+            self._deferred, self._deferred_for_typeahead = deque(maxlen=_MAX_DEFERRED_PIECES), True
+            self._deferred_at = time.time()
         return line
 
     async def _take_text(self, text: str) -> str | None:
         if not text:
             return None
-        if self._held is not None:
-            if not self._hold_is_a_guess or len(self._held) < _HELD_PIECES - 1:
-                self._held.append(text)
+        if self._deferred is not None:
+            if not self._deferred_for_typeahead or len(self._deferred) < _MAX_DEFERRED_PIECES - 1:
+                self._deferred.append(text)
                 return None
             # So much output at a prompt is a background job's.
-            text, self._held = "".join([*self._held, text]), None
+            text, self._deferred = "".join([*self._deferred, text]), None
         if not self._begun:
             self._without_echo(text)
             return None
@@ -214,13 +216,13 @@ class OutputSearch:
         return self._echo.hide(self._before + line, final=final, at_prompt=self._at_prompt)[len(self._before) :]
 
     async def _search_rest(self) -> str | None:
-        """The open line, which may yet change, and the screen of a full-screen program."""
+        """Searches the open line, which may yet change, and the screen of a full-screen program."""
         activity = self._activity
-        if self._held is not None and (activity.terminal.exit or self.due <= time.time()):
-            held, self._held = self._held, None
-            if (line := await self._take_text("".join(held))) is not None:
+        if self._deferred is not None and (activity.terminal.exit or self.due <= time.time()):
+            deferred, self._deferred = self._deferred, None
+            if (line := await self._take_text("".join(deferred))) is not None:
                 return line
-        if self._held is not None or not self._begun or (self._at_prompt and activity.has_draft):
+        if self._deferred is not None or not self._begun or (self._at_prompt and activity.has_draft):
             return None
         if line := self._plain.open_line:
             window = self._searched + (self._hide(line, final=False) if self._echo else line)
@@ -244,7 +246,7 @@ class OutputSearch:
         return True
 
     async def _search_screen(self) -> str | None:
-        """Such a program writes only the cells that change, so new text need not be in its output in one piece."""
+        """Searches the screen, since a full-screen program writes only changed cells and so may split the text."""
         if self._since.on_alternate and self._screen_before is None:
             return None
         before, now = self._screen_before or "", self._activity.terminal.screen.text(join=True)

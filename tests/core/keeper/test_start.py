@@ -133,7 +133,7 @@ def test_neither_process_goes_by_the_name_of_python_or_uses_the_network(box):
         assert process.net_connections("inet") == []
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="knocks at the abstract socket")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs the abstract recovery socket")
 def test_a_directory_that_comes_back_unsafe_gets_no_socket(box):
     box.tmux("new", "-d", "-s", "kept", "cat")
     keeper = keeper_of(box)

@@ -88,17 +88,14 @@ def test_text_after_an_invisible_character_is_kept(screen_after, invisible):
     assert screen_after(f"a{invisible}bc").text(0, 0).replace(invisible, "") == "abc"
 
 
-def test_dirty_rows_serve_several_viewers(screen_after):
+def test_sgr_rows_follow_output_and_resizes(screen_after):
     screen = screen_after("a\r\nb")
-    assert screen.dirty_rows(0) == [0, 1, 2, 3, 4]
-    first = screen.version
+    first, version = screen.sgr_rows(), screen.version
     screen.feed(b"c")
-    assert screen.dirty_rows(first) == [1]
-    second = screen.version
-    screen.feed(b"\x1b[4Hd")
-    assert (screen.dirty_rows(first), screen.dirty_rows(second), screen.dirty_rows(screen.version)) == ([1, 3], [3], [])
+    assert screen.version > version
+    assert (first, screen.sgr_rows()) == (["a", "b", "", "", ""], ["a", "bc", "", "", ""])
     screen.resize(10, 4)
-    assert screen.dirty_rows(second) == [0, 1, 2, 3]
+    assert screen.sgr_rows() == ["a", "bc", "", ""]
 
 
 def test_the_history_holds_exactly_its_limit(screen_after):

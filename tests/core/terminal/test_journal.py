@@ -29,6 +29,12 @@ def reader(file):
     return journal
 
 
+def output_by_tick(journal):
+    ticks = journal.ticks()
+    ends = [*(tick.offset for tick in ticks[1:]), journal.end]
+    return [(tick, journal.read(tick.offset, end - tick.offset)) for tick, end in zip(ticks, ends, strict=True)]
+
+
 def stored_checkpoint(file):
     offset, position, size = file.checkpoint
     return offset, os.pread(file.fd, size, position)
@@ -46,7 +52,7 @@ def test_the_ring_keeps_the_newest_output_at_its_offsets(file):
     journal = reader(file)
     assert (journal.start, journal.end) == (len(data) - JOURNAL_BYTES, len(data))
     assert journal.read(journal.start, len(data)) == data[-JOURNAL_BYTES:]
-    assert b"".join(piece for _, piece in journal.timed()) == data[-JOURNAL_BYTES:]
+    assert b"".join(piece for _, piece in output_by_tick(journal)) == data[-JOURNAL_BYTES:]
     assert journal.read(journal.end, 10) == b""
     with pytest.raises(ValueError, match="no longer retained"):
         journal.read(journal.start - 1, 1)
@@ -58,7 +64,7 @@ def test_resizes_keep_their_place_among_the_output(file):
     file.tick()
     file.append(b"two")
     journal = reader(file)
-    assert [(tick.cols, tick.rows, data) for tick, data in journal.timed() if data] == [
+    assert [(tick.cols, tick.rows, data) for tick, data in output_by_tick(journal) if data] == [
         (80, 24, b"one"),
         (100, 30, b"two"),
     ]
@@ -70,7 +76,7 @@ def test_output_older_than_the_timeline_is_still_exported(file):
     for _ in range(TICKS + 5):
         file.tick()
     file.append(b"new")
-    assert b"".join(data for _, data in reader(file).timed()) == b"oldnew"
+    assert b"".join(data for _, data in output_by_tick(reader(file))) == b"oldnew"
 
 
 def test_checkpoints_never_overwrite_the_last_one_and_reuse_their_room(file):

@@ -56,10 +56,10 @@ def test_an_endless_line_is_given_out_as_it_grows():
 def test_held_counts_an_incomplete_end():
     plain = PlainText(80)
     plain.feed(b"ab\xe6\x97")
-    assert plain.held == 2
+    assert plain.pending_bytes == 2
     plain.feed(b"\xa5\x1b]52;c;" + b"A" * 1000)
     plain.feed(b"A" * 1000)
-    assert (plain.held, plain.open_line) == (2007, "ab日")
+    assert (plain.pending_bytes, plain.open_line) == (2007, "ab日")
 
 
 PIECES = [

@@ -25,7 +25,7 @@ def _check(result: int) -> None:
 
 
 class GhosttyTerminal:
-    """Rows are numbered as in the protocol, on the screen that is shown."""
+    """A handle to one libghostty-vt terminal. Rows are numbered as in `protocol`, on the screen that is shown."""
 
     def __init__(self, handle: Any) -> None:
         self._handle = ffi.gc(handle, lib.ghostty_terminal_free)
@@ -124,8 +124,19 @@ class GhosttyTerminal:
 
     def stream_snapshot(self, take: Callable[[bytes], bool]) -> None:
         """Hands over the snapshot piece by piece, for as long as `take` returns true."""
-        handle = ffi.new_handle(take)
+        errors: list[Exception] = []
+
+        def write(data: bytes) -> bool:
+            try:
+                return take(data)
+            except Exception as error:  # cffi would print it and carry on.
+                errors.append(error)
+                return False
+
+        handle = ffi.new_handle(write)
         result = lib.ghostty_snapshot_encode(self._handle, ffi.new("GhosttyWriter *", (_write_to_python, handle))[0])
+        if errors:
+            raise errors[0]
         _check(0 if result == lib.GHOSTTY_IO_ERROR else result)
 
     def set_anchor(self, y: int) -> None:

@@ -8,17 +8,22 @@ import io
 import re
 from pathlib import Path
 
+from cffi import FFI
+from pyghostty._cdef import CDEF
+
 HERE = Path(__file__).parent
 # cffi cannot pass a union by value. This struct has the union's size and layout, so it is passed in the same way.
 _POINT_VALUE = "typedef struct { uint16_t x; uint32_t y; uint64_t padding; } GhosttyPointValue;"
 
 
-def generate() -> str:
-    from cffi import FFI
-    from pyghostty._cdef import CDEF
+def without_unions_by_value(declarations: str) -> str:
+    """The library's declarations without comments, and with a point that cffi can pass."""
+    source = re.sub(r"/\*.*?\*/", "", declarations, flags=re.DOTALL)
+    return re.sub(r"typedef union \{[^}]*\} GhosttyPointValue;", _POINT_VALUE, source)
 
-    source = re.sub(r"/\*.*?\*/", "", CDEF, flags=re.DOTALL)
-    source = re.sub(r"typedef union \{[^}]*\} GhosttyPointValue;", _POINT_VALUE, source)
+
+def generate() -> str:
+    source = without_unions_by_value(CDEF)
     wanted = set(re.findall(r"\b(?:ghostty_|Ghostty)\w+", (HERE / "binding.py").read_text()))
     kept: list[str] = []
     # C declares before use, so one pass from the end finds all that the wanted names depend on.

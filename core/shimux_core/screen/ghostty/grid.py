@@ -1,24 +1,25 @@
 """The grid of libghostty-vt."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
 from shimux_core.screen.ghostty.binding import GhosttyTerminal
+from shimux_core.screen.ghostty.page import SnapshotPage
+from shimux_core.screen.ghostty.replay import replay
 from shimux_core.screen.ghostty.retention import Retention
+from shimux_core.screen.ghostty.snapshot import Snapshot
 from shimux_core.screen.ghostty.writing import Writer
 from shimux_core.screen.grid import INSERT, ORIGIN, GridDump
 from shimux_core.screen.protocol import Row
-
-if TYPE_CHECKING:
-    from shimux_core.screen.ghostty.page import SnapshotPage
-    from shimux_core.screen.ghostty.snapshot import Snapshot
 
 _GRAPHEME_CLUSTERS = b"\x1b[?2027h"
 _SHOW_ALTERNATE, _SHOW_MAIN = b"\x1b[?47h", b"\x1b[?47l"
 
 
 class GhosttyGrid:
+    """The `Grid` of the default engine, libghostty-vt."""
+
     dump_format = SNAPSHOT_FORMAT
 
     def __init__(self, terminal: GhosttyTerminal, history_limit: int) -> None:
@@ -40,11 +41,9 @@ class GhosttyGrid:
         return cls(terminal, history_limit)
 
     @classmethod
-    def from_picture(cls, picture: GridDump, history_limit: int) -> Self:
-        from shimux_core.screen.ghostty.replay import replay
-
-        grid = cls.blank(picture.cols, picture.rows, history_limit)
-        grid._terminal.write(replay(picture))
+    def from_grid_dump(cls, dump: GridDump, history_limit: int) -> Self:
+        grid = cls.blank(dump.cols, dump.rows, history_limit)
+        grid._terminal.write(replay(dump))
         grid._scroll_region = None
         return grid
 
@@ -104,7 +103,7 @@ class GhosttyGrid:
 
     def scroll_away(self) -> None:
         x, y, _ = self.cursor
-        # The library takes rows that have only a background colour for content.
+        # The library takes rows that have only a background color for content.
         if self._terminal.text(0, self.rows - 1, self.cols, join=False, trim=False):
             self._terminal.write(b"\x1b[22J" + self._move(x, y))
 
@@ -193,9 +192,7 @@ class GhosttyGrid:
         else:
             self._terminal.drop_anchor()
 
-    def _snapshot(self, enough: "Callable[[Snapshot], bool]") -> "Snapshot":
-        from shimux_core.screen.ghostty.snapshot import Snapshot
-
+    def _snapshot(self, enough: Callable[[Snapshot], bool]) -> Snapshot:
         snapshot = Snapshot()
 
         def take(data: bytes) -> bool:

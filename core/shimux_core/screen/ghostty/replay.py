@@ -8,34 +8,34 @@ from shimux_core.screen.sgr import RESET, format_runs, link_sequence, sgr, writt
 from shimux_core.screen.widths import cells, text_width
 
 
-def replay(picture: GridDump) -> bytes:
-    parts = ["\x1b[3g", *(f"\x1b[{x + 1}G\x1bH" for x in picture.tab_stops), "\r", _sheet(picture.main, picture)]
-    shown = picture.main
-    if picture.alternate:
-        shown = picture.alternate
-        parts += [_place(picture.main.cursor, picture.main, picture), RESET, "\x1b[?47h\x1b[H", _sheet(shown, picture)]
-    top, bottom = picture.scroll_region
-    origin = ORIGIN in picture.modes
+def replay(dump: GridDump) -> bytes:
+    parts = ["\x1b[3g", *(f"\x1b[{x + 1}G\x1bH" for x in dump.tab_stops), "\r", _buffer(dump.main, dump)]
+    shown = dump.main
+    if dump.alternate:
+        shown = dump.alternate
+        parts += [_place(dump.main.cursor, dump.main, dump), RESET, "\x1b[?47h\x1b[H", _buffer(shown, dump)]
+    top, bottom = dump.scroll_region
+    origin = ORIGIN in dump.modes
     parts += [f"\x1b[{top + 1};{bottom + 1}r", "\x1b[?6h" * origin]
-    parts += [_place(shown.cursor, shown, picture, top * origin), link_sequence(shown.cursor.style.link)]
-    parts += [f"\x1b[?{mode}l" for mode in (WRAP, CURSOR_VISIBLE) if mode not in picture.modes]
-    parts.append("\x1b[4h" * (INSERT in picture.modes))
+    parts += [_place(shown.cursor, shown, dump, top * origin), link_sequence(shown.cursor.style.link)]
+    parts += [f"\x1b[?{mode}l" for mode in (WRAP, CURSOR_VISIBLE) if mode not in dump.modes]
+    parts.append("\x1b[4h" * (INSERT in dump.modes))
     return "".join(parts).encode()
 
 
-def _sheet(sheet: BufferDump, picture: GridDump) -> str:
+def _buffer(buffer: BufferDump, dump: GridDump) -> str:
     parts = []
-    for row, following in pairwise(sheet.rows):
-        parts += [_row(row), _wrap(row, following, picture.cols) if row.wrapped else "\r\n"]
-    parts.append(_row(sheet.rows[-1]))
-    if sheet.saved:
-        origin = sheet.saved.origin
-        parts += ["\x1b[?6h" * origin, _place(sheet.saved, sheet, picture), "\x1b7", RESET, "\x1b[?6l" * origin]
+    for row, following in pairwise(buffer.rows):
+        parts += [_row(row), _wrap(row, following, dump.cols) if row.wrapped else "\r\n"]
+    parts.append(_row(buffer.rows[-1]))
+    if buffer.saved:
+        origin = buffer.saved.origin
+        parts += ["\x1b[?6h" * origin, _place(buffer.saved, buffer, dump), "\x1b7", RESET, "\x1b[?6l" * origin]
     return "".join(parts)
 
 
 def _wrap(row: Row, following: Row, cols: int) -> str:
-    """Only a character that does not fit marks a row as wrapped. It is erased or overwritten afterwards."""
+    """Makes a row wrap by writing a character that does not fit, which is erased or overwritten afterwards."""
     gap = cols - text_width(row.text) + row.erased
     if gap == 1 and following.runs and cells(following.runs[0].text)[0][1] == 2:
         return f"\x1b[{cols}G\u3000\r"
@@ -54,11 +54,11 @@ def _row(row: Row) -> str:
     return "".join(parts)
 
 
-def _place(pen: CursorState, sheet: BufferDump, picture: GridDump, top: int = 0) -> str:
-    """Only writing the last cell of a row makes a wrap pending."""
-    row = sheet.rows[len(sheet.rows) - picture.rows + min(pen.y, picture.rows - 1)]
-    x, rewritten = pen.x, ""
-    if pen.pending_wrap and not row.erased and text_width(row.text) == picture.cols:
+def _place(state: CursorState, buffer: BufferDump, dump: GridDump, top: int = 0) -> str:
+    """Moves the cursor and sets its style. A pending wrap is restored by writing the last cell of the row again."""
+    row = buffer.rows[len(buffer.rows) - dump.rows + min(state.y, dump.rows - 1)]
+    x, rewritten = state.x, ""
+    if state.pending_wrap and not row.erased and text_width(row.text) == dump.cols:
         text, width = cells(row.runs[-1].text)[-1]
-        x, rewritten = picture.cols - width, format_runs([Run(text, row.runs[-1].style)])
-    return f"\x1b[{max(pen.y - top, 0) + 1};{x + 1}H{sgr(PLAIN)}{rewritten}{sgr(pen.style)}"
+        x, rewritten = dump.cols - width, format_runs([Run(text, row.runs[-1].style)])
+    return f"\x1b[{max(state.y - top, 0) + 1};{x + 1}H{sgr(PLAIN)}{rewritten}{sgr(state.style)}"

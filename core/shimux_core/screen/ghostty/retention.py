@@ -17,6 +17,8 @@ _MAX_GROWTH = 32
 
 
 class Retention:
+    """Sets the library's scrollback limits so that it keeps at least the wanted rows of history."""
+
     def __init__(self, terminal: GhosttyTerminal) -> None:
         self._terminal = terminal
         self._page_rows = self._full = 0

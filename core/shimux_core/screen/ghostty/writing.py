@@ -18,9 +18,11 @@ _CANCEL = b"\x18"
 
 
 class Writer:
-    """Two things need a look at the cursor: a tab, which is kept only over blank cells, and the erasing that grep and
-    gcc put after each change of colour, which at the margin must not cost a character. In lines that flow onto blank
-    rows and end before the margin, the outcome is known without looking.
+    """Writes output to the library, correcting it where it differs from tmux.
+
+    Two things need a look at the cursor: a tab, which is kept only over blank cells, and the erasing that grep and gcc
+    put after each change of color, which at the margin must not cost a character. In lines that flow onto blank rows
+    and end before the margin, the outcome is known without looking.
     """
 
     def __init__(self, terminal: GhosttyTerminal) -> None:
@@ -70,7 +72,7 @@ class Writer:
             terminal.write(part if terminal.pending_wrap() else _ERASE_LINE + part)
 
     def _stays_blank(self, data: bytes) -> bool:
-        """Whether the rows that this data will flow onto have no text and no background colour."""
+        """Whether the rows that this data will flow onto have no text and no background color."""
         terminal = self._terminal
         (cols, rows), y = terminal.size(), terminal.cursor()[1]
         return (

@@ -24,6 +24,8 @@ def new_buffer() -> dict[int, Any]:
 
 
 class Canvas(pyte.Screen):
+    """pyte's screen, extended with history, styles and wrapped lines."""
+
     def __init__(self, cols: int, rows: int, history_limit: int) -> None:
         super().__init__(cols, rows)
         self.buffer = new_buffer()
@@ -43,15 +45,15 @@ class Canvas(pyte.Screen):
         return self.margins or Margins(0, self.lines - 1)
 
     @property
-    def pen(self) -> CursorState:
+    def cursor_state(self) -> CursorState:
         x, last = self.cursor.x, self.columns - 1
         return CursorState(min(x, last), self.cursor.y, x > last, self.style, modes.DECOM in self.mode)
 
-    def take_pen(self, pen: CursorState) -> None:
-        self.cursor.x = min(pen.x, self.columns - 1) + (pen.pending_wrap and pen.x == self.columns - 1)
-        self.cursor.y = min(pen.y, self.lines - 1)
-        self.set_style(pen.style)
-        (self.mode.add if pen.origin else self.mode.discard)(modes.DECOM)
+    def set_cursor_state(self, state: CursorState) -> None:
+        self.cursor.x = min(state.x, self.columns - 1) + (state.pending_wrap and state.x == self.columns - 1)
+        self.cursor.y = min(state.y, self.lines - 1)
+        self.set_style(state.style)
+        (self.mode.add if state.origin else self.mode.discard)(modes.DECOM)
 
     def set_style(self, style: Style) -> None:
         self.style, self._key = style, style_key(style)
@@ -176,11 +178,11 @@ class Canvas(pyte.Screen):
         self.cursor.x = stops[0] if stops else 0
 
     def save_cursor(self) -> None:
-        self.saved = self.pen._replace(style=self.style._replace(link=""))
+        self.saved = self.cursor_state._replace(style=self.style._replace(link=""))
 
     def restore_cursor(self) -> None:
-        pen = self.saved or CursorState()
-        self.take_pen(pen._replace(style=pen.style._replace(link=self.style.link)))
+        state = self.saved or CursorState()
+        self.set_cursor_state(state._replace(style=state.style._replace(link=self.style.link)))
 
     def alignment_display(self) -> None:
         self.margins = None

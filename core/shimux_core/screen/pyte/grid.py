@@ -6,7 +6,7 @@ from typing import Self
 
 from pyte.screens import Margins
 
-from shimux_core.screen.checkpoint import PICTURE_FORMAT, write_picture
+from shimux_core.screen.checkpoint import GRID_DUMP_FORMAT, write_grid_dump
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, BufferDump, GridDump
 from shimux_core.screen.protocol import Row
 from shimux_core.screen.pyte.canvas import Canvas, new_buffer
@@ -19,7 +19,9 @@ _PYTE_MODES = {INSERT: INSERT, ORIGIN: ORIGIN << 5, WRAP: WRAP << 5, CURSOR_VISI
 
 
 class PyteGrid:
-    dump_format = PICTURE_FORMAT
+    """The `Grid` of the pure-Python engine, pyte."""
+
+    dump_format = GRID_DUMP_FORMAT
 
     def __init__(self, cols: int, rows: int, history_limit: int) -> None:
         self.cols, self.rows = cols, rows
@@ -33,16 +35,16 @@ class PyteGrid:
         return cls(cols, rows, history_limit)
 
     @classmethod
-    def from_picture(cls, picture: GridDump, history_limit: int) -> Self:
-        grid = cls(picture.cols, picture.rows, history_limit)
+    def from_grid_dump(cls, dump: GridDump, history_limit: int) -> Self:
+        grid = cls(dump.cols, dump.rows, history_limit)
         canvas = grid._canvas
-        canvas.history.extend(picture.main.rows[: -picture.rows])
-        grid._show(picture.main._replace(rows=picture.main.rows[-picture.rows :]))
-        if picture.alternate:
+        canvas.history.extend(dump.main.rows[: -dump.rows])
+        grid._show(dump.main._replace(rows=dump.main.rows[-dump.rows :]))
+        if dump.alternate:
             grid.set_alternate(True)
-            grid._show(picture.alternate)
-        canvas.margins, canvas.tabstops = Margins(*picture.scroll_region), set(picture.tab_stops)
-        canvas.mode = {_PYTE_MODES[mode] for mode in picture.modes}
+            grid._show(dump.alternate)
+        canvas.margins, canvas.tabstops = Margins(*dump.scroll_region), set(dump.tab_stops)
+        canvas.mode = {_PYTE_MODES[mode] for mode in dump.modes}
         return grid
 
     @classmethod
@@ -63,7 +65,7 @@ class PyteGrid:
 
     @property
     def cursor(self) -> tuple[int, int, bool]:
-        return self._canvas.pen[:3]
+        return self._canvas.cursor_state[:3]
 
     @property
     def scroll_region(self) -> tuple[int, int]:
@@ -87,7 +89,7 @@ class PyteGrid:
             self._hidden, canvas.saved = self._shown(), None
             canvas.erase_in_display(2)
         elif self._hidden:
-            self._show(self._hidden._replace(cursor=canvas.pen))
+            self._show(self._hidden._replace(cursor=canvas.cursor_state))
             self._hidden = None
         canvas.keeps_history = not on
         canvas.set_style(canvas.style._replace(link=""))
@@ -140,7 +142,9 @@ class PyteGrid:
         main = main._replace(rows=[*self._canvas.history, *main.rows])
         modes = [mode for mode in _PYTE_MODES if self.mode(mode)]
         alternate = shown if self._hidden else None
-        return write_picture(GridDump(self.cols, self.rows, main, alternate, self.scroll_region, self.tab_stops, modes))
+        return write_grid_dump(
+            GridDump(self.cols, self.rows, main, alternate, self.scroll_region, self.tab_stops, modes)
+        )
 
     def compact(self) -> None:
         """The history is kept as runs, which is as small as it gets."""
@@ -149,33 +153,34 @@ class PyteGrid:
         self.clear_history()
 
     def _shown(self) -> BufferDump:
-        return BufferDump(self.read_rows(0, self.rows - 1), self._canvas.pen, self._canvas.saved)
+        return BufferDump(self.read_rows(0, self.rows - 1), self._canvas.cursor_state, self._canvas.saved)
 
-    def _show(self, sheet: BufferDump) -> None:
+    def _show(self, buffer: BufferDump) -> None:
         canvas = self._canvas
         canvas.buffer = new_buffer()
-        canvas.buffer.update({y: to_line(row, self.cols) for y, row in enumerate(sheet.rows)})
-        canvas.take_pen(sheet.cursor)
-        canvas.saved = sheet.saved
+        canvas.buffer.update({y: to_line(row, self.cols) for y, row in enumerate(buffer.rows)})
+        canvas.set_cursor_state(buffer.cursor)
+        canvas.saved = buffer.saved
 
-    def _resized_main(self, sheet: BufferDump, cols: int, height: int) -> BufferDump:
+    def _resized_main(self, buffer: BufferDump, cols: int, height: int) -> BufferDump:
         """Rows below the cursor go first, then rows at the top. Room is filled from the history."""
         history = self._canvas.history
-        pens = [sheet.cursor, sheet.saved or sheet.cursor]
-        positions = [(pen.x, len(history) + pen.y) for pen in pens]
-        rows = [*history, *sheet.rows[: max(height, sheet.cursor.y + 1)]]
+        cursors = [buffer.cursor, buffer.saved or buffer.cursor]
+        positions = [(state.x, len(history) + state.y) for state in cursors]
+        rows = [*history, *buffer.rows[: max(height, buffer.cursor.y + 1)]]
         if cols != self.cols:
             before = len(rows)
             rows, positions = reflow(rows, cols, positions)
             while len(rows) > max(before, positions[0][1] + 1) and not rows[-1].runs:
                 rows.pop()
         top = max(len(rows) - height, 0)
-        if height > self.rows and sheet.cursor.y < self.rows - 1:
+        if height > self.rows and buffer.cursor.y < self.rows - 1:
             top = max(len(rows) - self.rows, 0)
         top = min(top, positions[0][1])
         history.clear()
         history.extend(rows[:top])
         cursor, saved = (
-            pen._replace(x=x, y=min(max(y - top, 0), height - 1)) for pen, (x, y) in zip(pens, positions, strict=True)
+            state._replace(x=x, y=min(max(y - top, 0), height - 1))
+            for state, (x, y) in zip(cursors, positions, strict=True)
         )
-        return BufferDump((rows[top:] + [Row()] * height)[:height], cursor, saved if sheet.saved else None)
+        return BufferDump((rows[top:] + [Row()] * height)[:height], cursor, saved if buffer.saved else None)

@@ -18,6 +18,8 @@ SECOND_HALF = ""
 
 
 class Line(StaticDefaultDict[int, Char]):
+    """One row of pyte's cells, with what pyte does not record about it."""
+
     wrapped = False
     mark = Mark.NONE
 

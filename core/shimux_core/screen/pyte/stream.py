@@ -35,6 +35,8 @@ class _Stream(pyte.Stream):
 
 
 class Filter:
+    """Passes output to pyte's parser, without the sequences that it would misread."""
+
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
         self._stream = _Stream(canvas)
