@@ -12,15 +12,12 @@ from shimux.cli.invocation import CommandLine, Invocation, encoded, json_line, p
 from shimux.client.flags import native_socket
 from shimux.client.request import Terminated, write_all
 from shimux.operations.declare import CliOutput
-from shimux.operations.sessions.start import is_agent
 from shimux.remote import verbs
 from shimux.remote.call import Input, SshCall
 from shimux.remote.caller import BlockingRemoteCaller, server_options
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
-_WRITE_FILES = ("screenshot", "export")
-_EDIT = ("open", "diff")
 _ALTERNATE_SCREEN, _BRACKETED_PASTE = b"1049", b"2004"
 _MODE = re.compile(rb"\x1b\[\?(1049|2004)([hl])")
 
@@ -36,7 +33,7 @@ def run(line: CommandLine) -> CliOutput:
     except ShimuxError:
         # It may name a file there, or a verb of another release.
         invocation = None
-    if invocation and invocation.operation.name in _WRITE_FILES:
+    if invocation and invocation.operation.output_file:
         caller = BlockingRemoteCaller(hosts[0], options, os.environ)
         return invocation.cli_output(caller.call(invocation.operation, invocation.request))
     return CliOutput(status=_pass_on(hosts[0], options, ["--json"] * line.as_json + line.words, _input(invocation)))
@@ -60,11 +57,10 @@ def _list_hosts(line: CommandLine, socket: str | None, instance: str | None) -> 
 def _input(invocation: Invocation | None) -> Input:
     """ssh reads its stdin whether or not anything there does, so it gets ours only if the verb needs it."""
     if invocation:
-        name, request = invocation.operation.name, invocation.request
-        if name == "mcp.serve" or getattr(request, "stdin", False) or getattr(request, "input", None) == "-":
+        operation, request = invocation.operation, invocation.request
+        if operation.reads_stdin(request):
             return "stdin"
-        attends = name == "run" and not request.detach and not is_agent(os.environ)
-        if not (attends or name == "attach" or name in _EDIT):
+        if not (operation.attaches and operation.attaches(request, os.environ)):
             return b""
     return "terminal" if os.isatty(0) and os.isatty(1) else b""
 

@@ -1,12 +1,11 @@
 """What `--read-only` and `--own-sessions` let through. Every call of every tool passes here."""
 
-import dataclasses
 import os
 from contextlib import closing
 from typing import Any, TypeVar
 
 from shimux.api.caller import ApiCaller, BlockingCaller
-from shimux.operations.declare import Effect, Operation
+from shimux.operations.declare import Effect, Operation, Scope
 from shimux.operations.registry import AnyOperation
 from shimux.operations.server import lifecycle
 from shimux.operations.sessions import launch, manage
@@ -15,10 +14,6 @@ from shimux_core.base.errors import ShimuxError
 
 Q = TypeVar("Q")
 R = TypeVar("R")
-
-_START_SESSIONS = ("new", "run")
-_TOUCH_NO_SESSION = ("ping", "version", "help", "skill", "api.list", "api.describe")
-_LIST_SESSIONS = ("ls", "tree", "status")
 
 
 class Access:
@@ -32,9 +27,7 @@ class Access:
     def allows(self, operation: AnyOperation) -> bool:
         if self.read_only and operation.effect is not Effect.READ:
             return False
-        if self._own is None or operation.name in (*_START_SESSIONS, *_TOUCH_NO_SESSION, *_LIST_SESSIONS):
-            return True
-        return any(field.name in ("target", "targets") for field in dataclasses.fields(operation.request_type))
+        return self._own is None or operation.effective_scope is not Scope.ANY
 
     async def call(self, operation: Operation[Q, R], request: Q, *, changes_nothing: bool = False) -> R:
         """`changes_nothing` vouches for a request of an operation that could change something."""
@@ -47,13 +40,16 @@ class Access:
             )
         if self._own is None:
             return await self._caller.perform(operation, request)
-        if operation.name in _START_SESSIONS:
+        if operation.scope is Scope.STARTS:
             return await self._start(self._own, operation, request)
-        if hasattr(request, "target") and (request.target is not None or operation.name != "status"):
-            await self._require_own(self._own, request.target or ".")
-        for target in getattr(request, "targets", ()):
-            await self._require_own(self._own, target)
-        result: R = _narrowed(self._own, operation, await self._caller.perform(operation, request))
+        lists = operation.scope is Scope.LISTS
+        for target in operation.targets(request):
+            # Left out, it means every session to a listing, and the caller's own pane to any other verb.
+            if target is not None or not lists:
+                await self._require_own(self._own, target or ".")
+        result = await self._caller.perform(operation, request)
+        if lists:
+            _keep_own(self._own, result)
         return result
 
     async def _start(self, own: set[str], operation: Operation[Any, R], request: Any) -> R:
@@ -87,10 +83,8 @@ class Access:
         raise ShimuxError(ErrorCode.NOT_FOUND, f"{target!r} is not the full name of a session that this server started")
 
 
-def _narrowed(own: set[str], operation: AnyOperation, result: Any) -> Any:
-    if operation.name == "status":
-        result.sessions = [session for session in result.sessions if session.id in own]
-        result.needs_input = [session.name for session in result.sessions if session.activity == "needs_input"]
-    elif operation.name in _LIST_SESSIONS:
-        return [session for session in result if session.id in own]
-    return result
+def _keep_own(own: set[str], listing: Any) -> None:
+    if isinstance(listing, list):
+        listing[:] = [session for session in listing if session.id in own]
+    else:
+        listing.keep_sessions(own)

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from shimux.api.caller import ApiCaller, AsyncioCaller, BlockingCaller, current_directory
 from shimux.operations.context import CallerInfo
 from shimux.operations.declare import Operation
-from shimux.operations.output import screenshot
 from shimux.remote.call import SshCall
 from shimux.remote.ssh import check_destination
 from shimux_core.base import codec
@@ -41,22 +40,13 @@ class _RemoteCaller(ApiCaller):
     ) -> R:
         if on_partial:
             raise ShimuxError(ErrorCode.USAGE, "output from another machine cannot be followed; wait, then read")
-        here = CallerInfo(current_directory(), self.env)
-        # The files that these two write are for the caller, so they land on the caller's machine.
-        if isinstance(request, screenshot.ScreenshotRequest):
-            kind = request.format or screenshot.kind_of(request.output)
-            result = await self._typed(operation, dataclasses.replace(request, output=None, format=kind))
-            if path := screenshot.write(here, request.output, result.data):
-                result.path, result.data = path, None
-        elif isinstance(request, screenshot.ExportRequest):
-            result = await self._typed(operation, dataclasses.replace(request, output=None))
-            if path := screenshot.write(here, request.output, result.text.encode()):
-                result.path, result.text = path, None
+        if output_file := operation.output_file:
+            result: R = await self._typed(operation, output_file.without_file(request))
+            output_file.save(CallerInfo(current_directory(), self.env), request, result)
         else:
             result = await self._typed(operation, request)
-        typed: R = result
-        consume(typed)
-        return typed
+        consume(result)
+        return result
 
     async def _typed(self, operation: Operation[Any, Any], request: Any) -> Any:
         # Defaults are left out, so that another release there need not know every field.

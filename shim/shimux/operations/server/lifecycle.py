@@ -50,6 +50,10 @@ class Status:
     sessions: list[SessionStatus] = documented_field("all of them, or the target's")
     needs_input: list[str] = documented_field("the names of those among them that wait for a person's input")
 
+    def keep_sessions(self, ids: set[str]) -> None:
+        self.sessions = [session for session in self.sessions if session.id in ids]
+        self.needs_input = [session.name for session in self.sessions if session.activity == "needs_input"]
+
 
 def _show_status(request: StatusRequest, status: Status) -> CliOutput:
     facts = [
