@@ -38,7 +38,7 @@ def main() -> None:
         die_by(stop.number if isinstance(stop, Terminated) else _SIGPIPE if isinstance(stop, OSError) else _SIGINT)
     if atexit := sys.modules.get("atexit"):
         atexit._run_exitfuncs()
-    # Taking the interpreter apart would cost a tenth of the call, or more after a cold start's imports.
+    # Python's own shutdown would cost a tenth of the call, or more after a cold start's imports.
     os._exit(status)
 
 
@@ -80,7 +80,7 @@ def _as_tmux(argv: list[str], taken_over: tuple[Request, ServerConnection | None
 
             return hand_over(argv, request.socket_path)
         except ServerLost:
-            # With -D this process stands for the server, whose end is its own.
+            # With -D this process stands in for the server, so the server's exit is no error.
             if "D" in flags.switches:
                 return 0
             raise

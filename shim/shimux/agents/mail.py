@@ -63,7 +63,7 @@ class Mail:
         for message in self._messages.values():
             self._inboxes.setdefault(message.inbox, {})[message.id] = message
         server.world.events.subscribe(self._observe)
-        # With no session left, this is mail for a caller outside, who may have killed its sender before reading it.
+        # Keep the server up for unread mail: a caller outside may kill the last session before reading it.
         server.stay_while(lambda: any(map(self.unread, self.inboxes)))
         server.connection_closed.subscribe(self._reader_left)
         if inherited := {message.claim for message in self._messages.values() if message.claim}:
@@ -178,7 +178,7 @@ class Mail:
             self.changed.emit(inbox)
 
     def _reader_left(self, connection: Connection) -> None:
-        # A server on its way out closes every connection, but their readers are alive.
+        # A stopping server closes every connection, but their readers are alive and keep their claims.
         if not self._server.stopping:
             self._void(self._claims.pop(connection, ()))
 

@@ -126,11 +126,11 @@ class Agent:
         """Returns when it is worth looking at again, on one of the other events, or at the deadline."""
         activity = self.activity
         if activity.quiet_for < QUIET:
-            # Or else a busy agent's every chunk of output would cost a look at its screen.
+            # Limit the rate, or each chunk of a busy agent's output would cost a scan of its screen.
             await asyncio.sleep(min(_GLANCE_SECONDS, deadline - time.time()))
             return
         with Watch(activity, *others) as watch:
-            # No event tells of a program reading its input, or of another taking the terminal in silence.
+            # No event fires when a program reads its input or the foreground changes silently, so poll.
             await watch.pause(deadline, time.time() + QUIET)
 
     def _shows(self, pattern: str | None) -> bool:

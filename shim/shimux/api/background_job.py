@@ -49,7 +49,7 @@ def main() -> None:
     code = process.wait()
     status = 128 - code if code < 0 else code
     with suppress(OSError):
-        # On a full disk the wake-up is all that is left to tell of the status.
+        # If the disk is full, the wake-up still reports the status.
         _write(f"{job.log}.exit", str(status))
     mine = _exit_file(job)
     os.close(lock)

@@ -4,6 +4,8 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
+from shimux.api import schemas
+from shimux.operations import registry
 from shimux.operations.context import LocalContext
 from shimux.operations.declare import (
     CliOutput,
@@ -46,8 +48,6 @@ def _show_operations(request: Nothing, operations: list[OperationSummary]) -> Cl
 @local_operation("api.list", Group.PROGRAMS, Effect.READ, show=_show_operations, scope=Scope.NONE)
 def api_list(context: LocalContext, request: Nothing) -> list[OperationSummary]:
     """List every operation with its effect: read, write or destructive."""
-    from shimux.operations import registry
-
     return [OperationSummary(name=one.name, effect=one.effect, summary=one.summary) for one in registry.public()]
 
 
@@ -59,8 +59,6 @@ class DescribeRequest:
 @local_operation("api.describe", Group.PROGRAMS, Effect.READ, show=show_json, scope=Scope.NONE)
 def api_describe(context: LocalContext, request: DescribeRequest) -> OperationDescription:
     """Print an operation's help, effect and errors, and the JSON Schemas of its input and result."""
-    from shimux.api import schemas
-
     operation = schemas.named(request.operation)
     return OperationDescription(
         name=operation.name,
@@ -79,9 +77,7 @@ class CallRequest(DescribeRequest):
 
 
 def json_input(text: str) -> dict[str, Any]:
-    from shimux.api.schemas import parse_object
-
-    return parse_object(sys.stdin.buffer.read() if text == "-" else text)
+    return schemas.parse_object(sys.stdin.buffer.read() if text == "-" else text)
 
 
 @local_operation(
@@ -92,7 +88,5 @@ def api_call(context: LocalContext, request: CallRequest) -> Any:
 
     The status is 0 whenever there is a result: read `met` or `exit_code` in it.
     """
-    from shimux.api import schemas
-
     operation = schemas.named(request.operation)
     return codec.to_json(context.call(operation, schemas.request_from(operation, json_input(request.input))))

@@ -31,7 +31,7 @@ def run(line: CommandLine) -> CliOutput:
     try:
         invocation = parse(line, None)
     except ShimuxError:
-        # It may name a file there, or a verb of another release.
+        # The remote shimux may still accept it: it can name a remote file, or a verb of another release.
         invocation = None
     if invocation and invocation.operation.output_file:
         caller = BlockingRemoteCaller(hosts[0], options, os.environ)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from shimux.cli.help import page
 from shimux.operations.context import LocalContext
 from shimux.operations.declare import Effect, Group, Scope, argument, local_operation
 from shimux.operations.summaries import Text, show_text
@@ -17,8 +18,6 @@ class HelpRequest:
 @local_operation("help", Group.SETUP, Effect.READ, errors=(ErrorCode.USAGE,), show=show_text, scope=Scope.NONE)
 def help_page(context: LocalContext, request: HelpRequest) -> Text:
     """List the verbs, or explain one."""
-    from shimux.cli.help import page
-
     return Text(page(request.verb))
 
 

@@ -74,7 +74,7 @@ class Access:
         try:
             [found] = (await self._caller.perform(lifecycle.status, lifecycle.StatusRequest(target=target))).sessions
         except ShimuxError as error:
-            # Its message may name other sessions.
+            # Replace the message, which may name sessions that this server must not reveal.
             if error.code not in (ErrorCode.NOT_FOUND, ErrorCode.AMBIGUOUS):
                 raise
         else:

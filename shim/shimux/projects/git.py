@@ -73,7 +73,7 @@ class Git:
         import subprocess
 
         env = {name: value for name, value in self.env.items() if name not in _AIMING}
-        # No lock is taken from under someone who works there, and messages are the untranslated ones.
+        # Take no optional locks, which could fail the user's own git, and keep messages in English.
         env |= {"GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
         argv = ["git", "-C", self.directory, *words]
         try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from shimux.api import schemas
 from shimux.api import verbs
 from shimux.operations.context import LocalContext, OperationCaller
 from shimux.operations.declare import CliOutput, Effect, Group, argument, documented_field, local_operation, option
@@ -114,7 +115,5 @@ class RemoteCallRequest(RemoteServer):
 )
 def call(context: LocalContext, request: RemoteCallRequest) -> Any:
     """Call an operation on another machine, through ssh, as `api call` does here."""
-    from shimux.api import schemas
-
     line, operation = _reach(context, request.host, request), schemas.named(request.operation)
     return codec.to_json(line.call(operation, schemas.request_from(operation, verbs.json_input(request.input))))

@@ -6,6 +6,7 @@ import json
 import time
 from dataclasses import dataclass
 
+from shimux.client.connection import python_command
 from shimux.agents.message import BG, Message
 from shimux.operations.context import LocalContext, OperationContext
 from shimux.operations.declare import CliOutput, Effect, Group, argument, documented_field, local_operation, operation
@@ -58,7 +59,6 @@ def bg(context: LocalContext, request: BgRequest) -> Backgrounded:
     """
     import subprocess
 
-    from shimux.client.connection import python_command
     from shimux_core.terminal import Launch
 
     if not request.command:

@@ -25,6 +25,7 @@ from shimux.operations.declare import (
     target_argument,
 )
 from shimux.operations.input.keys import INPUT_ERRORS, InputResult, show_input, text_bytes
+from shimux.operations.output.wait import WAIT_ERRORS
 from shimux.operations.output.wait import WaitOptions, plan_wait, resumed_wait, screen_text, wait_on
 from shimux.operations.server.lifecycle import Doing
 from shimux.operations.sessions import launch
@@ -64,7 +65,7 @@ class SpawnRequest(StartOptions):
     "agent.spawn",
     Group.AGENTS,
     Effect.WRITE,
-    errors=(*START_ERRORS, ErrorCode.DUPLICATE, ErrorCode.UNKNOWN_KIND, ErrorCode.CONFIG),
+    errors=(*START_ERRORS, *WAIT_ERRORS, ErrorCode.DUPLICATE, ErrorCode.UNKNOWN_KIND, ErrorCode.CONFIG),
     show=show_started,
     starts_server=True,
 )
@@ -100,7 +101,7 @@ async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
     directory = launch.existing_directory(context, request.cwd)
     name = launch.free_name(context.world, launch.kebab(kind.name)) if request.name is None else request.name
     parent = context.session(".") if context.own_pane() else None
-    # They would tell the new agent that it is a command inside its parent, and some then refuse to start.
+    # Drop the parent's agent variables: some agents refuse to start when they seem to run inside another.
     apart = dataclasses.replace(
         context, env={key: value for key, value in context.env.items() if key not in AGENT_VARIABLES}
     )

@@ -147,7 +147,7 @@ async def _edit(
     world, name, earlier = context.world, request.name, None
     if name is None:
         name = launch.kebab(kind, os.path.basename(path))
-        # The finished edit of a file of that name makes way, so that commits do not leave a session each.
+        # Replace a finished editor session of this name, or every commit would leave one behind.
         earlier = world.session_named(name)
         if earlier is None or not earlier.ended or _EDITING not in earlier.active_pane.launch.env:
             name, earlier = launch.free_name(world, name), None

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from shimux_core.screen.protocol import Row, Run, Screen
     from shimux_core.terminal.journal import Journal
 
-_ROWS_WORTH_A_THREAD = 500
 
 
 @dataclass(kw_only=True)
@@ -99,12 +98,10 @@ async def capture(context: OperationContext, request: CaptureRequest) -> Capture
     start, end = _range(screen, request)
     if request.format == "text" and not keep and not request.no_dim:
         result.text = screen.text(start, end, join=request.join).rstrip("\n")
-    elif len(rows := screen.styled_rows(start, end)) < _ROWS_WORTH_A_THREAD:
-        result.text, result.dim_omitted_rows = _render(rows, request, keep)
     else:
-        import asyncio
+        from shimux.operations.output.capture_styled import capture_rows
 
-        result.text, result.dim_omitted_rows = await asyncio.to_thread(_render, rows, request, keep)
+        result.text, result.dim_omitted_rows = await capture_rows(screen.styled_rows(start, end), request, keep)
     return result
 
 
@@ -155,29 +152,3 @@ def _last_output(journal: Journal, lines: int | None) -> bytes:
         reach = min(size, reach * 8)
 
 
-def _render(rows: list[Row], request: CaptureRequest, keep: Test | None) -> tuple[str, int]:
-    from shimux.render.filters import blank_out
-    from shimux_core.screen.protocol import Attr, Row
-    from shimux_core.screen.sgr import format_runs, shown_runs
-
-    omitted = 0
-    if request.no_dim:
-        omitted = sum(any(style.attrs & Attr.DIM and text.strip() for text, style in row.runs) for row in rows)
-        rows = [blank_out(row, lambda style: not style.attrs & Attr.DIM) for row in rows]
-    if keep:
-        rows = [blank_out(row, keep) for row in rows]
-    joined: list[list[Run]] = [[]]
-    for row in rows:
-        joined[-1] += row.runs
-        if not (request.join and row.wrapped):
-            joined.append([])
-    lines = [shown_runs(line) for line in joined]
-    while lines and not lines[-1]:
-        lines.pop()
-    if request.format == "html":
-        from shimux.render.html import render_html
-
-        return render_html(lines), omitted
-    if request.format == "ansi":
-        return "\n".join(map(format_runs, lines)), omitted
-    return "\n".join(Row(tuple(line)).text.rstrip(" ") for line in lines).rstrip("\n"), omitted

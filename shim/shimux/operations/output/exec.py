@@ -61,13 +61,6 @@ class ExecResult:
     message: str | None = documented_field("what happened then, in words", default=None)
 
 
-@dataclass
-class _Progress:
-    pane: int
-    deadline: float
-    typed: Any
-
-
 def _show_exec(_: object, result: ExecResult) -> CliOutput:
     notes = [result.message] if result.message else []
     if result.dropped_bytes:
@@ -93,60 +86,9 @@ async def execute(context: OperationContext, request: ExecRequest) -> ExecResult
     The shell keeps its state: directory, variables, functions. If it is busy, nothing is typed. After a timeout (124)
     or at a password prompt (3) the command goes on: `wait --command` and `commands --last --output` get the rest.
     """
-    from shimux_core.execute.script import Typed, await_prompt, type_script, wait_for_script
+    from shimux.operations.output.exec_runner import run_script
 
-    if progress := context.resumed(_Progress):
-        activity = activity_of(context, resumed_pane(context, progress.pane))
-        typed: Typed = codec.from_json(Typed, progress.typed)
-    else:
-        deadline = time.time() + request.timeout
-        script = await _script(context, request)
-        pane = context.pane(request.target)
-        activity = activity_of(context, pane)
-        try:
-            await await_prompt(activity, deadline, assume_shell=request.assume_shell)
-        except ShimuxError as error:
-            raise ShimuxError.relayed(error.code, f"{error.message}\n--- screen ---\n{screen_text(activity)}") from None
-        if not script:
-            return ExecResult(output="", exit_code=0, duration_ms=0, outcome="finished")
-        typed = type_script(activity, script)
-        progress = _Progress(pane.id, deadline, typed)
-    context.resume_from(progress)
-    return _exec_result(activity, request, await wait_for_script(activity, typed, progress.deadline))
-
-
-async def _script(context: OperationContext, request: ExecRequest) -> str:
-    import shlex
-
-    from shimux_core.execute.script import check_script
-
-    if (request.command is None) != request.stdin:
-        raise ShimuxError(ErrorCode.USAGE, "give either COMMAND or --stdin")
-    if request.command is None:
-        return check_script((await context.read_stdin()).decode(errors="surrogateescape"))
-    return check_script(shlex.join([request.command, *request.words]) if request.words else request.command)
-
-
-def _exec_result(activity: Activity, request: ExecRequest, execution: Execution) -> ExecResult:
-    message = {
-        "finished": None if execution.exit_code is not None else "the command ended, but its status is not known",
-        "syntax_error": None if execution.output.text else "the shell refused the command",
-        "incomplete": "the command is incomplete (an unclosed quote, block or here-document) and was discarded",
-        "exited": "the shell has ended",
-        "needs_input": "the command asks for a password; answer with `type TARGET TEXT --enter`, then `wait --command`",
-        "timeout": f"timed out after {request.timeout:g}s; the command goes on, and `wait --command` waits for it",
-    }[execution.outcome]
-    return ExecResult(
-        output=execution.output.text,
-        exit_code=execution.exit_code,
-        duration_ms=round(execution.duration * 1000),
-        outcome=execution.outcome,
-        index=execution.index,
-        cursor=execution.cursor,
-        dropped_bytes=execution.output.dropped_bytes,
-        screen=None if execution.outcome == "finished" else screen_text(activity),
-        message=message,
-    )
+    return await run_script(context, request)
 
 
 @dataclass(kw_only=True)
@@ -194,6 +136,8 @@ async def commands(context: OperationContext, request: CommandsRequest) -> list[
 
     bash, zsh and fish record all of them; other shells only those run by `exec`.
     """
+    from shimux.operations.output.exec_runner import command_info
+
     if request.last and request.index is not None:
         raise ShimuxError(ErrorCode.USAGE, "give only one of --last and --index")
     activity = activity_of(context, context.pane(request.target))
@@ -206,22 +150,6 @@ async def commands(context: OperationContext, request: CommandsRequest) -> list[
             known = f"those from {chosen[0].index} to {chosen[-1].index} are" if chosen else "none is"
             raise ShimuxError(ErrorCode.NO_COMMAND, f"there is no such command: {known} recorded for this pane")
         chosen = [command]
-    return [await _describe(activity, command, request.output) for command in chosen]
+    return [await command_info(activity, command, request.output) for command in chosen]
 
 
-async def _describe(activity: Activity, command: ShellCommand, with_output: bool) -> CommandInfo:
-    from shimux_core.execute.script import output_of
-
-    info = CommandInfo(
-        index=command.index,
-        command=command.line,
-        exit_code=command.exit_code,
-        started_at=command.started_at,
-        ended_at=command.ended_at,
-        cwd=command.cwd,
-        cursor=command.output_start,
-    )
-    if with_output:
-        page = await output_of(activity, command)
-        info.output, info.dropped_bytes = page.text, page.dropped_bytes
-    return info

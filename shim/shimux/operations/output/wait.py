@@ -108,12 +108,12 @@ class Resumed:
     _progress: _Progress
 
     async def finish(self, plan: Plan | None) -> WaitResult:
-        from shimux_core.activity.inputs import LastInput
+        from shimux.operations.output.wait_runner import resume_wait
 
         assert plan is not None
         plan.deadline = self._progress.deadline
         self.context.resume_from(self._progress)
-        return await _wait(activity_of(self.context, self.pane), plan, codec.from_json(LastInput, self._progress.since))
+        return await resume_wait(activity_of(self.context, self.pane), plan, self._progress.since)
 
 
 def plan_wait(request: WaitOptions) -> Plan | None:
@@ -136,9 +136,11 @@ async def wait_on(
     context: OperationContext, pane_id: int, activity: Activity, plan: Plan, done: Any = None
 ) -> WaitResult:
     """As `wait_after`, for a pane that the act may have made go."""
+    from shimux.operations.output.wait_runner import run_wait
+
     since = copy.copy(activity.last_input)
     context.resume_from(_Progress(pane_id, plan.deadline, since, done))
-    return await _wait(activity, plan, since)
+    return await run_wait(activity, plan, since)
 
 
 def resumed_wait(context: OperationContext) -> Resumed | None:
@@ -185,49 +187,6 @@ def _plan(asked: dict[_Kind, str | bool | None], tuning: _Tuning, flags: str) ->
 
     pattern = compile_pattern(value, is_regex=tuning.regex, ignore_case=tuning.ignore_case)
     return Plan(kind, value, pattern, tuning, time.time() + tuning.timeout)
-
-
-def _condition(activity: Activity, plan: Plan, since: LastInput) -> Condition:
-    from shimux_core.waits import conditions
-
-    if plan.pattern and (plan.kind == "gone" or plan.tuning.screen):
-        return conditions.OnScreen(activity, plan.pattern, gone=plan.kind == "gone")
-    if plan.pattern:
-        return conditions.Printed(activity, plan.pattern, since)
-    if plan.kind == "idle":
-        return conditions.Idle(activity, plan.tuning.idle_time)
-    return conditions.Exited(activity) if plan.kind == "exit" else conditions.CommandFinished(activity)
-
-
-async def _wait(activity: Activity, plan: Plan, since: LastInput) -> WaitResult:
-    from shimux_core.waits.waiter import wait_until
-
-    met, outcome, exit_code, line = await wait_until(_condition(activity, plan, since), plan.deadline)
-    screen = screen_text(activity)
-    message = None if met else _explain(activity, plan, outcome, exit_code, screen)
-    return WaitResult(met=met, outcome=outcome, exit_code=exit_code, screen=screen, matched_line=line, message=message)
-
-
-def _explain(activity: Activity, plan: Plan, outcome: Outcome, exit_code: int | None, screen: str) -> str:
-    goal = {
-        "for": repr(plan.text),
-        "gone": f"{plan.text!r} to go",
-        "idle": "the output to stop",
-        "exit": "the program to end",
-        "command": "the command to finish",
-    }[plan.kind]
-    if outcome == "exited":
-        how = "the pane was closed" if exit_code is None else f"the program ended with status {exit_code}"
-        return f"{how} while waiting for {goal}"
-    if outcome == "needs_input":
-        what = "the rest of a command" if activity.shell.state.phase == "continuation" else "a password"
-        return f"stopped waiting for {goal}: the program asks for {what}; answer with `type TARGET TEXT --enter`"
-    hint = ""
-    if activity.terminal.paused:
-        hint = "; the pane is paused, and `resume` lets its output in"
-    elif plan.kind == "for" and not plan.tuning.regex and plan.text in screen:
-        hint = "; it shows only as the echo of input or as older output, which --screen would match"
-    return f"timed out after {plan.tuning.timeout:g}s waiting for {goal}{hint}"
 
 
 @dataclass(kw_only=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -39,8 +40,6 @@ def _show_alias(request: AliasRequest, link: Link) -> CliOutput:
 
 
 def _show_link(_: object, link: Link) -> CliOutput:
-    import shlex
-
     directory = os.path.dirname(link.path)
     advice = f'add this to your shell\'s start-up file: export PATH={shlex.quote(directory)}:"$PATH"\n'
     if link.shadowed_by:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from shimux.projects import registry
 from shimux.operations.context import OperationContext
 from shimux.operations.declare import (
     TARGET_ERRORS,
@@ -64,8 +65,6 @@ def _listed(context: OperationContext, request: TreeRequest) -> list[tuple[Sessi
     found = [(session, Listed(**vars(session_info(session)))) for session in context.world.sessions.values()]
     if not request.by_project and request.project is None:
         return found
-    from shimux.projects import registry
-
     projects = registry.load(context.env)
     owners = registry.Owners(projects)
     for session, listed in found:
@@ -79,8 +78,6 @@ def _listed(context: OperationContext, request: TreeRequest) -> list[tuple[Sessi
 def _none(request: TreeRequest) -> list[Any]:
     """With no server there are no sessions, but a project's name can still be mistyped. Runs in the caller."""
     if request.project is not None:
-        from shimux.projects import registry
-
         registry.find(registry.load(os.environ), request.project, request.project)
     return []
 
