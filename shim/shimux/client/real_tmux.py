@@ -2,9 +2,9 @@
 
 import os
 
-from shimux.client.installation import all_on_path, is_ours
 from shimux.client.process import become
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import all_on_path, is_ours
 
 _HANDED_OVER = "SHIMUX_HANDED_OVER"
 

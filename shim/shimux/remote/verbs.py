@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from shimux.api import schemas
-from shimux.api import verbs
+from shimux.api import schemas, verbs
 from shimux.operations.context import LocalContext, OperationCaller
 from shimux.operations.declare import CliOutput, Effect, Group, argument, documented_field, local_operation, option
 from shimux.operations.sessions import manage

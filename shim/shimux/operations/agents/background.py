@@ -6,8 +6,8 @@ import json
 import time
 from dataclasses import dataclass
 
-from shimux.client.connection import python_command
 from shimux.agents.message import BG, Message
+from shimux.client.connection import python_command
 from shimux.operations.context import LocalContext, OperationContext
 from shimux.operations.declare import CliOutput, Effect, Group, argument, documented_field, local_operation, operation
 from shimux.operations.server import lifecycle

@@ -25,8 +25,7 @@ from shimux.operations.declare import (
     target_argument,
 )
 from shimux.operations.input.keys import INPUT_ERRORS, InputResult, show_input, text_bytes
-from shimux.operations.output.wait import WAIT_ERRORS
-from shimux.operations.output.wait import WaitOptions, plan_wait, resumed_wait, screen_text, wait_on
+from shimux.operations.output.wait import WAIT_ERRORS, WaitOptions, plan_wait, resumed_wait, screen_text, wait_on
 from shimux.operations.server.lifecycle import Doing
 from shimux.operations.sessions import launch
 from shimux.operations.sessions.start import (
@@ -41,6 +40,7 @@ from shimux.operations.sessions.start import (
 from shimux.operations.summaries import SessionInfo, session_info, table
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import first_on_path
 
 if TYPE_CHECKING:
     from shimux.agents.tracker import Agent
@@ -266,7 +266,7 @@ def kinds(context: LocalContext, request: Nothing) -> list[KindInfo]:
         KindInfo(
             name=kind.name,
             command=[*kind.command, *kind.model_args, *kind.prompt_args],
-            installed=launch.which(kind.command[0], {**context.env, **kind.env}, context.cwd or "/") is not None,
+            installed=first_on_path(kind.command[0], {**context.env, **kind.env}, context.cwd or "/") is not None,
             typed_to=kind.ready is not None,
         )
         for kind in load_kinds(context.env, context.cwd).values()

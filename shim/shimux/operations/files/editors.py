@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from shimux.operations.sessions.launch import which
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import first_on_path
 
 _VARIABLES = ("SHIMUX_EDITOR", "VISUAL", "EDITOR")
 _USUAL_EDITORS = ("editor", "nano", "vi")
@@ -56,7 +56,7 @@ class Editor(NamedTuple):
 
 def choose(env: Mapping[str, str], directory: str, *, from_variables: bool = True) -> Editor:
     for source, words in _candidates(env if from_variables else {}):
-        program = which(words[0], env, directory)
+        program = first_on_path(words[0], env, directory)
         if _leads_to_shimux([*words, os.path.realpath(program or "")]):
             continue
         if program:
@@ -74,9 +74,9 @@ def comparing(env: Mapping[str, str], directory: str, left: str, right: str) -> 
         editor = Editor([], "")
     if editor.family in _VIMS:
         return [*editor.words, "-d", left, right]
-    if vim := next((name for name in ("vimdiff", "nvim") if which(name, env, directory)), None):
+    if vim := next((name for name in ("vimdiff", "nvim") if first_on_path(name, env, directory)), None):
         return [vim, "-d", left, right]
-    pager = next((name for name in ("less", "more") if which(name, env, directory)), "cat")
+    pager = next((name for name in ("less", "more") if first_on_path(name, env, directory)), "cat")
     return ["/bin/sh", "-c", _SIDE_BY_SIDE, "diff", left, right, pager]
 
 

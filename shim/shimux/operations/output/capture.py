@@ -23,9 +23,8 @@ if TYPE_CHECKING:
     from shimux.operations.context import OperationContext
     from shimux.render.filters import Test
     from shimux_core.model import Pane
-    from shimux_core.screen.protocol import Row, Run, Screen
+    from shimux_core.screen.protocol import Screen
     from shimux_core.terminal.journal import Journal
-
 
 
 @dataclass(kw_only=True)
@@ -150,5 +149,3 @@ def _last_output(journal: Journal, lines: int | None) -> bytes:
         if reach == size:
             return data
         reach = min(size, reach * 8)
-
-

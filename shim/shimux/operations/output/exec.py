@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from shimux.operations.declare import (
     TARGET_ERRORS,
@@ -18,16 +18,12 @@ from shimux.operations.declare import (
     switch,
     target_argument,
 )
-from shimux.operations.output.wait import DEFAULT_TIMEOUT, activity_of, resumed_pane, screen_text
-from shimux_core.base import codec
+from shimux.operations.output.wait import DEFAULT_TIMEOUT, activity_of
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.operations.context import OperationContext
-    from shimux_core.activity import Activity
-    from shimux_core.execute.script import Execution, Typed
-    from shimux_core.shells.tracker import ShellCommand
 
 
 @dataclass(kw_only=True)
@@ -151,5 +147,3 @@ async def commands(context: OperationContext, request: CommandsRequest) -> list[
             raise ShimuxError(ErrorCode.NO_COMMAND, f"there is no such command: {known} recorded for this pane")
         chosen = [command]
     return [await command_info(activity, command, request.output) for command in chosen]
-
-

@@ -12,7 +12,15 @@ from shimux_core.activity import Activity
 from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.execute.script import Execution, Typed, await_prompt, check_script, output_of, type_script, wait_for_script
+from shimux_core.execute.script import (
+    Execution,
+    Typed,
+    await_prompt,
+    check_script,
+    output_of,
+    type_script,
+    wait_for_script,
+)
 from shimux_core.shells.tracker import ShellCommand
 
 

@@ -19,16 +19,13 @@ from shimux.operations.declare import (
     switch,
     target_argument,
 )
-from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.operations.context import OperationContext
     from shimux_core.activity import Activity
-    from shimux_core.activity.inputs import LastInput
     from shimux_core.model import Pane
-    from shimux_core.waits.conditions import Condition
     from shimux_core.waits.pattern import Pattern
 
 DEFAULT_TIMEOUT = 30.0

@@ -50,5 +50,3 @@ def _explain(activity: Activity, plan: Plan, outcome: Outcome, exit_code: int | 
     elif plan.kind == "for" and not plan.tuning.regex and plan.text in screen:
         hint = "; it shows only as the echo of input or as older output, which --screen would match"
     return f"timed out after {plan.tuning.timeout:g}s waiting for {goal}{hint}"
-
-

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import shlex
 import os
+import shlex
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from shimux.client.installation import find_executable, first_on_path, is_ours, link_atomically, on_path
+from shimux.client.installation import find_executable, link_atomically, on_path
 from shimux.operations.declare import CliOutput, Effect, Group, documented_field, local_operation, option, switch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.programs import first_on_path, is_ours
 
 if TYPE_CHECKING:
     from shimux.operations.context import LocalContext

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from shimux.projects import registry
 from shimux.operations.context import OperationContext
 from shimux.operations.declare import (
     TARGET_ERRORS,
@@ -32,6 +31,7 @@ from shimux.operations.summaries import (
     state_text,
     table,
 )
+from shimux.projects import registry
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.text import escape_controls
