@@ -122,6 +122,3 @@ def _started_with_hooks(pid: int) -> bool:
         return False
     except psutil.Error:
         return True
-
-
-guest_shell, guest_at_prompt = unhooked_shell, unhooked_at_prompt

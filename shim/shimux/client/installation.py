@@ -5,9 +5,7 @@ import sys
 from collections.abc import Mapping
 
 from shimux_core.base.errors import ShimuxError
-from shimux_core.base.programs import all_on_path, first_on_path, is_ours
-
-__all__ = ["all_on_path", "find_executable", "first_on_path", "is_ours", "link_atomically", "on_path"]
+from shimux_core.base.programs import is_ours
 
 
 def on_path(directory: str, env: Mapping[str, str]) -> bool:

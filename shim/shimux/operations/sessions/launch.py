@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from shimux_core.base.accounts import account_field
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.base.programs import first_on_path
 
 if TYPE_CHECKING:
     from shimux.operations.context import CallerInfo, OperationContext
@@ -69,11 +68,6 @@ def program(context: OperationContext, command: Sequence[str], directory: str, e
         return Launch(list(command) or [shell], directory, own)
 
     return Program(launch_for, command, shell, tmux_directory=tmux_directory)
-
-
-def which(name: str, env: Mapping[str, str], directory: str) -> str | None:
-    """The program's path, as a session started with that environment and directory would find it."""
-    return first_on_path(name, env, directory)
 
 
 def existing_directory(context: CallerInfo, given: str | None) -> str:
