@@ -1,3 +1,3 @@
 """What a terminal session is. Nothing here knows a command line."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -25,7 +25,7 @@ def display_message(call: CommandCall) -> Waiting | None:
     if call.has("v") and not call.has("l"):
         call.print(f"# expanding format: {template}\n# result is: {message}")
     if not (call.connection or call.client) and call.statement.file:
-        call.tmux.config.complain(f"{call.statement.file}:{call.statement.line}: {message}")
+        call.tmux.config.add_error(f"{call.statement.file}:{call.statement.line}: {message}")
     elif call.has("p") and (call.connection or call.client):
         call.print(message)
     elif client := call.found_client:

@@ -65,5 +65,5 @@ def _report(call: CommandCall, message: str) -> None:
         call.print(message)
         call.caller.status = 1
     else:
-        call.tmux.config.complain(message)
+        call.tmux.config.add_error(message)
         call.tmux.config.show_errors(call.client)

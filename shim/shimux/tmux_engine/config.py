@@ -59,11 +59,11 @@ class Config:
                 queue.append(self._tmux.parse_file(path, read_file(path)), QueueState().in_file(path))
             except (FileNotFoundError, NotADirectoryError):
                 if named_files:
-                    self.complain(f"{path}: No such file or directory")
+                    self.add_error(f"{path}: No such file or directory")
             except OSError as error:
-                self.complain(f"{path}: {error.strerror}")
+                self.add_error(f"{path}: {error.strerror}")
             except TmuxError as error:
-                self.complain(error.message)
+                self.add_error(error.message)
         try:
             await self._tmux.finish_regardless(queue)
         finally:
@@ -81,7 +81,7 @@ class Config:
             world.session_options.set("status-keys", keys)
             world.window_options.set("mode-keys", keys)
 
-    def complain(self, message: str) -> None:
+    def add_error(self, message: str) -> None:
         """Keeps an error that has no caller to go to, until a client can be shown it."""
         self._tmux.server.messages.add(message)
         self._stored["errors"] = [*self._stored.get("errors", [])[-limits.CONFIG_ERRORS + 1 :], message]

@@ -138,7 +138,7 @@ class Queue:
         if self.caller.connection or self.caller.client:
             self.caller.error(message)
         elif statement.file:
-            self.tmux.config.complain(f"{statement.file}:{statement.line}: {message}")
+            self.tmux.config.add_error(f"{statement.file}:{statement.line}: {message}")
         else:
             self.tmux.server.messages.add(message)
 
