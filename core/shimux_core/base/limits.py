@@ -12,6 +12,8 @@ MAX_HISTORY_ROWS = 10_000_000
 
 JOURNAL_BYTES = 16 * MIB
 """The output that stays readable for each terminal."""
+STALLED_READER_SECONDS = 60.0
+"""How long a program waits for a reader that takes nothing, before that reader is failed."""
 QUEUED_INPUT_BYTES = 64 * MIB
 """Input that waits for one terminal's program to read it."""
 QUEUED_REPLY_BYTES = MIB

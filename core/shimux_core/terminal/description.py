@@ -12,6 +12,8 @@ class TerminalNotes(TypedDict):
     first_screen: tuple[int, int, int]
     """Columns, rows and history limit at creation, where a replay starts if there is no checkpoint."""
     history_limit: int
+    holds: NotRequired[dict[str, int]]
+    """By key, the places of readers that will come back to the next server."""
     isolated: NotRequired[bool]
     """The engine once failed on this terminal, which now uses the pure-Python one."""
 

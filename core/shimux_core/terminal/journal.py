@@ -35,7 +35,7 @@ class Journal:
     @property
     def start(self) -> int:
         """The offset of the oldest byte that is retained."""
-        return max(0, self.written - JOURNAL_BYTES)
+        return max(0, self.end - JOURNAL_BYTES)
 
     def read(self, offset: int, size: int) -> bytes:
         """Up to `size` bytes, fewer only at the end. The offset must not lie before `start`."""

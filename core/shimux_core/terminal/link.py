@@ -35,6 +35,8 @@ class KeeperLink:
         self._on_notice: Callable[[protocol.Message], None] | None = None
         self._lost = False
         self._ending = False
+        self.leaving = False
+        """This server is making way for another."""
         self.listener_replaced: Broadcast[socket.socket] = Broadcast()
         """The socket file was deleted and is bound anew. The subscriber closes the old listener."""
         self.restarting: Broadcast[None] = Broadcast()
@@ -87,6 +89,7 @@ class KeeperLink:
 
     def restart_server(self, command: list[str] | None = None) -> None:
         """Prepares for the next server, which starts when this process exits; with `command`, if one is given."""
+        self.leaving = True
         self.restarting.emit(None)
         self.request("restart", command and [os.fsencode(word) for word in command])
 

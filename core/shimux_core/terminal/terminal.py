@@ -17,6 +17,7 @@ from shimux_core.keeper.protocol import Message
 from shimux_core.screen.protocol import Event, Screen
 from shimux_core.terminal.canonical import line_after
 from shimux_core.terminal.description import TerminalDescription
+from shimux_core.terminal.holds import JournalHold, JournalHolds
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
 from shimux_core.terminal.screen_replay import ScreenReplay
@@ -59,6 +60,7 @@ class Terminal:
         """The screen changed other than by output."""
 
         self.replay = ScreenReplay(link, terminal_id, self.journal)
+        self.holds = JournalHolds(self.journal, self._note_holds, self._feed_on)
         self._link = link
         self._terminals = terminals
         self._pty = -1
@@ -85,6 +87,23 @@ class Terminal:
     def running(self) -> bool:
         """Whether it has a program that is not reaped yet. Unlike `exit`, this does not wait for the screen."""
         return self._pty >= 0
+
+    def hold(self, offset: int, key: str | None = None) -> JournalHold:
+        """Keeps the output from `offset` on readable, by making the program wait if need be.
+
+        An offset that is no longer retained becomes `journal.start`. A hold with a key outlives this server, for the
+        reader to take again under the same key.
+        """
+        return self.holds.add(offset, key)
+
+    def _note_holds(self, places: dict[str, int]) -> None:
+        # A server that makes way for another releases its holds, but their readers will be back.
+        if not (self.released or self._link.leaving):
+            self._link.send("note", self.id, "holds", places)
+
+    def _feed_on(self) -> None:
+        if self.behind:
+            self._terminals.schedule(self)
 
     def write(self, data: bytes) -> None:
         """Queues input in the keeper: in order and, once this returns, exactly once. An ended program gets none."""
@@ -187,7 +206,7 @@ class Terminal:
             self._link.request("drain", self.id)
         goal = self.journal.written
         deadline = time.monotonic() + _CATCH_UP_SECONDS
-        while self.offset < goal and not self.released and time.monotonic() < deadline:
+        while self.offset < goal and self.behind and time.monotonic() < deadline:
             await asyncio.sleep(0)  # The loop is not idle: each of its turns feeds a slice.
 
     def resize(self, cols: int, rows: int) -> None:
@@ -305,12 +324,16 @@ class Terminal:
 
     @property
     def behind(self) -> bool:
-        return not self.released and (self.journal.end < self.journal.written or self._coming_exit is not None)
+        """Whether `step` has something to do."""
+        if self.released:
+            return False
+        return not self.holds.stall() if self.journal.end < self.journal.written else self._coming_exit is not None
 
     def step(self) -> None:
         """Feeds one chunk, or announces the end when none is left."""
         if self.journal.end < self.journal.written:
-            self._feed_chunk()
+            if not self.holds.stall():
+                self._feed_chunk()
         elif self._coming_exit:
             self.exit, self._coming_exit = self._coming_exit, None
             self._link.send("announced", self.id)
@@ -333,6 +356,7 @@ class Terminal:
         # Feeding from inside a subscriber would show the other subscribers the chunks out of order.
         while self.journal.end < self.journal.written and not self._announcing:
             self._feed_chunk()
+        self.holds.break_overtaken()
 
     def close_pty(self) -> None:
         if self._pty >= 0:

@@ -43,7 +43,9 @@ class Terminals:
         link.ending.subscribe(self._close_ptys)
         for terminal_id in link.terminal_ids:
             terminal = self._add(terminal_id)
-            terminal.replay.recover(terminal.describe())
+            description = terminal.describe()
+            terminal.replay.recover(description)
+            terminal.holds.recover(description["notes"].get("holds", {}))
             # The last server may have been killed between the two halves of a resize.
             link.send("resize", terminal_id, terminal.screen.cols, terminal.screen.rows)
             self._settle_later(terminal)
