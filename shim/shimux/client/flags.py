@@ -63,7 +63,24 @@ class TmuxFlags:
         label = self.value("L")
         if label is None and (path := env.get("TMUX", "").partition(",")[0]):
             return path
+        if label == "default":
+            from shimux.client.real_tmux import default_server
+
+            if path := default_server(env):
+                return path
         return sockets.labelled("default" if label is None else label, env.get("TMUX_TMPDIR"))
+
+    def real_tmux_notice(self, env: "Mapping[str, str]") -> str | None:
+        """What to add when this call has failed, if it may have been looking for a real tmux's sessions."""
+        name = self.command[0] if self.command else ""
+        looks = name == "ls" or (name and ("attach-session".startswith(name) or "list-sessions".startswith(name)))
+        if not looks or "L" in self.values or "S" in self.values:
+            return None
+        if self.socket_path(env) != sockets.labelled("default", env.get("TMUX_TMPDIR")):
+            return None
+        from shimux.client.real_tmux import notice
+
+        return notice(env)
 
 
 def native_options(argv: list[str]) -> dict[str, str] | None:
