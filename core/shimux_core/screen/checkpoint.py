@@ -72,7 +72,7 @@ def _buffer_dump(stored: list[Any]) -> BufferDump:
 
 
 def _row(stored: list[Any]) -> Row:
-    runs, wrapped, erased, mark = stored
+    runs, wrapped, erased, mark = stored[:4]
     return Row(tuple([Run(text, _style(style)) for text, style in runs]), wrapped, erased, Mark(mark))
 
 

@@ -10,6 +10,7 @@ from shimux_core.screen.palette import parse_color
 from shimux_core.screen.protocol import (
     Bell,
     Clipboard,
+    ClipboardQuery,
     Event,
     Mark,
     Notification,
@@ -116,6 +117,8 @@ class Controls:
                     state.switch(modes.CURSOR_BLINK, first % 2 == 1)
             case ">m" | ">n" if first == 4:
                 state.modify_other_keys = numbers[1] if command == ">m" and numbers[1:2] in ([1], [2]) else 0
+            case ">u" | "<u" | "=u" | "?u" if not state.offers_kitty:
+                pass
             case ">u" | "<u" | "=u":
                 self._kitty_keyboard(command[0], first, numbers[1] if len(numbers) > 1 else 1)
             case "t" if first in (22, 23) and numbers[1:2] != [1]:
@@ -197,6 +200,8 @@ class Controls:
                     self._reply(answer)
             case b"110" | b"111" | b"112":
                 self.state.colors.pop(code[1:].decode(), None)
+            case b"52" if rest.partition(b";")[2] == b"?":
+                self._events.append(ClipboardQuery(b"\x07" if terminator == b"\x07" else b"\x1b\\"))
             case b"52":
                 try:
                     data = binascii.a2b_base64(rest.partition(b";")[2], strict_mode=True)

@@ -6,7 +6,7 @@ from shimux_core.screen.checkpoint import read_checkpoint, write_checkpoint
 from shimux_core.screen.controls import Controls
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Grid
 from shimux_core.screen.placeholders import LEAD_BYTE, as_captured, as_seen, row_as_seen
-from shimux_core.screen.protocol import Colors, Cursor, Event, Mark, Modes, Rgb, Row
+from shimux_core.screen.protocol import Colors, Cursor, Event, Mark, Modes, Rgb, Row, Rules
 from shimux_core.screen.scanner import Scanner
 from shimux_core.screen.sgr import format_runs, shown_runs
 from shimux_core.screen.state import State
@@ -64,6 +64,10 @@ class Emulator:
         return self._controls.state.allows_alternate, self._controls.state.scrolls_on_clear
 
     @property
+    def rules(self) -> Rules:
+        return Rules(self._controls.state.offers_kitty, self._controls.state.trims_in_tenths)
+
+    @property
     def title(self) -> str | None:
         return self._controls.state.title
 
@@ -109,6 +113,13 @@ class Emulator:
     def set_options(self, alternate_screen: bool, scroll_on_clear: bool) -> None:
         state = self._controls.state
         state.allows_alternate, state.scrolls_on_clear = bool(alternate_screen), bool(scroll_on_clear)
+
+    def set_rules(self, rules: Rules) -> None:
+        self.version += 1
+        state = self._controls.state
+        state.offers_kitty, state.trims_in_tenths = map(bool, rules)
+        if not state.offers_kitty:
+            state.kitty_main, state.kitty_alternate = [0], [0]
 
     def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
         self._controls.state.foreground, self._controls.state.background = foreground, background

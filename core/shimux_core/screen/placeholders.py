@@ -8,6 +8,7 @@ import re
 from functools import cache
 
 from shimux_core.screen.protocol import Row, Run
+from shimux_core.screen.widths import text_width
 
 _BASE = 0x10FF00
 TAB_START, TAB_END = chr(_BASE + 1), chr(_BASE + 2)
@@ -37,7 +38,12 @@ def row_as_seen(row: Row) -> Row:
     text = row.text
     if text.isascii() or max(text) < TAB_START:
         return row
-    return row._replace(runs=tuple([Run(as_seen(text), style) for text, style in row.runs]))
+    tabs, x, position = [], 0, 0
+    for tab in re.finditer(f"(?:{TAB_START} *)?{TAB_END}", text):
+        x += text_width(as_seen(text[position : tab.start()]))
+        tabs.append((x, len(tab[0])))
+        position = tab.start()
+    return row._replace(runs=tuple([Run(as_seen(text), style) for text, style in row.runs]), tabs=tuple(tabs))
 
 
 def as_captured(text: str, shift: bool = False) -> str:

@@ -72,6 +72,8 @@ class Row(NamedTuple):
     erased: int = 0
     """How many cells at the end were not written, and are there only for their background color."""
     mark: Mark = Mark.NONE
+    tabs: tuple[tuple[int, int], ...] = ()
+    """The first column and the width of each tab that is kept as one character. The runs have spaces there."""
 
     @property
     def text(self) -> str:
@@ -151,9 +153,16 @@ class WorkingDirectory(NamedTuple):
 
 
 class Clipboard(NamedTuple):
-    """OSC 52: the program sets the clipboard. A request to read it is never answered."""
+    """OSC 52: the program sets the clipboard."""
 
     data: bytes
+
+
+class ClipboardQuery(NamedTuple):
+    """OSC 52 with `?`: the program asks for the clipboard. The screen itself never answers."""
+
+    terminator: bytes
+    """BEL or ST, as the query ended. An answer ends in the same way."""
 
 
 class Notification(NamedTuple):
@@ -170,7 +179,16 @@ class Passthrough(NamedTuple):
 
 
 # Events are tuples, so tell them apart by `isinstance` or `match`, never by truth or equality.
-Event = Reply | Bell | Title | WindowName | WorkingDirectory | Clipboard | Notification | Passthrough
+Event = Reply | Bell | Title | WindowName | WorkingDirectory | Clipboard | ClipboardQuery | Notification | Passthrough
+
+
+class Rules(NamedTuple):
+    """Where a pane made as tmux differs from a native one."""
+
+    kitty_keyboard: bool = True
+    """Whether the kitty keyboard protocol is offered."""
+    trims_in_tenths: bool = False
+    """A full history drops a tenth of its rows at once, and narrowing may take it past its limit."""
 
 
 class Screen(Protocol):
@@ -214,6 +232,9 @@ class Screen(Protocol):
         """As given to `set_options`; both are on at first."""
 
     @property
+    def rules(self) -> Rules: ...
+
+    @property
     def title(self) -> str | None:
         """None until a program sets one."""
 
@@ -245,6 +266,8 @@ class Screen(Protocol):
 
     def set_options(self, alternate_screen: bool, scroll_on_clear: bool) -> None:
         """tmux's options of these names."""
+
+    def set_rules(self, rules: Rules) -> None: ...
 
     def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
         """What a program is told when it asks."""

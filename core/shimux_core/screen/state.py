@@ -36,6 +36,8 @@ class State:
     """What the program has set, in hexadecimal, by the number of the OSC."""
     allows_alternate: bool = True
     scrolls_on_clear: bool = True
+    offers_kitty: bool = True
+    trims_in_tenths: bool = False
     scrolled_before: int = 0
     """Added to the grid's own count."""
 
@@ -60,5 +62,7 @@ class State:
             background=self.background,
             allows_alternate=self.allows_alternate,
             scrolls_on_clear=self.scrolls_on_clear,
+            offers_kitty=self.offers_kitty,
+            trims_in_tenths=self.trims_in_tenths,
             scrolled_before=self.scrolled_before,
         )

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen import make_screen, restore_screen
-from shimux_core.screen.protocol import Event, Reply, Screen
+from shimux_core.screen.protocol import Event, Reply, Rules, Screen
 from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
@@ -30,6 +30,7 @@ _SCREEN_CHANGES: dict[str, Callable[..., None]] = {
     "reset": lambda screen: screen.reset(),
     "set_history_limit": lambda screen, limit: screen.set_history_limit(limit),
     "set_options": lambda screen, alternate, scroll_on_clear: screen.set_options(alternate, scroll_on_clear),
+    "set_rules": lambda screen, *rules: screen.set_rules(Rules(*rules)),
 }
 """Running keepers hold these names and their arguments, so an entry may be added but never changed or removed."""
 
@@ -124,6 +125,10 @@ class ScreenReplay:
         self._link.send("mark", self._id, (self._journal.end, name, *arguments))
         if self.budget.checkpoint_due:
             self.checkpoint()
+
+    def set_rules(self, rules: Rules) -> None:
+        if rules != self.screen.rules:
+            self.apply_screen_change("set_rules", *rules)
 
     def settle(self) -> None:
         """Stores a checkpoint if that would speed up a recovery, and compacts the screen. Called once output pauses."""

@@ -31,7 +31,7 @@ def test_tabs_and_line_drawing_read_as_they_look(screen_after):
     assert screen.text(0, 1) == "a       b\n┌─┐"
     red = Style(bg=1)
     assert screen.styled_rows(0, 1) == [
-        Row((Run("a", red), Run(" " * 7), Run("b", red), Run(" " * 7))),
+        Row((Run("a", red), Run(" " * 7), Run("b", red), Run(" " * 7)), tabs=((1, 7), (9, 7))),
         Row((Run("┌─┐"),)),
     ]
 
@@ -184,6 +184,7 @@ def test_reset_clears_into_the_history_and_forgets_a_begun_sequence(screen_after
         ("\x1bkname\x1b\\", p.WindowName("name")),
         ("\x1b]7;file://host/a\x07", p.WorkingDirectory("file://host/a")),
         ("\x1b]52;c;aGk=\x07", p.Clipboard(b"hi")),
+        ("\x1b]52;c;?\x07", p.ClipboardQuery(b"\x07")),
         ("\x1b]9;done\x07", p.Notification("", "done")),
         ("\x1b]777;notify;build;ok; really\x07", p.Notification("build", "ok; really")),
         ("\x1bPtmux;\x1b\x1b]1;x\x1b\x1b\\\x1b\\", p.Passthrough(b"\x1b]1;x\x1b\\")),
