@@ -8,11 +8,12 @@ import resource
 import socket
 import sys
 import termios
+from collections.abc import Callable
 from contextlib import suppress
 
 from ptyprocess import PtyProcess
 
-from shimux_core.base import process_tag
+from shimux_core.base import process_settings, process_tag
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper import descriptors
 
@@ -64,10 +65,16 @@ class Programs:
         os.register_at_fork(after_in_child=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, few))
 
     def start(
-        self, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], size: tuple[int, int]
+        self,
+        path: bytes,
+        argv: list[bytes],
+        cwd: bytes,
+        env: dict[bytes, bytes],
+        size: tuple[int, int],
+        settings: str = "",
     ) -> Program:
         tag = process_tag.new_tag()
-        forked = self._fork(path, argv, cwd, env, size, tag)
+        forked = self._fork(size, lambda: self._become(path, argv, cwd, env, tag, settings))
         slaves: list[int] = []
         failure = b""
         with suppress(BlockingIOError):
@@ -83,9 +90,7 @@ class Programs:
             raise ShimuxError("no_such_directory", f"cannot enter {os.fsdecode(cwd)}: {reason}")
         raise ShimuxError("cannot_run", f"cannot run {os.fsdecode(path)}: {reason or 'it was killed as it started'}")
 
-    def _fork(
-        self, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], size: tuple[int, int], tag: int
-    ) -> _Forked:
+    def _fork(self, size: tuple[int, int], become: Callable[[], None]) -> _Forked:
         keeper = os.getpid()
         free = descriptors.next_free(descriptors.SPARE)
         try:
@@ -95,7 +100,7 @@ class Programs:
                 ["/bin/sh"],
                 dimensions=(size[1], size[0]),
                 pass_fds=[self._reporter.fileno()],
-                preexec_fn=lambda: self._become(path, argv, cwd, env, tag),
+                preexec_fn=become,
             )
         except OSError as error:
             for fd in free:  # ptyprocess leaks what it had opened.
@@ -109,7 +114,9 @@ class Programs:
                 os._exit(127)
         return forked
 
-    def _become(self, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], tag: int) -> None:
+    def _become(
+        self, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], tag: int, settings: str
+    ) -> None:
         """Runs in the child. The keeper ignores no signal, so exec puts them all back to their defaults."""
         step = "run"
         try:
@@ -122,6 +129,8 @@ class Programs:
             step = "enter"
             os.chdir(cwd)
             step = "run"
+            if settings:
+                process_settings.apply(settings)
             try:
                 os.execve(path, argv, env)
             except OSError as error:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from shimux_core.base.programs import first_on_path, is_ours
-from shimux_core.model.entities import Session
+from shimux_core.model.entities import Pane, Session
 from shimux_core.terminal import KeeperLink, Launch
 
 # Ends any open sequence, leaves the alternate screen, and undoes the margins and style that would affect erasing.
@@ -54,6 +54,13 @@ def pane_environment(
         own.setdefault("TMUX", tmux_variable(keeper, session))
         own["TMUX_PANE"] = f"%{pane_id}"
     return own
+
+
+def native_launch(session: Session, pane: Pane | None = None) -> Launch | None:
+    """In a native session, the launch whose environment and settings a pane gets when a key or a tmux command starts
+    it: that of `pane` if it is started again, else that of the session's oldest pane."""
+    started = [one for one in (pane, *sorted(session.panes, key=lambda one: one.id)) if one and not one.empty]
+    return started[0].launch if session.native and started else None
 
 
 def own_tmux_directory(env: Mapping[str, str], cwd: str) -> str | None:

@@ -73,6 +73,11 @@ class Hello:
                     self._env.setdefault(name, value)
         return self._env
 
+    @property
+    def settings(self) -> str:
+        """The client's `process_settings`, if it sent them: as a variable with no name, which `env` leaves out."""
+        return self.getenv("") or ""
+
     def getenv(self, name: str) -> str | None:
         """One variable, without the cost of decoding the whole `env`."""
         prefix = name + "="

@@ -21,6 +21,8 @@ class Launch:
     cwd: str
     env: dict[str, str]
     executable: str | None = None
+    settings: str = ""
+    """The umask, niceness and limits, as `process_settings` writes them; empty for the keeper's own."""
 
     def find_program(self) -> str:
         """Its path. Raises ShimuxError if it or the directory is missing."""
