@@ -12,6 +12,8 @@ import shlex
 import sys
 from typing import TYPE_CHECKING, NamedTuple
 
+from shimux_core.base.error_codes import ErrorCode
+from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import first_on_path
 
 if TYPE_CHECKING:
@@ -23,7 +25,16 @@ TOKEN_VARIABLE = "_SHIMUX_TOKEN"
 SHELL_VARIABLE = "_SHIMUX_SHELL"
 
 _SCRIPTS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "scripts")
-_SHELLS = ("bash", "zsh", "fish", "sh", "dash", "ash")
+_CLEAN_FLAGS = {
+    "bash": ["--noprofile", "--norc"],
+    "zsh": ["-f"],
+    "fish": ["--no-config"],
+    "sh": [],
+    "dash": [],
+    "ash": [],
+}
+_SHELLS = tuple(_CLEAN_FLAGS)
+_START_UP_VARIABLES = ("ENV", "BASH_ENV", "PROMPT_COMMAND", "PS0", "PS1", "PS2")
 _PLAIN_WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._+- ")
 
 
@@ -35,12 +46,24 @@ class _Hooked(NamedTuple):
     env: Mapping[str, str] = {}
 
 
-def with_hooks(launch: Launch, tmux_directory: str | None = None) -> Launch:
+def without_start_up_files(launch: Launch) -> Launch:
+    """The launch of a bare shell, changed so that it reads none of the user's or the system's start-up files."""
+    shell = _name(launch.argv[0])
+    if shell not in _CLEAN_FLAGS:
+        raise ShimuxError(ErrorCode.USAGE, f"--clean knows {', '.join(_CLEAN_FLAGS)}, but the shell is {shell}")
+    env = {name: value for name, value in launch.env.items() if name not in _START_UP_VARIABLES}
+    return dataclasses.replace(launch, argv=[launch.argv[0], *_CLEAN_FLAGS[shell]], env=env)
+
+
+def with_hooks(launch: Launch, tmux_directory: str | None = None, *, marks: bool = True) -> Launch:
     """The launch to spawn in place of this one; the same one unless it starts an interactive shell that we know.
 
     Call it for each spawn and respawn, and store the original. `tmux_directory` holds the `tmux` that is ours: it is
-    put back in front of PATH if the shell's start-up files hide it.
+    put back in front of PATH if the shell's start-up files hide it. Without `marks` that is all, and nothing of ours
+    stays in the shell.
     """
+    if not marks and not tmux_directory:
+        return launch
     argv = list(launch.argv)
     # tmux runs a one-word command, such as "bash --login", through the default shell.
     through_shell = len(argv) == 3 and argv[1] == "-c" and _name(argv[0]) in _SHELLS
@@ -51,7 +74,11 @@ def with_hooks(launch: Launch, tmux_directory: str | None = None) -> Launch:
     hooked = _hook(shell, program, words[1:], launch.env)
     if hooked is None or not os.path.isfile(hooked.script):
         return launch
-    env = {**launch.env, **hooked.env, TOKEN_VARIABLE: os.urandom(6).hex(), SHELL_VARIABLE: shell}
+    env = {**launch.env, **hooked.env}
+    if shell == "bash":
+        env = _with_functions_set_aside(env)
+    if marks:
+        env |= {TOKEN_VARIABLE: os.urandom(6).hex(), SHELL_VARIABLE: shell}
     if tmux_directory:
         env["_SHIMUX_TMUX_DIRECTORY"] = tmux_directory
     finder = dict([hooked.finder] if hooked.finder else [])
@@ -62,6 +89,18 @@ def with_hooks(launch: Launch, tmux_directory: str | None = None) -> Launch:
         command = shlex.join(["/usr/bin/env", *(f"{name}={value}" for name, value in finder.items()), *words])
         return dataclasses.replace(launch, argv=[*argv[:2], f"exec {command}"], env=env)
     return dataclasses.replace(launch, argv=words, env=env | finder)
+
+
+def _with_functions_set_aside(env: Mapping[str, str]) -> dict[str, str]:
+    """In POSIX mode bash refuses to import a function such as `my-func`, so the script defines those."""
+    kept = {}
+    for number, (name, value) in enumerate(env.items()):
+        function = name.removeprefix("BASH_FUNC_").removesuffix("%%")
+        if name == f"BASH_FUNC_{function}%%" and value.startswith("() {") and not function.isidentifier():
+            kept[f"_SHIMUX_FUNCTION_{number}"] = f"{function} {value}"
+        else:
+            kept[name] = value
+    return kept
 
 
 def _name(program: str) -> str:

@@ -3,11 +3,15 @@
 
 builtin set +o posix
 builtin shopt -u inherit_errexit shift_verbose 2>/dev/null
-__shimux_token=$_SHIMUX_TOKEN __shimux_tmux=${_SHIMUX_TMUX_DIRECTORY-}
+__shimux_token=${_SHIMUX_TOKEN-} __shimux_tmux=${_SHIMUX_TMUX_DIRECTORY-}
 __shimux_rc=${_SHIMUX_RCFILE-~/.bashrc} __shimux_skip=${_SHIMUX_NORC+rc}${_SHIMUX_NOPROFILE+profile}
 if [[ ${_SHIMUX_ENV+set} ]]; then ENV=$_SHIMUX_ENV; else builtin unset ENV; fi
 if [[ ${_SHIMUX_DEFAULT_HISTFILE-} ]]; then HISTFILE=~/.bash_history; fi
-builtin unset "${!_SHIMUX_@}"
+for __shimux_function in "${!_SHIMUX_FUNCTION_@}"; do
+    __shimux_function=${!__shimux_function}
+    builtin eval "$__shimux_function" && builtin export -f -- "${__shimux_function%% *}"
+done
+builtin unset __shimux_function "${!_SHIMUX_@}"
 
 __shimux_restore_path() {
     [[ $__shimux_tmux ]] || return 0
@@ -43,6 +47,10 @@ fi
 __shimux_restore_path
 builtin unset -f __shimux_restore_path
 builtin unset __shimux_rc __shimux_skip __shimux_tmux
+if [[ ! $__shimux_token ]]; then
+    builtin unset __shimux_token
+    builtin return 0
+fi
 
 __shimux_serial=0 __shimux_ended= __shimux_history= __shimux_expansion=
 

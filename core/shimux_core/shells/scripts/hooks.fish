@@ -12,6 +12,11 @@ for __shimux_name in _SHIMUX_TOKEN _SHIMUX_SHELL _SHIMUX_TMUX_DIRECTORY _SHIMUX_
     set -e $__shimux_name
 end
 set -e __shimux_name
+if test -z "$__shimux_token"
+    set -e __shimux_token
+    set -e __shimux_serial
+    exit 0
+end
 
 function __shimux_mark
     printf '\e]133;%s;shimux=%s.%s%s\a' $argv[1] $__shimux_token $__shimux_serial "$argv[2]"

@@ -1,11 +1,23 @@
 # Found through ZDOTDIR, which it restores at once so that zsh goes on with the user's own files. The hooks, which
 # print the marks described in marks.py, are installed at the first prompt. PS1 is never touched.
 
-typeset -g __shimux_token=$_SHIMUX_TOKEN __shimux_tmux=${_SHIMUX_TMUX_DIRECTORY-} __shimux_ended=
+typeset -g __shimux_token=${_SHIMUX_TOKEN-} __shimux_tmux=${_SHIMUX_TMUX_DIRECTORY-} __shimux_ended=
 typeset -gi __shimux_serial=0
 typeset -g __shimux_comments= __shimux_histchars=
 if (( ${+_SHIMUX_ZDOTDIR} )); then ZDOTDIR=$_SHIMUX_ZDOTDIR; else unset ZDOTDIR; fi
 unset -m '_SHIMUX_*'
+
+# A scheduled command runs before the first prompt, whatever the start-up files do to the hook arrays.
+__shimux_after_start_up() {
+    builtin emulate -L zsh
+    [[ -z $__shimux_tmux || $(builtin whence -p tmux) -ef $__shimux_tmux/tmux ]] || path=("$__shimux_tmux" $path)
+    if [[ -z $__shimux_token ]]; then
+        builtin unset -m '__shimux_*'
+        builtin unfunction -m '__shimux_*'
+    elif [[ -z $__shimux_ended ]]; then
+        __shimux_end 0
+    fi
+}
 
 __shimux_mark() {
     builtin printf '\033]133;%s;shimux=%s.%s%s\a' "$1" "$__shimux_token" "$__shimux_serial" "${2-}" >/dev/tty
@@ -41,7 +53,6 @@ __shimux_end() {
 
 __shimux_first_prompt() {
     builtin emulate -L zsh
-    [[ -z $__shimux_tmux || $(builtin whence -p tmux) -ef $__shimux_tmux/tmux ]] || path=("$__shimux_tmux" $path)
     if [[ ! -o zle || $TERM == (dumb|emacs) ]]; then
         __shimux_mark S ';at=unmarked'
         __shimux_install() { precmd_functions=(${precmd_functions:#__shimux_end}) }
@@ -96,5 +107,4 @@ __shimux_paste() {
 } 2>/dev/null
 
 if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then builtin source "${ZDOTDIR-$HOME}/.zshenv"; fi
-typeset -ga precmd_functions
-precmd_functions+=(__shimux_end)
+builtin sched +0 __shimux_after_start_up
