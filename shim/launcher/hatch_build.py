@@ -34,7 +34,7 @@ def _constants(path: str) -> dict[str, Any]:
 def _definitions() -> dict[str, object]:
     wire, sockets = _constants("core/shimux_core/base/wire.py"), _constants("core/shimux_core/base/sockets.py")
     arguments = _constants("shim/shimux/client/connection.py")["SERVER_ARGUMENTS"]
-    numbers = ["HEADER_BYTES", "OUTPUT_CHUNK_BYTES", "HELLO", "OUT", "ERR", "EXIT", "BEGIN", "RESUME"]
+    numbers = [name for name, value in wire.items() if isinstance(value, int) and name != "PROTOCOL"]
     return {name: wire[name] for name in numbers} | {
         "MAGIC": json.dumps(wire["MAGIC"]),
         "PROTOCOL": f'"{wire["PROTOCOL"]}"',

@@ -8,6 +8,7 @@ Imports here are late so that only the chosen engine loads, and a client that ne
 """
 
 import os
+from functools import cache
 from typing import TYPE_CHECKING
 
 from shimux_core.base.error_codes import ErrorCode
@@ -24,7 +25,7 @@ def engine_name() -> str:
     """The engine that new screens get: the one that SHIMUX_ENGINE names, else `ghostty` if installed, else `pyte`."""
     from shimux_core.screen.ghostty import library_path
 
-    name = os.environ.get("SHIMUX_ENGINE") or ("ghostty" if library_path() else "pyte")
+    name = os.environ.get("SHIMUX_ENGINE") or ("ghostty" if library_path() and not engine_fault() else "pyte")
     if name not in ENGINES:
         raise ShimuxError(ErrorCode.BAD_ENGINE, f"SHIMUX_ENGINE is {name!r}; the engines are {' and '.join(ENGINES)}")
     if name == "ghostty" and not library_path():
@@ -32,6 +33,20 @@ def engine_name() -> str:
             ErrorCode.BAD_ENGINE, "SHIMUX_ENGINE is 'ghostty', but its package is not installed; unset it"
         )
     return name
+
+
+@cache
+def engine_fault() -> str | None:
+    """Why the installed engine that would be used cannot be loaded, as where executable memory is denied."""
+    from shimux_core.screen.ghostty import library_path
+
+    if os.environ.get("SHIMUX_ENGINE") == "pyte" or not library_path():
+        return None
+    try:
+        _grid_class("ghostty")
+    except Exception as error:
+        return f"the ghostty engine cannot be loaded: {error}"
+    return None
 
 
 def make_screen(cols: int, rows: int, history_limit: int, engine: str | None = None) -> Screen:

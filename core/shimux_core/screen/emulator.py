@@ -173,12 +173,14 @@ class Emulator:
             self._paint()
         return self._painted_text
 
-    def prompt_rows(self, output: bool = False) -> list[int]:
-        oldest, mark = -self.history_size, Mark.OUTPUT if output else Mark.PROMPT
-        rows = self._grid.read_rows(oldest, self.rows - 1)
+    def prompt_rows(self, output: bool = False, start: int | None = None, end: int | None = None) -> list[int]:
+        start, end = self._clamp(-self.history_size if start is None else start, end)
+        oldest, mark = max(start - 1, -self.history_size), Mark.OUTPUT if output else Mark.PROMPT
+        rows = self._grid.read_rows(oldest, end) if start <= end else []
         # Rewrapping copies a mark to all the rows of its line.
         continued = {index + 1 for index, row in enumerate(rows) if row.wrapped and row.mark == mark}
-        return [oldest + index for index, row in enumerate(rows) if row.mark == mark and index not in continued]
+        marked = (oldest + index for index, row in enumerate(rows) if row.mark == mark and index not in continued)
+        return [y for y in marked if y >= start]
 
     def copy(self) -> "Emulator":
         return Emulator(*read_checkpoint(self.checkpoint(), type(self._grid)))

@@ -187,8 +187,8 @@ class Rules(NamedTuple):
 
     kitty_keyboard: bool = True
     """Whether the kitty keyboard protocol is offered."""
-    trims_in_tenths: bool = False
-    """A full history drops a tenth of its rows at once, and narrowing may take it past its limit."""
+    as_tmux: bool = False
+    """Whether tmux's oddities are kept too, such as dropping a tenth of a full history at once."""
 
 
 class Screen(Protocol):
@@ -309,8 +309,8 @@ class Screen(Protocol):
         cells at its end. `sgr.parse_runs` turns one into runs. The list is shared: do not change it.
         """
 
-    def prompt_rows(self, output: bool = False) -> list[int]:
-        """The rows on which a shell's prompts begin or, with `output`, its commands' output."""
+    def prompt_rows(self, output: bool = False, start: int | None = None, end: int | None = None) -> list[int]:
+        """The rows, by default of all, on which a shell's prompts begin or, with `output`, its commands' output."""
 
     def copy(self) -> "Screen":
         """An independent screen with the same content and history."""
