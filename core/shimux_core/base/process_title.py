@@ -8,6 +8,10 @@ import os
 import sys
 from contextlib import suppress
 
+KEEPER_TITLE = "shimux: keeper"
+TMUX_TITLE = "tmux: server"
+"""The keeper's while it is in use as tmux. Scripts look for a server with `pgrep tmux`, and are told its pid."""
+
 _ARGUMENTS_FIELD = 45
 """Counting from after the name in /proc/self/stat: where argv starts in memory, and next where it ends."""
 

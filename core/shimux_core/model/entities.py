@@ -247,3 +247,5 @@ class Counters(Entity, kind="counters"):
     link: int = 0
     group: int = 0
     active_order: int = 0
+    first_session: int = 0
+    """The id whose session is called 0 if it is given no name."""

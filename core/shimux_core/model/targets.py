@@ -122,9 +122,11 @@ def resolve_slot(world: Registry, text: str | None, origin: Origin) -> Slot:
 
 
 def most_recent(world: Registry, prefer_unattached: bool = False) -> Target | None:
-    """The current pane of the most recently used session."""
-    preferred = (session for session in world.sessions_by_use() if not (prefer_unattached and session.attached))
-    session = next(preferred, None) or next(world.sessions_by_use(), None)
+    """The current pane of the most recently used session; of a native one only if there is no other."""
+    sessions = world.sessions_by_use()
+    session = next(sessions, None)
+    if session and (session.native or (prefer_unattached and session.attached)):
+        session = min((session, *sessions), key=lambda each: (each.native, prefer_unattached and each.attached > 0))
     return Target.of_session(session) if session else None
 
 

@@ -247,9 +247,10 @@ class World(Registry):
         number = self.counters.session
         if name is None:
             prefix = "" if group is None else f"{group}-"
-            while f"{prefix}{number}" in self._by_name:
+            first = 0 if native else self.counters.first_session
+            while f"{prefix}{number - first}" in self._by_name:
                 number += 1
-            name = f"{prefix}{number}"
+            name = f"{prefix}{number - first}"
         elif (holder := self._by_name.get(name)) and not holder.ended:
             raise _duplicate(name)
         while (uid := os.urandom(4).hex()).isdigit() or any(uid == other.uid for other in self.sessions.values()):

@@ -28,7 +28,7 @@ class Binding:
 
 
 class Bindings:
-    """The key tables. Keys are given by the names that `key_name` gives them. A table exists while it has a binding."""
+    """The key tables. Keys are given by the names that `key_name` gives them. A table goes with its last binding."""
 
     def __init__(self, store: Store) -> None:
         # By "key table": a key's name has no space. None is a default that was unbound.
@@ -63,6 +63,10 @@ class Bindings:
         if binding != self.lookup(table, key):
             self._changes[f"{key} {table}"] = binding
             _apply(self._tables, table, key, binding)
+
+    def reset(self) -> None:
+        self._changes.clear()
+        vars(self).pop("_tables", None)
 
 
 def _apply(tables: dict[str, dict[str, Binding]], table: str, key: str, binding: Binding | None) -> None:

@@ -89,6 +89,11 @@ class Buffers:
         if self._buffers.pop(name, None):
             self.changed.emit(BufferChange(name, deleted=True))
 
+    def reset(self) -> None:
+        for name in list(self._buffers):
+            self.delete(name)
+        self._counters.clear()
+
     def _put(self, buffer: Buffer) -> None:
         self._buffers[buffer.name] = buffer
         if buffer.automatic:

@@ -55,9 +55,13 @@ def end_unattached(server: ServerState) -> None:
     for session in list(world.sessions.values()):
         if session.alive and not session.attached and _goes_when_unattached(session):
             world.kill_session(session)
-    needed = any(session.attached or not policy_of(session).ends_when_unattached for session in world.sessions.values())
-    if world.server_options.flag("exit-unattached") and not needed:
-        server.stop()
+    sessions = list(world.sessions.values())
+    if world.server_options.flag("exit-unattached") and not any(session.attached for session in sessions):
+        ending = [session for session in sessions if policy_of(session).ends_when_unattached]
+        if ending == sessions:
+            server.stop()
+        else:
+            world.kill_sessions(ending)
 
 
 def _goes_when_unattached(session: Session) -> bool:

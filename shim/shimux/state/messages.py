@@ -29,6 +29,9 @@ class Messages:
     def __iter__(self) -> Iterator[LogEntry]:
         return (LogEntry(number, at, f"{text}{command}") for number, at, text, command in self._entries)
 
+    def reset(self) -> None:
+        self._entries.clear()
+
     def add(self, text: str, command: object = "") -> None:
         """`command` is put after the text only if the log is ever read."""
         self._entries.appendleft((self._added, time.time(), text, command))

@@ -1,7 +1,8 @@
-"""The whole difference between native and tmux behaviour, for clients and for sessions.
+"""The difference between native and tmux behaviour, for clients and for sessions.
 
 A native client stands in for running the program in the terminal itself, and a native session belongs to a script.
-Neither may be surprised by the user's tmux configuration. `model.native` pins their options for the same reason.
+Neither may be surprised by the user's tmux configuration. Two parts are below this layer: `model.native` pins
+their options, and `input.pane_input` types into their panes.
 """
 
 from typing import NamedTuple

@@ -14,6 +14,8 @@ from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.store import Store, Table
 
 _NOBODY = 0
+_GONE = -1
+"""Holds the place of a waiter that was killed. As in tmux, the next signal or the lock still goes to it."""
 _REMEMBER_SECONDS = 5.0
 """Long enough for the answer to have reached a waiter that was let go."""
 
@@ -40,6 +42,7 @@ class WaitChannels:
             (name, pid)
             for name, channel in self._channels.items()
             for pid in (*channel.waiters, *channel.lockers, *channel.released)
+            if pid != _GONE
         }
         """The waiters that an earlier server stored and that have not reconnected yet."""
 
@@ -88,12 +91,16 @@ class WaitChannels:
                 self._withdraw(name, pid, future, lock)
             raise
 
+    def reset(self) -> None:
+        self._channels.clear()
+        self._absent.clear()
+
     def _withdraw(self, name: str, pid: int, future: asyncio.Future[None], lock: bool) -> None:
-        """A waiter that was killed must not swallow the next signal."""
         if future in self._futures.get((name, pid), ()):
             self._take_future(name, pid, future)
             channel = self._open(name)
-            (channel.lockers if lock else channel.waiters).remove(pid)
+            line = channel.lockers if lock else channel.waiters
+            line[line.index(pid)] = _GONE
             self._save(name, channel)
 
     def _take_future(self, name: str, pid: int, future: asyncio.Future[None]) -> None:
@@ -102,6 +109,8 @@ class WaitChannels:
             del self._futures[name, pid]
 
     def _release(self, name: str, channel: WaitChannel, pid: int) -> None:
+        if pid == _GONE:
+            return
         channel.released.append(pid)
         if futures := self._futures.get((name, pid)):
             future = futures[0]
@@ -113,18 +122,20 @@ class WaitChannels:
     def _forget_later(self, name: str, pid: int) -> None:
         def forget() -> None:
             channel = self._open(name)
-            channel.released.remove(pid)
-            self._save(name, channel)
+            if pid in channel.released:
+                channel.released.remove(pid)
+                self._save(name, channel)
 
         asyncio.get_running_loop().call_later(_REMEMBER_SECONDS, forget)
 
     def _open(self, name: str) -> WaitChannel:
-        """Leaves out the waiters whose process ended while it was disconnected."""
+        """Notes the waiters whose process ended while it was disconnected."""
         channel = self._channels.get(name) or WaitChannel()
         for pid in [pid for known, pid in self._absent if known == name and not _is_alive(pid)]:
             self._absent.remove((name, pid))
-            for pids in (channel.waiters, channel.lockers, channel.released):
-                pids[:] = [other for other in pids if other != pid]
+            channel.released = [other for other in channel.released if other != pid]
+            for line in (channel.waiters, channel.lockers):
+                line[:] = [_GONE if other == pid else other for other in line]
         return channel
 
     def _save(self, name: str, channel: WaitChannel) -> None:

@@ -10,17 +10,28 @@ from shimux.tmux_engine.callers import ScriptCaller
 from shimux.tmux_engine.queue import Queue, QueueState
 from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.startup import needs_server
 from shimux_core.server import Connection
 
 
 async def serve(tmux: Tmux, connection: Connection) -> int:
     given = TmuxFlags(connection.hello.argv)
+    with tmux.life.call():
+        status = await _answer(tmux, connection, given)
+    if status and (notice := given.real_tmux_notice(connection.hello.env)):
+        connection.err(os.fsencode(notice) + b"\n")
+    return status
+
+
+async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags) -> int:
     flags: dict[str, int | str] = {letter: given.switches.count(letter) for letter in given.switches}
     flags |= {letter: ",".join(values) if letter == "T" else values[-1] for letter, values in given.values.items()}
     caller = ScriptCaller(connection, flags)
     try:
         if "v" in flags:
             raise TmuxError("-v is not supported; `shimux server log` shows the server's log")
+        if not tmux.life.running and ("N" in flags or not needs_server(connection.hello.argv)):
+            raise TmuxError(f"no server running on {tmux.server.socket_path}")
         if not tmux.config.started:
             await tmux.config.start(caller, given.values.get("f", []))
         if "c" in flags:

@@ -38,7 +38,10 @@ def new_session(call: CommandCall) -> Waiting | None:
 
     if not call.has("d") and (call.client or call.connection):
         return _create_and_attach(call, name)
-    _report(call, _create(call, name, peer, None))
+    session = _create(call, name, peer, None)
+    if not call.has("d"):
+        call.set_current(Target.of_session(session))
+    _report(call, session)
     return None
 
 

@@ -21,20 +21,23 @@ from shimux_core.model.environment import Variable
 if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.tmux_engine.runtime import Tmux
-    from shimux_core.base.store import Table
     from shimux_core.model import Event
 
 
 class Config:
-    """Loads the tmux configuration files once, and keeps their errors until they can be shown."""
+    """Loads the tmux configuration files once in each life, and keeps their errors until they can be shown."""
 
     def __init__(self, tmux: Tmux) -> None:
         self._tmux = tmux
-        self._stored: Table[list[str]] = tmux.server.store.table("tmux-config", list[str])
-        self.started = "files" in self._stored
+        self._life = tmux.life
+        self._stored = self._life.config
         self.directory: str | None = None
         """The first caller's directory, while the files are being loaded."""
         tmux.world.events.subscribe(self._notice)
+
+    @property
+    def started(self) -> bool:
+        return self._life.begun
 
     @property
     def loading(self) -> bool:
@@ -46,12 +49,13 @@ class Config:
 
     async def start(self, caller: CommandCaller, named_files: Sequence[str]) -> None:
         """Only the first caller waits for this: the files' own `run-shell` commands may call tmux."""
-        self.started = True
         self._adopt_environment(caller.env, caller.cwd)
-        tmux_directory(self._tmux.server, caller.connection)
+        if directory := tmux_directory(self._tmux.server, caller.connection):
+            # Without it oh-my-tmux runs the executable of `#{pid}`, which is Python.
+            self._tmux.world.environment.set("TMUX_PROGRAM", os.path.join(directory, "tmux"))
         self.directory = caller.cwd or "/"
         files = [os.path.join(caller.cwd or "/", name) for name in named_files] or _usual_files(caller.env)
-        self._stored["files"] = files
+        self._life.begin(files)
         queue = Queue(self._tmux, CommandCaller())
         # One file is often a link to another, and is then read once.
         for path in {os.path.realpath(path): path for path in files}.values():

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from shimux.state.caller import CommandCaller
 from shimux.state.server_state import ServerState
+from shimux.state.tmux_life import TmuxLife
 from shimux.tmux_engine.auto_rename import AutoRename
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.config import Config
@@ -41,6 +42,7 @@ class Tmux:
     """Parses and runs commands, and expands formats. The daemon makes one when something first needs it."""
 
     config: Config
+    life: TmuxLife
 
     def __init__(
         self,
@@ -53,6 +55,7 @@ class Tmux:
         self.show_in_pane: Callable[[Pane, str], None] = partial(show_in_pane, self)
         """Shows text in the pane's view mode."""
         self.hooks = Hooks(self)
+        self.life = TmuxLife(server, lambda: self.hooks.busy)
         self.config = Config(self)
         self.shells: dict[int, str] = {}
         """The running commands of `run-shell`, `if-shell` and `#()`, by process id."""
@@ -63,6 +66,7 @@ class Tmux:
             self.pipes.recover()
         server.stay_while(lambda: self.hooks.busy)
         server.shutting_down.subscribe(lambda _: self._end_shells())
+        self.life.ended.subscribe(lambda _: self._end_shells())
 
     @property
     def pipes(self) -> Pipes:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from shimux.state.buffers import Buffer
 from shimux.state.caller import CommandCaller
 from shimux.state.server_state import ServerState
+from shimux.state.tmux_life import TmuxLife
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.format_syntax import too_deep
@@ -30,6 +31,7 @@ class FormatHost(Protocol):
     """What formats need from the command engine above them."""
 
     server: ServerState
+    life: TmuxLife
 
     @property
     def config_files(self) -> list[str]: ...

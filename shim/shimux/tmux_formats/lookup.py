@@ -29,6 +29,10 @@ VARIABLES = {name: (subject_of, value_of) for subject_of, table in _TABLES for n
 
 
 def compile_lookup(name: str) -> Lookup:
+    if name in mode.OF_PANE and not name.startswith("pane_"):
+        # These belong to copy mode. Outside it they are names like any other.
+        in_mode = _compile_variable(*VARIABLES[name])
+        return lambda context: _elsewhere(context, name) if (value := in_mode(context)) is None else value
     if name in VARIABLES:
         return _compile_variable(*VARIABLES[name])
     option, index = split_index(name)

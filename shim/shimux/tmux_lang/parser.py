@@ -88,7 +88,7 @@ class _Reader:
         self._context = context
         self._lexer = Lexer(source, context.variable, context.home)
         self._token = self._lexer.next()
-        self._taken = True
+        self._assigning = True
         self._depth = self._commands = 0
 
     def read(self) -> list[_Draft]:
@@ -158,32 +158,34 @@ class _Reader:
         return drafts
 
     def _assign(self, token: Token, hidden: bool) -> None:
-        if self._taken:
+        if self._assigning:
             name, _, value = token.text.partition("=")
             self._context.assign(name, value, hidden)
 
     def _conditional(self) -> list[_Draft]:
         self._nest(1)
-        outer = undecided = self._taken
+        outer, undecided, holds = self._assigning, True, False
         chosen: list[_Draft] = []
         on_one_line = None
         directive = self._advance().text
         while directive != "%endif":
-            self._taken = undecided
-            if directive != "%else":
-                template = self._expect(TokenKind.FORMAT, *_WORDS).text
-                self._taken = undecided and self._context.condition(template)
+            if directive == "%else":
+                holds = not holds
+            else:
+                holds = self._context.condition(self._expect(TokenKind.FORMAT, *_WORDS).text)
+            # As in tmux, assignments go by the latest condition alone, even after a branch has been chosen.
+            self._assigning = outer and holds
             if on_one_line is None:
                 on_one_line = self._token.kind is not TokenKind.NEWLINE
             if not on_one_line:
                 self._expect(TokenKind.NEWLINE)
             drafts = self._sequence() if on_one_line else self._lines()
-            if self._taken:
+            if holds and undecided:
                 chosen, undecided = drafts, False
             if not self._at_directive(*(["%endif"] if directive == "%else" else _BRANCH_ENDS)):
                 raise ParseError("syntax error", self._token.line)
             directive = self._advance().text
-        self._taken = outer
+        self._assigning = outer
         self._nest(-1)
         return chosen
 

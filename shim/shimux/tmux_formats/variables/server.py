@@ -4,14 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 from shimux.client.flags import tmux_version
 from shimux.tmux_formats.context import FormatContext, Value
 from shimux_core.base.accounts import account_field
-
-if TYPE_CHECKING:
-    pass
 
 _VERSION_VARIABLE = "SHIMUX_TMUX_VERSION"
 _TREE_MODE_FORMAT = (
@@ -42,7 +38,7 @@ OF_CONTEXT: Mapping[str, Callable[[FormatContext], Value]] = {
     "server_sessions": lambda context: sum(not session.ended for session in context.world.sessions.values()),
     "sixel_support": lambda _: False,
     "socket_path": lambda context: str(context.server.socket_path),
-    "start_time": lambda context: int(context.server.keeper.started_at),
+    "start_time": lambda context: int(context.host.life.started_at),
     "tree_mode_format": lambda _: _TREE_MODE_FORMAT,
     "uid": lambda _: os.getuid(),
     "user": lambda _: account_field("pw_name"),
