@@ -14,6 +14,7 @@ from shimux_core.base.store import Entity, transient
 from shimux_core.model.environment import Environment, Variable
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import Options, OptionValue
+from shimux_core.screen.protocol import Rules
 from shimux_core.terminal import Launch, Terminal
 
 
@@ -70,6 +71,9 @@ class Pane(Entity, kind="pane"):
 
     def configure_terminal(self) -> None:
         self.terminal.set_options(self.options.flag("alternate-screen"), self.options.flag("scroll-on-clear"))
+
+    def set_rules(self, native: bool, extended_keys: bool) -> None:
+        self.terminal.replay.set_rules(Rules(kitty_keyboard=native or extended_keys, trims_in_tenths=not native))
 
     @property
     def index(self) -> int:
@@ -202,6 +206,11 @@ class Session(Entity, kind="session"):
     def ended(self) -> bool:
         """A native session whose programs have all ended. The name `tmux` does not see it."""
         return self.native and all(pane.dead for link in self.links for pane in link.window.panes)
+
+    @property
+    def ended_at(self) -> float:
+        """When its last program ended."""
+        return max((pane.terminal.exit.at for pane in self.panes if pane.terminal.exit), default=0.0)
 
     def link_at(self, index: int) -> Link | None:
         at = bisect_left(self.links, index, key=lambda link: link.index)

@@ -25,6 +25,9 @@ from shimux_core.screen import protocol
 from shimux_core.shells import with_hooks
 from shimux_core.terminal import Launch, Terminals
 
+_OUT_OF_TERMINALS = (ErrorCode.TERMINAL_LIMIT, ErrorCode.NO_DESCRIPTORS, ErrorCode.NO_PTYS)
+"""On these, the native session that ended first makes way."""
+
 
 class World(Registry):
     """All sessions, windows and panes. A change that fails raises ShimuxError and leaves nothing behind."""
@@ -283,10 +286,19 @@ class World(Registry):
         """The pane is not in a window yet."""
         launch = program.launch_for(session, self.counters.pane)
         history = session.options.number("history-limit")
-        terminal = self.terminals.spawn(with_hooks(launch, program.tmux_directory), cols, rows, history)
+        while True:
+            try:
+                terminal = self.terminals.spawn(with_hooks(launch, program.tmux_directory), cols, rows, history)
+                break
+            except ShimuxError as error:
+                ended = [one for one in self.sessions.values() if one.ended and one is not session and not one.attached]
+                if error.code not in _OUT_OF_TERMINALS or not ended:
+                    raise
+                self.kill_session(min(ended, key=lambda one: one.ended_at))
         pane = Pane(self.next_number("pane"), terminal.id, launch, program.start_path or launch.cwd)
         pane.command, pane.shell = list(program.command), program.shell
         pane.title, pane.terminal = os.uname().nodename, terminal
+        pane.set_rules(session.native, self.server_options.text("extended-keys") != "off")
         self._register_pane(self.store.add(pane))
         self._pane_follower.follow(pane)
         return pane

@@ -38,7 +38,8 @@ def bind_key(call: CommandCall) -> None:
     bindings, table, key = call.server.bindings, _table_name(call), _canonical(call.args[0])
     words, note = call.statement.args[1:], call.get("N")
     if words:
-        commands = call.commands(1) if len(words) == 1 else parse_words(words, ServerParseContext(call.tmux).alias)
+        aliases = ServerParseContext(call.tmux).alias
+        commands = call.stored_commands(words[0]) if len(words) == 1 else parse_words(words, aliases)
         bindings.bind(table, key, Binding(commands.source(), call.has("r"), note or ""))
     elif old := bindings.lookup(table, key):
         bindings.bind(table, key, Binding(old.source, old.repeat or call.has("r"), old.note if note is None else note))

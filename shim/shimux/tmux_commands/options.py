@@ -70,7 +70,7 @@ def set_option(call: CommandCall) -> None:
     else:
         if call.has("a") and own is not None and option.kind in ("string", "style"):
             word = f"{own}{',' if option.kind == 'style' else ''}{word}"
-        value = convert(option, word, call.commands)
+        value = convert(option, word, call.stored_commands)
     if option.fixed and value != scope.get(option.name):
         raise TmuxError(f"changing {option.name} is not supported")
     scope.set(option.name, value)
@@ -90,12 +90,12 @@ def _new_array(
         if call.has("a") and option.kind == "string":
             word = members.get(index, "") + str(word)
         _check_size(option, len(members) + (index not in members))
-        return members | {index: str(convert(option, word, call.commands))}
+        return members | {index: str(convert(option, word, call.stored_commands))}
     members = members if call.has("a") else {}
     added = split_members(option, word)
     _check_size(option, len(members) + len(added))
     free = (index for index in count() if index not in members)
-    return members | {next(free): str(convert(option, each, call.commands)) for each in added}
+    return members | {next(free): str(convert(option, each, call.stored_commands)) for each in added}
 
 
 def _check_size(option: Option, members: int) -> None:

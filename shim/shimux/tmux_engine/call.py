@@ -79,6 +79,10 @@ class CommandCall:
             return word.filled(answers) if answers else word
         return self.tmux.parse(fill_template(word, answers), self.found, self.statement.file, self.statement.line)
 
+    def stored_commands(self, word: Word) -> Commands:
+        """As `commands`, for a binding or a hook. As in tmux, these do not remember the file that they came from."""
+        return word if isinstance(word, Commands) else self.tmux.parse(word, self.found)
+
     # Targets
 
     def resolve_targets(self) -> None:

@@ -161,11 +161,12 @@ class Lexer:
 
     def _word(self) -> str:
         text, pieces, quote = self._text, [], ""
-        fresh = True
+        # `~` is expanded unless what comes before it is quoted in the same way.
+        last_quote = None
         while self._at < len(text):
             if ordinary := self._take(_ORDINARY[quote]):
                 pieces.append(ordinary)
-                fresh = False
+                last_quote = quote
                 continue
             char = text[self._at]
             if not quote and char in " \t\n;}":
@@ -174,7 +175,8 @@ class Lexer:
             self._at += 1
             if char in "'\"":
                 quote = "" if quote else char
-            elif char == "\n":
+                continue
+            if char == "\n":
                 pieces.append(char)
                 self._skip_indent_and_comment()
             elif char == "\\":
@@ -182,8 +184,8 @@ class Lexer:
             elif char == "$":
                 pieces.append(self._dollar())
             else:
-                pieces.append(self._tilde() if fresh else char)
-            fresh = char in "'\""
+                pieces.append(char if quote == last_quote else self._tilde())
+            last_quote = quote
         # Octal escapes are bytes, several of which may make one character. As in C, a NUL ends the word.
         word = "".join(pieces).partition("\0")[0]
         return word if word.isascii() else word.encode(errors="surrogateescape").decode(errors="surrogateescape")

@@ -137,8 +137,8 @@ class _Reader:
         if self._at_directive("%if"):
             return self._conditional()
         if (first := self._token).kind is TokenKind.ASSIGNMENT:
-            self._advance()
             self._assign(first, hidden=False)
+            self._advance()
             if self._token.kind is not TokenKind.WORD:
                 return []
         self._commands += 1
@@ -172,7 +172,7 @@ class _Reader:
             if directive == "%else":
                 holds = not holds
             else:
-                holds = self._context.condition(self._expect(TokenKind.FORMAT, *_WORDS).text)
+                holds = self._context.condition(self._expect(TokenKind.FORMAT, TokenKind.WORD).text)
             # As in tmux, assignments go by the latest condition alone, even after a branch has been chosen.
             self._assigning = outer and holds
             if on_one_line is None:

@@ -66,13 +66,16 @@ def test_a_lock_and_its_line(running):
     assert running.tmux("show", "-gv", "@order") == "012\n"
 
 
-def test_a_killed_waiter_does_not_swallow_the_signal(running):
+def test_a_killed_waiter_still_takes_the_next_signal(running):
     waiter = start_waiting(running, "wait", "go")
     waiter.kill()
     waiter.wait()
     running.tmux("has")
+    running.kill_server()
     running.tmux("wait", "-S", "go")
-    running.tmux("wait", "go")
+    later = start_waiting(running, "wait", "go", ";", "show", "-gv", "@signal")
+    running.tmux("set", "-g", "@signal", "second", ";", "wait", "-S", "go")
+    assert later.stdout.read() == "second\n"
 
 
 def test_a_shell_command_in_flight_fails_and_is_not_run_again(running):

@@ -1,0 +1,89 @@
+"""The life of the server as tmux, which native sessions may precede and outlast."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from shimux.state.server_state import ServerState
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.errors import ShimuxError
+from shimux_core.base.process_title import KEEPER_TITLE, TMUX_TITLE
+from shimux_core.model import Event, EventName
+
+
+class TmuxLife:
+    """It begins with the first tmux call and ends when a real tmux would exit. Then all that tmux kept is dropped."""
+
+    def __init__(self, server: ServerState, is_busy: Callable[[], bool]) -> None:
+        self._server, self._world, self._is_busy = server, server.world, is_busy
+        self._times = server.store.table("tmux-life", float)
+        self.config = server.store.table("tmux-config", list[str])
+        """The configuration's "files", and the "errors" that no client has been shown yet."""
+        self.ended: Broadcast[None] = Broadcast()
+        self._calls = 0
+        server.commands_ran.subscribe(lambda _: self._end_if_unused())
+        self._world.events.subscribe(self._observe)
+
+    @property
+    def begun(self) -> bool:
+        return "files" in self.config
+
+    @property
+    def running(self) -> bool:
+        """Whether a command that starts no server finds one."""
+        return self.begun or any(self._world.sessions_by_use())
+
+    @property
+    def started_at(self) -> float:
+        return self._times.get("started", self._server.keeper.started_at)
+
+    def begin(self, files: list[str]) -> None:
+        self.config["files"] = files
+        self._times["started"] = time.time()
+        self._world.counters.first_session = self._world.counters.session
+        self._retitle(TMUX_TITLE)
+
+    @contextmanager
+    def call(self) -> Iterator[None]:
+        """Around the serving of one `tmux` process, for which the life goes on."""
+        self._end_if_unused()
+        self._calls += 1
+        try:
+            yield
+        finally:
+            self._calls -= 1
+            self._end_if_unused()
+
+    def _observe(self, event: Event) -> None:
+        if event.name in (EventName.SESSION_CLOSED, EventName.PANE_DIED, EventName.PANE_CLOSED):
+            asyncio.get_running_loop().call_soon(self._end_if_unused)
+
+    def _end_if_unused(self) -> None:
+        world, server = self._world, self._server
+        if self._calls or not self.begun or any(world.sessions_by_use()) or server.stopping:
+            return
+        if world.server_options.flag("exit-empty") and not self._is_busy():
+            self._end()
+
+    def _end(self) -> None:
+        world, server = self._world, self._server
+        self.config.clear()
+        for scope in (world.server_options, world.session_options, world.window_options):
+            for name in list(scope.local):
+                scope.unset(name)
+        for name in list(world.environment.variables):
+            world.environment.unset(name)
+        world.mark(None)
+        server.store.table("prompt-history", list[str]).clear()
+        for part in (server.buffers, server.bindings, server.channels, server.messages):
+            part.reset()
+        self._retitle(KEEPER_TITLE)
+        self.ended.emit(None)
+
+    def _retitle(self, title: str) -> None:
+        # A keeper of version 0.1 refuses, and keeps its title.
+        with suppress(ShimuxError):
+            self._server.keeper.request("title", title)

@@ -1,0 +1,72 @@
+"""As tmux the server begins with the first tmux call, and ends with the last session that tmux can see."""
+
+import os
+
+import psutil
+
+from support.reference import REFERENCE_TMUX, needs_reference
+
+
+def keeper_title(box):
+    return psutil.Process(box.json("status")["keeper_pid"]).name()
+
+
+def test_what_tmux_kept_goes_with_its_last_session(box):
+    (box.home / ".tmux.conf").write_text("set -g @old 1 ; bind -T own x ls ; set -g base-index 7\n")
+    box.tmux("new", "-d", "cat", ";", "setb", "text", ";", "wait", "-S", "go", env={"OLD": "1"})
+    box.shimux("run", "-n", "job", "--wait-exit", "--", "echo", "kept")
+    box.tmux("kill-session", "-t", "0")
+    done = box.run("tmux", "ls")
+    assert (done.returncode, done.stderr) == (1, f"no server running on {box.socket}\n")
+
+    (box.home / ".tmux.conf").write_text("set -g @new 1\n")
+    box.tmux("new", "-d", "cat", env={"NEW": "1"})
+    assert box.tmux("display", "-p", "#{@old}|#{@new}|#{OLD}|#{NEW}|#S:#I|#{buffer_name}") == "|1||1|0:0|\n"
+    assert box.run("tmux", "lsk", "-T", "own").returncode == 1
+    assert "kept" in box.shimux("read", "job")
+
+
+def test_only_a_server_in_use_as_tmux_is_called_tmux(box):
+    box.shimux("run", "--wait-exit", "--", "true")
+    assert box.run("tmux", "has").returncode == 1
+    assert keeper_title(box) == "shimux: keeper"
+    box.tmux("new", "-d", "cat")
+    assert keeper_title(box) == "tmux: server"
+    box.tmux("kill-session")
+    assert keeper_title(box) == "shimux: keeper"
+
+
+def test_start_time_is_that_of_the_first_tmux_call(box):
+    box.shimux("run", "-d", "--", "cat")
+    later = int(box.json("status")["started_at"]) + 1
+    box.run("sh", "-c", f'until [ "$(date +%s)" -gt {later} ]; do sleep 0.1; done', check=True)
+    started = box.tmux("display", "-p", "#{start_time}")
+    assert int(started) > later
+    box.kill_server()
+    assert box.tmux("display", "-p", "#{start_time}") == started
+
+
+def test_no_target_means_a_session_made_as_tmux(box):
+    box.tmux("new", "-d", "-s", "mine", "cat")
+    box.shimux("run", "-d", "-n", "job", "--", "cat")
+    assert box.tmux("display", "-p", "#S") == "mine\n"
+    assert "%session-changed $0 mine" in box.tmux("-C", "attach", input="display -p here\n")
+
+
+def test_a_configuration_finds_its_tmux(box):
+    (box.home / ".tmux.conf").write_text("""run 'PATH= "$TMUX_PROGRAM" set -g @found yes'\n""")
+    assert box.tmux("new", "-d", "cat", ";", "show", "-gv", "@found") == "yes\n"
+
+
+@needs_reference
+def test_a_real_tmux_is_pointed_to_and_reached(box):
+    (box.root / "real").mkdir()
+    (box.root / "real/tmux").symlink_to(os.path.abspath(REFERENCE_TMUX))
+    box.env["PATH"] = f"{box.bin}:{box.root}/real:{box.env['PATH']}"
+    assert "real tmux" not in box.run("tmux", "ls").stderr
+    box.run(REFERENCE_TMUX, "new", "-d", "-s", "work", "cat", check=True)
+    assert "`tmux -L default ls`" in box.run("tmux", "ls").stderr
+    box.tmux("new", "-d", "-s", "ours", "cat")
+    assert "`tmux -L default ls`" in box.run("tmux", "attach", "-t", "work").stderr
+    assert box.tmux("-L", "default", "ls", "-F", "#S") == "work\n"
+    assert box.tmux("ls", "-F", "#S") == "ours\n"
