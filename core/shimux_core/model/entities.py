@@ -73,7 +73,7 @@ class Pane(Entity, kind="pane"):
         self.terminal.set_options(self.options.flag("alternate-screen"), self.options.flag("scroll-on-clear"))
 
     def set_rules(self, native: bool, extended_keys: bool) -> None:
-        self.terminal.replay.set_rules(Rules(kitty_keyboard=native or extended_keys, trims_in_tenths=not native))
+        self.terminal.replay.set_rules(Rules(kitty_keyboard=native or extended_keys, as_tmux=not native))
 
     @property
     def index(self) -> int:

@@ -171,7 +171,7 @@ class World(Registry):
         launch = program.launch_for(session, pane.id)
         self.settle()
         pane.terminal.inject(reset_sequence(screen_to_history))
-        pane.terminal.respawn(with_hooks(launch, program.tmux_directory))
+        pane.terminal.respawn(_integrated(launch, program, session))
         pane.launch, pane.start_path, pane.dead = launch, program.start_path or launch.cwd, False
         pane.command, pane.shell = list(program.command), program.shell
         self.emit(EventName.PANE_RESPAWNED, window=pane.window, pane=pane)
@@ -288,7 +288,7 @@ class World(Registry):
         history = session.options.number("history-limit")
         while True:
             try:
-                terminal = self.terminals.spawn(with_hooks(launch, program.tmux_directory), cols, rows, history)
+                terminal = self.terminals.spawn(_integrated(launch, program, session), cols, rows, history)
                 break
             except ShimuxError as error:
                 ended = [one for one in self.sessions.values() if one.ended and one is not session and not one.attached]
@@ -363,6 +363,12 @@ class World(Registry):
         self._by_use = dict.fromkeys(sorted(self._by_use, key=lambda session: session.activity_at))
         for pane in lost:
             self.kill_pane(pane)
+
+
+def _integrated(launch: Launch, program: Program, session: Session) -> Launch:
+    """The shell of a pane made as tmux is left as it is, unless the user asks."""
+    marks = session.native or session.options.text("@shimux-shell-integration") == "on"
+    return with_hooks(launch, program.tmux_directory, marks=marks)
 
 
 def _duplicate(name: str) -> ShimuxError:

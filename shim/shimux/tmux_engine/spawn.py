@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, MutableMapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from shimux.client.flags import tmux_version
@@ -12,7 +13,7 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import first_on_path
 from shimux_core.model import Pane, Program, Session, Target
 from shimux_core.model.environment import Variable, exported
-from shimux_core.model.launch import pane_environment, path_with_own_tmux, tmux_variable
+from shimux_core.model.launch import native_launch, pane_environment, path_with_own_tmux, tmux_variable
 from shimux_core.terminal import Launch
 
 if TYPE_CHECKING:
@@ -51,7 +52,8 @@ def close_on_exit_if_a_persons(call: CommandCall, pane: Pane) -> None:
 
 def default_shell(tmux: Tmux, session: Session | None) -> str:
     options = session.options if session else tmux.world.session_options
-    shell = _attached_environment(tmux, session).get("SHELL") or options.text("default-shell")
+    own = native_launch(session) if session else None
+    shell = (own.env if own else _attached_environment(tmux, session)).get("SHELL") or options.text("default-shell")
     return shell if shell.startswith("/") and os.access(shell, os.X_OK) else _FALLBACK_SHELL
 
 
@@ -83,25 +85,31 @@ def respawn(call: CommandCall, pane: Pane) -> None:
     """What the call does not give is as it was. The screen is cleared, and the history stays."""
     session = call.session
     cwd = pane.start_path if call.get("c") is None else start_directory(call, session)
-    program = _program(call, call.args or pane.command, pane.shell or default_shell(call.tmux, session), cwd)
+    program = _program(call, call.args or pane.command, pane.shell or default_shell(call.tmux, session), cwd, pane)
     call.world.respawn_pane(session, pane, program, screen_to_history=False)
 
 
-def _program(call: CommandCall, command: list[str], shell: str, cwd: str) -> Program:
+def _program(call: CommandCall, command: list[str], shell: str, cwd: str, again: Pane | None = None) -> Program:
     overrides = exported(flag_variables(call))
     caller_env: Mapping[str, str] = {} if call.client else call.caller.env
     ours = tmux_directory(call.server, call.connection)
 
     def launch_for(session: Session, pane_id: int) -> Launch:
-        env = session_environment(call.tmux, session) | overrides
-        env["PATH"] = path_with_own_tmux(caller_env.get("PATH") or env["PATH"], ours)
+        if own := native_launch(session, again):
+            env = exported({name: Variable(value) for name, value in own.env.items()}, session.variables) | overrides
+        else:
+            env = session_environment(call.tmux, session) | overrides
+            env["PATH"] = path_with_own_tmux(caller_env.get("PATH") or env["PATH"], ours)
         directory = next(path for path in (cwd, env.get("HOME", "/"), "/") if _can_enter(path))
         env |= {"SHELL": shell, "PWD": directory}
-        env = pane_environment(env, call.server.keeper, session, pane_id, for_tmux=True)
-        if len(command) > 1:
-            return _or_failure(Launch(command, directory, env))
+        env = pane_environment(env, call.server.keeper, session, pane_id, for_tmux=not own or "TMUX" in own.env)
         name = os.path.basename(shell)
-        return Launch([name, "-c", *command] if command else [f"-{name}"], directory, env, shell)
+        if len(command) > 1:
+            launch = _or_failure(Launch(command, directory, env))
+        else:
+            # A login shell's profile would reset the PATH that a native session was given.
+            launch = Launch([name, "-c", *command] if command else [name if own else f"-{name}"], directory, env, shell)
+        return replace(launch, settings=own.settings) if own else launch
 
     return Program(launch_for, command, shell, cwd, ours)
 
