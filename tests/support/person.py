@@ -18,6 +18,7 @@ import struct
 import subprocess
 import termios
 import threading
+import time
 
 from shimux_core.screen import make_screen
 from shimux_core.screen.protocol import Reply
@@ -133,6 +134,13 @@ class Person:
         with self._changed:
             self.screen.resize(cols, rows)
             self._set_size(cols, rows)
+
+    def until_input_is_read(self):
+        """No event tells of this, so poll."""
+        deadline = time.monotonic() + PATIENCE
+        while select.select([self._slave], [], [], 0)[0]:
+            assert time.monotonic() < deadline, "nothing reads the terminal"
+            time.sleep(0.005)
 
     def stop_reading(self):
         """As a terminal behind a stalled network does."""

@@ -4,7 +4,7 @@ Input is forwarded even while output is blocked. Nothing more is taken from the 
 written, so a slow terminal shows in the server as a slow client.
 
 While a lost server is being replaced the terminal stays raw and keeps its picture: what is typed meanwhile is neither
-echoed nor taken for a signal, and reaches the next server.
+echoed nor taken for a signal. It reaches the next server, and so does what the last one had not acted on.
 """
 
 import contextlib
@@ -15,6 +15,7 @@ import termios
 import time
 
 from shimux.client import tty
+from shimux.client.backlog import Backlog
 from shimux.client.connection import ServerConnection
 from shimux.client.request import Terminated
 from shimux_core.base import wire
@@ -33,7 +34,8 @@ class Relay:
         self._terminal: int | None = None
         self._restore = self._farewell = b""
         self._pending = bytearray()
-        self._streaming = self._reading = self._orphaned = False
+        self._backlog = Backlog()
+        self._streaming = self._reading = self._orphaned = self._returning = False
         self._wakeup, wakeup_writer = os.pipe()
         os.set_blocking(wakeup_writer, False)
         signal.set_wakeup_fd(wakeup_writer, warn_on_full_buffer=False)
@@ -52,6 +54,8 @@ class Relay:
                 connection.send(wire.FAILURE, b"not a terminal")
             else:
                 connection.send(wire.ANSWER, description)
+        elif kind == wire.MESSAGE:
+            self._backlog.confirm(int(payload))
         elif kind == wire.SET_RESTORE:
             self._restore = payload
         elif kind == wire.CLOSE_TERMINAL:
@@ -81,6 +85,8 @@ class Relay:
 
     def receive(self, connection: ServerConnection) -> tuple[int, bytes]:
         server = connection.peer.fileno()
+        if self._returning and self._reading:
+            self._send_backlog(connection)
         while self._pending or not (frame := connection.decoder.next_frame()):
             sources = [self._wakeup, *([0] if self._reading else []), *([] if self._pending else [server])]
             readable, writable, _ = select.select(sources, [self._output] if self._pending else [], [])
@@ -98,7 +104,8 @@ class Relay:
 
     def lose_server(self) -> None:
         self._reading = False
-        self._orphaned = self._terminal is not None
+        self._orphaned = self._returning = self._terminal is not None
+        self._backlog.lose_server()
 
     def close(self, *, cut_short: bool) -> None:
         _disarm()
@@ -186,17 +193,29 @@ class Relay:
             with contextlib.suppress(OSError):
                 connection.send(wire.RESIZED, tty.describe())
 
+    def _send_backlog(self, connection: ServerConnection) -> None:
+        self._returning = False
+        if select.select([0], [], [], 0)[0] and self._backlog.is_confirmed:
+            self._read_input()
+        if data := self._backlog.unconfirmed():
+            connection.send(wire.MESSAGE, data)
+
     def _forward_input(self, connection: ServerConnection) -> None:
+        if (data := self._read_input()) is not None:
+            connection.send(wire.INPUT, data)
+
+    def _read_input(self) -> bytes | None:
         try:
             data = os.read(0, _READ_BYTES)
         except BlockingIOError:
-            return
+            return None
         except OSError:
             data = b""
         if not data and self._terminal is not None:
             raise Terminated(signal.SIGHUP)
         self._reading = bool(data)
-        connection.send(wire.INPUT, data)
+        self._backlog.add(data)
+        return data
 
     def _write(self) -> None:
         # The open file is shared with the user's shell, so it is non-blocking only for the length of one write.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from shimux.state import detach_rules, forwarded_events
 from shimux.state.detach_reason import DetachReason
+from shimux.state.input_progress import InputLedger
 from shimux.state.policy import policy_of
 from shimux.state.window_sizes import WindowSizes
 from shimux_core.model import Event, EventName, OptionChange, Pane, Session, Window
@@ -43,6 +44,7 @@ class Clients:
         self.size_for = self._sizes.size_for
         self._stored = server.store.table("clients", Attachment)
         self._awaited = set(self._stored)
+        self.input = InputLedger(server.store, server.world.terminals)
         self._focused: set[Pane] = set()
         self._settling: asyncio.Handle | None = None
         self._is_listening = False
@@ -124,6 +126,7 @@ class Clients:
         # A server that is being replaced leaves the record for the next.
         if client.ended.done() or not self._server.stopping:
             self._stored.pop(str(client.pid), None)
+            self.input.forget(client.pid)
             self._move_focus()
             client.notify(EventName.CLIENT_DETACHED)
             self.resize_windows()
@@ -247,6 +250,7 @@ class Clients:
     def _stop_waiting(self) -> None:
         for key in self._awaited:
             self._stored.pop(key, None)
+            self.input.forget(int(key))
         self._awaited.clear()
         self._check_unattached()
 

@@ -33,6 +33,7 @@ class Click(NamedTuple):
     """One mouse report: a press, release, motion or wheel step."""
 
     mouse: Mouse
+    data: bytes
 
 
 class Paste(NamedTuple):
@@ -87,11 +88,11 @@ class _Unfinished(Exception):
 class InputDecoder:
     """Incremental decoder of a terminal's input bytes."""
 
-    def __init__(self) -> None:
+    def __init__(self, pasting: bool = False) -> None:
         self.user_keys: Mapping[bytes, Key] = {}
         """Sequences that go before the usual ones."""
         self._held = b""
-        self._pasting = False
+        self._pasting = pasting
 
     @property
     def waiting(self) -> bool:
@@ -226,7 +227,7 @@ def _mouse(code: int, column: int, row: int, released: bool, data: bytes) -> Inp
     action: Literal["press", "release", "move"] = "move" if code & 32 else "press"
     if released or (action == "press" and not button):
         action = "release"
-    return Click(Mouse(action, button, column - 1, row - 1, Mod(code >> 2 & 7)))
+    return Click(Mouse(action, button, column - 1, row - 1, Mod(code >> 2 & 7)), data)
 
 
 def _function_key(sequence: str) -> Key | None:

@@ -18,6 +18,10 @@ class TerminalInput:
         self._decoder = InputDecoder()
         self._timer: asyncio.TimerHandle | None = None
 
+    def begin(self, pasting: bool) -> None:
+        """The input that an earlier server took may have ended inside a paste."""
+        self._decoder = InputDecoder(pasting)
+
     def feed(self, data: bytes) -> None:
         self.stop()
         keys = self._options.get("user-keys")

@@ -3,8 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 
-from shimux.tty.decoder import Press
-from shimux.ui.input.keyboard import Typed
+from shimux.tty.decoder import Input, Press
 from shimux_core.keys import Key
 
 DOUBLE_PRESS_SECONDS = 0.4
@@ -13,11 +12,11 @@ DOUBLE_PRESS_SECONDS = 0.4
 class DoublePress:
     """Detects a key pressed twice quickly. The first press is held back, since Ctrl-C would end the program."""
 
-    def __init__(self, actions: Mapping[Key, Callable[[], object]], pass_on: Callable[[list[Typed]], None]) -> None:
+    def __init__(self, actions: Mapping[Key, Callable[[], object]], pass_on: Callable[[list[Input]], None]) -> None:
         self._actions, self._pass_on = actions, pass_on
         self._held: tuple[Press, asyncio.TimerHandle] | None = None
 
-    def take(self, typed: Typed, active: bool) -> None:
+    def take(self, typed: Input, active: bool) -> None:
         key = typed.key if isinstance(typed, Press) else None
         if key and self._held and key == self._held[0].key:
             self.drop()

@@ -9,6 +9,7 @@ from typing import Literal
 from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import NATIVE_CLIENT, RUN_MARK, policy_of
 from shimux.tmux_engine.runtime import Tmux
+from shimux.tty.decoder import Input
 from shimux.tty.features import Features, terminfo_entry
 from shimux.tty.inline import InlinePainter, InlineProgress
 from shimux.tty.modes import TerminalModes
@@ -16,7 +17,6 @@ from shimux.ui.double_press import DoublePress
 from shimux.ui.draw import status
 from shimux.ui.draw.desired_modes import native_modes
 from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS, FrameHold
-from shimux.ui.input.keyboard import Typed
 from shimux.ui.terminal_client import TerminalClient
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -147,7 +147,7 @@ class NativeClient(TerminalClient):
 
     # Input
 
-    def _take_typed(self, typed: list[Typed]) -> None:
+    def _take_typed(self, typed: list[Input]) -> None:
         if self.read_only or self.session is not self._own_session or not self.options.get(RUN_MARK):
             self.keyboard.take(typed)
             return

@@ -31,16 +31,18 @@ class TerminalQueries:
         self._client = client
         self._colors: dict[str, Rgb] = {}
         self._open: asyncio.Event | None = None
+        self.program_may_ask = False
+        """A program has written to the terminal itself. Until then, a stray answer is one to an earlier server."""
         self._asked_at = 0.0
         self._clipboard_until = 0.0
 
     def ask(self) -> None:
         self._open, self._asked_at = asyncio.Event(), time.monotonic()
-        self._client.pass_through(_QUESTIONS)
+        self._client.send_sequence(_QUESTIONS)
 
     def ask_for_clipboard(self) -> None:
         self._clipboard_until = time.monotonic() + _CLIPBOARD_SECONDS
-        self._client.pass_through(b"\x1b]52;c;?\a")
+        self._client.send_sequence(b"\x1b]52;c;?\a")
 
     async def answered(self) -> None:
         """Answers that came after the client had gone would be typed into the person's shell."""
@@ -56,7 +58,7 @@ class TerminalQueries:
         elif report.kind in ("focus", "theme"):
             self._take_news(report)
         elif self._open is None:
-            return False
+            return not self.program_may_ask
         elif report.kind == "attributes":
             self._open.set()
             self._open = None

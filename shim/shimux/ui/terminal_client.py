@@ -21,7 +21,7 @@ from shimux.ui.client import KeyboardClient
 from shimux.ui.draw.desired_modes import desired_modes
 from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS
 from shimux.ui.draw.scene import Scene
-from shimux.ui.input.keyboard import Typed
+from shimux.ui.input.receipts import Receipts
 from shimux.ui.queries import TerminalQueries
 from shimux_core.base import limits
 from shimux_core.base.errors import ShimuxError
@@ -57,7 +57,13 @@ class TerminalClient(KeyboardClient):
     async def open(self) -> None:
         """Takes over the terminal. A client can have a session before this, and is then not painted yet."""
         restore = undo(self._terminal_modes).encode()
+        receipts = Receipts(self)
+        earlier = receipts.recorded
+        receipts.confirm()
         await self.connection.open_terminal(self._input.feed, self._resized, restore, self._continued)
+        self.keyboard.count_with(receipts)
+        self._input.begin(earlier.pasting and not earlier.covered)
+        self.connection.on_message(self._drop_backlog if earlier.covered else self._input.feed)
         self._is_open = True
         self._resized(self.cols, self.rows)
 
@@ -81,17 +87,20 @@ class TerminalClient(KeyboardClient):
     # Input
 
     def _take(self, inputs: list[Input]) -> None:
-        typed: list[Typed] = []
-        for found in inputs:
-            if not isinstance(found, Report):
-                typed.append(found)
-            elif not self.queries.take(found):
-                typed.append(Press(UNKNOWN, found.data))
+        typed = [
+            Press(UNKNOWN, found.data) if isinstance(found, Report) and not self.queries.take(found) else found
+            for found in inputs
+        ]
         if typed and self.session:
             self._frame_rate.expect_echo()
             self._take_typed(typed)
 
-    def _take_typed(self, typed: list[Typed]) -> None:
+    def _drop_backlog(self, data: bytes) -> None:
+        """Keys meant for a prompt or a mode that has ended with its server could do harm in a shell."""
+        self.keyboard.take([Report("dropped", "", data)])
+        self.show_message("The server restarted and closed the prompt or mode, so the last keys were dropped", 0)
+
+    def _take_typed(self, typed: list[Input]) -> None:
         self.keyboard.take(typed)
 
     def _measure(self) -> None:
@@ -151,11 +160,11 @@ class TerminalClient(KeyboardClient):
         self.redraw()
 
     def bell(self) -> None:
-        self.pass_through(b"\a")
+        self.send_sequence(b"\a")
 
     def set_clipboard(self, data: bytes) -> None:
         if "clipboard" in self.features:
-            self.pass_through(b"\x1b]52;c;%b\a" % base64.b64encode(data))
+            self.send_sequence(b"\x1b]52;c;%b\a" % base64.b64encode(data))
 
     def request_clipboard(self) -> None:
         self.queries.ask_for_clipboard()
@@ -163,9 +172,14 @@ class TerminalClient(KeyboardClient):
     def notify_desktop(self, title: str, body: str) -> None:
         text = mask_controls(f"{title}: {body}" if title else body)
         # Terminals take a leading number for a command of ConEmu's.
-        self.pass_through(f"\x1b]9;{' ' * text[:1].isdigit()}{text}\a".encode())
+        self.send_sequence(f"\x1b]9;{' ' * text[:1].isdigit()}{text}\a".encode())
 
     def pass_through(self, data: bytes) -> None:
+        self.queries.program_may_ask = True
+        self.send_sequence(data)
+
+    def send_sequence(self, data: bytes) -> None:
+        """Writes what is no part of a frame."""
         if self.session and self._is_open and not self.suspended and self.connection.buffered < _BACKLOG_BYTES:
             self.written += len(data)
             self.connection.out(data)
@@ -179,8 +193,9 @@ class TerminalClient(KeyboardClient):
         if self.session and self.session.alive and self._is_open and not self.suspended:
             self.server.clients.settle()
             self._paint_frame()
-            self._start_timers()
             self.connection.flush()
+            self._start_timers()
+            self.keyboard.record()
 
     def _paint_frame(self) -> None:
         frame = self._scene.compose()

@@ -94,7 +94,7 @@ def test_keys_whole_and_a_byte_at_a_time(data, name):
     ],
 )
 def test_mouse_reports(data, mouse):
-    assert decode(data) == decode(*bytewise(data)) == [Click(mouse)]
+    assert decode(data) == decode(*bytewise(data)) == [Click(mouse, data)]
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,11 @@ class InputBatch:
         if not self._client.read_only:
             self._gathered.setdefault(pane, bytearray()).extend(data)
 
-    def flush(self) -> None:
+    def flush(self, wait: bool = True) -> bool:
+        """False if it has to wait, because a message is being typed into a pane."""
+        activity = self._client.server.activity
+        if wait and any(pane.alive and activity.of(pane.terminal).holds_keys for pane in self._gathered):
+            return False
         gathered, self._gathered = self._gathered, {}
         for pane, data in gathered.items():
             if pane.alive:
@@ -58,6 +62,7 @@ class InputBatch:
                     input_of(self._client.server, pane).person_text(bytes(data))
                 except ShimuxError as error:
                     self._client.caller.error(error.message)
+        return True
 
 
 def _is_plain(data: bytes) -> bool:

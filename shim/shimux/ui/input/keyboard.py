@@ -11,19 +11,20 @@ From a key to a frame:
 5. When `tty.frame_rate` allows, `ui.draw.scene` composes the frame and `tty.painter` sends what differs from the last.
 
 Input is handled in order. While a bound command waits, so does what was typed after it, unless an overlay or a prompt
-is there to take it.
+is there to take it. `Receipts` counts each piece as it has its effect, for the sake of the next server.
 """
 
 from __future__ import annotations
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from shimux.state.pane_mode import mode_of
-from shimux.tty.decoder import UNKNOWN, Click, InputDecoder, Paste, Press, Text
+from shimux.tty.decoder import UNKNOWN, Click, Input, InputDecoder, Paste, Press, Report, Text
 from shimux.ui.input.forwarding import InputBatch, send_mouse
 from shimux.ui.input.mouse import MouseTracker
 from shimux_core.keys import Key, key_name, parse_key
@@ -35,14 +36,15 @@ if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.runtime import Tmux
+    from shimux.ui.input.receipts import Receipts
     from shimux_core.model import Target
 
 _MAX_WAITING_INPUTS = 100_000
 """What is typed beyond this, while a command holds input up, is dropped."""
+_RETRY_SECONDS = 0.02
 
 _key_named = lru_cache(maxsize=16)(parse_key)
 
-Typed = Text | Press | Click | Paste
 
 
 class Keyboard:
@@ -55,7 +57,11 @@ class Keyboard:
         self._table: str | None = None
         self._repeating: Key | None = None
         self._table_timer: asyncio.TimerHandle | None = None
-        self._waiting: deque[Typed] = deque()
+        self._waiting: deque[Input] = deque()
+        self._in_hand: Input | None = None
+        """Being handled, and not counted yet."""
+        self._receipts: Receipts | None = None
+        self._retry: asyncio.TimerHandle | None = None
         self._command: asyncio.Task[Any] | None = None
         self._busy = False
         self._prompt_paste = InputDecoder()
@@ -86,17 +92,33 @@ class Keyboard:
     def press(self, key: Key) -> None:
         self.take([Press(key, b"")])
 
-    def take(self, inputs: Iterable[Typed]) -> None:
+    def count_with(self, receipts: Receipts) -> None:
+        self._receipts = receipts
+        if receipts.recorded.table:
+            self.set_table(receipts.recorded.table)
+
+    def take(self, inputs: Iterable[Input]) -> None:
+        """A report among them is only counted."""
         if len(self._waiting) < _MAX_WAITING_INPUTS:
             self._waiting.extend(inputs)
+        elif self._receipts:
+            for dropped in inputs:
+                self._receipts.count(dropped)
         self._resume()
+
+    def record(self) -> None:
+        """Call it when something other than input may have changed where keys go."""
+        if not self._busy and not self._retry:
+            self._record()
 
     def resume_soon(self) -> None:
         if self._waiting:
             asyncio.get_running_loop().call_soon(self._resume)
 
     def close(self) -> None:
-        self._batch.flush()
+        with self._client.server.keeper.together():
+            self._batch.flush(wait=False)
+            self._record(note=True)
         self._waiting.clear()
         self.set_table(None)
         self.mouse.close()
@@ -107,27 +129,63 @@ class Keyboard:
             return
         self._busy = True
         try:
-            if self._waiting:
+            if any(not isinstance(typed, Report) for typed in self._waiting):
                 client.server.clients.note_activity(client)
             while self._waiting and client.session and (client.overlay or client.prompt or not self._held_up):
-                self._handle(self._waiting.popleft())
+                self._in_hand = self._waiting.popleft()
+                self._handle(self._in_hand)
+                self._count()
         finally:
             self._busy = False
-            self._batch.flush()
+            self._count()
+            self._flush()
+
+    def _count(self) -> None:
+        if self._in_hand and self._receipts:
+            self._receipts.count(self._in_hand)
+        self._in_hand = None
+
+    def _record(self, note: bool = False) -> None:
+        if self._receipts:
+            self._receipts.record(None if self._table_timer else self._table)
+            if note:
+                self._receipts.note()
+
+    def _flush(self, wait: bool = True) -> None:
+        if self._retry:
+            self._retry.cancel()
+            self._retry = None
+        with self._client.server.keeper.together():
+            if self._batch.flush(wait):
+                self._record(note=True)
+            else:
+                self._retry = asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._resume)
+
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        """For an effect other than text for a program. The input in hand is counted together with it."""
+        self._flush(wait=False)
+        with self._client.server.keeper.together():
+            self._count()
+            self._record()
+            yield
+            self._record(note=True)
 
     @property
     def _held_up(self) -> bool:
         return self._command is not None and not self._command.done()
 
-    def _handle(self, typed: Typed) -> None:
+    def _handle(self, typed: Input) -> None:
+        if isinstance(typed, Report):
+            return
         if isinstance(typed, Text):
             self._handle_text(typed.data)
         elif isinstance(typed, Paste):
             self._handle_paste(typed.data)
         elif not self._is_intercepted(typed):
             if isinstance(typed, Click):
-                self._batch.flush()
-                self.mouse.take(typed.mouse)
+                with self._acting():
+                    self.mouse.take(typed.mouse)
             else:
                 self._dispatch(typed.key, typed.data, self._client.target)
 
@@ -138,6 +196,7 @@ class Keyboard:
         covered = client.message or client.overlay or client.prompt or self._table or pane.modes
         keys = [Key(chr(byte)) for byte in set(data)]
         if covered or any(self._is_prefix(key) or self._lookup(self.table, key) for key in keys):
+            self._in_hand = None
             self._waiting.extendleft(Press(Key(chr(byte)), bytes([byte])) for byte in reversed(data))
         else:
             self._batch.type_text(pane, data)
@@ -232,7 +291,7 @@ class Keyboard:
 
     def _run(self, binding: Binding, key: Key, table: str, target: Target, mouse: MouseEvent | None) -> None:
         client, options = self._client, self._client.options
-        self._batch.flush()
+        self._flush(wait=False)
         repeat = options.number("repeat-time") if binding.repeat else 0
         if repeat and self._table:
             self.set_table(table, repeat if key == self._repeating else options.number("initial-repeat-time") or repeat)
@@ -243,7 +302,8 @@ class Keyboard:
         if client.read_only and not all(statement.command.read_only for statement in statements):
             client.caller.error("client is read-only")
             return
-        self._command = self._tmux.start(binding.commands, client.caller, target, mouse, key)
+        with self._acting():
+            self._command = self._tmux.start(binding.commands, client.caller, target, mouse, key)
         if self._command:
             self._command.add_done_callback(self._resume)
         client.redraw()

@@ -1,0 +1,54 @@
+"""How far each attached client's input has been acted on, so that a key counts exactly once across servers.
+
+A client keeps what it sent until a server confirms it, by a MESSAGE frame that holds an offset. The first of these
+comes before the terminal is opened, and the client answers with a MESSAGE that holds all that it has past that offset.
+
+A key either changes the stored state or writes to a program. So its offset is recorded twice: in the store, where it is
+committed together with that change, and in a terminal's notes, which reach the keeper in one piece with that write.
+After a crash, the greater one counts.
+"""
+
+import time
+from dataclasses import dataclass, replace
+
+from shimux_core.base.store import Store
+from shimux_core.terminal import Terminal, Terminals
+
+_NOTE = "typed"
+
+
+@dataclass(frozen=True)
+class InputProgress:
+    """An offset in a client's input, and what the input before it has left unfinished."""
+
+    offset: int = 0
+    table: str | None = None
+    """The key table for the next key, such as after the prefix."""
+    pasting: bool = False
+    covered: bool = False
+    """Keys go to a prompt, an overlay or a mode, and not to a program."""
+
+
+class InputLedger:
+    """The progress of every client, by its pid."""
+
+    def __init__(self, store: Store, terminals: Terminals) -> None:
+        self._stored = stored = store.table("input-progress", InputProgress)
+        for terminal in terminals if stored else ():
+            for key, fields in terminal.notes.get(_NOTE, {}).items():
+                if key in stored and fields["offset"] > stored[key].offset:
+                    stored[key] = replace(stored[key], **fields)
+
+    def of(self, pid: int) -> InputProgress:
+        """A new client counts from the present time, which is past any note about an earlier one with its pid."""
+        return self._stored.setdefault(str(pid), InputProgress(time.time_ns()))
+
+    def record(self, pid: int, progress: InputProgress) -> None:
+        self._stored[str(pid)] = progress
+
+    def note_in(self, terminal: Terminal) -> None:
+        """Call it inside `KeeperLink.together`, with the writes that the last `record` accounts for."""
+        terminal.note(_NOTE, {key: vars(progress) for key, progress in self._stored.items()})
+
+    def forget(self, pid: int) -> None:
+        self._stored.pop(str(pid), None)

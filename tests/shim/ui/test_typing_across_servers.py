@@ -1,0 +1,104 @@
+"""What a person types counts exactly once, whatever becomes of the server."""
+
+import json
+import os
+import random
+import signal
+import threading
+import time
+
+import pytest
+
+from support.person import PREFIX
+
+FAULTS = int(os.environ.get("SHIMUX_TYPIST_FAULTS", "4"))
+
+
+def server_pid(box):
+    return json.loads(box.shimux("status", "--json"))["server_pid"]
+
+
+def start(box, person, face="tmux"):
+    """The program keeps its raw input in the file `typed`, and shows it."""
+    box.tmux("new", "-d", "-s", "main", "stty raw -echo; printf ready; exec tee typed")
+    someone = person(face, "attach", *(["-t"] if face == "tmux" else []), "main").is_attached()
+    someone.sees("ready")
+    return someone
+
+
+def type_at_a_hung_server(box, someone, keys):
+    os.kill(pid := server_pid(box), signal.SIGSTOP)
+    someone.type(keys)
+    someone.until_input_is_read()
+    os.kill(pid, signal.SIGKILL)
+
+
+def all_typed(box, someone):
+    someone.type("<end>")
+    someone.until(lambda: "<end>" in someone.text.replace("\n", ""))
+    deadline = time.monotonic() + 30
+    while not (text := (box.work / "typed").read_text()).endswith("<end>"):
+        assert time.monotonic() < deadline
+    return text.removesuffix("<end>")
+
+
+@pytest.mark.parametrize("face", ["tmux", "shimux"])
+def test_keys_that_a_hung_server_never_read_reach_the_program(box, person, face):
+    someone = start(box, person, face)
+    someone.type("one ")
+    someone.sees("one")
+    type_at_a_hung_server(box, someone, "two ")
+    assert all_typed(box, someone) == "one two "
+
+
+def test_a_prefix_pressed_before_the_crash_still_counts(box, person):
+    someone = start(box, person)
+    box.tmux("bind", "a", "set", "-ga", "@pressed", "x", ";", "set", "-g", "status-left", "[#{client_key_table}]")
+    someone.type(PREFIX + "a" + PREFIX)
+    someone.sees("[prefix]")
+    type_at_a_hung_server(box, someone, "a")
+    assert all_typed(box, someone) == ""
+    assert box.tmux("show", "-gv", "@pressed") == "xx\n"
+
+
+def test_the_rest_of_a_paste_runs_no_binding(box, person):
+    someone = start(box, person)
+    someone.type("\x1b[200~one")
+    someone.sees("one")
+    type_at_a_hung_server(box, someone, PREFIX + "d\x1b[201~")
+    assert all_typed(box, someone) == "one" + PREFIX + "d"
+
+
+def test_keys_meant_for_a_prompt_do_not_reach_the_program(box, person):
+    someone = start(box, person)
+    someone.type(PREFIX + ":kill")
+    someone.sees(":kill")
+    type_at_a_hung_server(box, someone, "-window\r")
+    someone.sees("the last keys were dropped")
+    assert all_typed(box, someone) == ""
+
+
+def test_steady_typing_and_bindings_through_faults(box, person):
+    someone = start(box, person)
+    box.tmux("bind", "s", "send", "S", ";", "bind", "a", "set", "-ga", "@pressed", "x")
+    done, words = threading.Event(), []
+
+    def type_on():
+        while not done.wait(0.003):
+            words.append(f"{len(words)}é")
+            someone.type(f"{words[-1]}{PREFIX}s{PREFIX}a")
+
+    typist, chance = threading.Thread(target=type_on), random.Random(1)
+    typist.start()
+    try:
+        for _ in range(FAULTS):
+            someone.until(lambda seen=len(words): f"{seen + chance.randrange(30)}é" in someone.text)
+            if chance.random() < 0.7:
+                os.kill(server_pid(box), signal.SIGKILL)
+            else:
+                box.shimux("server", "restart")
+    finally:
+        done.set()
+        typist.join()
+    assert all_typed(box, someone) == "".join(word + "S" for word in words)
+    assert box.tmux("show", "-gv", "@pressed") == "x" * len(words) + "\n"
