@@ -11,6 +11,7 @@ import contextlib
 import os
 import select
 import signal
+import sys
 import termios
 import time
 
@@ -19,6 +20,7 @@ from shimux.client.backlog import Backlog
 from shimux.client.connection import ServerConnection
 from shimux.client.request import Terminated
 from shimux_core.base import wire
+from shimux_core.base.process_title import take_title
 
 _READ_BYTES = 64 * 1024
 _LAST_WORDS_SECONDS = 2.0
@@ -30,6 +32,7 @@ class Relay:
     """Carries input and output between the client's terminal or stdin and the server."""
 
     def __init__(self) -> None:
+        _name_process()
         self._raw: tty.RawMode | None = None
         self._terminal: int | None = None
         self._restore = self._farewell = b""
@@ -230,6 +233,12 @@ class Relay:
             raise Terminated(signal.SIGHUP) from None
         finally:
             os.set_blocking(fd, blocking)
+
+
+def _name_process() -> None:
+    """An attached client lives long enough to be seen in `ps`, and to be hit by a `pkill python`."""
+    face = "tmux" if os.path.basename(sys.argv[0]).removeprefix("-").startswith("tmux") else "shimux"
+    take_title(f"{face}: client", " ".join([face, *sys.argv[1:]]))
 
 
 def _note(*_: object) -> None:

@@ -104,6 +104,10 @@ class Client(ABC):
         return self.tty or f"client-{self.pid}"
 
     @property
+    def utf8(self) -> bool:
+        return self.features is None or self.features.utf8
+
+    @property
     def read_only(self) -> bool:
         return "read-only" in self.flags
 
@@ -287,8 +291,8 @@ class Client(ABC):
     def set_clipboard(self, data: bytes) -> None:
         pass
 
-    def request_clipboard(self) -> None:
-        """The answer goes into a new buffer."""
+    def request_clipboard(self, pane: Pane | None = None) -> None:
+        """The answer goes to that pane's program, or else into a new buffer."""
 
     def lock(self) -> None:
         pass

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.server_state import ServerState
 
+_SELECTIONS = (EventName.SESSION_WINDOW_CHANGED, EventName.WINDOW_PANE_CHANGED)
 _RETURN_SECONDS = 5.0
 """How long after a recovery the clients of the last server have to come back."""
 
@@ -48,6 +49,7 @@ class Clients:
         self._focused: set[Pane] = set()
         self._settling: asyncio.Handle | None = None
         self._is_listening = False
+        self._world.events.subscribe(self._before_hooks)
         self._world.option_changed.subscribe(self._on_option)
         self._world.pane_events.subscribe(lambda sent: forwarded_events.forward(server, *sent))
         server.connection_closed.subscribe(self._on_connection_closed)
@@ -190,6 +192,12 @@ class Clients:
             self._is_listening = True
             self._world.events.subscribe(self._on_event)
             self._world.pane_output.subscribe(self.pane_changed)
+
+    def _before_hooks(self, event: Event) -> None:
+        """As in tmux, the focus moves before a change of window or pane is announced, unless its pane was killed."""
+        if self._clients and event.name in _SELECTIONS:
+            if event.name == EventName.SESSION_WINDOW_CHANGED or all(pane.alive for pane in self._focused):
+                self._move_focus()
 
     def _on_event(self, event: Event) -> None:
         if event.name == EventName.SESSION_CLOSED and event.session:

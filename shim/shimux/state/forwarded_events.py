@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName, Pane, Window
 from shimux_core.screen import protocol
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.server_state import ServerState
+    from shimux_core.terminal import Terminal
 
 
 def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
@@ -30,6 +34,8 @@ def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
 def forward(server: ServerState, pane: Pane, event: protocol.Event) -> None:
     if isinstance(event, protocol.Clipboard):
         _set_clipboard(server, pane, event.data)
+    elif isinstance(event, protocol.ClipboardQuery):
+        answer_clipboard_query(server, pane.terminal, event)
     elif isinstance(event, protocol.Passthrough):
         allowed = pane.options.text("allow-passthrough")
         for client in _clients_of(server, pane):
@@ -39,6 +45,19 @@ def forward(server: ServerState, pane: Pane, event: protocol.Event) -> None:
         for client in _clients_of(server, pane):
             if client.policy.forwards_to_terminal:
                 client.notify_desktop(event.title, event.body)
+
+
+def answer_clipboard_query(server: ServerState, terminal: Terminal, query: protocol.ClipboardQuery) -> None:
+    """With the top buffer, if `set-clipboard` is on. The person's own clipboard is never asked."""
+    if server.world.server_options.text("set-clipboard") == "on":
+        top = server.buffers.top()
+        send_clipboard(terminal, top.data if top else b"", query.terminator)
+
+
+def send_clipboard(terminal: Terminal, data: bytes, terminator: bytes = b"\x1b\\") -> None:
+    # A program that asks without reading the answers gets no more than its input queue holds.
+    with suppress(ShimuxError):
+        terminal.write(b"\x1b]52;;" + base64.b64encode(data) + terminator)
 
 
 def _set_clipboard(server: ServerState, pane: Pane, data: bytes) -> None:

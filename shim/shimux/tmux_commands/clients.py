@@ -159,11 +159,8 @@ def refresh_client(call: CommandCall) -> None:
     if any(map(call.has, "cLRUD")):
         _pan(call, client)
     elif call.has("l"):
-        if call.args:
-            raise TmuxError(
-                "refresh-client -l cannot send the clipboard to a pane; leave it out, then use paste-buffer"
-            )
-        client.request_clipboard()
+        named = call.get("l") or "".join(call.args)
+        client.request_clipboard(targets.resolve(call.world, named, "pane", call.origin).pane if named else None)
     else:
         for flag in filter(call.has, "Ff"):
             client.set_flags(call.get(flag) or "")

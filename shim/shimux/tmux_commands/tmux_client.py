@@ -6,7 +6,7 @@ from shimux.client.flags import TmuxFlags
 from shimux.state.caller import CommandCaller
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
-from shimux.tty.features import Features, terminfo_entry
+from shimux.tty.features import Features, speaks_utf8, terminfo_entry
 from shimux.ui.terminal_client import TerminalClient
 from shimux_core.base.errors import ShimuxError
 
@@ -57,4 +57,5 @@ async def prepare_client(call: CommandCall) -> TmuxClient:
         raise TmuxError("sessions should be nested with care, unset $TMUX to force")
     extra = f"{flags.get('T', '')},{'256' if '2' in flags else ''}"
     features = Features(await terminfo_entry(env), env, call.world.server_options, extra)
+    features.as_tmux, features.utf8 = True, "u" in flags or speaks_utf8(env)
     return TmuxClient(call.tmux, connection, features)

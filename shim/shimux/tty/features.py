@@ -13,6 +13,8 @@ from fnmatch import fnmatchcase
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model.options import Options
+from shimux_core.screen.protocol import Attr
+from shimux_core.screen.sgr import ANY_UNDERLINE
 
 ORDER = (
     "256 bpaste ccolour clipboard hyperlinks cstyle extkeys focus ignorefkeys margins mouse osc7 overline rectfill RGB "
@@ -37,6 +39,8 @@ _BY_CAPABILITY = {
     "Swd": "osc7",
     "tsl": "title",
     "smcup": "alternate",
+    "Enbp": "bpaste",
+    "Enfcs": "focus",
 }
 _MODERN = "256 RGB bpaste clipboard mouse strikethrough title cstyle focus"
 _BY_MAKE = {
@@ -49,7 +53,16 @@ _BY_MAKE = {
     "ghostty": "ccolour extkeys hyperlinks overline sync usstyle",
     "WezTerm": "ccolour extkeys hyperlinks overline sync usstyle",
 }
-_ASSUMED = {"clear": "", "smcup": "", "colors": "256", "XT": ""}
+_ATTRIBUTES = {
+    "bold": Attr.BOLD,
+    "dim": Attr.DIM,
+    "sitm": Attr.ITALIC,
+    "smul": ANY_UNDERLINE,
+    "blink": Attr.BLINK,
+    "rev": Attr.REVERSE,
+    "invis": Attr.HIDDEN,
+}
+_ASSUMED = {"colors": "256", **dict.fromkeys(("clear", "smcup", "XT", "acsc", "smacs", "smxx", *_ATTRIBUTES), "")}
 """For a terminal that this machine has no entry for, as is common over ssh."""
 _LOOKUP_SECONDS = 2.0
 
@@ -84,6 +97,12 @@ async def _read_terminfo(env: Mapping[str, str]) -> dict[str, str]:
     return dict(re.findall(r"(?m)^\t(\w+)(?:[#=](.*))?,$", listing.decode("latin-1"))) or dict(_ASSUMED)
 
 
+def speaks_utf8(env: Mapping[str, str]) -> bool:
+    """By its locale. A client inside tmux always does."""
+    locale = (env.get("LC_ALL") or env.get("LC_CTYPE") or env.get("LANG", "")).upper()
+    return "TMUX" in env or "UTF-8" in locale or "UTF8" in locale
+
+
 class Features:
     """The capabilities of one client's terminal."""
 
@@ -93,14 +112,22 @@ class Features:
         self.make = ""
         """The name and version that the terminal reported."""
         self.capabilities = dict(terminfo)
-        self._removed: set[str] = set()
+        self.utf8 = True
+        self.as_tmux = False
+        """Text attributes that it is not known to have are left out. Otherwise they go as the program sent them."""
+        self.withheld: set[str] = set()
+        """The capabilities that `terminal-overrides` removes."""
+        self._options = options
         for setting in self._matching(options.array("terminal-overrides")):
-            name, _, value = setting.partition("=")
-            if name.endswith("@"):
-                self.capabilities.pop(name[:-1], None)
-                self._removed.update(_BY_CAPABILITY.get(name[:-1], "").split()[:1])
+            name, equals, value = setting.partition("=")
+            if name.endswith("@") or (equals and not value):
+                self.capabilities.pop(name := name.removesuffix("@"), None)
+                self.withheld.add(name)
             else:
                 self.capabilities[name] = value
+                self.withheld.discard(name)
+        # XT stands for several features, and each of those has a capability of its own.
+        self._removed = {_BY_CAPABILITY[name].split()[0] for name in self.withheld - {"XT"} if name in _BY_CAPABILITY}
         if "clear" not in self.capabilities:
             raise ShimuxError(ErrorCode.NO_TERMINAL, "open terminal failed: terminal does not support clear")
         self._names: set[str] = set()
@@ -124,6 +151,8 @@ class Features:
 
     @property
     def colors(self) -> int:
+        if self.withheld & {"setaf", "colors"}:
+            return 0
         if "RGB" in self:
             return 1 << 24
         if "256" in self:
@@ -132,6 +161,20 @@ class Features:
             return min(256, int(self.capabilities.get("colors", "0"), 0))
         except ValueError:
             return 8
+
+    @property
+    def missing_attributes(self) -> Attr:
+        missing = Attr.NONE
+        for name, attribute in _ATTRIBUTES.items():
+            if name in self.withheld or (self.as_tmux and name not in self.capabilities):
+                missing |= attribute
+        for name, attribute in (("strikethrough", Attr.STRIKE), ("overline", Attr.OVERLINE)):
+            if name in self._removed or (self.as_tmux and name not in self):
+                missing |= attribute
+        # A program that takes its terminal for GNU Screen means standout by this attribute.
+        if self.as_tmux and self._options.text("default-terminal").partition("-")[0] == "screen":
+            missing |= Attr.ITALIC
+        return missing
 
     @property
     def listed(self) -> str:

@@ -16,6 +16,8 @@ class Painter:
 
     def __init__(self, sgr_writer: SgrWriter) -> None:
         self._sgr_writer = sgr_writer
+        withheld = sgr_writer.features.withheld
+        self._scrolls, self._erases = not withheld & {"csr", "il", "dl"}, not withheld & {"el", "ech"}
         self._shown: list[Line] = []
         self._cols = 0
 
@@ -30,7 +32,8 @@ class Painter:
             self._shown, self._cols = [blank(cols)] * len(lines), cols
             parts.append("\x1b[0m\x1b[r\x1b[H\x1b[J")
         changed = self._changed_rows(lines)
-        if len(changed) >= _ROWS_WORTH_SCROLLING and not parts and (scrolling := self._scroll(lines, changed)):
+        may_scroll = self._scrolls and len(changed) >= _ROWS_WORTH_SCROLLING and not parts
+        if may_scroll and (scrolling := self._scroll(lines, changed)):
             parts.append(scrolling)
             changed = self._changed_rows(lines)
         parts += [self._paint_row(y, self._shown[y], lines[y]) for y in changed]
@@ -69,8 +72,7 @@ class Painter:
         if first < len(old) and old[first].style == runs[0].style:
             kept = _shared_ascii(old[first].text, runs[0].text)
             runs[0], x = Run(runs[0].text[kept:], runs[0].style), x + kept
-        spaces = _strip_blank_end(runs)
-        if spaces:
+        if self._erases and (spaces := _strip_blank_end(runs)):
             # As a run, the erasing too starts in the right column after a character of disputed width.
             runs.append(Run(f"\x1b[{spaces}X" if same_at_end else "\x1b[K"))
         return f"\x1b[{y + 1};{x + 1}H{self._sgr_writer.write(runs, x)}"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from shimux.tmux_lang.colors import CUBE_LEVELS, rgb_of
+from shimux.tty.charset import spell
 from shimux.tty.features import Features
 from shimux.tty.lines import columns
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Rgb, Run, Style
@@ -28,11 +29,12 @@ def _nearest(rgb: Rgb, indexes: Iterable[int]) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _sequence(style: Style, colors: int, underline_styles: bool) -> str:
+def _sequence(style: Style, colors: int, underline_styles: bool, missing: Attr) -> str:
     fg, bg = reduce_color(style.fg, colors), reduce_color(style.bg, colors)
     attrs, underline = style.attrs, reduce_color(style.underline_color, colors)
     if not underline_styles:
         attrs, underline = attrs & ~ANY_UNDERLINE | (Attr.UNDERLINE if attrs & ANY_UNDERLINE else Attr.NONE), None
+    attrs = (attrs | (Attr.REVERSE if attrs & missing & Attr.ITALIC else Attr.NONE)) & ~missing
     if colors < 16:
         # Bold is how a terminal with eight colours shows the bright ones.
         attrs |= Attr.BOLD if isinstance(fg, int) and fg >= 8 else Attr.NONE
@@ -44,7 +46,14 @@ class SgrWriter:
     """Turns styled runs into text with the SGR sequences that one terminal supports."""
 
     def __init__(self, features: Features) -> None:
-        self._features = features
+        self.features = features
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Call it when the features or the options may have changed."""
+        features = self.features
+        self._limits = (features.colors, "usstyle" in features, features.missing_attributes)
+        self._respells = not features.utf8 or features.capabilities.get("U8") == "0"
 
     def write(self, runs: Iterable[Run], x: int | None = None) -> str:
         """Begins and ends in the plain style.
@@ -52,19 +61,18 @@ class SgrWriter:
         Given the column that it starts in, it puts the cursor right after characters whose width terminals disagree
         on, so that one of them cannot shift what follows.
         """
-        features = self._features
-        colors, underline_styles, links = features.colors, "usstyle" in features, "hyperlinks" in features
+        links = "hyperlinks" in self.features
         parts = []
         current, link, adrift = PLAIN, "", False
         for text, style in runs:
             if adrift and x is not None:
                 parts.append(f"\x1b[{x + 1}G")
             if style != current:
-                parts.append(_sequence(style, colors, underline_styles))
+                parts.append(_sequence(style, *self._limits))
                 current = style
                 if links and style.link != link:
                     parts.append(link_sequence(link := style.link))
-            parts.append(text)
+            parts.append(spell(text, self.features) if self._respells and not text.isascii() else text)
             if x is not None:
                 x += (width := columns(text))
                 adrift = width != len(text) or not (text.isascii() or text[-1] < "\u2600")

@@ -9,10 +9,11 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from shimux.state.forwarded_events import send_clipboard
 from shimux.tty.decoder import Report
 from shimux.tty.lines import mask_controls
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model import EventName
+from shimux_core.model import EventName, Pane
 from shimux_core.screen.protocol import Rgb
 
 if TYPE_CHECKING:
@@ -35,14 +36,17 @@ class TerminalQueries:
         """A program has written to the terminal itself. Until then, a stray answer is one to an earlier server."""
         self._asked_at = 0.0
         self._clipboard_until = 0.0
+        self._clipboard_panes: list[Pane | None] = []
 
     def ask(self) -> None:
         self._open, self._asked_at = asyncio.Event(), time.monotonic()
         self._client.send_sequence(_QUESTIONS)
 
-    def ask_for_clipboard(self) -> None:
+    def ask_for_clipboard(self, pane: Pane | None) -> None:
+        earlier = self._clipboard_panes if time.monotonic() < self._clipboard_until else []
+        self._clipboard_panes = [*(other for other in earlier if other is not pane), pane]
         self._clipboard_until = time.monotonic() + _CLIPBOARD_SECONDS
-        self._client.send_sequence(b"\x1b]52;c;?\a")
+        self._client.send_sequence(b"\x1b]52;;?\a")
 
     async def answered(self) -> None:
         """Answers that came after the client had gone would be typed into the person's shell."""
@@ -89,7 +93,11 @@ class TerminalQueries:
         asked, self._clipboard_until = time.monotonic() < self._clipboard_until, 0.0
         with suppress(ValueError, ShimuxError):
             if asked and (data := base64.b64decode(encoded)):
-                self._client.server.buffers.add(data)
+                for pane in self._clipboard_panes:
+                    if pane is None:
+                        self._client.server.buffers.add(data)
+                    elif pane.alive:
+                        send_clipboard(pane.terminal, data)
 
 
 def _parse_color(text: str) -> Rgb | None:

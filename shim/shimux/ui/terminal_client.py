@@ -25,7 +25,7 @@ from shimux.ui.input.receipts import Receipts
 from shimux.ui.queries import TerminalQueries
 from shimux_core.base import limits
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model import EventName
+from shimux_core.model import EventName, Pane
 from shimux_core.server import Connection
 
 _BACKLOG_BYTES = 4 << 20
@@ -63,7 +63,7 @@ class TerminalClient(KeyboardClient):
         await self.connection.open_terminal(self._input.feed, self._resized, restore, self._continued)
         self.keyboard.count_with(receipts)
         self._input.begin(earlier.pasting and not earlier.covered)
-        self.connection.on_message(self._drop_backlog if earlier.covered else self._input.feed)
+        self.connection.on_message(self._drop_backlog if earlier.covered else self._feed_backlog)
         self._is_open = True
         self._resized(self.cols, self.rows)
 
@@ -94,6 +94,10 @@ class TerminalClient(KeyboardClient):
         if typed and self.session:
             self._frame_rate.expect_echo()
             self._take_typed(typed)
+
+    def _feed_backlog(self, data: bytes) -> None:
+        with self.keyboard.burst.ignored():
+            self._input.feed(data)
 
     def _drop_backlog(self, data: bytes) -> None:
         """Keys meant for a prompt or a mode that has ended with its server could do harm in a shell."""
@@ -155,19 +159,21 @@ class TerminalClient(KeyboardClient):
         self._frame_rate.request()
 
     def repaint(self) -> None:
+        self._sgr_writer.refresh()
         self._painter.forget()
         self._cursor = ""
         self.redraw()
 
     def bell(self) -> None:
-        self.send_sequence(b"\a")
+        if "bel" not in self.features.withheld:
+            self.send_sequence(b"\a")
 
     def set_clipboard(self, data: bytes) -> None:
         if "clipboard" in self.features:
             self.send_sequence(b"\x1b]52;c;%b\a" % base64.b64encode(data))
 
-    def request_clipboard(self) -> None:
-        self.queries.ask_for_clipboard()
+    def request_clipboard(self, pane: Pane | None = None) -> None:
+        self.queries.ask_for_clipboard(pane)
 
     def notify_desktop(self, title: str, body: str) -> None:
         text = mask_controls(f"{title}: {body}" if title else body)
@@ -207,10 +213,12 @@ class TerminalClient(KeyboardClient):
 
     def _show(self, changes: str, placing: str, visible: bool) -> None:
         """The cursor is hidden while it jumps about, for terminals without synchronized updates."""
-        cursor = placing + ("\x1b[?25h" if visible else "\x1b[?25l")
+        withheld = self.features.withheld
+        hide = "" if "civis" in withheld else "\x1b[?25l"
+        cursor = placing + ("\x1b[?25h" if visible else hide)
         if changes:
-            hiding = "\x1b[?25l" if len(changes) > 256 else ""
-            self._write(f"\x1b[?2026h{hiding}{changes}{cursor}\x1b[?2026l")
+            update = f"{hide if len(changes) > 256 else ''}{changes}{cursor}"
+            self._write(update if "Sync" in withheld else f"\x1b[?2026h{update}\x1b[?2026l")
         elif cursor != self._cursor:
             self._write(cursor)
         self._cursor = cursor

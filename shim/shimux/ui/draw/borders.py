@@ -133,8 +133,14 @@ class _Borders:
             (left, pane.y + 1, "→"),
             (right, pane.y + 1, "←"),
         ):
-            if 0 <= y < len(marks) and x in marks[y]:
+            if 0 <= y < len(marks) and x in marks[y] and not self._is_under_status(x, y):
                 marks[y][x] = Run(arrow, marks[y][x].style)
+
+    def _is_under_status(self, x: int, y: int) -> bool:
+        return self._status != "off" and any(
+            y == (frame.top if self._status == "top" else frame.bottom) and frame.pane.x + 2 <= x < frame.right
+            for frame in self._frames
+        )
 
     def _add_status(self, line: Line, frame: _Frame) -> Line:
         pane, client = frame.pane, self._client

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
     """Pastes are always bracketed, so that no pasted text is taken for a binding."""
     features, options, pane = client.features, client.world.server_options, client.active_pane
-    screen = pane.terminal.screen
+    screen, withheld = pane.terminal.screen, features.withheld
     if client.prompt:
         style, color = client.options.text("prompt-cursor-style"), client.options.text("prompt-cursor-colour")
     else:
@@ -29,12 +29,12 @@ def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
     return TerminalModes(
         alternate_screen="alternate" in features,
         drawn_over="alternate" not in features,
-        application_cursor=True,
-        application_keypad=True,
-        bracketed_paste=True,
-        focus_events=options.flag("focus-events"),
+        application_cursor="smkx" not in withheld,
+        application_keypad="smkx" not in withheld,
+        bracketed_paste="Enbp" not in withheld,
+        focus_events=options.flag("focus-events") and "Enfcs" not in withheld,
         theme_events=True,
-        mouse_tracking=_mouse_tracking(client),
+        mouse_tracking=0 if "kmous" in withheld else _mouse_tracking(client),
         extended_keys=options.text("extended-keys") != "off" and "extkeys" in features,
         cursor_style=int(shape) if "cstyle" in features else 0,
         cursor_color=(color_hex(color) or "") if "ccolour" in features else "",

@@ -25,6 +25,7 @@ from typing import TYPE_CHECKING, Any
 
 from shimux.state.pane_mode import mode_of
 from shimux.tty.decoder import UNKNOWN, Click, Input, InputDecoder, Paste, Press, Report, Text
+from shimux.ui.input.burst import Burst
 from shimux.ui.input.forwarding import InputBatch, send_mouse
 from shimux.ui.input.mouse import MouseTracker
 from shimux_core.keys import Key, key_name, parse_key
@@ -54,10 +55,13 @@ class Keyboard:
         self._tmux, self._client = tmux, client
         self._batch = InputBatch(client)
         self.mouse = MouseTracker(client, self._take_mouse_event)
+        self.burst = Burst()
         self._table: str | None = None
         self._repeating: Key | None = None
         self._table_timer: asyncio.TimerHandle | None = None
-        self._waiting: deque[Input] = deque()
+        self._waiting: deque[tuple[Input, float | None]] = deque()
+        """Each with the time at which it came."""
+        self._came_at: float | None = None
         self._in_hand: Input | None = None
         """Being handled, and not counted yet."""
         self._receipts: Receipts | None = None
@@ -90,7 +94,8 @@ class Keyboard:
             self._client.redraw_status()
 
     def press(self, key: Key) -> None:
-        self.take([Press(key, b"")])
+        with self.burst.ignored():
+            self.take([Press(key, b"")])
 
     def count_with(self, receipts: Receipts) -> None:
         self._receipts = receipts
@@ -100,7 +105,8 @@ class Keyboard:
     def take(self, inputs: Iterable[Input]) -> None:
         """A report among them is only counted."""
         if len(self._waiting) < _MAX_WAITING_INPUTS:
-            self._waiting.extend(inputs)
+            now = self.burst.now()
+            self._waiting.extend((typed, now) for typed in inputs)
         elif self._receipts:
             for dropped in inputs:
                 self._receipts.count(dropped)
@@ -129,10 +135,10 @@ class Keyboard:
             return
         self._busy = True
         try:
-            if any(not isinstance(typed, Report) for typed in self._waiting):
+            if any(not isinstance(typed, Report) for typed, _ in self._waiting):
                 client.server.clients.note_activity(client)
             while self._waiting and client.session and (client.overlay or client.prompt or not self._held_up):
-                self._in_hand = self._waiting.popleft()
+                self._in_hand, self._came_at = self._waiting.popleft()
                 self._handle(self._in_hand)
                 self._count()
         finally:
@@ -186,8 +192,15 @@ class Keyboard:
             if isinstance(typed, Click):
                 with self._acting():
                     self.mouse.take(typed.mouse)
+            elif self._seems_pasted(1):
+                self._forward(typed.key, typed.data, self._client.target, None)
             else:
                 self._dispatch(typed.key, typed.data, self._client.target)
+
+    def _seems_pasted(self, keys: int) -> bool:
+        client = self._client
+        milliseconds = 0 if client.policy.fixed_prefix else client.options.number("assume-paste-time")
+        return self.burst.take(self._came_at, keys, milliseconds)
 
     def _handle_text(self, data: bytes) -> None:
         """Text that can mean nothing special goes to the program in one piece."""
@@ -197,8 +210,9 @@ class Keyboard:
         keys = [Key(chr(byte)) for byte in set(data)]
         if covered or any(self._is_prefix(key) or self._lookup(self.table, key) for key in keys):
             self._in_hand = None
-            self._waiting.extendleft(Press(Key(chr(byte)), bytes([byte])) for byte in reversed(data))
+            self._waiting.extendleft((Press(Key(chr(byte)), bytes([byte])), self._came_at) for byte in reversed(data))
         else:
+            self._seems_pasted(len(data))
             self._batch.type_text(pane, data)
 
     def _handle_paste(self, data: bytes) -> None:

@@ -203,7 +203,7 @@ class Chooser(PaneMode):
         if not self._refresh() or name in ("q", "Escape", "C-g"):
             self.leave()
             return
-        if mouse and not name.startswith("Wheel"):
+        if mouse:
             self._click(name, client, mouse)
         elif name in (shortcuts := self._shortcuts()):
             self.tree.move_to(shortcuts.index(name))
@@ -218,9 +218,9 @@ class Chooser(PaneMode):
     def _move(self, name: str) -> bool:
         tree = self.tree
         match name:
-            case "Up" | "k" | "C-p" | "WheelUpPane":
+            case "Up" | "k" | "C-p":
                 tree.step(-1)
-            case "Down" | "j" | "C-n" | "WheelDownPane":
+            case "Down" | "j" | "C-n":
                 tree.step(1)
             case "PPage" | "C-b":
                 tree.move_to(tree.position - self._list_rows)
