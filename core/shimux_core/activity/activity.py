@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import asyncio
+import dataclasses
 import re
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from shimux_core.activity.inputs import Draft, Echoer, LastInput
+from shimux_core.activity.questions import question_of
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -26,6 +29,8 @@ State = Literal["exited", "needs_input", "working", "idle"]
 QUIET = 0.5
 """Seconds without output or input after which a pane counts as idle."""
 _JOURNAL_TAIL_BYTES = 4 << 20
+_INPUTS_KEPT = 64
+_SCREENS_KEPT = 8
 _QUESTION = re.compile(r"(?i)[:：?>]\s*$|pass(?:word|phrase)")
 
 
@@ -81,8 +86,10 @@ class Activity:
         self.released = False
         self.keyboard = asyncio.Lock()
         """Held by a script for the whole of an input that takes several writes."""
-        self.screen_before: str | None = None
-        """What a full-screen program showed at the last input. Not stored."""
+        self.earlier_inputs: deque[LastInput] = deque(maxlen=_INPUTS_KEPT)
+        """The bursts before the last input's, for a wait that starts before their echo. Not stored."""
+        self.screens: dict[int, str] = {}
+        """What the screen showed at some offsets from which a wait may start, to tell what is new on it. Not stored."""
         self.escape_at = 0.0
         self._key = str(terminal.id)
         self._store = store
@@ -101,6 +108,14 @@ class Activity:
     def positions(self, positions: dict[str, int]) -> None:
         if not self.released:
             self._positions[self._key] = positions
+            if self.terminal.offset in positions.values():
+                self.remember_screen()
+
+    def remember_screen(self) -> None:
+        self.screens.pop(self.terminal.offset, None)
+        self.screens[self.terminal.offset] = self.terminal.screen.text(join=True)
+        if len(self.screens) > _SCREENS_KEPT:
+            del self.screens[next(iter(self.screens))]
 
     @property
     def _positions(self) -> Table[dict[str, int]]:
@@ -113,6 +128,13 @@ class Activity:
             self._draft = Draft()
         self._save()
 
+    def text_was_drawn(self) -> None:
+        """Call just before the Enter of a script's text that a line editor shows. Nothing drawn so far will match."""
+        screen = self.terminal.screen
+        self.last_input.note_drawn(self.terminal.offset, screen.cols, screen.modes.bracketed_paste)
+        self.remember_screen()
+        self._save()
+
     def person_types(self, data: bytes) -> None:
         """Gives the program a person's keys or paste."""
         if self._held_keys is not None:
@@ -120,6 +142,10 @@ class Activity:
         else:
             self._follow_draft(data)
             self.terminal.write_keys(data)
+
+    @property
+    def holds_keys(self) -> bool:
+        return self._held_keys is not None
 
     @contextmanager
     def holding_keys(self) -> Iterator[None]:
@@ -194,20 +220,30 @@ class Activity:
 
     @property
     def state(self) -> State:
-        """For listings: `needs_input` at a password prompt, `idle` at a shell's prompt or when all is quiet."""
+        """For listings: `needs_input` at a question, `idle` at a shell's prompt or when all is quiet."""
         if self.terminal.exit:
             return "exited"
-        if self.asks_for_secret:
+        if self.asks_for_secret or self._holds_up_its_caller():
             return "needs_input"
         if self.shell.state.phase == "prompt":
             return "working" if self.awaits_shell else "idle"
         return "idle" if self.quiet_for >= QUIET else "working"
 
+    def _holds_up_its_caller(self) -> bool:
+        """A REPL or a full-screen program does so only if a command has led to it, and nobody has typed there yet."""
+        if (question := question_of(self)) is None:
+            return False
+        if question.kind not in ("full_screen", "prompt", "input") or self.shell.state.phase == "starting":
+            return True
+        command = self.shell.command(self.shell.state.running)
+        return command is not None and self.last_input.offset < command.output_start
+
     def start(self, launch: Launch) -> None:
         self.shell.start(launch.env.get(SHELL_VARIABLE, ""), launch.env.get(TOKEN_VARIABLE, ""))
-        self._draft, self.screen_before = Draft(), None
-        if self.terminal.offset or self._key in self._inputs:
-            self.last_input = LastInput(offset=self.terminal.offset, echo_from=self.terminal.offset)
+        self._draft, offset = Draft(), self.terminal.offset
+        if offset or self._key in self._inputs:
+            self.last_input = LastInput(offset=offset, echo_from=offset, program_from=offset)
+            self.remember_screen()
             self._save()
         self.changed.emit(None)
 
@@ -222,10 +258,14 @@ class Activity:
     def _note(self, text: str, *, already_shown: bool = False) -> None:
         terminal, last = self.terminal, self.last_input
         screen = terminal.screen
+        before = dataclasses.replace(last, whole_text="")
         last.on_alternate = screen.modes.alternate_screen
-        self.screen_before = screen.text(join=True) if last.on_alternate else None
-        cursor = screen.cursor
-        last.note(text, terminal.offset, cursor.x, self._echoer(), already_shown=already_shown)
+        cursor, echoer = screen.cursor, self._echoer()
+        if last.on_alternate or echoer != "shell":
+            self.remember_screen()
+        last.note(text, terminal.offset, cursor.x, echoer, already_shown=already_shown)
+        if before.text and last.echo_from != before.echo_from:
+            self.earlier_inputs.append(before)
         if last.echoer != "program" or last.on_alternate or not last.column:
             last.prompt = ""
         elif last.echo_from == last.offset:

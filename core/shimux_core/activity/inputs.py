@@ -7,6 +7,7 @@ from typing import Literal
 
 from shimux_core.base.store import transient
 from shimux_core.keys.paste import PASTE_END, PASTE_START
+from shimux_core.screen.widths import text_width
 
 Echoer = Literal["terminal", "shell", "program", "nobody"]
 """Who shows typed text: the kernel, a shell with hooks, perhaps a program in raw mode, or nobody (a password)."""
@@ -49,6 +50,12 @@ class LastInput:
     draft_on_alternate: bool = False
     draft_serial: int = 0
     person_at: float = 0.0
+    program_from: int = 0
+    """Where the output stood when the pane's program was started."""
+    drawn_rows: int = 0
+    """If a line editor had drawn the text before our Enter: at most how many rows it takes. `offset` is the Enter's."""
+    editor_pastes: bool = False
+    """That editor had bracketed paste on."""
     whole_text: str = transient(default="")
     prompt: str = transient(default="")
     """The row at which a line editor other than a shell's with hooks was typed to."""
@@ -74,7 +81,14 @@ class LastInput:
         self.text = self.whole_text[-_STORED_TEXT:]
         self.fresh = len(text)
         self._note_keys(typed, offset, echoer)
-        self.offset, self.at = offset, now
+        self.offset, self.at, self.drawn_rows = offset, now, 0
+
+    def note_drawn(self, offset: int, cols: int, editor_pastes: bool) -> None:
+        """The text stands at the cursor, and its Enter is about to be sent."""
+        room = max(cols - self.column - 1, 1)
+        self.drawn_rows = sum(text_width(line) // room + 1 for line in self.text[:-1].split("\n"))
+        self.offset = self.submitted_at = offset
+        self.editor_pastes = editor_pastes
 
     def _note_keys(self, typed: str, offset: int, echoer: Echoer) -> None:
         keys = re.sub(_PASTE, "", typed) if _PASTE_START in typed else typed

@@ -11,23 +11,22 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.input.enter import GAP_SECONDS, RECHECK, confirmation_row, text_is_at_cursor, until_drawn, until_read
 from shimux_core.input.pane_input import KeyEncoding, PaneInput
+from shimux_core.input.start_up import first_prompt
 from shimux_core.keys import Key, Mouse, key_name
-from shimux_core.keys.paste import PASTE_START
+from shimux_core.keys.paste import PASTE_END, PASTE_START
 from shimux_core.terminal.canonical import line_after
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
+    from shimux_core.activity.questions import Question
 
 FIRST_PROMPT_SECONDS = 5.0
 """For how long after its start a shell's input is held back for its first prompt: start-up files may flush it."""
-GAP_SECONDS = 0.16
-"""Programs take an Enter that follows text sooner for part of a paste, and a key that follows Escape sooner for Alt."""
 _NEXT_PROMPT_SECONDS = 0.5
-_READ_SECONDS = 2.0
 _MODE_SECONDS = 0.5
-_RECHECK = 0.005
-_ESCAPE = Key("\x1b")
+_ESCAPE, _ENTER = Key("\x1b"), Key("\r")
 
 
 class Paste(NamedTuple):
@@ -40,7 +39,13 @@ class Submit(NamedTuple):
     """An Enter that cannot be taken for part of the text before it."""
 
 
-Piece = bytes | Key | Mouse | Paste | Submit
+class Pause(NamedTuple):
+    """Time between two pieces."""
+
+    seconds: float
+
+
+Piece = bytes | Key | Mouse | Paste | Submit | Pause
 
 
 class Delivery(NamedTuple):
@@ -50,15 +55,19 @@ class Delivery(NamedTuple):
     total: int
     refused: bool = False
     """Nothing was sent, because a person is typing."""
+    starting: bool = False
+    """Nothing was sent, because the shell's start-up files have not ended."""
+    question: Question | None = None
+    """What those wait for."""
 
     @property
     def complete(self) -> bool:
-        return not self.refused and self.delivered == self.total
+        return not (self.refused or self.starting) and self.delivered == self.total
 
 
 class _Write(NamedTuple):
     data: bytearray
-    after_gap: bool
+    after: Literal["nothing", "gap", "drawing"] | Pause = "nothing"
 
 
 async def submit(
@@ -82,7 +91,8 @@ async def submit(
         with activity.holding_keys():
             if await terminal.deliver(bytes(data), max(deadline - time.time(), GAP_SECONDS)) < len(data):
                 return "typed"
-            await _gap(activity, deadline)
+            await until_read(activity, deadline)
+            await asyncio.sleep(GAP_SECONDS)
             await terminal.catch_up()
             if not (terminal.running and may_enter()):
                 return "typed"
@@ -91,14 +101,32 @@ async def submit(
 
 
 async def type_into(
-    activity: Activity, pane_input: PaneInput, pieces: Sequence[Piece], deadline: float, *, unless_typing: bool = False
+    activity: Activity,
+    pane_input: PaneInput,
+    pieces: Sequence[Piece],
+    deadline: float,
+    *,
+    unless_typing: bool = False,
+    force: bool = False,
 ) -> Delivery:
-    """Nothing is sent if this raises. What the program has not taken by the deadline is withdrawn."""
+    """Nothing is sent if this raises. What the program has not taken by the deadline is withdrawn.
+
+    Without `force`, text for a new shell is kept from what its start-up files run.
+    """
     terminal = activity.terminal
+    is_text = any(isinstance(piece, bytes | Paste) for piece in pieces)
+    if activity.shell.state.phase == "starting":
+        # Before the keyboard is taken, so that another caller can answer meanwhile.
+        guarded = is_text and not force
+        latest = deadline if guarded else min(activity.shell.state.started_at + FIRST_PROMPT_SECONDS, deadline)
+        if (ready := await first_prompt(activity, latest)) is not True and guarded:
+            total = sum(len(write.data) for write in _encode(activity, pane_input, pieces))
+            return Delivery(0, total, starting=True, question=ready or None)
     async with _keyboard(activity, deadline):
         if activity.shell.state.phase == "running":
             await terminal.catch_up()
-        await shell_settled(activity, deadline)
+        if activity.shell.state.phase != "starting":
+            await shell_settled(activity, deadline)
         await _lines_fit(activity, b"".join([write.data for write in _encode(activity, pane_input, pieces)]), deadline)
         await terminal.catch_up()
         if not terminal.running:
@@ -110,9 +138,13 @@ async def type_into(
             line_after(0, data.replace(b"\r", b"\n").partition(b"\n")[2])
         if unless_typing and activity.has_draft:
             return Delivery(0, len(data), refused=True)
+        last = activity.last_input
+        ends_a_line = data == b"\r" and last.echoer == "program" and not last.burst.endswith("\n")
         if data:
             activity.script_typed(data)
-        return Delivery(await _write(activity, writes, deadline), len(data))
+        if ends_a_line and text_is_at_cursor(activity):
+            activity.text_was_drawn()
+        return await _write(activity, writes, deadline)
 
 
 @asynccontextmanager
@@ -154,7 +186,7 @@ async def shell_settled(activity: Activity, deadline: float) -> None:
                 return
             if time.time() >= min(until, deadline):
                 return
-            await watch.pause(until, deadline, time.time() + 4 * _RECHECK if recheck else until)
+            await watch.pause(until, deadline, time.time() + 4 * RECHECK if recheck else until)
 
 
 async def _lines_fit(activity: Activity, data: bytes, deadline: float) -> None:
@@ -166,7 +198,7 @@ async def _lines_fit(activity: Activity, data: bytes, deadline: float) -> None:
         except ShimuxError:
             if time.time() >= until:
                 raise
-            await asyncio.sleep(10 * _RECHECK)
+            await asyncio.sleep(10 * RECHECK)
         else:
             return
 
@@ -174,11 +206,16 @@ async def _lines_fit(activity: Activity, data: bytes, deadline: float) -> None:
 def _encode(activity: Activity, pane_input: PaneInput, pieces: Sequence[Piece]) -> list[_Write]:
     terminal = activity.terminal
     reads_lines = activity.shell.state.phase in ("prompt", "continuation") or terminal.line_mode().canonical
-    writes = [_Write(bytearray(), False)]
+    writes = [_Write(bytearray())]
     after_escape = False
-    for piece in pieces:
+    for number, piece in enumerate(pieces):
+        if isinstance(piece, Pause):
+            writes.append(_Write(bytearray(), piece))
+            continue
         if writes[-1].data and (after_escape or (isinstance(piece, Submit) and not reads_lines)):
-            writes.append(_Write(bytearray(), True))
+            writes.append(_Write(bytearray(), "gap"))
+        elif number and number == len(pieces) - 1 and piece == _ENTER and not reads_lines:
+            writes += [_Write(bytearray(), "drawing")] if isinstance(pieces[number - 1], bytes) else []
         if isinstance(piece, Paste):
             # The kernel would hand the brackets to the program as text.
             plain = not piece.data or terminal.line_mode().canonical
@@ -188,7 +225,7 @@ def _encode(activity: Activity, pane_input: PaneInput, pieces: Sequence[Piece]) 
         elif isinstance(piece, Mouse):
             data = pane_input.encode_mouse(piece)
         else:
-            key = piece if isinstance(piece, Key) else Key("\r")
+            key = piece if isinstance(piece, Key) else _ENTER
             if (data := pane_input.encode_key(key)) is None:
                 raise ShimuxError(ErrorCode.UNSUPPORTED_KEY, f"{key_name(key)} cannot be encoded for this program")
         writes[-1].data.extend(data or b"")
@@ -196,24 +233,41 @@ def _encode(activity: Activity, pane_input: PaneInput, pieces: Sequence[Piece]) 
     return writes
 
 
-async def _write(activity: Activity, writes: list[_Write], deadline: float) -> int:
-    terminal, delivered = activity.terminal, 0
-    for data, after_gap in writes:
-        if after_gap:
-            await _gap(activity, deadline)
+async def _write(activity: Activity, writes: list[_Write], deadline: float) -> Delivery:
+    terminal, delivered, total = activity.terminal, 0, sum(len(write.data) for write in writes)
+    text = b"".join([write.data for write in writes[:-1]])
+    submits_line = len(writes) > 1 and writes[-1].data == b"\r" and _is_one_line(text)
+    asked_at = confirmation_row(activity) if submits_line and len(text) == 1 and writes[-1].after == "gap" else None
+    for number, (data, after) in enumerate(writes, 1):
+        if isinstance(after, Pause):
+            await asyncio.sleep(after.seconds)
+            if time.time() >= deadline:
+                break
+        elif after != "nothing":
+            await until_read(activity, deadline)
+            gap = GAP_SECONDS if after == "gap" else 0
+            if not (submits_line and number == len(writes)):
+                await asyncio.sleep(gap)
+            elif (drawn := await until_drawn(activity, gap, deadline)) or asked_at is not None:
+                if asked_at is not None and (not terminal.running or _cursor_row(activity) > asked_at):
+                    # The key alone was the answer, and Enter would accept the default of the next question.
+                    return Delivery(delivered, delivered)
+                if drawn and asked_at is None:
+                    activity.text_was_drawn()
         taken = await terminal.deliver(bytes(data), max(deadline - time.time(), GAP_SECONDS))
         delivered += taken
         if taken < len(data):
             break
         if data.endswith(b"\x1b"):
             activity.escape_at = time.time()
-    return delivered
+    return Delivery(delivered, total)
 
 
-async def _gap(activity: Activity, deadline: float) -> None:
-    """Counts from when the program read the last write; a busy one would otherwise get both in one read."""
-    until = min(time.time() + _READ_SECONDS, deadline)
-    await asyncio.sleep(_RECHECK)
-    while activity.terminal.unread_input() and time.time() < until:
-        await asyncio.sleep(_RECHECK)
-    await asyncio.sleep(GAP_SECONDS)
+def _is_one_line(data: bytes) -> bool:
+    """Whether a line editor runs nothing of it before an Enter."""
+    return (data.startswith(PASTE_START) and data.endswith(PASTE_END)) or not (b"\r" in data or b"\n" in data)
+
+
+def _cursor_row(activity: Activity) -> int:
+    screen = activity.terminal.screen
+    return screen.scrolled + screen.cursor.y

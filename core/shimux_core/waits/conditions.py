@@ -7,6 +7,7 @@ import time
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shimux_core.activity.foreground import SETTLE, HookProbe, unhooked_at_prompt, unhooked_shell
+from shimux_core.activity.questions import Question
 from shimux_core.waits.search import OutputSearch, line_of
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class WaitOutcome(NamedTuple):
     outcome: Outcome
     exit_code: int | None = None
     line: str | None = None
+    question: Question | None = None
 
 
 class Condition:
@@ -43,8 +45,21 @@ class Condition:
     def note_input(self, _: object) -> None:
         """Called as input is sent during the wait."""
 
+    def is_held_up_by(self, question: Question) -> bool:
+        """Whether the condition cannot be expected to come true before that is answered."""
+        return True
 
-class Printed(Condition):
+
+class _OnOutput(Condition):
+    """A REPL or a full-screen program may print at any time, and so may an editor that the caller is working in."""
+
+    def is_held_up_by(self, question: Question) -> bool:
+        if question.kind == "editor":
+            return not self.activity.last_input.on_alternate
+        return question.kind not in ("full_screen", "prompt", "input")
+
+
+class Printed(_OnOutput):
     """Met when the output since an input matches a pattern, not counting the input's echo."""
 
     def __init__(self, activity: Activity, pattern: Pattern, since: LastInput) -> None:
@@ -60,7 +75,7 @@ class Printed(Condition):
         self._search.note_input()
 
 
-class OnScreen(Condition):
+class OnScreen(_OnOutput):
     """Met when the visible screen matches a pattern or, with `gone`, when it does not."""
 
     reads_screen = True
@@ -96,7 +111,12 @@ class Idle(Condition):
         self.due = time.time() + remaining if remaining > 0 else math.inf
         if remaining > 0 or activity.terminal.exit:
             return None
-        return WaitOutcome(False, "needs_input") if activity.asks_for_secret else WaitOutcome(True, "idle")
+        if activity.asks_for_secret:
+            return WaitOutcome(False, "needs_input", question=Question("password"))
+        return WaitOutcome(True, "idle")
+
+    def is_held_up_by(self, question: Question) -> bool:
+        return question.kind == "password"
 
 
 class Exited(Condition):
@@ -105,6 +125,12 @@ class Exited(Condition):
     async def check(self) -> WaitOutcome | None:
         ending = self.activity.terminal.exit
         return WaitOutcome(True, "exited", ending.status) if ending else None
+
+    def is_held_up_by(self, question: Question) -> bool:
+        # A program that was told to quit may take its time, and one that filters its input is fed by somebody.
+        if question.kind == "full_screen":
+            return not self.activity.last_input.on_alternate
+        return question.kind != "input"
 
 
 class CommandFinished(Condition):
@@ -125,7 +151,7 @@ class CommandFinished(Condition):
             and activity.quiet_for >= SETTLE
             and not activity.terminal.unread_input()
         ):
-            return WaitOutcome(False, "needs_input")
+            return WaitOutcome(False, "needs_input", question=Question("continuation"))
         if not at_prompt(activity):
             return None
         command = shell.command(shell.state.next_index - 1)

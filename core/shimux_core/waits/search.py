@@ -55,7 +55,7 @@ class OutputSearch:
         """What the open line held when the search began: old, but perhaps the first half of an echo."""
         self._searched = ""
         self._reach = max(pattern.reach, _MAX_LINE_SHOWN)
-        self._screen_before = activity.screen_before if activity.last_input.at == since.at else None
+        self._screen_before = activity.screens.get(since.offset)
         self.note_input()
 
     @property

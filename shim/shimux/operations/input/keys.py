@@ -16,6 +16,7 @@ from shimux.operations.declare import (
     argument,
     documented_field,
     operation,
+    option,
     switch,
     target_argument,
 )
@@ -48,6 +49,7 @@ INPUT_ERRORS = (
     ErrorCode.UNSUPPORTED_KEY,
 )
 
+_START_UP = dict.fromkeys(("full_screen", "editor", "pager"), "have started a full-screen program, such as tmux")
 _ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "\\": "\\", "0": "\0"}
 
 
@@ -55,6 +57,11 @@ _ESCAPES = {"r": "\r", "n": "\n", "t": "\t", "\\": "\\", "0": "\0"}
 class InputRequest(WaitOptions):
     target: str = target_argument()
     unless_typing: bool = switch("send nothing, and fail, if a person has a half-typed line there")
+
+
+@dataclass(kw_only=True)
+class _TextRequest(InputRequest):
+    force: bool = switch("send it even to a question or a program of a new shell's start-up files")
 
 
 @dataclass(kw_only=True)
@@ -73,7 +80,11 @@ def show_input(_: object, result: InputResult) -> CliOutput:
 
 
 async def give_input(
-    context: OperationContext, request: InputRequest, make: Callable[[Activity], Awaitable[Sequence[Piece]]]
+    context: OperationContext,
+    request: InputRequest,
+    make: Callable[[Activity], Awaitable[Sequence[Piece]]],
+    *,
+    force: bool = False,
 ) -> InputResult:
     """What every input verb does with the pieces that `make` gives it. A resumed call types nothing."""
     from shimux_core.input.paced import type_into
@@ -90,13 +101,22 @@ async def give_input(
     try:
         pane_input = PaneInput.of(pane, context.world.server_options, context.server.activity, as_asked=True)
         delivery = await type_into(
-            activity, pane_input, await make(activity), deadline, unless_typing=request.unless_typing
+            activity, pane_input, await make(activity), deadline, unless_typing=request.unless_typing, force=force
         )
     finally:
         unsubscribe()
     result = InputResult(sent=delivery.complete, bytes_sent=delivery.delivered, bytes_total=delivery.total)
     if delivery.refused:
         result.message = "a person has a half-typed line in this pane, so nothing was sent"
+    elif delivery.starting:
+        question = delivery.question
+        result.met, result.screen = False, screen_text(activity)
+        result.outcome = "needs_input" if question else "timeout"
+        cause = _START_UP.get(question.kind, "ask for input") if question else f"still run after {request.timeout:g}s"
+        result.message = (
+            f"nothing was sent: the shell's start-up files {cause}. `press` and --force reach what is on the screen; "
+            "`new --clean` starts a shell without them"
+        )
     elif not delivery.complete:
         ended = not activity.terminal.running
         result.met, result.outcome, result.screen = False, "exited" if ended else "timeout", screen_text(activity)
@@ -117,7 +137,7 @@ def text_bytes(text: str) -> bytes:
 
 
 @dataclass(kw_only=True)
-class SendRequest(InputRequest):
+class SendRequest(_TextRequest):
     args: list[str] = argument("key names (Enter, C-c, ctrl+c, M-x, PageUp, F5) and text", default=[], metavar="ARG")
     literal: bool = switch("every argument is text", "-l")
     escapes: bool = switch(r"read \r \n \t \\ and \0 in text", "-e")
@@ -149,32 +169,58 @@ async def send(context: OperationContext, request: SendRequest) -> InputResult:
             after_text = key is None
         return pieces
 
-    return await give_input(context, request, make)
+    return await give_input(context, request, make, force=request.force)
 
 
 @dataclass(kw_only=True)
-class TypeRequest(InputRequest):
+class TypeRequest(_TextRequest):
     text: str | None = argument("the text, exactly", default=None, metavar="TEXT")
     enter: bool = switch("then press Enter, late enough not to be taken for part of a paste")
     stdin: bool = switch("take the text from standard input")
+    paste: bool = switch("as a paste, whatever the text")
+    keys: bool = switch("as keys, whatever the text: a newline is Enter, and a tab is Tab")
+    delay: float | None = option("as keys, with this long between them", duration=True, metavar="DURATION")
 
 
 @operation("type", Group.INPUT, Effect.WRITE, errors=INPUT_ERRORS, show=show_input)
 async def type_text(context: OperationContext, request: TypeRequest) -> InputResult:
     """Type exact text, in which nothing is a key's name.
 
-    It arrives as a paste if the program asked for bracketed paste, so its newlines submit nothing.
+    One line of plain text arrives as keys. Text with newlines, tabs or other control characters arrives as a paste if
+    the program asked for bracketed paste, so that it submits and completes nothing.
     """
     if (request.text is None) != request.stdin:
         raise ShimuxError(ErrorCode.USAGE, "give either TEXT or --stdin")
+    if request.paste and (request.keys or request.delay is not None):
+        raise ShimuxError(ErrorCode.USAGE, "--paste cannot go with --keys or --delay")
 
     async def make(_: Activity) -> list[Piece]:
-        from shimux_core.input.paced import Paste, Submit
+        from shimux_core.input.paced import Submit
 
-        paste = Paste(await context.read_stdin() if request.text is None else text_bytes(request.text))
-        return [paste, Submit()] if request.enter else [paste]
+        data = await context.read_stdin() if request.text is None else text_bytes(request.text)
+        return [*_typed(request, data), *([Submit()] if request.enter else [])]
 
-    return await give_input(context, request, make)
+    return await give_input(context, request, make, force=request.force)
+
+
+def _typed(request: TypeRequest, data: bytes) -> list[Piece]:
+    from shimux_core.input.paced import Paste, Pause
+
+    as_keys = request.keys or request.delay is not None
+    if request.paste or (not as_keys and re.search(rb"[\x00-\x1f\x7f]", data)):
+        return [Paste(data)]
+    data = re.sub(rb"\r?\n", b"\r", data)
+    if not request.delay:
+        return [data]
+    characters = data.decode(errors="surrogateescape")
+    if (seconds := request.delay * (len(characters) - 1)) >= request.timeout:
+        raise ShimuxError(
+            ErrorCode.USAGE, f"at this --delay the text takes {seconds:g}s, so nothing was sent; raise --timeout"
+        )
+    pieces: list[Piece] = []
+    for character in characters:
+        pieces += [Pause(request.delay), text_bytes(character)]
+    return pieces[1:]
 
 
 @dataclass(kw_only=True)

@@ -40,6 +40,7 @@ class _Tuning:
     regex: bool = switch("the pattern is a regular expression; ^ and $ match at each line")
     ignore_case: bool = switch("the pattern matches in any case")
     screen: bool = switch("match what the screen shows now, echo and old output included")
+    keep_waiting: bool = switch("do not stop at a question: somebody else will answer it")
     idle_time: float = option("how long a silence counts as idle", default=0.5, duration=True, metavar="DURATION")
     timeout: float = option("give up after this long", default=DEFAULT_TIMEOUT, duration=True, metavar="DURATION")
 

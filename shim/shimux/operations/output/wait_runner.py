@@ -20,9 +20,13 @@ def _condition(activity: Activity, plan: Plan, since: LastInput) -> Condition:
 
 
 async def run_wait(activity: Activity, plan: Plan, since: LastInput) -> WaitResult:
-    met, outcome, exit_code, line = await wait_until(_condition(activity, plan, since), plan.deadline)
+    met, outcome, exit_code, line, question = await wait_until(
+        _condition(activity, plan, since), plan.deadline, keep_waiting=plan.tuning.keep_waiting
+    )
     screen = screen_text(activity)
     message = None if met else _explain(activity, plan, outcome, exit_code, screen)
+    if question:
+        message = f"stopped waiting: the program {question.advice}"
     return WaitResult(met=met, outcome=outcome, exit_code=exit_code, screen=screen, matched_line=line, message=message)
 
 
