@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from shimux_core.base.programs import first_on_path, is_ours
 from shimux_core.model.entities import Pane, Session
+from shimux_core.screen.protocol import Screen
 from shimux_core.terminal import KeeperLink, Launch
 
 # Ends any open sequence, leaves the alternate screen, and undoes the margins and style that would affect erasing.
@@ -35,6 +36,14 @@ class Program(NamedTuple):
 def reset_sequence(screen_to_history: bool) -> bytes:
     """Output that clears the screen and turns off every mode that a program left on."""
     return _TO_MAIN_SCREEN + (_ERASE_INTO_HISTORY if screen_to_history else _ERASE) + _FULL_RESET
+
+
+def kept_by_respawn(screen: Screen) -> bytes:
+    """Output that brings back, after `reset_sequence`, what tmux's respawn keeps: the colours and cursor shape."""
+    colors = [
+        b"\x1b]%d;#%b\x07" % (code, bytes(rgb).hex().encode()) for code, rgb in enumerate(screen.colors, 10) if rgb
+    ]
+    return b"".join(colors) + (b"\x1b[%d q" % screen.cursor.style if screen.cursor.style else b"")
 
 
 def tmux_variable(keeper: KeeperLink, session: Session | None) -> str:

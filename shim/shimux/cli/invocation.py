@@ -18,6 +18,23 @@ GLOBAL_OPTIONS = {
     "--socket": ("PATH", "use the server at that socket (also SHIMUX_SOCKET)"),
     "--host": ("SSH_DEST", "run the verb on another machine, through ssh; ls takes several"),
 }
+_VERB_FOR = {
+    other: verb
+    for verb, others in {
+        "ls": "list sessions ps list-sessions",
+        "capture": "snapshot screen show view peek capture-pane",
+        "kill": "close stop end rm remove delete destroy terminate quit kill-session",
+        "read": "log logs tail output cat",
+        "run": "start spawn launch",
+        "new": "create shell new-session",
+        "type": "write input paste",
+        "press": "key keys",
+        "send": "send-keys",
+        "wait": "expect",
+    }.items()
+    for other in others.split()
+}
+"""What other tools call our verbs."""
 _STATUS_OF_ERROR: dict[str, int] = {ErrorCode.USAGE: 2, ErrorCode.TIMEOUT: 124}
 
 
@@ -131,7 +148,7 @@ def unknown_verb(word: str) -> ShimuxError:
             ErrorCode.USAGE, f"no verb or file is named {word!r}; for a new file, use `shimux open {word}`"
         )
     verbs = {operation.words[0] for operation in registry.public()}
-    if close := difflib.get_close_matches(word, sorted(verbs), n=1):
+    if close := [_VERB_FOR[word]] if word in _VERB_FOR else difflib.get_close_matches(word, sorted(verbs), 1, 0.7):
         return ShimuxError(ErrorCode.USAGE, f"unknown verb {word!r}; did you mean `shimux {close[0]}`?")
     return ShimuxError(ErrorCode.USAGE, f"unknown verb {word!r}, and no file has that name; see `shimux help`")
 

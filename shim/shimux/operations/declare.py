@@ -132,7 +132,7 @@ def argument(
 
 def target_argument(*, optional: bool = False) -> Any:
     """The TARGET of a verb. Optional (`str | None`) for verbs that only read: it is then the caller's own pane."""
-    help = "a session's name or id, a unique prefix of one, a pane (%3, dev:1.0), or . for your own"
+    help = "a session's name or id, a unique prefix of one (=NAME is exact), a pane (%3, dev:1.0), or . for your own"
     return argument(
         help, default=None if optional else dataclasses.MISSING, metavar="TARGET", complete="target", is_target=True
     )
@@ -147,6 +147,7 @@ def option(
     duration: bool = False,
     complete: Completion | None = None,
     takes_flags: bool = False,
+    is_target: bool = False,
 ) -> Any:
     """A field given by a flag: `--field-name`, and any of `flags`; a long one among these replaces `--field-name`.
 
@@ -154,7 +155,7 @@ def option(
     With `const` the value may be left out. With `duration` it is seconds, written as 500ms, 30s or 2m.
     `default=dataclasses.MISSING` makes the flag required. With `takes_flags` the value may look like a flag.
     """
-    return _field(help, default, CliSyntax(False, flags, metavar, const, duration, complete, takes_flags))
+    return _field(help, default, CliSyntax(False, flags, metavar, const, duration, complete, takes_flags, is_target))
 
 
 def switch(help: str, *flags: str) -> Any:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model import Pane, Session, Target, World
+from shimux_core.model import Pane, Session, Target
 
 if TYPE_CHECKING:
     from shimux.operations.context import OperationContext
@@ -43,17 +43,26 @@ def resolve(context: OperationContext, text: str | None, *, name_prefix: bool = 
             raise ShimuxError(ErrorCode.NOT_FOUND, f"no pane {text}; `shimux tree` lists them")
         return Found(Target.of_pane(pane).session, pane, names_pane=True)
     name, colon, place = text.rpartition(":")
-    if colon and name and not any(other.name.startswith(text) for other in world.sessions.values()):
-        return _pane_in(_session(world, name, name_prefix), place)
-    session = _session(world, text, name_prefix)
+    whole = text.removeprefix("=")
+    if colon and name and not any(other.name.startswith((text, whole)) for other in world.sessions.values()):
+        return _pane_in(_session(context, name, name_prefix), place)
+    session = _session(context, text, name_prefix)
     return Found(session, session.active_pane)
 
 
-def _session(world: World, text: str, name_prefix: bool) -> Session:
+def _session(context: OperationContext, text: str, name_prefix: bool) -> Session:
+    world = context.world
     sessions = list(world.sessions.values())
     exact = world.session_named(text) or world.session_with_uid(text)
     if exact := exact or next((one for one in sessions if text == f"${one.id}"), None):
         return exact
+    if text.startswith("="):
+        if exact := world.session_named(text[1:]):
+            return exact
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"no session is named {text[1:]!r}; `shimux ls` lists them")
+    # Whoever uses this name means the session that had it.
+    if context.server.cleanup.was_closed(text):
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"no session {text!r} any more; `shimux ls` lists the others")
     matches = [session for session in sessions if session.name.startswith(text)]
     if matches and not name_prefix:
         raise ShimuxError(

@@ -67,7 +67,17 @@ class Git:
                     locked="locked" in facts,
                 )
             )
+        if found and not os.path.exists(os.path.join(found[0].path, ".git")):
+            found[0].path = self._main_directory(found[0].path)
         return found
+
+    def _main_directory(self, listed: str) -> str:
+        """For a submodule, and with --separate-git-dir, git lists the place of its own files."""
+        for git in (self.at(listed), self):
+            status, out, _ = git._attempt(("rev-parse", "--show-toplevel"))
+            if not status and os.path.realpath(git.run("rev-parse", "--absolute-git-dir").removesuffix("\n")) == listed:
+                return os.path.realpath(out.removesuffix("\n"))
+        return listed
 
     def _attempt(self, words: tuple[str, ...]) -> tuple[int, str, str]:
         import subprocess

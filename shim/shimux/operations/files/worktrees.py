@@ -28,8 +28,6 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.base.text import escape_controls
 
 _ERRORS = (ErrorCode.NOT_FOUND, *ERRORS, *registry.READ_ERRORS)
-_MADE_FOR = "SHIMUX_WORKTREE"
-"""In the shell that `--spawn-session` starts: the worktree's path."""
 _MAX_NAMED = 5
 
 
@@ -150,11 +148,11 @@ def worktree_create(context: LocalContext, request: CreateRequest) -> Created:
     ):
         raise ShimuxError(ErrorCode.USAGE, f"git does not allow {branch!r} as the name of a branch")
     if holder := next((checkout for checkout in checkouts if checkout.branch == branch), None):
-        gone = f", which is gone; `shimux repo worktree-remove {shlex.quote(branch)}` clears that"
+        gone = f", which is gone; if it was deleted, `shimux repo worktree-remove --missing {shlex.quote(branch)}`"
         raise ShimuxError(
             ErrorCode.EXISTS, f"{branch} is checked out at {holder.path}{gone * (not _has_files(holder))}"
         )
-    path = os.path.realpath(context.path(request.path) if request.path else _beside(checkouts[0].path, branch))
+    path = os.path.realpath(context.path(request.path) if request.path else _beside(git.at(checkouts[0].path), branch))
     # git would find this out only after making the branch.
     if os.path.exists(path) and not (os.path.isdir(path) and not os.listdir(path)):
         raise ShimuxError(ErrorCode.EXISTS, f"{path} exists already; give another DIR after BRANCH")
@@ -172,16 +170,21 @@ def worktree_create(context: LocalContext, request: CreateRequest) -> Created:
     session = None
     if request.spawn_session:
         try:
-            shell = start.NewRequest(name=request.name, cwd=path, env={_MADE_FOR: path})
+            shell = start.NewRequest(name=request.name, cwd=path, env={manage.WORKTREE_VARIABLE: path})
             session = context.call(start.new, shell).name
         except ShimuxError as error:
             raise ShimuxError.relayed(error.code, f"made {path}, but no session: {error.message}") from None
     return Created(path=path, branch=branch, new_branch=is_new, session=session)
 
 
-def _beside(main: str, branch: str) -> str:
-    """A bare repository is named NAME.git, or is hidden in the directory that holds its worktrees."""
-    parent, name = os.path.split(main)
+def _beside(main: Git, branch: str) -> str:
+    """A bare repository is named NAME.git, or is hidden in the directory that holds its worktrees. A submodule's
+    worktree goes beside the outermost repository, in which it would be a stray directory."""
+    while outer := main.run("rev-parse", "--show-superproject-working-tree").removesuffix("\n"):
+        main, branch = main.at(outer), f"{os.path.basename(main.directory)}-{branch}"
+    parent, name = os.path.split(main.directory)
+    if ".git" in parent.split("/"):
+        raise ShimuxError(ErrorCode.USAGE, f"the repository is inside git's own files, at {parent}; give a DIR")
     prefix = "" if name in (".git", ".bare") else name.removesuffix(".git") + "-"
     return os.path.join(parent, prefix + branch.replace("/", "-"))
 
@@ -207,6 +210,7 @@ class RemoveRequest(RepositoryRequest):
     delete_branch: bool = switch("delete its branch too")
     allow_unmerged: bool = switch("go on although its branch, which stays, has unmerged commits")
     discard_ignored: bool = switch("go on although ignored files, such as .env, are lost")
+    missing: bool = switch("go on although its directory is gone: it was deleted, not moved")
     kill_sessions: bool = switch("end what is running in it")
     force: bool = switch("go on whatever is lost, and end what is running in it", "-f")
 
@@ -252,8 +256,8 @@ def worktree_remove(context: LocalContext, request: RemoveRequest) -> Removed:
     """Remove a git worktree, unless work would be lost. Its branch stays.
 
     It refuses changed, untracked and ignored files (but for caches and copies of the main worktree's), commits that
-    are on no other branch, a rebase or merge under way, and running sessions. The shell of --spawn-session is simply
-    ended, if it runs nothing and nobody is attached.
+    are on no other branch, a rebase or merge under way, submodules, a directory that may have been moved, and running
+    sessions. The shell of --spawn-session is simply ended, if it runs nothing and nobody is attached.
     """
     repository, checkout = _removable(context, request)
     occupants = list(_occupants(context, checkout.path))
@@ -319,7 +323,7 @@ def _occupants(context: LocalContext, path: str) -> Iterator[tuple[str, str, boo
             program = psutil.Process(pane.pid)
             children = program.children(recursive=True)
             is_shell = processes.command_name(pane.pid) == os.path.basename(pane.command)
-            idle = is_shell and not children and not session.attached and program.environ().get(_MADE_FOR) == path
+            idle = is_shell and not children and not session.attached and session.worktree == path
         directories = [pane.cwd, *(processes.cwd(child.pid) or "" for child in children)]
         if (session.id, pane.pane) != own and any(paths.within(directory, path) for directory in directories):
             yield session.name, pane.pane, idle
@@ -336,6 +340,8 @@ def _refuse_losses(repository: Git, checkout: Checkout, request: RemoveRequest, 
             )
         if what := unsaved_work.under_way(git):
             reasons.append((ErrorCode.DIRTY, f"a {what} under way (finish or abort it)"))
+        if names := unsaved_work.repositories(git):
+            reasons.append((ErrorCode.DIRTY, f"repositories inside it: {_some(names)} (--force deletes them)"))
         if not request.discard_ignored and (names := unsaved_work.ignored(git, repository.directory)):
             reasons.append((ErrorCode.DIRTY, f"ignored files: {_some(names)} (--discard-ignored deletes them)"))
     stays = checkout.branch and not request.delete_branch
@@ -343,6 +349,9 @@ def _refuse_losses(repository: Git, checkout: Checkout, request: RemoveRequest, 
         way = f"--allow-unmerged leaves them on {checkout.branch}" if stays else "--force discards them"
         where = "" if checkout.branch else " on a detached HEAD"
         reasons.append((ErrorCode.UNMERGED, f"unmerged commits: {count}{where} (merge or push them, or {way})"))
+    if not (_has_files(checkout) or request.missing):
+        way = "if it was moved, run `git worktree repair` in it; if it was deleted, give --missing"
+        reasons.append((ErrorCode.DIRTY, f"no checkout at that path ({way})"))
     if busy:
         reasons.append(
             (ErrorCode.IN_USE, f"running sessions: {_some(list(dict.fromkeys(busy)))} (--kill-sessions ends them)")

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from shimux.client.installation import find_executable
+from shimux.client.real_tmux import notice
 from shimux.extras import EXTRAS, install_command, is_installed
 from shimux.operations.declare import CliOutput, Effect, Group, Nothing, documented_field, local_operation
+from shimux.operations.sessions import caller_process
 from shimux_core import __version__
 from shimux_core.base import sockets
 from shimux_core.base.errors import ShimuxError
@@ -54,12 +56,24 @@ def _show(_: Nothing, diagnosis: Diagnosis) -> CliOutput:
 
 @local_operation("doctor", Group.SETUP, Effect.READ, show=_show)
 def doctor(context: LocalContext, request: Nothing) -> Diagnosis:
-    """Check the installation, the engine, PATH, terminfo, the socket and your files, and say how to mend each.
+    """Check the installation, engine, PATH, terminfo, socket, server and your files, and say how to mend each.
 
     It changes nothing and starts no server. The exit status is 1 if it finds a problem.
     """
     checks = []
-    for examine in (_install, _extras, _launcher, _engine, _path, _tmux, _terminfo, _socket, _config, _projects):
+    for examine in (
+        _install,
+        _extras,
+        _launcher,
+        _engine,
+        _path,
+        _tmux,
+        _terminfo,
+        _socket,
+        _server,
+        _config,
+        _projects,
+    ):
         try:
             status, detail, fix = examine(context)
         except ShimuxError as error:
@@ -124,6 +138,8 @@ def _tmux(context: LocalContext) -> Finding:
     if os.path.realpath(ours[0]) != find_executable():
         fix = f"run `shimux alias --dir {shlex.quote(os.path.dirname(ours[0]))}`"
         return "warning", f"the alias {ours[0]} leads to another installation of shimux", fix
+    if hidden := notice(context.env):
+        return "warning", f"tmux is the alias {ours[0]}, and {hidden}", None
     return "ok", f"tmux is the alias {ours[0]}", None
 
 
@@ -170,6 +186,17 @@ def _socket(context: LocalContext) -> Finding:
     except ShimuxError as error:
         return "problem", error.message, f"choose another socket with --instance, or {elsewhere}"
     return "ok", f"{path} (a server is running)", None
+
+
+def _server(context: LocalContext) -> Finding:
+    try:
+        obstacles = context.call(caller_process.inheritance, Nothing()).obstacles
+    except ShimuxError as error:
+        return "warning", f"it could not be asked: {error.message}", "mend the socket first, or see `shimux server log`"
+    if not obstacles:
+        return "ok", "a new session would get your umask, limits, niceness and namespaces", None
+    status: Status = "warning" if context.env.get(caller_process.SHARED_SERVER) else "problem"
+    return status, f"it cannot give a session what you have: {'; '.join(obstacles)}", caller_process.REMEDY
 
 
 def _config(context: LocalContext) -> Finding:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from shimux.client.installation import find_executable, link_atomically, on_path
+from shimux.client.real_tmux import notice
 from shimux.operations.declare import CliOutput, Effect, Group, documented_field, local_operation, option, switch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -26,6 +27,7 @@ class Link:
     changed: bool = documented_field("false if all was already as asked")
     on_path: bool = documented_field("whether its directory is on PATH")
     shadowed_by: str | None = documented_field("another program of that name that comes first on PATH")
+    real_tmux: str | None = documented_field("how to reach a real tmux's running sessions, if any", default=None)
 
 
 @dataclass(kw_only=True)
@@ -47,7 +49,9 @@ def _show_link(_: object, link: Link) -> CliOutput:
         advice = f"{link.shadowed_by} comes first on PATH; {advice}"
     else:
         advice = "" if link.on_path else f"{directory} is not on PATH; {advice}"
-    return CliOutput(out=f"{link.path} -> {link.target}\n", err=advice)
+    return CliOutput(
+        out=f"{link.path} -> {link.target}\n", err=advice + (f"{link.real_tmux}\n" if link.real_tmux else "")
+    )
 
 
 @local_operation("alias", Group.SETUP, Effect.WRITE, errors=(ErrorCode.NOT_OURS, ErrorCode.IO), show=_show_alias)
@@ -68,7 +72,7 @@ def alias(context: LocalContext, request: AliasRequest) -> Link:
         advice = "it was left alone" if request.remove else "choose another directory with --dir"
         raise ShimuxError(ErrorCode.NOT_OURS, f"{path} exists and is not shimux's alias; {advice}")
     if not request.remove:
-        return _link(context, path, executable)
+        return replace(_link(context, path, executable), real_tmux=notice(context.env))
     try:
         if exists:
             os.unlink(path)

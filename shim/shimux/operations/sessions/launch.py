@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from shimux.operations.sessions.caller_process import settings_for_session
 from shimux_core.base.accounts import account_field
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -19,6 +20,13 @@ DEFAULT_SIZE = "120x36"
 MAX_NAME_LENGTH = 255
 _GENERATED_NAME_LENGTH = 48
 _FALLBACK_SHELL = "/bin/sh"
+_OUTER_TERMINAL = re.compile(
+    r"COLUMNS|LINES|TERMCAP|TERM_(PROGRAM(_VERSION)?|SESSION_ID|FEATURES)|LC_TERMINAL(_VERSION)?|TERMINAL_EMULATOR"
+    r"|TMUX(_PANE)?|STY|ZELLIJ(_SESSION_NAME|_PANE_ID)?|WINDOWID|VTE_VERSION|XTERM_(VERSION|SHELL|LOCALE)|TILIX_ID"
+    r"|WT_(SESSION|PROFILE_ID)|INSIDE_EMACS|VSCODE_(INJECTION|SHELL_INTEGRATION)|WARP_(IS_LOCAL_SHELL_SESSION|HONOR_PS1)"
+    r"|(KITTY|ITERM|WEZTERM|GHOSTTY|ALACRITTY|KONSOLE|GNOME_TERMINAL|TERMINATOR)_.*"
+)
+"""Variables by which a program would take the caller's terminal for its own."""
 
 
 def create_session(
@@ -28,6 +36,7 @@ def create_session(
     directory: str,
     env: Mapping[str, str] | None = None,
     size: str = DEFAULT_SIZE,
+    clean: bool = False,
 ) -> Session:
     """An empty command is the caller's shell. `directory` comes from `existing_directory`.
 
@@ -42,21 +51,27 @@ def create_session(
         raise ShimuxError(
             ErrorCode.DUPLICATE, f"a session named {name!r} is running; choose another name, or kill that one"
         )
-    what = program(context, command, directory, env or {})
+    what = program(context, command, directory, env or {}, clean)
     window_name = os.path.basename(command[0] if command else what.shell)
     session = context.world.create_session(name, what, cols, rows, cwd=directory, window_name=window_name, native=True)
     session.current.window.asked_cols, session.current.window.asked_rows = asked
     return session
 
 
-def program(context: OperationContext, command: Sequence[str], directory: str, extra: Mapping[str, str]) -> Program:
+def program(
+    context: OperationContext, command: Sequence[str], directory: str, extra: Mapping[str, str], clean: bool = False
+) -> Program:
     from shimux_core.model.launch import Program, own_tmux_directory, pane_environment
+    from shimux_core.shells import without_start_up_files
     from shimux_core.terminal import Launch
 
-    if bad := [name for name in extra if not name or "=" in name]:
-        raise ShimuxError(ErrorCode.USAGE, f"{bad[0]!r} cannot be the name of a variable")
+    check_variables(extra)
     server = context.server
-    env = {**context.env, "TERM": "xterm-256color", **extra}
+    settings = settings_for_session(context)
+    env = {name: value for name, value in context.env.items() if not _OUTER_TERMINAL.fullmatch(name)}
+    if "STY" in context.env:
+        env.pop("WINDOW", None)
+    env |= {"TERM": "xterm-256color", **extra}
     if "PWD" in env and directory != context.cwd:
         env["PWD"] = directory
     shell = env.get("SHELL") or _login_shell()
@@ -65,9 +80,15 @@ def program(context: OperationContext, command: Sequence[str], directory: str, e
     def launch_for(session: Session, pane_id: int) -> Launch:
         own = {name: value for name, value in env.items() if name not in ("TMUX", "TMUX_PANE")}
         own = pane_environment(own, server.keeper, session, pane_id, for_tmux=bool(tmux_directory))
-        return Launch(list(command) or [shell], directory, own)
+        launch = Launch(list(command) or [shell], directory, own, settings=settings)
+        return without_start_up_files(launch) if clean else launch
 
     return Program(launch_for, command, shell, tmux_directory=tmux_directory)
+
+
+def check_variables(variables: Mapping[str, str]) -> None:
+    if bad := [name for name in variables if not name or "=" in name]:
+        raise ShimuxError(ErrorCode.USAGE, f"{bad[0]!r} cannot be the name of a variable")
 
 
 def existing_directory(context: CallerInfo, given: str | None) -> str:

@@ -34,12 +34,15 @@ from shimux.operations.summaries import (
 from shimux.projects import registry
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.limits import KILL_GRACE_SECONDS
 from shimux_core.base.text import escape_controls
 
 if TYPE_CHECKING:
     from shimux_core.model import Session
 
 _LIST_ERRORS = (ErrorCode.NOT_FOUND, ErrorCode.DAMAGED_REGISTRY, ErrorCode.NEWER_REGISTRY, ErrorCode.IO)
+WORKTREE_VARIABLE = "SHIMUX_WORKTREE"
+"""In the shell that `repo worktree-create --spawn-session` starts: the worktree's path."""
 NO_SESSIONS = "no sessions; start one with `shimux new` or `shimux run -- CMD`\n"
 
 
@@ -124,6 +127,7 @@ class SessionTree(Listed):
     """A session and its windows."""
 
     windows: list[WindowTree]
+    worktree: str | None = documented_field("the worktree that `--spawn-session` started it for", default=None)
 
 
 def _show_tree(request: TreeRequest, sessions: list[SessionTree]) -> CliOutput:
@@ -157,19 +161,27 @@ def tree(context: OperationContext, request: TreeRequest) -> list[SessionTree]:
                 WindowTree(index=link.index, name=link.window.name, panes=list(map(pane_info, link.window.panes)))
                 for link in session.links
             ],
+            worktree=session.panes[0].launch.env.get(WORKTREE_VARIABLE),
         )
         for session, listed in _listed(context, request)
     ]
+
+
+def grace_option() -> Any:
+    return option("the time that processes get between TERM and KILL", default=KILL_GRACE_SECONDS, duration=True)
 
 
 @dataclass(kw_only=True)
 class KillRequest:
     targets: list[str] = argument(
         "a session's full name or id, a pane (%3, dev:1.0), or . for your own session",
+        default=[],
         metavar="TARGET",
         complete="target",
         is_target=True,
     )
+    ended: bool = switch("all the sessions whose programs have ended, in place of a list")
+    grace: float = grace_option()
 
 
 @dataclass
@@ -186,29 +198,55 @@ class _Killing:
     killed: list[str]
 
 
+def _check_kill(request: KillRequest) -> None:
+    if bool(request.targets) == request.ended:
+        raise ShimuxError(ErrorCode.USAGE, "give either TARGET or --ended")
+
+
+def _kill_nothing(request: KillRequest) -> Killed:
+    _check_kill(request)
+    if request.targets:
+        raise ShimuxError(
+            ErrorCode.NOT_FOUND, f"no session {request.targets[0]!r}: there are none; start one with `shimux new`"
+        )
+    return Killed([])
+
+
 @operation(
-    "kill", Group.SESSIONS, Effect.DESTRUCTIVE, errors=(*TARGET_ERRORS, ErrorCode.OWN_SESSION, ErrorCode.CANNOT_KILL)
+    "kill",
+    Group.SESSIONS,
+    Effect.DESTRUCTIVE,
+    errors=(*TARGET_ERRORS, ErrorCode.OWN_SESSION, ErrorCode.CANNOT_KILL),
+    without_server=_kill_nothing,
 )
 async def kill(context: OperationContext, request: KillRequest) -> Killed:
     """End sessions with every process they started, and return when those are gone.
 
-    Processes get TERM, then KILL after two seconds; those that left by nohup or setsid too. If any target is wrong,
+    Processes get TERM, then KILL after --grace; those that left by nohup or setsid too. If any target is wrong,
     nothing is ended. A name must be given in full, and your own session only as `.`.
     """
     world = context.world
-    plan = context.resumed(_Killing) or _plan_kill(context, request.targets)
+    plan = context.resumed(_Killing) or _plan_kill(context, request)
     context.resume_from(plan)
     await context.server.cleanup.kill(
         [world.sessions[number] for number in plan.sessions if number in world.sessions],
         [world.panes[number] for number in plan.panes if number in world.panes],
         spare=[context.connection.hello.pid],
+        grace=request.grace,
     )
     return Killed(plan.killed)
 
 
-def _plan_kill(context: OperationContext, targets: list[str]) -> _Killing:
+def _plan_kill(context: OperationContext, request: KillRequest) -> _Killing:
+    _check_kill(request)
+    if request.ended:
+        # A pane that is being restarted counts as dead while its program still runs.
+        ended = [
+            one for one in context.world.sessions.values() if one.ended and all(p.terminal.exit for p in one.panes)
+        ]
+        return _Killing([one.id for one in ended], [], [one.name for one in ended])
     plan, own = _Killing([], [], []), context.own_pane()
-    for target in targets:
+    for target in request.targets:
         session, pane, names_pane = context.resolve(target, name_prefix=False)
         if target != "." and own in ([pane] if names_pane else session.panes):
             raise ShimuxError(
