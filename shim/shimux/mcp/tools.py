@@ -3,12 +3,14 @@
 import dataclasses
 import functools
 import json
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from shimux.api import schemas, verbs
 from shimux.mcp.access import Access
+from shimux.mcp.wording import in_tool_terms
 from shimux.operations import registry
 from shimux.operations.declare import Effect, documented_field
 from shimux.operations.input import keys
@@ -25,9 +27,11 @@ W = TypeVar("W", bound=wait.WaitFields)
 
 MAX_TEXT = 20_000
 """Characters in one field of a result."""
-LONG_FIELDS = ("output", "text", "screen")
+LONG_FIELDS = ("output", "text", "before", "screen")
 _SETTLE_SECONDS, _SETTLE_TIMEOUT = 0.2, 1.5
 _NOT_FOR_TOOLS = ("stdin", "follow", "detach", "names", "reader")
+_PLAIN_WORDS = re.compile(r"[\w@%+=:,./ -]*")
+_SHELL_WORDS = (".", ":", "cd", "command", "eval", "exec", "exit", "export", "read", "set", "ulimit", "umask")
 _WAIT_FIELDS = [field.name for field in dataclasses.fields(wait.WaitOptions)]
 
 
@@ -35,10 +39,11 @@ _WAIT_FIELDS = [field.name for field in dataclasses.fields(wait.WaitOptions)]
 class StartArguments(start.StartOptions):
     """The arguments of the `start` tool."""
 
-    command: list[str] = documented_field(
-        "the program and its arguments, read by no shell; omit it for a shell", default=[]
+    command: list[str] | str = documented_field(
+        "a command line for sh, or a list of the program and its exact arguments; omit it for a shell", default=[]
     )
     cwd: str | None = documented_field("where it starts", default=None)
+    clean: bool = documented_field("without a command: the shell reads no start-up files", default=False)
 
 
 @dataclass(kw_only=True)
@@ -76,11 +81,30 @@ class Tool:
     """The one whose effect it has; None if that depends on the arguments."""
     run: Callable[[Any], Awaitable[Any]]
     reads_only: bool = False
+    result: Any = None
+    """The type of its result, if that is not the operation's."""
 
     @functools.cached_property
     def input_schema(self) -> Json:
         schema = schemas.input_schema(self.arguments)
         schema["properties"] = {key: value for key, value in schema["properties"].items() if key not in _NOT_FOR_TOOLS}
+        for field in schema["properties"].values():
+            field["description"] = in_tool_terms(field.get("description", ""), self.operation)
+        return schema
+
+    @functools.cached_property
+    def output_schema(self) -> Json | None:
+        """None for a picture. Nothing is required, since results leave out nulls and an error has other fields."""
+        if self.operation is screenshot.screenshot:
+            return None
+        if self.operation is None or self.result is dict:
+            return {"type": "object"}
+        schema: Json = _without_required(schemas.output_schema(self.operation))
+        if schema.get("type") != "object":
+            shared = {"$defs": schema.pop("$defs")} if "$defs" in schema else {}
+            schema = {"type": "object", "properties": {"result": schema}, **shared}
+        if schema["properties"].keys() & LONG_FIELDS:
+            schema["properties"]["clipped"] = {"type": "boolean", "description": "the middle of a text was left out"}
         return schema
 
 
@@ -110,7 +134,7 @@ class Toolbox:
             self._plain("exec", execute),
             self._plain("wait", wait.wait),
             self._plain("capture", capture.capture),
-            Tool("read", read.read.help, read.ReadRequest, read.read, self._read),
+            Tool("read", _help(read.read), read.ReadRequest, read.read, self._read),
             Tool(
                 "screenshot",
                 "A picture of a session's screen, for when colours or layout matter.",
@@ -127,6 +151,7 @@ class Toolbox:
                 DescribeArguments,
                 verbs.api_describe,
                 self._describe,
+                result=dict,
             ),
             Tool("call", "Call any operation that `describe` lists.", CallArguments, None, self._call),
         ]
@@ -144,18 +169,33 @@ class Toolbox:
         """A wait that is not met is a result like any other."""
         if (tool := self.tools.get(name)) is None:
             raise ShimuxError(ErrorCode.USAGE, f"no tool is named {name!r}; there are: {', '.join(self.tools)}")
-        if unusable := arguments.keys() & _NOT_FOR_TOOLS:
-            raise ShimuxError(ErrorCode.USAGE, f"unknown field {min(unusable)!r}")
-        result = codec.to_json(await tool.run(codec.from_json(tool.arguments, arguments, strict=True)))
+        fields = [one for one in codec.field_names(tool.arguments) if one not in _NOT_FOR_TOOLS]
+        if unknown := arguments.keys() - fields:
+            raise ShimuxError(ErrorCode.USAGE, f"unknown field {min(unknown)!r}; the fields are: {', '.join(fields)}")
+        operation = registry.find(str(arguments.get("operation"))) if name == "call" else tool.operation
+        try:
+            result = codec.to_json(await tool.run(codec.from_json(tool.arguments, arguments, strict=True)))
+        except ShimuxError as error:
+            # A refusal names the option that the server was started with, which is no field.
+            message = error.message if error.code == ErrorCode.FORBIDDEN else in_tool_terms(error.message, operation)
+            raise ShimuxError.relayed(error.code, message) from None
+        if isinstance(result, dict) and isinstance(result.get("message"), str):
+            result["message"] = in_tool_terms(result["message"], operation)
         presented: Json = _presented(result if isinstance(result, dict) else {"result": result})
         return presented
 
     def _plain(self, name: str, operation: AnyOperation) -> Tool:
-        return Tool(name, operation.help, operation.request_type, operation, lambda q: self._access.call(operation, q))
+        return Tool(
+            name, _help(operation), operation.request_type, operation, lambda q: self._access.call(operation, q)
+        )
 
     async def _start(self, arguments: StartArguments) -> start.Started:
-        fields = vars(arguments)
-        if arguments.command:
+        fields = dict(vars(arguments))
+        if isinstance(arguments.command, str):
+            fields["command"] = _argv(arguments.command)
+        if fields["command"]:
+            if fields.pop("clean"):
+                raise ShimuxError(ErrorCode.USAGE, "clean is for a shell; leave out command")
             started = await self._access.call(start.run, start.RunRequest(**fields))
             return await self._with_screen(started, started.id)
         del fields["command"]
@@ -173,7 +213,7 @@ class Toolbox:
                 ErrorCode.USAGE, f"{unknown[0]!r} is not a key; use names such as enter, escape, up and ctrl+c"
             )
         wait.plan_wait(arguments)
-        where: Json = {"target": arguments.target, "unless_typing": arguments.unless_typing}
+        where = _shared(arguments, keys.InputRequest, but=_WAIT_FIELDS)
         then = {name: getattr(arguments, name) for name in _WAIT_FIELDS}
         if arguments.text is not None or arguments.enter:
             last = {} if arguments.keys else then
@@ -218,6 +258,30 @@ class Toolbox:
     async def _call(self, arguments: CallArguments) -> Any:
         operation = schemas.named(arguments.operation)
         return await self._access.call(operation, schemas.request_from(operation, arguments.input))
+
+
+def _shared(arguments: Any, request_type: type, but: Collection[str]) -> Json:
+    """The arguments that the request has too."""
+    names = codec.field_names(request_type)
+    return {name: value for name, value in vars(arguments).items() if name in names and name not in but}
+
+
+def _help(operation: AnyOperation) -> str:
+    return in_tool_terms(operation.help, operation)
+
+
+def _without_required(schema: Any) -> Any:
+    if not isinstance(schema, dict):
+        return schema
+    return {key: _without_required(value) for key, value in schema.items() if key != "required"}
+
+
+def _argv(line: str) -> list[str]:
+    """Plain words need no shell, so a missing program is an error, and the same command as a list is reused."""
+    words = line.split()
+    if not words or (_PLAIN_WORDS.fullmatch(line) and "=" not in words[0] and words[0] not in _SHELL_WORDS):
+        return words
+    return ["/bin/sh", "-c", line]
 
 
 def _presented(result: Any) -> Any:
