@@ -2,10 +2,13 @@
 
 import asyncio
 import math
+import time
 from contextlib import suppress
+from functools import partial
 
 from shimux.state.caller import CommandCaller
-from shimux.state.policy import policy_of
+from shimux.tmux_engine import background_jobs
+from shimux.tmux_engine.background_jobs import Job
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.callers import HookCaller
 from shimux.tmux_engine.queue import Queue, QueueState, Waiting
@@ -13,15 +16,17 @@ from shimux.tmux_engine.shell import Shell
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Word
-from shimux_core.model import Pane
-from shimux_core.model.targets import most_recent
 
 
 def if_shell(call: CommandCall) -> Waiting | None:
     condition = call.expand(call.args[0])
-    if not call.has("F"):
-        return _background_or_wait(call, _test(call, condition))
-    if (branch := _branch(call, condition[:1] not in ("", "0"))) is not None:
+    if call.has("b") and not call.has("F"):
+        job = _job(call, condition)
+        job.branches = call.args[1:]
+        background_jobs.start(call.tmux, job, partial(_follow_in_background, call))
+    elif not call.has("F"):
+        return _wait(call, _test(call, condition))
+    elif (branch := _branch(call, condition[:1] not in ("", "0"))) is not None:
         call.insert(call.commands(branch))
     return None
 
@@ -34,7 +39,7 @@ def _branch(call: CommandCall, succeeded: bool) -> Word | None:
 async def _test(call: CommandCall, command: str) -> None:
     shell = Shell(call.tmux, command, call.found.session if call.found else None, call.cwd)
     if (branch := _branch(call, await shell.finish() == 0)) is not None:
-        _follow_with(call, branch)
+        call.insert(call.commands(branch))
 
 
 def run_shell(call: CommandCall) -> Waiting | None:
@@ -44,7 +49,27 @@ def run_shell(call: CommandCall) -> Waiting | None:
     word = call.statement.args[0] if call.args else None
     if not isinstance(word, str | None) and not call.has("C"):
         raise TmuxError('command run-shell: argument 1 must be "string"')
-    return _background_or_wait(call, _run(call, delay, call.expand(word) if isinstance(word, str) else word))
+    word = call.expand(word) if isinstance(word, str) else word
+    if not call.has("b"):
+        return _wait(call, _run(call, delay, word))
+    if word is None:
+        return None
+    job = _job(call, str(word))
+    job.due = time.time() + delay
+    if call.has("C"):
+        job.command, job.branches = None, [str(word)]
+    background_jobs.start(call.tmux, job, partial(_follow_in_background, call, word=word, nested=not delay))
+    return None
+
+
+def _job(call: CommandCall, command: str) -> Job:
+    call.begin()
+    session, pane = (call.session.id, call.pane.id if call.has("t") else None) if call.found else (None, None)
+    return Job(command, _directory(call), session, pane, call.has("E"))
+
+
+def _directory(call: CommandCall) -> str:
+    return call.path(call.get("c") or "").removesuffix("/") or "/"
 
 
 def _delay(call: CommandCall) -> float:
@@ -61,24 +86,23 @@ async def _run(call: CommandCall, delay: float, word: Word | None) -> None:
     if word is None:
         return
     if call.has("C"):
-        _follow_with(call, word, nested=not delay)
+        call.insert(call.commands(word))
         return
     session = call.found.session if call.found else None
-    shell = Shell(call.tmux, str(word), session, call.path(call.get("c") or "").removesuffix("/") or "/", call.has("E"))
+    shell = Shell(call.tmux, str(word), session, _directory(call), call.has("E"))
     output = _Output(call)
     code = await shell.finish(output.take)
-    how = f"returned {code}" if code > 0 else f"terminated by signal {-code}"
-    output.close(f"'{word}' {how}" if code else None)
-    if code and not call.has("b") and not call.client:
+    output.close(background_jobs.describe_failure(str(word), code))
+    if code and not call.client:
         call.caller.status = code if code > 0 else 128 - code
 
 
 class _Output:
-    """A shell command's output: for the caller, or with `-b` or `-t` for a pane. A hook's or file's is dropped."""
+    """A shell command's output: for the caller, or with `-t` for a pane. A hook's or file's is dropped."""
 
     def __init__(self, call: CommandCall) -> None:
         self._call = call
-        self._to_caller = not (call.has("b") or (call.has("t") and call.found))
+        self._to_caller = not (call.has("t") and call.found)
         self._kept = bytearray()
         self._line_open = False
 
@@ -90,34 +114,22 @@ class _Output:
         else:
             self._kept += data[: limits.SHELL_OUTPUT - len(self._kept)]
 
-    def close(self, last_line: str | None) -> None:
-        data = bytes(self._kept) + b"\n" * self._line_open
-        if last_line:
-            data += last_line.encode(errors="surrogateescape") + b"\n"
+    def close(self, last_line: bytes) -> None:
+        data = bytes(self._kept) + b"\n" * self._line_open + last_line
         if self._to_caller:
             if data and not isinstance(self._call.caller, HookCaller):
                 self._call.write(data)
-        elif data and (pane := self._pane()):
-            self._call.tmux.show_in_pane(pane, data.decode(errors="surrogateescape").removesuffix("\n"))
-
-    def _pane(self) -> Pane | None:
-        call = self._call
-        if call.has("t") and call.found and call.pane.alive:
-            return call.pane
-        target = most_recent(call.world)
-        return target.pane if target and policy_of(target.session).shows_command_output else None
+        else:
+            background_jobs.show_output(self._call.tmux, self._call.pane.id, data)
 
 
-def _background_or_wait(call: CommandCall, work: Waiting) -> Waiting | None:
-    """The work goes on if the caller goes away, as it does in tmux."""
+def _wait(call: CommandCall, work: Waiting) -> Waiting:
     call.begin()
-    if call.has("b"):
-        call.server.spawn(_reporting(call, work))
-        return None
-    return _waiting(call, work)
+    return _shielded(call, work)
 
 
-async def _waiting(call: CommandCall, work: Waiting) -> None:
+async def _shielded(call: CommandCall, work: Waiting) -> None:
+    """The work goes on if the caller goes away, as it does in tmux."""
     await asyncio.shield(call.server.spawn(_reporting(call, work)))
 
 
@@ -126,22 +138,18 @@ async def _reporting(call: CommandCall, work: Waiting) -> None:
     try:
         await work
     except TmuxError as error:
-        queue = Queue(call.tmux, _later_caller(call)) if call.has("b") else call.queue
-        queue.report(call.statement, error.message)
+        call.queue.report(call.statement, error.message)
 
 
-def _later_caller(call: CommandCall) -> CommandCaller:
-    """For what happens in the background, when a script that asked for it may be long gone."""
-    client = call.found_client
-    return client.caller if client else CommandCaller()
-
-
-def _follow_with(call: CommandCall, word: Word, nested: bool = False) -> None:
+def _follow_in_background(call: CommandCall, succeeded: bool, word: Word | None = None, nested: bool = False) -> None:
     """Background commands that restart themselves after a wait are a timer; without a wait they are a loop."""
-    commands = call.commands(word)
-    if not call.has("b"):
-        call.insert(commands)
-    elif nested:
-        call.tmux.start_queue(call.queue.branch(commands, QueueState(), _later_caller(call)))
-    else:
-        call.tmux.start_queue(Queue(call.tmux, _later_caller(call)).append(commands, QueueState()))
+    # A script that asked for them may be long gone.
+    caller = client.caller if (client := call.found_client) else CommandCaller()
+    queue = Queue(call.tmux, caller)
+    if word is None and (word := _branch(call, succeeded)) is None:
+        return
+    try:
+        commands, state = call.commands(word), QueueState()
+        call.tmux.start_queue(call.queue.branch(commands, state, caller) if nested else queue.append(commands, state))
+    except TmuxError as error:
+        queue.report(call.statement, error.message)

@@ -1,30 +1,32 @@
 """Connections between panes and shell commands, for `pipe-pane`.
 
-The keeper holds a copy of our end of each socket, and the store holds how far its command has been fed, so a command
-sees neither an end of input nor a gap when the server is replaced.
+The keeper holds a copy of our end of each socket, so a command sees no end of input when the server is replaced. The
+store holds an offset up to which output has surely been sent; the next server starts there, and `pipe_relay` leaves
+out what the command has had.
 """
 
 from __future__ import annotations
 
 import asyncio
-import os
+import logging
 import socket
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, MutableMapping
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 
 from shimux.state.server_state import ServerState
+from shimux.tmux_engine import pipe_relay
 from shimux.tmux_lang.errors import TmuxError
-from shimux_core.base import limits
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Event, EventName, Pane
+from shimux_core.terminal import Terminal
 from shimux_core.terminal.values import Output
 
-BACKLOG_BYTES = limits.JOURNAL_BYTES // 2
-"""Output that a command may leave unread before its pane's program is made to wait."""
-
 _CHUNK = 1 << 16
+_UNSTORED_BYTES = 1 << 18
 
 
 @dataclass
@@ -32,11 +34,13 @@ class PipeProgress:
     """The stored state of one pipe, from which the next server resumes it."""
 
     offset: int | None
-    """Of the next byte for the command; None if it gets no output."""
+    """The output before it has been sent; None if the command gets no output."""
     types: bool
     """The command's output is typed into the pane."""
     holding: bool = False
-    """The pane is paused for the command's sake."""
+    """Version 0.1 paused the pane for the command's sake."""
+    injected: dict[int, int] = field(default_factory=dict)
+    """The ends, by their starts, of the ranges after `offset` that the program did not print."""
 
 
 class Pipes:
@@ -45,13 +49,17 @@ class Pipes:
     def __init__(self, server: ServerState) -> None:
         self._server = server
         self._progress: MutableMapping[str, PipeProgress] = server.store.table("pipes", PipeProgress)
-        self._open: dict[Pane, _Pipe] = {}
+        self._open: dict[Pane, ExitStack] = {}
         server.world.events.subscribe(self._notice)
+        server.shutting_down.subscribe(lambda _: [self.close(pane) for pane in list(self._open)])
 
     def recover(self) -> None:
         server = self._server
         for key, progress in list(self._progress.items()):
             pane, fd = server.world.panes.get(int(key)), server.keeper.held(f"pipe {key}")
+            if pane and progress.holding:
+                progress.holding = False
+                pane.terminal.resume()
             if pane and fd is not None:
                 self._connect(pane, socket.socket(fileno=fd), progress)
             else:
@@ -61,130 +69,170 @@ class Pipes:
         return pane in self._open
 
     def open(self, pane: Pane, command: str, env: dict[str, str], cwd: str, types: bool, reads: bool) -> None:
+        # A server that died while it opened a pipe may have left a relay.
+        self._forget(str(pane.id))
         try:
             ours, theirs = socket.socketpair()
             with theirs:
                 stdin, stdout = (theirs.fileno() if used else subprocess.DEVNULL for used in (reads, types))
-                _start_detached(command, stdin, stdout, cwd, env)
+                _start_detached(["/bin/sh", "-c", command], stdin, stdout, cwd, env)
+            self._connect(pane, ours, PipeProgress(pane.terminal.offset if reads else None, types))
         except OSError as error:
             raise TmuxError(f"fork error: {error.strerror}") from None
-        self._server.keeper.hold(f"pipe {pane.id}", ours.fileno())
-        self._connect(pane, ours, PipeProgress(pane.terminal.offset if reads else None, types))
 
     def close(self, pane: Pane) -> bool:
         """The command still gets the output so far. False if there was no pipe."""
         if pipe := self._open.pop(pane, None):
-            self._forget(str(pane.id))
-            pipe.finish()
+            pipe.close()
         return pipe is not None
 
     def _connect(self, pane: Pane, channel: socket.socket, progress: PipeProgress) -> None:
-        def save() -> None:
-            if self._open.get(pane) is pipe:
-                self._progress[str(pane.id)] = progress
+        key, loop = str(pane.id), asyncio.get_running_loop()
 
-        pipe = self._open[pane] = _Pipe(pane, channel, progress, save, lambda: self.close(pane))
-        save()
+        def save() -> None:
+            self._progress[key] = progress
+
+        with ExitStack() as pipe:
+            pipe.callback(self._forget, key)
+            pipe.enter_context(channel).setblocking(False)
+            self._server.keeper.hold(f"pipe {key}", channel.fileno())
+            loop.add_reader(channel, self._read, pane, channel)
+            pipe.callback(loop.remove_reader, channel)
+            if progress.offset is not None:
+                relay = pipe.enter_context(self._relay(key, channel))
+                feed = _Feed(pane.terminal, relay, progress, save, lambda cause: self._fail(pane, cause))
+                pipe.callback(feed.finish)
+            save()
+            self._open[pane] = pipe.pop_all()
+
+    def _relay(self, key: str, channel: socket.socket) -> socket.socket:
+        keeper = self._server.keeper
+        if (fd := keeper.held(f"pipe relay {key}")) is not None:
+            return socket.socket(fileno=fd)
+        ours, theirs = socket.socketpair()
+        with theirs:
+            argv = [sys.executable, "-ISB", pipe_relay.__file__]
+            _start_detached(argv, theirs.fileno(), channel.fileno(), "/", None)
+        keeper.hold(f"pipe relay {key}", ours.fileno())
+        return ours
+
+    def _read(self, pane: Pane, channel: socket.socket) -> None:
+        try:
+            data = channel.recv(_CHUNK)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        try:
+            pane.terminal.write(data) if data else self.close(pane)
+        except ShimuxError as error:
+            self._fail(pane, error.message)
+
+    def _fail(self, pane: Pane, cause: str) -> None:
+        message = f"pipe-pane of %{pane.id} was closed: {cause}"
+        logging.warning("%s", message)
+        self._server.messages.add(message)
+        self.close(pane)
 
     def _forget(self, key: str) -> None:
-        del self._progress[key]
+        self._progress.pop(key, None)
         self._server.keeper.drop(f"pipe {key}")
+        self._server.keeper.drop(f"pipe relay {key}")
 
     def _notice(self, event: Event) -> None:
         if event.name == EventName.PANE_CLOSED and event.pane:
             self.close(event.pane)
 
 
-def _start_detached(command: str, stdin: int, stdout: int, cwd: str, env: dict[str, str]) -> None:
-    """The outer shell leaves at once, so the command is no child of a server that may be replaced."""
-    argv = ["/bin/sh", "-c", 'exec 3<&0; /bin/sh -c "$0" <&3 3<&- &', command]
+def _start_detached(argv: list[str], stdin: int, stdout: int, cwd: str, env: dict[str, str] | None) -> None:
+    """The outer shell leaves at once, so the program is no child of a server that may be replaced."""
+    argv = ["/bin/sh", "-c", 'exec 3<&0; "$@" <&3 3<&- &', "sh", *argv]
     subprocess.run(
         argv, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, cwd=cwd, env=env, start_new_session=True
     )
 
 
-class _Pipe:
+class _Feed:
+    """Sends a terminal's journal to a relay as fast as that takes it."""
+
     def __init__(
         self,
-        pane: Pane,
-        channel: socket.socket,
+        terminal: Terminal,
+        relay: socket.socket,
         progress: PipeProgress,
         save: Callable[[], None],
-        broken: Callable[[], object],
+        fail: Callable[[str], None],
     ) -> None:
-        self._terminal, self._channel, self._progress = pane.terminal, channel, progress
-        self._save, self._broken = save, broken
+        self._journal, self._relay, self._progress = terminal.journal, relay, progress
+        self._save, self._fail = save, fail
         self._loop = asyncio.get_running_loop()
-        self._backlog = bytearray()
-        self._unsubscribe = self._terminal.output.subscribe(self._take)
-        channel.setblocking(False)
-        self._loop.add_reader(channel, self._read)
-        if progress.offset is not None:
-            journal = self._terminal.journal
-            progress.offset = max(progress.offset, journal.start)
-            while data := journal.read(progress.offset + len(self._backlog), _CHUNK):
-                self._backlog += data
-            self._loop.add_writer(channel, self._write)
+        self._stream, theirs = socket.socketpair()
+        with theirs:
+            self._pass(theirs.fileno())
+        self._stream.setblocking(False)
+        self._hold = terminal.hold(progress.offset or 0)
+        self._hold.broke.subscribe(lambda error: fail(error.message))
+        self._next = self._hold.offset
+        self._unsent = b""
+        self._unsubscribe = terminal.output.subscribe(self._take)
+        self._loop.add_writer(self._stream, self._write)
 
     def finish(self) -> None:
-        """Hands the command's unread input to a separate process, since the server may be about to exit."""
+        """Hands the rest over in a file, since the journal or the server may be about to go."""
         self._unsubscribe()
-        self._write()
-        self._hold(False)
-        self._loop.remove_reader(self._channel)
-        self._loop.remove_writer(self._channel)
-        with self._channel:
-            if self._backlog:
-                self._channel.setblocking(True)
-                with tempfile.TemporaryFile() as rest:
-                    rest.write(self._backlog)
-                    rest.seek(0)
-                    _start_detached("exec cat", rest.fileno(), self._channel.fileno(), "/", {"PATH": os.defpath})
+        self._loop.remove_writer(self._stream)
+        self._stream.close()
+        self._hold.release()
+        self._next = max(self._hold.offset, self._journal.start)
+        if self._next < self._journal.end:
+            with tempfile.TemporaryFile() as rest:
+                rest.writelines(iter(self._record, b""))
+                rest.seek(0)
+                self._pass(rest.fileno())
+
+    def _pass(self, source: int) -> None:
+        # If the relay has gone, writing to the stream finds that out.
+        with suppress(ConnectionError):
+            socket.send_fds(self._relay, [b"\0"], [source])
 
     def _take(self, output: Output) -> None:
-        if self._progress.offset is None:
-            return
         if output.injected:
-            self._progress.offset += len(output.data)
-        else:
-            self._backlog += output.data
-        self._write()
+            self._progress.injected[output.offset] = output.offset + len(output.data)
+            self._save()
+        if not self._unsent:
+            self._write()
+
+    def _record(self) -> bytes:
+        """The next one, or nothing at the end of the journal."""
+        injected = self._progress.injected
+        while self._next in injected:
+            self._next = injected[self._next]
+        offset = self._next
+        size = min([_CHUNK, *(start - offset for start in injected if start > offset)])
+        data = self._journal.read(offset, size)
+        self._next += len(data)
+        return data and pipe_relay.RECORD.pack(offset, len(data)) + data
 
     def _write(self) -> None:
         try:
-            sent = self._channel.send(self._backlog) if self._backlog else 0
+            self._unsent = self._unsent or self._record()
+            self._unsent = self._unsent[self._stream.send(self._unsent) :]
         except BlockingIOError:
-            sent = 0
+            pass
         except OSError:
-            # The command has gone; reading will find that out.
-            sent = len(self._backlog)
-        del self._backlog[:sent]
-        if self._backlog:
-            self._loop.add_writer(self._channel, self._write)
+            self._fail("its command no longer reads")
+            return
+        if not self._unsent:
+            self._sent(self._next)
+        if self._unsent or self._next < self._journal.end:
+            self._loop.add_writer(self._stream, self._write)
         else:
-            self._loop.remove_writer(self._channel)
-        if self._progress.offset is not None:
-            self._progress.offset += sent
-            self._hold(len(self._backlog) > BACKLOG_BYTES)
+            self._loop.remove_writer(self._stream)
+
+    def _sent(self, offset: int) -> None:
+        self._hold.advance(offset)
+        progress = self._progress
+        if progress.injected or offset - (progress.offset or 0) >= _UNSTORED_BYTES:
+            progress.offset = offset
+            progress.injected = {start: end for start, end in progress.injected.items() if end > offset}
             self._save()
-
-    def _hold(self, holding: bool) -> None:
-        if holding != self._progress.holding and not self._terminal.released:
-            self._progress.holding = holding
-            self._terminal.pause() if holding else self._terminal.resume()
-
-    def _read(self) -> None:
-        try:
-            data = self._channel.recv(_CHUNK)
-        except BlockingIOError:
-            return
-        except OSError:
-            data = b""
-        if not data:
-            self._broken()
-            return
-        try:
-            self._terminal.write(data)
-        except ShimuxError:
-            # The program reads nothing, and its input queue is full.
-            self._broken()

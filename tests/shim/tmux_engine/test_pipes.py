@@ -1,6 +1,8 @@
 """pipe-pane loses nothing, whatever its command or the server does."""
 
-from shimux.tmux_engine.pipes import BACKLOG_BYTES
+from shimux_core.base.limits import JOURNAL_BYTES
+
+BACKLOG_BYTES = JOURNAL_BYTES // 2
 
 
 def numbers(first, last):
