@@ -132,7 +132,9 @@ async def _outcome(tmux: Tmux, key: str, job: Job, command: str) -> tuple[int, b
         return code, os.pread(output, os.fstat(output).st_size, 0)
 
 
-def _launch(tmux: Tmux, key: str, job: Job, command: str, files: ExitStack) -> tuple[subprocess.Popen[bytes], list[int]]:
+def _launch(
+    tmux: Tmux, key: str, job: Job, command: str, files: ExitStack
+) -> tuple[subprocess.Popen[bytes], list[int]]:
     running, theirs = os.pipe()
     try:
         fds = []
