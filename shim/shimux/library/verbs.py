@@ -18,7 +18,7 @@ from shimux.operations.files.open import DiffRequest, OpenRequest, diff, open_fi
 from shimux.operations.input import keys, mouse
 from shimux.operations.output import capture, exec, read, screenshot, wait
 from shimux.operations.server import doctor, lifecycle, setup, version
-from shimux.operations.sessions import attach, manage, start
+from shimux.operations.sessions import attach, manage, signals, start
 from shimux.remote import verbs as remote
 
 P = ParamSpec("P")
@@ -47,6 +47,7 @@ class Verbs:
     ls = verb(manage.ls, manage.ListRequest)
     tree = verb(manage.tree, manage.TreeRequest)
     kill = verb(manage.kill, manage.KillRequest)
+    signal = verb(signals.send_signal, signals.SignalRequest)
     rename = verb(manage.rename, manage.RenameRequest)
     resize = verb(manage.resize, manage.ResizeRequest)
     pause = verb(manage.pause, manage.TargetRequest)

@@ -11,6 +11,8 @@ AnyOperation = Operation[Any, Any]
 VERBS_BY_MODULE = {
     "operations.sessions.start": ("new", "run", "restart", "split"),
     "operations.sessions.manage": ("ls", "tree", "kill", "rename", "resize", "pause", "resume"),
+    "operations.sessions.signals": ("signal",),
+    "operations.sessions.caller_process": ("inheritance",),
     "operations.input.keys": ("send", "type", "press", "is-typing"),
     "operations.input.mouse": ("click", "scroll"),
     "operations.output.wait": ("wait",),
