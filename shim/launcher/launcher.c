@@ -2,9 +2,10 @@
  * The `shimux` executable where a C compiler is at hand: a call to a running server without starting Python.
  *
  * It finds the socket, sends the request and copies the answer to stdout and stderr. At anything else (another flag, a
- * doubtful socket, no server, a lost server, a frame it does not know) it becomes the Python entry. If the request has
- * been sent by then, it passes on the connection, so nothing runs twice. The protocol is in shimux_core/base/wire.py and
- * the socket checks are those of shimux_core/base/sockets.py. The build defines the constants that these two share.
+ * doubtful socket, no server, a lost or silent server, a frame it does not know) it becomes the Python entry. If the
+ * request has been sent by then, it passes on the connection, so nothing runs twice. The protocol is in
+ * shimux_core/base/wire.py and the socket checks are those of shimux_core/base/sockets.py. The build defines the
+ * constants that these two share.
  */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -17,7 +18,9 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/un.h>
+#include <time.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -35,6 +38,9 @@ static const char *python_flags = "-P", *program, *state = "fresh";
 static struct sockaddr_un address = {.sun_family = AF_UNIX};
 static char **words;
 static int is_tmux;
+static long began;
+static char frame[HEADER_BYTES + OUTPUT_CHUNK_BYTES];
+static size_t received;
 
 static _Noreturn void fail(const char *what, const char *subject) {
     dprintf(2, "%s%s%s: %s\n", is_tmux ? "" : "shimux: ", what, subject, strerror(errno));
@@ -95,13 +101,27 @@ static void find_installation(const char *argv0) {
     python[strcspn(python, "\n")] = '\0';
 }
 
-/* `connection` is -1 if nothing has been sent. `header` is that of a frame whose payload is still unread. */
-static _Noreturn void become_python(int connection, const unsigned char *header) {
-    char fd[16], unread[2 * HEADER_BYTES + 1] = "";
+static long milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* `connection` is -1 if nothing has been sent. What has come of a frame is passed on: in a file, if it is long. */
+static _Noreturn void become_python(int connection, int silent_seconds) {
+    static char unread[2 * MAX_RESUME_BYTES + 1];
+    char fd[16], progress[64];
     snprintf(fd, sizeof fd, "%d", connection);
-    for (int i = 0; header && i < HEADER_BYTES; i++) snprintf(unread + 2 * i, 3, "%02x", header[i]);
+    snprintf(progress, sizeof progress, "%s:%ld:%d", state, milliseconds() - began, silent_seconds);
+    if (received > MAX_RESUME_BYTES) {
+        FILE *file = tmpfile();
+        if (!file || !fwrite(frame, received, 1, file) || fflush(file)) fail("cannot write a temporary file", "");
+        snprintf(unread, sizeof unread, "@%d", dup(fileno(file)));
+    } else {
+        for (size_t i = 0; i < received; i++) snprintf(unread + 2 * i, 3, "%02x", (unsigned char)frame[i]);
+    }
     const char *path = connection < 0 ? "" : address.sun_path;
-    const char *fixed[] = {python, python_flags, script, "--from-launcher", path, state, fd, unread, program};
+    const char *fixed[] = {python, python_flags, script, "--from-launcher", path, progress, fd, unread, program};
     size_t rest = (count(words) + 1) * sizeof *words;
     char *argv = allocate(sizeof fixed + rest);
     memcpy(argv, fixed, sizeof fixed);
@@ -138,6 +158,7 @@ static int choose_tmux_socket(void) {
         if (*letter == 'L') label = value;
     }
     if (path) return use_path(path, strlen(path));
+    if (label && !strcmp(label, "default")) return 0; /* It may mean a real tmux's server. */
     if (!label && (path = variable("TMUX"))) return use_path(path, strcspn(path, ","));
     return use_label(label ? label : "default");
 }
@@ -198,19 +219,19 @@ static char *make_hello(size_t *size) {
     snprintf(argc, sizeof argc, "%zu", count(words));
     if (isatty(0)) strcat(terminals, "i");
     if (isatty(1)) strcat(terminals, "o");
-    if (!getcwd(cwd, sizeof cwd)) become_python(-1, NULL);
+    if (!getcwd(cwd, sizeof cwd)) become_python(-1, 0);
     const char *fixed[] = {MAGIC, PROTOCOL, VERSION, is_tmux ? "tmux" : "shimux", pid, terminals, cwd, program,
                            SERVER_COMMAND_WORDS, python, python_flags, SERVER_ARGUMENTS, argc, NULL};
     char **lists[] = {(char **)fixed, words, environ};
     size_t length = 0;
     for (int i = 0; i < 3; i++)
         for (char **word = lists[i]; *word; word++) length += strlen(*word) + 1;
-    char *frame = allocate(*size = HEADER_BYTES + length), *end = frame + HEADER_BYTES;
-    frame[0] = HELLO;
-    for (int i = 1; i < HEADER_BYTES; i++) frame[i] = (char)(length >> 8 * (HEADER_BYTES - 1 - i));
+    char *hello = allocate(*size = HEADER_BYTES + length), *end = hello + HEADER_BYTES;
+    hello[0] = HELLO;
+    for (int i = 1; i < HEADER_BYTES; i++) hello[i] = (char)(length >> 8 * (HEADER_BYTES - 1 - i));
     for (int i = 0; i < 3; i++)
         for (char **word = lists[i]; *word; word++) end = stpcpy(end, *word) + 1;
-    return frame;
+    return hello;
 }
 
 static int write_all(int fd, const char *data, size_t size) {
@@ -223,12 +244,13 @@ static int write_all(int fd, const char *data, size_t size) {
     return 1;
 }
 
-/* When the server is lost, the Python entry finds the connection at its end and does what `state` calls for. */
-static void receive(int connection, void *buffer, size_t size) {
-    for (size_t have = 0; have < size;) {
-        ssize_t got = read(connection, (char *)buffer + have, size - have);
-        if (got > 0) have += (size_t)got;
-        else if (!got || errno != EINTR) become_python(connection, NULL);
+/* Reads until `frame` has that size. The Python entry knows what to do about a server that is lost or silent. */
+static void receive(int connection, size_t size) {
+    while (received < size) {
+        ssize_t got = read(connection, frame + received, size - received);
+        if (got > 0) received += (size_t)got;
+        else if (got && errno == EAGAIN) become_python(connection, SILENT_SECONDS);
+        else if (!got || errno != EINTR) received = 0, become_python(connection, 0);
     }
 }
 
@@ -251,19 +273,29 @@ static void keep_for_resuming(const char *payload, size_t size) {
     state = "resumable";
 }
 
+static size_t big_endian(const void *bytes) {
+    const unsigned char *at = bytes;
+    return (size_t)at[0] << 24 | at[1] << 16 | at[2] << 8 | at[3];
+}
+
 static int converse(int connection) {
-    static char payload[OUTPUT_CHUNK_BYTES];
-    for (;;) {
-        unsigned char header[HEADER_BYTES];
-        size_t size = 0;
-        receive(connection, header, sizeof header);
-        for (int i = 1; i < HEADER_BYTES; i++) size = size << 8 | header[i];
-        int kind = header[0], prints = kind == OUT || kind == ERR;
-        int known = prints || kind == EXIT || kind == BEGIN || (kind == RESUME && size <= MAX_RESUME_BYTES);
-        if (!known || size > sizeof payload) become_python(connection, header);
-        receive(connection, payload, size);
+    char *payload = frame + HEADER_BYTES;
+    for (;; received = 0) {
+        receive(connection, HEADER_BYTES);
+        size_t size = big_endian(frame + 1);
+        int kind = frame[0], prints = kind == OUT || kind == ERR;
+        int known = prints || kind == EXIT || kind == BEGIN || kind == ALIVE || kind == OUT_AND_RESUME ||
+                    (kind == RESUME && size <= MAX_RESUME_BYTES);
+        if (!known || size > OUTPUT_CHUNK_BYTES) become_python(connection, 0);
+        receive(connection, HEADER_BYTES + size);
         if (kind == EXIT) return (unsigned char)payload[0];
         if (kind == RESUME) keep_for_resuming(payload, size);
+        if (kind == OUT_AND_RESUME) {
+            size_t length = big_endian(payload);
+            if (length > MAX_RESUME_BYTES || 4 + length > size) become_python(connection, 0);
+            keep_for_resuming(payload + 4, length);
+            print(1, payload + 4 + length, size - 4 - length);
+        }
         if (kind == BEGIN || (prints && !strcmp(state, "fresh"))) state = "begun";
         if (prints) print(kind == OUT ? 1 : 2, payload, size);
     }
@@ -274,16 +306,19 @@ int main(int argc, char **argv) {
     const char *name = last_part(argv[0]);
     is_tmux = starts_with(name + (*name == '-'), "tmux");
     words = argv + 1;
+    began = milliseconds();
     /* Libraries ask this before most of what they do. */
     if (is_tmux && argc == 2 && !strcmp(argv[1], "-V") && !variable("SHIMUX_TMUX_VERSION"))
         return !write_all(1, "tmux " TMUX_VERSION "\n", strlen("tmux " TMUX_VERSION "\n"));
     find_installation(argv[0]);
-    if (!(is_tmux ? choose_tmux_socket() : choose_native_socket()) || !directory_is_safe()) become_python(-1, NULL);
+    if (!(is_tmux ? choose_tmux_socket() : choose_native_socket()) || !directory_is_safe()) become_python(-1, 0);
     size_t size;
     char *hello = make_hello(&size);
     signal(SIGPIPE, SIG_IGN);
     int connection = reach_server();
-    if (!connection) become_python(-1, NULL);
+    if (!connection) become_python(-1, 0);
+    if (!is_tmux)
+        setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){SILENT_SECONDS, 0}, sizeof(struct timeval));
     write_all(connection, hello, size);
     return converse(connection);
 }

@@ -8,10 +8,10 @@ import _socket
 import os
 import sys
 
-from shimux.client.connection import ServerConnection, ServerLost
+from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost
 from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket, tmux_version
-from shimux.client.request import FRESH, Request, RunLocally, Terminated, forward, write_all
-from shimux_core.base import sockets
+from shimux.client.request import FRESH, Request, RunLocally, Terminated, write_all
+from shimux_core.base import platform, sockets
 from shimux_core.base.errors import ShimuxError
 
 _SIGHUP, _SIGINT, _SIGPIPE = 1, 2, 13
@@ -48,18 +48,26 @@ def _face(name: str) -> str:
 
 
 def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, ServerConnection | None] | None]:
-    """Reads the launcher's words: the socket's path, the request's state, the open connection or -1, the bytes that
-    it has read and not acted on, in hex, and then argv. With no path, it has sent nothing."""
-    path, state, fd, unread, *words = words
+    """Reads the launcher's words: the socket's path, the request's state with its age in milliseconds and the
+    seconds of silence, the open connection or -1, the bytes that it has read and not acted on (in hex, or `@` and a
+    file's descriptor), and then argv. With no path, it has sent nothing."""
+    path, progress, fd, unread, *words = words
     if not path:
         return words, None
     request = Request(_face(os.path.basename(words[0])), words[1:], path)
-    request.state = state
+    request.state, age, silent_seconds = [*progress.split(":"), "0", "0"][:3]
+    request.began -= int(age) / 1000
     connection = None
     if int(fd) >= 0:
         os.set_inheritable(int(fd), False)
         connection = ServerConnection(_socket.socket(fileno=int(fd)))
-        connection.decoder.feed(bytes.fromhex(unread))
+        connection.silent_seconds = int(silent_seconds)
+        if unread.startswith("@"):
+            with open(int(unread[1:]), "rb") as file:
+                file.seek(0)
+                connection.decoder.feed(file.read())
+        else:
+            connection.decoder.feed(bytes.fromhex(unread))
     return words, (request, connection)
 
 
@@ -101,23 +109,30 @@ def _send_to_tmux(flags: TmuxFlags, request: Request, connection: ServerConnecti
             raise ShimuxError("usage", f"tcgetattr failed: {error.args[1]}") from None
     try:
         return request.run(connection=connection)
-    except sockets.NoServer:
+    except sockets.NoServer as error:
         from shimux.tmux_lang.startup import needs_server
 
         if "N" in flags.switches or not needs_server(request.argv):
+            if notice := flags.real_tmux_notice(os.environ):
+                raise ShimuxError.relayed(error.code, f"{error.message}\n{notice}") from None
             raise
     return request.run(start=True)
 
 
 def _as_shimux(argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None) -> int:
     try:
+        if not taken_over and (options := native_options(argv)) is not None:
+            taken_over = Request("shimux", argv, native_socket(os.environ, **options)), None
         if taken_over:
+            taken_over[0].gives_up = _gives_up
             return taken_over[0].run(connection=taken_over[1])
-        if (options := native_options(argv)) is not None:
-            return forward(argv, native_socket(os.environ, **options))
     except RunLocally:
         pass
     except ShimuxError as error:
+        if taken_over and error.code in ("timeout", "cannot_start"):
+            from shimux.cli.local import conclude_unanswered
+
+            return conclude_unanswered(taken_over[0], error)
         # Verbs such as `help` and `doctor` work whatever is wrong with the socket; the others meet the fault again.
         if error.code not in ("no_server", "socket", "foreign_socket", "usage"):
             return _fail(argv, error)
@@ -128,6 +143,14 @@ def _as_shimux(argv: list[str], taken_over: tuple[Request, ServerConnection | No
         return run_locally(argv)
     except ShimuxError as error:
         return _fail(argv, error)
+
+
+def _gives_up(request: Request, silent_seconds: int) -> bool:
+    if silent_seconds < HUNG_SECONDS:
+        return False
+    from shimux.cli.local import gives_up
+
+    return gives_up(request, silent_seconds)
 
 
 def _fail(argv: list[str], error: ShimuxError) -> int:
@@ -160,7 +183,7 @@ def _undo_locale_coercion() -> None:
     """In the C locale Python overwrites LC_CTYPE as it starts. Sessions must get what the caller had."""
     if os.environ.get("LC_CTYPE") not in ("C.UTF-8", "C.utf8", "UTF-8"):
         return
-    if os.path.exists("/proc/self/environ"):
+    if platform.HAS_PROC and os.path.exists("/proc/self/environ"):
         with open("/proc/self/environ", "rb") as file:
             entries = os.fsdecode(file.read()).split("\0")
         original = next((entry[9:] for entry in entries if entry.startswith("LC_CTYPE=")), None)

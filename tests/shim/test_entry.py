@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from shimux.client.flags import TMUX_USAGE
-from shimux_core.base import sockets
+from shimux_core.base import platform, sockets
 from shimux_core.base.errors import ShimuxError
 from support.entries import ENTRIES, with_entry
 from support.family import until
@@ -118,7 +118,7 @@ def test_an_unsafe_directory_is_refused(box, fault):
 
 def test_another_users_server_is_refused(box, monkeypatch):
     with listen(box.socket):
-        monkeypatch.setattr(sockets, "peer_uid", lambda _: UID + 1)
+        monkeypatch.setattr(platform, "peer_uid", lambda _: UID + 1)
         with pytest.raises(ShimuxError, match="belongs to another user"):
             sockets.connect(str(box.socket))
 

@@ -45,6 +45,6 @@ def keepers_for(box):
     found = []
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
-            if process.name() == "tmux: server" and process.environ().get("HOME") == str(box.home):
+            if process.name() in ("tmux: server", "shimux: keeper") and process.environ().get("HOME") == str(box.home):
                 found.append(process)
     return found

@@ -20,6 +20,10 @@ QUEUED_REPLY_BYTES = MIB
 """Answers to its own queries that a program has not read; later queries get none."""
 LOG_BYTES = 256 * KIB
 
+HUNG_SERVER_SECONDS = 10.0
+"""How long a server may be stopped or blocked before the keeper replaces it."""
+COMPUTING_SERVER_SECONDS = 60.0
+"""The same for one that uses the processor and serves nobody."""
 QUICK_RESTARTS = 5
 """Servers that may fail in a row before the next is started only on demand."""
 

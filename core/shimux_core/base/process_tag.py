@@ -6,8 +6,9 @@ environment it survives `env -i` and daemons that overwrite theirs with a proces
 
 import os
 import resource
-import sys
 from contextlib import suppress
+
+from shimux_core.base import platform
 
 _RLIMIT_LOCKS = 10
 _VARIABLE = "SHIMUX_LINEAGE"
@@ -19,7 +20,7 @@ def new_tag() -> int:
 
 def take_tag(tag: int, env: dict[bytes, bytes]) -> None:
     """Tags this process, which is about to run a program with `env`."""
-    if sys.platform == "linux":
+    if platform.HAS_LOCK_LIMIT:
         with suppress(ValueError, OSError):
             resource.setrlimit(_RLIMIT_LOCKS, (tag, resource.getrlimit(_RLIMIT_LOCKS)[1]))
     else:
@@ -28,7 +29,7 @@ def take_tag(tag: int, env: dict[bytes, bytes]) -> None:
 
 def drop_tag() -> None:
     """For a process that must outlive the terminal it was started from."""
-    if sys.platform == "linux":
+    if platform.HAS_LOCK_LIMIT:
         hard = resource.getrlimit(_RLIMIT_LOCKS)[1]
         resource.setrlimit(_RLIMIT_LOCKS, (hard, hard))
     else:
@@ -36,7 +37,7 @@ def drop_tag() -> None:
 
 
 def tag_of(pid: int) -> int | None:
-    if sys.platform == "linux":
+    if platform.HAS_LOCK_LIMIT:
         with suppress(OSError):
             return resource.prlimit(pid, _RLIMIT_LOCKS)[0]
     else:

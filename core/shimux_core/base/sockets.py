@@ -10,13 +10,13 @@ import _socket
 import errno
 import os
 import stat
-import sys
 
+from shimux_core.base import platform
 from shimux_core.base.errors import ShimuxError
 
 BOUND_PREFIX = ".shimux-"
 UNSAFE_MODE = 0o027
-MAX_PATH_BYTES = 107 if sys.platform == "linux" else 103
+MAX_PATH_BYTES = platform.SOCKET_PATH_BYTES
 
 
 class NoServer(ShimuxError):
@@ -65,15 +65,6 @@ def holds_labels(directory: str) -> bool:
     return os.path.basename(directory) in (f"tmux-{os.getuid()}", f"shimux-{os.getuid()}")
 
 
-def peer_uid(peer: _socket.socket) -> int:
-    if sys.platform == "linux":
-        credentials = peer.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, 12)
-    else:
-        sol_local, local_peercred, xucred_bytes = 0, 1, 76
-        credentials = peer.getsockopt(sol_local, local_peercred, xucred_bytes)
-    return int.from_bytes(credentials[4:8], sys.byteorder)
-
-
 def connect(path: str) -> _socket.socket:
     """A blocking connection to this user's shimux server. Raises NoServer, ForeignSocket or another ShimuxError."""
     if len(os.fsencode(path)) > MAX_PATH_BYTES:
@@ -98,7 +89,7 @@ def connect(path: str) -> _socket.socket:
 def verified(peer: _socket.socket, path: str) -> _socket.socket:
     """The connection, if it is to this user's shimux server. Otherwise it is closed unused."""
     try:
-        bound_name, uid = os.fsdecode(peer.getpeername()), peer_uid(peer)
+        bound_name, uid = os.fsdecode(peer.getpeername()), platform.peer_uid(peer)
     except OSError as error:
         peer.close()
         raise NoServer(path, error) from None

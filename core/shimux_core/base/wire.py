@@ -5,7 +5,7 @@ the server closes with EXIT. In between, the server may ask the client for thing
 in order, with ANSWER or FAILURE. Words in a payload are each ended by NUL.
 
 The header, HELLO's words, ERR and EXIT are the same in every version of the protocol, so that any two versions can
-tell each other apart. The launcher (launcher.c) writes HELLO too, and reads the kinds from OUT to RESUME.
+tell each other apart. The launcher (launcher.c) writes HELLO too, and reads the kinds from OUT to ALIVE.
 
 Every call imports this module, so it imports nothing.
 """
@@ -16,6 +16,8 @@ HEADER_BYTES = 5
 MAX_PAYLOAD_BYTES = 64 * 1024 * 1024
 """Bounds a request, an api message, and the stdin or file that a command reads."""
 OUTPUT_CHUNK_BYTES = 256 * 1024
+SILENT_SECONDS = 2
+"""After this long without a frame the launcher leaves a native call to the Python entry."""
 
 # From the client.
 HELLO = ord("H")
@@ -42,6 +44,10 @@ BEGIN = ord("b")
 """The request is about to have effects: it must not be sent again."""
 RESUME = ord("r")
 """The words to send in place of the request if the server is lost."""
+OUT_AND_RESUME = ord("p")
+"""The length of RESUME's payload in four bytes, that payload, and output. Not for clients before 0.2."""
+ALIVE = ord("a")
+"""Sent every second during a native call, so that silence means a hung server. Not for clients before 0.2."""
 RUN_LOCALLY = ord("l")
 EXEC_ON_EXIT = ord("E")
 """The program, and then its argv."""

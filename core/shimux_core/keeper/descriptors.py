@@ -4,6 +4,8 @@ import os
 import resource
 from contextlib import suppress
 
+from shimux_core.base import platform
+
 SPARE = 16
 """The descriptors to keep free: enough for a spawn, with some left to start another server."""
 
@@ -41,6 +43,8 @@ def disk_file() -> int:
 
 def memory_file() -> int:
     """An unlinked file in memory, which a full disk does not affect; on disk if the system has no such files."""
+    if not platform.HAS_MEMORY_FILES:
+        return disk_file()
     # Pythons built for an old glibc, such as conda's, lack this on Linux too.
     if hasattr(os, "memfd_create"):
         return os.memfd_create("shimux")

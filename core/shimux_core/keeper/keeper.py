@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.limits import MAX_TERMINALS
+from shimux_core.base.process_title import take_title
 from shimux_core.keeper import descriptors, protocol
 from shimux_core.keeper.listener import Listener
 from shimux_core.keeper.loop import Loop
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     Answer = tuple[object, list[int]]
 
 _NOTIFICATIONS = frozenset(
-    {"ready", "fed", "mark", "checkpoint", "write", "note", "announced", "resize", "pause", "release"}
+    {"ready", "alive", "fed", "mark", "checkpoint", "write", "note", "announced", "resize", "pause", "release"}
 )
 
 
@@ -58,8 +59,9 @@ class Keeper:
         loop.on_signal(signal.SIGTERM, self._terminate)
         loop.on_signal(signal.SIGINT, self._terminate)
         loop.on_signal(signal.SIGUSR1, self._listener.restore)
+        loop.on_signal(signal.SIGUSR2, self._supervisor.copy_log)
         # Caught, not ignored, because programs would inherit that.
-        for number in (signal.SIGHUP, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGUSR2):
+        for number in (signal.SIGHUP, signal.SIGPIPE, signal.SIGXFSZ):
             loop.on_signal(number, lambda: None)
 
     def run(self) -> None:
@@ -85,9 +87,12 @@ class Keeper:
 
     def _reap(self) -> None:
         with suppress(ChildProcessError):
-            while (reaped := os.waitpid(-1, os.WNOHANG))[0]:
+            while (reaped := os.waitpid(-1, os.WNOHANG | os.WUNTRACED | os.WCONTINUED))[0]:
                 pid, status = reaped
-                if pid == self._supervisor.pid:
+                if os.WIFSTOPPED(status) or os.WIFCONTINUED(status):
+                    if pid == self._supervisor.pid:
+                        self._supervisor.watchdog.stopped = os.WIFSTOPPED(status)
+                elif pid == self._supervisor.pid:
                     self._server_ended(os.waitstatus_to_exitcode(status))
                 elif terminal := self._by_pid.pop(pid, None):
                     terminal.reaped(status)
@@ -98,8 +103,8 @@ class Keeper:
             self._end()
             self._tell_starter(b"-" + (self._loop.log.text[-2000:] or b"it ended with status %d" % code), last=True)
             return
-        if suspect := self._terminals.get(self._take_busy()):
-            suspect.blame(killed=code == -signal.SIGKILL)
+        if (suspect := self._terminals.get(self._take_busy())) and not self._supervisor.on_trial:
+            suspect.blame(killed=code == -signal.SIGKILL and not self._supervisor.watchdog.spun)
         for terminal in self._terminals.values():
             terminal.server_left()
         self._supervisor.replace(code)
@@ -137,6 +142,9 @@ class Keeper:
                 link.answer(("refusal", *_error_reply(error)))
 
     def _handle_notification(self, notification: Message) -> None:
+        if notification[0] == "alive":
+            self._supervisor.watchdog.start()
+            return
         if notification[0] == "ready":
             self._supervisor.ready()
             self._tell_starter(b"+", last=True)
@@ -181,8 +189,8 @@ class Keeper:
                 self._terminal(terminal_id).inject(data)
             case ("create", cols, rows, notes):
                 return self._create((cols, rows), notes), []
-            case ("start", terminal_id, path, argv, cwd, env):
-                self._start(self._terminal(terminal_id), path, argv, cwd, env)
+            case ("start", terminal_id, path, argv, cwd, env, *settings):
+                self._start(self._terminal(terminal_id), path, argv, cwd, env, *settings)
             case ("hello",):
                 return self._hello()
             case ("listener",):
@@ -193,6 +201,8 @@ class Keeper:
                 return None, [self._kept_fds[name]] if name in self._kept_fds else []
             case ("drop", name):
                 self._drop_fd(name)
+            case ("title", title):
+                take_title(title)
             case ("log",):
                 self._supervisor.read_log()
                 return bytes(self._loop.log.text), []
@@ -242,10 +252,12 @@ class Keeper:
         self._terminals[self._last_id] = Pty(self._last_id, size, notes, self._loop, self._notify)
         return self._last_id
 
-    def _start(self, terminal: Pty, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes]) -> None:
+    def _start(
+        self, terminal: Pty, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], *settings: str
+    ) -> None:
         if self._ending:
             raise ShimuxError("server_ending", "the server is ending")
-        program = self._programs.start(path, argv, cwd, env, terminal.journal.size) if argv else None
+        program = self._programs.start(path, argv, cwd, env, terminal.journal.size, *settings) if argv else None
         self._disown(terminal)
         terminal.run(program)
         if program:

@@ -10,7 +10,7 @@ import os
 import sys
 
 import shimux_core
-from shimux_core.base import process_tag
+from shimux_core.base import platform, process_tag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ _BOOT = (
 def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tuple[int, int]:
     """Returns its pid, or 0 if it could not be started, and the keeper's end of its link."""
     ours, theirs = _socket.socketpair()
+    platform.size_buffer(ours)
+    platform.size_buffer(theirs)
     actions = [(os.POSIX_SPAWN_DUP2, log_fd, 2), (os.POSIX_SPAWN_DUP2, theirs.fileno(), LINK_FD)]
     try:
         pid = os.posix_spawn(command[0], tuple(command), os.environ, file_actions=actions)
@@ -71,7 +73,7 @@ def _become_keeper(socket_path: str, server_command: list[str], starter: int, re
     os.chdir("/")
     null = os.open(os.devnull, os.O_RDWR)
     _arrange([null, null, null, null, starter, null if recovery is None else recovery, *os.pipe()])
-    os.closerange(LOG_WRITER_FD + 1, os.sysconf("SC_OPEN_MAX"))
+    os.closerange(LOG_WRITER_FD + 1, max(platform.open_descriptors()) + 1)
 
     server_pid, link = start_server(server_command, LOG_WRITER_FD)
     os.dup2(link, LINK_FD)

@@ -11,7 +11,7 @@ import stat
 import sys
 from contextlib import suppress
 
-from shimux_core.base import sockets
+from shimux_core.base import platform, sockets
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper.start import lock_path
 
@@ -179,7 +179,7 @@ class Listener:
     def _accept_rebind_request(self) -> None:
         assert self._recovery_socket
         client, _ = self._recovery_socket.accept()
-        if sockets.peer_uid(client) == os.geteuid():
+        if platform.peer_uid(client) == os.geteuid():
             self._waiting_clients.append(client)
             self.restore()
         else:

@@ -8,13 +8,10 @@ import socket
 import stat
 from contextlib import suppress
 
-from shimux_core.base.process_title import take_title
+from shimux_core.base.process_title import KEEPER_TITLE, take_title
 from shimux_core.keeper import launch
 from shimux_core.keeper.keeper import Keeper
 from shimux_core.keeper.start import lock_path
-
-_TITLE = "tmux: server"
-"""Scripts look for the server with `pgrep tmux`, and this is the process whose pid they are told."""
 
 
 def main(arguments: list[str]) -> None:
@@ -23,7 +20,7 @@ def main(arguments: list[str]) -> None:
         os.set_inheritable(fd, False)
     starter = socket.socket(fileno=launch.STARTER_FD)
     recovery = socket.socket(fileno=launch.RECOVERY_FD) if stat.S_ISSOCK(os.fstat(launch.RECOVERY_FD).st_mode) else None
-    take_title(_TITLE)
+    take_title(KEEPER_TITLE)
     keeper = None
     try:
         if starter.recv(1):

@@ -44,6 +44,12 @@ Notices come from the keeper at any time:
     delivered id token count         the pty took all of that input, or only so much before it closed
     moved id                         the journal is in another file: describe it again
     rebound                          there is a new listener
+
+Version 2 adds:
+
+    start ... env settings           request; with the caller's `process_settings`
+    title text                       request; what `ps` calls the keeper
+    alive                            notification; from now on this server is silent for at most `ALIVE_SECONDS`
 """
 
 from __future__ import annotations
@@ -59,7 +65,8 @@ if TYPE_CHECKING:
 
 Message: TypeAlias = "tuple[Any, ...]"
 
-VERSION = 1
+VERSION = 2
+ALIVE_SECONDS = 1.5
 
 # A journal file holds the timeline, the ring of output and the checkpoints, in that order. It is sparse.
 TICK = struct.Struct("<QdHH")

@@ -18,6 +18,7 @@ from shimux_core.base.limits import KIB
 from shimux_core.keeper.input_queue import REPLY, InputQueue
 from shimux_core.keeper.journal_file import JournalFile
 from shimux_core.keeper.protocol import MAX_LEAD, RING_BYTES
+from shimux_core.keeper.window_size import window_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -171,7 +172,7 @@ class Pty:
         if (cols, rows) != self.journal.size:
             self.journal.size = (cols, rows)
             if self.program:
-                fcntl.ioctl(self.program.master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, cols, 0, 0))
+                fcntl.ioctl(self.program.master, termios.TIOCSWINSZ, window_size(cols, rows))
             with suppress(OSError):  # The next tick will have the size.
                 self.journal.tick()
 

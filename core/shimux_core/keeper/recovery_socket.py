@@ -9,9 +9,8 @@ Clients import this when they find no server, so it imports next to nothing.
 
 import _socket
 import os
-import sys
 
-from shimux_core.base import sockets
+from shimux_core.base import platform
 
 _REBIND_SECONDS = 30.0
 
@@ -28,7 +27,7 @@ def _name(socket_path: str) -> bytes:
 
 def claim(socket_path: str) -> _socket.socket | None:
     """Binds the recovery socket and returns it, listening; None if it is taken or this system has none."""
-    if sys.platform != "linux":
+    if not platform.HAS_ABSTRACT_SOCKETS:
         return None
     listener = _socket.socket(_socket.AF_UNIX)
     try:
@@ -42,13 +41,13 @@ def claim(socket_path: str) -> _socket.socket | None:
 
 def request_rebind(socket_path: str) -> bool:
     """Whether a keeper for this path was there. If so it has restored its socket, or ended: try to connect again."""
-    if sys.platform != "linux":
+    if not platform.HAS_ABSTRACT_SOCKETS:
         return False
     connection = _socket.socket(_socket.AF_UNIX)
     try:
         connection.settimeout(_REBIND_SECONDS)
         connection.connect(_name(socket_path))
-        if sockets.peer_uid(connection) != os.geteuid():
+        if platform.peer_uid(connection) != os.geteuid():
             return False
         connection.recv(1)
     except (ConnectionResetError, TimeoutError):

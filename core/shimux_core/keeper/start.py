@@ -24,6 +24,11 @@ def trouble_path(socket_path: str) -> str:
     return socket_path + ".shimux-log"
 
 
+def requested_log_path(socket_path: str) -> str:
+    """The keeper puts the log here on SIGUSR2, for a client that reads and removes it."""
+    return socket_path + ".shimux-log-copy"
+
+
 def find_running(socket_path: str) -> _socket.socket | None:
     """Call it when connecting failed: a connection if the server lives after all and has put its socket back."""
     return _connect(socket_path) if recovery_socket.request_rebind(socket_path) else None

@@ -14,7 +14,8 @@ from contextlib import suppress
 from shimux_core.base.limits import QUICK_RESTARTS
 from shimux_core.keeper import launch
 from shimux_core.keeper.server_link import ServerLink
-from shimux_core.keeper.start import trouble_path
+from shimux_core.keeper.start import requested_log_path, trouble_path
+from shimux_core.keeper.watchdog import Watchdog
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Supervisor:
         self.command = command
         self.has_served = False
         self.link = ServerLink(launch.LINK_FD, loop, handle)
+        self.watchdog = Watchdog(pid, self.link, loop, self._replace_hung)
         self._loop = loop
         self._listener = listener
         self._handle = handle
@@ -55,8 +57,18 @@ class Supervisor:
         with suppress(BlockingIOError):
             self._loop.log.add(os.read(launch.LOG_READER_FD, 1 << 16))
 
+    @property
+    def on_trial(self) -> bool:
+        """The server is an upgrade that has not served yet."""
+        return self.command != self._proven_command
+
+    def copy_log(self) -> None:
+        self.read_log()
+        self._write_log(requested_log_path(self._listener.path))
+
     def ready(self) -> None:
         self._loop.cancel(self._kill)
+        self.watchdog.stop()  # Until `alive`, which a server of version 0.1 never sends.
         self._ready_at = time.monotonic()
         self._proven_command = self.command
         self.has_served = True
@@ -73,6 +85,7 @@ class Supervisor:
     def server_ended(self) -> None:
         self.pid = 0
         self.link.close()
+        self.watchdog.stop()
         self.read_log()
         self._loop.cancel(self._kill)
 
@@ -87,7 +100,7 @@ class Supervisor:
             return
         say(f"the server was killed by signal {-code}" if code < 0 else f"the server ended with status {code}")
         killed = code == -signal.SIGKILL
-        if ready_at is None and self.command != self._proven_command:
+        if ready_at is None and self.on_trial:
             say("the new server cannot start; going back to the one before")
             self.command = self._proven_command
         elif ready_at is not None and (killed or time.monotonic() - ready_at > _HEALTHY_SECONDS):
@@ -122,11 +135,16 @@ class Supervisor:
             self._loop.after(_RETRY_SECONDS, self._start)
             return
         self.link = ServerLink(link, self._loop, self._handle)
+        self.watchdog = Watchdog(self.pid, self.link, self._loop, self._replace_hung)
         if not self.pid:
             self.server_ended()
             self.replace(127)
-        elif self.command != self._proven_command:
+        elif self.on_trial:
             self._loop.after(_UPGRADE_SECONDS, self._kill)
+
+    def _replace_hung(self, reason: str) -> None:
+        self._loop.log.say(f"the server {reason}; replacing it")
+        self._kill()
 
     def _kill(self) -> None:
         self.signal(signal.SIGKILL)
@@ -135,12 +153,16 @@ class Supervisor:
         self._waiting_for_client = True
         self._loop.watch(self._listener.server_socket.fileno(), self._start)
 
+    def _write_log(self, path: str) -> None:
+        temporary = f"{path}.{os.urandom(4).hex()}"
+        with suppress(OSError), open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(self._loop.log.text)
+        with suppress(OSError):
+            os.rename(temporary, path)
+
     def _report_trouble(self) -> None:
         """Writes the log to a file, as no server can give it, and disconnects waiting clients, which then read it."""
-        path = trouble_path(self._listener.path)
-        self.clear_trouble()
-        with suppress(OSError), open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-            file.write(self._loop.log.text)
+        self._write_log(trouble_path(self._listener.path))
         self._listener.server_socket.setblocking(False)
         with suppress(OSError):
             while True:

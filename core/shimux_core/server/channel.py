@@ -9,7 +9,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from shimux_core.base import wire
+from shimux_core.base import platform, wire
 
 MAX_QUEUED_BYTES = 64 * 1024 * 1024
 """A client that has this much waiting for it when more is sent is dropped."""
@@ -38,6 +38,20 @@ class Channel:
     @property
     def buffered(self) -> int:
         return len(self._queue)
+
+    @property
+    def peer_pid(self) -> int:
+        try:
+            return platform.peer_pid(self._peer)
+        except OSError:
+            return 0
+
+    def peer_has_left(self) -> bool:
+        """Unlike `closed`, this does not wait for the loop to notice."""
+        try:
+            return self.closed or not self._peer.recv(1, _socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
 
     def keep_little_in_flight(self) -> None:
         """Makes a slow reader show in `buffered` soon, and not only once the kernel's large buffer is full."""

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from shimux_core.base import wire
@@ -38,6 +39,8 @@ class Connection:
         """The client's terminal at its latest size, once it has been described or opened."""
         self._channel = channel
         self._begun = False
+        self.resumable = False
+        """Whether the client would turn to the next server with the words of `resume_with`."""
         self._questions: list[tuple[int, asyncio.Future[bytes]]] = []
         self._early_messages: list[bytes] = []
         self._on_message: Callable[[bytes], object] | None = None
@@ -48,6 +51,15 @@ class Connection:
     @property
     def closed(self) -> bool:
         return self._channel.closed
+
+    @property
+    def peer_pid(self) -> int:
+        """The client's pid as the kernel gives it; 0 if it is outside this pid namespace or has gone."""
+        return self._channel.peer_pid
+
+    def has_left(self) -> bool:
+        """Whether the client is gone at this instant. What it asked for must then not be started."""
+        return self._channel.peer_has_left()
 
     @property
     def buffered(self) -> int:
@@ -71,16 +83,43 @@ class Connection:
         """Returns when the kernel has taken all that was sent, or the client has gone."""
         await self._channel.drain()
 
+    @contextmanager
+    def signs_of_life(self) -> Iterator[None]:
+        """Tells the client every second that the server is at work, until it has a terminal to show that."""
+
+        timer: asyncio.TimerHandle
+
+        def send() -> None:
+            nonlocal timer
+            if not (self.terminal or self.hello.is_older):
+                timer = self._channel.loop.call_later(1, send)
+                if not self.buffered:
+                    self._channel.send(wire.ALIVE)
+
+        timer = self._channel.loop.call_later(1, send)
+        try:
+            yield
+        finally:
+            timer.cancel()
+
     def begin(self) -> None:
         """Call before the first effect: from here on the client reports a lost server and does not ask again."""
         if not self._begun:
-            self._begun = True
+            self._begun, self.resumable = True, False
             self._channel.send_now(wire.BEGIN)
 
-    def resume_with(self, argv: list[str]) -> None:
-        """From here on, until `begin`, the client answers a lost server by sending `argv` to the next one."""
-        self._begun = False
-        self._channel.send_now(wire.RESUME, wire.pack(argv))
+    def resume_with(self, argv: list[str], output: bytes = b"") -> None:
+        """From here on, until `begin`, the client answers a lost server by sending `argv` to the next one.
+
+        The client gets both `output` and `argv`, or neither, so that a stream is printed exactly once.
+        """
+        self._begun, self.resumable = False, True
+        words = wire.pack(argv)
+        if output and not self.hello.is_older and len(words) + len(output) < wire.MAX_PAYLOAD_BYTES - 4:
+            self._channel.send_now(wire.OUT_AND_RESUME, len(words).to_bytes(4) + words + output)
+        else:
+            self.out(output)
+            self._channel.send_now(wire.RESUME, words)
 
     def hang_up(self) -> None:
         """Ends the connection as the server's death would, so that the client turns to the next server."""

@@ -9,7 +9,7 @@ import os
 from collections.abc import Awaitable, Callable
 
 from shimux_core import __version__
-from shimux_core.base import sockets, wire
+from shimux_core.base import platform, wire
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.errors import ShimuxError
 from shimux_core.server.channel import Channel
@@ -87,6 +87,7 @@ class SocketServer:
         fd, _ = self._listener._accept()  # type: ignore[union-attr]
         peer = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, fd)
         peer.setblocking(False)
+        platform.size_buffer(peer)
         return peer
 
     def _accept(self) -> None:
@@ -98,7 +99,7 @@ class SocketServer:
             self._turn_away(error)
             return
         try:
-            allowed = sockets.peer_uid(peer) == os.geteuid()
+            allowed = platform.peer_uid(peer) == os.geteuid()
         except OSError:
             allowed = False
         if not allowed:

@@ -1,11 +1,10 @@
 """The kernel's limit on a line in canonical mode, past which it silently drops input."""
 
-import sys
-
+from shimux_core.base import platform
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
-LINE_BYTES = 4095 if sys.platform == "linux" else 1023
+LINE_BYTES = platform.CANONICAL_LINE_BYTES
 
 # Newline, Enter, and the keys that hand over or discard the line: Ctrl-D, Ctrl-C, Ctrl-U, Ctrl-Z and Ctrl-\.
 _ENDS_AS_NEWLINE = bytes.maketrans(b"\r\x04\x03\x15\x1a\x1c", b"\n" * 6)

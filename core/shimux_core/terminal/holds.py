@@ -55,7 +55,10 @@ class JournalHold:
 
 
 class JournalHolds:
-    """The holds on one journal. `note` stores the keyed places; `wake` is called when the screen may be fed again."""
+    """The holds on one journal.
+
+    `note` stores the keyed places. `wake` is called when the screen may be fed again, and when no hold is left.
+    """
 
     def __init__(self, journal: Journal, note: Callable[[dict[str, int]], None], wake: Callable[[], None]) -> None:
         self._journal = journal
@@ -93,6 +96,8 @@ class JournalHolds:
                 del self._awaited[hold.key]
             self._store()
         self._unblock(hold)
+        if not self._holds:
+            self._wake()
 
     def advanced(self, hold: JournalHold, before: int) -> None:
         if hold.key is not None and before // _NOTE_BYTES != hold.offset // _NOTE_BYTES:

@@ -11,8 +11,8 @@ import os
 import signal
 import socket
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from shimux_core.base.broadcast import Broadcast
@@ -33,6 +33,8 @@ class KeeperLink:
         self._decoder = protocol.MessageDecoder()
         self._notices: deque[protocol.Message] = deque()
         self._on_notice: Callable[[protocol.Message], None] | None = None
+        self._unsent = bytearray()
+        self._gathering = False
         self._lost = False
         self._ending = False
         self.leaving = False
@@ -66,7 +68,14 @@ class KeeperLink:
 
     def ready(self) -> None:
         """Call it once the stored state is loaded. A server that ends before this counts as one that cannot start."""
-        self.send("ready")
+        with self.together():
+            self.send("ready")
+            if self.version >= 2:
+                self._send_alive()
+
+    def _send_alive(self) -> None:
+        self.send("alive")
+        asyncio.get_running_loop().call_later(protocol.ALIVE_SECONDS, self._send_alive)
 
     def read_log(self) -> str:
         """What the keeper and all its servers wrote to standard error, up to `limits.LOG_BYTES`."""
@@ -75,6 +84,7 @@ class KeeperLink:
 
     def hold(self, name: str, fd: int) -> None:
         """Has the keeper keep a copy of the descriptor for later servers, in place of any of that name."""
+        self._flush()
         message = protocol.encode(("hold", name))
         self._channel.sendall(message[socket.send_fds(self._channel, [message], [fd]) :])
         self._await_answer()
@@ -111,8 +121,29 @@ class KeeperLink:
         self._dispatch_notices()
 
     def send(self, *message: object) -> None:
+        self._unsent += protocol.encode(message)
+        if not self._gathering:
+            self._flush()
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """What is sent inside goes in one write, so a server that is killed has sent all of it or none.
+
+        That holds for as much as the socket's buffer takes, and a request sends what came before it.
+        """
+        outer, self._gathering = self._gathering, True
         try:
-            self._channel.sendall(protocol.encode(message))
+            yield
+        finally:
+            self._gathering = outer
+            if not outer:
+                self._flush()
+
+    def _flush(self) -> None:
+        data, self._unsent = self._unsent, bytearray()
+        try:
+            if data:
+                self._channel.sendall(data)
         except ConnectionError:
             self._lose()
 
@@ -124,6 +155,7 @@ class KeeperLink:
 
     def request_with_fds(self, *request: object) -> tuple[Any, list[int]]:
         self.send(*request)
+        self._flush()
         return self._await_answer()
 
     def _await_answer(self) -> tuple[Any, list[int]]:

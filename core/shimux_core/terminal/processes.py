@@ -6,13 +6,12 @@ Every listing of panes asks for the first two facts, so on Linux they come strai
 import asyncio
 import os
 import signal
-import sys
 import time
 from collections.abc import Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from shimux_core.base import limits, process_tag
+from shimux_core.base import limits, platform, process_tag
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
@@ -27,7 +26,7 @@ _KILL_SECONDS = 5.0
 
 def command_line(pid: int) -> list[str]:
     """A process's argv; empty if the process is gone."""
-    if sys.platform == "linux":
+    if platform.HAS_PROC:
         with suppress(OSError), open(f"/proc/{pid}/cmdline", "rb", buffering=0) as file:
             text = os.fsdecode(file.read()).removesuffix("\0")
             return text.split("\0") if text else []
@@ -46,7 +45,7 @@ def command_name(pid: int) -> str | None:
 
 
 def cwd(pid: int) -> str | None:
-    if sys.platform == "linux":
+    if platform.HAS_PROC:
         with suppress(OSError):
             return os.readlink(f"/proc/{pid}/cwd")
     else:
@@ -84,7 +83,7 @@ async def end_tree(
         if waited > grace:
             living |= _find(leaders, tags, spare, term=False)
             _signal(living, signal.SIGKILL)
-        elif all(_is_interactive_shell(process.pid) for process in living):
+        elif all(is_interactive_shell(process.pid) for process in living):
             # Interactive shells ignore TERM. They get HUP last, as they pass it on to jobs that may be cleaning up.
             _signal(living, signal.SIGHUP)
         await asyncio.sleep(pause)  # They are not our children, so there is no portable event to wait for.
@@ -98,14 +97,25 @@ def _find(leaders: set[int], tags: set[int], spare: Collection[int], *, term: bo
     found = set()
     for pid in psutil.pids():
         with suppress(OSError, psutil.Error):
-            if pid and pid not in spare and (process_tag.tag_of(pid) in tags or os.getsid(pid) in leaders):
-                os.kill(pid, 0)
+            if pid and (process_tag.tag_of(pid) in tags or os.getsid(pid) in leaders) and _may_signal(pid, spare):
                 found.add(psutil.Process(pid))
+    if not platform.HAS_LOCK_LIMIT:
+        # macOS hides the environment of its own programs, and with that their tag.
+        for parent in list(found):
+            with suppress(psutil.Error):
+                found.update(child for child in parent.children(recursive=True) if _may_signal(child.pid, spare))
     found = {process for process in found if _is_alive(process)}
     if term:
         _signal(found, signal.SIGTERM)
         _signal(found, signal.SIGCONT)
     return found
+
+
+def _may_signal(pid: int, spare: Collection[int]) -> bool:
+    with suppress(OSError):
+        os.kill(pid, 0)
+        return pid not in spare
+    return False
 
 
 def _signal(processes: "set[Process]", number: int) -> None:
@@ -125,7 +135,7 @@ def _is_alive(process: "Process") -> bool:
     return False
 
 
-def _is_interactive_shell(pid: int) -> bool:
+def is_interactive_shell(pid: int) -> bool:
     options = command_line(pid)[1:]
     return command_name(pid) in _SHELLS and (
         "-i" in options or all(option.startswith("-") and option != "-c" for option in options)

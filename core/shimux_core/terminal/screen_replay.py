@@ -44,8 +44,6 @@ class ScreenReplay:
         self._journal = journal
         self.budget = ReadBudget()
         self.screen: Screen
-        self.replied = False
-        """Set whenever an answer to the program's query goes into the keeper's queue of input."""
 
     def recover(self, description: TerminalDescription) -> None:
         """Rebuilds the screen as the last server left it."""
@@ -107,7 +105,6 @@ class ScreenReplay:
         if events:
             replies = b"".join([event.data for event in events if isinstance(event, Reply)])
             events = [event for event in events if not isinstance(event, Reply)]
-            self.replied |= bool(replies)
         link.send("fed", self._id, journal.end, self.budget.lead, replies)
         if self.budget.checkpoint_due:
             self.checkpoint()

@@ -3,13 +3,13 @@
 import asyncio
 import itertools
 import os
-import sys
 import termios
 import time
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from shimux_core.base import limits
+from shimux_core.base import limits, platform, process_settings
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -48,6 +48,8 @@ class Terminal:
         """Set once the program is reaped and the screen has all its output."""
         self.last_output_at = 0.0
         """Unix time; that of the terminal's creation until there is output."""
+        self.notes: Mapping[str, Any] = {}
+        """What `note` had stored when the keeper last described this terminal."""
         self.paused = False
         self.released = False
 
@@ -60,7 +62,7 @@ class Terminal:
         """The screen changed other than by output."""
 
         self.replay = ScreenReplay(link, terminal_id, self.journal)
-        self.holds = JournalHolds(self.journal, self._note_holds, self._feed_on)
+        self.holds = JournalHolds(self.journal, self._note_holds, self._holds_changed)
         self._link = link
         self._terminals = terminals
         self._pty = -1
@@ -96,14 +98,22 @@ class Terminal:
         """
         return self.holds.add(offset, key)
 
+    def note(self, key: str, value: object) -> None:
+        """Leaves a value with the keeper for later servers. Unlike the store, this is in order with `write`."""
+        if not self.released:
+            self._link.send("note", self.id, key, value)
+
     def _note_holds(self, places: dict[str, int]) -> None:
         # A server that makes way for another releases its holds, but their readers will be back.
-        if not (self.released or self._link.leaving):
-            self._link.send("note", self.id, "holds", places)
+        if not self._link.leaving:
+            self.note("holds", places)
 
-    def _feed_on(self) -> None:
+    def _holds_changed(self) -> None:
         if self.behind:
             self._terminals.schedule(self)
+        elif self.released and not self.holds:
+            self._close_files()
+            self.journal.end = self.journal.written = 0
 
     def write(self, data: bytes) -> None:
         """Queues input in the keeper: in order and, once this returns, exactly once. An ended program gets none."""
@@ -112,13 +122,7 @@ class Terminal:
             self._queue(data, 0)
 
     def write_keys(self, data: bytes) -> None:
-        """As `write`, but straight to the pty if the keeper has no input queued, for a quicker echo."""
-        if self._maybe_queued or self.replay.replied:
-            self._maybe_queued, self.replay.replied = self.unread_input(), False
-        if self.running and not self._maybe_queued:
-            self._line_begun = 0
-            with suppress(OSError):
-                data = data[os.write(self._pty, data) :]
+        """What a person typed."""
         self.write(data)
 
     async def deliver(self, data: bytes, timeout: float) -> int:
@@ -180,7 +184,7 @@ class Terminal:
 
     def is_being_read(self) -> bool | None:
         """Whether a process is blocked in reading the terminal, as opposed to polling it. None if that is not known."""
-        if sys.platform != "linux" or not self.running:
+        if not (platform.HAS_TTY_READ_LOCK and self.running):
             return None
         # A reader holds a lock of the line discipline while it sleeps, so even a read of nothing would block.
         try:
@@ -265,13 +269,17 @@ class Terminal:
         self._terminals.started.emit((self, launch))
 
     def release(self) -> None:
-        """Hangs up on the program and forgets everything. The screen stays readable until this object is dropped."""
+        """Hangs up on the program and forgets everything.
+
+        The screen stays readable until this object is dropped, and the journal until its last hold is released.
+        """
         if self.released:
             return
         self.released = True
         self._terminals.forget(self)
-        self._close_files()
-        self.journal.end = self.journal.written = 0
+        self.close_pty()
+        self.journal.written = self.journal.end
+        self._holds_changed()
         self._link.send("release", self.id)
         for token in list(self._deliveries):
             self._deliveries.pop(token).set_result(0)
@@ -282,7 +290,11 @@ class Terminal:
         program = os.fsencode(launch.find_program()) if launch.argv else b""
         argv = [os.fsencode(word) for word in launch.argv]
         env = {os.fsencode(name): os.fsencode(value) for name, value in launch.env.items() if name and "=" not in name}
-        self._link.request("start", self.id, program, argv, os.fsencode(launch.cwd), env)
+        settings = [launch.settings] if launch.settings and argv else []
+        if settings and self._link.version < 2:
+            argv = process_settings.through_interpreter(settings.pop(), program, argv, env)
+            program = argv[0]
+        self._link.request("start", self.id, program, argv, os.fsencode(launch.cwd), env, *settings)
 
     def describe(self) -> TerminalDescription:
         """Takes the terminal's files and facts from the keeper."""
@@ -294,7 +306,7 @@ class Terminal:
         if len(fds) < 1 + description["running"]:
             raise ShimuxError(ErrorCode.NO_DESCRIPTORS, "the server has no file descriptor left; raise `ulimit -n`")
         self.pid, self.tty, self.tag = description["pid"], description["tty"], description["tag"]
-        self.paused = description["paused"]
+        self.paused, self.notes = description["paused"], description["notes"]
         self.last_output_at = description["last_output_at"]
         self._maybe_queued = description["queued"]
         self.journal.written = max(self.journal.written, description["end"])

@@ -16,11 +16,12 @@ event loop. Calls made one after another share one kept connection; each concurr
 import contextlib
 import json
 import os
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, TypeVar
 
-from shimux.client.connection import ServerConnection, ServerLost, connect, hello, require_healthy_keeper
+from shimux.client.connection import ServerConnection, ServerLost, connect, gave_up, hello, require_healthy_keeper
 from shimux.operations.context import LocalContext
 from shimux.operations.declare import Effect, Operation
 from shimux_core.base import codec, wire
@@ -85,10 +86,37 @@ class ApiCaller(ABC):
         """`consume` gets the result of an operation that has a receipt, before the receipt is given."""
         if operation.local:
             return await self._run_blocking(lambda: self._perform_here(operation, request))
+        try:
+            return await self._call_server(operation, request, on_partial, consume)
+        except ShimuxError as error:
+            if error.code not in (ErrorCode.TIMEOUT, ErrorCode.CANNOT_START):
+                raise
+            cause = error
+        from shimux.api import unanswered
+
+        result: R = await self._run_blocking(lambda: unanswered.through_keeper(operation, self.socket_path, cause))
+        return result
+
+    async def _call_server(
+        self,
+        operation: Operation[Q, R],
+        request: Q,
+        on_partial: Callable[[R], object] | None,
+        consume: Callable[[R], object],
+    ) -> R:
+        began = time.monotonic()
+
+        def gives_up(seconds: int) -> bool:
+            from shimux.api import unanswered
+
+            return unanswered.gives_up(operation, request, self.socket_path, began, seconds, fresh=_is_fresh(message))
+
         message = {"call": operation.name, "request": request, "cwd": current_directory(), "streams": bool(on_partial)}
         if operation.effect is not Effect.READ:
             message["env"] = dict(self.env)
-        for _ in range(_MAX_ATTEMPTS):
+        attempts = 0
+        while attempts < _MAX_ATTEMPTS:
+            resumed = message.get("resumed")
             try:
                 connection = await self._borrow(start=operation.starts_server and "resumed" not in message)
             except NoServer:
@@ -97,6 +125,7 @@ class ApiCaller(ABC):
                 result: R = answer_without_server(operation, request, self.socket_path)
                 consume(result)
                 return result
+            connection.watch_silence(gives_up)
             try:
                 answer = await self._exchange(connection, operation, message, on_partial)
             except BaseException as error:
@@ -104,9 +133,13 @@ class ApiCaller(ABC):
                 if not isinstance(error, ServerLost):
                     raise
                 self.close()
+                if connection.given_up:
+                    raise gave_up(begun=not _is_fresh(message)) from None
                 if message.pop("begun", False):
                     break
                 require_healthy_keeper(self.socket_path)
+                # A long call may outlive any number of servers, so long as each takes it up.
+                attempts = attempts + 1 if message.get("resumed") is resumed else 0
                 continue
             try:
                 if "error" in answer:
@@ -117,7 +150,7 @@ class ApiCaller(ABC):
                     self._give_receipt(operation.receipt(request, result))
                 return result
             finally:
-                self._idle.append(connection)
+                connection.close() if connection.given_up else self._idle.append(connection)
         raise ShimuxError(ErrorCode.OUTCOME_UNKNOWN, "the server was lost during the call, so its outcome is unknown")
 
     def _give_receipt(self, receipt: tuple[Operation[Any, Any], Any] | None) -> None:
@@ -154,16 +187,18 @@ class ApiCaller(ABC):
         connection.send(wire.MESSAGE, codec.dumps(message).encode())
         while True:
             kind, payload = await self._receive(connection)
+            if kind == wire.ALIVE:
+                continue
             if kind != wire.MESSAGE:
                 raise ShimuxError(ErrorCode.PROTOCOL, payload.decode(errors="replace").strip())
             answer: dict[str, Any] = json.loads(payload)
             if "resume" in answer:
                 message.update(resumed=answer["resume"], begun=False)
-            elif "begun" in answer:
+            if "begun" in answer:
                 message["begun"] = True
             elif "partial" in answer and on_partial:
                 on_partial(codec.from_json(operation.result_type, answer["partial"]))
-            else:
+            elif "resume" not in answer:
                 return answer
 
 
@@ -196,11 +231,20 @@ class AsyncioCaller(ApiCaller):
             readable = asyncio.Event()
             loop.add_reader(connection.peer, readable.set)
             try:
-                await readable.wait()
+                async with asyncio.timeout(1):
+                    await readable.wait()
+            except TimeoutError:
+                if not readable.is_set():
+                    connection.count_silent_second()
+                    continue
             finally:
                 loop.remove_reader(connection.peer)
             connection.fill()
         return frame
+
+
+def _is_fresh(message: dict[str, Any]) -> bool:
+    return "resumed" not in message and not message.get("begun")
 
 
 def answer_without_server(operation: Operation[Q, R], request: Q, socket_path: str) -> R:

@@ -38,15 +38,24 @@ class ApiContext(OperationContext):
     def has_terminal(self) -> bool:
         return False
 
+    @property
+    def takes_stream(self) -> bool:
+        return self.streams
+
     async def read_stdin(self) -> bytes:
         raise ShimuxError(ErrorCode.USAGE, "only the command line has a standard input; pass the text itself")
 
-    async def emit(self, partial_result: Any) -> None:
+    async def emit(self, partial_result: Any, resume: Any = None) -> None:
         if not self.streams:
             raise ShimuxError(
                 ErrorCode.USAGE, "this caller takes one result, not a stream; wait, then read from a cursor"
             )
-        _send(self.connection, "partial", partial_result)
+        if resume is None or self.connection.hello.is_older:
+            _send(self.connection, "partial", partial_result)
+            if resume is not None:
+                self.resume_from(resume)
+        else:
+            _send(self.connection, "partial", partial_result, resume=resume)
         await self.connection.drain()
 
     def tell(self, line: str) -> None:
@@ -84,9 +93,11 @@ async def _answer(parts: ServerParts, connection: Connection, message: bytes) ->
     request = codec.from_json(operation.request_type, call.request, strict=True)
     env = connection.hello.env if call.env is None else call.env
     context = ApiContext(call.cwd, env, parts, connection, call.resumed, call.streams)
+    if call.resumed is not None:
+        context.resume_from(call.resumed)
     return await perform(operation, context, request, lambda: _send(connection, "begun", True))
 
 
-def _send(connection: Connection, kind: str, value: Any) -> None:
-    connection.send_message(codec.dumps({kind: value}).encode())
+def _send(connection: Connection, kind: str, value: Any, **more: Any) -> None:
+    connection.send_message(codec.dumps({kind: value, **more}).encode())
     connection.flush()

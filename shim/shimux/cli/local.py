@@ -4,8 +4,9 @@ import os
 
 from shimux.api.caller import BlockingCaller, answer_without_server, complete, current_directory
 from shimux.cli.invocation import CommandLine, encoded, failure, parse
+from shimux.cli.resuming import first_words
 from shimux.client.flags import native_socket
-from shimux.client.request import forward, write_all
+from shimux.client.request import FRESH, Request, write_all
 from shimux.operations.declare import CliOutput
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.sockets import NoServer
@@ -17,6 +18,43 @@ def main(argv: list[str]) -> int:
         output = _run(line, argv)
     except ShimuxError as error:
         output = failure(error, line.as_json)
+    _print(output)
+    return output.status
+
+
+def gives_up(request: Request, silent_seconds: int) -> bool:
+    """Whether a command line that is with a silent server should stop waiting."""
+    from shimux.api import unanswered
+
+    line = CommandLine.split(first_words(request.argv))
+    try:
+        invocation = parse(line, current_directory())
+    except ShimuxError:
+        return request.state == FRESH
+    if invocation.operation.in_client:
+        return True
+    return unanswered.gives_up(
+        invocation.operation,
+        invocation.request,
+        request.socket_path,
+        request.began,
+        silent_seconds,
+        fresh=request.state == FRESH,
+    )
+
+
+def conclude_unanswered(request: Request, error: ShimuxError) -> int:
+    """Ends a command line that no server has answered, and returns its exit status."""
+    from shimux.api import unanswered
+
+    line = CommandLine.split(first_words(request.argv))
+    try:
+        invocation = parse(line, current_directory())
+        if invocation.operation.in_client and request.state == FRESH:
+            return main(request.argv)
+        output = invocation.cli_output(unanswered.through_keeper(invocation.operation, request.socket_path, error))
+    except ShimuxError as cause:
+        output = failure(cause, line.as_json)
     _print(output)
     return output.status
 
@@ -43,7 +81,9 @@ def _run(line: CommandLine, argv: list[str]) -> CliOutput:
         return CliOutput(status=invocation.cli_output(result).status)
     if operation.local:
         return invocation.cli_output(BlockingCaller(socket_path).call(operation, invocation.request))
+    request = Request("shimux", argv, socket_path)
+    request.gives_up = gives_up
     try:
-        return CliOutput(status=forward(argv, socket_path, start=operation.starts_server))
+        return CliOutput(status=request.run(start=operation.starts_server))
     except NoServer:
         return invocation.cli_output(answer_without_server(operation, invocation.request, socket_path))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from shimux.cli.invocation import CommandLine, Invocation, encoded, failure, parse
+from shimux.cli.resuming import FINISHED, RESUME
 from shimux.operations.context import OperationContext, ServerParts
 from shimux.operations.declare import CliOutput
 from shimux.operations.perform import perform
@@ -15,9 +16,6 @@ from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux_core.server import Connection
-
-_RESUME = "--resume-from"
-"""With a state as JSON, put before the command line of a call that goes on after the loss of a server."""
 
 
 @dataclass
@@ -31,24 +29,31 @@ class CommandLineContext(OperationContext):
     def has_terminal(self) -> bool:
         return self.connection.hello.stdin_is_tty and self.connection.hello.stdout_is_tty
 
+    @property
+    def takes_stream(self) -> bool:
+        return not self.invocation.as_json
+
     async def read_stdin(self) -> bytes:
         return await self.connection.read_stdin()
 
-    async def emit(self, partial_result: Any) -> None:
-        _send(self.connection, self.invocation.cli_output(partial_result))
+    async def emit(self, partial_result: Any, resume: Any = None) -> None:
+        words = None if resume is None else [RESUME, codec.dumps(resume), *self.argv]
+        _send(self.connection, self.invocation.cli_output(partial_result), words)
         await self.connection.drain()
 
     def tell(self, line: str) -> None:
         self.connection.err(encoded(line + "\n"))
 
     def resume_from(self, state: Any) -> None:
-        self.connection.resume_with([_RESUME, codec.dumps(state), *self.argv])
+        self.connection.resume_with([RESUME, codec.dumps(state), *self.argv])
 
 
 async def serve(parts: ServerParts, connection: Connection) -> int:
     hello = connection.hello
     argv, state = hello.argv, None
-    if argv[:1] == [_RESUME] and len(argv) > 2:
+    if argv[:1] == [FINISHED] and len(argv) == 2 and argv[1].isdecimal():
+        return int(argv[1])
+    if argv[:1] == [RESUME] and len(argv) > 2:
         argv, state = argv[2:], json.loads(argv[1])
     line = CommandLine.split(argv)
     try:
@@ -64,10 +69,13 @@ async def serve(parts: ServerParts, connection: Connection) -> int:
         )
     except ShimuxError as error:
         output = failure(error, line.as_json)
-    _send(connection, output)
+    _send(connection, output, [FINISHED, str(output.status)] if connection.resumable and output.out else None)
     return output.status
 
 
-def _send(connection: Connection, output: CliOutput) -> None:
-    connection.out(encoded(output.out))
+def _send(connection: Connection, output: CliOutput, resume: list[str] | None) -> None:
+    if resume:
+        connection.resume_with(resume, encoded(output.out))
+    else:
+        connection.out(encoded(output.out))
     connection.err(encoded(output.err))

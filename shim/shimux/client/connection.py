@@ -10,9 +10,11 @@ from shimux_core.base.errors import ShimuxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
 SERVER_ARGUMENTS = ("-Xutf8", "-m", "shimux.daemon")
+HUNG_SECONDS = 3
+"""A server that works sends something every second."""
 _READ_BYTES = 64 * 1024
 """A larger buffer would be mapped and unmapped for every read."""
 # Many programs that use the library have SIGPIPE at its default.
@@ -32,24 +34,59 @@ class ServerConnection:
     def __init__(self, peer: _socket.socket) -> None:
         self.peer = peer
         self.decoder = wire.FrameDecoder()
+        self.silent_seconds = 0
+        self.given_up = False
+        self._gives_up: Callable[[int], bool] | None = None
+
+    def watch_silence(self, gives_up: "Callable[[int], bool]") -> None:
+        """`gives_up` is asked after each second in which the server took and sent nothing, with their count.
+
+        If it says so, the connection ends as if the server were lost, and the server will not start the request.
+        """
+        if self._gives_up is None:
+            one_second = (1).to_bytes(8, sys.byteorder) + bytes(8)
+            try:
+                for option in (_socket.SO_RCVTIMEO, _socket.SO_SNDTIMEO):
+                    self.peer.setsockopt(_socket.SOL_SOCKET, option, one_second)
+            except OSError:
+                pass  # macOS refuses once the server has gone, which `receive` will tell.
+        self._gives_up = gives_up
+
+    def count_silent_second(self) -> None:
+        self.silent_seconds += 1
+        if self._gives_up and not self.given_up and self._gives_up(self.silent_seconds):
+            self.given_up = True
+            # What has arrived can still be read, so a BEGIN is either seen here or fails in the server.
+            try:  # noqa: SIM105
+                self.peer.shutdown(_socket.SHUT_RDWR)
+            except OSError:
+                pass
 
     def send(self, kind: int, payload: bytes = b"") -> None:
         """If the server has gone this does nothing: `receive` tells, after what the server said before it went."""
         if len(payload) > wire.MAX_PAYLOAD_BYTES:
             raise ShimuxError("limit", f"the request is over the limit of {wire.MAX_PAYLOAD_BYTES >> 20} MiB")
-        try:  # noqa: SIM105
-            self.peer.sendall(wire.frame(kind, payload), _NO_SIGNAL)
-        except OSError:
-            pass
+        rest = memoryview(wire.frame(kind, payload))
+        while rest:
+            try:
+                rest = rest[self.peer.send(rest, _NO_SIGNAL) :]
+            except BlockingIOError:
+                self.count_silent_second()
+            except OSError:
+                return
 
     def fill(self) -> None:
-        """Waits for more bytes. Raises ServerLost."""
+        """Waits for more bytes, or for a second under `watch_silence`. Raises ServerLost."""
         try:
             data = self.peer.recv(_READ_BYTES)
+        except BlockingIOError:
+            self.count_silent_second()
+            return
         except ConnectionError:
             data = b""
         if not data:
             raise ServerLost
+        self.silent_seconds = 0
         self.decoder.feed(data)
 
     def receive(self) -> tuple[int, bytes]:
@@ -60,6 +97,13 @@ class ServerConnection:
 
     def close(self) -> None:
         self.peer.close()
+
+
+def gave_up(*, begun: bool) -> ShimuxError:
+    outcome = "what the call had begun may go on" if begun else "nothing was done"
+    return ShimuxError.relayed(
+        "timeout", f"the server does not answer, and {outcome}; `shimux server restart` replaces it"
+    )
 
 
 def server_command() -> list[str]:
@@ -113,6 +157,19 @@ def connect(socket_path: str, greeting: bytes, *, start: bool = False) -> Server
     connection = ServerConnection(peer)
     connection.send(wire.HELLO, greeting)
     return connection
+
+
+def server_answers(socket_path: str) -> bool:
+    """Whether a server takes a call within `HUNG_SECONDS`. Raises like `connect`."""
+    connection = connect(socket_path, hello("shimux", ["ping"]))
+    connection.watch_silence(lambda seconds: seconds >= HUNG_SECONDS)
+    try:
+        connection.receive()
+    except ServerLost:
+        require_healthy_keeper(socket_path)
+    finally:
+        connection.close()
+    return not connection.given_up
 
 
 def require_healthy_keeper(socket_path: str) -> None:

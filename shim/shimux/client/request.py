@@ -13,13 +13,16 @@ last RESUME are counted, so that a command which kills every server ends. `api.c
 """
 
 import os
+import time
 
-from shimux.client.connection import ServerConnection, ServerLost, connect, hello, require_healthy_keeper
+from shimux.client.connection import ServerConnection, ServerLost, connect, gave_up, hello, require_healthy_keeper
 from shimux_core.base import sockets, wire
 from shimux_core.base.errors import ShimuxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from shimux.client.server_requests import ServerRequests
 
 FRESH, BEGUN, RESUMABLE = "fresh", "begun", "resumable"
@@ -47,6 +50,9 @@ class Request:
         self.socket_path = socket_path
         self.state = FRESH
         """What to do if the server is lost: send the request again, give up, or send `argv` to a successor."""
+        self.began = time.monotonic()
+        self.gives_up: Callable[[Request, int], bool] | None = None
+        """See `ServerConnection.watch_silence`."""
         self._retries = 0
         self._local = False
         self._server_requests: ServerRequests | None = None
@@ -75,15 +81,22 @@ class Request:
                 if self.state == FRESH:
                     raise
                 raise ServerLost("server exited" if self.face == "tmux" else "the server has stopped") from None
+            if self.gives_up:
+                connection.watch_silence(self._gives_up)
             try:
                 return self._exchange(connection)
             except wire.WireError as error:
                 raise ShimuxError("protocol", f"cannot understand the server: {error}") from None
             except ServerLost:
+                if connection.given_up:
+                    raise gave_up(begun=self.state != FRESH) from None
                 self._prepare_retry()
             finally:
                 connection.close()
                 connection = None
+
+    def _gives_up(self, silent_seconds: int) -> bool:
+        return self.gives_up is not None and self.gives_up(self, silent_seconds)
 
     def _prepare_retry(self) -> None:
         self._retries += 1
@@ -106,6 +119,12 @@ class Request:
                 self.state = BEGUN
             elif kind == wire.RESUME:
                 self.state, self.argv, self._retries = RESUMABLE, wire.unpack(payload), 0
+            elif kind == wire.OUT_AND_RESUME:
+                output_at = 4 + int.from_bytes(payload[:4])
+                self.state, self.argv, self._retries = RESUMABLE, wire.unpack(payload[4:output_at]), 0
+                self._print(1, payload[output_at:])
+            elif kind == wire.ALIVE:
+                pass
             elif kind == wire.RUN_LOCALLY:
                 self._local = True
             else:
@@ -138,11 +157,3 @@ def write_all(fd: int, data: bytes) -> None:
             import select
 
             select.select([], [fd], [])
-
-
-def forward(argv: list[str], socket_path: str, *, start: bool = False) -> int:
-    """Has the server run a native command line, with this process's stdio, and returns the exit status.
-
-    Raises sockets.NoServer if none runs and `start` is false, and RunLocally if the server leaves the verb to us.
-    """
-    return Request("shimux", argv, socket_path).run(start=start)

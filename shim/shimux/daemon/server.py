@@ -96,7 +96,7 @@ class Server:
         self._done.set_result(None)
 
     async def _serve(self, connection: Connection) -> int:
-        if self.state.stopping or self._upgrades.restart_if_outdated(connection.hello):
+        if self.state.stopping or connection.has_left() or self._upgrades.restart_if_outdated(connection.hello):
             connection.hang_up()
             return 1
         status = await self._serve_face(connection)

@@ -80,15 +80,23 @@ class OperationContext(CallerInfo, ABC):
     def has_terminal(self) -> bool:
         """Whether this is a command line with a terminal on stdin and stdout, which `connection` can take over."""
 
+    @property
+    @abstractmethod
+    def takes_stream(self) -> bool:
+        """Whether the caller would rather have parts of a result, by `emit`, than one whole."""
+
     @abstractmethod
     async def read_stdin(self) -> bytes: ...
 
     @abstractmethod
-    async def emit(self, partial_result: Any) -> None:
-        """Hands over part of a stream of results (`read --follow`), and waits while the caller is slow."""
+    async def emit(self, partial_result: Any, resume: Any = None) -> None:
+        """Hands over part of a stream of results (`read --follow`), and waits while the caller is slow.
+
+        `resume` is a state for `resume_from`. The caller gets both or neither, so no part is lost or repeated.
+        """
 
     @abstractmethod
-    def tell(self, caller: str) -> None:
+    def tell(self, line: str) -> None:
         """A remark for whoever is at the command line, on stderr, now. Other callers do not get it."""
 
     @abstractmethod

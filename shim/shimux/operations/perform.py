@@ -1,5 +1,6 @@
 """Runs one operation in the server, the same way for every front end."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -19,9 +20,12 @@ async def perform(operation: AnyOperation, context: OperationContext, request: A
     try:
         if changes and context.resume_state is None and not operation.repeatable:
             begin()
+        if context.connection.has_left():
+            raise asyncio.CancelledError
         result = operation.handler(context, request)
         if isinstance(result, Awaitable):
-            result = await result
+            with context.connection.signs_of_life():
+                result = await result
         if changes and not context.server.stopping:
             context.server.commit()
     except ShimuxError as error:

@@ -9,7 +9,7 @@ import pytest
 
 from shimux.client.connection import ServerConnection, ServerLost, connect, hello
 from shimux_core import __version__
-from shimux_core.base import sockets, wire
+from shimux_core.base import platform, sockets, wire
 from shimux_core.server import channel, socket_server
 from support.socket_serving import serving
 
@@ -84,7 +84,7 @@ def test_only_a_newer_client_may_speak_another_protocol(box, version, status):
 
 def test_another_user_gets_nothing(box, monkeypatch):
     with serving(box.socket, echo):
-        monkeypatch.setattr(sockets, "peer_uid", lambda _: os.geteuid() + 1)
+        monkeypatch.setattr(platform, "peer_uid", lambda _: os.geteuid() + 1)
         peer = socket.socket(socket.AF_UNIX)
         peer.connect(str(box.socket))
         line = ServerConnection(peer)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from shimux.operations.declare import (
     TARGET_ERRORS,
@@ -24,13 +26,16 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
+    import asyncio
+
     from shimux.operations.context import OperationContext
     from shimux_core.activity import Activity
 
 DEFAULT_NAME = "default"
 MAX_POSITIONS = 1000
 MAX_NAME = 200
-_FOLLOW_BYTES = 1 << 20
+_FOLLOW_BYTES = 1 << 17
+_TURNS: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
 
 @dataclass(kw_only=True)
@@ -64,6 +69,9 @@ class _Progress:
     cursor: int
     lines: int | None
     deadline: float | None
+    end: int | None = None
+    """Of the one page of a read that does not follow."""
+    hold: str = ""
 
 
 def _show_read(request: ReadRequest, result: ReadResult) -> CliOutput:
@@ -73,7 +81,9 @@ def _show_read(request: ReadRequest, result: ReadResult) -> CliOutput:
     return CliOutput(result.text, err, 124 if result.timed_out else 0)
 
 
-@operation("read", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, ErrorCode.NO_MARK), show=_show_read)
+@operation(
+    "read", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, ErrorCode.NO_MARK, ErrorCode.DROPPED), show=_show_read
+)
 async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
     """Print output as plain, unwrapped lines: by default, what is new since the last `read`.
 
@@ -93,12 +103,26 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
     if progress is None:
         deadline = None if request.timeout is None else time.time() + request.timeout
         progress = _Progress(pane.id, _start(activity, request, reader), request.limit, deadline)
-    context.resume_from(progress)
     if request.follow:
         return await _follow(context, activity, request, reader, progress)
-    result = await _page(activity, request, progress, request.max_bytes)
-    _remember(activity, reader, result.next_cursor)
+    async with _turn(activity, reader):
+        if context.resume_state is None:
+            progress.cursor = _start(activity, request, reader)
+        with activity.terminal.hold(progress.cursor):
+            result = await _page(activity, request, progress, request.max_bytes)
+        moved_on = progress.end is not None and activity.positions.get(reader or "", 0) > progress.end
+        progress.end = result.next_cursor
+        context.resume_from(progress)
+        if not moved_on:
+            _remember(activity, reader, result.next_cursor)
     return result
+
+
+def _turn(activity: Activity, reader: str | None) -> asyncio.Lock:
+    """Reads on one reader take turns, so that no two get the same lines."""
+    import asyncio
+
+    return _TURNS.setdefault((activity.terminal.id, reader), asyncio.Lock()) if reader else asyncio.Lock()
 
 
 def _start(activity: Activity, request: ReadRequest, reader: str | None) -> int:
@@ -120,7 +144,7 @@ def _start(activity: Activity, request: ReadRequest, reader: str | None) -> int:
 async def _page(activity: Activity, request: ReadRequest, progress: _Progress, size: int | None) -> ReadResult:
     from shimux_core.transcript.pages import read_plain, read_raw
 
-    end = activity.journal.end
+    end = activity.journal.end if progress.end is None else progress.end
     page = await (read_raw if request.raw else read_plain)(
         activity, progress.cursor, end, lines=progress.lines, size=size
     )
@@ -133,24 +157,42 @@ async def _follow(
     from shimux_core.activity.watch import Watch
 
     deadline = math.inf if progress.deadline is None else progress.deadline
-    with Watch(activity) as watch:
+    progress.hold = progress.hold or os.urandom(8).hex()
+    # Without a name the place is only a record: each follower gets everything.
+    shared = reader if request.reader is not None else None
+    # The page that was on its way when a server died is this follower's, wherever the reader stands.
+    joined = context.resume_state is None and _start_is_readers(request)
+    with activity.terminal.hold(progress.cursor, progress.hold) as hold, Watch(activity) as watch:
+        if context.resume_state is not None and hold.offset > progress.cursor:
+            raise ShimuxError(ErrorCode.DROPPED, f"output after cursor {progress.cursor} was overwritten meanwhile")
+        context.resume_from(replace(progress, cursor=hold.offset))
         while True:
-            ended = activity.terminal.exit is not None or activity.released
-            page = await _page(activity, request, progress, request.max_bytes or _FOLLOW_BYTES)
-            progress.cursor = page.next_cursor
+            async with _turn(activity, shared):
+                hold.check()
+                if shared and joined:
+                    progress.cursor = max(progress.cursor, activity.positions.get(shared, 0))
+                ended = activity.terminal.exit is not None or activity.released
+                page = await _page(activity, request, progress, request.max_bytes or _FOLLOW_BYTES)
+                progress.cursor, joined = page.next_cursor, True
+                _remember(activity, shared, page.next_cursor)
             if progress.lines is not None:
                 progress.lines -= page.text.count("\n")
             complete = (ended and not page.more) or (progress.lines is not None and progress.lines <= 0)
             if complete or time.time() >= deadline:
-                _remember(activity, reader, page.next_cursor)
+                _remember(activity, None if shared else reader, page.next_cursor)
                 page.timed_out = not complete
                 return page
             if page.text or page.dropped_bytes:
-                await context.emit(page)
+                await context.emit(page, resume=progress)
+                _remember(activity, None if shared else reader, page.next_cursor)
+            elif page.next_cursor > hold.offset:
                 context.resume_from(progress)
-                _remember(activity, reader, page.next_cursor)
-            if not page.more:
-                await watch.pause(deadline)
+            hold.advance(page.next_cursor)
+            await watch.pause(0 if page.more else deadline)
+
+
+def _start_is_readers(request: ReadRequest) -> bool:
+    return not request.all and request.since_mark is None and request.cursor is None
 
 
 def _key(kind: str, name: str | None) -> str:
