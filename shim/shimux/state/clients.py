@@ -12,6 +12,7 @@ from shimux.state import detach_rules, forwarded_events
 from shimux.state.detach_reason import DetachReason
 from shimux.state.input_progress import InputLedger
 from shimux.state.policy import policy_of
+from shimux.state.scroll_times import ScrollTimes
 from shimux.state.window_sizes import WindowSizes
 from shimux_core.model import Event, EventName, OptionChange, Pane, Session, Window
 from shimux_core.server import Connection
@@ -46,6 +47,7 @@ class Clients:
         self._stored = server.store.table("clients", Attachment)
         self._awaited = set(self._stored)
         self.input = InputLedger(server.store, server.world.terminals)
+        self.scroll_times = ScrollTimes(server.world)
         self._focused: set[Pane] = set()
         self._settling: asyncio.Handle | None = None
         self._is_listening = False
@@ -187,7 +189,7 @@ class Clients:
             client.end(DetachReason("server exited", 1))
 
     def _listen(self) -> None:
-        """Subscribes when the first client attaches: output is free until then, and hooks get events first."""
+        """Subscribes when the first client attaches: output costs less until then, and hooks get events first."""
         if not self._is_listening:
             self._is_listening = True
             self._world.events.subscribe(self._on_event)

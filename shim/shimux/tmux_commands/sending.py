@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shimux.state.pane_mode import mode_of
-from shimux.tmux_engine.queue import QueueState
+from shimux.tmux_engine.queue import QueueState, Waiting
 from shimux.tmux_lang.errors import TmuxError
 from shimux.ui.modes.copy.mode import ReadingMode
 from shimux_core.keys import Key, key_name
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from shimux_core.model import Pane
 
 
-def send_command(call: CommandCall, pane: Pane, words: Sequence[str], repeat: int | None) -> None:
+def send_command(call: CommandCall, pane: Pane, words: Sequence[str], repeat: int | None) -> Waiting | None:
     mode = _reading_mode(pane)
     mode.repeat = repeat or mode.repeat
-    mode.command(call, [call.expand(word) for word in words] if call.has("F") else words)
+    return mode.command(call, [call.expand(word) for word in words] if call.has("F") else words)
 
 
 def set_repeat(pane: Pane, count: int) -> None:

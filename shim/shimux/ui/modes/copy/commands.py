@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from shimux.tmux_lang.numbers import parse_integer
 from shimux.ui.modes.copy import motions
+from shimux.ui.modes.copy.pacing import pause
 from shimux.ui.modes.copy.page import Point
 from shimux.ui.modes.copy.reader import Jump, Reader
 from shimux.ui.modes.copy.search import Search
@@ -83,17 +84,16 @@ def run(host: Host, reader: Reader, words: Sequence[str], count: int) -> None:
 def _repeat(request: CopyRequest, step: Callable[[], object]) -> None:
     """Stops early once the cursor comes back to where it has been, so that a huge count costs no more than the page."""
     reader, count = request.reader, request.count
-    seen: dict[tuple[int, int, int], int] = {}
+    # Only the place after 1, 2, 4... steps is remembered, which finds any cycle in constant memory.
+    seen, since, stride = (reader.x, reader.y, reader.scroll), 0, 1
     while count > 0:
-        state = (reader.x, reader.y, reader.scroll)
-        if state in seen:
-            count %= seen[state] - count
-            seen.clear()
-            if not count:
-                break
-        seen[state] = count
+        pause()
         step()
-        count -= 1
+        count, since, state = count - 1, since + 1, (reader.x, reader.y, reader.scroll)
+        if state == seen:
+            count, since = count % since, 0
+        elif since == stride:
+            seen, since, stride = state, 0, 2 * stride
 
 
 def _moving(motion: Callable[[Reader], object], repeats: bool = True) -> Action:

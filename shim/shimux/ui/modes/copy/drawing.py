@@ -48,7 +48,7 @@ def draw(reader: Reader, palette: Palette) -> list[Line]:
 
 def _restyle(line: Line, row: PageRow, start: int, end: int, change: Callable[[Style], Style]) -> Line:
     """A wide character goes with its left half."""
-    start, end = start + (row.at(start) == ""), end + (row.at(end) == "")
+    start, end = (x + (x < len(row.shown) and row.shown[x] == "") for x in (start, end))
     return splice(line, start, tuple(Run(run.text, change(run.style)) for run in cut(line, start, end)))
 
 

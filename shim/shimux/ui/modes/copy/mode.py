@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from shimux.state.mouse_event import MouseEvent
 from shimux.state.pane_mode import PaneMode
+from shimux.state.scroll_times import time_of
 from shimux.tmux_engine.call import CommandCall
+from shimux.tmux_engine.queue import Waiting
 from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.styles import Look, parse_style
 from shimux.tty import markup
@@ -14,6 +17,7 @@ from shimux.tty.lines import Line, splice
 from shimux.ui.draw.option_styles import style_option, style_text
 from shimux.ui.modes.copy import commands, drawing
 from shimux.ui.modes.copy.dragging import Drag
+from shimux.ui.modes.copy.pacing import Pacer, on_loop
 from shimux.ui.modes.copy.page import Page, Point
 from shimux.ui.modes.copy.piping import pipe_to
 from shimux.ui.modes.copy.reader import Reader, Settings
@@ -37,14 +41,19 @@ class ReadingMode(PaneMode):
         """The count for the next command."""
         self.offset_at_entry: int = pane.terminal.offset
         self._call: CommandCall | None = None
+        self._pacer = Pacer()
         self._drag: Drag | None = None
         self._drawn: tuple[drawing.Palette, list[Line]] | None = None
         if pane.search_string is not None:
             self.reader.search = Search(pane.search_string, regex=True)
         self._read_options()
 
-    def command(self, call: CommandCall, words: Sequence[str]) -> None:
-        count, self.repeat, self._call = self.repeat, 1, call
+    def command(self, call: CommandCall, words: Sequence[str]) -> Waiting | None:
+        count, self.repeat = self.repeat, 1
+        return self._pacer.run(partial(self._run, call, words, count))
+
+    def _run(self, call: CommandCall, words: Sequence[str], count: int) -> None:
+        self._call = call
         self._read_options()
         event: MouseEvent | None = call.mouse
         if event and event.report.button not in (WHEEL_UP, WHEEL_DOWN) and (cell := event.in_pane(self.pane)):
@@ -84,9 +93,14 @@ class ReadingMode(PaneMode):
     def scroll(self) -> tuple[int, int]:
         return self.reader.top, self.reader.page.history
 
+    @on_loop
     def redraw(self) -> None:
         self._drawn = None
         super().redraw()
+
+    @property
+    def top_line_time(self) -> int:
+        return 0
 
     def variable(self, name: str) -> str | int | bool | None:
         return VARIABLES[name](self)
@@ -97,14 +111,14 @@ class ReadingMode(PaneMode):
             parse_style(style_text(expand, "copy-mode-selection-style", target)) or Look(),
             *(style_option(expand, f"copy-mode-{name}-style", target) for name in ("match", "current-match", "mark")),
         )
-        if self._drawn is None or self._drawn[0] != palette:
+        if self._drawn is None or (self._drawn[0] != palette and not self._pacer.busy):
             self._drawn = (palette, drawing.draw(reader, palette))
         lines, cols = self._drawn[1].copy(), reader.page.cols
         if not self.position_hidden:
             text = expand(self.pane.options.text("copy-mode-position-format"), target)
             style = style_option(expand, "copy-mode-position-style", target)
             lines[0] = markup.draw(text, cols, style, under=lines[0]).line
-        if reader.x >= cols:
+        if reader.x >= cols and reader.y < len(lines):
             lines[reader.y] = splice(lines[reader.y], cols - 1, (Run("$"),))
         return lines
 
@@ -112,20 +126,30 @@ class ReadingMode(PaneMode):
         page, point = self.reader.page, Point(self.reader.top + y, x)
         if kind == "word":
             return page.word_at(point, self.reader.settings.separators)
-        return page[point.row].text.rstrip(" ") if kind == "line" else page.link_at(point)
+        return page[point.row].between(0, page[point.row].length) if kind == "line" else page.link_at(point)
 
     def resized(self) -> None:
+        if waiting := self._pacer.run(self._follow_size):
+            self.server.spawn(waiting)
+
+    def _follow_size(self) -> None:
         self.reader.resize(self.pane.cols, self.pane.rows)
         self.redraw()
 
     def closed(self) -> None:
+        self._pacer.abandon()
         self._stop_drag()
 
     # As the host of commands
 
+    @on_loop
+    def leave(self) -> None:
+        super().leave()
+
     def refresh(self) -> None:
         return
 
+    @on_loop
     def begin_selection(self) -> None:
         if self._call and self._call.mouse:
             self.start_drag(self._call.mouse)
@@ -133,14 +157,17 @@ class ReadingMode(PaneMode):
             self.reader.whole_rows, self.reader.unit = None, "char"
             self.reader.begin_selection()
 
+    @on_loop
     def expand(self, template: str) -> str:
         assert self._call is not None
         return self._call.expand(template)
 
+    @on_loop
     def remember_search(self, text: str) -> None:
         if self.pane.search_string != text:
             self.pane.search_string = text
 
+    @on_loop
     def copy(self, text: str, prefix: str | None, clipboard: bool, buffer: bool) -> None:
         data = text.encode(errors="surrogateescape")
         if clipboard:
@@ -148,12 +175,14 @@ class ReadingMode(PaneMode):
         if buffer:
             self.server.buffers.add(data, prefix)
 
+    @on_loop
     def append(self, text: str) -> None:
         data, buffers = text.encode(errors="surrogateescape"), self.server.buffers
         self._set_clipboard(data)
         top = buffers.top()
         buffers.set(top.name if top else None, (top.data if top else b"") + data)
 
+    @on_loop
     def pipe(self, text: str, command: str) -> None:
         assert self._call is not None
         if command := command or self.server.world.server_options.text("copy-command"):
@@ -175,7 +204,7 @@ class CopyMode(ReadingMode):
 
     def __init__(self, tmux: Tmux, pane: Pane, source: Pane) -> None:
         self._source = source
-        screen = self._copy_of(source)
+        screen = self._copy_of(tmux, source)
         super().__init__(tmux, pane, screen)
         cursor = screen.cursor
         self.reader.x, self.reader.y = cursor.x + cursor.pending_wrap, cursor.y
@@ -183,16 +212,22 @@ class CopyMode(ReadingMode):
             self.reader.resize(pane.cols, pane.rows)
         self.reader.first_cursor = self.reader.cursor
 
+    @property
+    def top_line_time(self) -> int:
+        history = self.reader.page.history
+        return time_of(self._times, self.reader.scroll * self._history_at_copy // history) if history else 0
+
+    @on_loop
     def refresh(self) -> None:
         if self._source.alive:
-            screen = self._copy_of(self._source)
+            screen = self._copy_of(self.tmux, self._source)
             screen.resize(self.reader.page.cols, self.reader.page.rows)
             self.reader.replace_page(Page(screen))
             self.offset_at_entry: int = self.pane.terminal.offset
 
-    @staticmethod
-    def _copy_of(source: Pane) -> Screen:
+    def _copy_of(self, tmux: Tmux, source: Pane) -> Screen:
         screen = source.terminal.screen.copy()
+        self._times, self._history_at_copy = tmux.server.clients.scroll_times.of(source), screen.history_size
         # Making it narrower must not push rows out.
         screen.set_history_limit(limits.MAX_HISTORY_ROWS)
         return screen

@@ -1,6 +1,7 @@
 """Moving a reader's cursor and view. The caller stretches the selection afterwards."""
 
 from shimux.ui.modes.copy import walks
+from shimux.ui.modes.copy.pacing import pause
 from shimux.ui.modes.copy.page import Point
 from shimux.ui.modes.copy.reader import Jump, Reader
 from shimux.ui.modes.copy.selection import Selection
@@ -101,12 +102,9 @@ def paragraph(reader: Reader, forward: bool) -> None:
 
 
 def prompt(reader: Reader, forward: bool, output: bool) -> None:
-    page, here = reader.page, reader.cursor.row
-    rows = [row + page.history for row in page.screen.prompt_rows(output)]
-    rows = [row for row in rows if row > here] if forward else [row for row in reversed(rows) if row < here]
-    if rows:
-        reader.scroll_to(page.history - rows[0])
-        reader.go(Point(rows[0], 0))
+    if (row := reader.page.prompt_near(reader.cursor.row, forward, output)) is not None:
+        reader.scroll_to(reader.page.history - row)
+        reader.go(Point(row, 0))
 
 
 def jump_to_mark(reader: Reader) -> None:
@@ -145,6 +143,7 @@ def _turn_round(reader: Reader, step: int) -> None:
 
 def vertical(reader: Reader, step: int, scroll_only: bool = False) -> None:
     """One row up (-1) or down (1). With `scroll_only` the view moves, and the cursor with it."""
+    pause()
     rectangle, bottom = reader.in_rectangle, reader.page.rows - 1
     if not rectangle:
         _note_column(reader)

@@ -1,22 +1,22 @@
 """The text that copy mode moves over, read from a screen only as far as it is looked at.
 
 Rows with their styles are slow to read, and plain text is fast. So whatever has to cross the whole history first asks
-the plain text which chunks of rows are worth reading.
+the plain text, a block at a time, which rows are worth reading. Every read is a place for `pacing` to pause.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
-from shimux_core.screen.protocol import Row, Screen
+from shimux.ui.modes.copy.pacing import pause
+from shimux_core.screen.protocol import Mark, Row, Screen
 from shimux_core.screen.widths import cells, text_width
 
-_CHUNK_ROWS = 512
+_CHUNK_ROWS = 128
 _KEPT_CHUNKS = 16
-_NEAR_CHUNKS = 2
-"""So many are just read, which spares the view and a near match from reading all the plain text."""
+_BLOCK_ROWS = 512
+_REACH_ROWS = 100
+"""How far a line is followed for drawing and formats, which cannot pause."""
 
 
 class Point(NamedTuple):
@@ -31,10 +31,22 @@ class PageRow:
 
     def __init__(self, row: Row) -> None:
         self.runs, self.wrapped, self.text = row.runs, row.wrapped, row.text
+        self.mark, self._tabs = row.mark, row.tabs
 
     @cached_property
     def cells(self) -> str | list[str]:
-        """One item for each column. The right half of a wide character is the empty string."""
+        """One item for each column. A wide character or a tab is in its first column, and its others are empty."""
+        if not self._tabs:
+            return self.shown
+        found = list(self.shown)
+        for x, width in self._tabs:
+            found += [" "] * (x + width - len(found))
+            found[x : x + width] = ["\t", *[""] * (width - 1)]
+        return found
+
+    @cached_property
+    def shown(self) -> str | list[str]:
+        """As `cells`, with spaces for tabs."""
         if self.text.isascii():
             return self.text
         return [part for cluster, width in cells(self.text) for part in (cluster, "")[:width]]
@@ -42,7 +54,8 @@ class PageRow:
     @cached_property
     def length(self) -> int:
         """In columns, without trailing spaces."""
-        return len(self.cells) - (len(self.text) - len(self.text.rstrip(" ")))
+        written = len(self.shown) - (len(self.text) - len(self.text.rstrip(" ")))
+        return max([written, *(x + width for x, width in self._tabs if width > 1)])
 
     def at(self, x: int) -> str:
         return self.cells[x] if 0 <= x < len(self.cells) else " "
@@ -65,56 +78,90 @@ class Page:
         self.cols, self.rows, self.history = self.screen.cols, self.screen.rows, self.screen.history_size
         self.last = self.history + self.rows - 1
         self._chunks.clear()
-        self._outline: tuple[list[str], list[int]] | None = None
 
     def resize(self, cols: int, rows: int, point: Point) -> Point:
         """Returns where the point's text has gone."""
         first = self.first_row_of_line(point.row)
-        line, offset = self._line_number(first), (point.row - first) * self.cols + point.x
+        line = sum(self.text(*block).count("\n") + 1 for block in self.blocks(0, first - 1))
+        offset = (point.row - first) * self.cols + point.x
         self.screen.resize(cols, rows)
         self.changed()
-        first = min(bisect_left(range(self.last + 1), line, key=self._line_number), self.last)
+        first = self._start_of(line)
         row = min(first + offset // cols, self.last_row_of_line(first))
         return Point(row, min(offset - (row - first) * cols, cols))
 
-    def _line_number(self, row: int) -> int:
-        return self.text(0, row).count("\n")
+    def _start_of(self, line: int) -> int:
+        """The first row of the line with that number."""
+        for row, last in self.blocks(0, self.last):
+            if line < (count := self.text(row, last).count("\n") + 1):
+                for _ in range(line):
+                    row = self.last_row_of_line(row) + 1
+                return row
+            line -= count
+        return self.last
 
     def text(self, first: int, last: int) -> str:
-        """Of those rows, with wrapped ones joined and without trailing spaces."""
+        """Of those rows, with wrapped ones joined, spaces for tabs, and no trailing spaces."""
+        pause()
         return self.screen.text(first - self.history, last - self.history, join=True)
 
-    def _outlined(self) -> tuple[list[str], list[int]]:
-        """Every line, and for each chunk and the end the number of the line that it begins in."""
-        if self._outline is None:
-            ends = (self.text(top, top + _CHUNK_ROWS).count("\n") for top in range(0, self.last + 1, _CHUNK_ROWS))
-            self._outline = (self.text(0, self.last).split("\n"), [0, *accumulate(ends)])
-        return self._outline
+    def quick_copy(self, first: int, last: int) -> str | None:
+        """What a selection of those whole lines gives. None if only the rows themselves can tell."""
+        text = self.text(first, last)
+        if not text.isascii() and text.count("\n") < last - first:
+            return None  # A wide character may have wrapped, which leaves a space.
+        captured = self.screen.capture(first - self.history, last - self.history, join=True).decode()
+        if "\t" not in captured:
+            return text
+        copied = "\n".join([line.rstrip(" ") for line in captured.removesuffix("\n").split("\n")])
+        # A capture spells line drawing in letters, and a last tab counts only if it is wide.
+        return copied if copied.split() == text.split() and "\t\n" not in copied + "\n" else None
 
-    def plain_lines(self) -> Iterator[str]:
-        """Every line, filled up with spaces to a whole number of rows."""
-        return map(self._fill, self._outlined()[0])
+    def blocks(self, first: int, last: int, backwards: bool = False) -> Iterator[tuple[int, int]]:
+        """The first and last rows of runs of whole lines, which together cover those rows."""
+        while first <= last:
+            if backwards:
+                block = self._whole_lines(max(first, last - _BLOCK_ROWS + 1), last)
+                last = block[0] - 1
+            else:
+                block = self._whole_lines(first, min(last, first + _BLOCK_ROWS - 1))
+                first = block[1] + 1
+            yield block
 
-    def _fill(self, line: str) -> str:
+    def _whole_lines(self, first: int, last: int) -> tuple[int, int]:
+        while first > 0 and "\n" not in self.text(first - 1, first):
+            first -= 1
+        while last < self.last and "\n" not in self.text(last, last + 1):
+            last += 1
+        return first, last
+
+    def fill(self, line: str) -> str:
+        """A line of `text`, filled up with spaces to a whole number of rows."""
         width = len(line) if line.isascii() else text_width(line)
         return line + " " * (-width % self.cols if width else self.cols)
 
     def rows_near(self, accepts: Callable[[str], object], first: int, last: int, backwards: bool) -> Iterator[int]:
-        """The rows from `first` to `last`, skipping chunks in which `accepts` rejects all the `plain_lines`."""
-        numbers = range(first // _CHUNK_ROWS, last // _CHUNK_ROWS + 1)
-        for position, number in enumerate(reversed(numbers) if backwards else numbers):
-            if position >= _NEAR_CHUNKS:
-                lines, starts = self._outlined()
-                if not any(map(accepts, map(self._fill, lines[starts[number] : starts[number + 1] + 1]))):
-                    continue
-            rows = range(max(first, number * _CHUNK_ROWS), min(last + 1, (number + 1) * _CHUNK_ROWS))
-            yield from reversed(rows) if backwards else rows
+        """The rows from `first` to `last`, skipping the blocks whose `text` is not accepted."""
+        for top, bottom in self.blocks(first, last, backwards):
+            if accepts(self.text(top, bottom)):
+                rows = range(max(first, top), min(last, bottom) + 1)
+                yield from reversed(rows) if backwards else rows
+
+    def prompt_near(self, row: int, forward: bool, output: bool) -> int | None:
+        """The next row on which a prompt or, with `output`, a command's output begins."""
+        mark = Mark.OUTPUT if output else Mark.PROMPT
+        for number in range(row + 1, self.last + 1) if forward else range(row - 1, -1, -1):
+            # Rewrapping may copy a mark to all the rows of its line.
+            if self[number].mark == mark and not (self[number - 1].wrapped and self[number - 1].mark == mark):
+                return number
+        return None
 
     def __getitem__(self, row: int) -> PageRow:
         if not 0 <= row <= self.last:
             return PageRow(Row())
         number, within = divmod(row, _CHUNK_ROWS)
         if number not in self._chunks:
+            pause()
             if len(self._chunks) >= _KEPT_CHUNKS:
                 del self._chunks[next(iter(self._chunks))]
             start = number * _CHUNK_ROWS - self.history
@@ -142,7 +189,7 @@ class Page:
     def filled(self, row: int) -> str:
         """The row's text, with spaces up to the page's width unless it wraps."""
         found = self[row]
-        return found.text if found.wrapped else found.text + " " * (self.cols - len(found.cells))
+        return found.text if found.wrapped else found.text + " " * (self.cols - len(found.shown))
 
     def lines(
         self, accepts: Callable[[str], object], first: int, last: int, backwards: bool = False
@@ -154,6 +201,18 @@ class Page:
                 seen = range(self.first_row_of_line(row), self.last_row_of_line(row) + 1)
                 yield seen[0], "".join(map(self.filled, seen))
 
+    def lines_in_view(self, first: int, last: int) -> Iterator[tuple[int, str]]:
+        """As `lines`, but all of them, and cut short if they go on far beyond those rows."""
+        row = first
+        while self[row - 1].wrapped and row > first - _REACH_ROWS:
+            row -= 1
+        while row <= last:
+            start = row
+            while self[row].wrapped and row < min(self.last, last + _REACH_ROWS):
+                row += 1
+            row += 1
+            yield start, "".join(map(self.filled, range(start, row)))
+
     def word_at(self, point: Point, separators: str) -> str:
         """The word under the point or, on a separator, the one that follows it directly."""
 
@@ -161,8 +220,9 @@ class Page:
             cell = self.at(at)
             return cell != "" and cell in separators + " \t"
 
+        near = range(point.row - _REACH_ROWS, point.row + _REACH_ROWS)
         while not is_break(point):
-            if point.x == 0 and not self[point.row - 1].wrapped:
+            if point.x == 0 and not (self[point.row - 1].wrapped and point.row - 1 in near):
                 break
             point = Point(point.row, point.x - 1) if point.x else Point(point.row - 1, self[point.row - 1].length - 1)
         word, skip = "", is_break(point)
@@ -174,7 +234,7 @@ class Page:
             skip, row = False, self[point.row]
             if point.x < row.length - 1:
                 point = Point(point.row, point.x + 1)
-            elif row.wrapped and point.x < self.cols:
+            elif row.wrapped and point.x < self.cols and point.row in near:
                 point = Point(point.row + 1, 0)
             else:
                 return word

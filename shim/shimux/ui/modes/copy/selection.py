@@ -1,7 +1,6 @@
 """A stretch or a rectangle of a page, and its text."""
 
 from dataclasses import dataclass
-from itertools import chain
 from typing import Literal
 
 from shimux.ui.modes.copy.page import Page, Point
@@ -32,39 +31,39 @@ class Selection:
     def text(self, page: Page, vi: bool) -> str:
         first, last = sorted((self.start, self.end))
         end = min(last.x, page[last.row].length) + vi
-        # The whole lines between the two ends are read in one go, as they may be the whole history.
-        middle = range(page.last_row_of_line(first.row) + 1, page.first_row_of_line(last.row))
-        rows = chain(range(first.row, middle.start), range(middle.stop, last.row + 1))
-        spans = [[row, 0, page.cols] for row in (rows if middle else range(first.row, last.row + 1))]
-        spans[0][1], spans[-1][2] = first.x, end
-        if not middle:
-            return _gather(page, spans, vi)
-        head, tail = spans[: middle.start - first.row], spans[middle.start - first.row :]
-        return _pieces(page, head) + page.text(middle[0], middle[-1]) + "\n" + _gather(page, tail, vi)
+        if first.row == last.row:
+            return _finish(page, _piece(page, first.row, first.x, end), last.row, end, vi)
+        pieces = [_piece(page, first.row, first.x, page.cols)]
+        # The whole lines between the two ends are read by blocks, as they may be the whole history.
+        for top, bottom in page.blocks(first.row + 1, last.row - 1):
+            if first.row < top and bottom < last.row and (text := page.quick_copy(top, bottom)) is not None:
+                pieces += [text, "\n"]
+            else:
+                rows = range(max(top, first.row + 1), min(bottom + 1, last.row))
+                pieces.append("".join([_piece(page, row, 0, page.cols) for row in rows]))
+        pieces.append(_finish(page, _piece(page, last.row, 0, end), last.row, end, vi))
+        return "".join(pieces)
 
     def rectangle_text(self, page: Page, vi: bool, cursor_x: int) -> str:
         """The rectangle's moving side is where the cursor is."""
         first, last = sorted((self.start, self.end))
         fixed = self.start.x if self.moving == "end" else self.end.x
         left, right = (fixed, cursor_x + vi) if fixed < cursor_x else (cursor_x, fixed + 1)
-        return _gather(page, [[row, left, right] for row in range(first.row, last.row + 1)], vi)
+        text = "".join([_piece(page, row, left, right) for row in range(first.row, last.row + 1)])
+        return _finish(page, text, last.row, right, vi)
 
 
-def _pieces(page: Page, spans: list[list[int]]) -> str:
-    """A span is a row, its first column and the column after its last."""
-    pieces = []
-    for number, start, end in spans:
-        if start <= end:
-            row = page[number]
-            length = page.cols if row.wrapped else row.length
-            pieces.append(row.between(start, min(end, length)))
-            if not row.wrapped or end < length:
-                pieces.append("\n")
-    return "".join(pieces)
+def _piece(page: Page, number: int, start: int, end: int) -> str:
+    """A row's columns from `start` up to `end`, and a newline unless they run on into the next row."""
+    if start > end:
+        return ""
+    row = page[number]
+    if not row.wrapped:
+        return row.between(start, min(end, row.length)) + "\n"
+    unwritten = " " * (min(end, page.cols) - max(start, len(row.cells)))
+    return row.between(start, end) + unwritten + "\n" * (end < page.cols)
 
 
-def _gather(page: Page, spans: list[list[int]], vi: bool) -> str:
-    text = _pieces(page, spans)
-    number, _, end = spans[-1]
+def _finish(page: Page, text: str, last_row: int, end: int, vi: bool) -> str:
     # Only vi's cursor can cover the newline.
-    return text if vi and end > page[number].length else text.removesuffix("\n")
+    return text if vi and end > page[last_row].length else text.removesuffix("\n")

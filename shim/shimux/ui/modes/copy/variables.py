@@ -40,6 +40,5 @@ VARIABLES: dict[str, Callable[[ReadingMode], Value]] = {
     "selection_present": _of_reader(lambda r: bool(r.selection and r.selection.start != r.selection.end)),
     "selection_start_x": _of_reader(lambda reader: reader.selection.start.x if reader.selection else None),
     "selection_start_y": _of_reader(lambda reader: reader.selection.start.row if reader.selection else None),
-    # The screen does not record when a row scrolled away; tmux gives 0 for a row without a time.
-    "top_line_time": _of_reader(lambda _: 0),
+    "top_line_time": lambda mode: mode.top_line_time,
 }

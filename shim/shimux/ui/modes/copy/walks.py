@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from shimux.ui.modes.copy.pacing import pause
 from shimux.ui.modes.copy.page import Page, Point
 
 OPENING, CLOSING = "([{", ")]}"
@@ -34,6 +35,7 @@ def _onwards(page: Page, point: Point) -> Iterator[Point]:
     """The point and all after it. Each line ends in one blank, as if its newline were a character."""
     start = point.x
     for number in range(point.row, page.last + 1):
+        pause()
         row = page[number]
         end = page.cols - 1 if row.wrapped else row.length
         yield from (Point(number, x) for x in range(start, end + 1) if row.at(x) != "")
@@ -44,6 +46,7 @@ def _backwards(page: Page, point: Point) -> Iterator[Point]:
     """All before the point, nearest first."""
     end = point.x
     for number in range(point.row, -1, -1):
+        pause()
         row = page[number]
         if number != point.row:
             end = page.cols if row.wrapped else row.length + 1
@@ -146,10 +149,14 @@ def is_one_of(page: Page, point: Point, characters: str) -> bool:
     return len(cell := page.at(point)) == 1 and cell in characters
 
 
+def _has_blank_row(text: str) -> bool:
+    return "\n\n" in f"\n{text}\n"
+
+
 def paragraph_edge(page: Page, row: int, forward: bool) -> int:
     """The empty row after, or before, the next paragraph."""
     step, limit = (1, page.last) if forward else (-1, 0)
     while row != limit and page[row].length == 0:
         row += step
-    rows = page.rows_near(str.isspace, min(row, limit), max(row, limit), backwards=not forward)
+    rows = page.rows_near(_has_blank_row, min(row, limit), max(row, limit), backwards=not forward)
     return next((number for number in rows if page[number].length == 0), limit)
