@@ -18,6 +18,7 @@ import time
 from shimux.client import tty
 from shimux.client.backlog import Backlog
 from shimux.client.connection import ServerConnection
+from shimux.client.numbered_stream import NumberedStream
 from shimux.client.request import Terminated
 from shimux_core.base import wire
 from shimux_core.base.process_title import take_title
@@ -38,6 +39,7 @@ class Relay:
         self._restore = self._farewell = b""
         self._pending = bytearray()
         self._backlog = Backlog()
+        self._numbered: NumberedStream | None = None
         self._streaming = self._reading = self._orphaned = self._returning = False
         self._wakeup, wakeup_writer = os.pipe()
         os.set_blocking(wakeup_writer, False)
@@ -57,6 +59,9 @@ class Relay:
                 connection.send(wire.FAILURE, b"not a terminal")
             else:
                 connection.send(wire.ANSWER, description)
+        elif kind == wire.MESSAGE and (self._numbered or not payload):
+            self._numbered = self._numbered or NumberedStream()
+            self._pending += self._numbered.receive(connection, payload)
         elif kind == wire.MESSAGE:
             self._backlog.confirm(int(payload))
         elif kind == wire.SET_RESTORE:
@@ -205,6 +210,8 @@ class Relay:
 
     def _forward_input(self, connection: ServerConnection) -> None:
         if (data := self._read_input()) is not None:
+            if self._numbered:
+                self._numbered.note_input(data)
             connection.send(wire.INPUT, data)
 
     def _read_input(self) -> bytes | None:
@@ -238,7 +245,7 @@ class Relay:
 def _name_process() -> None:
     """An attached client lives long enough to be seen in `ps`, and to be hit by a `pkill python`."""
     face = "tmux" if os.path.basename(sys.argv[0]).removeprefix("-").startswith("tmux") else "shimux"
-    take_title(f"{face}: client", " ".join([face, *sys.argv[1:]]))
+    take_title(f"{face}: client")
 
 
 def _note(*_: object) -> None:

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.server_state import ServerState
 
-_SELECTIONS = (EventName.SESSION_WINDOW_CHANGED, EventName.WINDOW_PANE_CHANGED)
 _RETURN_SECONDS = 5.0
 """How long after a recovery the clients of the last server have to come back."""
 
@@ -197,9 +196,9 @@ class Clients:
 
     def _before_hooks(self, event: Event) -> None:
         """As in tmux, the focus moves before a change of window or pane is announced, unless its pane was killed."""
-        if self._clients and event.name in _SELECTIONS:
-            if event.name == EventName.SESSION_WINDOW_CHANGED or all(pane.alive for pane in self._focused):
-                self._move_focus()
+        chose_pane = event.name == EventName.WINDOW_PANE_CHANGED and all(pane.alive for pane in self._focused)
+        if self._clients and (chose_pane or event.name == EventName.SESSION_WINDOW_CHANGED):
+            self._move_focus()
 
     def _on_event(self, event: Event) -> None:
         if event.name == EventName.SESSION_CLOSED and event.session:

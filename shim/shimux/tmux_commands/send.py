@@ -30,7 +30,8 @@ def send_keys(call: CommandCall) -> Waiting | None:
     if call.has("X"):
         from shimux.tmux_commands import sending
 
-        return sending.send_command(call, pane, call.args, repeat)
+        sending.send_command(call, pane, call.args, repeat)
+        return None
     if repeat is not None and not call.args and pane.modes:
         from shimux.tmux_commands import sending
 

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import signal
 import threading
 import time
@@ -81,6 +82,7 @@ def test_keys_meant_for_a_prompt_do_not_reach_the_program(box, person):
 def test_steady_typing_and_bindings_through_faults(box, person):
     someone = start(box, person)
     box.tmux("bind", "s", "send", "S", ";", "bind", "a", "set", "-ga", "@pressed", "x")
+    box.tmux("set", "-g", "assume-paste-time", "0")
     done, words = threading.Event(), []
 
     def type_on():
@@ -92,7 +94,8 @@ def test_steady_typing_and_bindings_through_faults(box, person):
     typist.start()
     try:
         for _ in range(FAULTS):
-            someone.until(lambda seen=len(words): f"{seen + chance.randrange(30)}é" in someone.text)
+            goal = len(words) + chance.randrange(30)
+            someone.until(lambda goal=goal: any(int(number) >= goal for number in re.findall(r"(\d+)é", someone.text)))
             if chance.random() < 0.7:
                 os.kill(server_pid(box), signal.SIGKILL)
             else:

@@ -47,7 +47,6 @@ _RETRY_SECONDS = 0.02
 _key_named = lru_cache(maxsize=16)(parse_key)
 
 
-
 class Keyboard:
     """One client's key table, prefix and repeat state, and its input that is yet to be handled."""
 
