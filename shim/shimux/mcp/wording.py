@@ -17,7 +17,7 @@ _TOOL_FOR = {"new": "start", "run": "start", "type": "send", "press": "send", "s
 _RENAMED = {"type": {"keys": "as_keys"}}
 """Fields that the `send` tool has under another name."""
 _PART = re.compile(
-    r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|`(?P<line>[^`\n]+)`|(?<![\w/.-])(?P<flag>--[a-z][a-z-]*|-[a-z]\b)"""
+    r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|`(?P<line>[^`\n]+)`|(?<![\w/.-])(?P<flag>--[a-z][a-z-]*|-[a-z]\b)(?: PATTERN)?"""
     r"|\b(?P<word>TARGET|PATTERN|COMMAND)\b"
 )
 """Quoted text is the caller's own, and is matched only to be left alone."""
@@ -33,7 +33,8 @@ def in_tool_terms(text: str, operation: AnyOperation | None) -> str:
             return _field_for(flag, operation) or match[0]
         return match[0].lower() if match["word"] else match[0]
 
-    return _PART.sub(reword, text)
+    advice, heading, screen = text.partition("\n--- screen ---")
+    return _PART.sub(reword, advice).replace("`send` or `send`", "`send`") + heading + screen
 
 
 def _as_call(line: str, mentioned_by: AnyOperation | None) -> str | None:

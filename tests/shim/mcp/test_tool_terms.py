@@ -57,3 +57,24 @@ def test_a_long_call_reports_progress(box):
         assert (await waiting).structured_content["met"]
 
     with_mcp(box, scenario)
+
+
+def test_with_own_sessions_kill_ended_leaves_the_others(box):
+    box.shimux("run", "-n", "theirs", "--wait-exit", "--", "true")
+
+    async def scenario(client):
+        assert await use(client, "kill", ended=True) == {"killed": []}
+        await use(client, "start", name="mine", command="true", wait_exit=True)
+        assert await use(client, "kill", ended=True) == {"killed": ["mine"]}
+
+    with_mcp(box, scenario, "--own-sessions")
+    assert box.shimux("ls", "-q") == "theirs\n"
+
+
+def test_send_passes_on_how_to_type(box):
+    async def scenario(client):
+        await use(client, "start", name="c", command=r"printf '\033[?2004hup'; cat -v", wait_for="up")
+        assert "[200~a" in (await use(client, "send", target="c", text="a", paste=True, wait_idle=True))["screen"]
+        assert "[200~b" not in (await use(client, "send", target="c", text="b\n", as_keys=True))["screen"]
+
+    with_mcp(box, scenario)
