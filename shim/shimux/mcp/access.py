@@ -2,7 +2,7 @@
 
 import os
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from shimux.api.caller import ApiCaller, BlockingCaller
 from shimux.operations.declare import Effect, Operation, Scope
@@ -42,6 +42,11 @@ class Access:
             return await self._caller.perform(operation, request)
         if operation.scope is Scope.STARTS:
             return await self._start(self._own, operation, request)
+        if isinstance(request, manage.KillRequest) and request.ended and not request.targets:
+            request.targets = [one.id for one in self._sessions() if one.id in self._own and one.state == "exited"]
+            request.ended = False
+            if not request.targets:
+                return cast(R, manage.Killed([]))
         lists = operation.scope is Scope.LISTS
         for target in operation.targets(request):
             # Left out, it means every session to a listing, and the caller's own pane to any other verb.

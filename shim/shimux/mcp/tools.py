@@ -52,6 +52,12 @@ class SendArguments(keys.InputRequest):
 
     text: str | None = documented_field("exact text to type", default=None)
     enter: bool = documented_field("press Enter after the text", default=False)
+    paste: bool = documented_field(
+        "send the text as a paste; by default only text with newlines or tabs", default=False
+    )
+    as_keys: bool = documented_field("send the text as keys, even its newlines and tabs", default=False)
+    delay: float | None = documented_field("send the text as keys, with this many seconds between them", default=None)
+    force: bool = documented_field("type even into a question of a new shell's start-up files", default=False)
     keys: list[str] = documented_field("keys to press after any text, such as escape, ctrl+c, up, f5 or q", default=[])
 
 
@@ -131,8 +137,20 @@ class Toolbox:
                 keys.type_text,
                 self._send,
             ),
-            self._plain("exec", execute),
-            self._plain("wait", wait.wait),
+            self._plain(
+                "exec",
+                execute,
+                "Run a command or script in a session's shell, and return just its output and exit_code. The shell "
+                "keeps its directory, variables and functions. If it is busy, nothing is typed. After a timeout or a "
+                "question the command goes on: answer with send, and get the rest with resume.",
+            ),
+            self._plain(
+                "wait",
+                wait.wait,
+                "Wait for text, silence, or the end of a command or the program, and return the screen. pattern is "
+                "looked for in the output since the last input, so it may have come before this call; the echo of "
+                "that input never matches. met is false after a timeout, or if the program ends or asks a question.",
+            ),
             self._plain("capture", capture.capture),
             Tool("read", _help(read.read), read.ReadRequest, read.read, self._read),
             Tool(
@@ -143,7 +161,9 @@ class Toolbox:
                 self._screenshot,
                 reads_only=True,
             ),
-            self._plain("ls", manage.ls),
+            self._plain(
+                "ls", manage.ls, "List the sessions, oldest first. Ended ones stay for a day, or until killed."
+            ),
             self._plain("kill", manage.kill),
             Tool(
                 "describe",
@@ -184,9 +204,14 @@ class Toolbox:
         presented: Json = _presented(result if isinstance(result, dict) else {"result": result})
         return presented
 
-    def _plain(self, name: str, operation: AnyOperation) -> Tool:
+    def _plain(self, name: str, operation: AnyOperation, description: str = "") -> Tool:
+        """The help of a verb that speaks of exit statuses or of other machines does not suit a tool."""
         return Tool(
-            name, _help(operation), operation.request_type, operation, lambda q: self._access.call(operation, q)
+            name,
+            description or _help(operation),
+            operation.request_type,
+            operation,
+            lambda q: self._access.call(operation, q),
         )
 
     async def _start(self, arguments: StartArguments) -> start.Started:
@@ -217,7 +242,8 @@ class Toolbox:
         then = {name: getattr(arguments, name) for name in _WAIT_FIELDS}
         if arguments.text is not None or arguments.enter:
             last = {} if arguments.keys else then
-            typing = keys.TypeRequest(text=arguments.text or "", enter=arguments.enter, **where, **last)
+            how = _shared(arguments, keys.TypeRequest, but=[*_WAIT_FIELDS, "text", "keys"])
+            typing = keys.TypeRequest(text=arguments.text or "", keys=arguments.as_keys, **how, **last)
             result = await self._access.call(keys.type_text, typing)
             if not (arguments.keys and result.sent):
                 return await self._with_screen(result, arguments.target)

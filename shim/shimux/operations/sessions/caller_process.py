@@ -34,7 +34,7 @@ class Inheritance:
 def inheritance(context: OperationContext, request: Nothing) -> Inheritance:
     """Compare the caller's process with the server's."""
     connection = context.connection
-    found = Inheritance(connection.hello.settings, []) if connection.hello.settings else _inspect(connection.hello.pid)
+    found = Inheritance(connection.hello.settings, []) if connection.hello.settings else _inspect(connection.peer_pid)
     if found.settings and process_settings.beyond_reach(found.settings):
         found.obstacles += _beyond_privileges(found.settings)
     return found

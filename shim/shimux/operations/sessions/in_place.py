@@ -21,15 +21,15 @@ def pane_of_caller(context: OperationContext) -> Pane | None:
         return None
     import psutil
 
-    from shimux_core.terminal.processes import _is_interactive_shell
+    from shimux_core.terminal.processes import is_interactive_shell
 
     try:
-        process = psutil.Process(context.connection.hello.pid)
+        process = psutil.Process(context.connection.peer_pid)
         if os.getsid(process.pid) != pane.terminal.pid:
             return None
         while process.pid != pane.terminal.pid:
             process = psutil.Process(process.ppid())
-            if process.pid <= 1 or _is_interactive_shell(process.pid):
+            if process.pid <= 1 or is_interactive_shell(process.pid):
                 return None
     except (OSError, psutil.Error):
         return None
@@ -66,6 +66,6 @@ def become(context: OperationContext, pane: Pane, command: list[str], directory:
         argv = ["/usr/bin/env", "--", *assignments, *enter, *command]
     record = context.server.cleanup.record_of(pane)
     record.in_place = [one for one in record.in_place if _runs(pane, one.pid)]
-    record.in_place.append(InPlace(context.connection.hello.pid, command, directory, {**context.env, **env}))
+    record.in_place.append(InPlace(context.connection.peer_pid, command, directory, {**context.env, **env}))
     context.server.cleanup.keep_record(pane, record)
     context.connection.exec_on_exit(argv)
