@@ -75,8 +75,9 @@ class _Random:
 class Formats(_Random):
     def draw(self):
         text = self._text(3)
+        text = self._damaged(text, _DAMAGE) if self._chance(0.15) else text
         # With no client attached, a comma in a loop over sessions crashes tmux.
-        return self._damaged(text, _DAMAGE) if self._chance(0.15) and not re.search("[{;]S[/;:]", text) else text
+        return self.draw() if re.search("[{;]S.*,", text) else text
 
     def _text(self, depth):
         return "".join(self._several(lambda: self._piece(depth), 1, 2))
