@@ -49,9 +49,17 @@ _PATTERNS = [
     " ",
     "",
 ]
-_PATTERNS += ["^(.*)c", "[[:alpha:]]", "[^a]", "a{2}", "(a)|(c)", "b?", "^a*", "\\w", "##"]
+_PATTERNS += ["^(.*)c", "[[:alpha:]]", "[^a]", "a{2}", "(a)|(c)", "b?", "^a*", "\\w", "##", "(^a)", "(^.)", "\\<a"]
 _GLOBS = ["*", "a*", "*c", "?", "[a-c]*", "[!a]*", "A*", "*語*", "\\a*", "[", "", "??*", "*[[:digit:]]"]
 _OPERATORS = ["+", "-", "*", "/", "m", "%%", "==", "!=", "<", "<=", ">", ">=", "x"]
+
+
+def _breaks_tmux(text):
+    crashes = re.search("[{;]S.*,", text)
+    reorders_outer_loop = re.search("[{;]([SWP]).*[{;]\\1", text)
+    matches_nothing = re.search(r"[{;]s([/|])(\^?|[^/|]*[*?][^/|]*)\1", text)
+    splits_a_character = matches_nothing and (not text.isascii() or re.search("@(wide|accents|emoji|format)", text))
+    return crashes or reorders_outer_loop or splits_a_character
 
 
 class _Random:
@@ -76,8 +84,7 @@ class Formats(_Random):
     def draw(self):
         text = self._text(3)
         text = self._damaged(text, _DAMAGE) if self._chance(0.15) else text
-        # With no client attached, a comma in a loop over sessions crashes tmux.
-        return self.draw() if re.search("[{;]S.*,", text) else text
+        return self.draw() if _breaks_tmux(text) else text
 
     def _text(self, depth):
         return "".join(self._several(lambda: self._piece(depth), 1, 2))

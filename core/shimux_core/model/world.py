@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
@@ -16,14 +16,14 @@ from shimux_core.model.alerts import Alerts
 from shimux_core.model.entities import Group, Link, Pane, Session, Window
 from shimux_core.model.environment import Variable
 from shimux_core.model.events import Event, EventName
-from shimux_core.model.launch import Program, reset_sequence
+from shimux_core.model.launch import Program, kept_by_respawn, reset_sequence
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import OptionValue
 from shimux_core.model.pane_events import PaneFollower
 from shimux_core.model.registry import OptionDefaults, Registry
 from shimux_core.screen import protocol
 from shimux_core.shells import with_hooks
-from shimux_core.terminal import Launch, Terminals
+from shimux_core.terminal import Launch, Terminal, Terminals
 
 _OUT_OF_TERMINALS = (ErrorCode.TERMINAL_LIMIT, ErrorCode.NO_DESCRIPTORS, ErrorCode.NO_PTYS)
 """On these, the native session that ended first makes way."""
@@ -138,12 +138,25 @@ class World(Registry):
     def split_pane(
         self, session: Session, beside: Pane, program: Program, placement: pane_layout.Placement, select: bool = True
     ) -> Pane:
+        return self._split(beside, placement, select, lambda cell: self._spawn(session, program, cell.cols, cell.rows))
+
+    def adopt_terminal(
+        self, beside: Pane, terminal: Terminal, launch: Launch, placement: pane_layout.Placement
+    ) -> Pane:
+        """Makes a pane of a terminal that is in none, such as a popup's."""
+        native = beside.window.native
+        pane = self._split(beside, placement, True, lambda _: self._create_pane(terminal, launch, launch.cwd, native))
+        self.unsettled[pane] = None
+        return pane
+
+    def _split(
+        self, beside: Pane, placement: pane_layout.Placement, select: bool, make: Callable[[Cell], Pane]
+    ) -> Pane:
         window = beside.window
         pane_layout.unzoom(self, window)
         if (plan := pane_layout.plan_split(beside, placement)) is None:
             raise ShimuxError(ErrorCode.NO_SPACE, "no space for new pane")
-        cell = plan.path_to(pane_layout.UNASSIGNED)[-1]
-        pane = self._spawn(session, program, cell.cols, cell.rows)
+        pane = make(plan.path_to(pane_layout.UNASSIGNED)[-1])
         if placement.full:
             position = 0 if placement.before else len(window.panes)
         else:
@@ -170,7 +183,8 @@ class World(Registry):
         """Runs a program in the pane's terminal, which is reset first. One that still runs there is hung up on."""
         launch = program.launch_for(session, pane.id)
         self.settle()
-        pane.terminal.inject(reset_sequence(screen_to_history))
+        kept = b"" if screen_to_history else kept_by_respawn(pane.terminal.screen)
+        pane.terminal.inject(reset_sequence(screen_to_history) + kept)
         pane.terminal.respawn(_integrated(launch, program, session))
         pane.launch, pane.start_path, pane.dead = launch, program.start_path or launch.cwd, False
         pane.command, pane.shell = list(program.command), program.shell
@@ -295,10 +309,14 @@ class World(Registry):
                 if error.code not in _OUT_OF_TERMINALS or not ended:
                     raise
                 self.kill_session(min(ended, key=lambda one: one.ended_at))
-        pane = Pane(self.next_number("pane"), terminal.id, launch, program.start_path or launch.cwd)
+        pane = self._create_pane(terminal, launch, program.start_path or launch.cwd, session.native)
         pane.command, pane.shell = list(program.command), program.shell
+        return pane
+
+    def _create_pane(self, terminal: Terminal, launch: Launch, start_path: str, native: bool) -> Pane:
+        pane = Pane(self.next_number("pane"), terminal.id, launch, start_path)
         pane.title, pane.terminal = os.uname().nodename, terminal
-        pane.set_rules(session.native, self.server_options.text("extended-keys") != "off")
+        pane.set_rules(native, self.server_options.text("extended-keys") != "off")
         self._register_pane(self.store.add(pane))
         self._pane_follower.follow(pane)
         return pane

@@ -31,7 +31,7 @@ _DAY = 86400
 
 
 def compile_modified(modifiers: list[Modifier], text: str) -> Expander:
-    given: Arguments = {name: [compile_format(argument) for argument in arguments] for name, arguments in modifiers}
+    given: Arguments = {name: list(map(compile_format, arguments)) for name, arguments in _merged(modifiers).items()}
     source = _source(given, text)
     filters = _filters(modifiers, given)
     if not filters:
@@ -45,6 +45,31 @@ def compile_modified(modifiers: list[Modifier], text: str) -> Expander:
         return value
 
     return expand
+
+
+def _merged(modifiers: list[Modifier]) -> dict[str, tuple[str, ...]]:
+    """The arguments of each modifier, in order of last use. Of one given twice, what the second leaves unsaid stays."""
+    merged: dict[str, tuple[str, ...]] = {}
+    for name, arguments in modifiers:
+        before, flags = merged.pop(name, None), arguments[0] if arguments else None
+        if name in ("=", "p"):
+            arguments += (before or ())[len(arguments) :]
+        elif name == "t":
+            is_layout = flags is not None and "p" not in flags and "f" in flags and len(arguments) > 1
+            old_flags, *old_layout = before or ("",)
+            layout = arguments[1:2] if is_layout else old_layout
+            arguments = (old_flags + "f" * is_layout + "p" * ("p" in (flags or "")), *layout)
+        elif name == "q":
+            # `s` stands for the shell's quoting, which has no letter.
+            arguments = ((before or ("",))[0] + ("s" if flags is None else flags.replace("s", "")),)
+        elif (name == "e" and not 1 <= len(arguments) <= 3) or (
+            name == "N" and flags is not None and not {*flags} & {*"ws#"}
+        ):
+            if before is None:
+                continue
+            arguments = before
+        merged[name] = arguments
+    return merged
 
 
 def _argument(arguments: list[Expander], position: int, context: FormatContext) -> str:
@@ -83,7 +108,7 @@ def _source(given: Arguments, text: str) -> Expander:
         return test
     if text.startswith("?"):
         return _conditional(given, format_syntax.split(text[1:]))
-    if 1 <= len(given.get("e", ())) <= 3:
+    if "e" in given:
         return _arithmetic(given["e"], format_syntax.split(text, 1))
     if "#{" in text:
         return compile_format(text)
@@ -200,9 +225,10 @@ def _variable(given: Arguments, name: str) -> Lookup:
             value = _base_name(value)
         if "d" in given:
             value = _directory_name(value)
-        if given.get("q"):
-            return value.replace("#", "##") if set(given["q"][0](context)) & set("eh") else value
-        return backslash(value, _SHELL_SPECIAL) if "q" in given else value
+        quoting = _argument(given.get("q", []), 0, context)
+        if "s" in quoting:
+            value = backslash(value, _SHELL_SPECIAL)
+        return value.replace("#", "##") if "e" in quoting or "h" in quoting else value
 
     return modified
 
@@ -248,9 +274,9 @@ def _filters(modifiers: list[Modifier], given: Arguments) -> list[Filter]:
     if "n" in given:
         filters.append(lambda _, value: str(len(value.encode(errors="surrogateescape"))))
     if "w" in given:
-        from shimux.tmux_lang.styles import text_width
+        from shimux.tmux_formats.columns import shown_width
 
-        filters.append(lambda _, value: str(text_width(value)))
+        filters.append(lambda _, value: str(shown_width(value)))
     return filters
 
 
@@ -276,19 +302,19 @@ def _substitution(texts: tuple[str, ...]) -> Filter:
 
 
 def _truncate(context: FormatContext, value: str, arguments: list[Expander]) -> str:
-    from shimux.tmux_lang.styles import trim_left, trim_right
+    from shimux.tmux_formats.columns import keep_end, keep_start
 
     width = parse_integer(arguments[0](context))
     if not width:
         return value
-    trimmed = trim_left(value, width) if width > 0 else trim_right(value, -width)
+    trimmed = keep_start(value, width) if width > 0 else keep_end(value, -width)
     marker = _argument(arguments, 1, context) if trimmed != value else ""
     return trimmed + marker if width > 0 else marker + trimmed
 
 
 def _pad(context: FormatContext, value: str, width: int) -> str:
-    from shimux_core.screen.widths import text_width
+    from shimux.tmux_formats.columns import plain_width
 
-    missing = max(abs(width) - text_width(value), 0)
+    missing = max(abs(width) - plain_width(value), 0)
     padding = context.spend(" ", missing) * missing
     return value + padding if width > 0 else padding + value

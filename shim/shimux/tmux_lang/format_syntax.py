@@ -85,6 +85,8 @@ def read_modifiers(text: str) -> tuple[list[Modifier], str]:
     at = 0
     while not text.startswith(":", at):
         at += text.startswith(";", at)
+        if text.startswith(":", at):
+            break
         found = _read_modifier(text, at)
         if found is None:
             return [], text

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     import regex
 
 _BRACKET = r"\[[!^]?\]?(?:\[:\w+:\]|[^\]])*+\]"
-_ANCHORS = {"\\<": r"\m", "\\>": r"\M", "\\`": r"\A", "\\'": r"\Z", "$": r"\Z"}
+# In a substitution `^` matches wherever the last match ended.
+_RESPELLED = {"^": r"\G", "\\w": r"[\p{L}\p{N}_]", "\\W": r"[^\p{L}\p{N}_]"}
+_RESPELLED |= {"\\<": r"\m", "\\>": r"\M", "\\`": r"\A", "\\'": r"\Z", "$": r"\Z"}
 _CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
@@ -57,19 +59,19 @@ def compile_regex(pattern: str, ignore_case: bool = False) -> regex.Pattern[str]
     def respell(match: re.Match[str]) -> str:
         nonlocal repeats
         piece = match[0]
-        if piece in _ANCHORS:
-            return _ANCHORS[piece]
+        if piece in _RESPELLED:
+            return _RESPELLED[piece]
         if piece[0] == "[":
             return piece.replace("\\", "\\\\")
         if piece[0] == "\\":
-            return piece if piece[1] in "wWsSbB123456789" else regex.escape(piece[1])
+            return piece if piece[1] in "sSbB123456789" else regex.escape(piece[1])
         if piece[0] == "{":
             repeats *= max(int(piece[1:]), 1)
             return piece
         # POSIX has no `(?...)`, and this makes it an error here too.
         return "(*?)"
 
-    portable = re.sub(rf"(?s)\\.|{_BRACKET}|\$|\{{\d{{1,9}}|\(\?", respell, pattern)
+    portable = re.sub(rf"(?s)\\.|{_BRACKET}|[$^]|\{{\d{{1,9}}|\(\?", respell, pattern)
     # The engine unrolls counted repeats, and nested ones multiply.
     if repeats > _MAX_REPEATS * 32:
         return None
@@ -103,7 +105,7 @@ def matches(pattern: str, text: str, flags: str) -> bool:
 
 def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> str:
     """With tmux's quirks: a reference to an empty group gives its digit, and an empty match counts only where it does
-    not touch the start of the text or the match before.
+    not touch the start of the text or the match before. If that is the only match allowed, a character is dropped.
     """
     _check_length(pattern)
     expression = compile_regex(pattern, ignore_case)
@@ -112,10 +114,12 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> 
     pieces = re.split(r"(?s)\\(.)", replacement)
     anchored = pattern.startswith("^")
     previous_end = size = 0
+    dropped = False
 
     def replace(match: regex.Match[str]) -> str:
-        nonlocal previous_end, size
-        if match.end() == previous_end and not anchored:
+        nonlocal previous_end, size, dropped
+        if match.end() == previous_end:
+            dropped = anchored
             return ""
         previous_end = match.end()
         groups = {str(number): group for number, group in enumerate((match[0], *match.groups())) if group}
@@ -126,6 +130,7 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> 
         return result
 
     try:
-        return expression.sub(replace, text, count=anchored, timeout=limits.PATTERN_SECONDS)
+        result = expression.sub(replace, text, count=anchored, timeout=limits.PATTERN_SECONDS)
     except TimeoutError:
         raise _too_slow() from None
+    return result[dropped:]

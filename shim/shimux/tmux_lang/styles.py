@@ -21,6 +21,7 @@ __all__ = [
     "color_name",
     "color_value",
     "parse_style",
+    "style_end",
     "text_width",
     "tokens",
     "trim_left",
@@ -153,7 +154,7 @@ def tokens(text: str) -> Iterator[StyleToken]:
         if mark > position:
             yield _plain(text[position:mark])
         if text.startswith("#[", mark):
-            if (position := _style_end(text, mark + 2) + 1) == 0:
+            if (position := style_end(text, mark + 2) + 1) == 0:
                 return
             yield StyleToken(text[mark:position], style=text[mark + 2 : position - 1])
         else:
@@ -169,7 +170,7 @@ def _plain(text: str) -> StyleToken:
     return StyleToken(text, text)
 
 
-def _style_end(text: str, start: int) -> int:
+def style_end(text: str, start: int) -> int:
     """Where the closing bracket is, not counting one inside `#{...}`; -1 if there is none."""
     end = text.find("]", start)
     if end < 0 or text.find("#", start, end) < 0:

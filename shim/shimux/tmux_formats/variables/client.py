@@ -23,7 +23,7 @@ def _flags(client: Client) -> str:
         f"pause-after={client.pause_after}": client.pause_after is not None,
         **{name: name in flags for name in ("read-only", "active-pane")},
         "suspended": client.suspended,
-        "UTF-8": True,
+        "UTF-8": client.utf8,
     }
     return ",".join(name for name, is_set in named.items() if is_set)
 
@@ -51,7 +51,7 @@ OF_CLIENT: dict[str, Callable[[Client], Value]] = {
     "client_tty": lambda client: client.tty,
     "client_uid": lambda client: os.getuid(),
     "client_user": lambda client: account_field("pw_name"),
-    "client_utf8": lambda client: True,
+    "client_utf8": lambda client: client.utf8,
     "client_width": lambda client: client.cols,
     "client_written": lambda client: client.written,
     "window_bigger": lambda client: client.viewport.cropped,
