@@ -30,8 +30,7 @@ def send_keys(call: CommandCall) -> Waiting | None:
     if call.has("X"):
         from shimux.tmux_commands import sending
 
-        sending.send_command(call, pane, call.args, repeat)
-        return None
+        return sending.send_command(call, pane, call.args, repeat)
     if repeat is not None and not call.args and pane.modes:
         from shimux.tmux_commands import sending
 
