@@ -16,6 +16,7 @@ from shimux_core.activity.questions import question_of
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.limits import JOURNAL_BYTES
 from shimux_core.shells.hooks import SHELL_VARIABLE, TOKEN_VARIABLE
 from shimux_core.shells.tracker import ShellTracker
 
@@ -28,7 +29,6 @@ State = Literal["exited", "needs_input", "working", "idle"]
 
 QUIET = 0.5
 """Seconds without output or input after which a pane counts as idle."""
-_JOURNAL_TAIL_BYTES = 4 << 20
 _INPUTS_KEPT = 64
 _SCREENS_KEPT = 8
 _QUESTION = re.compile(r"(?i)[:：?>]\s*$|pass(?:word|phrase)")
@@ -249,7 +249,7 @@ class Activity:
 
     def release(self) -> None:
         self.released = True
-        self.journal = JournalTail(self.terminal.journal, _JOURNAL_TAIL_BYTES if self.changed else 0)
+        self.journal = JournalTail(self.terminal.journal, JOURNAL_BYTES if self.changed else 0)
         self.shell.forget()
         self._inputs.pop(self._key, None)
         self._positions.pop(self._key, None)

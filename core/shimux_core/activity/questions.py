@@ -70,16 +70,18 @@ def question_of(activity: Activity) -> Question | None:
     return question if question and not terminal.unread_input() else None
 
 
-def awaits_input(activity: Activity) -> bool:
+async def awaits_input(activity: Activity) -> bool:
     """Whether the program has printed all that it will before it is given more, so that its open line is complete."""
     if activity.shell.state.phase in ("prompt", "continuation"):
         return not activity.awaits_shell
     terminal = activity.terminal
     if not terminal.running or terminal.unread_input():
         return False
-    blocking = blocking_of(terminal)
-    shown = blocking.stuck or (blocking.may_read and look_at_cursor(terminal.screen) not in ("text", "nothing"))
-    return shown and not terminal.behind
+    blocking, offset = blocking_of(terminal), terminal.offset
+    if not (blocking.stuck or (blocking.may_read and look_at_cursor(terminal.screen) not in ("text", "nothing"))):
+        return False
+    await terminal.catch_up()
+    return terminal.offset == offset
 
 
 def look_at_cursor(screen: Screen) -> prompts.Look:

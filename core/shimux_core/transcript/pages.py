@@ -82,11 +82,16 @@ async def read_raw(activity: Activity, cursor: int, end: int, *, lines: int | No
     )
 
 
-def _catch_line(activity: Activity, plain: PlainText, cursor: int) -> str:
+def line_start(activity: Activity, cursor: int) -> int:
+    """Where the line that is open at the cursor began, or a few thousand bytes back if it is longer."""
     journal = activity.journal
     start = max(cursor - _LOOK_BACK, journal.start)
-    if start < cursor:
-        plain.feed(journal.read(start, cursor - start).rpartition(b"\n")[2])
+    return start + journal.read(start, cursor - start).rfind(b"\n") + 1 if start < cursor else cursor
+
+
+def _catch_line(activity: Activity, plain: PlainText, cursor: int) -> str:
+    if (start := line_start(activity, cursor)) < cursor:
+        plain.feed(activity.journal.read(start, cursor - start))
     return plain.open_line
 
 

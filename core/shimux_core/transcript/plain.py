@@ -7,13 +7,17 @@ Output without such controls never reaches the cell-by-cell code.
 """
 
 import codecs
+import copy
 import re
+from collections import deque
+from typing import NamedTuple, Self
 
 from shimux_core.screen.widths import cells
 
 _MAX_OPEN_LINE = 32 * 1024
 _MAX_HELD = 256
 _OVERWRITTEN_KEPT = 2048
+_PATCHES_KEPT = 256
 _PADDING = [" "] * 4
 
 # A string ends with its line at the latest, so that a stray byte in binary output cannot hide all that follows.
@@ -23,6 +27,13 @@ _CONTROL = re.compile(rf"\x1b(?:\[([0-?]*)([ -/]*[@-~])|{_STRING}|[ -/]*[0-~])|[
 _UNFINISHED = re.compile(rb"\x1b(?:\[[0-?]{0,200}[ -/]{0,8}|\][^\x07\n]*|[PX^_k][^\n]*|[ -/]{0,8})\Z")
 _COMMAND_END = re.compile(r"\x1b\]133;(?:D[;\d]*;shimux=|S;.*;at=end)")
 _PLAIN_BYTES = bytes([9, 10, *range(0x20, 0x7F)])
+
+
+class Patch(NamedTuple):
+    """Text that was written just after the cursor was moved, perhaps into the middle of older text."""
+
+    column: int
+    text: str
 
 
 class PlainText:
@@ -42,6 +53,16 @@ class PlainText:
         self._just_wrote = False
         self._unsaved = self._went_back = False
         self._row: int | None = None
+        self.patches: deque[Patch] = deque(maxlen=_PATCHES_KEPT if keep_overwritten else 0)
+        """The latest, with `keep_overwritten`."""
+        self._moved = False
+
+    def copy(self) -> Self:
+        """A converter in the same state, which keeps no patches."""
+        twin = copy.copy(self)
+        twin._decoder, twin._cells, twin._out = copy.copy(self._decoder), self._cells.copy(), []
+        twin.patches = deque(maxlen=0)
+        return twin
 
     @property
     def open_line(self) -> str:
@@ -58,6 +79,7 @@ class PlainText:
         self._spread()
         self._cells = [""] * len(self._cells)
         self._unsaved = False
+        self.patches.clear()
 
     def feed(self, data: bytes) -> str:
         """Returns the text that can no longer change: whole lines, or the beginning of a very long one."""
@@ -105,6 +127,9 @@ class PlainText:
     def _write(self, text: str) -> None:
         if not text:
             return
+        if self._moved:
+            self.patches.append(Patch(self._column, text))
+        self._moved = False
         if self._column < len(self._cells):
             self._save()
             self._put(text)
@@ -149,7 +174,7 @@ class PlainText:
         # Blanks beyond the cursor are there to cover older text.
         self._out.append((line.rstrip(" ") if self._cells and not self._tail else line) + "\n")
         self._cells, self._tail, self._column = [], "", 0
-        self._just_wrote = self._unsaved = self._went_back = False
+        self._just_wrote = self._unsaved = self._went_back = self._moved = False
 
     def _leave_line(self) -> None:
         if self.open_line.strip():
@@ -176,7 +201,7 @@ class PlainText:
 
     def _move(self, column: int) -> None:
         self._went_back |= column < self._column
-        self._column, self._just_wrote = column, False
+        self._column, self._just_wrote, self._moved = column, False, True
 
     def _apply_control(self, control: re.Match[str]) -> None:
         sequence = control[0]

@@ -7,15 +7,18 @@ import time
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shimux_core.activity.foreground import SETTLE, HookProbe, unhooked_at_prompt, unhooked_shell
-from shimux_core.activity.questions import Question
-from shimux_core.waits.search import OutputSearch, line_of
+from shimux_core.activity.questions import Question, awaits_input
+from shimux_core.waits.answer import answer_to
+from shimux_core.waits.on_screen import text_to_search
+from shimux_core.waits.search import Match, OutputSearch, line_is_complete, line_recheck
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
     from shimux_core.activity.inputs import LastInput
-    from shimux_core.waits.pattern import Pattern
+    from shimux_core.terminal.holds import JournalHold
+    from shimux_core.waits.pattern import Pattern, Span
 
-Outcome = Literal["matched", "idle", "exited", "finished", "needs_input", "timeout"]
+Outcome = Literal["matched", "idle", "exited", "finished", "listening", "failed", "needs_input", "timeout"]
 
 
 class WaitOutcome(NamedTuple):
@@ -24,7 +27,7 @@ class WaitOutcome(NamedTuple):
     met: bool
     outcome: Outcome
     exit_code: int | None = None
-    line: str | None = None
+    match: Match | None = None
     question: Question | None = None
 
 
@@ -50,8 +53,11 @@ class Condition:
         return True
 
 
-class _OnOutput(Condition):
-    """A REPL or a full-screen program may print at any time, and so may an editor that the caller is working in."""
+class OnProgress(Condition):
+    """Base of the waits for what a program does while it runs.
+
+    A REPL or a full-screen program may get there with no more input, and so may an editor that the caller works in.
+    """
 
     def is_held_up_by(self, question: Question) -> bool:
         if question.kind == "editor":
@@ -59,41 +65,137 @@ class _OnOutput(Condition):
         return question.kind not in ("full_screen", "prompt", "input")
 
 
-class Printed(_OnOutput):
+class Printed(OnProgress):
     """Met when the output since an input matches a pattern, not counting the input's echo."""
 
-    def __init__(self, activity: Activity, pattern: Pattern, since: LastInput) -> None:
+    def __init__(self, activity: Activity, pattern: Pattern, since: LastInput, hold: JournalHold | None) -> None:
         super().__init__(activity)
-        self._search = OutputSearch(activity, pattern, since)
+        self._search = OutputSearch(activity, pattern, since, hold)
 
     async def check(self) -> WaitOutcome | None:
-        line = await self._search.advance()
+        match = await self._search.advance()
         self.due = self._search.due
-        return None if line is None else WaitOutcome(True, "matched", line=line)
+        return WaitOutcome(True, "matched", match=match) if match else None
 
     def note_input(self, _: object) -> None:
         self._search.note_input()
 
 
-class OnScreen(_OnOutput):
-    """Met when the visible screen matches a pattern or, with `gone`, when it does not."""
+class OnScreen(OnProgress):
+    """Met when the visible screen matches a pattern."""
 
     reads_screen = True
 
-    def __init__(self, activity: Activity, pattern: Pattern, *, gone: bool = False) -> None:
+    def __init__(self, activity: Activity, pattern: Pattern) -> None:
         super().__init__(activity)
-        self._pattern, self._gone = pattern, gone
+        self._pattern = pattern
 
     async def check(self) -> WaitOutcome | None:
+        activity, offset = self.activity, self.activity.journal.end
+        self.due = math.inf
+        text, open_end = text_to_search(activity.terminal.screen)
+        found = await _find_on_screen(self._pattern, text, open_end=open_end)
+        if not found and open_end and self._pattern.tests_line_end and (found := await _find_on_screen(self._pattern, text)):
+            self.due = line_recheck(activity)
+            found = found if await line_is_complete(activity, offset) else None
+        return WaitOutcome(True, "matched", match=Match.of(*found, offset)) if found else None
+
+
+class Gone(OnProgress):
+    """Met when the visible screen does not match a pattern.
+
+    After an input, text that has not been seen may be yet to come. It then counts as gone once the program has
+    answered and is quiet, or waits for more input.
+    """
+
+    reads_screen = True
+
+    def __init__(self, activity: Activity, pattern: Pattern, after: LastInput | None, quiet: float) -> None:
+        super().__init__(activity)
+        self._pattern, self._after, self._quiet = pattern, after, quiet
+        self._screen_before = activity.screens.get(after.offset, "") if after else ""
+
+    async def check(self) -> WaitOutcome | None:
+        self.due = math.inf
+        if await _find_on_screen(self._pattern, self.activity.terminal.screen.text(join=True)):
+            self._after = None
+            return None
+        if self._after and not await self._has_reacted(self._after):
+            self.due = line_recheck(self.activity)
+            return None
+        return WaitOutcome(True, "matched")
+
+    async def _has_reacted(self, after: LastInput) -> bool:
+        activity = self.activity
+        if activity.terminal.exit or activity.released or await _find_on_screen(self._pattern, self._screen_before):
+            return True
+        if activity.quiet_for < SETTLE:
+            return False
+        if await _asks_again(activity, after):
+            return True
+        if activity.quiet_for < self._quiet:
+            return False
+        if activity.terminal.screen.modes.alternate_screen:
+            return activity.terminal.offset > after.offset
+        return bool((await answer_to(activity, after)).text)
+
+
+class Answered(Condition):
+    """Met when the program wants more input after one. If it showed no prompt for that, silence will do."""
+
+    def __init__(self, activity: Activity, since: LastInput, quiet: float) -> None:
+        super().__init__(activity)
+        self._since, self._quiet = since, quiet
+
+    async def check(self) -> WaitOutcome | None:
+        activity, since = self.activity, self._since
+        self.due = line_recheck(activity)
+        if ending := activity.terminal.exit:
+            return WaitOutcome(True, "exited", ending.status)
+        if activity.quiet_for >= SETTLE and await _asks_again(activity, since):
+            return WaitOutcome(True, "finished")
+        prompted = since.column > 0 and not since.on_alternate and since.submitted_at == since.offset
+        return WaitOutcome(True, "idle") if not prompted and activity.quiet_for >= self._quiet else None
+
+
+class Unless(Condition):
+    """Another condition, which fails if a pattern is printed first."""
+
+    def __init__(self, wanted: Condition, failure: Printed) -> None:
+        super().__init__(wanted.activity)
+        self._wanted, self._failure = wanted, failure
+        self.reads_screen = wanted.reads_screen
+
+    async def check(self) -> WaitOutcome | None:
+        # In this order, so that all output before the wanted event has been searched.
+        outcome, failure = await self._wanted.check(), await self._failure.check()
+        self.due = min(self._wanted.due, self._failure.due)
+        return WaitOutcome(False, "failed", outcome.exit_code if outcome else None, failure.match) if failure else outcome
+
+    def note_input(self, _: object) -> None:
+        self._failure.note_input(None)
+
+    def is_held_up_by(self, question: Question) -> bool:
+        return self._wanted.is_held_up_by(question)
+
+
+async def _find_on_screen(pattern: Pattern, text: str, *, open_end: bool = False) -> tuple[str, Span] | None:
+    spans = await pattern.find(text, open_end=open_end)
+    if not spans and pattern.may_end_in_space:
         # Lines come without trailing blanks, but a prompt such as ">>> " is searched for with its own.
-        text = self.activity.terminal.screen.text(join=True)
-        spans = await self._pattern.find(text)
-        if not spans and self._pattern.may_end_in_space:
-            text = text.replace("\n", " \n") + " "
-            spans = await self._pattern.find(text)
-        if self._gone:
-            return None if spans else WaitOutcome(True, "matched")
-        return WaitOutcome(True, "matched", line=line_of(text, spans[0])) if spans else None
+        text = text.replace("\n", " \n") + " "
+        spans = await pattern.find(text, open_end=open_end)
+    return (text, spans[0]) if spans else None
+
+
+async def _asks_again(activity: Activity, since: LastInput) -> bool:
+    """A line editor also shows its prompt while it has yet to act on the Enter."""
+    terminal = activity.terminal
+    if since.submitted_at == since.offset and since.echoer == "program" and since.column:
+        start = max(since.offset, terminal.journal.start)
+        if b"\n" not in terminal.journal.read(start, 1 << 16):
+            return False
+    return await awaits_input(activity)
 
 
 class Idle(Condition):

@@ -109,9 +109,10 @@ class NextPrompt:
     one that follows the last line's echo.
     """
 
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], *, drawn: bool = False) -> None:
+        """Text that was `drawn` before its Enter ends with the line at the cursor."""
         self.echoed = False
-        self._last = re.compile(re.escape(lines[-1][-_RECOGNISED:]) + r" *\n" if lines[-1] else r"\n")
+        self._last = re.compile(re.escape(lines[-1][-_RECOGNISED:]) + r" *\n" if lines[-1] and not drawn else r"\n")
         """A line that was recalled with keys is known only by its end."""
         self._echo = Echo()
         self._echo.remember(filter(None, lines[-_LINES_KEPT:]))
@@ -126,6 +127,20 @@ class NextPrompt:
 
     def is_echo(self, line: str) -> bool:
         return self._echo.hide_behind_prompts(line) != line
+
+
+def without_echoed_lines(text: str, typed: list[str]) -> str:
+    """Takes one copy of each typed line out of the output that followed. The first is in the line at the cursor."""
+    first, newline, rest = text.partition("\n")
+    kept = [] if first.rstrip().endswith(typed[0].strip()) else [first + newline]
+    pending = deque(line.strip() for line in typed[1:])
+    for line in rest.splitlines(keepends=True):
+        head = line.rstrip().removesuffix(pending[0]) if pending and line.rstrip().endswith(pending[0]) else None
+        if head is not None and (not head.strip() or ends_in_prompt(head.rstrip() + " ")):
+            pending.popleft()
+        else:
+            kept.append(line)
+    return "".join(kept)
 
 
 def is_pythons(prompt: str) -> bool:

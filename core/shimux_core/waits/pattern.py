@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import itertools
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from shimux_core.base.error_codes import ErrorCode
@@ -20,6 +21,8 @@ REGEX_REACH = 4096
 """How far back into text that was searched before a match of a regular expression may begin."""
 REGEX_SECONDS = 1.0
 _INLINE_SECONDS = 0.002
+_TOKEN = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]])*\]|\$"
+_AT_OPEN_END = {"$": r"(?=\n)", r"\Z": "(?!)", r"\z": "(?!)"}
 
 
 class Span(NamedTuple):
@@ -27,6 +30,9 @@ class Span(NamedTuple):
 
     start: int
     end: int
+    groups: tuple[str | None, ...] = ()
+    which: int = 0
+    """Which of several patterns it is."""
 
 
 class Pattern(Protocol):
@@ -35,8 +41,10 @@ class Pattern(Protocol):
     reach: int
     """How many characters of earlier text a search needs."""
     may_end_in_space: bool
+    tests_line_end: bool
 
-    async def find(self, text: str, start: int = 0, *, most: int = 1) -> list[Span]: ...
+    async def find(self, text: str, start: int = 0, *, most: int = 1, open_end: bool = False) -> list[Span]:
+        """With `open_end` the last line may go on, so the end of the text is not the end of a line."""
 
 
 def compile_pattern(source: str, *, is_regex: bool = False, ignore_case: bool = False) -> Pattern:
@@ -53,14 +61,39 @@ def compile_pattern(source: str, *, is_regex: bool = False, ignore_case: bool = 
     return _Literal(source.replace("\r\n", "\n"), ignore_case)
 
 
+class AnyOf:
+    """Several patterns. The earliest match wins, except that one of the `failures` wins over the rest of its line."""
+
+    def __init__(self, wanted: Sequence[Pattern], failures: Sequence[Pattern] = ()) -> None:
+        self._patterns, self._wanted = [*wanted, *failures], len(wanted)
+        self.reach = max(pattern.reach for pattern in self._patterns)
+        self.may_end_in_space = any(pattern.may_end_in_space for pattern in self._patterns)
+        self.tests_line_end = any(pattern.tests_line_end for pattern in self._patterns)
+
+    async def find(self, text: str, start: int = 0, *, most: int = 1, open_end: bool = False) -> list[Span]:
+        spans = [
+            span._replace(which=which)
+            for which, pattern in enumerate(self._patterns)
+            for span in await pattern.find(text, start, most=most, open_end=open_end)
+        ]
+        spans.sort(key=lambda span: span.start)
+        if failure := next((span for span in spans if span.which >= self._wanted), None):
+            line = text.rfind("\n", 0, failure.start) + 1
+            spans.remove(failure)
+            spans.insert(sum(span.start < line for span in spans), failure)
+        return spans[:most]
+
+
 class _Literal:
+    tests_line_end = False
+
     def __init__(self, text: str, ignore_case: bool) -> None:
         self.reach = len(text) - 1
         self.may_end_in_space = text.endswith(" ")
         self._text = text
         self._folding = re.compile(re.escape(text), re.IGNORECASE) if ignore_case else None
 
-    async def find(self, text: str, start: int = 0, *, most: int = 1) -> list[Span]:
+    async def find(self, text: str, start: int = 0, *, most: int = 1, open_end: bool = False) -> list[Span]:
         if self._folding:
             return [Span(*match.span()) for match in itertools.islice(self._folding.finditer(text, start), most)]
         spans: list[Span] = []
@@ -85,20 +118,23 @@ class _Expression:
             raise ShimuxError(
                 ErrorCode.USAGE, f"the regular expression repeats something more than {LARGEST_REPEAT} times"
             )
+        flags = regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0)
+        for_open_end = re.sub(_TOKEN, lambda token: _AT_OPEN_END.get(token[0], token[0]), source)
+        self.tests_line_end = for_open_end != source
         try:
-            self._compiled: regex.Pattern[str] = regex.compile(
-                source, regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0), cache_pattern=False
-            )
+            self._whole: regex.Pattern[str] = regex.compile(source, flags, cache_pattern=False)
+            self._open = regex.compile(for_open_end, flags, cache_pattern=False) if self.tests_line_end else self._whole
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
             raise ShimuxError(ErrorCode.USAGE, f"invalid regular expression {source!r}: {error}") from None
 
-    async def find(self, text: str, start: int = 0, *, most: int = 1) -> list[Span]:
+    async def find(self, text: str, start: int = 0, *, most: int = 1, open_end: bool = False) -> list[Span]:
+        compiled = self._open if open_end else self._whole
         try:
-            return self._find(text, start, most, _INLINE_SECONDS)
+            return _find(compiled, text, start, most, _INLINE_SECONDS)
         except TimeoutError:
             pass
         try:
-            return await asyncio.to_thread(self._find, text, start, most, REGEX_SECONDS)
+            return await asyncio.to_thread(_find, compiled, text, start, most, REGEX_SECONDS)
         except (TimeoutError, MemoryError):
             raise ShimuxError(
                 ErrorCode.PATTERN_TOO_SLOW,
@@ -106,10 +142,11 @@ class _Expression:
                 "it backtracks too much, so avoid nested or leading repeats such as (a+)+ and .*",
             ) from None
 
-    def _find(self, text: str, start: int, most: int, timeout: float) -> list[Span]:
-        # `concurrent` lets go of the interpreter's lock, so a search in a thread costs the loop nothing.
-        matches = self._compiled.finditer(text, start, timeout=timeout, concurrent=timeout > _INLINE_SECONDS)
-        return [Span(*match.span()) for match in itertools.islice(matches, most)]
+
+def _find(compiled: regex.Pattern[str], text: str, start: int, most: int, timeout: float) -> list[Span]:
+    # `concurrent` lets go of the interpreter's lock, so a search in a thread costs the loop nothing.
+    matches = compiled.finditer(text, start, timeout=timeout, concurrent=timeout > _INLINE_SECONDS)
+    return [Span(*match.span(), match.groups()) for match in itertools.islice(matches, most)]
 
 
 def _copies(source: str) -> int:

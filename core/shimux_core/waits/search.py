@@ -7,43 +7,77 @@ comes, and only what is new, with as much before it as a match can span, is sear
 from __future__ import annotations
 
 import asyncio
-import copy
+import dataclasses
 import math
 import re
 import time
-from collections import Counter, deque
-from typing import TYPE_CHECKING
+from collections import deque
+from typing import TYPE_CHECKING, NamedTuple
 
 from shimux_core.activity.foreground import SETTLE, foreground_name
+from shimux_core.activity.inputs import LastInput
+from shimux_core.activity.questions import awaits_input
 from shimux_core.shells.marks import Mark, MarkScanner
-from shimux_core.transcript.pages import SLICE
+from shimux_core.transcript.pages import SLICE, line_start
+from shimux_core.transcript.places import bytes_up_to
 from shimux_core.transcript.plain import PlainText
+from shimux_core.waits.answer import EDITOR_SECONDS, editor_end
 from shimux_core.waits.echo import Echo, NextPrompt, ends_in_prompt, is_pythons
+from shimux_core.waits.on_screen import new_match, patched_match, text_to_search
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
-    from shimux_core.activity.inputs import LastInput
+    from shimux_core.terminal.holds import JournalHold
     from shimux_core.waits.pattern import Pattern, Span
 
 _MAX_MATCHES = 100_000
 _MAX_LINE_SHOWN = 1000
 _MAX_DEFERRED_PIECES = 256
 _TYPED_AHEAD_SECONDS = 0.3
+_MAX_REPLAY = 4 * SLICE
+
+
+class Match(NamedTuple):
+    """What a pattern matched, and where."""
+
+    text: str
+    line: str
+    groups: tuple[str | None, ...]
+    which: int
+    cursor: int
+    """The offset after it in the journal; for a match on the screen, the end of the output."""
+
+    @classmethod
+    def of(cls, text: str, span: Span, cursor: int) -> Match:
+        start = max(text.rfind("\n", 0, span.start) + 1, span.start - _MAX_LINE_SHOWN)
+        end = text.find("\n", max(span.end - 1, span.start))
+        line = text[start : min(len(text) if end < 0 else end, span.end + _MAX_LINE_SHOWN)].rstrip()
+        return cls(text[span.start : span.end], line, span.groups, span.which, cursor)
+
+
+def from_cursor(activity: Activity, cursor: int) -> LastInput:
+    """A start for a search that is no input's."""
+    alternate = activity.terminal.screen.modes.alternate_screen
+    return LastInput(offset=cursor, echo_from=line_start(activity, cursor), on_alternate=alternate)
 
 
 class OutputSearch:
-    """An incremental search of one pane's output since an input."""
+    """An incremental search of one pane's output since an input. It moves `hold` on as it goes."""
 
-    def __init__(self, activity: Activity, pattern: Pattern, since: LastInput) -> None:
-        self._activity, self._pattern, self._since = activity, pattern, since
+    def __init__(self, activity: Activity, pattern: Pattern, since: LastInput, hold: JournalHold | None) -> None:
+        self._activity, self._pattern, self._since, self._hold = activity, pattern, since, hold
         self._offset = since.echo_from
         self._plain = PlainText(activity.terminal.screen.cols, since.column, keep_overwritten=True)
+        self._fed = self._offset
+        self._replay_from = (self._fed, self._plain.copy())
+        """A place before the text that is not yet searched, from which a match's offset is worked out."""
         self._marks = MarkScanner(activity.shell.state.token, self._offset)
         self._echo = Echo()
         self._next_prompt: NextPrompt | None = None
         self._settles_at = math.inf
-        self._inputs = deque([since])
-        self._last_input_at = since.at
+        self._inputs = deque(_inputs_after(activity, since))
+        self._last_input_at = activity.last_input.at
+        self._begins_at: int | None = None
         self._prepared = self._begun = False
         self._at_prompt = since.echoer == "shell"
         self._deferred: deque[str] | None = None
@@ -56,7 +90,6 @@ class OutputSearch:
         self._searched = ""
         self._reach = max(pattern.reach, _MAX_LINE_SHOWN)
         self._screen_before = activity.screens.get(since.offset)
-        self.note_input()
 
     @property
     def due(self) -> float:
@@ -70,36 +103,61 @@ class OutputSearch:
         last = self._activity.last_input
         if last.at != self._last_input_at:
             self._last_input_at = last.at
-            self._inputs.append(copy.copy(last))
+            self._inputs.append(dataclasses.replace(last))
 
-    async def advance(self) -> str | None:
-        """Takes in all output so far. Returns the line that matches, if there is one."""
+    async def advance(self) -> Match | None:
+        """Takes in all output so far."""
         activity = self._activity
-        if not self._prepared:
-            self._prepared = True
-            await self._learn(self._since, self._since.burst)
-            await self._learn_prompt(self._since)
         self._settles_at = math.inf
+        if not await self._prepare():
+            self._settles_at = time.time() + EDITOR_SECONDS
+            return None
         end, allowance = activity.journal.end, SLICE
         while True:
             while self._inputs and self._inputs[0].offset <= self._offset:
                 await self._take_input(self._inputs.popleft())
             journal = activity.journal
+            if self._hold and not activity.released:
+                self._hold.check()
+                self._hold.advance(self._replay_from[0])
+            begins_at = journal.end if self._begun or self._begins_at is None else self._begins_at
             if self._offset < journal.start:
-                self._offset = self._marks.offset = journal.start
-                self._deferred, self._at_prompt = None, False
+                self._offset = self._fed = self._marks.offset = journal.start
+                self._deferred, self._at_prompt, self._replay_from = None, False, (self._fed, self._plain.copy())
                 continue
-            limit = min(self._inputs[0].offset, journal.end) if self._inputs else journal.end
+            if not self._begun and self._offset >= begins_at:
+                self._begin()
+                continue
+            limit = min(self._inputs[0].offset if self._inputs else journal.end, begins_at, journal.end)
             if self._offset >= min(limit, end):
                 return await self._search_rest()
             data = journal.read(self._offset, min(limit - self._offset, SLICE))
-            if (line := await self._take_output(data)) is not None:
-                return line
+            if match := await self._take_output(data):
+                return match
             if (allowance := allowance - len(data)) <= 0:
-                # Each turn takes more than arrived during the last, so the journal never runs away from the search.
-                reached = journal.end
                 await asyncio.sleep(0)
-                allowance = SLICE + activity.journal.end - reached
+                allowance = SLICE
+
+    async def _prepare(self) -> bool:
+        """Whether it is known where the search begins."""
+        if self._begins_at is None:
+            self._begins_at = editor_end(self._activity, self._since)
+        if self._begins_at is not None and not self._prepared:
+            self._prepared = True
+            await self._learn(self._since, self._since.burst if self._begins_at == self._since.offset else "")
+            await self._learn_prompt(self._since)
+        return self._prepared
+
+    def _begin(self) -> None:
+        self._begun, self._before = True, self._plain.open_line
+        self._forget_open_line()
+        if self._deferred:
+            self._deferred.clear()
+        self._defer_if_submitted(self._since)
+
+    def _forget_open_line(self) -> None:
+        self._plain.forget_open_line()
+        self._replay_from = (self._fed, self._plain.copy())
 
     async def _learn(self, typed: LastInput, fresh: str) -> None:
         self._echo.full_screen = typed.on_alternate
@@ -115,7 +173,8 @@ class OutputSearch:
     async def _learn_prompt(self, typed: LastInput) -> None:
         submitted = typed.submitted_at == typed.offset and typed.burst.endswith("\n")
         if submitted and ends_in_prompt(typed.prompt) and await self._pattern.find(typed.prompt):
-            self._next_prompt = NextPrompt([line.strip() for line in typed.burst[:-1].split("\n")])
+            self._next_prompt = NextPrompt([line.strip() for line in typed.burst[:-1].split("\n")], drawn=bool(typed.drawn_rows))
+            self._next_prompt.echoed = self._begins_at != typed.offset
 
     async def _matching_lines(self, typed: str) -> list[str]:
         """The typed lines that the pattern matches: only their echo could be mistaken for the answer."""
@@ -129,15 +188,15 @@ class OutputSearch:
         return [stripped for line in lines if (stripped := line.strip())]
 
     async def _take_input(self, typed: LastInput) -> None:
-        if self._begun:
-            await self._learn(typed, typed.burst[len(typed.burst) - typed.fresh :] if typed.fresh else "")
-        else:
-            self._begun, self._before = True, self._plain.open_line
-            self._plain.forget_open_line()
+        await self._learn(typed, typed.burst[len(typed.burst) - typed.fresh :] if typed.fresh else "")
+        self._at_prompt |= typed.echoer == "shell" and not self._since.at
+        self._defer_if_submitted(typed)
+
+    def _defer_if_submitted(self, typed: LastInput) -> None:
         if self._at_prompt and typed.submitted_at == typed.offset:
             self._deferred, self._deferred_for_typeahead = self._deferred or deque(maxlen=_MAX_DEFERRED_PIECES), False
 
-    async def _take_output(self, data: bytes) -> str | None:
+    async def _take_output(self, data: bytes) -> Match | None:
         base, position = self._offset, 0
         self._offset += len(data)
         self._plain.cols = self._activity.terminal.screen.cols
@@ -145,27 +204,34 @@ class OutputSearch:
             self._marks = MarkScanner(self._activity.shell.state.token, base)
         for mark in self._marks.feed(data):
             piece, position = data[position : mark.end - base], mark.end - base
-            if (line := await self._take_text(self._plain.feed(piece))) is not None:
-                return line
-            if (line := await self._take_mark(mark)) is not None:
-                return line
-        return await self._take_text(self._plain.feed(data[position:]))
+            if match := await self._take_piece(piece) or await self._take_mark(mark):
+                return match
+        return await self._take_piece(data[position:])
 
-    async def _take_mark(self, mark: Mark) -> str | None:
+    async def _take_piece(self, data: bytes) -> Match | None:
+        before = (self._fed, self._plain.copy())
+        self._fed += len(data)
+        text = self._plain.feed(data)
+        match = await self._take_text(text)
+        if (text and self._deferred is None) or self._fed - self._replay_from[0] > _MAX_REPLAY:
+            self._replay_from = before
+        return match
+
+    async def _take_mark(self, mark: Mark) -> Match | None:
         deferred, self._deferred = self._deferred, None
-        line = None
+        match = None
         if mark.kind == "C":
-            self._plain.forget_open_line()
+            self._forget_open_line()
             self._before = ""
         elif deferred:
-            line = await self._take_text("".join(deferred))
+            match = await self._take_text("".join(deferred))
         self._at_prompt = mark.kind in ("prompt", "continuation")
         if self._at_prompt and self._echo and self._begun:
             self._deferred, self._deferred_for_typeahead = deque(maxlen=_MAX_DEFERRED_PIECES), True
             self._deferred_at = time.time()
-        return line
+        return match
 
-    async def _take_text(self, text: str) -> str | None:
+    async def _take_text(self, text: str) -> Match | None:
         if not text:
             return None
         if self._deferred is not None:
@@ -187,7 +253,7 @@ class OutputSearch:
         window = self._searched + text.replace("\r", "\n")
         spans = await self._search(window)
         if prompt and spans:
-            text = re.sub(r"[^\r\n]+", lambda line: "" if prompt.is_echo(line[0]) else line[0], text)
+            text = re.sub(r"[^\r\n]+", lambda line: " " * len(line[0]) if prompt.is_echo(line[0]) else line[0], text)
             window = self._searched + text.replace("\r", "\n")
             spans = await self._search(window)
         if self._echo and (spans or self._before):
@@ -196,11 +262,19 @@ class OutputSearch:
         if "\n" in text:
             self._before = ""
         self._searched = window[-self._reach - 1 :]
-        return line_of(window, spans[0]) if spans else None
+        return self._match(window, spans[0], with_open_line=False) if spans else None
 
-    async def _search(self, window: str) -> list[Span]:
+    def _match(self, window: str, span: Span, *, with_open_line: bool) -> Match:
+        (offset, plain), journal = self._replay_from, self._activity.journal
+        if offset < journal.start:
+            return Match.of(window, span, self._fed)
+        data = journal.read(offset, self._fed - offset)
+        size = bytes_up_to(plain, data, len(window) - span.end, with_open_line=with_open_line)
+        return Match.of(window, span, offset + size)
+
+    async def _search(self, window: str, *, open_end: bool = True) -> list[Span]:
         # The first character is there so that ^ and \b know what came before.
-        spans = await self._pattern.find(window, int(len(self._searched) > self._reach))
+        spans = await self._pattern.find(window, int(len(self._searched) > self._reach), open_end=open_end)
         # The line after the last newline has not begun, so it is no empty line.
         return [span for span in spans if span.start < len(window)]
 
@@ -215,20 +289,24 @@ class OutputSearch:
     def _hide(self, line: str, *, final: bool) -> str:
         return self._echo.hide(self._before + line, final=final, at_prompt=self._at_prompt)[len(self._before) :]
 
-    async def _search_rest(self) -> str | None:
-        """Searches the open line, which may yet change, and the screen of a full-screen program."""
+    async def _search_rest(self) -> Match | None:
+        """Searches the open line, which may yet change, and the screen."""
         activity = self._activity
         if self._deferred is not None and (activity.terminal.exit or self.due <= time.time()):
             deferred, self._deferred = self._deferred, None
-            if (line := await self._take_text("".join(deferred))) is not None:
-                return line
+            if match := await self._take_text("".join(deferred)):
+                return match
         if self._deferred is not None or not self._begun or (self._at_prompt and activity.has_draft):
             return None
         if line := self._plain.open_line:
             window = self._searched + (self._hide(line, final=False) if self._echo else line)
-            if (spans := await self._search(window)) and not self._may_be_typed_on(line):
-                return line_of(window, spans[0])
-        return await self._search_screen() if activity.terminal.screen.modes.alternate_screen else None
+            spans = await self._search(window)
+            if not spans and self._pattern.tests_line_end and (at_end := await self._search(window, open_end=False)):
+                self._settles_at = line_recheck(activity)
+                spans = at_end if await line_is_complete(activity, self._offset) else []
+            if spans and not self._may_be_typed_on(line):
+                return self._match(window, spans[0], with_open_line=True)
+        return await self._search_screen()
 
     def _may_be_typed_on(self, line: str) -> bool:
         """Whether the open line may be a prompt that is taking the input, and not the one that answers it."""
@@ -245,24 +323,41 @@ class OutputSearch:
         self._settles_at = time.time() + (remaining if remaining > 0 else SETTLE)
         return True
 
-    async def _search_screen(self) -> str | None:
-        """Searches the screen, since a full-screen program writes only changed cells and so may split the text."""
-        if self._since.on_alternate and self._screen_before is None:
+    async def _search_screen(self) -> Match | None:
+        screen, before, patches = self._activity.terminal.screen, self._screen_before, self._plain.patches
+        alternate, offset = screen.modes.alternate_screen, self._activity.journal.end
+        # A line editor's prompt and echo are drawn in patches too.
+        if not alternate and (not patches or self._echo or self._next_prompt or self._at_prompt):
             return None
-        before, now = self._screen_before or "", self._activity.terminal.screen.text(join=True)
+        now, open_end = text_to_search(screen)
         if self._echo:
             now = "\n".join([self._echo.hide_behind_prompts(line) for line in now.split("\n")])
-        if not (spans := await self._pattern.find(now, most=_MAX_MATCHES)):
-            return None
-        old = Counter(before[start:end] for start, end in await self._pattern.find(before, most=_MAX_MATCHES))
-        for span in spans:
-            old[now[span.start : span.end]] -= 1
-            if old[now[span.start : span.end]] < 0:
-                return line_of(now, span)
-        return None
+        if alternate and (before is not None or not self._since.on_alternate):
+            span = await new_match(self._pattern, (self._since.on_alternate and before) or "", now)
+        else:
+            span = await patched_match(self._pattern, before or "", now, patches, screen.cols, open_end=open_end)
+        return Match.of(now, span, offset) if span else None
 
 
-def line_of(text: str, span: Span) -> str:
-    start = max(text.rfind("\n", 0, span.start) + 1, span.start - _MAX_LINE_SHOWN)
-    end = text.find("\n", max(span.end - 1, span.start))
-    return text[start : min(len(text) if end < 0 else end, span.end + _MAX_LINE_SHOWN)].rstrip()
+async def line_is_complete(activity: Activity, offset: int) -> bool:
+    """Whether the line that was open at that offset ends there, as a prompt or a program's last words do."""
+    ended = activity.terminal.exit is not None or activity.released
+    complete = ended or (activity.quiet_for >= SETTLE / 2 and await awaits_input(activity))
+    return complete and activity.journal.end == offset
+
+
+def line_recheck(activity: Activity) -> float:
+    """No event fires when a program starts reading, so poll."""
+    return time.time() + min(max(activity.quiet_for, SETTLE / 2), 0.5)
+
+
+def _inputs_after(activity: Activity, since: LastInput) -> list[LastInput]:
+    """The inputs so far whose echo may follow the start, each placed where its echo can begin."""
+    inputs = []
+    for typed in (*activity.earlier_inputs, activity.last_input):
+        if typed.at > since.at and (typed is activity.last_input or typed.offset >= since.echo_from):
+            at, echoed = max(typed.echo_from, since.echo_from), typed.offset < since.echo_from
+            submitted_at = at if typed.submitted_at == typed.offset else None
+            placed = dataclasses.replace(typed, offset=at, submitted_at=submitted_at, fresh=len(typed.burst))
+            inputs.append(dataclasses.replace(placed, echoer="nobody") if echoed else placed)
+    return inputs

@@ -91,6 +91,8 @@ async def give_input(
     from shimux_core.input.pane_input import PaneInput
 
     plan, deadline = plan_wait(request), time.time() + request.timeout
+    if plan:
+        plan.after_input = True
     if resumed := resumed_wait(context):
         waited = await resumed.finish(plan)
         return InputResult(sent=True, bytes_sent=resumed.done, bytes_total=resumed.done, **vars(waited))
