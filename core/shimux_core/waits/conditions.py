@@ -95,7 +95,12 @@ class OnScreen(OnProgress):
         self.due = math.inf
         text, open_end = text_to_search(activity.terminal.screen)
         found = await _find_on_screen(self._pattern, text, open_end=open_end)
-        if not found and open_end and self._pattern.tests_line_end and (found := await _find_on_screen(self._pattern, text)):
+        if (
+            not found
+            and open_end
+            and self._pattern.tests_line_end
+            and (found := await _find_on_screen(self._pattern, text))
+        ):
             self.due = line_recheck(activity)
             found = found if await line_is_complete(activity, offset) else None
         return WaitOutcome(True, "matched", match=Match.of(*found, offset)) if found else None
@@ -170,7 +175,9 @@ class Unless(Condition):
         # In this order, so that all output before the wanted event has been searched.
         outcome, failure = await self._wanted.check(), await self._failure.check()
         self.due = min(self._wanted.due, self._failure.due)
-        return WaitOutcome(False, "failed", outcome.exit_code if outcome else None, failure.match) if failure else outcome
+        return (
+            WaitOutcome(False, "failed", outcome.exit_code if outcome else None, failure.match) if failure else outcome
+        )
 
     def note_input(self, _: object) -> None:
         self._failure.note_input(None)

@@ -173,7 +173,9 @@ class OutputSearch:
     async def _learn_prompt(self, typed: LastInput) -> None:
         submitted = typed.submitted_at == typed.offset and typed.burst.endswith("\n")
         if submitted and ends_in_prompt(typed.prompt) and await self._pattern.find(typed.prompt):
-            self._next_prompt = NextPrompt([line.strip() for line in typed.burst[:-1].split("\n")], drawn=bool(typed.drawn_rows))
+            self._next_prompt = NextPrompt(
+                [line.strip() for line in typed.burst[:-1].split("\n")], drawn=bool(typed.drawn_rows)
+            )
             self._next_prompt.echoed = self._begins_at != typed.offset
 
     async def _matching_lines(self, typed: str) -> list[str]:

@@ -111,6 +111,10 @@ class Plan:
     """The same call has just sent input."""
     needs_all: bool = False
 
+    @property
+    def text(self) -> str:
+        return "\0".join(self.texts)
+
 
 @dataclass
 class Resumed:
@@ -151,9 +155,9 @@ async def wait_on(
     context: OperationContext, pane_id: int, activity: Activity, plan: Plan, done: Any = None
 ) -> WaitResult:
     """As `wait_after`, for a pane that the act may have made go."""
-    from shimux.operations.output.wait_runner import Awaited, run_wait
+    from shimux.operations.output.wait_runner import Awaited, begin_wait
 
-    return await run_wait(context, [Awaited(pane_id, activity)], plan, done)
+    return await begin_wait(context, [Awaited(pane_id, activity)], plan, done)
 
 
 def resumed_wait(context: OperationContext) -> Resumed | None:
@@ -162,7 +166,8 @@ def resumed_wait(context: OperationContext) -> Resumed | None:
     from shimux.operations.output.wait_runner import Progress
 
     progress = context.resumed(Progress)
-    return progress and Resumed(context, resumed_pane(context, progress.pane), progress.done, progress)
+    assert progress is not None
+    return Resumed(context, resumed_pane(context, progress.pane), progress.done, progress)
 
 
 def resumed_pane(context: OperationContext, pane_id: int) -> Pane:
@@ -184,7 +189,9 @@ def show_wait(result: WaitFields) -> CliOutput:
     status = {"timeout": 124, "failed": 1}.get(result.outcome or "", 3) if result.met is False else 0
     notes = [result.message] if result.message else []
     if result.met and result.exit_code is not None:
-        notes.append(f"the {'program' if result.outcome == 'exited' else 'command'} ended with status {result.exit_code}")
+        notes.append(
+            f"the {'program' if result.outcome == 'exited' else 'command'} ended with status {result.exit_code}"
+        )
     shown = result.output if result.output is not None else f"{result.screen}\n" if result.screen else ""
     return CliOutput(shown, "".join([f"shimux: {note}\n" for note in notes]), status)
 
@@ -279,7 +286,7 @@ async def wait(context: OperationContext, request: WaitRequest) -> WaitResult:
     whether it came before this call; --next waits for the following occurrence each time. The echo of input never
     matches. The wait also ends, with status 3, when the program ends or asks a question; a timeout gives 124.
     """
-    from shimux.operations.output.wait_runner import Awaited, run_wait
+    from shimux.operations.output.wait_runner import Awaited, begin_wait
 
     asked: dict[Kind, str | int | None] = {
         "for": request.pattern,
@@ -298,4 +305,4 @@ async def wait(context: OperationContext, request: WaitRequest) -> WaitResult:
         return await resumed.finish(plan)
     panes = {context.pane(target).id: target for target in (request.target, *request.also)}
     awaited = [Awaited(pane, activity_of(context, context.world.panes[pane]), name) for pane, name in panes.items()]
-    return await run_wait(context, awaited, plan)
+    return await begin_wait(context, awaited, plan)

@@ -31,7 +31,9 @@ async def report(activity: Activity, plan: Plan, since: LastInput, outcome: Wait
         result.output = page.text
         if page.dropped_bytes > dropped:
             dropped = page.dropped_bytes
-            notes.append(f"the first {dropped} bytes of the new output were dropped; `exec` or `read --follow` keeps all")
+            notes.append(
+                f"the first {dropped} bytes of the new output were dropped; `exec` or `read --follow` keeps all"
+            )
     if match:
         result.matched_line, result.index, result.groups = match.line, match.which, list(match.groups)
         result.before = None if plan.tuning.screen else await _before(activity, plan, since, match)

@@ -57,13 +57,18 @@ class _Ending(NamedTuple):
     outcome: WaitOutcome
 
 
-async def run_wait(context: OperationContext, panes: list[Awaited], plan: Plan, done: Any = None) -> WaitResult:
+async def begin_wait(context: OperationContext, panes: list[Awaited], plan: Plan, done: Any = None) -> WaitResult:
     if plan.start == "new":
         for awaited in panes:
             await awaited.activity.terminal.catch_up()
     first, *others = [_starting(awaited, plan) for awaited in panes]
     progress = Progress(**vars(first), deadline=plan.deadline, done=done, others=others, hold_key=os.urandom(8).hex())
     return await _run(context, [awaited.activity for awaited in panes], plan, progress)
+
+
+async def run_wait(activity: Activity, plan: Plan, since: LastInput) -> WaitResult:
+    condition = conditions.Printed(activity, AnyOf(plan.patterns, plan.failures), since, None)
+    return await report(activity, plan, since, _judged(plan, await wait_until(condition, plan.deadline)), 0)
 
 
 async def resume_wait(context: OperationContext, plan: Plan, progress: Progress) -> WaitResult:
@@ -179,4 +184,6 @@ def _event(context: OperationContext, activity: Activity, plan: Plan, progress: 
 
 def _terminals_of_session(context: OperationContext, pane_id: int) -> list[Terminal]:
     pane = context.world.panes.get(pane_id)
-    return [one.terminal for session in context.world.sessions.values() if pane in session.panes for one in session.panes]
+    return [
+        one.terminal for session in context.world.sessions.values() if pane in session.panes for one in session.panes
+    ]
