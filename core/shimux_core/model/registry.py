@@ -32,6 +32,7 @@ class Registry:
         self.panes: dict[int, Pane] = {}
         self._by_name: dict[str, Session] = {}
         self._by_use: dict[Session, None] = {}
+        self.focus_checks: Broadcast[tuple[Pane, bool]] = Broadcast()
         self._held: list[Event] | None = None
 
         store.load(Globals, Counters, Group, Session, Link, Window, Pane)
@@ -97,6 +98,11 @@ class Registry:
             self.events.emit(Event(name, session, window, pane))
         else:
             self._held.append(Event(name, session, window, pane))
+
+    def check_focus(self, *panes: Pane, always: bool = False) -> None:
+        """Says that these panes may have gained or lost the focus. `always` overrides `focus-events`, as tmux does."""
+        for pane in panes:
+            self.focus_checks.emit((pane, always))
 
     @contextmanager
     def holding_events(self) -> Iterator[None]:
