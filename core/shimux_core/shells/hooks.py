@@ -34,6 +34,7 @@ _CLEAN_FLAGS = {
     "ash": [],
 }
 _SHELLS = tuple(_CLEAN_FLAGS)
+_FISH_START = "source $_SHIMUX_SCRIPT"
 _START_UP_VARIABLES = ("ENV", "BASH_ENV", "PROMPT_COMMAND", "PS0", "PS1", "PS2")
 _PLAIN_WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._+- ")
 
@@ -118,7 +119,7 @@ def _hook(shell: str, program: str, arguments: list[str], env: Mapping[str, str]
         script = os.path.join(_SCRIPTS, "hooks.fish")
         if not _only_flags(arguments, "ilNP", ("--login", "--interactive", "--no-config", "--private")):
             return None
-        return _Hooked([*arguments, "-C", "source $_SHIMUX_SCRIPT"], script, None, {"_SHIMUX_SCRIPT": script})
+        return _Hooked([*arguments, "-C", _FISH_START], script, None, {"_SHIMUX_SCRIPT": script})
     if not _only_flags(arguments, "ild" if shell == "zsh" else "il", ("--login", "--interactive")):
         return None
     if shell == "zsh":
@@ -157,3 +158,8 @@ def _is_apples_bash(program: str, env: Mapping[str, str]) -> bool:
 
 def _only_flags(arguments: list[str], letters: str, long_flags: tuple[str, ...]) -> bool:
     return all(word in long_flags or (word[:1] == "-" and not word[1:].strip(letters)) for word in arguments)
+
+
+def has_hook_arguments(argv: list[str]) -> bool:
+    """Whether this is the command line of a bash or fish that `with_hooks` started."""
+    return argv[1:2] == ["--posix"] or _FISH_START in argv

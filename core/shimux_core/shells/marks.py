@@ -2,7 +2,8 @@
 
 `C` comes before a command's output and `D` after it, as in OSC 133. `S` is ours and says where the shell is, in `at`:
 `prompt`, `continuation` (it asks for the rest of a command), `end` (of the output, where `D` cannot be printed in time)
-or `unmarked` (this shell has no hooks). There is no `A`, because terminals move the cursor for it.
+`unmarked` (this shell has no hooks) or `ready` (it reads a script of `exec` from the terminal). There is no `A`,
+because terminals move the cursor for it.
 
 The token tells this shell's marks from those in a displayed log or from another machine; the serial counts prompts, and
 tells them from a replay of the pane's own output. Running shells outlive upgrades, so the format may only grow.

@@ -12,8 +12,8 @@ The hooks print OSC 133 marks that carry a secret token, and each mark moves the
 A `prompt` mark also closes an open command, with no status. Prompts are numbered, so that a mark which is printed
 again (by a redrawn prompt, or `cat` of a log) is ignored.
 
-An unhooked shell (the pane's own, or one inside a `running` command, such as ssh) has no phases. `exec` wraps each
-script for it in a `C` and a `D` with the field `guest`, which open and close a command and leave the phase alone.
+`exec` needs no hooks. Its scripts print a `C` and a `D` with the field `guest`, which open and close a command and
+leave the phase alone. The line that starts one is not recorded.
 
 The state is stored whenever a mark changes it, together with that mark's place in the journal. After a recovery the
 journal is scanned from there, so a mark counts exactly once however the server went down.
@@ -23,6 +23,7 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -52,6 +53,8 @@ class ShellCommand:
     output_end: int | None = None
     ended_at: float | None = None
     exit_code: int | None = None
+    refused: bool = False
+    """It is a script of `exec` that did not parse."""
 
 
 @dataclass
@@ -69,11 +72,18 @@ class ShellState:
     next_index: int = 0
     running: int | None = None
     guest: int | None = None
-    """The open command of an unhooked shell. The name is stored, and is in the marks of running scripts."""
+    """The open script of `exec`. The name is stored, and is in the marks of running scripts."""
     announced: str | None = None
     """The text of the next command, when it is we who type it."""
     announced_to: int | None = None
     """The process that had the terminal then."""
+    announced_image: str = ""
+    """Differs once that process has replaced its program."""
+    held: str | None = None
+    """The file with the code of the script that has not started yet."""
+    last_script: int | None = None
+    outer_script: int | None = None
+    """The script that started the shell which now has the terminal."""
     end_offset: int = 0
     end_status: int | None = None
     """Of the last `D`, also when no command ran."""
@@ -94,6 +104,7 @@ class ShellTracker:
         """A new program runs in the pane: a shell with hooks that use this token, or, without a name, anything else."""
         self._close_all(self._terminal.offset, time.time(), None)
         self._stop()
+        self._drop_held()
         offset = self._terminal.offset
         phase: Phase = "starting" if name else "unmarked"
         self.state = ShellState(name, token, time.time(), offset, phase, offset, next_index=self.state.next_index)
@@ -120,6 +131,7 @@ class ShellTracker:
         """Takes the pane out of the store. Whoever still waits on it can read its commands."""
         self._stop()
         self._on_end(None)
+        self._drop_held()
         keys = [f"{self._key}:{command.index}" for command in self.commands()]
         self._commands = {key: self._commands.pop(key) for key in keys}
         self._states.pop(self._key, None)
@@ -132,26 +144,54 @@ class ShellTracker:
         indexes = range(max(self.state.next_index - COMMANDS_KEPT, 0), self.state.next_index)
         return [command for index in indexes if (command := self.command(index))]
 
-    def announce(self, line: str | None) -> None:
-        """Says what the next command will be, which the marks would tell only in part."""
+    def next_tag(self) -> str:
+        """What the marks of the next script must carry."""
         if not self.state.token:
             self.state.token, self.state.scanned = os.urandom(6).hex(), self._terminal.offset
             self.follow()
-        self.state.announced = line and line[:COMMAND_TEXT_KEPT]
-        self.state.announced_to = self._terminal.foreground_pid()
+        return f"{self.state.token}.{self.state.next_index}"
+
+    def announce(self, script: str, held: str, image: str) -> None:
+        """Says that the line which runs this script is about to be typed. The file `held` is removed when it starts."""
+        self._drop_held()
+        state = self.state
+        state.announced, state.held, state.last_script = script[:COMMAND_TEXT_KEPT], held, state.next_index
+        state.announced_to, state.announced_image = self._terminal.foreground_pid(), image
         self._save()
 
-    def abandon_unhooked(self) -> None:
-        """The shell without hooks is back at its prompt, but its command was cut short before it printed a `D`."""
-        self._close(self.state.guest, self._terminal.offset, time.time(), None)
+    def withdraw(self) -> None:
+        """The announced script did not start, and now never will."""
+        self._drop_held()
+        self.state.announced = self.state.last_script = None
+        self._save()
+
+    def abandon_script(self, offset: int, status: int | None, *, nested: bool = False) -> None:
+        """A shell is at its prompt, though the script printed no `D`. If `nested`, it will when that shell ends."""
+        self._close(self.state.guest, offset, time.time(), status)
+        if nested:
+            self.state.outer_script = self.state.guest
         self.state.guest = None
         self._save()
 
     def abandon_hooks(self) -> None:
-        """The shell replaced itself with one that has none."""
+        """The shell lost them, or replaced itself with one that has none. A later `prompt` mark is believed again."""
         self._close_all(self._terminal.offset, time.time(), None)
         self.state.phase = "unmarked"
         self._save()
+
+    def _drop_held(self) -> None:
+        if self.state.held:
+            with suppress(OSError):
+                os.unlink(self.state.held)
+            self.state.held = None
+
+    def _send_held(self, path: str) -> None:
+        # Without the file, the empty line still ends the shell's reading.
+        data = b"\n"
+        with suppress(OSError), open(path, "rb") as file:
+            data = file.read()
+        self._terminal.write(data)
+        self._drop_held()
 
     def _stop(self) -> None:
         while self._subscriptions:
@@ -167,17 +207,18 @@ class ShellTracker:
     def _on_end(self, _: object) -> None:
         if ending := self._terminal.exit:
             self._close_all(self._terminal.offset, ending.at, ending.status)
+            self._drop_held()
             self._save()
 
     def _take(self, mark: Mark, now: float) -> None:
         state = self.state
         if "guest" in mark.fields:
-            self._take_unhooked(mark, now)
+            self._take_script(mark, now)
         elif self._is_stray(mark):
             return
         elif mark.kind == "C":
             # Each command of a pasted script prints one; the first starts the record.
-            if state.running is None:
+            if state.running is None and state.announced is None:
                 state.running = self._open(mark, now, self._line_of(mark))
             self._enter("running", mark)
         elif mark.kind == "end":
@@ -190,7 +231,7 @@ class ShellTracker:
             self._enter("prompting", mark)
         elif mark.kind == "prompt":
             self._close_all(mark.start, now, None)
-            state.serial, state.announced = mark.serial or state.serial, None
+            state.serial = mark.serial or state.serial
             self._enter("prompt", mark)
         elif mark.kind == "continuation":
             self._enter("continuation", mark)
@@ -206,13 +247,21 @@ class ShellTracker:
             return mark.serial is not None and mark.serial <= state.serial
         return state.phase == "unmarked" or (mark.serial is not None and mark.serial < state.serial)
 
-    def _take_unhooked(self, mark: Mark, now: float) -> None:
+    def _take_script(self, mark: Mark, now: float) -> None:
         """The serial of these marks is the index of their command."""
         state = self.state
-        if mark.kind == "C" and mark.serial == state.next_index:
+        if mark.kind == "ready" and mark.serial == state.next_index:
+            self._send_held(state.held or "")
+        elif mark.kind == "C" and mark.serial == state.next_index:
             self._close(state.guest, mark.start, now, None)
-            state.guest = self._open(mark, now, None)
-        elif mark.kind == "D" and mark.serial == state.guest:
+            state.guest = self._open(mark, now, state.announced)
+            state.announced = None
+            self._drop_held()
+        elif mark.kind == "D" and mark.serial is not None and mark.serial in (state.guest, state.outer_script):
+            if mark.serial == state.outer_script:
+                state.outer_script = None
+            if command := self.command(state.guest):
+                command.refused = "refused" in mark.fields
             self._close(state.guest, mark.start, now, mark.status)
             state.guest = None
 
@@ -231,11 +280,9 @@ class ShellTracker:
 
     def _open(self, mark: Mark, now: float, line: str | None) -> int:
         state, index = self.state, self.state.next_index
-        self._commands[f"{self._key}:{index}"] = ShellCommand(
-            index, state.announced or line, mark.text("cwd"), now, mark.end
-        )
+        self._commands[f"{self._key}:{index}"] = ShellCommand(index, line, mark.text("cwd"), now, mark.end)
         self._commands.pop(f"{self._key}:{index - COMMANDS_KEPT}", None)
-        state.next_index, state.announced = index + 1, None
+        state.next_index = index + 1
         return index
 
     def _close(self, index: int | None, offset: int, now: float, status: int | None) -> None:

@@ -63,7 +63,8 @@ def test_the_prompt_command_sees_what_the_command_left(box):
     pane = program(box, "bash")
     for change in [":", 'PROMPT_COMMAND+="; true"', 'PROMPT_COMMAND="$PROMPT_COMMAND; true # note"', "set -x"]:
         assert pane.exec(change) == ("", 0)
-        assert pane.exec("{ set +x; } 2>&-; : word; (exit 2) | (exit 3)") == ("", 3)
+        pane.out("send", "{ set +x; } 2>&-; : word; (exit 2) | (exit 3)", "Enter")
+        assert pane.json("wait", "--command")["exit_code"] == 3
         assert pane.exec("echo $seen") == ("3 2 3 word\n", 0)
 
 

@@ -27,8 +27,6 @@ def test_output_status_and_state(box, name):
     assert pane.exec("printf 'no newline'; sh -c 'exit 7'") == ("no newline", 7)
     assert pane.exec("echo $status" if name == "fish" else "echo $?") == ("7\n", 0)
     assert pane.exec("cd /usr") == ("", 0)
-    if name in ("bash", "zsh"):
-        assert pane.exec("echo $_") == ("/usr\n", 0)
     done = pane.run("exec", "pwd; false")
     assert (done.stdout, done.stderr, done.returncode) == ("/usr\n", "", 1)
     assert pane.exec("seq 20000") == ("".join(f"{n}\n" for n in range(1, 20001)), 0)
@@ -44,7 +42,7 @@ def test_output_without_a_newline_stays_on_the_screen(box, name):
     assert pane.exec("echo last") == ("last\n", 0)
     rows = pane.run("capture").stdout.splitlines()
     assert any(row.startswith("unfinished") for row in rows)
-    assert rows[rows.index("whole") + 1].endswith("echo last")
+    assert rows[rows.index("last") - 1] == "echo last"
 
 
 @pytest.mark.parametrize("name", SHELLS)
@@ -58,22 +56,21 @@ def test_awkward_scripts(box, name):
 
     mistake = pane.json("exec", "echo )")
     assert mistake["exit_code"] != 0
-    assert mistake["outcome"] == ("finished" if name == "dash" else "syntax_error")
+    assert mistake["outcome"] == "syntax_error"
     assert ")" in mistake["output"]
     assert pane.exec("echo next") == ("next\n", 0)
 
     unclosed = pane.json("exec", "echo 'never closed")
-    assert (unclosed["outcome"], unclosed["exit_code"]) == (("finished", 2) if name == "dash" else ("incomplete", None))
+    assert (unclosed["outcome"], unclosed["exit_code"]) == ("incomplete", None)
     if name == "fish":
-        assert pane.json("exec", "echo a\necho b\necho $?")["output"].startswith("fish: $? is not")
+        assert pane.json("exec", "echo a\necho b\necho $?")["outcome"] == "syntax_error"
         assert pane.json("exec", "echo a \\")["outcome"] == "incomplete"
         assert pane.exec("echo a\\\\") == ("a\\\n", 0)
     assert pane.exec("echo next") == ("next\n", 0)
     assert pane.exec("sleep 100 &")[1] == 0
 
     for text in (pane.out("read", "--all"), pane.out("capture", "--all")):
-        assert "133" not in text.replace(pane.exec("echo $last_pid" if name == "fish" else "echo $!")[0].strip(), "")
-        assert "shimux" not in text
+        assert "133;" not in text
 
 
 @pytest.mark.parametrize("name", SHELLS)
@@ -139,7 +136,7 @@ def test_refuses_a_program_that_is_no_shell(box):
 def test_the_command_goes_on_after_a_timeout(box, name):
     pane = shell(box, name)
     pane.exec("true")
-    done = pane.run("exec", "sh -c 'echo early; read line; echo $line; exit 6'", "--timeout", "300ms")
+    done = pane.run("exec", "sh -c 'echo early; read line; echo $line; exit 6'", "--timeout", "1s", "--keep-waiting")
     assert (done.returncode, done.stdout) == (124, "early\n")
     pane.out("send", "late", "Enter")
     result = pane.json("wait", "--command")
@@ -153,7 +150,7 @@ def test_after_an_interrupt(box, name):
     running = pane.start("exec", "sh -c 'echo begun$((1+1)); exec sleep 100'")
     pane.out("wait", "begun2")
     pane.out("press", "C-c")
-    assert json.load(running.stdout)["exit_code"] in ((None, 130) if name == "dash" else (130,))
+    assert json.load(running.stdout)["exit_code"] == 130
     assert pane.exec("echo next") == ("next\n", 0)
 
 

@@ -52,7 +52,7 @@ if [[ ! $__shimux_token ]]; then
     builtin return 0
 fi
 
-__shimux_serial=0 __shimux_ended= __shimux_history= __shimux_expansion=
+__shimux_serial=0 __shimux_ended= __shimux_history=
 
 __shimux_mark() {
     builtin printf '\033]133;%s;shimux=%s.%s%s\a' "$1" "$__shimux_token" "$__shimux_serial" "${2-}" >/dev/tty
@@ -67,7 +67,7 @@ __shimux_start() {
     line=${line//'%'/%25} directory=${directory//'%'/%25}
     line=${line//;/%3B} directory=${directory//;/%3B}
     line=${line//$'\n'/%0A} line=${line//$'\t'/%09}
-    [[ $HISTCMD != "$__shimux_history" ]] || stale=';unsure=1'
+    [[ $HISTCMD != "$__shimux_history" && $__shimux_history != unknown ]] || stale=';unsure=1'
     __shimux_mark C ";cwd=${directory//[[:cntrl:]]/?};line=${line//[[:cntrl:]]/?}$stale"
 }
 
@@ -87,14 +87,13 @@ __shimux_prompt() {
     local status=$?
     [[ $__shimux_ended == 1 ]] || __shimux_mark "D;$status"
     __shimux_install
-    [[ ! $__shimux_expansion ]] || builtin set -H
-    __shimux_serial=$((__shimux_serial + 1)) __shimux_ended= __shimux_expansion= __shimux_history=$HISTCMD
+    __shimux_serial=$((__shimux_serial + 1)) __shimux_ended= __shimux_history=$HISTCMD
     __shimux_mark S ';at=prompt'
 }
 
 # Assigning to PROMPT_COMMAND replaces only its first element, so the last one survives and mends the rest.
 __shimux_install() {
-    [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}} != *r* ]] || return 0
+    [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}}${PS0+${PS0@a}}${PS2+${PS2@a}} != *r* ]] || return 0
     # A tool that prepends to the array, as direnv does, renumbers it, and a second prompt hook would mark a second end.
     local index prompt='{ __shimux_prompt; } 2>/dev/null'
     for index in "${!PROMPT_COMMAND[@]}"; do
@@ -122,13 +121,6 @@ __shimux_install() {
     builtin export -n PS0 PS2
 }
 
-# `exec` presses this key before it pastes a script.
-__shimux_prepare() {
-    READLINE_LINE= READLINE_POINT=0
-    [[ $- != *H* ]] || __shimux_expansion=1
-    builtin set +H
-}
-
 # This key asks for the status of a command that may have removed the hooks. It is a macro of two keys: this function,
 # and one that this function decides on.
 __shimux_probe() {
@@ -142,15 +134,31 @@ __shimux_probe() {
     builtin bind '"\e[24;15~": '"$next"
 }
 
-if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ -o emacs || -o vi ]] &&
-    __shimux_install && [[ ${PROMPT_COMMAND[1000]-} ]]; then
+# A DEBUG trap, such as bash-preexec's, takes the first command after the user's PROMPT_COMMAND for a typed one. This
+# hook is no command to it: it defines a function, and does its work in a redirection that changes nothing.
+__shimux_unseen='{ __shimux_nothing() { :; }; } >&$((__shimux_serial += $({ __shimux_prompt_unseen; } 2>/dev/null), 1))'
+__shimux_prompt_unseen() {
+    __shimux_mark "D;$?"
+    __shimux_serial=$((__shimux_serial + 1))
+    __shimux_mark S ';at=prompt'
+    builtin echo 1
+}
+
+# An array cannot be exported, so an exported PROMPT_COMMAND gets no hook, like a read-only one.
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)) || [[ ! -o emacs && ! -o vi ]] ||
+    [[ ${PROMPT_COMMAND[*]+${PROMPT_COMMAND@a}}${PS0+${PS0@a}}${PS2+${PS2@a}} == *r* ]] ||
+    [[ ${PROMPT_COMMAND+${PROMPT_COMMAND@a}} == x ]]; then
+    __shimux_mark S ';at=unmarked'
+elif [[ $(builtin trap -p DEBUG) || ${bash_preexec_imported-}${__bp_imported-} ]]; then
+    PROMPT_COMMAND[1000]=$__shimux_unseen PS0=${PS0-}'$({ __shimux_start; } 2>/dev/null)'
+    __shimux_history=unknown
+    builtin export -n PS0
+else
+    __shimux_install
     for __shimux_keymap in emacs vi-insert vi-command; do
-        builtin bind -m "$__shimux_keymap" -x '"\e[24;8~": { __shimux_prepare "$_"; } 2>/dev/null'
         builtin bind -m "$__shimux_keymap" '"\e[24;14~": "\e[24;16~\e[24;15~"'
         builtin bind -m "$__shimux_keymap" -x '"\e[24;16~": { __shimux_probe "$_"; } 2>/dev/null'
-        builtin bind -m "$__shimux_keymap" '"\e[200~": bracketed-paste-begin'
     done
     builtin unset __shimux_keymap
-else
-    __shimux_mark S ';at=unmarked'
 fi
+builtin unset __shimux_unseen

@@ -40,38 +40,5 @@ end
 # fish keeps a line with a syntax error for editing, and starts no new prompt.
 function __shimux_error --on-event fish_posterror
     __shimux_mark D
-    set -q __shimux_submitted; and commandline -r ''
-    set -e __shimux_submitted
     __shimux_prompt
 end
-
-# `exec` presses this key after it has pasted a script between two invisible characters, which part it from whatever was
-# left on the line. A paste loses its tabs, so a third stands for those.
-function __shimux_submit
-    set -l line (commandline | string collect)
-    set -l script
-    string match -qr -- '(?s)\x{2063}(?<script>.*)\x{2063}' $line; or return
-    commandline -r -- (string replace -a -- \u2064 \t $script | string collect)
-    commandline --is-valid 2>/dev/null
-    # After a last backslash, too, fish would wait for another line.
-    if test $status = 2; or string match -qr -- '(?m)^[^#\n]*(?<!\x5c)(\x5c\x5c)*\x5c\z' $script
-        __shimux_mark S ';at=continuation'
-    else
-        set -g __shimux_submitted
-        # From fish 4 on this would run here, and a syntax error would name this function; the binding does it.
-        string match -q '3.*' $version; and commandline -f execute
-    end
-end
-
-function __shimux_accepted --on-event fish_preexec
-    set -e __shimux_submitted
-end
-
-for __shimux_mode in default insert
-    if string match -q '3.*' $version
-        bind -M $__shimux_mode \e\[24\;8~ __shimux_submit
-    else
-        bind -M $__shimux_mode ctrl-alt-shift-f12 __shimux_submit execute
-    end
-end
-set -e __shimux_mode

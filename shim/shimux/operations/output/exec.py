@@ -35,9 +35,13 @@ class ExecRequest:
     )
     stdin: bool = switch("take the script from standard input")
     assume_shell: bool = switch("the program in the foreground (ssh, docker exec) shows a POSIX shell's prompt")
-    timeout: float = option(
-        "stop waiting after this long; the command goes on", default=DEFAULT_TIMEOUT, duration=True, metavar="DURATION"
+    no_stdin: bool = switch("give the command an empty standard input, not the terminal")
+    resume: bool = switch("run nothing new: get the rest of the last command's output, then its status")
+    timeout: float = option("stop waiting after this long", default=DEFAULT_TIMEOUT, duration=True, metavar="DURATION")
+    on_timeout: Literal["continue", "interrupt"] = option(
+        "whether the command then goes on, or gets Ctrl-C", default="continue"
     )
+    keep_waiting: bool = switch("do not stop at a question: somebody else will answer it")
 
 
 @dataclass(kw_only=True)
@@ -48,11 +52,11 @@ class ExecResult:
     exit_code: int | None = documented_field("its status; null if it is not known")
     duration_ms: int = documented_field("how long it ran")
     outcome: Literal["finished", "syntax_error", "incomplete", "exited", "needs_input", "timeout"] = documented_field(
-        "`incomplete`: an unclosed quote or the like, which was discarded; `exited`: the shell itself ended"
+        "after `syntax_error` and `incomplete` (an unclosed quote or the like) nothing ran; `exited`: the shell ended"
     )
     index: int | None = documented_field("its number in `commands`", default=None)
     cursor: int | None = documented_field("where its output starts, as `read --cursor` takes it", default=None)
-    dropped_bytes: int = documented_field("output from its beginning that the journal no longer holds", default=0)
+    dropped_bytes: int = documented_field("output that left the journal while nobody was reading", default=0)
     screen: str | None = documented_field("the screen, if the command did not come to its end", default=None)
     message: str | None = documented_field("what happened then, in words", default=None)
 
@@ -60,27 +64,38 @@ class ExecResult:
 def _show_exec(_: object, result: ExecResult) -> CliOutput:
     notes = [result.message] if result.message else []
     if result.dropped_bytes:
-        notes.append(f"the first {result.dropped_bytes} bytes of the output are no longer retained")
+        notes.append(f"{result.dropped_bytes} bytes of the output are no longer retained")
     err = "".join([f"shimux: {note}\n" for note in notes])
     if result.screen and result.outcome in ("timeout", "needs_input"):
         err = f"--- screen ---\n{result.screen}\n{err}"
-    unknown = {"timeout": 124, "needs_input": 3, "exited": 3, "finished": 1}.get(result.outcome, 2)
-    output = result.output + "\n" if err and result.output and not result.output.endswith("\n") else result.output
-    return CliOutput(output, err, unknown if result.exit_code is None else result.exit_code)
+    if err and result.output and not result.output.endswith("\n"):
+        err = "\n" + err
+    status = result.exit_code
+    if status is None or result.outcome == "timeout":
+        status = {"timeout": 124, "needs_input": 3, "exited": 3, "finished": 1}.get(result.outcome, 2)
+    return CliOutput(result.output, err, status or int(result.dropped_bytes > 0))
 
 
 @operation(
     "exec",
     Group.OUTPUT,
     Effect.WRITE,
-    errors=(*TARGET_ERRORS, ErrorCode.BUSY, ErrorCode.TYPING, ErrorCode.EXITED),
+    errors=(
+        *TARGET_ERRORS,
+        ErrorCode.BUSY,
+        ErrorCode.TYPING,
+        ErrorCode.EXITED,
+        ErrorCode.NO_COMMAND,
+        ErrorCode.DROPPED,
+    ),
     show=_show_exec,
 )
 async def execute(context: OperationContext, request: ExecRequest) -> ExecResult:
     """Run a command in a session's shell, print just its output, and exit with its status.
 
-    The shell keeps its state: directory, variables, functions. If it is busy, nothing is typed. After a timeout (124)
-    or at a password prompt (3) the command goes on: `wait --command` and `commands --last --output` get the rest.
+    The shell keeps its state: directory, variables, functions. If it is busy, nothing is typed. A script runs only if
+    all of it parses, with no pager and outside the history. After a timeout (124) or at a question (3) it goes on, and
+    `--resume` gets the rest.
     """
     from shimux.operations.output.exec_runner import run_script
 
@@ -130,7 +145,7 @@ def _show_commands(request: CommandsRequest, commands: list[CommandInfo]) -> Cli
 async def commands(context: OperationContext, request: CommandsRequest) -> list[CommandInfo]:
     """List the commands that a session's shell has run, with status and times, whoever typed them.
 
-    bash, zsh and fish record all of them; other shells only those run by `exec`.
+    bash, zsh and fish record all of them; other shells, and those of panes made as tmux, only those run by `exec`.
     """
     from shimux.operations.output.exec_runner import command_info
 

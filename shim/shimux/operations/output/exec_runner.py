@@ -1,5 +1,6 @@
 """The work of `exec` and `commands`, in the server."""
 
+import os
 import shlex
 import time
 from dataclasses import dataclass
@@ -9,19 +10,17 @@ from shimux.operations.context import OperationContext
 from shimux.operations.output.exec import CommandInfo, ExecRequest, ExecResult
 from shimux.operations.output.wait import activity_of, resumed_pane, screen_text
 from shimux_core.activity import Activity
-from shimux_core.base import codec
+from shimux_core.base import codec, wire
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.execute.script import (
-    Execution,
-    Typed,
-    await_prompt,
-    check_script,
-    output_of,
-    type_script,
-    wait_for_script,
-)
+from shimux_core.execute.output import ScriptOutput
+from shimux_core.execute.script import Execution, follow_script, last_script, output_of
+from shimux_core.execute.start import Typed, await_prompt, check_script, type_script
 from shimux_core.shells.tracker import ShellCommand
+
+_POSITION = "exec"
+"""Among a pane's positions: how far its output has been given out."""
+_ONE_ANSWER_BYTES = wire.MAX_PAYLOAD_BYTES // 2
 
 
 @dataclass
@@ -29,57 +28,111 @@ class _Progress:
     pane: int
     deadline: float
     typed: Any
+    cursor: int = 0
+    """The caller has the output before this."""
+    hold: str | None = None
+    dropped_bytes: int = 0
 
 
 async def run_script(context: OperationContext, request: ExecRequest) -> ExecResult:
     if progress := context.resumed(_Progress):
         activity = activity_of(context, resumed_pane(context, progress.pane))
-        typed: Typed = codec.from_json(Typed, progress.typed)
-    else:
-        deadline = time.time() + request.timeout
-        script = await _script(context, request)
-        pane = context.pane(request.target)
-        activity = activity_of(context, pane)
-        try:
+        return await _follow(context, request, activity, codec.from_json(Typed, progress.typed), progress)
+    deadline = time.time() + request.timeout
+    script = await _script(context, request)
+    pane = context.pane(request.target)
+    activity = activity_of(context, pane)
+    try:
+        if request.resume:
+            await activity.terminal.catch_up()
+            typed = last_script(activity)
+        else:
             await await_prompt(activity, deadline, assume_shell=request.assume_shell)
-        except ShimuxError as error:
-            raise ShimuxError.relayed(error.code, f"{error.message}\n--- screen ---\n{screen_text(activity)}") from None
-        if not script:
-            return ExecResult(output="", exit_code=0, duration_ms=0, outcome="finished")
-        typed = type_script(activity, script)
-        progress = _Progress(pane.id, deadline, typed)
-    context.resume_from(progress)
-    return _exec_result(activity, request, await wait_for_script(activity, typed, progress.deadline))
+            if not script:
+                return ExecResult(output="", exit_code=0, duration_ms=0, outcome="finished")
+            typed = type_script(activity, script, no_stdin=request.no_stdin)
+        cursor = max(typed.offset, activity.positions.get(_POSITION, 0))
+        progress = _Progress(pane.id, deadline, typed, cursor, f"exec-{os.urandom(6).hex()}")
+        return await _follow(context, request, activity, typed, progress)
+    except ShimuxError as error:
+        if error.code not in (ErrorCode.BUSY, ErrorCode.TYPING, ErrorCode.EXITED):
+            raise
+        raise ShimuxError.relayed(error.code, f"{error.message}\n--- screen ---\n{screen_text(activity)}") from None
 
 
 async def _script(context: OperationContext, request: ExecRequest) -> str:
-    if (request.command is None) != request.stdin:
-        raise ShimuxError(ErrorCode.USAGE, "give either COMMAND or --stdin")
+    if [request.command is not None, request.stdin, request.resume].count(True) != 1:
+        raise ShimuxError(ErrorCode.USAGE, "give one of COMMAND, --stdin and --resume")
     if request.command is None:
-        return check_script((await context.read_stdin()).decode(errors="surrogateescape"))
+        return "" if request.resume else check_script((await context.read_stdin()).decode(errors="surrogateescape"))
     return check_script(shlex.join([request.command, *request.words]) if request.words else request.command)
 
 
-def _exec_result(activity: Activity, request: ExecRequest, execution: Execution) -> ExecResult:
-    message = {
-        "finished": None if execution.exit_code is not None else "the command ended, but its status is not known",
-        "syntax_error": None if execution.output.text else "the shell refused the command",
-        "incomplete": "the command is incomplete (an unclosed quote, block or here-document) and was discarded",
-        "exited": "the shell has ended",
-        "needs_input": "the command asks for a password; answer with `type TARGET TEXT --enter`, then `wait --command`",
-        "timeout": f"timed out after {request.timeout:g}s; the command goes on, and `wait --command` waits for it",
-    }[execution.outcome]
+async def _follow(
+    context: OperationContext, request: ExecRequest, activity: Activity, typed: Typed, progress: _Progress
+) -> ExecResult:
+    is_api = context.connection.hello.face == "api"
+    # A command line's stdout takes any bytes, and JSON does not.
+    errors = "surrogateescape" if context.takes_stream and not is_api else "replace"
+    gathered, dropped_before = bytearray(), progress.dropped_bytes
+
+    async def deliver(data: bytes, cursor: int) -> None:
+        if context.takes_stream:
+            progress.cursor, progress.dropped_bytes = cursor, dropped_before + output.dropped_bytes
+            piece = ExecResult(output=data.decode(errors=errors), exit_code=None, duration_ms=0, outcome="finished")
+            await context.emit(piece, resume=progress)
+            activity.positions |= {_POSITION: cursor}
+            return
+        gathered.extend(data)
+        if is_api and len(gathered) > _ONE_ANSWER_BYTES:
+            raise ShimuxError(
+                ErrorCode.LIMIT,
+                f"the output is over the {_ONE_ANSWER_BYTES >> 20} MiB of one answer; the command goes on, and `read` "
+                "gives its output in pages",
+            )
+
+    with activity.terminal.hold(progress.cursor, progress.hold) as hold:
+        context.resume_from(progress)
+        output = ScriptOutput(activity, typed.index, progress.cursor, hold, deliver)
+        execution = await follow_script(
+            activity,
+            typed,
+            output,
+            progress.deadline,
+            promptly=context.takes_stream,
+            keep_waiting=request.keep_waiting,
+            interrupt=request.on_timeout == "interrupt",
+        )
+    activity.positions |= {_POSITION: output.cursor}
+    command = execution.command
     return ExecResult(
-        output=execution.output.text,
+        output=gathered.decode(errors=errors),
         exit_code=execution.exit_code,
         duration_ms=round(execution.duration * 1000),
         outcome=execution.outcome,
-        index=execution.index,
-        cursor=execution.cursor,
-        dropped_bytes=execution.output.dropped_bytes,
+        index=command.index if command else None,
+        cursor=command.output_start if command else typed.offset,
+        dropped_bytes=dropped_before + output.dropped_bytes,
         screen=None if execution.outcome == "finished" else screen_text(activity),
-        message=message,
+        message=_message(request, execution),
     )
+
+
+def _message(request: ExecRequest, execution: Execution) -> str | None:
+    if execution.outcome == "timeout":
+        ended = execution.command and execution.command.ended_at is not None
+        fate = "goes on, and `exec --resume` gets the rest"
+        if request.on_timeout == "interrupt":
+            fate = "was interrupted" if ended else f"got Ctrl-C, but {fate}"
+        return f"timed out after {request.timeout:g}s; the command {fate}"
+    if execution.question:
+        return f"the command {execution.question.advice}; then `exec --resume` gets the rest"
+    return {
+        "finished": None if execution.exit_code is not None else "the command ended, but its status is not known",
+        "syntax_error": "the command does not parse, so none of it ran",
+        "incomplete": "the command is incomplete (an unclosed quote, block or here-document), so none of it ran",
+        "exited": "the shell has ended",
+    }.get(execution.outcome)
 
 
 async def command_info(activity: Activity, command: ShellCommand, with_output: bool) -> CommandInfo:

@@ -3,7 +3,6 @@
 
 typeset -g __shimux_token=${_SHIMUX_TOKEN-} __shimux_tmux=${_SHIMUX_TMUX_DIRECTORY-} __shimux_ended=
 typeset -gi __shimux_serial=0
-typeset -g __shimux_comments= __shimux_histchars=
 if (( ${+_SHIMUX_ZDOTDIR} )); then ZDOTDIR=$_SHIMUX_ZDOTDIR; else unset ZDOTDIR; fi
 unset -m '_SHIMUX_*'
 
@@ -23,21 +22,16 @@ __shimux_mark() {
     builtin printf '\033]133;%s;shimux=%s.%s%s\a' "$1" "$__shimux_token" "$__shimux_serial" "${2-}" >/dev/tty
 }
 
-__shimux_restore_options() {
-    [[ -z $__shimux_comments ]] || builtin setopt no_interactive_comments
-    [[ -z $__shimux_histchars ]] || histchars=$__shimux_histchars
-    __shimux_comments= __shimux_histchars=
-}
-
 __shimux_start() {
-    __shimux_restore_options
+    __shimux_ended=
     () {
         builtin emulate -L zsh -o no_xtrace
         local line=${${1[1,1000]//\%/%25}//;/%3B} directory=${${PWD//\%/%25}//;/%3B}
         line=${${line//$'\n'/%0A}//$'\t'/%09}
         # zsh prints this before any hook runs, so it is what tells where the command's output ends.
         local over=$'%{\e]133;S;shimux='$__shimux_token.$__shimux_serial$';at=end\a%}'
-        typeset -g +x PROMPT_EOL_MARK=$over${${PROMPT_EOL_MARK-%B%S%#%s%b}##*at=end?%\}}
+        [[ ${(t)PROMPT_EOL_MARK} == *readonly* ]] ||
+            typeset -g +x PROMPT_EOL_MARK=$over${${PROMPT_EOL_MARK-%B%S%#%s%b}##*at=end?%\}}
         __shimux_mark C ";cwd=${directory//[[:cntrl:]]/?};line=${line//[[:cntrl:]]/?}"
     } "${1:-${3-}}"
 } 2>/dev/null
@@ -46,7 +40,6 @@ __shimux_end() {
     local code=${1-$?}
     [[ -n $__shimux_ended ]] || __shimux_mark "D;$code"
     __shimux_ended=1
-    __shimux_restore_options
     (( __shimux_serial )) || __shimux_first_prompt
     __shimux_install
 } 2>/dev/null
@@ -55,7 +48,7 @@ __shimux_first_prompt() {
     builtin emulate -L zsh
     if [[ ! -o zle || $TERM == (dumb|emacs) ]]; then
         __shimux_mark S ';at=unmarked'
-        __shimux_install() { precmd_functions=(${precmd_functions:#__shimux_end}) }
+        __shimux_install() { zshaddhistory_functions+=(__shimux_history) }
     fi
 }
 
@@ -69,9 +62,7 @@ __shimux_install() {
         builtin zle -N zle-line-init __shimux_line
     fi
     typeset -gi __shimux_reached=0
-    builtin zle -N __shimux_paste
-    local keymap
-    for keymap in main emacs viins vicmd; do builtin bindkey -M $keymap '\e[24;8~' __shimux_paste; done
+    zshaddhistory_functions=(${zshaddhistory_functions:#__shimux_history} __shimux_history)
 }
 
 # The line editor starts. This also runs when a command has emptied precmd_functions.
@@ -93,18 +84,8 @@ __shimux_line() {
     (( ! ${+widgets[__shimux_their_line]} )) || builtin zle __shimux_their_line -- "$@"
 }
 
-# `exec` presses this key and sends a script, ended as a paste is. It is read as a script would be: with comments, and
-# without history expansion.
-__shimux_paste() {
-    local script
-    builtin zle .bracketed-paste script
-    [[ -o interactive_comments ]] || __shimux_comments=off
-    builtin setopt interactive_comments
-    # It is too late for NO_BANG_HIST, which zsh looks at before it reads the line.
-    __shimux_histchars=$histchars histchars=$'\x1e\x1f#'
-    BUFFER=$script
-    builtin zle .accept-line
-} 2>/dev/null
+# Keeps the line that `exec` types out of the history.
+__shimux_history() { [[ $1 != ' \. '*/shimux-<->/.* ]] }
 
 if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then builtin source "${ZDOTDIR-$HOME}/.zshenv"; fi
 builtin sched +0 __shimux_after_start_up

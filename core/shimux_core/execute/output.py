@@ -1,0 +1,145 @@
+"""A script's output as text, given out in pieces while the script runs.
+
+A piece ends at a line's end and is converted on its own, so the offset after it is all that is needed to go on.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import re
+import time
+from typing import TYPE_CHECKING
+
+from shimux_core.activity.watch import Watch
+from shimux_core.base.broadcast import Broadcast
+from shimux_core.transcript.plain import PlainText
+from shimux_core.transcript.redrawn import RedrawnText
+
+if TYPE_CHECKING:
+    from collections.abc import Awaitable, Callable
+
+    from shimux_core.activity import Activity
+    from shimux_core.terminal.holds import JournalHold
+
+_PIECE_BYTES = 128 * 1024
+_REDRAWN_PIECE_BYTES = 2 << 20
+_SLICE_BYTES = 16 * 1024
+_GATHER_SECONDS = 0.1
+_REDRAW_SECONDS = 1.0
+"""A display of several rows is held back until it has stood still for so long."""
+
+_INVISIBLE = re.compile(rb"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\(B")
+_CHANGES_ROW = re.compile(rb"\x1b(?:\[[0-9;]*[ABEFHJdfu]|\[\?(?:1049|1047|47)[hl]|[M8c])")
+_EDITS_LINE = re.compile(rb"[\x07\x08\x0e\x0f\x1b]|\r(?!\n)")
+_UNFINISHED = re.compile(rb"(?:\x1b(?:\[[0-?]*)?|[\xc0-\xff][\x80-\xbf]{0,2}|\r+)\Z")
+
+
+async def exact_text(data: bytes, cols: int, rows: int) -> bytes:
+    """The bytes that the program wrote, less colours. Where it moved the cursor, what that left to be seen."""
+    if b"\x1b" in data and _CHANGES_ROW.search(data):
+        redrawn, parts = RedrawnText(cols, rows), []
+        for start in range(0, len(data), _SLICE_BYTES):
+            parts.append(redrawn.feed(data[start : start + _SLICE_BYTES]))
+            await asyncio.sleep(0)
+        return "".join([*parts, redrawn.rest()]).encode()
+    # The terminal put a carriage return before each newline.
+    data = (_INVISIBLE.sub(b"", data) if b"\x1b" in data else data).replace(b"\r\n", b"\n")
+    if not any(byte in data for byte in b"\x07\x08\x0e\x0f\x1b\r"):
+        return data
+    return b"".join([_line(line, cols) for line in re.findall(rb"[^\n]*\n|[^\n]+", data)])
+
+
+def _line(line: bytes, cols: int) -> bytes:
+    if not _EDITS_LINE.search(line):
+        return line
+    plain = PlainText(cols)
+    return (plain.feed(line) + plain.rest()).encode()
+
+
+class ScriptOutput:
+    """Hands the output of one command to `deliver`, with the offset after each piece. The program waits for it."""
+
+    def __init__(
+        self,
+        activity: Activity,
+        index: int,
+        cursor: int,
+        hold: JournalHold,
+        deliver: Callable[[bytes, int], Awaitable[None]],
+    ) -> None:
+        self.cursor = cursor
+        """All before this has been delivered."""
+        self.dropped_bytes = 0
+        self._activity, self._index, self._hold, self._deliver = activity, index, hold, deliver
+        self._stop_at: int | None = None
+        self._stopped: Broadcast[None] = Broadcast()
+
+    def stop(self) -> None:
+        """Makes `follow` deliver all that there is now, and return."""
+        self._stop_at = self._activity.terminal.journal.end
+        self._stopped.emit(None)
+
+    async def follow(self, *, promptly: bool) -> None:
+        """Unless `promptly`, only full pieces are delivered before the end."""
+        activity, due, seen = self._activity, math.inf, self.cursor
+        with Watch(activity, self._stopped) as watch:
+            while True:
+                stop_at, end = self._stop_at, self._end()
+                if promptly and seen < end:
+                    seen = max(seen, self.cursor, activity.terminal.journal.start, end - _PIECE_BYTES)
+                    redraws = _CHANGES_ROW.search(activity.terminal.journal.read(seen, max(end - seen, 0)))
+                    due = time.time() + _REDRAW_SECONDS if redraws else due if due < math.inf else _soon()
+                    seen = end
+                everything = stop_at is not None
+                whole_lines = time.time() >= due
+                while await self._take(end, whole_lines=whole_lines, everything=everything):
+                    await asyncio.sleep(0)
+                if everything:
+                    return
+                if whole_lines:
+                    due = math.inf
+                await watch.pause(due)
+
+    def _end(self) -> int:
+        """Where the output known so far ends. Also moves the cursor past what is not, or no longer, to be had."""
+        journal, command = self._activity.terminal.journal, self._activity.shell.command(self._index)
+        if command is None:
+            self.cursor = journal.end
+            self._hold.advance(self.cursor)
+            return self.cursor
+        self.cursor = max(self.cursor, command.output_start)
+        end = journal.end if self._stop_at is None else self._stop_at
+        return end if command.output_end is None else command.output_end
+
+    async def _take(self, end: int, *, whole_lines: bool, everything: bool) -> bool:
+        self._hold.check()
+        journal, screen = self._activity.terminal.journal, self._activity.terminal.screen
+        if (missing := min(journal.start, end) - self.cursor) > 0:
+            self.dropped_bytes, self.cursor = self.dropped_bytes + missing, self.cursor + missing
+        waiting, size, forced = end - self.cursor, _PIECE_BYTES, whole_lines or everything
+        if waiting <= 0 or (waiting <= size and not forced):
+            return False
+        data = journal.read(self.cursor, min(waiting, size))
+        if waiting > size and b"\x1b" in data and _CHANGES_ROW.search(data):
+            size = _REDRAWN_PIECE_BYTES
+            if waiting <= size and not forced:
+                return False
+            data = journal.read(self.cursor, min(waiting, size))
+        if waiting > size or not everything:
+            cut = data.rfind(b"\n") + 1
+            if not cut and waiting > size:
+                unfinished = _UNFINISHED.search(data, len(data) - 64)
+                cut = unfinished.start() if unfinished else len(data)
+            data = data[:cut]
+        if not data:
+            return False
+        await self._deliver(await exact_text(data, screen.cols, screen.rows), self.cursor + len(data))
+        # A piece that is still on its way when the server dies is asked for again.
+        self._hold.advance(self.cursor - _REDRAWN_PIECE_BYTES)
+        self.cursor += len(data)
+        return True
+
+
+def _soon() -> float:
+    return time.time() + _GATHER_SECONDS

@@ -1,0 +1,40 @@
+# Runs one script of `exec` in an interactive fish, between marks, and leaves nothing behind. wrapper.py puts the
+# __shimux_x_ variables in front, and the pagers as local ones.
+
+# This event also comes after Ctrl-C, and after a `return` or `exit` that left this file. `exit` means the shell.
+function __shimux_x_interrupted --on-event fish_postexec
+    set -l code $status
+    set -l script $__shimux_x_script
+    __shimux_x_finish $code
+    if test $code != 130; and string match -qr -- '\bexit\b' $script
+        exit $code
+    end
+end
+
+function __shimux_x_finish
+    set -l code $argv[1]
+    set -l refused
+    if not set -q __shimux_x_parsed
+        set code 2
+        set refused ';refused=1'
+    end
+    builtin printf '\e]133;D;%s;shimux=%s;guest=1%s\a' $code $__shimux_x_tag "$refused" >/dev/tty
+    functions -e __shimux_x_interrupted __shimux_x_enter __shimux_x_finish
+    for name in (set -gn | string match '__shimux_x_*')
+        set -eg $name
+    end
+    return $code
+end
+
+function __shimux_x_enter
+    set -g __shimux_x_parsed
+    return $__shimux_x_before
+end
+
+builtin printf $__shimux_x_begin >/dev/tty
+if test -n "$__shimux_x_stdin"
+    eval "__shimux_x_enter; $__shimux_x_script" </dev/null
+else
+    eval "__shimux_x_enter; $__shimux_x_script"
+end
+__shimux_x_finish $status

@@ -1,0 +1,55 @@
+# Runs one script of `exec` in an interactive POSIX shell, between marks, and leaves nothing behind. wrapper.py puts the
+# __shimux_x_ variables in front. The part for this kind of shell defines __shimux_x_tidy and runs the script.
+#
+# errexit would end an interactive shell, so it is off between scripts, and __shimux_errexit says that it was asked for.
+
+case $- in *e*) __shimux_errexit=1 ;; esac
+__shimux_x_flags= __shimux_x_refused= __shimux_x_status=
+for __shimux_x_flag in a u v x; do
+    case $- in *$__shimux_x_flag*) __shimux_x_flags=$__shimux_x_flags$__shimux_x_flag ;; esac
+done
+\set +aeuvx
+if [ "${BASH_VERSION-}" ]; then
+    __shimux_x_builtin=builtin __shimux_x_part=$__shimux_x_bash
+elif [ "${ZSH_VERSION-}" ]; then
+    __shimux_x_builtin=builtin __shimux_x_part=$__shimux_x_zsh
+else
+    __shimux_x_builtin=command __shimux_x_part=$__shimux_x_dash
+fi
+
+__shimux_x_return() { \return "$1"; }
+
+# The script starts with the options and the $? that the shell had.
+__shimux_x_enter="{ ${__shimux_x_flags:+$__shimux_x_builtin set -$__shimux_x_flags;} __shimux_x_return $__shimux_x_before && \\:; } 2>/dev/null"
+
+# Has the shell say what is wrong, without the closing word, which would only confuse.
+__shimux_x_complain() { ($__shimux_x_builtin eval "$__shimux_x_builtin exit 0; $1 $__shimux_x_script"); }
+
+# A shell parses a whole list before it runs its first command, so nothing after the exit can run. A stray closing word
+# passes for the end of one of the two blocks, but not of both.
+__shimux_x_parses_between() {
+    ($__shimux_x_builtin eval "$__shimux_x_builtin exit 0; $1 $__shimux_x_script
+$2") 2>/dev/null && \return
+    __shimux_x_refused=';refused=1'
+    __shimux_x_complain "$1"
+    $__shimux_x_builtin eval "$__shimux_x_enter"
+    \return 1
+}
+
+__shimux_x_parses() {
+    $__shimux_x_builtin printf "$__shimux_x_begin" >/dev/tty
+    __shimux_x_parses_between '{' '}' && __shimux_x_parses_between 'if \:; then' 'fi'
+}
+
+__shimux_x_finish() {
+    $__shimux_x_builtin printf '\033]133;D;%s;shimux=%s;guest=1%s\007' "$1" "$__shimux_x_tag" "$__shimux_x_refused" >/dev/tty
+    __shimux_x_tidy
+    \unset -f __shimux_x_return __shimux_x_complain __shimux_x_parses_between __shimux_x_parses __shimux_x_tidy __shimux_x_finish
+    \unset __shimux_x_script __shimux_x_begin __shimux_x_tag __shimux_x_env __shimux_x_stdin __shimux_x_before \
+        __shimux_x_flags __shimux_x_flag __shimux_x_refused __shimux_x_status __shimux_x_builtin __shimux_x_part \
+        __shimux_x_enter __shimux_x_bash __shimux_x_zsh __shimux_x_dash __shimux_x_strict __shimux_x_hint \
+        __shimux_x_pagers
+    \return "$1"
+}
+
+\eval "$__shimux_x_part"
