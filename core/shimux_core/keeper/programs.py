@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import fcntl
 import os
 import resource
 import socket
@@ -16,6 +17,7 @@ from ptyprocess import PtyProcess
 from shimux_core.base import process_settings, process_tag
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper import descriptors
+from shimux_core.keeper.window_size import window_size
 
 _IUTF8 = 0x4000
 
@@ -74,7 +76,7 @@ class Programs:
         settings: str = "",
     ) -> Program:
         tag = process_tag.new_tag()
-        forked = self._fork(size, lambda: self._become(path, argv, cwd, env, tag, settings))
+        forked = self._fork(size, lambda: self._become(path, argv, cwd, env, size, tag, settings))
         slaves: list[int] = []
         failure = b""
         with suppress(BlockingIOError):
@@ -115,7 +117,14 @@ class Programs:
         return forked
 
     def _become(
-        self, path: bytes, argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], tag: int, settings: str
+        self,
+        path: bytes,
+        argv: list[bytes],
+        cwd: bytes,
+        env: dict[bytes, bytes],
+        size: tuple[int, int],
+        tag: int,
+        settings: str,
     ) -> None:
         """Runs in the child. The keeper ignores no signal, so exec puts them all back to their defaults."""
         step = "run"
@@ -126,6 +135,7 @@ class Programs:
             attributes = termios.tcgetattr(0)
             attributes[0] |= _IUTF8
             termios.tcsetattr(0, termios.TCSANOW, attributes)
+            fcntl.ioctl(0, termios.TIOCSWINSZ, window_size(*size))
             step = "enter"
             os.chdir(cwd)
             step = "run"

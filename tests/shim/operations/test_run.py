@@ -111,3 +111,9 @@ def test_other_tools_verbs_suggest_ours(box):
         "captur": "capture",
     }.items():
         assert f"`shimux {verb}`" in box.run("shimux", word).stderr
+
+
+def test_a_script_whose_command_runs_elsewhere_shows_that_session(box):
+    box.shimux("run", "-n", "first", "--wait-for", "ready", "--", "sh", "-c", SERVER)
+    box.shimux("run", "-n", "outer", "--wait-for", "ready", "--", "shimux", "--", "sh", "-c", SERVER, env=AGENT)
+    assert [one["attached"] for one in box.json("ls")] == [1, 0]

@@ -18,7 +18,7 @@ def test_ls_with_no_server_is_empty_and_starts_none(box):
 
 def test_ls_gives_the_facts_of_live_and_ended_sessions(box):
     box.shimux("run", "-n", "live", "--size", "90x20", "--", "cat", "-u")
-    box.shimux("run", "-n", "done", "--wait-exit", "--", "sh", "-c", "exit 7")
+    box.run("shimux", "run", "-n", "done", "--wait-exit", "--", "sh", "-c", "exit 7")
     live, done = box.json("ls")
     wanted = {"name": "live", "state": "running", "command": "cat -u", "cwd": str(box.work), "exit_code": None}
     assert live.items() >= (wanted | {"cols": 90, "rows": 20}).items()

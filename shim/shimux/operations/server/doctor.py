@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from shimux.client.connection import server_answers
 from shimux.client.installation import find_executable
 from shimux.client.real_tmux import notice
 from shimux.extras import EXTRAS, install_command, is_installed
@@ -15,6 +16,7 @@ from shimux.operations.declare import CliOutput, Effect, Group, Nothing, documen
 from shimux.operations.sessions import caller_process
 from shimux_core import __version__
 from shimux_core.base import sockets
+from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import all_on_path, first_on_path, is_ours
 
@@ -60,7 +62,7 @@ def doctor(context: LocalContext, request: Nothing) -> Diagnosis:
 
     It changes nothing and starts no server. The exit status is 1 if it finds a problem.
     """
-    checks = []
+    checks: list[Check] = []
     for examine in (
         _install,
         _extras,
@@ -74,6 +76,8 @@ def doctor(context: LocalContext, request: Nothing) -> Diagnosis:
         _config,
         _projects,
     ):
+        if examine is _server and checks[-1].status == "problem":
+            continue
         try:
             status, detail, fix = examine(context)
         except ShimuxError as error:
@@ -178,12 +182,15 @@ def _socket(context: LocalContext) -> Finding:
         if not os.path.exists(directory):
             directory = os.path.dirname(directory)
     try:
-        sockets.connect(path).close()
+        if not server_answers(path):
+            return "problem", f"the server on {path} does not answer", "run `shimux server restart`; no session is lost"
     except sockets.NoServer:
         if not os.access(directory, os.W_OK | os.X_OK):
             return "problem", f"cannot create a socket in {directory}", f"create the directory, or {elsewhere}"
         return "ok", f"{path} (no server runs; the first session starts one)", None
     except ShimuxError as error:
+        if error.code == ErrorCode.CANNOT_START:
+            return "problem", error.message, "read `shimux server log`, and install a version that works"
         return "problem", error.message, f"choose another socket with --instance, or {elsewhere}"
     return "ok", f"{path} (a server is running)", None
 
@@ -192,7 +199,7 @@ def _server(context: LocalContext) -> Finding:
     try:
         obstacles = context.call(caller_process.inheritance, Nothing()).obstacles
     except ShimuxError as error:
-        return "warning", f"it could not be asked: {error.message}", "mend the socket first, or see `shimux server log`"
+        return "warning", f"it could not be asked: {error.message}", "see `shimux server log`"
     if not obstacles:
         return "ok", "a new session would get your umask, limits, niceness and namespaces", None
     status: Status = "warning" if context.env.get(caller_process.SHARED_SERVER) else "problem"

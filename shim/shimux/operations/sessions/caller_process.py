@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from shimux.operations.context import OperationContext
 from shimux.operations.declare import Effect, Group, Nothing, operation
-from shimux_core.base import process_settings
+from shimux_core.base import platform, process_settings
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
@@ -34,7 +34,7 @@ class Inheritance:
 def inheritance(context: OperationContext, request: Nothing) -> Inheritance:
     """Compare the caller's process with the server's."""
     connection = context.connection
-    found = Inheritance(connection.hello.settings, []) if connection.hello.settings else _inspect(connection.peer_pid)
+    found = _inspect(connection.peer_pid) if platform.HAS_PROC else Inheritance(connection.hello.settings, [])
     if found.settings and process_settings.beyond_reach(found.settings):
         found.obstacles += _beyond_privileges(found.settings)
     return found
