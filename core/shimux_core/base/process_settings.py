@@ -37,7 +37,7 @@ def _line(umask: int, niceness: int, limits: list[tuple[int, int]]) -> str:
 
 def _parse(settings: str) -> tuple[int, int, list[tuple[int, int, int]]]:
     umask, niceness, *rest = map(int, settings.split())
-    return umask, niceness, list(zip(rest[::3], rest[1::3], rest[2::3], strict=True))
+    return umask, niceness, [one for one in zip(rest[::3], rest[1::3], rest[2::3], strict=True) if one[0] in _NAMES]
 
 
 def _size(limit: int) -> float:
