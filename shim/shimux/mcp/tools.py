@@ -144,12 +144,14 @@ class Toolbox:
                 "keeps its directory, variables and functions. If it is busy, nothing is typed. After a timeout or a "
                 "question the command goes on: answer with send, and get the rest with resume.",
             ),
-            self._plain(
+            Tool(
                 "wait",
-                wait.wait,
                 "Wait for text, silence, or the end of a command or the program, and return the screen. pattern is "
                 "looked for in the output since the last input, so it may have come before this call; the echo of "
                 "that input never matches. met is false after a timeout, or if the program ends or asks a question.",
+                wait.WaitRequest,
+                wait.wait,
+                self._wait,
             ),
             self._plain("capture", capture.capture),
             Tool("read", _help(read.read), read.ReadRequest, read.read, self._read),
@@ -262,6 +264,11 @@ class Toolbox:
                 if error.code != ErrorCode.NOT_FOUND:
                     raise
         return result
+
+    async def _wait(self, request: wait.WaitRequest) -> wait.WaitResult:
+        if request.next:
+            request.reader = self._reader
+        return await self._access.call(wait.wait, request)
 
     async def _read(self, request: read.ReadRequest) -> read.ReadResult:
         # Less than MAX_TEXT, because a page runs on to the end of its line.

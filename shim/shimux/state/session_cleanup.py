@@ -31,13 +31,20 @@ class InPlace:
 
 
 @dataclass
-class RunRecord:
-    """What a later `run` needs to know of a pane's present program. It goes with that program's pane."""
+class Match:
+    """The fields of a wait's result that tell what met it."""
 
-    offset: int = 0
-    """Where its output begins."""
-    matched: dict[str, str] = field(default_factory=dict)
-    """The line that met each pattern that `run` has waited for. The journal may have dropped it since."""
+    matched_line: str | None
+    index: int | None
+    groups: list[str | None] | None
+
+
+@dataclass
+class RunRecord:
+    """What a later `run` needs to know of a pane's present program."""
+
+    matched: dict[str, Match] = field(default_factory=dict)
+    """How each wait of `run` was met. The journal may have dropped that output since."""
     in_place: list[InPlace] = field(default_factory=list)
 
 
@@ -118,7 +125,7 @@ class SessionCleanup:
             if len(self._closed_names) > _KEPT_NAMES:
                 del self._closed_names[min(self._closed_names, key=self._closed_names.__getitem__)]
         elif event.name == EventName.PANE_RESPAWNED and event.pane:
-            self.keep_record(event.pane, RunRecord(event.pane.terminal.offset))
+            self._records.pop(str(event.pane.id), None)
 
     def _expire_later(self, session: Session) -> None:
         if timer := self._expiries.pop(session, None):

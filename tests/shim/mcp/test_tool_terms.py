@@ -73,7 +73,7 @@ def test_with_own_sessions_kill_ended_leaves_the_others(box):
 
 def test_send_passes_on_how_to_type(box):
     async def scenario(client):
-        await use(client, "start", name="c", command=r"printf '\033[?2004hup'; cat -v", wait_for="up")
+        await use(client, "start", name="c", command=r"stty raw -echo; printf '\033[?2004hup'; cat -v", wait_for="up")
         assert "[200~a" in (await use(client, "send", target="c", text="a", paste=True, wait_idle=True))["screen"]
         assert "[200~b" not in (await use(client, "send", target="c", text="b\n", as_keys=True))["screen"]
 

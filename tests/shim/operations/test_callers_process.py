@@ -35,9 +35,9 @@ def test_the_library_passes_on_the_umask_of_each_call(box):
     assert box.run(sys.executable, "-c", script, check=True).stdout == "0027\n0002\n"
 
 
-def test_a_released_keeper_gives_them_too(box, released):
-    old = released.executable
-    assert in_shell(box, f"umask 077; {old} run -n first -- cat").returncode == 0
+def test_a_released_keeper_gives_them_too(box, released, current_wheel):
+    assert in_shell(box, "umask 077; shimux run -n first -- cat").returncode == 0
+    released.install(current_wheel)
     box.shimux("server", "restart")
     (box.work / "bare").write_text(f"{REPORT}; env | grep LC_CTYPE; (yes; echo $? > status) | true; cat status")
     (box.work / "bare").chmod(0o755)

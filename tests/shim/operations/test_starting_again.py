@@ -5,9 +5,10 @@ import sys
 import pytest
 
 MODES = (
-    "\x1b[?1;6;12;1003;1004;1005;1006;2004h\x1b[?7;25l\x1b[4h\x1b=\x1b[>4;2m\x1b[>1u\x1b[>31u\x1b[5 q\x1b[3g"
-    "\x1b]11;#123456\x07\x1b[?1049h\x1b[>1u\x1b[2;5r\x1b[1;41m\x1b(0\x1b)0\x0e"
+    "\x1b[?1;6;12;1003;1004;1005;1006;2004h\x1b[?7;25l\x1b[4h\x1b=\x1b[>4;2m\x1b[>1u\x1b[>31u\x1b[3g"
+    "\x1b[?1049h\x1b[>1u\x1b[2;5r\x1b[1;41m\x1b(0\x1b)0\x0e"
 )
+LOOKS = "\x1b[5 q\x1b]11;#123456\x07"
 PROGRAM = r"""
 import os, sys, tty
 tty.setraw(0)
@@ -40,8 +41,10 @@ def test_every_mode_is_reset(box, again):
         box.shimux("send", "main", "C-a", "Up", "KP1", "S-Enter", "!", "--wait-for", "SAVED")
         return flags, screen, (box.work / "runs" / str(run)).read_bytes()
 
+    # As in tmux, respawn-pane keeps the cursor's shape and the colours.
+    modes = MODES + LOOKS * (again[0] == "shimux")
     (box.work / "runs").mkdir()
-    box.shimux("run", "-d", "-n", "main", "--", sys.executable, "-ISc", PROGRAM, MODES)
+    box.shimux("run", "-d", "-n", "main", "--", sys.executable, "-ISc", PROGRAM, modes)
     fresh = observe(0)
     box.run(*again, check=True)
     box.shimux("wait", "main", "READY")
@@ -49,3 +52,10 @@ def test_every_mode_is_reset(box, again):
     assert box.tmux("display", "-p", "-t", "main", "#{alternate_on}") == "1\n"
     box.run(*again, check=True)
     assert observe(2) == fresh
+
+
+def test_respawn_pane_keeps_the_cursors_shape_and_the_colours(box):
+    box.tmux("new", "-d", "-s", "t", f"printf '{LOOKS}up'; cat")
+    box.shimux("wait", "t", "up")
+    box.tmux("respawn-pane", "-k", "-t", "t", "cat")
+    assert box.tmux("display", "-p", "-t", "t", "#{cursor_shape} #{pane_bg}") == "bar #123456\n"

@@ -27,7 +27,6 @@ from shimux.operations.output.wait import (
     Plan,
     WaitFields,
     WaitOptions,
-    WaitResult,
     activity_of,
     plan_wait,
     resumed_wait,
@@ -35,7 +34,7 @@ from shimux.operations.output.wait import (
     show_wait,
     wait_after,
 )
-from shimux.operations.sessions import in_place, launch
+from shimux.operations.sessions import in_place, launch, reuse
 from shimux.operations.sessions.manage import grace_option
 from shimux.operations.summaries import SessionInfo, session_info
 from shimux_core.base.error_codes import ErrorCode
@@ -46,8 +45,6 @@ if TYPE_CHECKING:
 
 AGENT_VARIABLES = ("AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "CURSOR_AGENT")
 """A caller with one of these is a coding agent, even if it has a terminal."""
-_NO_FAILURE = (0, 130)
-"""The statuses of a program that finished, or was stopped with Ctrl-C."""
 _KEPT_MATCHES = 8
 START_ERRORS = (
     ErrorCode.NO_SUCH_PROGRAM,
@@ -155,10 +152,8 @@ def _show_ran(request: RunRequest, ran: Ran) -> CliOutput:
 
 
 @dataclass
-class _Progress:
+class _Attending:
     attended_pane: int | None = None
-    reused_pane: int | None = None
-    deadline: float = 0.0
 
 
 @operation(
@@ -181,13 +176,9 @@ async def run(context: OperationContext, request: RunRequest) -> Ran:
     in which it has ended; after a failure that one is kept as NAME-ID. With --wait-exit the exit status is the
     command's. Called by a session's own program, such as a script or `npm run`, it runs the command in that session.
     """
-    progress = context.resumed(_Progress)
-    if progress and progress.attended_pane is not None:
-        return await _attend(context, context.pane(f"%{progress.attended_pane}"))
+    if (attending := context.resumed(_Attending)) and attending.attended_pane is not None:
+        return await _attend(context, context.pane(f"%{attending.attended_pane}"))
     plan = plan_wait(request)
-    if plan and progress and progress.reused_pane is not None:
-        plan.deadline = progress.deadline
-        return await _wait_from_start(context, context.pane(f"%{progress.reused_pane}"), plan)
     if resumed := await resumed_start(context, plan):
         return Ran(**vars(resumed))
     if not request.command:
@@ -199,112 +190,49 @@ async def run(context: OperationContext, request: RunRequest) -> Ran:
     host = in_place.pane_of_caller(context) if in_foreground else None
     if host and request.name not in (None, host.window.sessions[0].name):
         host = None
-    if host and _running(context, request, directory) is None:
+    if host and reuse.running(context, request, directory) is None:
         in_place.become(context, host, request.command, directory, request.env)
         return Ran(**vars(session_info(host.window.sessions[0], host)), left_by="in_place")
     attends = in_foreground and context.has_terminal and (host is not None or not is_agent(context.env))
     if attends:
         await context.connection.describe_terminal()
-    reused = _running(context, request, directory)
-    pane, crashed = (reused, None) if reused else _start(context, request, directory)
+    reused = reuse.running(context, request, directory)
+    pane, crashed = (reused, None) if reused else reuse.start(context, request, directory)
     if crashed:
         context.tell(f"the last run failed; `shimux read {shlex.quote(crashed)} --all` has its output")
     if attends:
         return await _attend(context, pane)
-    if reused and plan and _pattern_key(plan):
-        return await _wait_from_start(context, pane, plan)
-    pid = pane.terminal.pid
-    started = await report_start(context, pane.window.sessions[0], pane, plan, bool(reused))
-    _remember_match(context, pane, pid, plan, started.matched_line)
-    return Ran(**vars(started), crashed=crashed)
+    return Ran(**vars(await _wait_for_run(context, pane, plan, bool(reused))), crashed=crashed)
 
 
-def _earlier_runs(context: OperationContext, request: RunRequest, directory: str) -> list[Session]:
-    from shimux.state.policy import RUN_MARK
+async def _wait_for_run(context: OperationContext, pane: Pane, plan: Plan | None, reused: bool) -> Started:
+    """A reused program that said it was ready still is, whatever has been typed or printed since."""
+    from shimux.state.session_cleanup import Match
 
-    return [
-        session
-        for session in context.world.sessions.values()
-        if request.name in (None, session.name) and session.cwd == directory
-        if session.panes[0].command == request.command
-        if session.options.get(RUN_MARK) and not context.server.cleanup.was_killed(session.panes[0])
-    ]
-
-
-def _running(context: OperationContext, request: RunRequest, directory: str) -> Pane | None:
-    """The pane in which the command runs already."""
-    found: list[tuple[Pane, Mapping[str, str]]] = [
-        (one.panes[0], one.panes[0].launch.env) for one in _earlier_runs(context, request, directory) if not one.ended
-    ]
-    for pane in context.world.panes.values():
-        env = in_place.environment_of(context, pane, request.command, directory)
-        if env is not None and request.name in (None, pane.window.sessions[0].name):
-            found += [(pane, env)] * (not context.server.cleanup.was_killed(pane))
-    if not found:
-        return None
-    pane, env = found[0]
-    if differing := [variable for variable, value in request.env.items() if env.get(variable) != value]:
-        raise ShimuxError(
-            ErrorCode.DUPLICATE,
-            f"the command already runs in {pane.window.sessions[0].name!r} with another {differing[0]}; "
-            "kill that session, or name a second one with -n",
-        )
-    return pane
-
-
-def _start(context: OperationContext, request: RunRequest, directory: str) -> tuple[Pane, str | None]:
-    """The new pane, and the name under which the last run is kept if it failed."""
-    from shimux.state.policy import RUN_MARK
-
-    world, name = context.world, request.name
-    # One that has given up its name was dealt with by an earlier `run`.
-    earlier = [one for one in _earlier_runs(context, request, directory) if not one.name.endswith(f"-{one.uid}")]
-    last = earlier[-1] if earlier else None
-    if name is None:
-        words = (os.path.basename(directory), os.path.basename(request.command[0]), *request.command[1:])
-        name = last.name if last else launch.free_name(world, launch.kebab(*words))
-    session = launch.create_session(context, name, request.command, directory, request.env, request.size)
-    session.options.set(RUN_MARK, "1")
-    if last and all(pane.terminal.exit and pane.terminal.exit.status in _NO_FAILURE for pane in last.panes):
-        world.kill_session(last)
-    return session.panes[0], last.name if last and last.alive else None
-
-
-def _pattern_key(plan: Plan) -> str | None:
-    """Identifies a wait for something to be printed."""
-    if plan.kind != "for" or plan.tuning.screen:
-        return None
-    return f"{plan.tuning.regex:d}{plan.tuning.ignore_case:d}{plan.text}"
-
-
-def _remember_match(context: OperationContext, pane: Pane, pid: int, plan: Plan | None, line: str | None) -> None:
-    if plan and (key := _pattern_key(plan)) and line is not None and pane.terminal.pid == pid:
-        record = context.server.cleanup.record_of(pane)
-        record.matched = dict([*record.matched.items(), (key, line)][-_KEPT_MATCHES:])
-        context.server.cleanup.keep_record(pane, record)
-
-
-async def _wait_from_start(context: OperationContext, pane: Pane, plan: Plan) -> Ran:
-    """A program that said it was ready still is, whatever has been typed or printed since."""
-    from shimux.operations.output.wait_runner import run_wait
-    from shimux_core.activity.inputs import LastInput
-
-    session, pid = pane.window.sessions[0], pane.terminal.pid
-    record, activity = context.server.cleanup.record_of(pane), activity_of(context, pane)
-    if (line := record.matched.get(_pattern_key(plan) or "")) is not None:
-        waited = WaitResult(met=True, outcome="matched", screen=screen_text(activity), matched_line=line)
-    else:
-        context.resume_from(_Progress(reused_pane=pane.id, deadline=plan.deadline))
-        waited = await run_wait(activity, plan, LastInput(offset=record.offset, echo_from=record.offset))
-        _remember_match(context, pane, pid, plan, waited.matched_line)
-    return Ran(**vars(session_info(session, pane)) | vars(waited), reused=True)
+    session, pid, cleanup = pane.window.sessions[0], pane.terminal.pid, context.server.cleanup
+    if plan is None or plan.kind != "for" or plan.tuning.screen:
+        return await report_start(context, session, pane, plan, reused)
+    key = repr((plan.texts, plan.tuning.fail_on, plan.tuning.regex, plan.tuning.ignore_case))
+    if reused:
+        plan.start = "program"
+        if pane.terminal.journal.start and (known := cleanup.record_of(pane).matched.get(key)):
+            screen = "" if plan.tuning.print == "none" else screen_text(activity_of(context, pane))
+            return _after_wait(
+                session, pane, WaitFields(met=True, outcome="matched", screen=screen, **vars(known)), True
+            )
+    started = await report_start(context, session, pane, plan, reused)
+    if started.met and pane.terminal.pid == pid:
+        record, match = cleanup.record_of(pane), Match(started.matched_line, started.index, started.groups)
+        record.matched = dict([*record.matched.items(), (key, match)][-_KEPT_MATCHES:])
+        cleanup.keep_record(pane, record)
+    return started
 
 
 async def _attend(context: OperationContext, pane: Pane) -> Ran:
     from shimux.ui.native_client import attach_person
 
     session = pane.window.sessions[0]
-    context.resume_from(_Progress(pane.id))
+    context.resume_from(_Attending(pane.id))
     left_by = await attach_person(context.tmux, context.connection, context.env, session, inline=True)
     return Ran(**vars(session_info(session, pane)), left_by=left_by)
 
