@@ -112,19 +112,19 @@ class Formats(_Random):
     def _braces(self, depth):
         modifiers = self._several(self._filter, 0, self._pick(1, 1, 3))
         name, body = self._pick(
-            *[("", self._pick(*_NAMES))] * 8,
-            ("", self._text(depth)),
-            ("", f"?{self._pick(*_NAMES, *[self._text(depth)] * 20)},{self._operands(depth, 1, 4)}"),
-            (self._pick("==", "!=", "<", ">", "<=", ">="), self._operands(depth, self._pick(1, 2, 2), 3)),
-            (self._pick("||", "&&", "!", "!!"), self._operands(depth, 1, 3)),
-            (self._pick("m", "m/i"), f"{self._pick(*_GLOBS)},{self._text(depth)}"),
-            (self._pick("m/r", "m/ri"), f"{self._pick(*_PATTERNS)},{self._text(depth)}"),
-            (self._arithmetic(), f"{self._pick(self._number(), '#{@half}', '1e2', '0x1f')},{self._number()}"),
-            (self._pick("W", "P", "W/r", "W/n", "P/r"), self._operands(depth, 1, 2)),
-            (self._pick("S", "S/nr"), self._text(depth)),
-            (self._pick("N", "N/s", "N/w"), self._pick("one", "main", "x")),
-            ("R", f"{self._text(depth)},{self._number()}"),
-        )
+            *[lambda: ("", self._pick(*_NAMES))] * 8,
+            lambda: ("", self._text(depth)),
+            lambda: ("", f"?{self._pick(*_NAMES, *[self._text(depth)] * 20)},{self._operands(depth, 1, 4)}"),
+            lambda: (self._pick("==", "!=", "<", ">", "<=", ">="), self._operands(depth, self._pick(1, 2, 2), 3)),
+            lambda: (self._pick("||", "&&", "!", "!!"), self._operands(depth, 1, 3)),
+            lambda: (self._pick("m", "m/i"), f"{self._pick(*_GLOBS)},{self._text(depth)}"),
+            lambda: (self._pick("m/r", "m/ri"), f"{self._pick(*_PATTERNS)},{self._text(depth)}"),
+            lambda: (self._arithmetic(), f"{self._pick(self._number(), '#{@half}', '1e2', '0x1f')},{self._number()}"),
+            lambda: (self._pick("W", "P", "W/r", "W/n", "P/r"), self._operands(depth, 1, 2)),
+            lambda: (self._pick("S", "S/nr"), self._text(depth)),
+            lambda: (self._pick("N", "N/s", "N/w"), self._pick("one", "main", "x")),
+            lambda: ("R", f"{self._text(depth)},{self._number()}"),
+        )()
         modifiers += [name] if name else []
         self._random.shuffle(modifiers)
         return "#{" + ";".join(modifiers) + ":" * bool(modifiers) + body + "}"

@@ -181,6 +181,8 @@ class Session(Entity, kind="session"):
     """The links that were current before, most recent first."""
     option_values: dict[str, OptionValue] = field(default_factory=dict)
     variables: dict[str, Variable] = field(default_factory=dict)
+    relative_cwd: str = ""
+    """`cwd` as it was given, if that was a relative path."""
 
     group: Group | None = transient(default=None)
     options: Options = transient(default=None)

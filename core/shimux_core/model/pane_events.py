@@ -81,11 +81,12 @@ class PaneFollower:
             for session in [owner] if isinstance(owner, Session) else self._world.sessions.values():
                 limit = session.options.number(name)
                 for pane in session.panes:
-                    if limit > pane.terminal.screen.history_limit:
+                    if not pane.terminal.exit and limit > pane.terminal.screen.history_limit:
                         pane.terminal.set_history_limit(limit)
         elif name == "extended-keys":
             for pane in self._world.panes.values():
-                pane.set_rules(pane.window.native, self._world.server_options.text(name) != "off")
+                if not pane.window.native:
+                    pane.set_rules(False, self._world.server_options.text(name) != "off")
         elif name in ("alternate-screen", "scroll-on-clear"):
             for pane in [owner] if isinstance(owner, Pane) else owner.panes if owner else self._world.panes.values():
                 pane.configure_terminal()

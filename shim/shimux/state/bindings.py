@@ -6,6 +6,10 @@ from functools import cached_property
 from shimux.tmux_lang.syntax import Commands
 from shimux_core.base.store import Store, Table
 
+_DEFAULT_TABLES = ("prefix", "copy-mode", "copy-mode-vi")
+_WHOLE_TABLE = ""
+"""In a key's place among the stored changes: the default table was dropped."""
+
 
 @dataclass(frozen=True)
 class Binding:
@@ -28,7 +32,10 @@ class Binding:
 
 
 class Bindings:
-    """The key tables. Keys are given by the names that `key_name` gives them. A table goes with its last binding."""
+    """The key tables. Keys are given by the names that `key_name` gives them.
+
+    A table goes with its last binding, except that a default one stays until it is dropped and the root table always.
+    """
 
     def __init__(self, store: Store) -> None:
         # By "key table": a key's name has no space. None is a default that was unbound.
@@ -44,7 +51,10 @@ class Bindings:
         for place, binding in self._changes.items():
             key, _, table = place.partition(" ")
             _apply(tables, table, key, binding)
-        return tables
+        return {name: keys for name, keys in tables.items() if keys or self._stays_empty(name)}
+
+    def _stays_empty(self, table: str) -> bool:
+        return table == "root" or (table in _DEFAULT_TABLES and f"{_WHOLE_TABLE} {table}" not in self._changes)
 
     def lookup(self, table: str, key: str) -> Binding | None:
         return self._tables.get(table, {}).get(key)
@@ -63,6 +73,18 @@ class Bindings:
         if binding != self.lookup(table, key):
             self._changes[f"{key} {table}"] = binding
             _apply(self._tables, table, key, binding)
+            self._remove_if_empty(table)
+
+    def drop(self, table: str) -> None:
+        for key in self.table(table):
+            self.bind(table, key, None)
+        if table in _DEFAULT_TABLES:
+            self._changes[f"{_WHOLE_TABLE} {table}"] = None
+        self._remove_if_empty(table)
+
+    def _remove_if_empty(self, table: str) -> None:
+        if not self._tables.get(table) and not self._stays_empty(table):
+            self._tables.pop(table, None)
 
     def reset(self) -> None:
         self._changes.clear()
@@ -75,5 +97,3 @@ def _apply(tables: dict[str, dict[str, Binding]], table: str, key: str, binding:
         keys[key] = binding
     else:
         keys.pop(key, None)
-    if not keys:
-        del tables[table]

@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Awaitable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from shimux.tmux_lang.numbers import parse_integer
 from shimux.tmux_lang.syntax import Statement
+from shimux_core.model.entities import Pane
 from shimux_core.model.targets import Target
 from shimux_core.model.world import World
 from shimux_core.server import Connection
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
+
+
+def _named_pane(world: World, connection: Connection) -> Pane | None:
+    name = connection.hello.getenv("TMUX_PANE") or ""
+    number = parse_integer(name[1:]) if name.startswith("%") else None
+    return None if number is None else world.panes.get(number)
 
 
 class CommandCaller:
@@ -46,9 +55,15 @@ class CommandCaller:
         """What commands without a target mean. From inside a pane that is its session's active pane, as in tmux."""
         if self.client and (session := self.client.session) and session.alive:
             return self.client.target
-        name = (self.connection and self.connection.hello.getenv("TMUX_PANE")) or ""
-        if name.startswith("%") and (number := parse_integer(name[1:])) is not None and number in world.panes:
-            return Target.of_session(Target.of_pane(world.panes[number]).session)
+        pane = self.connection and (self._pane_of_terminal(world) or _named_pane(world, self.connection))
+        return Target.of_session(Target.of_pane(pane).session) if pane else None
+
+    def _pane_of_terminal(self, world: World) -> Pane | None:
+        """Finds the caller's pane when `sudo` or `env -i` has dropped TMUX_PANE. A pane's program leads a session."""
+        if self.connection and self.connection.hello.stdin_is_tty:
+            with suppress(OSError):
+                leader = os.getsid(self.connection.hello.pid)
+                return next((pane for pane in world.panes.values() if pane.terminal.pid == leader), None)
         return None
 
     def write(self, data: bytes) -> None:

@@ -12,6 +12,7 @@ from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.process_title import KEEPER_TITLE, TMUX_TITLE
 from shimux_core.model import Event, EventName
+from shimux_core.server import Connection
 
 
 class TmuxLife:
@@ -23,7 +24,8 @@ class TmuxLife:
         self.config = server.store.table("tmux-config", list[str])
         """The configuration's "files", and the "errors" that no client has been shown yet."""
         self.ended: Broadcast[None] = Broadcast()
-        self._calls = 0
+        self.callers: dict[Connection, None] = {}
+        """The `tmux` processes that are being served, attached or not, oldest first."""
         server.commands_ran.subscribe(lambda _: self._end_if_unused())
         self._world.events.subscribe(self._observe)
 
@@ -47,14 +49,14 @@ class TmuxLife:
         self._retitle(TMUX_TITLE)
 
     @contextmanager
-    def call(self) -> Iterator[None]:
+    def call(self, connection: Connection) -> Iterator[None]:
         """Around the serving of one `tmux` process, for which the life goes on."""
         self._end_if_unused()
-        self._calls += 1
+        self.callers[connection] = None
         try:
             yield
         finally:
-            self._calls -= 1
+            del self.callers[connection]
             self._end_if_unused()
 
     def _observe(self, event: Event) -> None:
@@ -63,7 +65,7 @@ class TmuxLife:
 
     def _end_if_unused(self) -> None:
         world, server = self._world, self._server
-        if self._calls or not self.begun or any(world.sessions_by_use()) or server.stopping:
+        if self.callers or not self.begun or any(world.sessions_by_use()) or server.stopping:
             return
         if world.server_options.flag("exit-empty") and not self._is_busy():
             self._end()

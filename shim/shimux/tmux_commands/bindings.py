@@ -50,15 +50,17 @@ def unbind_key(call: CommandCall) -> None:
     try:
         if call.has("a") == bool(call.args):
             raise TmuxError("key given with -a" if call.args else "missing key")
-        keys = [_canonical(call.args[0])] if call.args else list(bindings.table(table))
-        if (call.has("T") or call.has("a")) and not bindings.has_table(table) and table != "root":
+        key = _canonical(call.args[0]) if call.args else None
+        if (call.has("T") or call.has("a")) and not bindings.has_table(table):
             raise TmuxError(f"table {table} doesn't exist")
     except TmuxError:
         if not call.has("q"):
             raise
         call.failed = True
         return
-    for key in keys:
+    if key is None:
+        bindings.drop(table)
+    else:
         bindings.bind(table, key, None)
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import os
+import shlex
 
 from shimux.client.flags import TmuxFlags
+from shimux.state.messages import append_line
 from shimux.tmux_engine.callers import ScriptCaller
 from shimux.tmux_engine.queue import Queue, QueueState
 from shimux.tmux_engine.runtime import Tmux
@@ -16,7 +18,7 @@ from shimux_core.server import Connection
 
 async def serve(tmux: Tmux, connection: Connection) -> int:
     given = TmuxFlags(connection.hello.argv)
-    with tmux.life.call():
+    with tmux.life.call(connection):
         status = await _answer(tmux, connection, given)
     if status and (notice := given.real_tmux_notice(connection.hello.env)):
         connection.err(os.fsencode(notice) + b"\n")
@@ -28,10 +30,10 @@ async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags) -> int:
     flags |= {letter: ",".join(values) if letter == "T" else values[-1] for letter, values in given.values.items()}
     caller = ScriptCaller(connection, flags)
     try:
-        if "v" in flags:
-            raise TmuxError("-v is not supported; `shimux server log` shows the server's log")
         if not tmux.life.running and ("N" in flags or not needs_server(connection.hello.argv)):
             raise TmuxError(f"no server running on {tmux.server.socket_path}")
+        if "v" in flags:
+            _start_logs(tmux, connection)
         if not tmux.config.started:
             await tmux.config.start(caller, given.values.get("f", []))
         if "c" in flags:
@@ -49,6 +51,14 @@ async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags) -> int:
         return 1
     await Queue(tmux, caller).append(commands, QueueState()).finish()
     return await caller.ended if caller.ended else caller.status
+
+
+def _start_logs(tmux: Tmux, connection: Connection) -> None:
+    """For `-v`: the call goes into one file and, if it starts the server, the message log into another."""
+    hello = connection.hello
+    append_line(os.path.join(hello.cwd, f"tmux-client-{hello.pid}.log"), shlex.join([hello.program, *hello.argv]))
+    if not tmux.config.started:
+        tmux.server.messages.file = os.path.join(hello.cwd, f"tmux-server-{tmux.server.keeper.pid}.log")
 
 
 def _become_shell(tmux: Tmux, connection: Connection, command: str, login: bool) -> None:

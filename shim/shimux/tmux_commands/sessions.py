@@ -58,7 +58,9 @@ async def _create_and_attach(call: CommandCall, name: str | None) -> None:
 def _report(call: CommandCall, session: Session) -> None:
     call.hook_target = Target.of_session(session)
     if call.has("P"):
-        call.print(call.expand(call.template("#{session_name}:"), target=Target.of_session(session)))
+        context = call.context(call.hook_target)
+        context.script = call.connection
+        call.print(context.expand(call.template("#{session_name}:")))
 
 
 def _find_peer(call: CommandCall) -> Session | None:
@@ -69,6 +71,15 @@ def _find_peer(call: CommandCall) -> Session | None:
 
 
 def _create(call: CommandCall, name: str | None, peer: Session | None, client_size: tuple[int, int] | None) -> Session:
+    directory = call.expand(call.get("c") or "")
+    session = _create_in(call, name, peer, client_size, spawn.directory_from(call, None, directory))
+    session.relative_cwd = "" if directory.startswith("/") else directory
+    return session
+
+
+def _create_in(
+    call: CommandCall, name: str | None, peer: Session | None, client_size: tuple[int, int] | None, cwd: str
+) -> Session:
     world = call.world
     options: dict[str, OptionValue] = {}
     size = client_size or sizes.parse_size(world.session_options.text("default-size"))
@@ -79,7 +90,6 @@ def _create(call: CommandCall, name: str | None, peer: Session | None, client_si
         size = client_size or sizes.clamp_size(*asked)
     patterns = [] if call.has("E") else world.session_options.array("update-environment")
     variables = pick_variables(call.caller.env, patterns) | spawn.flag_variables(call)
-    cwd = spawn.start_directory(call, None)
 
     group_name = call.get("t")
     if group_name is not None:

@@ -45,6 +45,8 @@ async def _load_through_caller(call: CommandCall, paths: list[str]) -> None:
             _load(call, path, await read_for(call, path))
         except ShimuxError as error:
             call.error(error.message)
+    for message in call.tmux.config.take_errors() if paths else ():
+        call.print(message)
 
 
 def _load(call: CommandCall, path: str, content: bytes) -> None:

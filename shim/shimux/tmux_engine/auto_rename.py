@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Event, EventName, OptionChange, Pane, Target, Window
@@ -30,6 +31,7 @@ class AutoRename:
     def __init__(self, tmux: Tmux) -> None:
         self._tmux, self._world = tmux, tmux.world
         self._pending: dict[Window, None] = {}
+        self._seen: WeakSet[Window] = WeakSet()
         self._renamed_at = asyncio.get_running_loop().time()
         self._world.events.subscribe(self._notice)
         self._world.option_changed.subscribe(self._notice_option)
@@ -51,13 +53,16 @@ class AutoRename:
 
     def _rename_soon(self, window: Window) -> None:
         """Asking the system what runs in a pane is slow, so one timer serves all the pending windows."""
-        if window.options.get("automatic-rename"):
-            if not self._pending:
-                loop = asyncio.get_running_loop()
-                loop.call_at(
-                    max(loop.time() + _SETTLING_TIME, self._renamed_at + _RENAME_INTERVAL), self._rename_pending
-                )
-            self._pending[window] = None
+        if not window.options.get("automatic-rename"):
+            return
+        loop = asyncio.get_running_loop()
+        if window not in self._seen:
+            # As in tmux, the interval does not hold up a window's first name.
+            self._seen.add(window)
+            loop.call_soon(self._rename, [window])
+        if not self._pending:
+            loop.call_at(max(loop.time() + _SETTLING_TIME, self._renamed_at + _RENAME_INTERVAL), self._rename_pending)
+        self._pending[window] = None
 
     def _rename_pending(self) -> None:
         windows, self._pending = list(self._pending), {}

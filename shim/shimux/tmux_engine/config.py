@@ -54,13 +54,13 @@ class Config:
             # Without it oh-my-tmux runs the executable of `#{pid}`, which is Python.
             self._tmux.world.environment.set("TMUX_PROGRAM", os.path.join(directory, "tmux"))
         self.directory = caller.cwd or "/"
-        files = [os.path.join(caller.cwd or "/", name) for name in named_files] or _usual_files(caller.env)
+        files = list(named_files) or _usual_files(caller.env)
         self._life.begin(files)
         queue = Queue(self._tmux, CommandCaller())
         # One file is often a link to another, and is then read once.
-        for path in {os.path.realpath(path): path for path in files}.values():
+        for real, path in {os.path.realpath(os.path.join(self.directory, path)): path for path in files}.items():
             try:
-                queue.append(self._tmux.parse_file(path, read_file(path)), QueueState().in_file(path))
+                queue.append(self._tmux.parse_file(path, read_file(real)), QueueState().in_file(path))
             except (FileNotFoundError, NotADirectoryError):
                 if named_files:
                     self.add_error(f"{path}: No such file or directory")
@@ -90,6 +90,9 @@ class Config:
         self._tmux.server.messages.add(message)
         self._stored["errors"] = [*self._stored.get("errors", [])[-limits.CONFIG_ERRORS + 1 :], message]
 
+    def take_errors(self) -> list[str]:
+        return [] if self.loading else self._stored.pop("errors", [])
+
     def _notice(self, event: Event) -> None:
         if event.name == EventName.CLIENT_ATTACHED and "errors" in self._stored:
             asyncio.get_running_loop().call_soon(self.show_errors, cast("Client", event.client))
@@ -97,8 +100,8 @@ class Config:
     def show_errors(self, client: Client | None = None) -> None:
         """By default to the latest client. If there is none, they stay for the next one."""
         client = client or self._tmux.best_client(None)
-        shows = client and client.session and policy_of(client.session).shows_command_output and not self.loading
-        if client and shows and (errors := self._stored.pop("errors", [])):
+        shows = client and client.session and policy_of(client.session).shows_command_output
+        if client and shows and (errors := self.take_errors()):
             client.show_config_errors(errors)
 
 

@@ -65,8 +65,12 @@ def flag_variables(call: CommandCall) -> dict[str, Variable]:
 
 def start_directory(call: CommandCall, session: Session | None) -> str:
     """From `-c`, or else the caller's; for an attached caller, the session's."""
-    base = call.tmux.directory_of(call.caller, session)
     asked = call.expand(call.get("c") or "", target=Target.of_session(session) if session else None)
+    return directory_from(call, session, asked)
+
+
+def directory_from(call: CommandCall, session: Session | None, asked: str) -> str:
+    base = call.tmux.directory_of(call.caller, session)
     return os.path.join(base, asked) if asked else base
 
 
@@ -78,7 +82,7 @@ def new_program(call: CommandCall, session: Session | None, cwd: str) -> Program
 
 
 def empty_program(call: CommandCall, session: Session, cwd: str) -> Program:
-    return Program(lambda *_: Launch([], cwd, {}), call.args, default_shell(call.tmux, session), cwd)
+    return new_program(call, session, cwd)._replace(launch_for=lambda *_: Launch([], cwd, {}))
 
 
 def respawn(call: CommandCall, pane: Pane) -> None:

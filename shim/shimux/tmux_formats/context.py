@@ -14,6 +14,7 @@ from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.format_syntax import too_deep
 from shimux_core.model import Link, Pane, Session, Target, Window, World
+from shimux_core.server import Connection
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
@@ -66,6 +67,8 @@ class FormatContext:
         self.buffer: Buffer | None = None
         """If None, the buffer variables describe the top buffer."""
         self.caller: CommandCaller | None = None
+        self.script: Connection | None = None
+        """A `tmux` process that is not attached, for the client variables to describe if there is no `client`."""
         self.loop_last = False
         self.depth = self._steps = self._size = 0
         self._patterns_since: float | None = None

@@ -33,6 +33,10 @@ def compile_lookup(name: str) -> Lookup:
         # These belong to copy mode. Outside it they are names like any other.
         in_mode = _compile_variable(*VARIABLES[name])
         return lambda context: _elsewhere(context, name) if (value := in_mode(context)) is None else value
+    if name in client.OF_SCRIPT:
+        attached = _compile_variable(*VARIABLES[name])
+        script = _compile_variable(lambda context: context.script and context.script.hello, client.OF_SCRIPT[name])
+        return lambda context: attached(context) if context.client else script(context)
     if name in VARIABLES:
         return _compile_variable(*VARIABLES[name])
     option, index = split_index(name)

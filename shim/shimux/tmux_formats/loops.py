@@ -9,6 +9,7 @@ from shimux.tmux_formats.compiler import Expander, compile_format
 from shimux.tmux_formats.context import FormatContext
 from shimux.tmux_lang import format_syntax
 from shimux_core.model.targets import Target
+from shimux_core.server import Connection
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
@@ -21,6 +22,7 @@ class _Round(NamedTuple):
     position: int
     name: str = ""
     activity: float = 0
+    script: Connection | None = None
 
 
 def _sessions(context: FormatContext) -> Iterable[_Round]:
@@ -43,8 +45,13 @@ def _panes(context: FormatContext) -> Iterable[_Round]:
 
 
 def _clients(context: FormatContext) -> Iterable[_Round]:
-    for index, client in enumerate(context.server.clients):
+    clients = list(context.server.clients)
+    for index, client in enumerate(clients):
         yield _Round(context.target, client, False, index, client.name, client.activity_at)
+    attached = {client.connection for client in clients}
+    for index, script in enumerate(context.host.life.callers, len(clients)):
+        if script not in attached:
+            yield _Round(context.target, None, False, index, f"client-{script.hello.pid}", script=script)
 
 
 _LOOPS: dict[str, tuple[Callable[[FormatContext], Iterable[_Round]], str]] = {
@@ -72,15 +79,16 @@ def compile_loop(letter: str, flags: Expander, text: str) -> Expander:
     def expand(context: FormatContext) -> str:
         rounds = _ordered(rounds_of(context), flags(context))
         target, outer_kind, client, last = context.target, context.kind, context.client, context.loop_last
-        pieces = []
+        pieces, script = [], context.script
         try:
             for each in rounds:
                 context.focus(each.target, kind or outer_kind)
                 context.client, context.loop_last = each.client, each is rounds[-1]
+                context.script = each.script or script
                 pieces.append(context.spend(bodies[-1 if each.current else 0](context)))
         finally:
             context.focus(target, outer_kind)
-            context.client, context.loop_last = client, last
+            context.client, context.loop_last, context.script = client, last, script
         return "".join(pieces)
 
     return expand

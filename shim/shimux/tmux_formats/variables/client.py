@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from shimux.tmux_formats import Value
 from shimux_core.base.accounts import account_field
+from shimux_core.server.hello import Hello
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
@@ -27,6 +28,23 @@ def _flags(client: Client) -> str:
     }
     return ",".join(name for name, is_set in named.items() if is_set)
 
+
+OF_SCRIPT: dict[str, Callable[[Hello], Value]] = {
+    "client_control_mode": lambda _: False,
+    "client_discarded": lambda _: 0,
+    "client_flags": lambda _: "focused,UTF-8",
+    "client_key_table": lambda _: "root",
+    "client_name": lambda hello: f"client-{hello.pid}",
+    "client_pid": lambda hello: hello.pid,
+    "client_prefix": lambda _: False,
+    "client_readonly": lambda _: False,
+    "client_termname": lambda hello: hello.getenv("TERM") or "unknown",
+    "client_uid": lambda _: os.getuid(),
+    "client_user": lambda _: account_field("pw_name"),
+    "client_utf8": lambda _: True,
+    "client_width": lambda _: 80,
+    "client_written": lambda _: 0,
+}
 
 OF_CLIENT: dict[str, Callable[[Client], Value]] = {
     "client_activity": lambda client: int(client.activity_at),

@@ -21,6 +21,11 @@ def client_names(context: FormatContext, sessions: list[Session]) -> str | None:
     return listed(client.name for client in clients if client.session in sessions)
 
 
+def _path(session: Session) -> str:
+    given = session.relative_cwd
+    return given if given and session.cwd.endswith("/" + given) else session.cwd
+
+
 OF_SESSION: Mapping[str, Callable[[Session], Value]] = {
     "active_window_index": lambda session: session.current.index,
     "last_window_index": lambda session: session.links[-1].index,
@@ -38,7 +43,7 @@ OF_SESSION: Mapping[str, Callable[[Session], Value]] = {
     "session_last_attached": lambda session: int(session.last_attached_at) if session.last_attached_at else None,
     "session_many_attached": lambda session: session.attached > 1,
     "session_name": lambda session: session.name,
-    "session_path": lambda session: session.cwd,
+    "session_path": _path,
     "session_silence_flag": lambda session: any(link.silence for link in session.links),
     "session_stack": lambda session: listed(link.index for link in (session.current, *session.previous_links)),
     "session_windows": lambda session: len(session.links),
