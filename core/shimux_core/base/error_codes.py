@@ -25,6 +25,7 @@ class ErrorCode(StrEnum):
     ENGINE_FAULT = auto()
     EXISTS = auto()
     EXITED = auto()
+    FAILED = auto()
     FINISHED = auto()
     FORBIDDEN = auto()
     FOREIGN_SOCKET = auto()
