@@ -3,6 +3,7 @@
 - Output that holds SEGFAULT or RAISE does that to any engine but the one that the server falls back on.
 - While ~/broken exists, no server can start.
 - A server that starts while ~/clock exists has its clock ahead by the seconds in that file.
+- One that starts while ~/impatient exists waits only a second for a reader.
 """
 
 import os
@@ -46,10 +47,13 @@ def _fragile(make):
 
 if __name__ == "__main__":
     from shimux_core import screen
+    from shimux_core.base import limits
 
     if (clock := Path.home() / "clock").exists():
         real_time, ahead = time.time, float(clock.read_text())
         time.time = lambda: real_time() + ahead
+    if (Path.home() / "impatient").exists():
+        limits.STALLED_READER_SECONDS = 1
     if (Path.home() / "broken").exists():
         os.write(2, b"this server is broken\n")
         sys.exit(1)

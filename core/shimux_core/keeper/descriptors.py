@@ -12,6 +12,7 @@ SPARE = 16
 # The second is what macOS allows whatever its hard limit says.
 _WANTED = (65536, 10240)
 _SHARED_MEMORY = "/dev/shm"
+_COPY_BYTES = 1 << 20
 
 
 def raise_limit() -> tuple[int, int]:
@@ -56,6 +57,11 @@ def _unlinked_file(directory: str) -> int:
     fd = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
     os.unlink(path)
     return fd
+
+
+def copy(source: int, start: int, target: int, position: int, size: int) -> None:
+    for done in range(0, size, _COPY_BYTES):
+        write_all(target, os.pread(source, min(_COPY_BYTES, size - done), start + done), position + done)
 
 
 def write_all(fd: int, data: bytes, position: int) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
 
 from shimux_core.keeper import descriptors
 from shimux_core.keeper.protocol import CHECKPOINTS_AT, RING_AT, RING_BYTES, TICK, TICKS
@@ -15,8 +16,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from shimux_core.keeper.archive import Archive, Parts
+
 _TICK_SECONDS = 0.025
-_COPY_BYTES = 1 << 20
 
 
 class JournalFile:
@@ -32,19 +34,38 @@ class JournalFile:
         """Its offset in the output, and its position and size in the file."""
         self.size = (cols, rows)
         self.last_output_at = self._ticked_at = time.time()
+        self.packed: tuple[Archive, int] | None = None
+        """Where it is while it has no file of its own."""
         self._moved = moved
         self._on_disk = True
         try:
-            self.fd = descriptors.disk_file()
+            self._fd = descriptors.disk_file()
         except OSError:
             self._on_disk = False
-            self.fd = descriptors.memory_file()
+            self._fd = descriptors.memory_file()
         try:
             os.ftruncate(self.fd, CHECKPOINTS_AT)  # Finds out now if `ulimit -f` is in the way.
             self.tick()
         except OSError:
             self.close()
             raise
+
+    @property
+    def fd(self) -> int:
+        """Its file, which is made again if it was packed."""
+        if self.packed:
+            try:
+                self._unpack(*self.packed, on_disk=True)
+            except OSError:
+                self._unpack(*self.packed, on_disk=False)
+        return self._fd
+
+    def pack(self, archive: Archive) -> None:
+        """Gives up its file, unless the archive cannot take it."""
+        if not self.packed:
+            with suppress(OSError):
+                self.packed = (archive, archive.pack(self._fd, self._parts()))
+                os.close(self._fd)
 
     def append(self, data: bytes) -> None:
         now = time.time()
@@ -72,12 +93,16 @@ class JournalFile:
         self.checkpoint = (offset, position, len(data))
 
     def close(self) -> None:
-        os.close(self.fd)
+        if self.packed:
+            self.packed[0].free(self.packed[1])
+        else:
+            os.close(self._fd)
         del self._moved
 
     def _write(self, data: bytes, position: int) -> None:
+        fd = self.fd
         try:
-            descriptors.write_all(self.fd, data, position)
+            descriptors.write_all(fd, data, position)
         except OSError as error:
             if not self._on_disk:
                 raise
@@ -85,18 +110,27 @@ class JournalFile:
             self._moved(error)
             self._write(data, position)
 
+    def _parts(self) -> Parts:
+        ring = min(self.end, RING_BYTES)
+        return [(0, min(self.ticks, TICKS) * TICK.size), (RING_AT, ring), self.checkpoint[1:]]
+
     def _move_to_memory(self) -> None:
         fd = descriptors.memory_file()
-        # The append that failed may have been half done.
-        ring = RING_BYTES if self.end + _COPY_BYTES > RING_BYTES else self.end
         try:
-            for start, size in ((0, min(self.ticks, TICKS) * TICK.size), (RING_AT, ring), self.checkpoint[1:]):
-                for position in range(start, start + size, _COPY_BYTES):
-                    data = os.pread(self.fd, min(_COPY_BYTES, start + size - position), position)
-                    descriptors.write_all(fd, data, position)
+            for start, size in self._parts():
+                descriptors.copy(self._fd, start, fd, start, size)
         except OSError:
             os.close(fd)
             raise
-        os.close(self.fd)
-        self.fd = fd
+        os.close(self._fd)
+        self._fd = fd
         self._on_disk = False
+
+    def _unpack(self, archive: Archive, place: int, *, on_disk: bool) -> None:
+        fd = descriptors.disk_file() if on_disk else descriptors.memory_file()
+        try:
+            archive.unpack(place, fd, self._parts())
+        except OSError:
+            os.close(fd)
+            raise
+        self._fd, self._on_disk, self.packed = fd, on_disk, None

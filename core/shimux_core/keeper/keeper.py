@@ -13,6 +13,7 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.base.limits import MAX_TERMINALS
 from shimux_core.base.process_title import take_title
 from shimux_core.keeper import descriptors, protocol
+from shimux_core.keeper.archive import Archive
 from shimux_core.keeper.listener import Listener
 from shimux_core.keeper.loop import Loop
 from shimux_core.keeper.programs import Programs
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     Answer = tuple[object, list[int]]
 
 _NOTIFICATIONS = frozenset(
-    {"ready", "alive", "fed", "mark", "checkpoint", "write", "note", "announced", "resize", "pause", "release"}
+    {"ready", "alive", "fed", "mark", "checkpoint", "write", "note", "announced", "resize", "pause", "pack", "release"}
 )
 
 
@@ -48,6 +49,7 @@ class Keeper:
         self._terminals: dict[int, Pty] = {}
         self._by_pid: dict[int, Pty] = {}
         self._kept_fds: dict[str, int] = {}
+        self._archive = Archive()
         self._last_id = 0
         self._ending = False
         self._state_files = [descriptors.memory_file(), descriptors.memory_file()]
@@ -171,6 +173,8 @@ class Keeper:
                 terminal.resize(cols, rows)
             case ("pause", _, paused):
                 terminal.pause(paused)
+            case ("pack", _) if not terminal.program:
+                terminal.journal.pack(self._archive)
             case ("release", _):
                 self._disown(terminal)
                 self._terminals.pop(terminal.id).close()
@@ -179,8 +183,8 @@ class Keeper:
         match request:
             case ("drain", terminal_id):
                 self._terminal(terminal_id).drain()
-            case ("describe", terminal_id):
-                return self._terminal(terminal_id).describe()
+            case ("describe", terminal_id, *unpack):
+                return self._terminal(terminal_id).describe(*unpack)
             case ("queued", terminal_id):
                 return self._terminal(terminal_id).unread_input(), []
             case ("withdraw", terminal_id, token):

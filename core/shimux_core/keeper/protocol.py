@@ -49,6 +49,8 @@ Version 2 adds:
 
     start ... env settings           request; with the caller's `process_settings`
     title text                       request; what `ps` calls the keeper
+    pack id                          notification; an ended terminal's journal gives up its file until it is next used
+    describe id False                request; with no descriptor if the journal is packed
     alive                            notification; from now on this server is silent for at most `ALIVE_SECONDS`
 """
 

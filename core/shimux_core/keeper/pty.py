@@ -74,7 +74,7 @@ class Pty:
         self._unstored_checkpoint: tuple[int, bytes, int] | None = None
         self.journal = JournalFile(*size, self._moved)
 
-    def describe(self) -> tuple[dict[str, object], list[int]]:
+    def describe(self, unpack: bool = True) -> tuple[dict[str, object], list[int]]:
         journal = self.journal
         description = {
             **dict(zip(("pid", "tty", "tag"), self._identity, strict=True)),
@@ -94,6 +94,8 @@ class Pty:
             "queued": self.input.size,
             "suspect": self._crashes >= _SUSPECT_CRASHES or self._kills >= _SUSPECT_KILLS,
         }
+        if journal.packed and not unpack:
+            return description, []
         return description, [journal.fd, self.program.master] if self.program else [journal.fd]
 
     def run(self, program: Program | None) -> None:

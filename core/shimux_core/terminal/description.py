@@ -14,6 +14,10 @@ class TerminalNotes(TypedDict):
     history_limit: int
     holds: NotRequired[dict[str, int]]
     """By key, the places of readers that will come back to the next server."""
+    restored_by: NotRequired[str]
+    """The installation whose server last had the screen."""
+    refused_by: NotRequired[str]
+    """The installation whose last server could not restore the screen, and left it to another."""
     isolated: NotRequired[bool]
     """The engine once failed on this terminal, which now uses the pure-Python one."""
 

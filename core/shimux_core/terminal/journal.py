@@ -30,6 +30,8 @@ class Journal:
         """The offset after the last byte that the screen has taken."""
         self.written = 0
         """Where the keeper is, a little ahead of `end`."""
+        self.before_read: Callable[[], None] = lambda: None
+        """Sees to it that `fd` is open."""
         self._count_ticks = count_ticks
 
     @property
@@ -49,13 +51,17 @@ class Journal:
             return b""
         position = offset % RING_BYTES
         first = min(size, RING_BYTES - position)
-        data = os.pread(self.fd, first, RING_AT + position)
-        return data if first == size else data + os.pread(self.fd, size - first, RING_AT)
+        data = self.read_file(first, RING_AT + position)
+        return data if first == size else data + self.read_file(size - first, RING_AT)
+
+    def read_file(self, size: int, position: int) -> bytes:
+        self.before_read()
+        return os.pread(self.fd, size, position)
 
     def ticks(self) -> list[Tick]:
         """The times and sizes of the retained output, oldest first. The first is at `start`; a resize is a tick too."""
         count = self._count_ticks()
-        data = os.pread(self.fd, min(count, TICKS) * TICK.size, 0)
+        data = self.read_file(min(count, TICKS) * TICK.size, 0)
         if count > TICKS:
             oldest = count % TICKS * TICK.size
             data = (data[oldest:] + data[:oldest])[_UNSAFE_TICKS * TICK.size :]
@@ -72,4 +78,4 @@ class Journal:
         return self._tick(numbers[max(0, found - 1)]).at
 
     def _tick(self, number: int) -> Tick:
-        return Tick(*TICK.unpack(os.pread(self.fd, TICK.size, number % TICKS * TICK.size)))
+        return Tick(*TICK.unpack(self.read_file(TICK.size, number % TICKS * TICK.size)))

@@ -23,6 +23,8 @@ from shimux_core.keeper.launch import LINK_FD
 
 _READ_BYTES = 1 << 16
 _MAX_FDS = 4
+_SCREEN_RECORDS = ("mark", "checkpoint")
+"""Held back until `ready`: the keeper may yet go back to a version that cannot read them."""
 
 
 class KeeperLink:
@@ -35,6 +37,7 @@ class KeeperLink:
         self._on_notice: Callable[[protocol.Message], None] | None = None
         self._unsent = bytearray()
         self._gathering = False
+        self._until_ready: list[protocol.Message] | None = []
         self._lost = False
         self._ending = False
         self.leaving = False
@@ -70,6 +73,9 @@ class KeeperLink:
         """Call it once the stored state is loaded. A server that ends before this counts as one that cannot start."""
         with self.together():
             self.send("ready")
+            held_back, self._until_ready = self._until_ready or [], None
+            for message in held_back:
+                self.send(*message)
             if self.version >= 2:
                 self._send_alive()
 
@@ -121,6 +127,9 @@ class KeeperLink:
         self._dispatch_notices()
 
     def send(self, *message: object) -> None:
+        if self._until_ready is not None and message[0] in _SCREEN_RECORDS:
+            self._until_ready.append(message)
+            return
         self._unsent += protocol.encode(message)
         if not self._gathering:
             self._flush()

@@ -6,12 +6,9 @@ is. So the next server knows how far to replay without emitting anything, and no
 """
 
 import logging
-import os
 import time
 from collections.abc import Callable
 
-from shimux_core.base.error_codes import ErrorCode
-from shimux_core.base.errors import ShimuxError
 from shimux_core.screen import make_screen, restore_screen
 from shimux_core.screen.protocol import Event, Reply, Rules, Screen
 from shimux_core.terminal.description import TerminalDescription
@@ -30,6 +27,7 @@ _SCREEN_CHANGES: dict[str, Callable[..., None]] = {
     "reset": lambda screen: screen.reset(),
     "set_history_limit": lambda screen, limit: screen.set_history_limit(limit),
     "set_options": lambda screen, alternate, scroll_on_clear: screen.set_options(alternate, scroll_on_clear),
+    "clear_links": lambda screen: screen.clear_links(),
     "set_rules": lambda screen, *rules: screen.set_rules(Rules(*rules)),
 }
 """Running keepers hold these names and their arguments, so an entry may be added but never changed or removed."""
@@ -38,33 +36,59 @@ _SCREEN_CHANGES: dict[str, Callable[..., None]] = {
 class ScreenReplay:
     """Owns a terminal's screen: feeds it from the journal, checkpoints it, and rebuilds it after a restart."""
 
-    def __init__(self, link: KeeperLink, terminal_id: int, journal: Journal) -> None:
+    def __init__(self, link: KeeperLink, terminal_id: int, journal: Journal, load: Callable[[], None]) -> None:
         self._link = link
         self._id = terminal_id
         self._journal = journal
         self.budget = ReadBudget()
-        self.screen: Screen
+        self._load = load
+        self._screen: Screen | None = None
+
+    @property
+    def screen(self) -> Screen:
+        if self._screen is None:
+            self._load()
+        assert self._screen is not None
+        return self._screen
+
+    @screen.setter
+    def screen(self, screen: Screen) -> None:
+        self._screen = screen
+
+    @property
+    def loaded(self) -> bool:
+        return self._screen is not None
+
+    def unload(self, *, store: bool = True) -> None:
+        """Frees the screen. The keeper has all that is needed to rebuild it."""
+        if store and self.loaded and self.budget.checkpoint_saves_time:
+            self.checkpoint()
+        self._screen = None
 
     def recover(self, description: TerminalDescription) -> None:
-        """Rebuilds the screen as the last server left it."""
-        self._journal.end = description["fed"]
-        engine = _SAFE_ENGINE if description["notes"].get("isolated") else None
+        """Rebuilds the screen as it was left, or else clears it."""
+        if description["suspect"]:
+            logging.error("terminal %d: servers died of its output", self._id)
+            self._journal.end = description["end"]
+        elif self.restore(description) or self.restore(description, safely=True):
+            return
+        self._start_over(description["cols"], description["rows"], description["notes"]["history_limit"])
+
+    def restore(self, description: TerminalDescription, *, safely: bool = False) -> bool:
+        """Tries to rebuild the screen, and stores nothing. `safely` is with the engine that cannot crash."""
         self._link.busy[0] = self._id
         try:
-            if description["suspect"]:
-                self._journal.end = description["end"]
-                raise ShimuxError(ErrorCode.ENGINE_FAULT, "the server died of this terminal's output")
-            self._replay(description, engine)
+            self._replay(description, _SAFE_ENGINE if safely or description["notes"].get("isolated") else None)
         except Exception:
             logging.exception("terminal %d: its screen cannot be rebuilt", self._id)
-            self._start_over(description["cols"], description["rows"], description["notes"]["history_limit"])
-        finally:
-            self._link.busy[0] = 0
+            self._screen = None
+        self._link.busy[0] = 0
+        return self.loaded
 
     def _replay(self, description: TerminalDescription, engine: str | None) -> None:
         offset, position, size = description["checkpoint"]
         if size:
-            self.screen = restore_screen(os.pread(self._journal.fd, size, position), engine)
+            self.screen = restore_screen(self._journal.read_file(size, position), engine)
         else:
             cols, rows, history_limit = description["notes"]["first_screen"]
             self.screen = make_screen(cols, rows, history_limit, engine)
@@ -129,6 +153,8 @@ class ScreenReplay:
 
     def settle(self) -> None:
         """Stores a checkpoint if that would speed up a recovery, and compacts the screen. Called once output pauses."""
+        if not self.loaded:
+            return
         if self.budget.checkpoint_saves_time:
             self.checkpoint()
         self._link.busy[0] = self._id

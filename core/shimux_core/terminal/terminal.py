@@ -14,6 +14,7 @@ from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper.protocol import Message
+from shimux_core.screen import make_screen
 from shimux_core.screen.protocol import Event, Screen
 from shimux_core.terminal.canonical import line_after
 from shimux_core.terminal.description import TerminalDescription
@@ -61,10 +62,12 @@ class Terminal:
         self.changed: Broadcast[None] = Broadcast()
         """The screen changed other than by output."""
 
-        self.replay = ScreenReplay(link, terminal_id, self.journal)
+        self.replay = ScreenReplay(link, terminal_id, self.journal, self._load_screen)
+        self.journal.before_read = self._open_journal
         self.holds = JournalHolds(self.journal, self._note_holds, self._holds_changed)
         self._link = link
         self._terminals = terminals
+        self._unloaded_size = (1, 1)
         self._pty = -1
         self._coming_exit: Exit | None = None
         self._announcing = False
@@ -77,8 +80,26 @@ class Terminal:
 
     @property
     def screen(self) -> Screen:
-        """The current screen. Do not keep it: it is replaced after a fault in the engine."""
+        """The current screen. Do not keep it: it is replaced after a fault in the engine, or unloaded after the end."""
+        if self.exit and not self.released:
+            self._terminals.ended.screen_used(self)
         return self.replay.screen
+
+    def _keep_screen(self) -> None:
+        """Loads it now, since it cannot be rebuilt in the middle of taking output."""
+        if not self.replay.loaded:
+            self._load_screen()
+
+    def _load_screen(self) -> None:
+        if self.released:
+            self.replay.screen = make_screen(*self.size, 0)
+        else:
+            self.replay.recover(self.describe())
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The screen's columns and rows, without loading it."""
+        return (self.replay.screen.cols, self.replay.screen.rows) if self.replay.loaded else self._unloaded_size
 
     @property
     def offset(self) -> int:
@@ -96,6 +117,7 @@ class Terminal:
         An offset that is no longer retained becomes `journal.start`. A hold with a key outlives this server, for the
         reader to take again under the same key.
         """
+        self._open_journal()
         return self.holds.add(offset, key)
 
     def note(self, key: str, value: object) -> None:
@@ -214,7 +236,7 @@ class Terminal:
             await asyncio.sleep(0)  # The loop is not idle: each of its turns feeds a slice.
 
     def resize(self, cols: int, rows: int) -> None:
-        if (cols, rows) != (self.screen.cols, self.screen.rows):
+        if (cols, rows) != self.size:
             check_size(cols, rows)
             self._change("resize", cols, rows)
             self._link.send("resize", self.id, cols, rows)
@@ -250,6 +272,7 @@ class Terminal:
 
     def inject(self, data: bytes) -> None:
         """Adds bytes to the journal and the screen, as if the program had printed them."""
+        self._keep_screen()
         for start in range(0, len(data), _INJECT_CHUNK):
             chunk = data[start : start + _INJECT_CHUNK]
             self._link.request("inject", self.id, chunk)
@@ -261,7 +284,9 @@ class Terminal:
 
         One that still runs is hung up on, and its end is not announced. If this raises, nothing has changed.
         """
+        self._keep_screen()
         self.start(launch)
+        self._terminals.ended.forget(self)
         self.exit = self._coming_exit = None
         self._line_begun = 0
         self._feed_all()
@@ -296,14 +321,21 @@ class Terminal:
             program = argv[0]
         self._link.request("start", self.id, program, argv, os.fsencode(launch.cwd), env, *settings)
 
-    def describe(self) -> TerminalDescription:
+    def take_over(self) -> TerminalDescription:
+        """Goes on from where the last server was, but for the screen."""
+        description = self.describe(unpack=self._link.version < 2)
+        self.journal.end = description["fed"]
+        self._unloaded_size = (description["cols"], description["rows"])
+        return description
+
+    def describe(self, *, unpack: bool = True) -> TerminalDescription:
         """Takes the terminal's files and facts from the keeper."""
         self._close_files()
-        answer, fds = self._link.request_with_fds("describe", self.id)
+        answer, fds = self._link.request_with_fds("describe", self.id, *([] if unpack else [False]))
         description: TerminalDescription = answer
         self._close_files()
         self.journal.fd, self._pty = (*fds, -1, -1)[:2]
-        if len(fds) < 1 + description["running"]:
+        if len(fds) < (2 if description["running"] else unpack):
             raise ShimuxError(ErrorCode.NO_DESCRIPTORS, "the server has no file descriptor left; raise `ulimit -n`")
         self.pid, self.tty, self.tag = description["pid"], description["tty"], description["tag"]
         self.paused, self.notes = description["paused"], description["notes"]
@@ -316,7 +348,9 @@ class Terminal:
             self._coming_exit = Exit(*description["exit"])
         if self._coming_exit or self.exit:
             self.close_pty()
-        if self.behind:
+        if self.exit and fds:
+            self._terminals.ended.journal_used(self)
+        if self.journal.end < self.journal.written or self._coming_exit:
             self._terminals.schedule(self)
         return description
 
@@ -349,6 +383,7 @@ class Terminal:
         elif self._coming_exit:
             self.exit, self._coming_exit = self._coming_exit, None
             self._link.send("announced", self.id)
+            self._terminals.ended.journal_used(self)
             self.ended.emit(self.exit)
 
     def _feed_chunk(self) -> None:
@@ -369,6 +404,25 @@ class Terminal:
         while self.journal.end < self.journal.written and not self._announcing:
             self._feed_chunk()
         self.holds.break_overtaken()
+
+    def _open_journal(self) -> None:
+        if self.released:
+            return
+        if self.journal.fd < 0:
+            self.describe()
+        elif self.exit:
+            self._terminals.ended.journal_used(self)
+
+    def close_journal(self) -> None:
+        """Has the keeper close it too, until it is next read."""
+        self._close_files()
+        if self._link.version >= 2:
+            self._link.send("pack", self.id)
+
+    def unload(self) -> None:
+        self._unloaded_size = self.size
+        self.replay.unload()
+        self.close_journal()
 
     def close_pty(self) -> None:
         if self._pty >= 0:

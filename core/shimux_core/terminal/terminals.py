@@ -11,8 +11,10 @@ from shimux_core.base.broadcast import Broadcast
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen import make_screen
 from shimux_core.terminal.description import TerminalNotes
+from shimux_core.terminal.ended import EndedTerminals
 from shimux_core.terminal.link import KeeperLink
 from shimux_core.terminal.read_budget import SLICE_SECONDS
+from shimux_core.terminal.recovery import installation, recover_screens
 from shimux_core.terminal.terminal import Terminal
 from shimux_core.terminal.values import Launch, check_size
 
@@ -31,6 +33,7 @@ class Terminals:
         self.started: Broadcast[tuple[Terminal, Launch]] = Broadcast()
         """On a spawn or respawn, before any output of the new program."""
         self.released: Broadcast[Terminal] = Broadcast()
+        self.ended = EndedTerminals()
         self._link = link
         self._loop = asyncio.get_running_loop()
         self._all: dict[int, Terminal] = {}
@@ -41,14 +44,13 @@ class Terminals:
         link.watch(self._take_notice)
         link.restarting.subscribe(self._checkpoint_all)
         link.ending.subscribe(self._close_ptys)
-        for terminal_id in link.terminal_ids:
-            terminal = self._add(terminal_id)
-            description = terminal.describe()
-            terminal.replay.recover(description)
-            terminal.holds.recover(description["notes"].get("holds", {}))
-            # The last server may have been killed between the two halves of a resize.
-            link.send("resize", terminal_id, terminal.screen.cols, terminal.screen.rows)
-            self._settle_later(terminal)
+        recover_screens(link, [self._add(terminal_id) for terminal_id in link.terminal_ids])
+        for terminal in self._all.values():
+            terminal.holds.recover(terminal.notes.get("holds", {}))
+            if not terminal.exit:
+                # The last server may have been killed between the two halves of a resize.
+                link.send("resize", terminal.id, *terminal.size)
+                self._settle_later(terminal)
 
     def __iter__(self) -> Iterator[Terminal]:
         return iter(list(self._all.values()))
@@ -63,7 +65,11 @@ class Terminals:
         """Raises ShimuxError naming what is missing or used up. Nothing is announced before the loop's next turn."""
         check_size(cols, rows)
         history_limit = min(history_limit, limits.MAX_HISTORY_ROWS)
-        notes: TerminalNotes = {"first_screen": (cols, rows, history_limit), "history_limit": history_limit}
+        notes: TerminalNotes = {
+            "first_screen": (cols, rows, history_limit),
+            "history_limit": history_limit,
+            "restored_by": installation(self._link),
+        }
         terminal = self._add(self._link.request("create", cols, rows, notes))
         try:
             terminal.start(launch)
@@ -82,6 +88,7 @@ class Terminals:
     def forget(self, terminal: Terminal) -> None:
         for terminals in (self._all, self._behind, self._unsettled):
             terminals.pop(terminal.id, None)
+        self.ended.forget(terminal)
         self.released.emit(terminal)
 
     def _take_notice(self, notice: Message) -> None:
@@ -139,5 +146,5 @@ class Terminals:
 
     def _checkpoint_all(self, _: None) -> None:
         for terminal in self._all.values():
-            if terminal.replay.budget.checkpoint_saves_time:
+            if terminal.replay.loaded and terminal.replay.budget.checkpoint_saves_time:
                 terminal.replay.checkpoint()

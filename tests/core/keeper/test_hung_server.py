@@ -1,0 +1,81 @@
+import asyncio
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import shimux
+from shimux_core.base.errors import ShimuxError
+from support import faulty_server
+from support.family import is_alive, keeper_of, server_of, wait_gone
+
+WITHOUT_LAUNCHER = [sys.executable, "-c", "import sys; sys.argv[0] = 'shimux'; from shimux.entry import main; main()"]
+
+
+def hang(box):
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "cat > typed")
+    keeper = keeper_of(box)
+    server = server_of(keeper)
+    server.suspend()
+    return keeper, server
+
+
+def typed(box):
+    box.shimux("send", "s", "last", "Enter", "C-d", "--wait-exit")
+    return (box.work / "typed").read_text()
+
+
+def test_every_caller_gives_up_at_its_timeout_and_the_keeper_then_replaces_the_server(inside):
+    box = inside
+    _, server = hang(box)
+    send = ("send", "s", "late", "Enter", "--timeout", "1s")
+
+    def library(call):
+        with pytest.raises(ShimuxError, match="nothing was done") as raised:
+            call()
+        return raised.value.code
+
+    request = {"target": "s", "keys": ["late", "Enter"], "timeout": 1}
+    with ThreadPoolExecutor(4) as pool:
+        commands = [pool.submit(box.run, *program, *send) for program in (["shimux"], WITHOUT_LAUNCHER)]
+        calls = [
+            pool.submit(library, lambda: shimux.Client().send(**request)),
+            pool.submit(library, lambda: asyncio.run(shimux.AsyncClient().send(**request))),
+        ]
+    assert [(one.result().returncode, "nothing was done" in one.result().stderr) for one in commands] == [(124, True)] * 2
+    assert [one.result() for one in calls] == ["timeout"] * 2
+    assert typed(box) == "last\n"
+    assert not is_alive(server) and "has not run" in box.shimux("server", "log")
+
+
+def test_log_doctor_and_restart_work_while_the_server_hangs(box):
+    box.shimux("run", "-d", "-n", "first", "--", "cat")
+    box.kill_server()
+    _, server = hang(box)
+    with ThreadPoolExecutor() as pool:
+        log, doctor = pool.submit(box.shimux, "server", "log"), pool.submit(box.run, "shimux", "doctor")
+    assert "killed by signal 9" in log.result()
+    assert "does not answer" in doctor.result().stdout or not is_alive(server)
+    box.shimux("server", "restart")
+    assert not is_alive(server) and typed(box) == "last\n"
+    assert sorted(path.name for path in Path(box.socket).parent.iterdir()) == ["default", "default.lock"]
+
+
+def test_stop_ends_a_hung_server_under_the_keeper_of_the_last_release(box, released, current_wheel):
+    box.shimux("run", "-d", "-n", "first", "--", "cat")
+    released.install(current_wheel)
+    keeper, server = hang(box)
+    programs = keeper.children()
+    box.shimux("server", "stop")
+    wait_gone(keeper, server, *programs)
+
+
+def test_log_and_stop_work_when_no_server_can_start(box):
+    faulty_server.start(box)
+    keeper = keeper_of(box)
+    (box.home / "broken").touch()
+    box.kill_server()
+    assert "this server is broken" in box.shimux("server", "log")
+    box.shimux("server", "stop")
+    wait_gone(keeper)

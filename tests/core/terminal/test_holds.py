@@ -1,0 +1,72 @@
+import hashlib
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from shimux_core.base.limits import JOURNAL_BYTES, MIB
+from support import faulty_server
+from support.family import until
+
+LINES = 2 * JOURNAL_BYTES // 1000
+FLOOD = f"stty -opost; tmux wait go; seq -f %0999.0f {LINES}; touch printed"
+
+
+def follow_flood(box, *start):
+    box.run(*start, "sh", "-c", f"echo ready; {FLOOD}", check=True)
+    reader = box.start("shimux", "read", "flood", "--follow", "--raw", encoding=None, errors=None)
+    assert reader.stdout.readline().strip() == b"ready"
+    box.tmux("wait", "-S", "go")
+    until(lambda: box.json("mark", "flood")["cursor"] >= JOURNAL_BYTES - 3 * MIB)
+    return reader
+
+
+def assert_gets_everything(reader):
+    expected = subprocess.run(["seq", "-f", "%0999.0f", str(LINES)], capture_output=True).stdout
+    got = reader.stdout.read()
+    assert (len(got), hashlib.md5(got).digest()) == (len(expected), hashlib.md5(expected).digest())
+    assert (reader.wait(), reader.stderr.read()) == (0, b"")
+
+
+@pytest.mark.parametrize("start", [("shimux", "run", "-d", "-n", "flood", "--"), ("tmux", "new", "-d", "-s", "flood")])
+def test_a_slow_follower_gets_everything_across_a_crash_and_a_restart(box, start):
+    reader = follow_flood(box, *start)
+    box.kill_server()
+    box.shimux("server", "restart")
+    assert not (box.work / "printed").exists()
+    assert_gets_everything(reader)
+
+
+def test_a_keeper_of_the_last_release_waits_for_a_follower_too(box, released, current_wheel):
+    box.shimux("run", "-d", "-n", "first", "--", "cat")
+    released.install(current_wheel)
+    reader = follow_flood(box, "shimux", "run", "-d", "-n", "flood", "--")
+    box.kill_server()
+    assert_gets_everything(reader)
+
+
+def test_a_follower_that_has_stopped_is_failed_and_the_program_goes_on(box):
+    (box.home / "impatient").touch()
+    faulty_server.start(box)
+    reader = follow_flood(box, "shimux", "run", "-d", "-n", "flood", "--")
+    box.shimux("wait", "flood", "--exit")
+    _, error = reader.communicate()
+    assert reader.returncode == 1 and b"the reader took nothing" in error
+
+
+def test_parallel_reads_on_one_reader_share_the_lines(box):
+    box.shimux("run", "-d", "-n", "s", "--wait-exit", "--", "seq", "200000")
+    with ThreadPoolExecutor(6) as pool:
+        pages = list(pool.map(lambda _: box.shimux("read", "s", "--reader", "r", "--limit", "40000"), range(6)))
+    assert sorted(int(line) for page in pages for line in page.split()) == list(range(1, 200001))
+
+
+def test_followers_share_a_named_reader_and_are_otherwise_each_given_all(box):
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "tmux wait go; seq 100000")
+    with ThreadPoolExecutor(4) as pool:
+        shared = [pool.submit(box.shimux, "read", "s", "-f", "--reader", "r", "--raw") for _ in range(2)]
+        own = [pool.submit(box.shimux, "read", "s", "-f", "--all") for _ in range(2)]
+        box.tmux("wait", "-S", "go")
+    whole = box.shimux("read", "s", "--all", "--raw")
+    assert sorted("".join(one.result() for one in shared)) == sorted(whole)
+    assert [one.result().split() for one in own] == [whole.split()] * 2
