@@ -16,7 +16,11 @@ def spoil(installation, fault):
     (package,) = installation.home.glob("lib/*/site-packages/shimux_core")
     version, screen = package / "__init__.py", package / "screen" / "__init__.py"
     version.write_text(re.sub(r"(?m)^__version__ = .*", '__version__ = "99.0"', version.read_text()))
-    screen.write_text(screen.read_text() + FAULTS[fault] + "\nmake_screen = lambda *_: restore_screen(b'')\n" * ("restore" in FAULTS[fault]))
+    screen.write_text(
+        screen.read_text()
+        + FAULTS[fault]
+        + "\nmake_screen = lambda *_: restore_screen(b'')\n" * ("restore" in FAULTS[fault])
+    )
 
 
 def fill(box):

@@ -43,7 +43,9 @@ def test_every_caller_gives_up_at_its_timeout_and_the_keeper_then_replaces_the_s
             pool.submit(library, lambda: shimux.Client().send(**request)),
             pool.submit(library, lambda: asyncio.run(shimux.AsyncClient().send(**request))),
         ]
-    assert [(one.result().returncode, "nothing was done" in one.result().stderr) for one in commands] == [(124, True)] * 2
+    assert [(one.result().returncode, "nothing was done" in one.result().stderr) for one in commands] == [
+        (124, True)
+    ] * 2
     assert [one.result() for one in calls] == ["timeout"] * 2
     assert typed(box) == "last\n"
     assert not is_alive(server) and "has not run" in box.shimux("server", "log")
