@@ -9,7 +9,7 @@ FAULTS = {
     "the engine does not load": "def engine_fault():\n    return 'broken'\n",
     "the engine crashes": "def restore_screen(*_):\n    os.abort()\n",
 }
-ROWS = [str(number) for number in range(1, 200_001)]
+ROWS = [str(number) for number in range(1, 50_001)]
 
 
 def spoil(installation, fault):

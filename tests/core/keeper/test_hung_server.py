@@ -36,7 +36,7 @@ def test_every_caller_gives_up_at_its_timeout_and_the_keeper_then_replaces_the_s
             call()
         return raised.value.code
 
-    request = {"target": "s", "keys": ["late", "Enter"], "timeout": 1}
+    request = {"target": "s", "args": ["late", "Enter"], "timeout": 1}
     with ThreadPoolExecutor(4) as pool:
         commands = [pool.submit(box.run, *program, *send) for program in (["shimux"], WITHOUT_LAUNCHER)]
         calls = [

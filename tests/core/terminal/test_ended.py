@@ -23,8 +23,9 @@ def test_ended_panes_hold_no_descriptor_and_stay_whole(box):
             assert box.shimux("capture", f"s{number}", "--all").split() == expected
         box.kill_server()
     until(lambda: keeper.num_fds() <= before[0] + 1)
-    box.tmux("respawn-pane", "-t", "=s1:", "echo again; cat")
-    box.shimux("wait", "s1", "again")
+    box.shimux("restart", "s1")
+    box.shimux("wait", "s1", "--exit")
+    assert box.shimux("read", "s1", "--all").split().count("300") == 2
     assert "Traceback" not in box.shimux("server", "log")
 
 

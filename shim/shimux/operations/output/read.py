@@ -32,8 +32,6 @@ if TYPE_CHECKING:
     from shimux_core.activity import Activity
 
 DEFAULT_NAME = "default"
-MAX_POSITIONS = 1000
-MAX_NAME = 200
 _FOLLOW_BYTES = 1 << 17
 _TURNS: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
@@ -90,12 +88,15 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
     Unlike `capture` this is not bound to the screen or its history. Each --reader has a place of its own. A read with
     --all, --since-mark or --cursor moves no reader's place, unless it names one.
     """
+    from shimux_core.activity import positions
+
     starts = [request.all, request.since_mark is not None, request.cursor is not None]
     if sum(starts) > 1:
         raise ShimuxError(ErrorCode.USAGE, "give only one of --all, --since-mark and --cursor")
     if any(limit is not None and limit < 1 for limit in (request.limit, request.max_bytes)):
         raise ShimuxError(ErrorCode.USAGE, "a limit must be 1 or more")
-    reader = _key("reader", request.reader) if request.reader is not None or not any(starts) else None
+    name = DEFAULT_NAME if request.reader is None and not any(starts) else request.reader
+    reader = None if name is None else positions.key("reader", name)
     progress = context.resumed(_Progress)
     pane = resumed_pane(context, progress.pane) if progress else context.pane(request.target)
     activity = activity_of(context, pane)
@@ -126,18 +127,12 @@ def _turn(activity: Activity, reader: str | None) -> asyncio.Lock:
 
 
 def _start(activity: Activity, request: ReadRequest, reader: str | None) -> int:
+    from shimux_core.activity import positions
+
     if request.cursor is not None:
-        if not 0 <= request.cursor <= activity.journal.end:
-            raise ShimuxError(
-                ErrorCode.USAGE, f"cursor {request.cursor} is not in this pane's output, 0 to {activity.journal.end}"
-            )
-        return request.cursor
+        return positions.checked_cursor(activity, request.cursor)
     if request.since_mark is not None:
-        if (position := activity.positions.get(_key("mark", request.since_mark))) is None:
-            names = [key.removeprefix("mark:") for key in activity.positions if key.startswith("mark:")]
-            known = f"there are: {', '.join(names)}" if names else "`mark` sets one"
-            raise ShimuxError(ErrorCode.NO_MARK, f"this pane has no mark named {request.since_mark!r}; {known}")
-        return position
+        return positions.mark(activity, request.since_mark)
     return 0 if request.all or reader is None else activity.positions.get(reader, 0)
 
 
@@ -195,21 +190,11 @@ def _start_is_readers(request: ReadRequest) -> bool:
     return not request.all and request.since_mark is None and request.cursor is None
 
 
-def _key(kind: str, name: str | None) -> str:
-    if name is not None and not 0 < len(name) <= MAX_NAME:
-        raise ShimuxError(ErrorCode.USAGE, f"a {kind}'s name must have from 1 to {MAX_NAME} characters")
-    return f"{kind}:{name or DEFAULT_NAME}"
+def _remember(activity: Activity, key: str | None, offset: int) -> None:
+    from shimux_core.activity import positions
 
-
-def _remember(activity: Activity, key: str | None, position: int) -> None:
-    positions = activity.positions
-    if key is None or positions.get(key) == position:
-        return
-    if key not in positions and len(positions) >= MAX_POSITIONS:
-        raise ShimuxError(
-            ErrorCode.LIMIT, f"a pane keeps at most {MAX_POSITIONS} marks and readers; reuse a name or --cursor"
-        )
-    activity.positions = positions | {key: position}
+    if key is not None:
+        positions.remember(activity, key, offset)
 
 
 @dataclass(kw_only=True)
@@ -229,7 +214,9 @@ class MarkResult:
 @operation("mark", Group.OUTPUT, Effect.WRITE, errors=TARGET_ERRORS)
 async def mark(context: OperationContext, request: MarkRequest) -> MarkResult:
     """Remember where the output stands, for `read --since-mark`. Reading does not move a mark."""
-    key = _key("mark", request.name)
+    from shimux_core.activity import positions
+
+    key = positions.key("mark", request.name)
     activity = activity_of(context, context.pane(request.target))
     await activity.terminal.catch_up()
     _remember(activity, key, activity.journal.end)
