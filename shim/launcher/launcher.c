@@ -16,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -213,6 +214,23 @@ static int reach_server(void) {
     return 0;
 }
 
+/* Where the server cannot read them in /proc: the line of shimux_core/base/process_settings.py, after a "=". */
+static char *process_settings(void) {
+    static char line[64 * (RLIM_NLIMITS + 1)];
+#ifdef __linux__
+    if (!variable("SHIMUX_PORTABLE")) return NULL;
+#endif
+    mode_t mask = umask(0);
+    umask(mask);
+    int length = snprintf(line, sizeof line, "=%d %d", (int)mask, getpriority(PRIO_PROCESS, 0));
+    struct rlimit limit;
+    for (int i = 0; i < RLIM_NLIMITS; i++)
+        if (!getrlimit(i, &limit))
+            length += snprintf(line + length, sizeof line - (size_t)length, " %d %lld %lld", i,
+                               (long long)limit.rlim_cur, (long long)limit.rlim_max);
+    return line;
+}
+
 static char *make_hello(size_t *size) {
     char pid[24], argc[24], cwd[PATH_MAX], terminals[3] = "";
     snprintf(pid, sizeof pid, "%d", (int)getpid());
@@ -222,14 +240,15 @@ static char *make_hello(size_t *size) {
     if (!getcwd(cwd, sizeof cwd)) become_python(-1, 0);
     const char *fixed[] = {MAGIC, PROTOCOL, VERSION, is_tmux ? "tmux" : "shimux", pid, terminals, cwd, program,
                            SERVER_COMMAND_WORDS, python, python_flags, SERVER_ARGUMENTS, argc, NULL};
-    char **lists[] = {(char **)fixed, words, environ};
+    char *settings[] = {process_settings(), NULL};
+    char **lists[] = {(char **)fixed, words, environ, settings};
     size_t length = 0;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 4; i++)
         for (char **word = lists[i]; *word; word++) length += strlen(*word) + 1;
     char *hello = allocate(*size = HEADER_BYTES + length), *end = hello + HEADER_BYTES;
     hello[0] = HELLO;
     for (int i = 1; i < HEADER_BYTES; i++) hello[i] = (char)(length >> 8 * (HEADER_BYTES - 1 - i));
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 4; i++)
         for (char **word = lists[i]; *word; word++) end = stpcpy(end, *word) + 1;
     return hello;
 }

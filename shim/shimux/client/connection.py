@@ -5,7 +5,7 @@ import os
 import sys
 
 from shimux_core import __version__
-from shimux_core.base import sockets, wire
+from shimux_core.base import platform, sockets, wire
 from shimux_core.base.errors import ShimuxError
 
 TYPE_CHECKING = False
@@ -129,6 +129,10 @@ def hello(face: str, argv: list[str], cwd: str | None = None, env: "Mapping[str,
         environment = wire.unpack(b"".join([b"%b=%b\0" % entry for entry in os.environb.items()]))
     else:
         environment = [f"{name}={value}" for name, value in env.items()]
+    if not platform.HAS_PROC:
+        from shimux_core.base import process_settings
+
+        environment.append("=" + process_settings.own())
     try:
         return wire.hello(
             version=__version__,
