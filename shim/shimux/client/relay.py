@@ -245,7 +245,7 @@ class Relay:
 def _name_process() -> None:
     """An attached client lives long enough to be seen in `ps`, and to be hit by a `pkill python`."""
     face = "tmux" if os.path.basename(sys.argv[0]).removeprefix("-").startswith("tmux") else "shimux"
-    take_title(f"{face}: client")
+    take_title(f"{face}: client", " ".join([face, *sys.argv[1:]]))
 
 
 def _note(*_: object) -> None:

@@ -10,7 +10,7 @@ TEXT = (
 
 
 def start(stage, keys):
-    """The status line shows the newest buffer. The position's time is left out, as shimux has none."""
+    """The status line shows the newest buffer. The position's time is left out, as it depends on the clock."""
     (stage.box.work / "text").write_text(TEXT)
     stage.run(f"""
         set -g mode-keys {keys}

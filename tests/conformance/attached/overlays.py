@@ -111,3 +111,22 @@ def scene_clock(stage):
     stage.look("wide again")
     stage.run("set clock-mode-style 12; set clock-mode-colour red; clock-mode")
     stage.look("twelve hours")
+
+
+def scene_popup_menu(stage):
+    stage.run("set -g mouse on; setb words; bind a popup -w 40 -h 8 'echo inside; cat'")
+    stage.type("\x02a")
+    stage.look("a popup")
+    stage.mouse(2, 3, 2)
+    stage.look("its menu, from outside it")
+    stage.type("p")
+    stage.look("pasted")
+    stage.mouse(2, 3, 2)
+    stage.type("F")
+    stage.look("filling the terminal")
+    stage.mouse(2, 0, 5)
+    stage.look("its menu, from its border")
+    stage.type("v")
+    stage.look("a pane now")
+    stage.type("\r")
+    stage.look("its program goes on")

@@ -150,3 +150,13 @@ def scene_mouse(stage):
     stage.look("a click on the status line")
     stage.mouse(64, 8, 15)
     stage.look("the wheel on the status line")
+
+
+def scene_arrows_beside_border_status(stage):
+    stage.run("""
+        set -g pane-border-indicators arrows; set -g pane-border-format '#P'
+        splitw -h; splitw; splitw; selectl main-vertical; resizep -t0 -x 10; splitw -h -l 50 -t2
+    """)
+    for side in ("top", "bottom"):
+        stage.run(f"set -g pane-border-status {side}")
+        stage.look(f"status lines at the {side}")

@@ -29,7 +29,7 @@ def test_a_wrapped_match_is_found_wherever_it_is(row, pattern, forward):
 
 def test_rows_without_a_match_are_not_read():
     page = page_of(["needle"] + ["hay"] * 4900)
-    assert [row for row, _ in page.lines(lambda line: "needle" in line, 0, page.last, True) if 512 <= row < 4096] == []
+    assert [row for row, _ in page.lines(lambda line: "needle" in line, 0, page.last, True) if row >= 512] == []
 
 
 def test_a_distant_paragraph_is_found():

@@ -70,6 +70,8 @@ class Menu(Overlay):
         self.tab_moves = False
         self.done: Callable[[], object] | None = None
         """Called when it has closed, after the chosen item's action."""
+        self.dismiss: Callable[[], object] = client.clear_overlay
+        """Takes it off the screen, and calls `closed`."""
         self._chosen: Item | None = None
 
     @property
@@ -157,7 +159,7 @@ class Menu(Overlay):
 
     def _close(self, chosen: Item | None) -> None:
         self._chosen = chosen
-        self._client.clear_overlay()
+        self.dismiss()
 
 
 def _label(item: Item, room: int) -> str:

@@ -92,5 +92,5 @@ class BufferChooser(Chooser):
         width, height = max(3, client.cols * 9 // 10), max(3, client.rows * 9 // 10)
         box = Box(client.cols // 2 - width // 2, client.rows // 2 - height // 2, width, height)
         settings = PopupSettings.of(client)
-        settings.close_on_exit = True
+        settings.close_on_exit, settings.may_become_pane = True, False
         client.set_overlay(Popup(client, box, settings, launch, done))

@@ -1,0 +1,129 @@
+"""An attached client's details that scripts and people notice. The expected values are tmux 3.6a's."""
+
+import time
+
+import psutil
+import pytest
+
+from shimux_core.screen.protocol import Attr
+from support.person import PREFIX
+
+
+def attach(box, person, command="cat", *flags, **options):
+    box.tmux("new", "-d", "-s", "main", command)
+    return person("tmux", *flags, "attach", **options).is_attached()
+
+
+def override(box, capabilities):
+    box.tmux("new", "-d", "-s", "first", "cat", ";", "set", "-as", "terminal-overrides", f",*:{capabilities}")
+
+
+def test_the_client_is_not_called_python(box, person):
+    attach(box, person)
+    process = psutil.Process(int(box.tmux("list-clients", "-F", "#{client_pid}")))
+    assert process.name().startswith("tmux")
+    assert " ".join(process.cmdline()).strip() == "tmux attach"
+
+
+def test_a_client_without_utf8_gets_underscores_and_the_line_drawing_set(box, person):
+    someone = attach(box, person, "printf 'é日本x─│→.'; cat", env={"LANG": "C"})
+    someone.sees("_____x─│_.")
+    assert someone.raw.isascii()
+    assert box.tmux("list-clients", "-F", "#{client_flags} #{client_utf8}") == "attached,focused 0\n"
+
+
+def test_the_flag_u_insists_on_utf8(box, person):
+    attach(box, person, "printf é日本; cat", "-u", env={"LANG": "C"}).sees("é日本")
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "sequence"),
+    [
+        ("smcup@:rmcup@", b"[?1049h"),
+        ("kmous@", b"[?1002h"),
+        ("Sync@", b"[?2026h"),
+        ("Enbp@", b"[?2004h"),
+        ("smkx=", b"[?1h"),
+        ("U8=0", "─".encode()),
+    ],
+)
+def test_a_removed_capability_is_not_used(box, person, capabilities, sequence):
+    override(box, capabilities)
+    box.tmux("set", "-g", "mouse", "on", ";", "new", "-d", "-s", "main", "printf ─shown; cat")
+    someone = person("tmux", "attach", "-t", "main")
+    someone.sees("─shown")
+    assert sequence not in someone.raw
+
+
+def test_removed_attributes_and_colours_are_left_out(box, person):
+    override(box, "sitm@:smxx@:blink@:setaf@")
+    someone = attach(box, person, r"printf '\033[1;3;5;9;31mshown'; cat")
+    someone.sees("shown")
+    style = someone.style_at(0, 0)
+    assert (style.fg, style.attrs) == (None, Attr.BOLD | Attr.REVERSE)
+
+
+def test_keys_after_the_second_of_a_burst_run_no_binding(box, person):
+    someone = attach(box, person)
+    box.tmux("bind", "-n", "x", "set", "-ga", "@ran", "x")
+    someone.type("axxxbx")
+    someone.sees("axxbx")
+    assert box.tmux("show", "-gv", "@ran") == "x\n"
+
+
+@pytest.mark.parametrize(("setting", "answer"), [("on", "^[]52;;aGVsbG8=^G"), ("external", "")])
+def test_a_program_reads_the_top_buffer_only_if_allowed(box, person, setting, answer):
+    someone = attach(box, person)
+    box.tmux("set", "-s", "set-clipboard", setting, ";", "setb", "hello")
+    box.tmux("neww", r"printf '<\033]52;c;?\a\033[5n'; cat")
+    someone.sees(f"<{answer}^[[0n")
+
+
+def test_the_terminals_clipboard_goes_to_the_pane_that_is_named(box, person):
+    someone = attach(box, person)
+    box.tmux("refresh-client", "-l", "%0")
+    someone.until(lambda: b"\x1b]52;;?" in someone.raw)
+    someone.type("\x1b]52;c;aGVsbG8=\a")
+    someone.sees("^[]52;;aGVsbG8=^[\\")
+    assert box.tmux("list-buffers") == ""
+
+
+def test_the_focus_moves_before_the_change_is_announced(box, person):
+    attach(box, person)
+    box.tmux("set", "-s", "focus-events", "on")
+    for hook in ("pane-focus-in", "pane-focus-out", "window-pane-changed", "session-window-changed"):
+        box.tmux("set-hook", "-g", hook, f"set -ga @log '{hook} '")
+    for command, last in (("splitw", "window-pane-changed"), ("neww", "session-window-changed")):
+        box.tmux("set", "-g", "@log", "", ";", command, "cat")
+        assert box.tmux("show", "-gv", "@log").split() == ["pane-focus-out", "pane-focus-in", last]
+
+
+def test_the_top_line_has_the_time_when_it_scrolled_away(box, person):
+    began = int(time.time())
+    someone = attach(box, person, "seq 100; cat")
+    someone.sees("100")
+    someone.type(PREFIX + "[")
+    someone.sees("[0/")
+    assert box.tmux("display", "-p", "#{top_line_time}") == "0\n"
+    assert began <= int(box.tmux("send", "-X", "scroll-up", ";", "display", "-p", "#{top_line_time}")) <= time.time()
+
+
+def test_tabs_are_copied_as_tabs(box, person):
+    attach(box, person, r"printf 'all:\n\tcc\tx.c\n\tb\nend'; cat").sees("end")
+    box.tmux("copy-mode")
+    for command in ("begin-selection", "history-top", "copy-selection"):
+        box.tmux("send", "-X", command)
+    assert box.tmux("show-buffer") == "all:\n\tcc\tx.c\n\tb\nend"
+
+
+def test_others_are_served_during_a_long_copy_command_and_can_end_it(box, person):
+    box.tmux("start", ";", "set", "-g", "history-limit", "50000", ";", "new", "-d", "-s", "first", "cat")
+    someone = attach(box, person, "seq -f %079g 50000; echo end; cat")
+    someone.sees("end")
+    box.tmux("copy-mode", "-t", "main")
+    mover = box.start("tmux", "wait", "-S", "began", ";", "send", "-t", "main", "-N", "99999999", "-X", "cursor-left")
+    box.tmux("wait", "began")
+    assert box.tmux("display", "-pt", "main", "#{pane_mode}") == "copy-mode\n"
+    assert mover.poll() is None
+    box.tmux("copy-mode", "-q", "-t", "main")
+    assert mover.wait(30) == 0
