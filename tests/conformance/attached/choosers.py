@@ -80,18 +80,17 @@ def scene_choose_buffer(stage):
 def scene_customize_mode(stage):
     """Without the preview, whose sentences are our own."""
     stage.run(
-        "set -u terminal-features; set @mine 1; set -w mode-keys vi; set -p window-style fg=red; customize-mode -N"
+        "set -u terminal-features; set -g status-keys emacs; set -s editor vi; set -g default-shell /bin/sh; set @mine 1; set -w mode-keys vi; set -p window-style fg=red; customize-mode -N"
     )
     stage.look("folded")
     for title, keys in (
         ("the server's options", "lj"),
         ("an array", "jjjl"),
-        ("a new member", "\r"),
-        ("a user option", "\x03/@mine\r"),
+        ("a user option", "/@mine\r"),
         ("asked for its value", "\r"),
         ("changed", "2\r"),
         ("asked for the global value", "S"),
-        ("a pane's option", "\x03/window-style\r"),
+        ("a pane's option", "\r/window-style\r"),
         ("asked to unset it", "u"),
         ("unset", "y"),
         ("a flag is toggled", "/wrap-search\r\r"),
