@@ -77,12 +77,16 @@ def place_panes(world: World, window: Window) -> None:
 
 def layout_changed(world: World, window: Window) -> None:
     """Call it after changing `window.layout` in place."""
+    _rearrange(world, window)
+    world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
+
+
+def _rearrange(world: World, window: Window) -> None:
     window.touch()
     for pane in window.panes:
         if pane.unplaced:
             pane.unplaced = False
     place_panes(world, window)
-    world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
 
 
 def select_pane(world: World, pane: Pane) -> bool:
@@ -95,6 +99,7 @@ def select_pane(world: World, pane: Pane) -> bool:
     window.previous_panes = [old, *others] if old.window is window else others
     window.active = pane
     pane.active_order = world.next_number("active_order")
+    world.check_focus(old, pane)
     world.emit(EventName.WINDOW_PANE_CHANGED, window=window)
     return True
 
@@ -125,17 +130,23 @@ def unzoomed(world: World, window: Window, keep: bool) -> Iterator[None]:
             zoom(world, window.active)
 
 
-def resize_window(world: World, window: Window, cols: int, rows: int, asked: bool = False) -> None:
-    """The window stays large enough for its panes. `asked` makes this the size that `restore_size` goes back to."""
+def resize_window(
+    world: World, window: Window, cols: int, rows: int, asked: bool = False, always: bool = False
+) -> None:
+    """The window stays large enough for its panes. `asked` makes this the size that `restore_size` goes back to.
+
+    With `always`, the resize is announced even if it changes nothing.
+    """
     cols, rows = max(1, min(cols, MAX_SIZE)), max(1, min(rows, MAX_SIZE))
     check_size(cols, rows)
     if asked:
         window.asked_cols, window.asked_rows = cols, rows
     layout = window.layout
-    if (cols, rows) == (window.cols, window.rows) == (layout.cols, layout.rows):
+    if not always and (cols, rows) == (window.cols, window.rows) == (layout.cols, layout.rows):
         return
-    Resizer(layout, trim_of(window)).fit(cols, rows)
-    window.cols, window.rows = layout.cols, layout.rows
+    with unzoomed(world, window, keep=True):
+        Resizer(layout, trim_of(window)).fit(cols, rows)
+        window.cols, window.rows = layout.cols, layout.rows
     layout_changed(world, window)
     world.emit(EventName.WINDOW_RESIZED, window=window)
 
@@ -182,7 +193,7 @@ def drag_border(world: World, window: Window, start: tuple[int, int], end: tuple
 
 def spread(world: World, pane: Pane) -> None:
     if Resizer(pane.window.layout, trim_of(pane.window)).spread_around(pane.id):
-        layout_changed(world, pane.window)
+        _rearrange(world, pane.window)
 
 
 def apply_preset(world: World, window: Window, name: str) -> None:
@@ -197,22 +208,22 @@ def apply_preset(world: World, window: Window, name: str) -> None:
             options.number("tiled-layout-max-columns"),
         )
         ids = [pane.id for pane in window.panes]
-        _replace_layout(
-            world, window, presets.arrange(name, ids, window.cols, window.rows, proportions, trim_of(window))
-        )
+        _replace_layout(window, presets.arrange(name, ids, window.cols, window.rows, proportions, trim_of(window)))
+        layout_changed(world, window)
+        hold_manual_size(world, window)
 
 
 def apply_layout_string(world: World, window: Window, layout: str) -> None:
     """The window takes the layout's size."""
     root = text.parse(layout, [pane.id for pane in window.panes])
     check_size(root.cols, root.rows)
-    _replace_layout(world, window, root)
-
-
-def _replace_layout(world: World, window: Window, root: Cell) -> None:
-    window.layout, window.cols, window.rows = root, root.cols, root.rows
-    layout_changed(world, window)
+    _replace_layout(window, root)
     hold_manual_size(world, window)
+    layout_changed(world, window)
+
+
+def _replace_layout(window: Window, root: Cell) -> None:
+    window.layout, window.cols, window.rows = root, root.cols, root.rows
 
 
 def plan_split(beside: Pane, placement: Placement) -> Cell | None:
@@ -230,13 +241,25 @@ def insert_pane(world: World, window: Window, pane: Pane, plan: Cell, position: 
     place_panes(world, window)
 
 
-def take_out(world: World, pane: Pane) -> None:
+def take_out(world: World, pane: Pane, for_new_window: bool = False) -> None:
     """Removes a pane from a window that has others. The window is then unzoomed."""
     window = pane.window
     unzoom(world, window)
-    split.remove(window.layout, pane.id)
-    _forget(world, pane)
-    layout_changed(world, window)
+    # tmux announces the layout before the new active pane, except for `break-pane`.
+    with world.holding_events():
+        if not for_new_window:
+            world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
+        split.remove(window.layout, pane.id)
+        _forget(world, pane)
+        (layout_changed if for_new_window else _rearrange)(world, window)
+
+
+def keep_only(world: World, pane: Pane) -> None:
+    """Gives a pane its whole window, without a word. The caller closes the others."""
+    window = pane.window
+    window.panes, window.previous_panes, window.active, window.zoomed = [pane], [], pane, False
+    window.layout = Cell(window.cols, window.rows, pane=pane.id)
+    _rearrange(world, window)
 
 
 @contextmanager
@@ -248,20 +271,24 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
     if (plan := plan_split(beside, placement)) is None:
         raise ShimuxError(ErrorCode.NO_SPACE, "create pane failed: pane too small")
     emptied = len(source.panes) == 1
-    if source is window:
-        split.remove(plan, pane.id)
-        _forget(world, pane)
-    elif emptied:
-        source.panes = []
-        world.unmark(pane)
-    else:
-        take_out(world, pane)
-    insert_pane(world, window, pane, plan, window.panes.index(beside) + (not placement.before))
     # The closing window has no pane to show, so nobody may look at it until it is gone.
     with world.holding_events():
+        if source is window:
+            world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=source)
+            split.remove(plan, pane.id)
+            _forget(world, pane)
+        elif emptied:
+            world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=source)
+            source.panes = []
+            world.unmark(pane)
+        else:
+            take_out(world, pane)
+        insert_pane(world, window, pane, plan, window.panes.index(beside) + (not placement.before))
         yield
         if emptied:
             world.kill_window(source)
+        else:
+            world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=source)
     world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
 
 
@@ -308,3 +335,4 @@ def _forget(world: World, pane: Pane) -> None:
     window.previous_panes = previous
     if lost_active:
         world.emit(EventName.WINDOW_PANE_CHANGED, window=window)
+        world.check_focus(window.active, always=True)

@@ -53,6 +53,7 @@ def select_window(world: World, link: Link) -> bool:
     others = [other for other in session.previous_links if other is not link]
     session.previous_links = [old, *others] if old else others
     session.current_link = link
+    world.check_focus(*(shown.window.active for shown in (old, link) if shown and shown.window.panes))
     world.alerts.clear(link.window)
     link.window.touched_at = time.time()
     world.alerts.activity(link.window)
@@ -89,13 +90,28 @@ def attach_over(world: World, old: Link, window: Window, select: bool = False) -
     return link
 
 
+def _link_over(world: World, old: Link, window: Window) -> Link:
+    """As `attach_over`, but the window is announced before it becomes current."""
+    session, was_current = old.session, old.session.current_link is old
+    with world.holding_events():
+        world.emit(EventName.WINDOW_UNLINKED, session, old.window)
+        _drop_link(world, old)
+        link = _add_link(world, session, window, old.index)
+        world.emit(EventName.WINDOW_LINKED, session, window)
+        synchronize(world, session)
+        if was_current:
+            select_window(world, link)
+        world.close_if_unlinked(old.window)
+    return link
+
+
 def link_window(world: World, source: Link, session: Session, index: int | None, replace: bool = False) -> Link:
     if source.session is not session and session.group is not None and source.session.group is session.group:
         raise ShimuxError(ErrorCode.GROUPED, "sessions are grouped")
     old, was_marked = None if index is None else session.link_at(index), world.globals.marked_link is source
     if old and old.window is source.window:
         raise ShimuxError(ErrorCode.INDEX, f"same index: {index}")
-    link = attach_over(world, old, source.window) if old and replace else attach(world, session, source.window, index)
+    link = _link_over(world, old, source.window) if old and replace else attach(world, session, source.window, index)
     if was_marked:
         world.globals.marked_link = link
     return link
@@ -198,8 +214,7 @@ def _mirror(world: World, source: Session, session: Session) -> None:
         link.window.links.remove(link)
         model.window.links.append(link)
         link.window, link.bell, link.activity, link.silence = model.window, model.bell, model.activity, model.silence
-        if model.window not in had:
-            world.emit(EventName.WINDOW_LINKED, session, model.window)
+        world.emit(EventName.WINDOW_LINKED, session, model.window)
     if current is None or not current.alive:
         session.current_link = session.link_at(source.current.index) if source.current_link else session.links[0]
         session.previous_links = [link for link in session.previous_links if link is not session.current_link]

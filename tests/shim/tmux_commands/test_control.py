@@ -1,4 +1,4 @@
-"""Control mode with clients that are slow, and servers that go away. The conformance cases have the rest."""
+"""Control mode with clients that are slow, or ask for a size. The conformance cases have the rest."""
 
 import os
 import re
@@ -43,18 +43,50 @@ def test_a_slow_client_gets_all_of_a_pane_before_its_window_closes(box):
     assert output_in(lines).split("\r\n") == [*map(str, range(1, 200001)), ""]
 
 
-def test_a_client_that_falls_too_far_behind_is_dropped_and_holds_nothing_up(box):
-    box.tmux("new", "-d", FLOOD)
+def test_the_program_waits_for_a_slow_client_which_gets_everything(box):
+    size = JOURNAL_BYTES + (1 << 20)
+    box.tmux("new", "-d", f"tmux wait start; yes $(printf %0199d 1) | head -c {size}; echo end; cat")
     client = attach(box)
-    box.tmux("wait", "-S", "start", ";", "wait", "flooded")
+    box.tmux("wait", "-S", "start")
+    box.shimux("wait", "0", "--idle")
+
+    lines = []
+    while not output_in(lines[-3:]).endswith("end\r\n"):
+        lines += read_until(client, "%output")[-1:]
+    assert len("".join(line[len("%output %0 ") : -1] for line in lines).replace("\\015\\012", "\n")) == size + 4
+
+
+def test_a_client_that_takes_none_of_its_notifications_is_dropped(box):
+    box.tmux("new", "-d", "cat")
+    client = attach(box)
+    name = box.tmux("list-clients", "-F", "#{client_name}").strip()
+    message = f"display -l -c {name} {'x' * (1 << 20)}\n"
+    (box.work / "messages").write_text(message * 3)
+    while box.tmux("list-clients"):
+        box.run("tmux", "source", "messages")
 
     assert read_until(client, "%exit")[-1] == "%exit too far behind\n"
     assert client.wait() == 1
 
 
+def test_a_pane_that_its_only_client_has_switched_off_is_not_read(box):
+    box.tmux("new", "-d", "tmux wait start; echo later; tmux wait -S printed; cat")
+    client = attach(box)
+    say(client, "refresh-client -A '%0:off'")
+    read_until(client, "%end")
+    assert "later" not in box.tmux("wait", "-S", "start", ";", "wait", "printed", ";", "capture-pane", "-p")
+    say(client, "refresh-client -A '%0:on'")
+    assert output_in(read_until(client, "%output")).startswith("later")
+
+
+def test_a_new_session_has_the_size_that_is_asked_for(box):
+    size = "display -p 'size #{window_width}x#{window_height}'\n"
+    assert "size 132x43\n" in box.tmux("-C", "new", "-x", "132", "-y", "43", "cat", input=size)
+
+
 def test_with_pause_after_the_pane_is_paused_instead_and_can_be_continued(box):
     box.tmux("new", "-d", FLOOD)
-    client = attach(box, "-f", "pause-after=1000")
+    client = attach(box, "-f", "pause-after=1")
     box.tmux("wait", "-S", "start", ";", "wait", "flooded", ";", "capture-pane")
 
     read_until(client, "%pause %0")
@@ -74,16 +106,6 @@ def test_commands_sent_ahead_are_answered_in_order(box):
     guards = [[line.split()[1:] for line in lines if line.startswith(word)] for word in ("%begin", "%end")]
     assert guards[0] == guards[1]
     assert len({number for _, number, _ in guards[0]}) == 3001
-
-
-def test_a_crash_of_the_server_ends_the_client_and_keeps_the_session(box):
-    box.tmux("new", "-d", "-s", "kept", "cat")
-    client = attach(box)
-    box.kill_server()
-
-    assert client.stdout.read().splitlines()[-1].startswith("%exit")
-    assert client.wait() == 1
-    assert box.tmux("ls", "-F", "#S #{session_attached}") == "kept 0\n"
 
 
 def test_a_terminal_is_told_when_control_mode_begins_and_ends(box):
@@ -107,8 +129,9 @@ def test_a_terminal_is_told_when_control_mode_begins_and_ends(box):
         ("load-buffer /dev/zero", "Larger than the limit of 64 MiB"),
     ],
 )
-def test_a_file_that_cannot_be_read_is_an_error_in_its_block(box, command, message):
+def test_a_file_that_cannot_be_read_is_reported_after_its_block_and_the_line_goes_on(box, command, message):
     box.tmux("new", "-d", "cat")
     client = attach(box)
-    say(client, command)
-    assert read_until(client, "%error")[-2].startswith(message)
+    say(client, f"{command} ; display -p next")
+    lines = read_until(client, "next")
+    assert lines[1].startswith("%end") and lines[2].startswith(message)

@@ -1,8 +1,12 @@
 """pipe-pane loses nothing, whatever its command or the server does."""
 
-from shimux_core.base.limits import JOURNAL_BYTES
+import os
+import random
 
-BACKLOG_BYTES = JOURNAL_BYTES // 2
+from shimux_core.base.limits import JOURNAL_BYTES
+from support.control_client import ControlClient, output_in
+
+FAULTS = int(os.environ.get("SHIMUX_FAULTS", 4))
 
 
 def numbers(first, last):
@@ -30,12 +34,51 @@ def test_a_slow_command_gets_everything_after_the_server_has_ended(box):
 
 
 def test_a_command_that_falls_far_behind_gets_everything(box):
-    size = 3 * BACKLOG_BYTES
-    program = (
-        f"tmux wait start; head -c {BACKLOG_BYTES} /dev/zero; tmux wait -S go; head -c {size - BACKLOG_BYTES} /dev/zero"
-    )
+    size = JOURNAL_BYTES * 3 // 2
+    program = f"tmux wait start; head -c {size} /dev/zero"
     box.tmux(
         "new", "-d", "cat", ";", "neww", program, ";", "pipe-pane", "tmux wait go; wc -c >count; tmux wait -S done"
     )
-    box.tmux("wait", "-S", "start", ";", "wait", "done")
+    box.tmux("wait", "-S", "start")
+    box.shimux("wait", "%1", "--idle")
+    box.tmux("wait", "-S", "go", ";", "wait", "done")
     assert int((box.work / "count").read_text()) == size
+
+
+def assert_counts_up(path):
+    lines = path.read_bytes().split(b"\r\n")[:-1]
+    assert lines and lines == [b"%d" % number for number in range(1, len(lines) + 1)]
+
+
+def test_output_comes_exactly_once_while_servers_come_and_go(box):
+    consumer = "dd bs=1 count=1 >/dev/null; tmux wait -S flowing; cat >log; tmux wait -S closed"
+    box.tmux("new", "-d", "tmux wait start; printf x; seq 1000000000", ";", "pipe-pane", consumer)
+    box.tmux("wait", "-S", "start", ";", "wait", "flowing")
+    chance = random.Random(1)
+    for _ in range(FAULTS):
+        box.kill_server() if chance.random() < 0.6 else box.shimux("server", "restart")
+    box.tmux("pipe-pane", ";", "send-keys", "C-s", ";", "wait", "closed")
+    assert_counts_up(box.work / "log")
+
+
+def test_kill_server_leaves_the_command_all_that_was_printed(box):
+    box.run("mkfifo", "go", "result")
+    box.tmux("new", "-d", "tmux wait start; seq 100000; cat", ";", "pipe-pane", "cat go; cat >result")
+    box.tmux("wait", "-S", "start")
+    box.shimux("wait", "0", "100000")
+    box.tmux("kill-server")
+    (box.work / "go").write_text("")
+    assert (box.work / "result").read_bytes().rstrip() == numbers(1, 100000).rstrip()
+
+
+def test_a_pipe_of_the_last_release_carries_on_and_so_does_a_control_client_on_its_keeper(box, released, current_wheel):
+    program = "tmux wait one; seq 1 5; tmux wait two; seq 6 10"
+    consumer = "head -n 5 >log; tmux wait -S half; cat >>log; tmux wait -S all"
+    box.tmux("new", "-d", "cat", ";", "neww", program, ";", "pipe-pane", consumer)
+    box.tmux("wait", "-S", "one", ";", "wait", "half")
+    released.install(current_wheel)
+    client = ControlClient(box, "attach")
+    box.kill_server()
+    box.tmux("wait", "-S", "two", ";", "wait", "all")
+    assert output_in(client.read_until("%unlinked-window-close")).encode() == numbers(6, 10)
+    assert (box.work / "log").read_bytes() == numbers(1, 10)

@@ -39,7 +39,8 @@ def _about_client(name: EventName, other: Client, client: Client) -> str | None:
 
 
 def _about_window(name: EventName, window: Window, client: Client, attached: Session) -> str | None:
-    link = attached.link_to(window) if window.alive and attached.alive else None
+    links = attached.links if window.alive and attached.alive else []
+    link = next((link for link in links if link.window is window), None)
     start = "%window" if link else "%unlinked-window"
     if name == EventName.WINDOW_LINKED:
         return f"{start}-add @{window.id}"

@@ -1,28 +1,32 @@
 """What waits to be written to a control client, in order.
 
-A pane's output waits as a range of its journal, not as bytes, so a slow client costs no memory and never holds up the
-program. When the journal has moved past a range, the pane is paused if the client asked for that, and otherwise the
-client is dropped: it never gets output with a hole in it.
+A pane's output waits as a range of its journal, not as bytes, and holds its place there: a slow client costs no
+memory, and in the end the program waits for it. Text stays in the store until the kernel has taken it. So a later
+server can queue all of it again, and leave out what the client says that it has.
 """
 
 from __future__ import annotations
 
+import asyncio
 import re
 import time
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 
 from shimux.state.client import Client
-from shimux.state.server_state import ServerState
+from shimux.tmux_commands.control.stored import Remains, Stored, Unsent
 from shimux_core.model import Pane
+from shimux_core.terminal import JournalHold, Output
 
 MAX_WAITING_BYTES = 32 << 20
-"""Replies and notifications that a client has not taken."""
+"""Replies, notifications and closed panes' output that a client has not taken."""
 
-_IN_FLIGHT_BYTES = 64 << 10
+_BATCH_BYTES = 64 << 10
 _LINE_BYTES = 16 << 10
 """Of a pane's output in one line, before escaping."""
+_UNSTORED_BYTES = 256 << 10
+_LEAST_PATIENCE_SECONDS = 0.1
 
 
 def escape(data: bytes) -> bytes:
@@ -33,131 +37,265 @@ def escape(data: bytes) -> bytes:
 
 @dataclass(eq=False)
 class _Range:
-    pane: Pane
+    pane: int
     start: int
     end: int
-    since: float
+    since: float = field(default_factory=time.monotonic)
+
+
+@dataclass(eq=False)
+class _Text:
+    key: str
+    start: int
+    data: bytes
+
+
+@dataclass(eq=False)
+class _Owed:
+    """The span of one pane's output that is queued, or on its way to the kernel."""
+
+    start: int
+    end: int
+    hold: JournalHold | None = None
+
+
+@dataclass
+class Batch:
+    """Lines for one write, and the positions that they reach: in `text`, and in each pane by its id."""
+
+    data: bytearray = field(default_factory=bytearray)
+    positions: dict[str, int] = field(default_factory=dict)
+    texts: list[str] = field(default_factory=list)
 
 
 class OutputQueue:
     """The replies, notifications and pane output that wait to be written to one control client."""
 
-    def __init__(self, server: ServerState, client: Client, too_far_behind: Callable[[], None]) -> None:
-        self._server, self._client, self._connection = server, client, client.connection
+    def __init__(self, client: Client, stored: Stored, too_far_behind: Callable[[], None]) -> None:
+        self._client, self._panes = client, client.world.panes
+        self._stored, self._progress = stored, stored.progress
         self._too_far_behind = too_far_behind
-        self._waiting: deque[bytes | _Range] = deque()
-        self._waiting_bytes = 0
-        self._growing: dict[Pane, _Range] = {}
-        """The ranges that no line comes after. Those may grow, and take turns."""
-        self._draining = False
-        self.paused: set[Pane] = set()
+        self._waiting: deque[_Text | _Range] = deque()
+        self._growing: dict[int, _Range] = {}
+        """The ranges that no text comes after. Those may grow, and take turns."""
+        self._owed: dict[int, _Owed] = {}
+        self._serial = 0
+        self._aging: asyncio.TimerHandle | None = None
+        self.backlog = 0
+        self.filled = asyncio.Event()
+        """Set while anything waits."""
 
-    @property
-    def backlog(self) -> int:
-        return self._waiting_bytes
+    def recover(self) -> None:
+        """Queues what the last server may not have written."""
+        stored = self._stored
+        self.backlog = sum(len(rest.data) for key, rest in stored.remains.items() if key.split()[0] == stored.key)
+        for self._serial in sorted(int(key.split()[1]) for key in stored.unsent if key.split()[0] == stored.key):
+            unsent = stored.unsent[key := self._key(self._serial)]
+            for pane_id, start, end in unsent.before:
+                self._add_range(pane_id, start, end)
+            self._add_text(_Text(key, unsent.start, unsent.text))
+        for pane_id, place in self._progress.places.items():
+            if pane := self._panes.get(pane_id):
+                self._add_range(pane_id, place, pane.terminal.offset)
+
+    def skip_to(self, positions: Mapping[str, int]) -> None:
+        """Leaves out what a client that has come back has printed already."""
+        for item in self._waiting:
+            if isinstance(item, _Range):
+                item.start = min(item.end, max(item.start, positions.get(str(item.pane), 0)))
+            elif item.start < positions.get("text", 0):
+                self.backlog -= len(item.data)
+                item.data = b""
 
     def send(self, data: bytes) -> None:
         """Whole lines."""
-        if self._waiting_bytes > MAX_WAITING_BYTES:
+        if self.backlog > MAX_WAITING_BYTES:
             self._give_up()
             return
-        self._waiting.append(data)
-        self._waiting_bytes += len(data)
-        self._growing.clear()
-        self._pump()
+        for start in range(0, len(data) or 1, MAX_WAITING_BYTES):
+            self._send_piece(data[start : start + MAX_WAITING_BYTES])
 
-    def send_output(self, pane: Pane, start: int, end: int) -> None:
-        if pane in self.paused or start >= end:
+    def _send_piece(self, data: bytes) -> None:
+        """It must fit in one message."""
+        progress = self._progress
+        self._serial += 1
+        text = _Text(self._key(self._serial), progress.text_end, data)
+        before = [
+            (pane_id, max(owed.start, progress.places[pane_id]), owed.end)
+            for pane_id, owed in self._owed.items()
+            if pane_id in progress.places
+        ]
+        self._stored.unsent[text.key] = Unsent(text.start, data, before)
+        progress.text_end += len(data)
+        self._stored.save()
+        self._add_text(text)
+
+    def follow(self, panes: Iterable[Pane]) -> None:
+        """From now on the output of these panes is sent, and no other."""
+        places = self._progress.places
+        wanted = {pane.id: places.get(pane.id, pane.terminal.offset) for pane in panes}
+        if wanted.keys() != places.keys():
+            if any(pane_id in places and pane_id not in wanted for pane_id in self._owed):
+                self._store_owed()
+            self._progress.places = wanted
+            self._stored.save()
+
+    def send_output(self, pane: Pane, output: Output) -> None:
+        end = output.offset + len(output.data)
+        if pane.id not in self._progress.places:
             return
-        if (known := self._growing.get(pane)) and known.end == start:
-            known.end = end
+        if output.injected:
+            self._store_owed()
+            self._progress.places[pane.id] = end
         else:
-            self._growing[pane] = known = _Range(pane, start, end, time.monotonic())
-            self._waiting.append(known)
-        if self._still_wanted(known):
-            self._pump()
+            # The pane may have been followed only as this output was announced.
+            self._progress.places[pane.id] = min(self._progress.places[pane.id], output.offset)
+            self._add_range(pane.id, output.offset, end)
 
-    def forget(self, pane: Pane | None = None) -> None:
+    def pause(self, pane_id: int) -> None:
+        self._progress.paused.add(pane_id)
+        self.forget(pane_id)
+
+    def forget(self, pane_id: int | None = None) -> None:
         """Drops the waiting output of that pane, or of all."""
         for item in self._waiting:
-            if isinstance(item, _Range) and pane in (None, item.pane):
+            if isinstance(item, _Range) and pane_id in (None, item.pane):
                 item.start = item.end
-                self._growing.pop(item.pane, None)
+        for forgotten in {*self._owed, *self._progress.places} if pane_id is None else [pane_id]:
+            self._growing.pop(forgotten, None)
+            self._progress.places.pop(forgotten, None)
+            self._settle(forgotten)
+        self._stored.save()
 
     def discard(self) -> None:
         """Drops everything that waits."""
+        self.forget()
         self._waiting.clear()
-        self._growing.clear()
-        self._waiting_bytes = 0
+        self._stored.discard_output()
+        self.backlog = 0
 
     def rescue(self, pane: Pane) -> None:
-        """Reads what waits of a pane whose journal is about to go."""
-        self.paused.discard(pane)
-        for item in [item for item in self._waiting if isinstance(item, _Range) and item.pane is pane]:
-            lines = []
-            while item.start < item.end and self._still_wanted(item):
-                lines.append(self._take_line(item))
-            if lines:
-                self._waiting[self._waiting.index(item)] = data = b"".join(lines)
-                self._waiting_bytes += len(data)
-        self._growing.clear()
+        """Copies what waits of a pane whose journal is about to go."""
+        if (owed := self._owed.get(pane.id)) and owed.hold:
+            start = max(owed.start, pane.terminal.journal.start)
+            remains = Remains(start, pane.terminal.journal.read(start, owed.end - start))
+            self._stored.remains[self._key(pane.id)] = remains
+            self.backlog += len(remains.data)
+            owed.hold.release()
+            self._store_owed()
 
-    async def flush(self) -> None:
-        """Returns when all has been written, or the client has gone."""
-        while self._waiting and not self._connection.closed:
-            await self._connection.drain()
-            self._pump()
-
-    def _pump(self) -> None:
-        while self._waiting and self._connection.buffered < _IN_FLIGHT_BYTES:
+    def take(self) -> Batch:
+        """The next lines. Pass them to `written` once the kernel has them."""
+        batch = Batch()
+        while self._waiting and len(batch.data) < _BATCH_BYTES:
             item = self._waiting.popleft()
-            if isinstance(item, bytes):
-                self._waiting_bytes -= len(item)
-                self._write(item)
-            elif item.start < item.end and self._still_wanted(item):
-                self._write(self._take_line(item))
-                growing = self._growing.get(item.pane) is item
-                if item.start < item.end:
-                    (self._waiting.append if growing else self._waiting.appendleft)(item)
-                elif growing:
-                    del self._growing[item.pane]
-        if self._waiting and not self._draining:
-            self._draining = True
-            self._server.spawn(self._drain())
+            if isinstance(item, _Text):
+                self.backlog -= len(item.data)
+                batch.data += item.data
+                batch.texts.append(item.key)
+                if item.data:
+                    batch.positions["text"] = item.start + len(item.data)
+                continue
+            batch.data += self._take_line(item)
+            batch.positions[str(item.pane)] = item.start
+            growing = self._growing.get(item.pane) is item
+            if item.start < item.end:
+                (self._waiting.append if growing else self._waiting.appendleft)(item)
+            elif growing:
+                del self._growing[item.pane]
+        if not self._waiting:
+            self.filled.clear()
+        return batch
 
-    async def _drain(self) -> None:
-        try:
-            await self.flush()
-        finally:
-            self._draining = False
+    def written(self, batch: Batch) -> None:
+        for key in batch.texts:
+            self._stored.unsent.pop(key, None)
+        places = self._progress.places
+        for pane_id, offset in ((int(name), offset) for name, offset in batch.positions.items() if name != "text"):
+            if (owed := self._owed.get(pane_id)) and offset >= owed.end:
+                self._settle(pane_id)
+            elif owed and owed.hold:
+                owed.start = max(owed.start, offset)
+                owed.hold.advance(offset)
+            if offset - places.get(pane_id, offset) >= _UNSTORED_BYTES:
+                places[pane_id] = offset
+                self._stored.save()
 
-    def _write(self, data: bytes) -> None:
-        self._client.written += len(data)
-        self._connection.out(data)
+    def _key(self, number: int) -> str:
+        return f"{self._stored.key} {number}"
+
+    def _store_owed(self) -> None:
+        """Output that `Progress.places` will not cover is stored with a text, which may be empty."""
+        self.send(b"")
+
+    def _add_text(self, text: _Text) -> None:
+        self._waiting.append(text)
+        self.backlog += len(text.data)
+        self._growing.clear()
+        self.filled.set()
+
+    def _add_range(self, pane_id: int, start: int, end: int) -> None:
+        owed = self._owed.get(pane_id)
+        start = max(start, owed.end) if owed else start
+        if start >= end:
+            return
+        if owed is None:
+            owed = self._owed[pane_id] = _Owed(start, end)
+            if pane := self._panes.get(pane_id):
+                owed.hold = pane.terminal.hold(start)
+                owed.hold.broke.subscribe(lambda _: self._fall_behind(pane_id))
+        owed.end = end
+        if (known := self._growing.get(pane_id)) and known.end == start:
+            known.end = end
+        else:
+            self._growing[pane_id] = _Range(pane_id, start, end)
+            self._waiting.append(self._growing[pane_id])
+        self.filled.set()
+        if self._client.pause_after is not None and not self._aging:
+            self._pause_the_late()
+
+    def _settle(self, pane_id: int) -> None:
+        if (owed := self._owed.pop(pane_id, None)) and owed.hold:
+            owed.hold.release()
+        if remains := self._stored.remains.pop(self._key(pane_id), None):
+            self.backlog -= len(remains.data)
 
     def _take_line(self, item: _Range) -> bytes:
-        journal = item.pane.terminal.journal
-        data = journal.read(item.start, min(item.end - item.start, _LINE_BYTES))
+        if item.start == item.end:
+            return b""
+        pane = self._panes.get(item.pane)
+        source = pane.terminal.journal if pane else self._stored.remains.get(self._key(item.pane))
+        size = min(item.end - item.start, _LINE_BYTES)
+        data = source.read(item.start, size) if source and item.start >= source.start else b""
+        if not data:
+            item.start = item.end
+            self._fall_behind(item.pane)
+            return b""
         item.start += len(data)
         if self._client.pause_after is None:
-            return b"%%output %%%d %b\n" % (item.pane.id, escape(data))
+            return b"%%output %%%d %b\n" % (item.pane, escape(data))
         age = int((time.monotonic() - item.since) * 1000)
-        return b"%%extended-output %%%d %d : %b\n" % (item.pane.id, age, escape(data))
+        return b"%%extended-output %%%d %d : %b\n" % (item.pane, age, escape(data))
 
-    def _still_wanted(self, item: _Range) -> bool:
-        """If not, the pane has now been paused or the client dropped."""
-        patience = self._client.pause_after
-        lost = item.start < item.pane.terminal.journal.start
-        if patience is not None and (lost or (self._waiting and time.monotonic() - item.since > max(patience, 0.1))):
-            self.forget(item.pane)
-            self.paused.add(item.pane)
-            self.send(b"%%pause %%%d\n" % item.pane.id)
-        elif lost:
+    def _pause_the_late(self) -> None:
+        """Runs on a timer while output waits for a client with `pause-after`."""
+        self._aging = None
+        if self._client.pause_after is None:
+            return
+        patience, now = max(self._client.pause_after, _LEAST_PATIENCE_SECONDS), time.monotonic()
+        ranges = [item for item in self._waiting if isinstance(item, _Range) and item.start < item.end]
+        for pane_id in {item.pane for item in ranges if now - item.since > patience}:
+            self._fall_behind(pane_id)
+        if ranges:
+            self._aging = asyncio.get_running_loop().call_later(patience / 4, self._pause_the_late)
+
+    def _fall_behind(self, pane_id: int) -> None:
+        """A client never gets output with a hole in it unless it is told."""
+        if self._client.pause_after is None:
             self._give_up()
         else:
-            return True
-        item.start = item.end
-        return False
+            self.pause(pane_id)
+            self.send(b"%%pause %%%d\n" % pane_id)
 
     def _give_up(self) -> None:
         self.discard()

@@ -1,0 +1,100 @@
+"""A control client carries on when its server is replaced, with nothing lost or doubled."""
+
+import os
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support.control_client import ControlClient, output_in
+
+FAULTS = int(os.environ.get("SHIMUX_FAULTS", 4))
+COUNTING = "tmux wait start; seq 10000000 | while read -r line; do echo $line; done"
+
+
+def replace_server(box, chance):
+    box.kill_server() if chance.random() < 0.6 else box.shimux("server", "restart")
+
+
+def test_output_comes_exactly_once(box):
+    box.tmux("new", "-d", "-n", "a", "cat", ";", "neww", "-n", "b", COUNTING)
+    client, chance, lines = ControlClient(box, "attach"), random.Random(1), []
+    box.tmux("wait", "-S", "start")
+    for _ in range(FAULTS):
+        for _ in range(chance.randint(1, 40)):
+            lines += client.read_until("%output")
+        replace_server(box, chance)
+    box.tmux("kill-window")
+    lines += client.read_until("%unlinked-window-close")
+
+    numbers = output_in(lines).split("\r\n")[:-1]
+    assert numbers == [*map(str, range(1, len(numbers) + 1))]
+    assert [line.split()[0] for line in lines if not line.startswith("%output")] == [
+        "%session-window-changed",
+        "%unlinked-window-close",
+    ]
+
+
+def test_each_command_gets_one_reply_and_runs_at_most_once(box):
+    box.tmux("new", "-d", "-n", "a", "cat")
+    client, chance, sent, lines = ControlClient(box, "attach"), random.Random(2), 0, []
+    with ThreadPoolExecutor() as pool:
+        faults = pool.submit(lambda: [replace_server(box, chance) for _ in range(FAULTS)])
+        while not faults.done():
+            client.send("\n".join(f"set -ag @ran '{number} '" for number in range(sent, sent + 20)))
+            sent += 20
+            for _ in range(20):
+                lines += client.read_until(("%end", "%error"))
+        faults.result()
+
+    endings = [line.split()[0] for line in lines if line.startswith(("%end", "%error"))]
+    ran = [*map(int, box.tmux("show", "-gv", "@ran").split())]
+    assert ran == sorted(set(ran))
+    assert set(ran) >= {number for number, ending in enumerate(endings) if ending == "%end"}
+    assert endings.count("%error") == sum("outcome is unknown" in line for line in lines) <= FAULTS
+    assert client.ask("display -p last")[3:] == ["%begin 1", "last", "%end 1"]
+
+
+def test_size_flags_and_subscriptions_stay(box):
+    box.tmux("new", "-d", "-n", "a", "cat")
+    client = ControlClient(box, "attach", "-f", "pause-after=100")
+    client.ask("refresh-client -C 100x30 ; refresh-client -B 'note::#{@note}'")
+    describe = "list-clients", "-F", "#{client_name} #{client_flags} #{client_width} #{window_width}x#{window_height}"
+    before = box.tmux(*describe)
+    box.kill_server()
+
+    assert box.tmux(*describe) == before
+    box.tmux("set", "@note", "later")
+    client.read_until("%subscription-changed note $0 - - - : later")
+    client.send("send-keys x")
+    assert client.read_until("%extended-output")[-1].endswith(" : x")
+    client.send("")
+    assert client.read_until("%exit")[-1] == "%exit"
+    assert client.process.wait() == 0
+
+
+def test_a_wait_goes_on_and_holds_up_the_rest_of_its_line(box):
+    box.tmux("new", "-d", "-n", "a", "cat")
+    client = ControlClient(box, "attach")
+    client.send("wait-for go ; display -p '#{@state}'")
+    client.read_until("%end")
+    box.kill_server()
+    box.tmux("set", "-g", "@state", "waited", ";", "wait", "-S", "go")
+    assert client.read_until("%end")[1:-1] == ["waited"]
+
+
+@pytest.mark.parametrize("closes", ["before", "after"])
+def test_a_slow_client_gets_all_of_its_last_pane_and_then_ends(box, closes):
+    box.tmux("new", "-d", "-s", "other", "cat", ";", "set-hook", "-g", "session-closed", "wait -S closed")
+    box.tmux("new", "-d", "-s", "own", "tmux wait start; seq 100000; tmux wait -S printed; tmux wait end")
+    client = ControlClient(box, "attach", "-t", "own")
+    box.tmux("wait", "-S", "start", ";", "wait", "printed")
+    if closes == "after":
+        box.kill_server()
+    box.tmux("wait", "-S", "end", ";", "wait", "closed")
+    if closes == "before":
+        box.kill_server()
+
+    lines = client.read_until("%exit")
+    assert output_in(lines).split() == [*map(str, range(1, 100001))]
+    assert (lines[-1], client.process.wait()) == ("%exit", 0)
