@@ -11,6 +11,7 @@ from support.person import DETACH, PREFIX
 def someone(box, person):
     """Attached to a session that runs cat. The server must log no fault meanwhile."""
     box.tmux("new", "-d", "-s", "main", "cat", ";", "set", "-g", "default-command", "cat")
+    box.tmux("set", "-g", "assume-paste-time", "0")
     yield person("tmux", "attach").is_attached()
     assert [line for line in box.shimux("server", "log").splitlines() if "was killed" not in line] == []
 

@@ -14,7 +14,7 @@ from support.person import DETACH, PREFIX
 
 def attach(box, person, *command, flags=(), **options):
     if box.run("tmux", "has-session", "-t", "main").returncode:
-        box.tmux("new", "-d", "-s", "main", *(command or ["cat"]))
+        box.tmux("new", "-d", "-s", "main", *(command or ["cat"]), ";", "set", "-g", "assume-paste-time", "0")
     return person("tmux", "attach", "-t", "main", *flags, **options).is_attached()
 
 
