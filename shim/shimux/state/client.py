@@ -164,6 +164,10 @@ class Client(ABC):
         """The size that it would like the window to have; None if it has no say."""
         return self.cols, self.rows - self.status_lines
 
+    def size_limit(self, window: Window) -> tuple[int, int] | None:
+        """A size that the window must not exceed, whatever `window-size` says."""
+        return None
+
     @property
     def viewport(self) -> Viewport:
         return viewport_of(self)

@@ -6,7 +6,7 @@ import asyncio
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from shimux.state import detach_rules, forwarded_events
 from shimux.state.detach_reason import DetachReason
@@ -14,7 +14,7 @@ from shimux.state.input_progress import InputLedger
 from shimux.state.policy import policy_of
 from shimux.state.scroll_times import ScrollTimes
 from shimux.state.window_sizes import WindowSizes
-from shimux_core.model import Event, EventName, OptionChange, Pane, Session, Window
+from shimux_core.model import Event, EventName, OptionChange, Pane, Session, Window, pane_layout
 from shimux_core.server import Connection
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ class Clients:
         self._settling: asyncio.Handle | None = None
         self._is_listening = False
         self._world.events.subscribe(self._before_hooks)
+        self._world.focus_checks.subscribe(lambda check: self._check_focus(*check))
         self._world.option_changed.subscribe(self._on_option)
         self._world.pane_events.subscribe(lambda sent: forwarded_events.forward(server, *sent))
         server.connection_closed.subscribe(self._on_connection_closed)
@@ -76,7 +77,7 @@ class Clients:
 
     def move(self, client: Client, session: Session, quietly: bool = False) -> None:
         """`quietly` fires no hooks."""
-        old = client.session
+        old, left = client.session, _window_of(client)
         if client.ended.done():
             return
         if old is None:
@@ -93,11 +94,12 @@ class Clients:
         client.activity_at = session.last_attached_at = time.time()
         self.lend_colors(client)
         self._world.alerts.clear(session.current.window)
-        self.changed(client)
+        self._store(client)
         if quietly:
             self._focused.add(client.active_pane)
         else:
-            self._move_focus()
+            for window in filter(None, (left, session.current.window)):
+                self._check_focus(window.active, always=True)
             client.notify(EventName.CLIENT_SESSION_CHANGED)
             if old is None:
                 client.notify(EventName.CLIENT_ATTACHED)
@@ -125,17 +127,23 @@ class Clients:
             return
         self._clients.remove(client)
         client.session.attached -= 1
-        client.session = None
+        left, client.session = _window_of(client), None
         # A server that is being replaced leaves the record for the next.
         if client.ended.done() or not self._server.stopping:
             self._stored.pop(str(client.pid), None)
             self.input.forget(client.pid)
-            self._move_focus()
+            if left:
+                self._check_focus(left.active, always=False)
             client.notify(EventName.CLIENT_DETACHED)
             self.resize_windows()
 
     def changed(self, client: Client) -> None:
         """Call it when a client has another session, size, focus or flags."""
+        self._store(client)
+        if window := _window_of(client):
+            self._check_focus(window.active, always=False)
+
+    def _store(self, client: Client) -> None:
         if client.session:
             last = client.last_session
             record = Attachment(client.session.id, client.created_at, last.id if last else None, sorted(client.flags))
@@ -165,14 +173,16 @@ class Clients:
         self._sizes.apply(hidden_too)
         self._settle_soon()
 
+    def resize_by_hand(self, window: Window, cols: int, rows: int) -> None:
+        pane_layout.resize_window(self._world, window, *self._sizes.within_limits(window, cols, rows), True, True)
+
     def settle(self) -> None:
-        """Brings sizes, focus and clients up to date with the changes so far. It is put off to gather them."""
+        """Brings sizes and clients up to date with the changes so far. It is put off to gather them."""
         if self._settling is None:
             return
         self._settling.cancel()
         try:
             self._sizes.apply()
-            self._move_focus()
         finally:
             self._settling = None
         self.redraw_all()
@@ -195,20 +205,26 @@ class Clients:
             self._world.pane_output.subscribe(self.pane_changed)
 
     def _before_hooks(self, event: Event) -> None:
-        """As in tmux, the focus moves before a change of window or pane is announced, unless its pane was killed."""
-        chose_pane = event.name == EventName.WINDOW_PANE_CHANGED and all(pane.alive for pane in self._focused)
-        if self._clients and (chose_pane or event.name == EventName.SESSION_WINDOW_CHANGED):
-            self._move_focus()
+        """As in tmux, clients leave a session, and panes lose the focus, before the cause is announced."""
+        if event.name == EventName.SESSION_CLOSED and event.session:
+            detach_rules.leave_closed_session(self._world, event.session, self.of(event.session))
+        elif event.name == EventName.CLIENT_FOCUS_OUT:
+            self.changed(cast("Client", event.client))
 
     def _on_event(self, event: Event) -> None:
         if event.name == EventName.SESSION_CLOSED and event.session:
-            detach_rules.leave_closed_session(self._world, event.session, self.of(event.session))
+            for client in self.of(event.session):
+                client.end(DetachReason("exited"))
         elif event.name.startswith("alert-") and event.session and event.window:
             forwarded_events.alert(event.name.removeprefix("alert-"), event.window, self.of(event.session))
         elif event.name == EventName.PANE_CREATED and event.pane and event.window:
             for client in self._clients:
                 if client.session in event.window.sessions:
                     self.lend_colors(client, [event.pane])
+        elif event.name == EventName.CLIENT_FOCUS_IN:
+            self.changed(cast("Client", event.client))
+        elif event.name == EventName.PANE_CLOSED and event.pane:
+            self._focused.discard(event.pane)
         if self._clients:
             self._settle_soon()
 
@@ -242,19 +258,19 @@ class Clients:
         for client in self._clients:
             client.redraw()
 
-    def _move_focus(self) -> None:
-        watchers = (client for client in self._clients if client.focused and not client.overlay and _window_of(client))
-        focused = {client.active_pane for client in watchers}
-        before, self._focused = self._focused, focused
-        for pane in [*(before - focused), *(focused - before)]:
-            if pane.alive and (
-                policy_of(pane.window).always_reports_focus or self._world.server_options.flag("focus-events")
-            ):
-                if pane.terminal.screen.modes.focus_events:
-                    pane.terminal.write(b"\x1b[I" if pane in focused else b"\x1b[O")
-                self._world.emit(
-                    EventName.PANE_FOCUS_IN if pane in focused else EventName.PANE_FOCUS_OUT, None, pane.window, pane
-                )
+    def _check_focus(self, pane: Pane, always: bool) -> None:
+        window = pane.window
+        watched = any(
+            client.focused and not client.overlay and _window_of(client) is window for client in self._clients
+        )
+        focused = watched and pane is window.active
+        if focused == (pane in self._focused) or not pane.alive:
+            return
+        if always or policy_of(window).always_reports_focus or self._world.server_options.flag("focus-events"):
+            (self._focused.add if focused else self._focused.remove)(pane)
+            if pane.terminal.screen.modes.focus_events:
+                pane.terminal.write(b"\x1b[I" if focused else b"\x1b[O")
+            self._world.emit(EventName.PANE_FOCUS_IN if focused else EventName.PANE_FOCUS_OUT, None, window, pane)
 
     def _stop_waiting(self) -> None:
         for key in self._awaited:

@@ -34,12 +34,20 @@ class WindowSizes:
     def latest(self, window: Window) -> Client | None:
         return _latest([client for client in self._clients if _shows(client, window)], window)
 
+    def within_limits(self, window: Window, cols: int, rows: int) -> Size:
+        sizes = [(cols, rows), *filter(None, (client.size_limit(window) for client in self._deciding()))]
+        return min(size[0] for size in sizes), min(size[1] for size in sizes)
+
     def apply(self, hidden_too: bool = False) -> None:
+        """With `hidden_too`, every window that has a size to take is announced, changed or not."""
         sessions = [client.session for client in self._clients if client.session and client.session.alive]
-        links = [link for session in sessions for link in (session.links if hidden_too else [session.current])]
-        for window in dict.fromkeys([*(link.window for link in links), *self._borrowed]):
-            if size := window.alive and self._desired_size(window):
-                pane_layout.resize_window(self._world, window, *size)
+        windows = self._world.windows.values() if hidden_too else [session.current.window for session in sessions]
+        for window in sorted({*windows, *self._borrowed}, key=lambda window: window.id):
+            if hidden_too and window.alive and window.options.text("window-size") == "manual":
+                size = self.within_limits(window, window.asked_cols, window.asked_rows)
+                pane_layout.resize_window(self._world, window, *size, always=True)
+            elif desired := window.alive and self._desired_size(window):
+                pane_layout.resize_window(self._world, window, *self.within_limits(window, *desired), always=hidden_too)
                 lasts = any(client.policy.sizes_last for client in self._clients if client.session in window.sessions)
                 if policy_of(window).keeps_asked_size or not lasts:
                     self._borrowed.add(window)

@@ -9,7 +9,7 @@ from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import policy_of
 from shimux.state.viewport import Pan
 from shimux.tmux_engine.call import CommandCall
-from shimux.tmux_engine.sizes import adjustment, parse_size
+from shimux.tmux_engine.sizes import adjustment
 from shimux.tmux_engine.spawn import default_shell
 from shimux.tmux_formats import is_true
 from shimux.tmux_lang.errors import TmuxError
@@ -54,12 +54,12 @@ async def _come_back(call: CommandCall) -> None:
     await client.serve(call.caller)
 
 
-async def size_for_attach(call: CommandCall) -> tuple[int, int]:
-    """The size for a session that the caller is about to attach to. Fails if it could not attach."""
+async def size_for_attach(call: CommandCall) -> tuple[int, int] | None:
+    """The size for a session that the caller is about to attach to, if it has one. Fails if it could not attach."""
     from shimux.tmux_commands.tmux_client import prepare_client
 
     client = call.client or call.caller.unattached_client or await prepare_client(call)
-    return client.size_for(None) or parse_size(call.world.session_options.text("default-size"))
+    return client.size_for(None)
 
 
 async def attach_session_to(

@@ -79,10 +79,8 @@ def scene_choose_buffer(stage):
 
 def scene_customize_mode(stage):
     """Without the preview, whose sentences are our own."""
-    stage.run(
-        "set -u terminal-features; set -g status-keys emacs; set -s editor vi; set -g default-shell /bin/sh")
-    stage.run("set @mine 1; set -w mode-keys vi; set -p window-style fg=red; customize-mode -N"
-    )
+    stage.run("set -u terminal-features; set -g status-keys emacs; set -s editor vi; set -g default-shell /bin/sh")
+    stage.run("set @mine 1; set -w mode-keys vi; set -p window-style fg=red; customize-mode -N")
     stage.look("folded")
     for title, keys in (
         ("the server's options", "lj"),
