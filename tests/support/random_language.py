@@ -49,8 +49,39 @@ _PATTERNS = [
     " ",
     "",
 ]
-_PATTERNS += ["^(.*)c", "[[:alpha:]]", "[^a]", "a{2}", "(a)|(c)", "b?", "^a*", "\\w", "##", "(^a)", "(^.)", "\\<a"]
-_GLOBS = ["*", "a*", "*c", "?", "[a-c]*", "[!a]*", "A*", "*語*", "\\a*", "[", "", "??*", "*[[:digit:]]"]
+_PATTERNS += [
+    "^(.*)c",
+    "[[:alpha:]]",
+    "[^a]",
+    "a{2}",
+    "(a)|(c)",
+    "b?",
+    "^a*",
+    "\\w",
+    "##",
+    "(^a)",
+    "a)",
+    "a**",
+    "a{",
+    "(^.)",
+    "\\<a",
+]
+_GLOBS = [
+    "*",
+    "a*",
+    "*c",
+    "?",
+    "[a-c]*",
+    "[!a]*",
+    "A*",
+    "*語*",
+    "\\a*",
+    "[",
+    "",
+    "??*",
+    "*[[:digit:]]",
+    "[![:alpha:]]*",
+]
 _OPERATORS = ["+", "-", "*", "/", "m", "%%", "==", "!=", "<", "<=", ">", ">=", "x"]
 
 
@@ -104,9 +135,11 @@ class Formats(_Random):
             f"={self._number()}",
             f"={mark}{self._number()}{mark}{self._pick('...', '語', '', '#[dim]>')}",
             f"p{self._number()}",
-            mark.join(["s", self._pick(*_PATTERNS), self._pick("x", "", "\\1", "<\\0\\2>", "##"), self._pick("", "i")]),
+            mark.join(
+                ["s", self._pick(*_PATTERNS), self._pick("x", "", "\\1", "<\\0\\2>", "##", "##S"), self._pick("", "i")]
+            ),
             self._pick("b", "d", "n", "w", "q", "q/h", "q/e", "E", "T", "l", "a", "c"),
-            self._pick("w", "n", "E", "t", "t/f/%%Y", "t/p", "t/f"),
+            self._pick("w", "n", "E", "t", "t/f/%%Y", "t/f/%%Y##%%m", "t/p", "t/f"),
         )
 
     def _braces(self, depth):

@@ -56,7 +56,7 @@ class World(Registry):
         """Gives terminals their panes' sizes. Put off until now, so that a program sees one resize per command."""
         while self.unsettled:
             pane, _ = self.unsettled.popitem()
-            if pane.alive and (pane.terminal.screen.cols, pane.terminal.screen.rows) != (pane.cols, pane.rows):
+            if pane.alive and pane.terminal.size != (pane.cols, pane.rows):
                 pane.terminal.resize(pane.cols, pane.rows)
                 self.emit(EventName.PANE_RESIZED, window=pane.window, pane=pane)
 

@@ -248,7 +248,7 @@ def _time(value: str, flags: str, layouts: list[Expander], context: FormatContex
     if "p" in flags:
         return short_time(when, time.time())
     if "f" in flags and layouts:
-        return strftime(format_syntax.unescape(layouts[0](context), nested=True), when)
+        return strftime(format_syntax.strip_hashes(layouts[0](context)), when)
     return strftime("%a %b %e %H:%M:%S %Y", when)
 
 
@@ -295,6 +295,8 @@ def _substitution(texts: tuple[str, ...]) -> Filter:
 
     def apply(context: FormatContext, value: str) -> str:
         pattern, replacement, flags = (_argument(arguments, position, context) for position in range(3))
+        # As in tmux, these two are expanded a second time.
+        pattern, replacement = context.expand(pattern), context.expand(replacement)
         context.before_pattern()
         return context.spend(substitute(pattern, replacement, value, "i" in flags))
 

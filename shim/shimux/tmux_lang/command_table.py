@@ -29,7 +29,7 @@ class CommandSpec(NamedTuple):
     usage: str = ""
     """The synopsis that `list-commands` prints."""
     flags: str = ""
-    """As for getopt: a letter followed by a colon takes a value."""
+    """As for getopt: a letter followed by a colon takes a value, and one followed by two may."""
     min_args: int = 0
     max_args: int | None = 0
     """None for any number."""
@@ -173,7 +173,7 @@ COMMANDS = (
                 usage="[-t target-window]"),
     CommandSpec("previous-window", alias="prev", module="windows", flags="at:", target=SESSION,
                 usage="[-a] [-t target-session]"),
-    CommandSpec("refresh-client", alias="refresh", module="clients", flags="cf:lr:t:A:B:C:DF:LRSU", max_args=1,
+    CommandSpec("refresh-client", alias="refresh", module="clients", flags="cf:l::r:t:A:B:C:DF:LRSU", max_args=1,
                 client="t",
                 usage="[-cDlLRSU] [-A pane:state] [-B name:what:format] [-C XxY] [-f flags] [-r pane:report] "
                       "[-t target-client] [adjustment]"),

@@ -54,20 +54,25 @@ def split(text: str, most: int = -1) -> list[str]:
     return [*parts, text[start:]]
 
 
-def unescape(text: str, *, nested: bool = False) -> str:
-    """Without the `#` that escapes a character; inside a `#{...}` they stay unless `nested` is set."""
+def unescape(text: str) -> str:
+    """Without the `#` that escapes a character; inside a `#{...}` they stay."""
 
     def characters() -> Iterator[str]:
         depth = at = 0
         while at < len(text):
             char, following = text[at], text[at + 1 : at + 2]
             depth += (char + following == "#{") - (char == "}")
-            if char == "#" and following in _ESCAPABLE and (nested or not depth):
+            if char == "#" and following in _ESCAPABLE and not depth:
                 at += 1
             yield text[at]
             at += 1
 
     return "".join(characters())
+
+
+def strip_hashes(text: str) -> str:
+    """For a time's layout, where even `##` leaves nothing."""
+    return re.sub(r"#(?=[,#}:]|\Z)", "", text)
 
 
 def closing_parenthesis(text: str, opening: int) -> int:

@@ -16,37 +16,32 @@ if TYPE_CHECKING:
 _BRACKET = r"\[[!^]?\]?(?:\[:\w+:\]|[^\]])*+\]"
 # In a substitution `^` matches wherever the last match ended.
 _RESPELLED = {"^": r"\G", "\\w": r"[\p{L}\p{N}_]", "\\W": r"[^\p{L}\p{N}_]"}
-_RESPELLED |= {"\\<": r"\m", "\\>": r"\M", "\\`": r"\A", "\\'": r"\Z", "$": r"\Z"}
-_CLASSES = {
-    "alnum": "0-9A-Za-z",
-    "alpha": "A-Za-z",
-    "blank": " \t",
-    "cntrl": "\0-\x1f\x7f",
-    "digit": "0-9",
-    "graph": '"-~!',
-    "lower": "a-z",
-    "print": " -~",
-    "punct": '"-/:-@[-`{-~!',
-    "space": " \t-\r",
-    "upper": "A-Z",
-    "xdigit": "0-9A-Fa-f",
-}
+_RESPELLED |= {"\\<": r"(?:\m|\G(?=\w))", "\\>": r"\M", "\\`": r"\A", "\\'": r"\Z", "$": r"\Z"}
+_CLASSES = "alnum alpha blank cntrl digit graph lower print punct space upper xdigit"
+_STAND_INS = {f"[:{name}:]": chr(0xFDD0 + number) for number, name in enumerate(_CLASSES.split())}
+"""Noncharacters, which hold the places of the classes while `fnmatch` translates a pattern."""
 _MAX_REPEATS = 32767
 
 
 @lru_cache(maxsize=256)
-def compile_glob(pattern: str, ignore_case: bool = False) -> re.Pattern[str]:
+def compile_glob(pattern: str, ignore_case: bool = False) -> re.Pattern[str] | regex.Pattern[str]:
     """Use it with `match`."""
 
     def respell(match: re.Match[str]) -> str:
         piece = match[0]
         if piece[0] == "\\":
             return f"[{piece[1]}]" if piece[1] in "*?[" else piece[1]
-        piece = re.sub(r"\[:(\w+):\]", lambda name: _CLASSES.get(name[1], ""), piece)
+        piece = re.sub(r"\[:\w+:\]", lambda name: _STAND_INS.get(name[0], ""), piece)
         return "[!" + piece[2:] if piece[1] == "^" else piece
 
     portable = re.sub(rf"(?s)\\.|{_BRACKET}", respell, pattern)
-    return re.compile(fnmatch.translate(portable), re.IGNORECASE if ignore_case else 0)
+    translated, flags = fnmatch.translate(portable), re.IGNORECASE if ignore_case else 0
+    with_classes = translated.translate({ord(stand_in): name for name, stand_in in _STAND_INS.items()})
+    if with_classes == translated:
+        return re.compile(translated, flags)
+    import regex
+
+    return regex.compile(with_classes, flags)
 
 
 @lru_cache(maxsize=256)
@@ -54,10 +49,10 @@ def compile_regex(pattern: str, ignore_case: bool = False) -> regex.Pattern[str]
     """None if it is not valid. Match with a timeout: the pattern is the user's."""
     import regex
 
-    repeats = 1
+    repeats, depth = 1, 0
 
     def respell(match: re.Match[str]) -> str:
-        nonlocal repeats
+        nonlocal repeats, depth
         piece = match[0]
         if piece in _RESPELLED:
             return _RESPELLED[piece]
@@ -65,13 +60,19 @@ def compile_regex(pattern: str, ignore_case: bool = False) -> regex.Pattern[str]
             return piece.replace("\\", "\\\\")
         if piece[0] == "\\":
             return piece if piece[1] in "sSbB123456789" else regex.escape(piece[1])
-        if piece[0] == "{":
+        if piece in ("(", ")"):
+            unopened = piece == ")" and not depth
+            depth = depth + 1 if piece == "(" else max(depth - 1, 0)
+            return "\\)" if unopened else piece
+        if piece[0] == "*":
+            return "*"
+        if piece[0] == "{" and piece[1:]:
             repeats *= max(int(piece[1:]), 1)
             return piece
-        # POSIX has no `(?...)`, and this makes it an error here too.
+        # POSIX has no `(?...)` and no `{` without a count, and this makes them errors here too.
         return "(*?)"
 
-    portable = re.sub(rf"(?s)\\.|{_BRACKET}|[$^]|\{{\d{{1,9}}|\(\?", respell, pattern)
+    portable = re.sub(rf"(?s)\\.|{_BRACKET}|[$^]|\{{(?!,)\d{{0,9}}|\(\?|[()]|\*\*+", respell, pattern)
     # The engine unrolls counted repeats, and nested ones multiply.
     if repeats > _MAX_REPEATS * 32:
         return None

@@ -33,11 +33,12 @@ class Statement:
         """As tmux prints it; or, if `exact`, in a form that always parses back to the same command."""
         write = _quote_exactly if exact else quote
         flags = sorted(self.flags.items())
-        takes_value = self.command.flags
+        spec = self.command.flags
+        valued = {flag for flag, uses in flags if flag + ":" in spec and (any(uses) or flag + "::" not in spec)}
         words = [self.command.name]
-        if switches := "".join(flag * len(uses) for flag, uses in flags if flag + ":" not in takes_value):
+        if switches := "".join(flag * len(uses) for flag, uses in flags if flag not in valued):
             words.append("-" + switches)
-        words += [f"-{flag} {write(value)}" for flag, uses in flags if flag + ":" in takes_value for value in uses]
+        words += [f"-{flag} {write(value)}" for flag, uses in flags if flag in valued for value in uses]
         if exact and self.args and str(self.args[0]).startswith("-"):
             words.append("--")
         for arg in self.args:
@@ -193,7 +194,8 @@ def _parse_flags(command: CommandSpec, words: Sequence[Word], flags: dict[str, l
                 flags.setdefault(flag, []).append("")
                 continue
             value: Word = word[offset + 1 :]
-            if not value:
+            omitted = flag + "::" in command.flags and (position == len(words) or str(words[position])[:1] == "-")
+            if not value and not omitted:
                 if position == len(words):
                     raise _misuse(command, f"-{flag} expects an argument")
                 value = words[position]
