@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from shimux.api import schemas, verbs
 from shimux.mcp.access import Access
-from shimux.mcp.wording import in_tool_terms
+from shimux.mcp.wording import NOT_FOR_TOOLS, in_tool_terms
 from shimux.operations import registry
 from shimux.operations.declare import Effect, documented_field
 from shimux.operations.input import keys
@@ -29,7 +29,6 @@ MAX_TEXT = 20_000
 """Characters in one field of a result."""
 LONG_FIELDS = ("output", "text", "before", "screen")
 _SETTLE_SECONDS, _SETTLE_TIMEOUT = 0.2, 1.5
-_NOT_FOR_TOOLS = ("stdin", "follow", "detach", "names", "reader")
 _PLAIN_WORDS = re.compile(r"[\w@%+=:,./ -]*")
 _SHELL_WORDS = (".", ":", "cd", "command", "eval", "exec", "exit", "export", "read", "set", "ulimit", "umask")
 _WAIT_FIELDS = [field.name for field in dataclasses.fields(wait.WaitOptions)]
@@ -93,7 +92,7 @@ class Tool:
     @functools.cached_property
     def input_schema(self) -> Json:
         schema = schemas.input_schema(self.arguments)
-        schema["properties"] = {key: value for key, value in schema["properties"].items() if key not in _NOT_FOR_TOOLS}
+        schema["properties"] = {key: value for key, value in schema["properties"].items() if key not in NOT_FOR_TOOLS}
         for field in schema["properties"].values():
             field["description"] = in_tool_terms(field.get("description", ""), self.operation)
         return schema
@@ -109,6 +108,9 @@ class Tool:
         if schema.get("type") != "object":
             shared = {"$defs": schema.pop("$defs")} if "$defs" in schema else {}
             schema = {"type": "object", "properties": {"result": schema}, **shared}
+        for field in schema["properties"].values():
+            if "description" in field:
+                field["description"] = in_tool_terms(field["description"], self.operation)
         if schema["properties"].keys() & LONG_FIELDS:
             schema["properties"]["clipped"] = {"type": "boolean", "description": "the middle of a text was left out"}
         return schema
@@ -191,7 +193,7 @@ class Toolbox:
         """A wait that is not met is a result like any other."""
         if (tool := self.tools.get(name)) is None:
             raise ShimuxError(ErrorCode.USAGE, f"no tool is named {name!r}; there are: {', '.join(self.tools)}")
-        fields = [one for one in codec.field_names(tool.arguments) if one not in _NOT_FOR_TOOLS]
+        fields = [one for one in codec.field_names(tool.arguments) if one not in NOT_FOR_TOOLS]
         if unknown := arguments.keys() - fields:
             raise ShimuxError(ErrorCode.USAGE, f"unknown field {min(unknown)!r}; the fields are: {', '.join(fields)}")
         operation = registry.find(str(arguments.get("operation"))) if name == "call" else tool.operation

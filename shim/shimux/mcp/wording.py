@@ -11,16 +11,18 @@ from typing import Any
 from shimux.operations import registry
 from shimux.operations.registry import AnyOperation
 
+NOT_FOR_TOOLS = ("stdin", "follow", "detach", "names", "reader")
+"""Fields that only the command line has a use for."""
 _TOOL_FOR = {"new": "start", "run": "start", "type": "send", "press": "send", "send": "send"} | {
     name: name for name in ("exec", "wait", "capture", "read", "screenshot", "ls", "kill")
 }
 _RENAMED = {"type": {"keys": "as_keys"}}
 """Fields that the `send` tool has under another name."""
 _PART = re.compile(
-    r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|`(?P<line>[^`\n]+)`|(?<![\w/.-])(?P<flag>--[a-z][a-z-]*|-[a-z]\b)(?: PATTERN)?"""
+    r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|running `[^`]*`|`(?P<line>[^`\n]+)`|(?<![\w/.-])(?P<flag>--[a-z][a-z-]*|-[a-z]\b)(?: PATTERN)?"""
     r"|\b(?P<word>TARGET|PATTERN|COMMAND)\b"
 )
-"""Quoted text is the caller's own, and is matched only to be left alone."""
+"""Quoted text and a running command are the caller's own, and are matched only to be left alone."""
 
 
 def in_tool_terms(text: str, operation: AnyOperation | None) -> str:
@@ -50,7 +52,8 @@ def _as_call(line: str, mentioned_by: AnyOperation | None) -> str | None:
     arguments = _arguments(operation, words[len(operation.words) :])
     if operation.name not in _TOOL_FOR:
         return f"`call {json.dumps({'operation': operation.name} | ({'input': arguments} if arguments else {}))}`"
-    arguments = {_RENAMED.get(operation.name, {}).get(name, name): value for name, value in arguments.items()}
+    renamed = _RENAMED.get(operation.name, {})
+    arguments = {renamed.get(name, name): value for name, value in arguments.items() if name not in NOT_FOR_TOOLS}
     shown = f" {json.dumps(arguments, ensure_ascii=False)}" if arguments else ""
     return f"`{_TOOL_FOR[operation.name]}{shown}`"
 
@@ -59,6 +62,8 @@ def _arguments(operation: AnyOperation, words: list[str]) -> dict[str, Any]:
     """Advice may be partial and hold placeholders, so the command line's own parser would refuse it."""
     fields = {field.name: field for field in dataclasses.fields(operation.request_type)}
     positional = [name for name, field in fields.items() if (one := field.metadata.get("syntax")) and one.positional]
+    if operation.name == "press" and len(words) == 1:
+        positional.remove("target")
     arguments: dict[str, Any] = {}
     rest = iter(word for word in words if word != "--")
     for word in rest:
