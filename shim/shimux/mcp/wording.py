@@ -19,8 +19,8 @@ _TOOL_FOR = {"new": "start", "run": "start", "type": "send", "press": "send", "s
 _RENAMED = {"type": {"keys": "as_keys"}}
 """Fields that the `send` tool has under another name."""
 _PART = re.compile(
-    r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|running `[^`]*`|`(?P<line>[^`\n]+)`|(?<![\w/.-])(?P<flag>--[a-z][a-z-]*|-[a-z]\b)(?: PATTERN)?"""
-    r"|\b(?P<word>TARGET|PATTERN|COMMAND)\b"
+    r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|running `[^`]*`|`(?P<line>[^`\n]+)`"""
+    r"|(?<![\w/.-])(?P<flag>--[a-z][a-z-]*|-[a-z]\b)(?: PATTERN)?|\b(?P<word>TARGET|PATTERN|COMMAND)\b"
 )
 """Quoted text and a running command are the caller's own, and are matched only to be left alone."""
 
