@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -103,10 +104,13 @@ class World(Registry):
             group = group or self._create_group(peer.name)
             if peer.group is None:
                 window_links.join_group(self, peer, group)
-            window_links.join_group(self, session, group)
-            # tmux makes a window at the base index first and then drops it, which shows in ids and in the last window.
-            self.next_number("window")
+            # tmux makes a window at the base index first and then drops it. Ids, events and the last window show that.
+            dropped = dataclasses.replace(peer.current.window, id=self.next_number("window"))
+            dropped.alive = False
             self.next_number("pane")
+            self.emit(EventName.WINDOW_LINKED, session, dropped)
+            window_links.join_group(self, session, group)
+            self.emit(EventName.WINDOW_UNLINKED, session, dropped)
             session.current_link = session.link_at(session.options.number("base-index"))
             window_links.select_window(self, session.links[0])
             self.emit(EventName.SESSION_CREATED, session)
@@ -174,7 +178,7 @@ class World(Registry):
             raise ShimuxError(ErrorCode.INDEX, f"index in use: {index}")
         old = pane.window
         with self.holding_events():
-            pane_layout.take_out(self, pane)
+            pane_layout.take_out(self, pane, for_new_window=True)
             window = self._create_window(pane, name, old.cols, old.rows, session.native)
             self.emit(EventName.WINDOW_RENAMED, window=window)
             return window_links.attach(self, session, window, index)
@@ -241,6 +245,15 @@ class World(Registry):
             pane_layout.take_out(self, pane)
         self._close_pane(pane)
         pane_layout.hold_manual_size(self, window)
+
+    def kill_other_panes(self, kept: Pane) -> None:
+        """For `respawn-window`, which announces no change of layout or active pane."""
+        others = [pane for pane in kept.window.panes if pane is not kept]
+        pane_layout.keep_only(self, kept)
+        for pane in others:
+            self._close_pane(pane)
+        self.check_focus(kept)
+        pane_layout.hold_manual_size(self, kept.window)
 
     def close_if_unlinked(self, window: Window) -> None:
         if window.alive and not window.links:
@@ -345,6 +358,8 @@ class World(Registry):
         self.store.remove(pane)
         self.unmark(pane)
         self._pane_follower.forget(pane)
+        for _ in pane.modes:
+            self.emit(EventName.PANE_MODE_CHANGED, window=pane.window, pane=pane)
         self.events.emit(Event(EventName.PANE_CLOSED, window=pane.window, pane=pane))
         pane.terminal.release()
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import policy_of
 from shimux_core.model import Session, World
 
@@ -17,15 +16,13 @@ OPTIONS = ("destroy-unattached", "exit-unattached")
 
 
 def leave_closed_session(world: World, session: Session, clients: Sequence[Client]) -> None:
-    """Applies `detach-on-destroy`."""
+    """Applies `detach-on-destroy`. The clients that it leaves in the session are to end."""
     for client in clients:
         rule = session.options.text("detach-on-destroy")
         successor = _successor(world, session, rule)
         if successor is None and "no-detach-on-destroy" in client.flags:
             successor = _successor(world, session, "off")
-        if successor is None or not client.policy.outlives_session:
-            client.end(DetachReason("exited"))
-        else:
+        if successor and client.policy.outlives_session:
             client.switch(successor)
             client.last_session = None
 

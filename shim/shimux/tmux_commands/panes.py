@@ -75,8 +75,6 @@ def break_pane(call: CommandCall) -> None:
     alone = len(pane.window.panes) == 1
     if alone:
         link = window_links.link_window(world, source, slot.session, index)
-        if name is not None:
-            world.rename_window(link.window, visible(name))
     else:
         link = world.break_pane(
             pane,
@@ -89,6 +87,8 @@ def break_pane(call: CommandCall) -> None:
         if not alone:
             call.set_current(Target(link, pane))
     if name is not None:
+        if alone:
+            world.rename_window(link.window, visible(name))
         link.window.options.set("automatic-rename", False)
     if alone:
         window_links.unlink(world, source)

@@ -16,6 +16,7 @@ def wait_for(call: CommandCall) -> Waiting | None:
     elif not (call.connection or call.client):
         raise TmuxError(f"not able to {'lock' if call.has('L') else 'wait'}")
     else:
-        resumable = call.queue.resume_from(call.statement)
+        # A control client takes up its own line again.
+        resumable = call.queue.resume_from(call.statement) or bool(call.client and call.client.control)
         return channels.wait(name, call.connection.hello.pid if resumable and call.connection else None, call.has("L"))
     return None

@@ -165,7 +165,7 @@ def resize_window(call: CommandCall) -> None:
         rows += step
     if call.has("A") or call.has("a"):
         cols, rows = sizes.size_for_window(call, call.session, window, "largest" if call.has("A") else "smallest")
-    pane_layout.resize_window(call.world, window, cols, rows, asked=True)
+    call.server.clients.resize_by_hand(window, cols, rows)
     window.options.set("window-size", "manual")
 
 
@@ -173,8 +173,6 @@ def respawn_window(call: CommandCall) -> None:
     world, window = call.world, call.window
     if not call.has("k") and any(pane.terminal.running for pane in window.panes):
         raise TmuxError(f"respawn window failed: window {call.session.name}:{call.target.link.index} still active")
-    first, *others = window.panes
-    for pane in others:
-        world.kill_pane(pane)
-    spawn.respawn(call, first)
+    world.kill_other_panes(window.panes[0])
+    spawn.respawn(call, window.active)
     window_links.select_window(world, call.target.link)

@@ -106,7 +106,7 @@ def matches(pattern: str, text: str, flags: str) -> bool:
 
 def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> str:
     """With tmux's quirks: a reference to an empty group gives its digit, and an empty match counts only where it does
-    not touch the start of the text or the match before. If that is the only match allowed, a character is dropped.
+    not touch the start of the text or the match before. Such a match after `^` drops the first character.
     """
     _check_length(pattern)
     expression = compile_regex(pattern, ignore_case)

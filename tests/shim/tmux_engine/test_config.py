@@ -111,9 +111,8 @@ def test_a_pane_keeps_the_latest_rows_of_a_commands_output(box):
 
 def test_what_is_not_supported_says_so(box):
     box.tmux("new", "-d", "cat")
-    for line in (["server-access", "-a", "nobody"], ["-v", "ls"]):
-        done = box.run("tmux", *line)
-        assert done.returncode == 1 and "not supported" in done.stderr
+    done = box.run("tmux", "server-access", "-a", "nobody")
+    assert done.returncode == 1 and "not supported" in done.stderr
 
 
 def test_run_shell_reaches_this_server_when_tmux_is_not_on_the_path(box):

@@ -74,8 +74,8 @@ def test_an_escaped_pattern_matches_itself(text):
     assert matches(pattern, text, "") and matches(f"^{pattern}$", text, "r") and not matches(pattern, text + "a", "")
 
 
-def test_substituting_at_the_start_loses_nothing():
-    assert substitute("^", "-", "abc", False) == "-abc"
+def test_an_empty_match_never_splits_a_character():
+    assert substitute("x*", "-", "a語b", False) == "a-語-b-"
 
 
 def test_short_times_get_coarser():

@@ -14,15 +14,16 @@ def expand_without_subjects(box, names):
 
 
 def test_a_variable_without_its_subject_is_empty(box):
-    tables = [buffer.OF_BUFFER, client.OF_CLIENT, mode.OF_PANE, mouse.OF_MOUSE, pane.OF_PANE]
+    tables = [buffer.OF_BUFFER, client.OF_CLIENT, mouse.OF_MOUSE, pane.OF_PANE]
     tables += [session.OF_SESSION, session.OF_GROUP, window.OF_WINDOW, window.OF_LINK]
     names = [name for table in tables for name in table]
     assert expand_without_subjects(box, names) == dict.fromkeys(names, "")
 
 
-def test_only_other_names_are_looked_up_in_the_environment(box):
+def test_only_copy_modes_and_other_names_are_looked_up_in_the_environment(box):
     values = expand_without_subjects(box, [*VARIABLES, "not_a_variable"])
-    assert [name for name, value in values.items() if value == "environment"] == ["not_a_variable"]
+    found = {name for name, value in values.items() if value == "environment"}
+    assert found == {*mode.OF_PANE, "not_a_variable"} - {"pane_unseen_changes"}
 
 
 def test_copy_mode_gives_a_value_for_exactly_the_mode_variables():
