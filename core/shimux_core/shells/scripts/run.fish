@@ -13,12 +13,7 @@ end
 
 function __shimux_x_finish
     set -l code $argv[1]
-    set -l refused
-    if not set -q __shimux_x_parsed
-        set code 2
-        set refused ';refused=1'
-    end
-    builtin printf '\e]133;D;%s;shimux=%s;guest=1%s\a' $code $__shimux_x_tag "$refused" >/dev/tty
+    builtin printf '\e]133;D;%s;shimux=%s;guest=1%s\a' $code $__shimux_x_tag "$argv[2]" >/dev/tty
     functions -e __shimux_x_interrupted __shimux_x_enter __shimux_x_finish
     for name in (set -gn | string match '__shimux_x_*')
         set -eg $name
@@ -27,12 +22,15 @@ function __shimux_x_finish
 end
 
 function __shimux_x_enter
-    set -g __shimux_x_parsed
     return $__shimux_x_before
 end
 
 builtin printf $__shimux_x_begin >/dev/tty
-if test -n "$__shimux_x_stdin"
+# Only `source` finds every mistake before it starts.
+if not builtin printf 'return 0; %s' $__shimux_x_script | source
+    __shimux_x_finish 2 ';refused=1'
+    return 2
+else if test -n "$__shimux_x_stdin"
     eval "__shimux_x_enter; $__shimux_x_script" </dev/null
 else
     eval "__shimux_x_enter; $__shimux_x_script"
