@@ -8,7 +8,8 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from shimux_core.activity.foreground import HookProbe
+from shimux_core.activity.foreground import HookProbe, at_prompt, prompt_is_due
+from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.execute.start import Typed
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 ExecOutcome = Literal["finished", "syntax_error", "incomplete", "exited", "needs_input", "timeout"]
 
 _INTERRUPT_SECONDS = 2.0
+_PROMPT_SECONDS = 0.5
 _COMPLAINT_BYTES = 4096
 _ENDS_TOO_SOON = re.compile(r"EOF|end of (?:file|string)|unmatched|Unterminated|Missing end|Incomplete|here-document")
 
@@ -82,6 +84,8 @@ async def _wait(activity: Activity, typed: Typed, deadline: float, keep_waiting:
         activity.script_typed(b"\x03")
         activity.terminal.write(b"\x03")
         await wait_until(condition, time.time() + _INTERRUPT_SECONDS, keep_waiting=True)
+    if ending.met and not typed.guest:
+        await _next_prompt(activity)
     command = shell.command(typed.index)
     if command is None:
         if typed.guest and shell.state.held and not activity.released:
@@ -97,6 +101,16 @@ async def _wait(activity: Activity, typed: Typed, deadline: float, keep_waiting:
     assert ending.outcome in ("exited", "needs_input", "timeout")
     status = command.exit_code if command and interrupt and ending.outcome == "timeout" else ending.exit_code
     return Execution(ending.outcome, status, duration, command, ending.question)
+
+
+async def _next_prompt(activity: Activity) -> None:
+    """Gives the shell a moment to get there, so that what the caller types next is not typed ahead."""
+    state, began = activity.shell.state, time.time()
+    with Watch(activity) as watch:
+        while activity.terminal.running and prompt_is_due(activity) and (now := time.time()) < began + _PROMPT_SECONDS:
+            if state.phase == "prompting" or at_prompt(activity):
+                return
+            await watch.pause(now + 0.002 + (now - began) / 4)
 
 
 def _refusal(activity: Activity, command: ShellCommand) -> ExecOutcome:

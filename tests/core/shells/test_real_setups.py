@@ -63,7 +63,13 @@ def test_start_up_files(box, name, rc):
 @pytest.mark.parametrize("by_tmux", [False, True])
 @pytest.mark.parametrize(
     ("name", "prompt"),
-    [("bash", "liquidprompt"), ("zsh", "liquidprompt"), ("bash", "starship"), ("zsh", "starship"), ("fish", "starship")],
+    [
+        ("bash", "liquidprompt"),
+        ("zsh", "liquidprompt"),
+        ("bash", "starship"),
+        ("zsh", "starship"),
+        ("fish", "starship"),
+    ],
 )
 def test_prompts(box, name, prompt, by_tmux):
     if prompt == "starship":
@@ -117,7 +123,9 @@ def test_what_is_exported_stays_so(box):
 @pytest.mark.parametrize("name", ["bash", "zsh", "fish"])
 def test_a_pane_made_as_tmux_prints_marks_only_on_request(box, name):
     pane = start(box, name, "", by_tmux=True)
-    box.tmux("set", "-g", "@shimux-shell-integration", "on", ";", "new", "-d", "-s", "on", env={"SHELL": installed(name)})
+    box.tmux(
+        "set", "-g", "@shimux-shell-integration", "on", ";", "new", "-d", "-s", "on", env={"SHELL": installed(name)}
+    )
     for target, recorded in [(pane, []), (Pane(box, "on"), ["true"])]:
         target.out("wait", "--command")
         target.out("send", "true", "Enter")
@@ -126,7 +134,9 @@ def test_a_pane_made_as_tmux_prints_marks_only_on_request(box, name):
     assert "shimux=" not in pane.out("read", "--all", "--raw")
 
 
-@pytest.mark.parametrize("line", ["read -n 1 -p 'Go on? [y/n] ' x", "read x", "x=$(sleep 100)", "(sleep 100)", "echo '"])
+@pytest.mark.parametrize(
+    "line", ["read -n 1 -p 'Go on? [y/n] ' x", "read x", "x=$(sleep 100)", "(sleep 100)", "echo '"]
+)
 def test_a_shell_without_hooks_is_busy_when_it_is(box, line):
     pane = start(box, "bash", "", by_tmux=True)
     pane.exec("true")

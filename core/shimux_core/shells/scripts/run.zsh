@@ -4,10 +4,14 @@
 # set it set __shimux_errexit instead, and a ZERR trap does its work: from then on, a DEBUG trap returns before each command.
 
 __shimux_x_take_errexit='if [[ -o errexit ]]; then builtin unsetopt errexit; __shimux_errexit=1; fi'
-__shimux_x_in_script='(( ${#${(@M)zsh_eval_context:#file}} > '${#${(@M)zsh_eval_context:#file}}' ))'
+__shimux_x_in_script='(( ${#${(@M)zsh_eval_context[@]:#file}} > '${#${(@M)zsh_eval_context[@]:#file}}' ))'
 __shimux_x_traps=$(builtin trap)
-__shimux_x_traps=${(F)${(M)${(f)__shimux_x_traps}:#trap -- *(ERR|DEBUG)}}
+__shimux_x_traps=${(F)${(M)${(f)__shimux_x_traps}[@]:#trap -- *(ERR|DEBUG)}}
 __shimux_x_function=${functions[TRAPZERR]-} __shimux_x_subshell=$ZSH_SUBSHELL __shimux_x_stopping= __shimux_x_handler=
+
+# An assignment in front of a builtin is not exported.
+__shimux_x_exported=$(() { for 1 in ${=__shimux_x_pagers}; do builtin typeset -p "$1"; done; } 2>/dev/null)
+[[ -z $__shimux_x_env ]] || builtin export ${=__shimux_x_env}
 
 # The stand-ins for builtins. A function's EXIT trap runs in its caller, whose options, positional parameters and traps
 # are the ones to change.
@@ -17,9 +21,9 @@ __shimux_x_set='builtin trap "{
     [[ -o localoptions ]] || { $__shimux_x_take_errexit; }
 } 9>&2 2>/dev/null" EXIT'
 __shimux_x_trap='[[ ${1-} != -- ]] || builtin shift
-if [[ " ${(j: :)@[2,-1]} " == *" "(Z|)ERR" "* ]]; then
+if [[ " ${(j: :)${@:2}} " == *" "(Z|)ERR" "* ]]; then
     __shimux_x_handler=${1:#-}
-    builtin set -- "$1" ${${@[2,-1]}:#(Z|)ERR}
+    builtin set -- "$1" ${${@:2}:#(Z|)ERR}
 fi
 (( $# == 1 )) || builtin trap "builtin trap ${1+--} ${(j: :)${(@q)@}}" EXIT'
 
@@ -29,6 +33,8 @@ __shimux_x_complain() { (builtin eval "builtin exit 0; $__shimux_x_script"); }
 __shimux_x_tidy() {
     builtin trap - ZERR ${__shimux_x_stopping:+DEBUG}
     builtin eval "$__shimux_x_traps"
+    [[ -z $__shimux_x_env ]] || builtin unset ${=__shimux_x_pagers}
+    builtin eval "$__shimux_x_exported"
     [[ -z $__shimux_x_function ]] || functions[TRAPZERR]=$__shimux_x_function
     [[ -z $__shimux_x_strict ]] || builtin unfunction set setopt unsetopt
     [[ -z $__shimux_x_trap ]] || builtin unfunction trap
@@ -43,19 +49,19 @@ __shimux_x_tidy() {
             functions[$__shimux_x_flag]="{ ${__shimux_x_set/NAME/$__shimux_x_flag}; } 2>/dev/null"
         done
         [[ -z $__shimux_x_trap ]] || functions[trap]="{ $__shimux_x_trap; } 2>/dev/null"
-        builtin trap '{ __shimux_x_failure=$?; '$__shimux_x_take_errexit'; } 2>/dev/null
-            if { [[ -n $__shimux_x_handler && -z $__shimux_x_stopping ]] && '$__shimux_x_in_script'; } 2>/dev/null; then
+        builtin trap '{ __shimux_x_failure=$?; '"$__shimux_x_take_errexit"'; } 2>/dev/null
+            if { [[ -n $__shimux_x_handler && -z $__shimux_x_stopping ]] && '"$__shimux_x_in_script"'; } 2>/dev/null; then
                 { __shimux_x_return $__shimux_x_failure && \:; } 2>/dev/null
                 builtin eval "$__shimux_x_handler"
             fi
-            { if [[ -n ${__shimux_errexit-} ]] && '$__shimux_x_in_script'; then
+            { if [[ -n ${__shimux_errexit-} ]] && '"$__shimux_x_in_script"'; then
                 (( ZSH_SUBSHELL == __shimux_x_subshell )) || builtin exit $__shimux_x_failure
                 __shimux_x_stopping=1
                 builtin trap "{ ! $__shimux_x_in_script || builtin return $__shimux_x_failure; } 2>/dev/null" DEBUG
                 builtin return $__shimux_x_failure
             fi; } 2>/dev/null' ZERR
         __shimux_x_script="$__shimux_x_enter; $__shimux_x_script"
-        builtin . =(<<<"$__shimux_x_env builtin eval \"\$__shimux_x_script\" $__shimux_x_stdin")
+        builtin . =(<<<"builtin eval \"\$__shimux_x_script\" $__shimux_x_stdin")
         { __shimux_x_status=$?; } 2>/dev/null
     else
         { __shimux_x_status=2 __shimux_x_strict= __shimux_x_trap=; } 2>/dev/null
