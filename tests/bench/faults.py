@@ -1,4 +1,4 @@
-"""Kills the server again and again under load and checks that nothing is lost: python tests/bench/faults.py"""
+"""Kills, stops and upgrades the server under load and checks that nothing is lost: python tests/bench/faults.py"""
 
 import argparse
 import sys
@@ -7,16 +7,25 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support import faults
+from support import faults, releases
 from support.sandbox import Sandbox
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--kills", type=int, default=200)
+parser.add_argument("--faults", type=int, default=200)
+parser.add_argument("--released-keeper", action="store_true", help="keep a keeper of the last release running")
 parser.add_argument("--megabytes", type=int, default=100, help="of random bytes, printed to a pane afterwards")
 parser.add_argument("--seed", type=int, default=1)
 options = parser.parse_args()
+
+
+def wheel(box, copy_source):
+    (source := box.root / copy_source.__name__).mkdir()
+    return releases.build(source, copy_source, source / "dist")
+
+
 with closing(Sandbox()) as box:
-    print("nothing lost or doubled:", faults.run(box, options.kills, options.seed))
+    wheels = [wheel(box, releases.copy_current), options.released_keeper and wheel(box, releases.copy_released)]
+    print("nothing lost, doubled or stuck:", faults.run(box, options.faults, options.seed, *wheels))
 with closing(Sandbox()) as box:
     faults.print_random_bytes(box, options.megabytes, options.seed)
     print(f"the server is still up after {options.megabytes} MB of random bytes")

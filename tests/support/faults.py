@@ -3,42 +3,84 @@
 import contextlib
 import itertools
 import json
+import os
 import random
 import re
+import shutil
 import sys
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
 
+from support import fault_readers
 from support.family import server_of
+from support.person import Person
+from support.releases import Installation
 
 WITNESS = Path(__file__).with_name("witness.py")
 PANES = 10
+KINDS = {
+    "kill": 55,
+    "stop and kill": 12,
+    "stop and continue": 8,
+    "restart": 8,
+    "reinstall": 8,
+    "switch": 8,
+    "stop": 0.5,
+}
+"""With their weights. `switch` is to another installation, and `stop` leaves the server for the keeper to notice."""
 
 
-def run(box, kills, seed):
-    """Kills it at random moments under load. Returns counts of what was done."""
+def run(box, faults, seed, wheel, keeper_wheel=None):
+    """Ill-treats a server of `wheel` at random moments under load. Returns counts of what was done.
+
+    With `keeper_wheel`, the keeper is of that release.
+    """
+    installations = [Installation(box.root / "one", keeper_wheel or wheel), Installation(box.root / "two", wheel)]
+    installations[0].put_on_path(box)
     names = [f"w{number}" for number in range(PANES)]
     for name in names:
         box.shimux("run", "-d", "-n", name, "--", sys.executable, "-IS", WITNESS, box.work / name, "0.02")
         box.shimux("wait", name, "line 1")
+    if keeper_wheel:
+        installations[0].install(wheel)
     pids = {session["name"]: session["pid"] for session in box.json("ls")}
+    panes = {session["name"]: session["pane"] for session in box.json("ls")}
+    fault_readers.prepare(box)
     box.tmux("set-hook", "-g", "session-created", "run-shell -b 'echo new #{hook_session_name} >> ~/hooks'")
     box.tmux("set-hook", "-g", "pane-exited", "run-shell -b 'echo exit #{hook_pane} >> ~/hooks'")
     keeper = psutil.Process(box.json("status")["keeper_pid"])
 
-    over = threading.Event()
-    with ThreadPoolExecutor() as pool:
-        typist = pool.submit(_type, box, names, random.Random(seed), over)
-        builder = pool.submit(_build, box, over)
-        try:
-            _kill(box, keeper, kills, random.Random(seed), over)
-        finally:
-            over.set()
-    typed, built = typist.result(), builder.result()
+    kinds = KINDS | ({"stop": 0} if keeper_wheel else {})
+
+    over, counts = threading.Event(), {}
+    with fault_readers.stream_readers(box, counts), Person(box, "tmux", "attach", "-t", "=typed") as person:
+        person.sees("ready")
+        with ThreadPoolExecutor(5) as pool:
+            work = [
+                pool.submit(_type, box, panes, random.Random(seed), over),
+                pool.submit(_build, box, over),
+                pool.submit(fault_readers.run_scripts, box, over),
+                pool.submit(fault_readers.wait_for_ticks, box, over),
+                pool.submit(fault_readers.type_attached, box, person, over),
+            ]
+            try:
+                done = _ill_treat(
+                    box,
+                    keeper,
+                    installations,
+                    kinds,
+                    faults,
+                    random.Random(seed),
+                    lambda: any(one.done() for one in work),
+                )
+            finally:
+                over.set()
+        typed, built, counts["scripts"], counts["waits"], counts["keys"] = (one.result() for one in work)
 
     lines = sum(_check_witness(box, name, pids[name], typed[name]) for name in names)
     _check_changes(box, built)
@@ -47,7 +89,7 @@ def run(box, kills, seed):
     assert {hook.split()[0] for hook in fired} == {"new", "exit"}
     assert "Traceback" not in (log := box.shimux("server", "log")) and "Error" not in log, log
     calls = [*built.values(), *(acknowledged for words in typed.values() for acknowledged in words.values())]
-    return {"kills": kills, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": len(fired)}
+    return {**done, **counts, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": len(fired)}
 
 
 def print_random_bytes(box, megabytes, seed):
@@ -58,15 +100,39 @@ def print_random_bytes(box, megabytes, seed):
     assert (box.json("status")["server_pid"], box.shimux("server", "log")) == (server, "")
 
 
-def _kill(box, keeper, kills, chance, over):
-    for _ in range(kills):
-        server = server_of(keeper)
-        if chance.random() < 0.75:  # The other kills mostly fall in the server's recovery.
+def _ill_treat(box, keeper, installations, kinds, faults, chance, failed):
+    done = Counter()
+    for kind in chance.choices(list(kinds), list(kinds.values()), k=faults):
+        if failed():
+            break
+        done[kind] += 1
+        if chance.random() < 0.75:  # The other faults mostly fall in the server's recovery.
             box.shimux("ping")
-        over.wait(chance.uniform(0, 0.25))
+        time.sleep(chance.uniform(0, 0.25))
+        if kind == "restart":
+            _call(box, "shimux", "server", "restart")
+        elif kind == "switch":
+            _call(box, chance.choice(installations).executable, "server", "restart")
+        elif kind == "reinstall":
+            for installation in installations:
+                (module,) = installation.home.glob("lib/*/site-packages/shimux_core/__init__.py")
+                os.replace(shutil.copy(module, module.with_suffix(".new")), module)
+        else:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                _signal(server_of(keeper), kind, chance)
+    return done
+
+
+def _signal(server, kind, chance):
+    if kind.startswith("stop"):
+        server.suspend()
+        time.sleep(chance.uniform(0, 0.3))
+    if kind.endswith("continue"):
+        server.resume()
+        return
+    if kind.endswith("kill"):
         server.kill()
-        with contextlib.suppress(psutil.NoSuchProcess):
-            server.wait(30)
+    server.wait(60)
 
 
 def _call(box, *argv):
@@ -76,13 +142,14 @@ def _call(box, *argv):
     return done.returncode == 0
 
 
-def _type(box, names, chance, over):
-    typed = {name: {} for name in names}
+def _type(box, panes, chance, over):
+    typed = {name: {} for name in panes}
+    names = list(panes)
     for number in itertools.count():
         if over.is_set():
             return typed
         name, word = chance.choice(names), f"<{number}>"
-        command = ("shimux", "send", name) if number % 2 else ("tmux", "send-keys", "-t", f"={name}:")
+        command = ("shimux", "send", name) if number % 2 else ("tmux", "send-keys", "-t", panes[name])
         typed[name][word] = _call(box, *command, word)
 
 

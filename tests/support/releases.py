@@ -74,9 +74,13 @@ def build_once(tmp_path_factory, name, copy_source):
     output = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / f"{name}-wheel"
     with FileLock(f"{output}.lock"):
         if not any(output.glob("*.whl")):
-            source = tmp_path_factory.mktemp(f"{name}-source")
-            copy_source(source)
-            _run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", output, cwd=source)
+            build(tmp_path_factory.mktemp(f"{name}-source"), copy_source, output)
+    return next(output.glob("*.whl"))
+
+
+def build(source, copy_source, output):
+    copy_source(source)
+    _run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", output, cwd=source)
     return next(output.glob("*.whl"))
 
 

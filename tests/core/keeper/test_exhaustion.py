@@ -37,6 +37,7 @@ FIRST = "shimux run -d -n first -- sh -c 'while read line; do echo $line | tr a-
 
 
 def test_no_descriptors_left(box):
+    box.env["SHIMUX_SHARED_SERVER"] = "1"
     box.run("sh", "-c", f"ulimit -n 56 && {FIRST}", check=True)
     error = fill_up(box)
     assert error["code"] == "no_descriptors" and "ulimit" in error["message"]
@@ -55,7 +56,7 @@ def test_no_processes_left(box):
         try:
             starter.start(b"/bin/sh", [b"sh"], b"/", {}, (80, 24))
         except OSError as error:
-            print(keeper._refusal(error)[0], descriptors.next_free(8) == free)
+            print(keeper._error_reply(error)[0], descriptors.next_free(8) == free)
     """
     assert box.run(sys.executable, "-c", program, check=True).stdout == "no_processes True\n"
 
@@ -84,5 +85,5 @@ def test_a_full_disk_loses_no_output_and_ends_no_session(box):
 
 def start_with_mounts(box, mounts):
     # In there we are root, whose default socket is another.
-    box.env["SHIMUX_SOCKET"] = str(box.root / "socket")
+    box.env |= {"SHIMUX_SOCKET": str(box.root / "socket"), "SHIMUX_SHARED_SERVER": "1"}
     box.run("unshare", "-rm", "sh", "-c", f"{mounts} && {FIRST}", check=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shlex
 import socket
 import sys
@@ -46,7 +47,7 @@ def test_programs_inherit_nothing_untidy_from_whoever_started_the_server(box):
         "blocked": [],
         "ignored": [],
         "fds": [0, 1, 2],
-        "limit": 100,
+        "limit": resource.getrlimit(resource.RLIMIT_NOFILE)[0],
         "utf8": True,
         "blocking": True,
         "leader": True,

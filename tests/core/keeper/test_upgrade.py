@@ -104,6 +104,7 @@ def test_the_same_version_installed_again_replaces_the_server_before_it_mixes_tw
         person.type("\x02t")
         wait_gone(server)
         assert "the installation was replaced" in box.shimux("server", "log")
+        person.type("q")
         box.shimux("exec", "shell", "echo still $kept")
         person.sees("still yes")
 

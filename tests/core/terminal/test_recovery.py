@@ -170,8 +170,8 @@ def test_copy_mode_does_not_come_back_and_a_shell_command_runs_on(box):
     box.tmux("wait", "went-on")
 
 
-def test_random_kills_under_load_lose_nothing_and_repeat_nothing(box):
-    assert faults.run(box, kills=10, seed=1)["acknowledged"]
+def test_random_faults_under_load_lose_nothing_and_repeat_nothing(box, current_wheel):
+    assert faults.run(box, faults=10, seed=1, wheel=current_wheel)["acknowledged"]
 
 
 @pytest.mark.parametrize("poison", ["SEGFAULT", "RAISE"])

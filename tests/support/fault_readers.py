@@ -1,0 +1,98 @@
+"""Those who read and type during a fault run. Each is started, works until `over` is set, and is then checked."""
+
+import itertools
+import re
+import sys
+from contextlib import contextmanager
+
+from support.family import until
+from support.person import Person
+
+_STREAM = """
+import os, sys, time
+os.system("tmux wait-for streaming")
+lines = 0
+while not os.path.exists("over"):
+    sys.stdout.write("".join(f"{lines + n} {'é' * 30}\\n" for n in range(1, 41)))
+    sys.stdout.flush()
+    lines += 40
+    time.sleep(0.04)
+print("end", lines, flush=True)
+input()
+"""
+
+
+@contextmanager
+def stream_readers(box, counts):
+    """`read --follow`, `pipe-pane` and a control client, all on one pane."""
+    pane = box.tmux("new", "-dP", "-F", "#{pane_id}", "-s", "stream", sys.executable, "-ISc", _STREAM).strip()
+    box.tmux("pipe-pane", "-t", pane, f"cat > {box.work / 'piped'}")
+    with open(box.work / "followed", "w") as followed, open(box.work / "controlled", "w") as controlled:
+        follower = box.start("shimux", "read", pane, "--all", "--follow", stdout=followed)
+        control = box.start("tmux", "-C", "attach", "-t", "=stream", stdout=controlled)
+    until(lambda: b"%session-changed" in (box.work / "controlled").read_bytes())
+    box.tmux("wait-for", "-S", "streaming")
+    yield
+    (box.work / "over").touch()
+    lines = int(until(lambda: re.search(r"end (\d+)", box.tmux("capture-pane", "-p", "-t", pane)))[1])
+    expected = [f"{number} {'é' * 30}" for number in range(1, lines + 1)] + [f"end {lines}"]
+    for name, process, decode in [
+        ("followed", follower, bytes),
+        ("piped", None, bytes),
+        ("controlled", control, _unescape),
+    ]:
+        _check_stream(box.work / name, process, decode, expected)
+    counts["streamed lines"] = lines
+
+
+def _check_stream(path, process, decode, expected):
+    def ended():
+        assert process is None or process.poll() is None, f"{path.name}: {process.stderr.read()}"
+        return decode(path.read_bytes()).rstrip().endswith(expected[-1].encode())
+
+    until(ended)
+    got = decode(path.read_bytes()).decode().splitlines()
+    wrong = next((pair for pair in itertools.zip_longest(got, expected) if pair[0] != pair[1]), None)
+    assert wrong is None, f"{path.name}: {wrong}"
+
+
+def _unescape(notifications):
+    output = b"".join(re.findall(rb"(?m)^%output %\d+ (.*)\n", notifications))
+    return re.sub(rb"\\([0-7]{3})", lambda match: bytes([int(match[1], 8)]), output)
+
+
+def prepare(box):
+    box.shimux("new", "-n", "scripts")
+    box.shimux("run", "-d", "-n", "ticks", "--", "sh", "-c", 'n=0; while sleep .2; do echo "tick $((n += 1))."; done')
+    box.tmux("new", "-d", "-s", "typed", "stty raw -echo; printf ready; exec cat > typed")
+
+
+def run_scripts(box, over):
+    """Every script runs once, and its caller gets all its output and its status."""
+    for number in itertools.count():
+        if over.is_set():
+            break
+        script = f"echo {number} >> ran; seq 3000; sleep .2; seq 3001 6000; (exit 7)"
+        done = box.run("shimux", "exec", "scripts", script, "--timeout", "10m")
+        assert (done.returncode, done.stderr) == (7, ""), (number, done.returncode, done.stderr)
+        assert done.stdout.split("\n") == [*map(str, range(1, 6001)), ""], number
+    assert (box.work / "ran").read_text().split() == list(map(str, range(number)))
+    return number
+
+
+def wait_for_ticks(box, over):
+    for number in itertools.count(1):
+        if over.is_set():
+            return number - 1
+        box.shimux("wait", "ticks", f"tick {3 * number}.", "--timeout", "10m")
+
+
+def type_attached(box, person: Person, over):
+    text = ""
+    while not over.wait(0.02):
+        person.type(word := f"<{len(text)}>")
+        text += word
+    person.type("end")
+    until(lambda: (box.work / "typed").read_text().endswith("end") or person.process.poll() is not None)
+    assert (box.work / "typed").read_text() == text + "end", person.text
+    return len(text)
