@@ -32,7 +32,7 @@ class Sandbox:
             "SHELL": shutil.which("bash"),
             "LANG": "C.UTF-8",
             "TERM": "xterm-256color",
-        } | {name: os.environ[name] for name in ["SHIMUX_ENGINE"] if name in os.environ}
+        } | {name: os.environ[name] for name in ["SHIMUX_ENGINE", "SHIMUX_PORTABLE"] if name in os.environ}
         self._started = []
 
     def _options(self, env, cwd):
