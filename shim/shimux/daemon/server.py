@@ -77,7 +77,8 @@ class Server:
 
     def _recover(self) -> None:
         """Parts with stored work (pipes, hooks, timers) must be listening before the world catches up."""
-        for step in (self.tmux, self._recover_agents, self.state.world.reconcile, self.state.cleanup.recover):
+        steps = self.tmux, self._recover_control_clients, self._recover_jobs, self._recover_agents
+        for step in (*steps, self.state.world.reconcile, self.state.cleanup.recover):
             try:
                 step()
             except (ImportError, SyntaxError):
@@ -86,6 +87,18 @@ class Server:
                 # Every later server would meet the same state, and no session could be reached again.
                 logging.exception("a step of the recovery failed")
         self._commit_if_possible()
+
+    def _recover_control_clients(self) -> None:
+        if self.state.store.holds("control-clients"):
+            from shimux.tmux_commands import control
+
+            control.recover(self.tmux())
+
+    def _recover_jobs(self) -> None:
+        if self.state.store.holds("jobs"):
+            from shimux.tmux_engine import background_jobs
+
+            background_jobs.recover(self.tmux())
 
     def _recover_agents(self) -> None:
         if self.state.store.holds("agents") or self.state.store.holds("letters"):
