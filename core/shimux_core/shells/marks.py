@@ -9,6 +9,7 @@ The token tells this shell's marks from those in a displayed log or from another
 tells them from a replay of the pane's own output. Running shells outlive upgrades, so the format may only grow.
 """
 
+import re
 from typing import NamedTuple
 
 PREFIX = b"\x1b]133;"
@@ -82,3 +83,9 @@ class MarkScanner:
 
 def _number(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
+
+
+def find_script_mark(data: bytes) -> tuple[int, int] | None:
+    """The start and end of the first whole mark that a script of `exec` printed, for `pipe-pane` to leave out."""
+    mark = re.search(rb"\x1b\]133;[CDS][;\d]*;shimux=[\w.]+;guest=1[^\x07\x1b]*\x07", data) if PREFIX in data else None
+    return mark.span() if mark else None

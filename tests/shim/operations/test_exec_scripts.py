@@ -40,8 +40,10 @@ def test_nothing_runs_of_a_script_that_does_not_parse(box, name):
 def test_errors_stop_the_script_and_never_the_shell(box, name):
     pane = shell(box, name)
     assert pane.exec('echo "${missing:?}"\necho no')[0].count("\n") == 1
-    assert pane.exec("set -eu; cd /usr; kept=1\nf() { (exit 4); echo no; }\nf\necho no") == ("", 4)
-    assert pane.exec("echo $kept $PWD\nfalse\necho no") == ("1 /usr\n", 1)
+    assert pane.exec(
+        'set -eu; IFS=,; readonly fixed=1; cd /usr; kept="1\'"\nf() { (exit 4); echo no; }\nf\necho no'
+    ) == ("", 4)
+    assert pane.exec("echo $kept $PWD\nfalse\necho no") == ("1' /usr\n", 1)
     output, status = pane.exec("echo $missing\necho no")
     assert (output.count("\n"), status) == (1, 2 if name == "dash" else 1)
     pane.out("send", "false", "Enter")
@@ -52,7 +54,7 @@ def test_errors_stop_the_script_and_never_the_shell(box, name):
 @pytest.mark.parametrize("name", ["bash", "zsh"])
 def test_a_scripts_own_trap_and_a_sourced_errexit(box, name):
     pane = shell(box, name)
-    script = "set -e; trap 'echo failed $?' ERR\nf() { (exit 4); echo no; }\nf\necho no"
+    script = "set -e; IFS=,; trap 'echo failed $?' ERR\nf() { (exit 4); echo no; }\nf\necho no"
     assert pane.exec(script) == ("failed 4\n", 4)
     assert pane.exec("set +e; trap - ERR") == ("", 0)
     (box.work / "strict").write_text("set -e\n")

@@ -16,7 +16,7 @@ __shimux_x_on_error+='{ if __shimux_x_stops; then builtin return $__shimux_x_fai
 # Sourced, for the right line numbers.
 __shimux_x_complain() { (builtin . /dev/fd/37 37<<<"builtin exit 0; $1 $__shimux_x_script"); }
 
-__shimux_x_in_script() { [[ " ${BASH_SOURCE[*]-} " == *' /dev/fd/37 '* ]]; }
+__shimux_x_in_script() { [[ ${BASH_SOURCE[*]-} == */dev/fd/37* ]]; }
 
 __shimux_x_wants_handler() {
     __shimux_x_handled=
@@ -26,10 +26,10 @@ __shimux_x_wants_handler() {
 __shimux_x_stops() {
     if ! __shimux_x_in_script; then
         # After Ctrl-C, where no prompt command could tidy up.
-        if [[ $- == *e* ]]; then __shimux_errexit=1; fi
+        if [[ -o errexit ]]; then __shimux_errexit=1; fi
         builtin set +e
     fi
-    [[ $- == *e* ]] || builtin return 1
+    [[ -o errexit ]] || builtin return 1
     ((BASH_SUBSHELL == __shimux_x_subshell)) || builtin exit "$__shimux_x_failure"
     __shimux_x_stopping=1
 }
@@ -43,6 +43,7 @@ __shimux_x_give_handler() { builtin trap -- "${__shimux_x_handler:--}" ERR; }
 
 # Stands in for the builtin, so that the script's own ERR trap runs from ours and does not replace it.
 __shimux_x_trap='trap() {
+    builtin local IFS=" "
     if [[ " $* " != *" "[Ee][Rr][Rr]" "* ]] || ! __shimux_x_in_script; then
         if [[ $# == 2 && $2 == RETURN && $1 == [!-]* ]]; then
             builtin set -- "[[ \${FUNCNAME-} == trap ]] || builtin eval $(builtin printf %q "$1")" RETURN
@@ -78,7 +79,7 @@ __shimux_x_unwatch_prompt() {
 }
 
 __shimux_x_tidy() {
-    if [[ $- == *e* ]]; then __shimux_errexit=1; fi
+    if [[ -o errexit ]]; then __shimux_errexit=1; fi
     builtin set +e
     __shimux_x_give_handler
     [[ $__shimux_x_errtrace ]] || builtin set +E
@@ -89,7 +90,7 @@ __shimux_x_tidy() {
 }
 
 __shimux_x_errtrace= __shimux_x_stopping= __shimux_x_handled= __shimux_x_kind= __shimux_x_subshell=$BASH_SUBSHELL
-[[ $- != *E* ]] || __shimux_x_errtrace=1
+[[ ! -o errtrace ]] || __shimux_x_errtrace=1
 builtin set -E
 __shimux_x_take_handler
 if [[ -o posix ]] || builtin declare -F trap >/dev/null; then __shimux_x_trap=; fi
@@ -104,7 +105,7 @@ if __shimux_x_parses; then
     \eval 'builtin trap -- "$__shimux_x_on_error" ERR
         if [[ ${__shimux_errexit-} ]]; then builtin unset __shimux_errexit; builtin set -e; fi
         '"$__shimux_x_env"' command . /dev/fd/37 37<<<"$__shimux_x_script" '"$__shimux_x_stdin"'
-        { __shimux_x_status=$?; [[ $- != *e* ]] || __shimux_errexit=1; builtin set +e; } 2>/dev/null' &&
+        { __shimux_x_status=$?; [[ ! -o errexit ]] || __shimux_errexit=1; builtin set +e; } 2>/dev/null' &&
         { \:; } 2>/dev/null
 else
     { __shimux_x_status=2; } 2>/dev/null
