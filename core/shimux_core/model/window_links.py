@@ -112,8 +112,11 @@ def link_window(world: World, source: Link, session: Session, index: int | None,
     if old and old.window is source.window:
         raise ShimuxError(ErrorCode.INDEX, f"same index: {index}")
     link = _link_over(world, old, source.window) if old and replace else attach(world, session, source.window, index)
-    if was_marked:
+    if was_marked and session is source.session:
         world.globals.marked_link = link
+    elif was_marked:
+        # As in tmux, the mark does not follow to another session.
+        world.mark(None)
     return link
 
 

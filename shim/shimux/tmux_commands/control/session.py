@@ -89,7 +89,7 @@ class _Session:
     def recover(self, origin: Origin) -> None:
         client = self._client
         client.tty, client.replies.client = origin.tty, client
-        self._absence.enter_context(self._tmux.life.call())
+        self._absence.enter_context(self._tmux.life.call(client.connection))
         self._queue.recover()
         if self._progress.ending or not self._server.clients.reattach(client):
             client.end(self._progress.ending or DetachReason("exited"))
@@ -117,6 +117,7 @@ class _Session:
     async def serve(self, connection: Connection, words: Sequence[str] | None) -> int:
         """Without words, the client has come back."""
         client = self._client
+        self._absence.close()
         client.connection = client.caller.connection = client.replies.connection = connection
         leave = _LEAVE if int(self._flags["C"]) > 1 else b""
         tasks: list[asyncio.Task[object]] = []
