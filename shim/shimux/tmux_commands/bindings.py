@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from shimux.state.bindings import Binding
@@ -12,14 +10,9 @@ from shimux.tmux_engine.parse_context import ServerParseContext
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.quoting import quote
 from shimux.tmux_lang.syntax import parse_words
-from shimux_core.keys.names import MOUSE_PLACES, Mod, key_name, parse_key
+from shimux_core.keys.names import MOUSE_PLACES, key_name, parse_key
+from shimux_core.keys.order import key_order
 from shimux_core.screen.widths import text_width
-
-_NAMED_KEYS = (
-    "BSpace F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 IC DC Home End NPage PPage BTab Up Down Left Right "
-    "KP/ KP* KP- KP7 KP8 KP9 KP+ KP4 KP5 KP6 KP1 KP2 KP3 KPEnter KP0 KP."
-)
-_MOUSE_EVENTS = "MouseDown MouseUp MouseDrag MouseDragEnd WheelUp WheelDown SecondClick DoubleClick TripleClick"
 
 
 def _canonical(name: str, error_text: str = "unknown key") -> str:
@@ -79,7 +72,7 @@ def list_keys(call: CommandCall) -> None:
     entries = [
         _Entry(name, key, binding)
         for name in tables
-        for key, binding in sorted(bindings.table(name).items(), key=lambda item: _order(item[0]))
+        for key, binding in sorted(bindings.table(name).items(), key=lambda item: key_order(item[0]))
         if only in (None, key)
     ]
     lines = _notes(call, entries) if call.has("N") else _commands(entries)
@@ -112,7 +105,11 @@ def _notes(call: CommandCall, entries: list[_Entry]) -> list[str]:
     if prefix is None:
         key = call.world.session_options.text("prefix")
         prefix = "" if call.has("T") or key == "None" else key + " "
-    entries = [entry for entry in entries if (entry.binding.note or call.has("a")) and not _mouse_order(entry.key)]
+    entries = [
+        entry
+        for entry in entries
+        if (entry.binding.note or call.has("a")) and not entry.key.endswith(tuple(MOUSE_PLACES))
+    ]
     width = max((text_width(entry.key) for entry in entries if entry.binding.note), default=0) + 1
     return [
         (" " * text_width(prefix) if table == "root" and not call.has("T") else prefix)
@@ -120,25 +117,3 @@ def _notes(call: CommandCall, entries: list[_Entry]) -> list[str]:
         + (binding.note or binding.text)
         for table, key, binding in entries
     ]
-
-
-def _mouse_order(name: str) -> tuple[int, ...]:
-    events, places = _MOUSE_EVENTS.split(), MOUSE_PLACES
-    parts = re.search(rf"({'|'.join(events)})(\d*)({'|'.join(places)})$", name)
-    return (events.index(parts[1]), int(parts[2] or 0), places.index(parts[3])) if parts else ()
-
-
-@lru_cache(maxsize=1024)
-def _order(name: str) -> tuple[int, ...]:
-    """The order in which tmux lists keys."""
-    key = parse_key(name)
-    assert key is not None
-    code, named = key.code, _NAMED_KEYS.split()
-    modifiers = sum(1 << bit for bit, mod in enumerate((Mod.META, Mod.CTRL, Mod.SHIFT)) if key.mods & mod)
-    if len(code) == 1:
-        return modifiers, 0 if code.isascii() else 5, ord(code)
-    if code in named:
-        return modifiers, 3, named.index(code)
-    if code.startswith("User"):
-        return modifiers, 4, int(code.removeprefix("User"))
-    return modifiers, 1, *_mouse_order(code)
