@@ -68,16 +68,22 @@ def prepare(box):
 
 
 def run_scripts(box, over):
-    """Every script runs once, and its caller gets all its output and its status."""
+    """A script runs once and its caller gets all its output and its status, or is told that it may not have run."""
+    finished = []
     for number in itertools.count():
         if over.is_set():
             break
         script = f"echo {number} >> ran; seq 3000; sleep .2; seq 3001 6000; (exit 7)"
         done = box.run("shimux", "exec", "scripts", script, "--timeout", "10m")
+        if "outcome is unknown" in done.stderr and not done.stdout:
+            continue
         assert (done.returncode, done.stderr) == (7, ""), (number, done.returncode, done.stderr)
         assert done.stdout.split("\n") == [*map(str, range(1, 6001)), ""], number
-    assert (box.work / "ran").read_text().split() == list(map(str, range(number)))
-    return number
+        finished.append(number)
+    box.shimux("exec", "scripts", "touch ran", "--timeout", "10m")
+    ran = list(map(int, (box.work / "ran").read_text().split()))
+    assert ran == sorted({*ran, *finished})
+    return len(finished)
 
 
 def wait_for_ticks(box, over):

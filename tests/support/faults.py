@@ -108,7 +108,8 @@ def _ill_treat(box, keeper, installations, kinds, faults, chance, failed):
         done[kind] += 1
         if chance.random() < 0.75:  # The other faults mostly fall in the server's recovery.
             box.shimux("ping")
-        time.sleep(chance.uniform(0, 0.25))
+        # Now and then a server lives long enough to load all that the callers need.
+        time.sleep(chance.uniform(0, chance.choice([0.25, 0.25, 0.25, 1.5])))
         if kind == "restart":
             _call(box, "shimux", "server", "restart")
         elif kind == "switch":

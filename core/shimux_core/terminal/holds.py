@@ -19,7 +19,6 @@ from shimux_core.terminal.journal import Journal
 _BACKLOG_BYTES = limits.JOURNAL_BYTES - 3 * MAX_LEAD
 """How far the screen may be ahead of a reader. The rest is for injected output, which cannot wait."""
 _NOTE_BYTES = limits.MIB
-_RETURN_SECONDS = 10.0
 
 
 class JournalHold:
@@ -85,7 +84,7 @@ class JournalHolds:
         for key, offset in places.items():
             hold = self._awaited[key] = JournalHold(self, max(offset, self._journal.start), key)
             self._holds.append(hold)
-            asyncio.get_running_loop().call_later(_RETURN_SECONDS, hold.release)
+            asyncio.get_running_loop().call_later(limits.STALLED_READER_SECONDS, hold.release)
 
     def remove(self, hold: JournalHold) -> None:
         if hold not in self._holds:
