@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 
 from shimux_core.screen import make_screen, restore_screen
-from shimux_core.screen.protocol import Event, Reply, Rules, Screen
+from shimux_core.screen.protocol import ClipboardQuery, Event, Reply, Rules, Screen
 from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
@@ -110,7 +110,7 @@ class ScreenReplay:
         self._link.send("note", self._id, "isolated", True)
         self._link.send("checkpoint", self._id, self._journal.end, self.screen.checkpoint())
 
-    def step(self, end: int) -> tuple[bytes, list[Event]]:
+    def step(self, end: int, answer_clipboard: Callable[[ClipboardQuery], bytes]) -> tuple[bytes, list[Event]]:
         """Gives the screen the next chunk before `end`. Returns it, with the events other than replies."""
         journal, link, screen = self._journal, self._link, self.screen
         data = journal.read_ahead(journal.end, min(end - journal.end, self.budget.chunk))
@@ -127,7 +127,13 @@ class ScreenReplay:
         link.busy[0] = 0
         replies = b""
         if events:
-            replies = b"".join([event.data for event in events if isinstance(event, Reply)])
+            replies = b"".join(
+                [
+                    event.data if isinstance(event, Reply) else answer_clipboard(event)
+                    for event in events
+                    if isinstance(event, Reply | ClipboardQuery)
+                ]
+            )
             events = [event for event in events if not isinstance(event, Reply)]
         link.send("fed", self._id, journal.end, self.budget.lead, replies)
         if self.budget.checkpoint_due:

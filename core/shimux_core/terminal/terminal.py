@@ -389,7 +389,7 @@ class Terminal:
     def _feed_chunk(self) -> None:
         offset = self.journal.end
         own = self._injected[0] if self._injected else range(self.journal.written, self.journal.written)
-        data, events = self.replay.step(own.stop if offset in own else own.start)
+        data, events = self.replay.step(own.stop if offset in own else own.start, self._terminals.answer_clipboard)
         if self._injected and self.journal.end == own.stop:
             del self._injected[0]
         self.last_output_at = time.time()

@@ -4,12 +4,13 @@ import asyncio
 import logging
 import time
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from shimux_core.base import limits
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen import make_screen
+from shimux_core.screen.protocol import ClipboardQuery
 from shimux_core.terminal.description import TerminalNotes
 from shimux_core.terminal.ended import EndedTerminals
 from shimux_core.terminal.link import KeeperLink
@@ -33,6 +34,8 @@ class Terminals:
         self.started: Broadcast[tuple[Terminal, Launch]] = Broadcast()
         """On a spawn or respawn, before any output of the new program."""
         self.released: Broadcast[Terminal] = Broadcast()
+        self.answer_clipboard: Callable[[ClipboardQuery], bytes] = lambda _: b""
+        """What a program gets when it asks for the clipboard."""
         self.ended = EndedTerminals()
         self._link = link
         self._loop = asyncio.get_running_loop()
