@@ -176,6 +176,7 @@ class NativeClient(TerminalClient):
         if self._in_full_screen != (inline is None):
             self._in_full_screen = inline is None
             self._painter.forget()
+            self._modes_basis = None
             self._cursor = ""
         if inline is None:
             super()._paint_frame()

@@ -48,7 +48,8 @@ class TerminalClient(KeyboardClient):
         self._terminal_modes = TerminalModes()
         self._cursor = ""
         self._title: str | None = None
-        self._title_is_stale = True
+        self._title_is_stale = self._is_stale = True
+        self._modes_basis: object = None
         self.queries = TerminalQueries(self)
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._is_open = False
@@ -102,7 +103,7 @@ class TerminalClient(KeyboardClient):
     def _drop_backlog(self, data: bytes) -> None:
         """Keys meant for a prompt or a mode that has ended with its server could do harm in a shell."""
         self.keyboard.take([Report("dropped", "", data)])
-        self.show_message("The server restarted and closed the prompt or mode, so the last keys were dropped", 0)
+        self.show_message("A server restart closed the prompt or mode; the last keys were dropped", 0)
 
     def _take_typed(self, typed: list[Input]) -> None:
         self.keyboard.take(typed)
@@ -152,7 +153,7 @@ class TerminalClient(KeyboardClient):
 
     def redraw(self) -> None:
         self._scene.invalidate()
-        self._title_is_stale = True
+        self._title_is_stale = self._is_stale = True
         self._frame_rate.request()
 
     def redraw_panes(self) -> None:
@@ -200,12 +201,14 @@ class TerminalClient(KeyboardClient):
             self.server.clients.settle()
             self._paint_frame()
             self.connection.flush()
-            self._start_timers()
-            self.keyboard.record()
+            if self._is_stale:
+                self._is_stale = False
+                self._start_timers()
+                self.keyboard.record()
 
     def _paint_frame(self) -> None:
         frame = self._scene.compose()
-        self._set_modes(self._desired_modes())
+        self._follow_modes()
         cursor = f"\x1b[{frame.cursor.y + 1};{frame.cursor.x + 1}H"
         self._show(self._painter.paint(frame.lines, self.cols), cursor, frame.cursor.visible)
         if frame.incomplete:
@@ -229,6 +232,15 @@ class TerminalClient(KeyboardClient):
             self._title = template and self.expand(template, self.target, time=True)
             self._title_is_stale = False
         return desired_modes(self, self._title)
+
+    def _follow_modes(self) -> None:
+        """Between calls to `redraw`, only what programs have set can call for other modes."""
+        pane = self.active_pane
+        screen, shown = pane.terminal.screen, [other.terminal.screen.modes for other in pane.window.panes]
+        basis = (shown, screen.cursor.style, screen.colors, screen.title, screen.working_directory)
+        if self._is_stale or self.overlay or basis != self._modes_basis:
+            self._modes_basis = basis
+            self._set_modes(self._desired_modes())
 
     def _set_modes(self, desired: TerminalModes) -> None:
         if desired != self._terminal_modes:

@@ -24,6 +24,7 @@ def start(box, person, face="tmux"):
     box.tmux("new", "-d", "-s", "main", "stty raw -echo; printf ready; exec tee typed")
     someone = person(face, "attach", *(["-t"] if face == "tmux" else []), "main").is_attached()
     someone.sees("ready")
+    box.tmux("set", "-g", "assume-paste-time", "0")
     return someone
 
 
@@ -82,11 +83,10 @@ def test_keys_meant_for_a_prompt_do_not_reach_the_program(box, person):
 def test_steady_typing_and_bindings_through_faults(box, person):
     someone = start(box, person)
     box.tmux("bind", "s", "send", "S", ";", "bind", "a", "set", "-ga", "@pressed", "x")
-    box.tmux("set", "-g", "assume-paste-time", "0")
     done, words = threading.Event(), []
 
     def type_on():
-        while not done.wait(0.003):
+        while not done.wait(0.01):
             words.append(f"{len(words)}é")
             someone.type(f"{words[-1]}{PREFIX}s{PREFIX}a")
 

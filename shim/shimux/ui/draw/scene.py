@@ -54,13 +54,16 @@ class Scene:
 
     def compose(self) -> Frame:
         client = self._client
-        window, view = client.target.window, client.viewport
+        window, active = (target := client.target).window, target.pane
+        # Only a cropped view moves without `invalidate`, as it follows the cursor.
+        view = self._made_for[1] if self._made_for and not self._made_for[1].cropped else client.viewport
         stale: set[int] = set()
         basis = (window, view, [pane.terminal.screen.colors for pane in window.panes])
         # A scrollbar changes with its pane's history.
         if self._made_for != basis or window.options.get("pane-scrollbars") != "off":
+            view = client.viewport
             self._make_backdrop(window, view)
-            self._made_for, stale = basis, set(range(view.rows))
+            self._made_for, stale = (window, view, basis[2]), set(range(view.rows))
         cover = client.message or client.prompt or client.overlay
         for shown in self._views.values():
             stale.update(shown.pane.y + y - view.y for y in shown.update(bool(cover and cover.freezes_panes)))
@@ -69,7 +72,7 @@ class Scene:
                 self._rows[y] = self._compose_row(y, view)
 
         lines = self._status + self._rows if view.top else self._rows + self._status
-        cursor = self._pane_cursor(view)
+        cursor = self._pane_cursor(active, view)
         if self._banner:
             line, cursor = self._banner
             lines[cursor.y] = line
@@ -127,8 +130,7 @@ class Scene:
             line += piece.view.lines[piece.y] if isinstance(piece, _PaneRow) else piece
         return cut(line, view.x, view.x + view.cols) if view.cropped else line
 
-    def _pane_cursor(self, view: Viewport) -> Cursor:
-        pane = self._client.active_pane
+    def _pane_cursor(self, pane: Pane, view: Viewport) -> Cursor:
         cursor = self._views[pane].cursor
         x, y = pane.x + cursor.x - view.x, pane.y + cursor.y - view.y
         return cursor._replace(x=x, y=y + view.top) if 0 <= x < view.cols and 0 <= y < view.rows else HIDDEN

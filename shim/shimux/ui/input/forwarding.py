@@ -59,7 +59,7 @@ class InputBatch:
         for pane, data in gathered.items():
             if pane.alive:
                 try:
-                    input_of(self._client.server, pane).person_text(bytes(data))
+                    activity.of(pane.terminal).person_types(bytes(data))
                 except ShimuxError as error:
                     self._client.caller.error(error.message)
         return True

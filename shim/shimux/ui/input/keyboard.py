@@ -45,6 +45,8 @@ _MAX_WAITING_INPUTS = 100_000
 _RETRY_SECONDS = 0.02
 
 _key_named = lru_cache(maxsize=16)(parse_key)
+_name_of = lru_cache(maxsize=256)(key_name)
+_ASCII = [Key(chr(byte)) for byte in range(128)]
 
 
 class Keyboard:
@@ -150,9 +152,9 @@ class Keyboard:
             self._receipts.count(self._in_hand)
         self._in_hand = None
 
-    def _record(self, note: bool = False) -> None:
+    def _record(self, note: bool = False, store: bool = False) -> None:
         if self._receipts:
-            self._receipts.record(None if self._table_timer else self._table)
+            self._receipts.record(None if self._table_timer else self._table, store)
             if note:
                 self._receipts.note()
 
@@ -172,7 +174,7 @@ class Keyboard:
         self._flush(wait=False)
         with self._client.server.keeper.together():
             self._count()
-            self._record()
+            self._record(store=True)
             yield
             self._record(note=True)
 
@@ -206,10 +208,10 @@ class Keyboard:
         client = self._client
         pane = client.active_pane
         covered = client.message or client.overlay or client.prompt or self._table or pane.modes
-        keys = [Key(chr(byte)) for byte in set(data)]
-        if covered or any(self._is_prefix(key) or self._lookup(self.table, key) for key in keys):
+        table = self.table
+        if covered or any(self._is_prefix(key := _ASCII[byte]) or self._lookup(table, key) for byte in set(data)):
             self._in_hand = None
-            self._waiting.extendleft((Press(Key(chr(byte)), bytes([byte])), self._came_at) for byte in reversed(data))
+            self._waiting.extendleft((Press(_ASCII[byte], bytes([byte])), self._came_at) for byte in reversed(data))
         else:
             self._seems_pasted(len(data))
             self._batch.type_text(pane, data)
@@ -300,7 +302,7 @@ class Keyboard:
         if key == UNKNOWN or left_to_program:
             return None
         bindings = self._client.server.bindings
-        return bindings.lookup(table, key_name(key)) or bindings.lookup(table, "Any")
+        return bindings.lookup(table, _name_of(key)) or bindings.lookup(table, "Any")
 
     def _run(self, binding: Binding, key: Key, table: str, target: Target, mouse: MouseEvent | None) -> None:
         client, options = self._client, self._client.options

@@ -30,14 +30,16 @@ class Receipts:
         if isinstance(taken, Paste):
             self._pasting = taken.data != PASTE_END
 
-    def record(self, table: str | None) -> None:
-        """All that was counted has had its effect, or has it before the next commit."""
+    def record(self, table: str | None, store: bool) -> None:
+        """All that was counted has had its effect or, with `store`, has it before the next commit."""
         client = self._client
         if client.session and client.session.alive:
             covered = bool(client.prompt or client.overlay or client.active_pane.modes)
-            if (progress := InputProgress(self._offset, table, self._pasting, covered)) != self.recorded:
-                self.recorded = progress
-                self._ledger.record(client.pid, progress)
+            before, self.recorded = self.recorded, InputProgress(self._offset, table, self._pasting, covered)
+            if self.recorded != before:
+                self._ledger.record(client.pid, self.recorded)
+            if store or (table, covered) != (before.table, before.covered):
+                self._ledger.store()
 
     def note(self) -> None:
         client, offset = self._client, self.recorded.offset
@@ -48,6 +50,7 @@ class Receipts:
                 self.confirm()
 
     def confirm(self) -> None:
+        self._ledger.store()
         connection, self._confirmed = self._client.connection, self.recorded.offset
         if release(connection.hello.version) >= _FIRST_CONFIRMED_RELEASE:
             connection.send_message(b"%d" % self._confirmed)

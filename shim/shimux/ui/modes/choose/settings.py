@@ -109,10 +109,10 @@ class OptionSetting(NamedTuple):
 
 
 def option_settings(world: World, target: Target, level: Level) -> list[OptionSetting]:
-    """The user's own options come first."""
+    """By name, so the user's own options come first."""
     scopes = scopes_of(world, target, level)
     own = sorted({name for scope in scopes for name in scope.options.local if name.startswith("@")})
-    options = [*(Option(name, "string", "") for name in own), *BY_SCOPE[level]]
+    options = [*(Option(name, "string", "") for name in own), *sorted(BY_SCOPE[level], key=lambda option: option.name)]
     return [OptionSetting(option, level, scopes) for option in options if not option.is_hook]
 
 
