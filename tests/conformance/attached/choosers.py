@@ -85,15 +85,16 @@ def scene_customize_mode(stage):
     for title, keys in (
         ("the server's options", "lj"),
         ("an array", "jjjl"),
-        ("a user option", "/@mine\r"),
+        ("asked what to find", "/"),
+        ("a user option", "@mine\r"),
         ("asked for its value", "\r"),
         ("changed", "2\r"),
-        ("asked for the global value", "S"),
-        ("a pane's option", "\r/window-style\r"),
+        ("asked again", "/"),
+        ("a pane's option", "window-style\r"),
         ("asked to unset it", "u"),
         ("unset", "y"),
-        ("a flag is toggled", "/wrap-search\r\r"),
-        ("a choice moves on", "/window-size\r\r"),
+        ("a flag is toggled", "j\r"),
+        ("asked for a global value", "kS"),
     ):
         stage.type(keys)
         stage.look(title)

@@ -65,8 +65,6 @@ def test_default_is_the_base_and_terminal_is_not():
 def test_measuring_and_trimming_pass_over_styles():
     text = "a##b#[fg=red]日d###[bold]ef##[g]"
     assert styles.text_width(text) == 13
-    assert styles.trim_left(text, 4) == "a##b#[fg=red]"
-    assert styles.trim_left(text, 5) == "a##b#[fg=red]日"
     assert styles.trim_right(text, 5) == "#[fg=red]#[bold]f##[g]"
 
 

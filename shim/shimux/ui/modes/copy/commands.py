@@ -97,10 +97,12 @@ def _repeat(request: CopyRequest, step: Callable[[], object]) -> None:
 
 
 def _moving(motion: Callable[[Reader], object], repeats: bool = True) -> Action:
+    """A motion that returns False has failed, and leaves the selection as it is."""
+
     def act(request: CopyRequest) -> None:
         def step() -> None:
-            motion(request.reader)
-            request.reader.stretch_selection()
+            if motion(request.reader) is not False:
+                request.reader.stretch_selection()
 
         _repeat(request, step) if repeats else step()
 
@@ -226,6 +228,12 @@ def _text_of_lines(request: CopyRequest, whole: bool) -> str:
     page, start = reader.page, reader.cursor
     start = Point(page.first_row_of_line(start.row), 0) if whole else start
     end = page.end_of_line(min(start.row + request.count - 1, page.last))
+    if reader.unit != "char" and not whole:
+        # As in tmux, the words or lines of the last selection still count.
+        place, reader.selection = (reader.x, reader.y, reader.scroll), Selection(start, start)
+        reader.go(end)
+        reader.stretch_selection()
+        (start, end), (reader.x, reader.y, reader.scroll) = (reader.selection.start, reader.selection.end), place
     if reader.rectangle:
         return Selection(start, end).rectangle_text(page, reader.settings.vi, page.cols)
     return Selection(start, end).text(page, reader.settings.vi)

@@ -44,7 +44,7 @@ def centre_horizontally(reader: Reader) -> None:
     reader.x = reader.page.cols // 2
 
 
-def jump(reader: Reader, kind: Jump) -> None:
+def jump(reader: Reader, kind: Jump) -> bool:
     page, (row, x) = reader.page, reader.cursor
     if kind.forward:
         start = Point(row, x + 1 + kind.short)
@@ -53,6 +53,7 @@ def jump(reader: Reader, kind: Jump) -> None:
         start = walks.left_of(page, start, wrap=False) if kind.short else start
     if found := walks.find_character(page, start, kind.character, kind.forward):
         _walk(reader, found if not kind.short else (walks.left_of if kind.forward else walks.right_of)(page, found))
+    return found is not None
 
 
 # By words, brackets and paragraphs
@@ -68,7 +69,14 @@ def next_word_end(reader: Reader, separators: str) -> None:
 
 
 def previous_word(reader: Reader, separators: str) -> None:
-    _walk(reader, walks.start_of_word(reader.page, reader.cursor, separators))
+    """With emacs keys it stops at the end of a line that ends in a tab."""
+    page, cursor = reader.page, reader.cursor
+    found = walks.start_of_word(page, cursor, separators)
+    for row in () if reader.settings.vi else range(cursor.row - 1, found.row - 1, -1):
+        if not page[row].wrapped and page[row].between(0, page[row].length).endswith("\t"):
+            found = Point(row, page[row].length)
+            break
+    _walk(reader, found)
 
 
 def previous_bracket(reader: Reader) -> None:
@@ -204,6 +212,7 @@ def other_end(reader: Reader) -> None:
 
 def select_lines(reader: Reader, count: int) -> None:
     reader.rectangle, reader.whole_rows, reader.unit = False, "down", "line"
+    reader.origin_row = reader.cursor.row
     start_of_line(reader)
     reader.core = (reader.cursor, reader.page.end_of_line(reader.cursor.row))
     reader.selection = Selection(*reader.core)
@@ -220,7 +229,7 @@ def select_word(reader: Reader) -> None:
     reader.go(first)
     wraps = first.x + 1 >= page.cols and page[first.row].wrapped
     following = Point(first.row + 1, 0) if wraps else Point(first.row, first.x + 1)
-    if first.x >= reader.length or page.at(following) != " ":
+    if first.x >= reader.length or not page[following.row].is_blank(following.x):
         next_word_end(reader, separators)
     reader.core = (first, reader.cursor)
     reader.selection = Selection(*reader.core)

@@ -60,6 +60,9 @@ class PageRow:
     def at(self, x: int) -> str:
         return self.cells[x] if 0 <= x < len(self.cells) else " "
 
+    def is_blank(self, x: int) -> bool:
+        return x >= len(self.shown) or self.shown[x] == " "
+
     def between(self, start: int, end: int) -> str:
         return "".join(self.cells[start:end])
 

@@ -47,6 +47,8 @@ class Reader:
         self.unit: Unit = "char"
         self.core = (Point(0, 0), Point(0, 0))
         """The word or line that a selection by words or lines began with, and always includes."""
+        self.origin_row = 0
+        """Where the cursor was at `select-line`. Above it, the selection grows upwards."""
         self.whole_rows: str | None = None
         """After `select-line` or `select-word`: "down" if the cursor is at the later end, "up" if at the earlier."""
 
@@ -130,7 +132,7 @@ class Reader:
             return
         first, last = self.core
         page, separators = self.page, self.settings.separators
-        if self.unit == "line" and point.row < first.row:
+        if self.unit == "line" and point.row < self.origin_row:
             selection.start, selection.end = Point(point.row, 0), last
         elif self.unit == "line":
             row = max(point.row, last.row)
@@ -138,9 +140,9 @@ class Reader:
         elif point < first:
             selection.start, selection.end = walks.start_of_word(page, point, separators, leave=False), last
         else:
-            if point.x >= page[point.row].length or page.at(Point(point.row, point.x + 1)) != " ":
+            if point.x >= page[point.row].length or not page[point.row].is_blank(point.x + 1):
                 point = (walks.last_of_word if self.settings.vi else walks.past_word)(page, point, separators)
-            selection.start, selection.end = first, max(point, last)
+            selection.start, selection.end = first, point
 
     def selected_text(self) -> str:
         """Without a selection, the match under the cursor."""

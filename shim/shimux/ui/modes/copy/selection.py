@@ -65,5 +65,6 @@ def _piece(page: Page, number: int, start: int, end: int) -> str:
 
 
 def _finish(page: Page, text: str, last_row: int, end: int, vi: bool) -> str:
-    # Only vi's cursor can cover the newline.
-    return text if vi and end > page[last_row].length else text.removesuffix("\n")
+    # Only vi's cursor can cover the newline. tmux also keeps it where a row wraps early.
+    row = page[last_row]
+    return text if (vi and end > row.length) or (row.wrapped and end == row.length) else text.removesuffix("\n")
