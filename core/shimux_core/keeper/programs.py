@@ -54,6 +54,10 @@ class _Forked(PtyProcess):  # type: ignore[misc]
         self.pid = pid
         self.fd = fd
 
+    def setwinsize(self, rows: int, cols: int) -> None:
+        """Called in the parent too, where the base class would erase the size in pixels."""
+        fcntl.ioctl(self.fd, termios.TIOCSWINSZ, window_size(cols, rows))
+
 
 class Programs:
     """Starts programs, each on a new pty."""
