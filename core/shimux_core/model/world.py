@@ -230,6 +230,7 @@ class World(Registry):
     def kill_window(self, window: Window, renumber: bool = True) -> None:
         sessions = sorted(window.sessions, key=lambda session: session.name)
         with self.holding_events():
+            pane_layout.unzoom(self, window)
             for session in sessions:
                 for link in [link for link in session.links if link.window is window]:
                     window_links.unlink(self, link)
