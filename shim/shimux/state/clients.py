@@ -53,6 +53,7 @@ class Clients:
         self._world.events.subscribe(self._before_hooks)
         self._world.focus_checks.subscribe(lambda check: self._check_focus(*check))
         self._world.option_changed.subscribe(self._on_option)
+        self._world.terminals.answer_clipboard = forwarded_events.ClipboardAnswers(server)
         self._world.pane_events.subscribe(lambda sent: forwarded_events.forward(server, *sent))
         server.connection_closed.subscribe(self._on_connection_closed)
         server.commands_ran.subscribe(self._after_commands)

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+import asyncio
 import base64
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from shimux_core.base.errors import ShimuxError
+from shimux_core.base import limits
 from shimux_core.model import EventName, Pane, Window
 from shimux_core.screen import protocol
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.server_state import ServerState
-    from shimux_core.terminal import Terminal
 
 
 def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
@@ -34,8 +33,6 @@ def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
 def forward(server: ServerState, pane: Pane, event: protocol.Event) -> None:
     if isinstance(event, protocol.Clipboard):
         _set_clipboard(server, pane, event.data)
-    elif isinstance(event, protocol.ClipboardQuery):
-        answer_clipboard_query(server, pane.terminal, event)
     elif isinstance(event, protocol.Passthrough):
         allowed = pane.options.text("allow-passthrough")
         for client in _clients_of(server, pane):
@@ -47,17 +44,30 @@ def forward(server: ServerState, pane: Pane, event: protocol.Event) -> None:
                 client.notify_desktop(event.title, event.body)
 
 
-def answer_clipboard_query(server: ServerState, terminal: Terminal, query: protocol.ClipboardQuery) -> None:
-    """With the top buffer, if `set-clipboard` is on. The person's own clipboard is never asked."""
-    if server.world.server_options.text("set-clipboard") == "on":
-        top = server.buffers.top()
-        send_clipboard(terminal, top.data if top else b"", query.terminator)
+class ClipboardAnswers:
+    """Answers a program with the top buffer, if `set-clipboard` is on. The person's own clipboard is never asked."""
+
+    def __init__(self, server: ServerState) -> None:
+        self._server = server
+        self._bytes_this_turn = 0
+
+    def __call__(self, query: protocol.ClipboardQuery) -> bytes:
+        # A flood of queries must not fill the memory with copies of a large buffer.
+        if self._server.world.server_options.text("set-clipboard") != "on" or self._bytes_this_turn > limits.MIB:
+            return b""
+        if not self._bytes_this_turn:
+            asyncio.get_running_loop().call_soon(self._next_turn)
+        top = self._server.buffers.top()
+        answer = clipboard_report(top.data if top else b"", query.terminator)
+        self._bytes_this_turn += len(answer)
+        return answer
+
+    def _next_turn(self) -> None:
+        self._bytes_this_turn = 0
 
 
-def send_clipboard(terminal: Terminal, data: bytes, terminator: bytes = b"\x1b\\") -> None:
-    # A program that asks without reading the answers gets no more than its input queue holds.
-    with suppress(ShimuxError):
-        terminal.write(b"\x1b]52;;" + base64.b64encode(data) + terminator)
+def clipboard_report(data: bytes, terminator: bytes = b"\x1b\\") -> bytes:
+    return b"\x1b]52;;" + base64.b64encode(data) + terminator
 
 
 def _set_clipboard(server: ServerState, pane: Pane, data: bytes) -> None:

@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from shimux.state.forwarded_events import send_clipboard
+from shimux.state.forwarded_events import clipboard_report
 from shimux.tty.decoder import Report
 from shimux.tty.lines import mask_controls
 from shimux_core.base.errors import ShimuxError
@@ -97,7 +97,7 @@ class TerminalQueries:
                     if pane is None:
                         self._client.server.buffers.add(data)
                     elif pane.alive:
-                        send_clipboard(pane.terminal, data)
+                        pane.terminal.write(clipboard_report(data))
 
 
 def _parse_color(text: str) -> Rgb | None:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from shimux.state.forwarded_events import answer_clipboard_query
 from shimux.state.overlay import Overlay, Patch
 from shimux.tty.lines import fit
 from shimux.ui.draw.option_styles import style_option
@@ -21,7 +20,7 @@ from shimux_core.keys import Key, Mod, Mouse, key_name
 from shimux_core.keys.mouse import LEFT, RIGHT
 from shimux_core.model import Axis
 from shimux_core.model.pane_layout import Placement
-from shimux_core.screen.protocol import Clipboard, ClipboardQuery, Cursor, Event, Modes, Run, Style
+from shimux_core.screen.protocol import Clipboard, Cursor, Event, Modes, Run, Style
 from shimux_core.screen.sgr import parse_runs
 
 if TYPE_CHECKING:
@@ -227,9 +226,7 @@ class Popup(Overlay):
 
     def _on_event(self, event: Event) -> None:
         client = self._client
-        if isinstance(event, ClipboardQuery):
-            answer_clipboard_query(client.server, self._terminal, event)
-        elif isinstance(event, Clipboard) and client.world.server_options.text("set-clipboard") == "on":
+        if isinstance(event, Clipboard) and client.world.server_options.text("set-clipboard") == "on":
             client.set_clipboard(event.data)
             client.server.buffers.add(event.data)
 
