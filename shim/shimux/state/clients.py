@@ -84,12 +84,15 @@ class Clients:
         if old is None:
             self._listen()
             self._clients.append(client)
-        else:
-            old.attached -= 1
-            if old is not session:
-                client.last_session = old
-                self._check_unattached()
+        elif old is not session:
+            client.last_session = old
+            self._check_unattached()
         client.session = session
+        if left and not quietly:
+            # Before the counts change: in tmux a window that both sessions show loses the focus and gets it back.
+            self._check_focus(left.active, always=True)
+        if old:
+            old.attached -= 1
         session.attached += 1
         self._world.note_use(session)
         client.activity_at = session.last_attached_at = time.time()
@@ -99,12 +102,12 @@ class Clients:
         if quietly:
             self._focused.add(client.active_pane)
         else:
-            for window in filter(None, (left, session.current.window)):
-                self._check_focus(window.active, always=True)
+            self._check_focus(session.current.window.active, always=True)
             client.notify(EventName.CLIENT_SESSION_CHANGED)
             if old is None:
                 client.notify(EventName.CLIENT_ATTACHED)
-        self.resize_windows()
+        # As in tmux, a control client hears of the switch before the windows take its size.
+        self._settle_soon() if client.control else self.resize_windows()
         if old is None and not quietly and not client.control:
             client.notify(EventName.CLIENT_RESIZED)
 
@@ -261,9 +264,8 @@ class Clients:
 
     def _check_focus(self, pane: Pane, always: bool) -> None:
         window = pane.window
-        watched = any(
-            client.focused and not client.overlay and _window_of(client) is window for client in self._clients
-        )
+        viewers = [client for client in self._clients if client.session and client.session.attached]
+        watched = any(client.focused and not client.overlay and _window_of(client) is window for client in viewers)
         focused = watched and pane is window.active
         if focused == (pane in self._focused) or not pane.alive:
             return

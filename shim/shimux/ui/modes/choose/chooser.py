@@ -210,7 +210,8 @@ class Chooser(PaneMode):
             self.act("Enter", client)
         elif not (self._move(name) or self._arrange(name, client)):
             self.act(name, client)
-            self._stale = True
+            # As in tmux, acting on an item scrolls back as far as leaves it in view.
+            self._stale, self._top = True, 0
         if self in self.pane.modes and not self._refresh():
             self.leave()
         self.redraw()
