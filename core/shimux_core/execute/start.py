@@ -133,7 +133,7 @@ def type_script(activity: Activity, text: str, *, no_stdin: bool = False) -> Typ
         raise ShimuxError(ErrorCode.CANNOT_RUN, f"nothing was run: cannot write {path}: {error.strerror}") from None
     shell.announce(text, path, program_image(pid))
     # The script is shown too, and a wait must not take that for output.
-    activity.script_typed(PASTE_START + os.fsencode(f"{line}\n{wrapper.shown(text)}") + PASTE_END + b"\r")
+    activity.script_typed(PASTE_START + os.fsencode("\n".join([line, *wrapper.shown(text)])) + PASTE_END + b"\r")
     keys = os.fsencode(line)
     # A paste passes by the editor's bindings, and also works in vi's command mode.
     if terminal.screen.modes.bracketed_paste and not terminal.line_mode().canonical and name in ("bash", "zsh"):

@@ -14,7 +14,7 @@ _SCRIPTS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "scripts")
 _PAGERS = ("PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER", "GH_PAGER", "AWS_PAGER", "BAT_PAGER", "PSQL_PAGER")
 _LINE_BYTES = 900
 """Fits the shortest limit that a kernel puts on a line."""
-_SHOWN = 400
+_SHOWN_CHARACTERS, _SHOWN_LINES = 400, 10
 _NAMES_ERREXIT = re.compile(r"\bset\s[^\n;&|]*?(?<!\S)-[a-zA-Z]*e|(?i:err_?exit)")
 _BECOMES_A_SHELL = re.compile(r"""\bexec\s+["']?(?:\S*sh|\$\{?(?:SHELL|0))\b""")
 _TIDY_FIRST = 'if [ "${__shimux_x_tag-}" ]; then __shimux_x_finish 130 && \\:; __shimux_x_before=130; fi'
@@ -67,18 +67,21 @@ def fish_code(script: Script) -> str:
     return "".join(["set -g __shimux_x_before $status\n", *assignments, *pagers, _source("run.fish")])
 
 
-def shown(text: str) -> str:
-    """What a person sees of a script, under the typed line."""
-    text = text if len(text) <= _SHOWN else text[:_SHOWN] + "..."
-    return "".join([c if c.isprintable() or c in "\n\t" else "?" for c in text])
+def shown(text: str) -> list[str]:
+    """The lines of a script that a person sees, each behind a `> `, by which a wait knows them for an echo."""
+    start = "\n".join(text[:_SHOWN_CHARACTERS].expandtabs().split("\n")[:_SHOWN_LINES])
+    if len(text) > _SHOWN_CHARACTERS or text.count("\n") >= _SHOWN_LINES:
+        start += "..."
+    return ["".join([c if c.isprintable() else "?" for c in line]) for line in start.split("\n")]
 
 
 def _values(script: Script) -> dict[str, str]:
+    lines = "".join([f"> {line}\n" for line in shown(script.text)])
     directory = "".join([c if c.isalnum() or c in "/._-" else _percent(c) for c in script.cwd])
     return {
         "script": script.text,
         "tag": script.tag,
-        "begin": _format(f"{shown(script.text)}\n\x1b]133;C;shimux={script.tag};guest=1;cwd={directory}\a"),
+        "begin": _format(f"{lines}\x1b]133;C;shimux={script.tag};guest=1;cwd={directory}\a"),
         "stdin": "</dev/null" if script.no_stdin else "",
     }
 

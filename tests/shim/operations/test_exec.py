@@ -42,7 +42,7 @@ def test_output_without_a_newline_stays_on_the_screen(box, name):
     assert pane.exec("echo last") == ("last\n", 0)
     rows = pane.run("capture").stdout.splitlines()
     assert any(row.startswith("unfinished") for row in rows)
-    assert rows[rows.index("last") - 1] == "echo last"
+    assert rows[rows.index("last") - 1] == "> echo last"
 
 
 @pytest.mark.parametrize("name", SHELLS)

@@ -152,6 +152,14 @@ def test_output_streams_and_resumes(box):
     assert pane.exec("--resume") == ("", 6)
 
 
+@pytest.mark.parametrize("name", SHELLS)
+def test_a_wait_does_not_match_the_script_that_is_shown(box, name):
+    pane = shell(box, name)
+    pane.exec("true")
+    assert pane.exec("true DONE\n\ttrue DONE too") == ("", 0)
+    assert pane.times_out("DONE")
+
+
 def test_a_timeout_can_interrupt(box):
     pane = shell(box)
     pane.exec("true")

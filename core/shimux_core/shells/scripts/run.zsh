@@ -10,8 +10,8 @@ __shimux_x_traps=${(F)${(M)${(f)__shimux_x_traps}[@]:#trap -- *(ERR|DEBUG)}}
 __shimux_x_function=${functions[TRAPZERR]-} __shimux_x_subshell=$ZSH_SUBSHELL __shimux_x_stopping= __shimux_x_handler=
 
 # An assignment in front of a builtin is not exported.
-__shimux_x_exported=$(() { for 1 in ${=__shimux_x_pagers}; do builtin typeset -p "$1"; done; } 2>/dev/null)
-[[ -z $__shimux_x_env ]] || builtin export ${=__shimux_x_env}
+__shimux_x_exported=$(() { for 1 in ${(s: :)__shimux_x_pagers}; do builtin typeset -p "$1"; done; } 2>/dev/null)
+[[ -z $__shimux_x_env ]] || builtin export ${(s: :)__shimux_x_env}
 
 # The stand-ins for builtins. A function's EXIT trap runs in its caller, whose options, positional parameters and traps
 # are the ones to change.
@@ -33,7 +33,7 @@ __shimux_x_complain() { (builtin eval "builtin exit 0; $__shimux_x_script"); }
 __shimux_x_tidy() {
     builtin trap - ZERR ${__shimux_x_stopping:+DEBUG}
     builtin eval "$__shimux_x_traps"
-    [[ -z $__shimux_x_env ]] || builtin unset ${=__shimux_x_pagers}
+    [[ -z $__shimux_x_env ]] || builtin unset ${(s: :)__shimux_x_pagers}
     builtin eval "$__shimux_x_exported"
     [[ -z $__shimux_x_function ]] || functions[TRAPZERR]=$__shimux_x_function
     [[ -z $__shimux_x_strict ]] || builtin unfunction set setopt unsetopt
