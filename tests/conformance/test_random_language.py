@@ -34,7 +34,7 @@ def quoted(text):
 
 def expansions(box, formats):
     lines = (f"display -p -t main: -- {quoted(template)}\ndisplay -p '{END}'\n" for template in formats)
-    return box.tmux("source", "-", input="".join(lines)).split(f"\n{END}\n")[:-1]
+    return box.run("tmux", "source", "-", input="".join(lines)).stdout.split(f"{END}\n")[:-1]
 
 
 def effects(box, files):

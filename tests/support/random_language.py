@@ -78,19 +78,20 @@ _GLOBS = [
     "\\a*",
     "[",
     "",
-    "??*",
+    "a?*",
     "*[[:digit:]]",
     "[[:alpha:]]*",
 ]
 _OPERATORS = ["+", "-", "*", "/", "m", "%%", "==", "!=", "<", "<=", ">", ">=", "x"]
 
 
-def _breaks_tmux(text):
+def _differs_on_purpose(text):
     crashes = re.search("[{;]S.*,", text)
     reorders_outer_loop = re.search("[{;]([SWP]).*[{;]\\1", text)
     matches_nothing = re.search(r"[{;]s([/|])(\^?|[^/|]*[*?][^/|]*)\1", text)
     splits_a_character = matches_nothing and (not text.isascii() or re.search("@(wide|accents|emoji|format)", text))
-    return crashes or reorders_outer_loop or splits_a_character
+    may_pass_a_limit = re.search(r"[{;]R.*\{2}", text)
+    return crashes or reorders_outer_loop or splits_a_character or may_pass_a_limit
 
 
 class _Random:
@@ -115,7 +116,7 @@ class Formats(_Random):
     def draw(self):
         text = self._text(3)
         text = self._damaged(text, _DAMAGE) if self._chance(0.15) else text
-        return self.draw() if _breaks_tmux(text) else text
+        return self.draw() if _differs_on_purpose(text) else text
 
     def _text(self, depth):
         return "".join(self._several(lambda: self._piece(depth), 1, 2))

@@ -63,7 +63,7 @@ def _merged(modifiers: list[Modifier]) -> dict[str, tuple[str, ...]]:
             # `s` stands for the shell's quoting, which has no letter.
             arguments = ((before or ("",))[0] + ("s" if flags is None else flags.replace("s", "")),)
         elif (name == "e" and not 1 <= len(arguments) <= 3) or (
-            name == "N" and flags is not None and not {*flags} & {*"ws#"}
+            name == "N" and flags is not None and not any(map(flags.count, ("w", "s", "#{")))
         ):
             if before is None:
                 continue

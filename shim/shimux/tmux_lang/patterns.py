@@ -31,7 +31,7 @@ def compile_glob(pattern: str, ignore_case: bool = False) -> re.Pattern[str] | r
         piece = match[0]
         if piece[0] == "\\":
             return f"[{piece[1]}]" if piece[1] in "*?[" else piece[1]
-        piece = re.sub(r"\[:\w+:\]", lambda name: _STAND_INS.get(name[0], ""), piece)
+        piece = "[" + re.sub(r"\[:\w+:\]", lambda name: _STAND_INS.get(name[0], ""), piece[1:-1]) + "]"
         return "[!" + piece[2:] if piece[1] == "^" else piece
 
     portable = re.sub(rf"(?s)\\.|{_BRACKET}", respell, pattern)
@@ -112,7 +112,7 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> 
     expression = compile_regex(pattern, ignore_case)
     if not expression or not text:
         return text
-    pieces = re.split(r"(?s)\\(.)", replacement)
+    pieces = re.split(r"(?s)\\(.?)", replacement)
     anchored = pattern.startswith("^")
     previous_end = size = 0
     dropped = False
