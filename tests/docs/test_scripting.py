@@ -1,5 +1,6 @@
 """Runs the examples of docs/scripting.md, taken from the page."""
 
+import json
 import re
 import socket
 from pathlib import Path
@@ -21,7 +22,7 @@ def run_example(box):
 
 
 def test_each_example_is_run_and_none_sleeps():
-    assert list(EXAMPLES) == ["A web server", "A debugger", "An editor", "A failing test suite"]
+    assert list(EXAMPLES) == ["A web server", "A test watcher", "A REPL", "A debugger", "An editor"]
     assert not any("sleep" in script for script in EXAMPLES.values())
 
 
@@ -34,7 +35,7 @@ def test_web_server(run_example):
 
 
 def test_debugger(run_example):
-    assert "\np total\n42\n(Pdb) " in run_example("A debugger")
+    assert "\n(Pdb)\n42\n" in run_example("A debugger")
 
 
 def test_editor(run_example):
@@ -42,10 +43,13 @@ def test_editor(run_example):
     assert run_example("An editor").endswith("first line\nsecond line\n")
 
 
-def test_failing_test_suite(box, run_example):
-    output = run_example("A failing test suite")
-    assert "the tests failed with status 1\n" in output
-    assert "42 != 41" in output
-    report = (box.work / "report.txt").read_text()
-    assert report.startswith("".join(f"{n}\n" for n in range(50_000)))
-    assert report.endswith("FAILED (failures=1)\n")
+def test_test_watcher(run_example):
+    pytest.importorskip("pytest_watcher")
+    result = json.loads(run_example("A test watcher").splitlines()[-1])
+    assert result["index"] == 1
+    assert "42" in result["before"]
+
+
+def test_repl(run_example):
+    pytest.importorskip("IPython")
+    assert run_example("A REPL") == "42\n"

@@ -92,7 +92,7 @@ def _doing(pid: int, thread: str, tty: str) -> _Doing:
     function = _text(f"{directory}/wchan")
     if function in ("", "0"):
         return "unknown"
-    if re.search("ep_?poll", function):
+    if re.search("epoll|ep_poll", function):
         return "polling" if _epoll_watches(pid, tty) else "other"
     return next((doing for pattern, doing in _KERNEL_FUNCTIONS if re.search(pattern, function)), "other")
 

@@ -53,7 +53,9 @@ class LastInput:
     program_from: int = 0
     """Where the output stood when the pane's program was started."""
     drawn_rows: int = 0
-    """If a line editor had drawn the text before our Enter: at most how many rows it takes. `offset` is the Enter's."""
+    """If a line editor had drawn the text before our Enter: at most how many rows it takes."""
+    drawn_at: int = 0
+    """Where the output stood at that Enter."""
     editor_pastes: bool = False
     """That editor had bracketed paste on."""
     whole_text: str = transient(default="")
@@ -67,7 +69,7 @@ class LastInput:
     def note(self, typed: str, offset: int, column: int, echoer: Echoer, *, already_shown: bool = False) -> None:
         now, burst = time.time(), self.burst
         same_line = bool(burst) and not burst.endswith("\n")
-        follows = same_line or (now - self.at < _BURST_SECONDS and echoer == self.echoer)
+        follows = same_line or (now - self.at < _BURST_SECONDS and echoer == self.echoer and not self.drawn_rows)
         if already_shown or not follows or offset - self.echo_from > _BURST_OUTPUT or len(burst) > _STORED_TEXT:
             self.earlier = f"{self.earlier}\n{burst[-_EARLIER_TEXT:]}"[-_EARLIER_TEXT:]
             self.echo_from, self.column, self.echoer, burst = offset, column, echoer, ""
@@ -87,7 +89,7 @@ class LastInput:
         """The text stands at the cursor, and its Enter is about to be sent."""
         room = max(cols - self.column - 1, 1)
         self.drawn_rows = sum(text_width(line) // room + 1 for line in self.text[:-1].split("\n"))
-        self.offset = self.submitted_at = offset
+        self.offset = self.submitted_at = self.drawn_at = offset
         self.editor_pastes = editor_pastes
 
     def _note_keys(self, typed: str, offset: int, echoer: Echoer) -> None:

@@ -20,8 +20,8 @@ _PASSWORD = r"(?i)\b(?:pass(?:word|phrase|code)|pin|verification code)\b.{0,200}
 _PAGER = r"^:$|\(END\)$|^--More--|^lines \d+-\d+|\(press h for help or q to quit\)$"
 _PROMPT = r"^\S*(?<!==)>$|(?<!\d)%$|(?<!#)[$#❯λ]$|^\.\.\.:?$|^\s+\.\.\.[:>]$|^\([A-Za-z+]+\)$|^\w+ ?\[\d+\]:$"
 _FIELD = r"[:：>›»]$|: [\[(].*[\])]$"
-_POINTER = r"^[\s│┃|]*(?:[❯»›>▸▶→●◉◻]|\(\*\))\s+\S"
-_MENU_TITLE = r"^[\s│┃]*[?◆] \S|[?？]\s*(?:\(.*\))?$"
+_POINTER = r"^[\s│┃|]*(?:[»›>▸▶→●◉◻]\s|❯|\(\*\))\s*\S"
+_MENU_TITLE = r"^[\s│┃]*[?◆] +\S|[?？]\s*(?:\(.*\))?$"
 
 
 def look_of(rows: list[str], cursor_row: int, cursor_column: int) -> Look:
@@ -32,7 +32,7 @@ def look_of(rows: list[str], cursor_row: int, cursor_column: int) -> Look:
     if line:
         return _look_of_line(line)
     above = rows[cursor_row - 1].rstrip() if cursor_row else ""
-    if re.search(_OPTIONS, above) or re.search(r"^◆ ", "\n".join(rows[-4:]), re.MULTILINE):
+    if re.search(_OPTIONS, above) or (above.startswith("└") and any(row.startswith("◆ ") for row in rows)):
         return "question"
     return "nothing"
 

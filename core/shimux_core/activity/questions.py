@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shimux_core.activity import prompts
 from shimux_core.activity.blocking import Blocking, blocking_of, passes_bytes_on
-from shimux_core.activity.foreground import foreground_name, unhooked_shell
+from shimux_core.activity.foreground import at_prompt, foreground_name, unhooked_shell
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -99,7 +99,7 @@ def _rows_near_cursor(screen: Screen) -> tuple[list[str], int]:
 def _question_shown(activity: Activity) -> Question | None:
     terminal, last = activity.terminal, activity.last_input
     screen = terminal.screen
-    if activity.quiet_for < SILENCE or activity.has_draft:
+    if activity.quiet_for < SILENCE or activity.has_draft or at_prompt(activity):
         return None
     blocking = blocking_of(terminal)
     # What was on the screen before the last input has had its answer.

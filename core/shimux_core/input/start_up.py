@@ -6,7 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from shimux_core.activity.blocking import passes_bytes_on
-from shimux_core.activity.foreground import foreground_name
+from shimux_core.activity.foreground import HookProbe, foreground_name
 from shimux_core.activity.questions import SILENCE, Question, look_at_cursor, question_of
 from shimux_core.activity.watch import Watch
 
@@ -34,6 +34,7 @@ async def first_prompt(activity: Activity, deadline: float) -> Question | bool:
     with Watch(activity) as watch:
         while activity.terminal.running and activity.shell.state.phase == "starting":
             if _another_prompt_shows(activity):
+                HookProbe(activity).check()  # Ends the phase, so that later input does not wait again.
                 break
             if obstacle := start_up_obstacle(activity):
                 return obstacle

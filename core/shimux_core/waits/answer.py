@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from typing import TYPE_CHECKING
 
 from shimux_core.activity.questions import look_at_cursor
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 EDITOR_SECONDS = 0.15
 """The silence after which a line editor is taken not to be going to say that it has finished."""
+_SLOWEST_EDITOR_SECONDS = 3.0
 _PASTE_OFF = b"\x1b[?2004l"
 _EDITOR_BYTES = 256 * 1024
 _TAIL = 12
@@ -27,20 +29,25 @@ def editor_end(activity: Activity, since: LastInput) -> int | None:
     An editor turns bracketed paste off when it hands the line over. A program that leaves it on is known by printing
     more lines than the text takes, or by a silence.
     """
-    journal = activity.journal
-    if not (since.drawn_rows and since.editor_pastes) or since.on_alternate or since.offset < journal.start:
-        return since.offset
-    data = journal.read(since.offset, _EDITOR_BYTES)
+    journal, enter = activity.journal, since.drawn_at if since.drawn_rows else since.offset
+    if not (since.drawn_rows and since.editor_pastes) or since.on_alternate or enter < journal.start:
+        return enter
+    data = journal.read(enter, _EDITOR_BYTES)
     drawing, found, _ = data.partition(_PASTE_OFF)
     if drawing.count(b"\n") > since.drawn_rows or len(drawing) == _EDITOR_BYTES:
-        return since.offset
+        return enter
     if not found:
         over = activity.terminal.exit or activity.released or (data and activity.quiet_for >= EDITOR_SECONDS)
-        return since.offset if over else None
+        return enter if over or _overdue(since, data) else None
     plain = PlainText(activity.terminal.screen.cols)
     drawn = _letters(plain.feed(drawing) + plain.open_line)
     is_echo = since.drawn_rows > 1 or not drawn or _letters(since.burst)[-_TAIL:] in drawn
-    return since.offset + len(drawing) if is_echo else since.offset
+    return enter + len(drawing) if is_echo else enter
+
+
+def _overdue(since: LastInput, data: bytes) -> bool:
+    """A program that shows a spinner is never silent."""
+    return bool(data) and time.time() - since.at >= _SLOWEST_EDITOR_SECONDS
 
 
 async def answer_to(activity: Activity, since: LastInput) -> TranscriptPage:

@@ -6,7 +6,7 @@ import math
 import time
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from shimux_core.activity.foreground import SETTLE, HookProbe, unhooked_at_prompt, unhooked_shell
+from shimux_core.activity.foreground import SETTLE, HookProbe, at_prompt, script_has_ended
 from shimux_core.activity.questions import Question, awaits_input
 from shimux_core.waits.answer import answer_to
 from shimux_core.waits.on_screen import text_to_search
@@ -231,14 +231,21 @@ class Idle(Condition):
 class Exited(Condition):
     """Met when the pane's program has ended."""
 
+    def __init__(self, activity: Activity, *, after_input: bool = False) -> None:
+        super().__init__(activity)
+        self._after_input = after_input
+
     async def check(self) -> WaitOutcome | None:
         ending = self.activity.terminal.exit
         return WaitOutcome(True, "exited", ending.status) if ending else None
 
     def is_held_up_by(self, question: Question) -> bool:
-        # A program that was told to quit may take its time, and one that filters its input is fed by somebody.
+        last = self.activity.last_input
         if question.kind == "full_screen":
-            return not self.activity.last_input.on_alternate
+            return not last.on_alternate  # One that was told to quit may take its time.
+        if question.kind in ("editor", "prompt") and not self._after_input:
+            # Whoever has been typing there will end it.
+            return not (last.on_alternate or last.echoer == "program")
         return question.kind != "input"
 
 
@@ -261,23 +268,10 @@ class CommandFinished(Condition):
             and not activity.terminal.unread_input()
         ):
             return WaitOutcome(False, "needs_input", question=Question("continuation"))
-        if not at_prompt(activity):
+        if not (at_prompt(activity) or script_has_ended(activity)):
             return None
         command = shell.command(shell.state.next_index - 1)
         submitted = last.submitted_at or 0
         if command and command.output_end is not None and command.output_end >= submitted:
             return WaitOutcome(True, "finished", command.exit_code)
         return WaitOutcome(True, "finished")
-
-
-def at_prompt(activity: Activity) -> bool:
-    """Whether the pane's shell asks for a command. It may take SETTLE seconds of silence to tell."""
-    state = activity.shell.state
-    if state.phase != "prompt":
-        return unhooked_at_prompt(activity) and unhooked_shell(activity) is not None
-    if activity.awaits_shell:
-        return False
-    if not activity.last_input.typed_ahead:
-        return True
-    # The shell may be about to run another line.
-    return time.time() - state.phase_at >= SETTLE and not activity.terminal.unread_input()

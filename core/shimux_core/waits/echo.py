@@ -130,7 +130,10 @@ class NextPrompt:
 
 
 def without_echoed_lines(text: str, typed: list[str]) -> str:
-    """Takes one copy of each typed line out of the output that followed. The first is in the line at the cursor."""
+    """Takes one copy of each typed line, and the prompts between them, out of the output that followed.
+
+    The first copy is in the line that had the cursor.
+    """
     first, newline, rest = text.partition("\n")
     kept = [] if first.rstrip().endswith(typed[0].strip()) else [first + newline]
     pending = deque(line.strip() for line in typed[1:])
@@ -138,7 +141,7 @@ def without_echoed_lines(text: str, typed: list[str]) -> str:
         head = line.rstrip().removesuffix(pending[0]) if pending and line.rstrip().endswith(pending[0]) else None
         if head is not None and (not head.strip() or ends_in_prompt(head.rstrip() + " ")):
             pending.popleft()
-        else:
+        elif not (pending and len(line.split()) == 1 and ends_in_prompt(line.rstrip() + " ")):
             kept.append(line)
     return "".join(kept)
 

@@ -115,7 +115,12 @@ class OutputSearch:
         end, allowance = activity.journal.end, SLICE
         while True:
             while self._inputs and self._inputs[0].offset <= self._offset:
+                if (end_of_drawing := self._end_of_drawing(self._inputs[0])) is None:
+                    self._settles_at = time.time() + EDITOR_SECONDS
+                    return None
                 await self._take_input(self._inputs.popleft())
+                if end_of_drawing > self._offset and (match := await self._skip_to(end_of_drawing)):
+                    return match
             journal = activity.journal
             if self._hold and not activity.released:
                 self._hold.check()
@@ -188,6 +193,18 @@ class OutputSearch:
                 done = typed.find("\n", max(span.end - 1, span.start)) + 1 or len(typed)
                 lines += typed[start:done].split("\n")
         return [stripped for line in lines if (stripped := line.strip())]
+
+    def _end_of_drawing(self, typed: LastInput) -> int | None:
+        """For an input that was sent before the search, but after its start."""
+        return editor_end(self._activity, typed) if typed.drawn_rows else 0
+
+    async def _skip_to(self, offset: int) -> Match | None:
+        """Leaves out a line editor's drawing of an input, but not the prompt that it had shown before."""
+        window = self._searched + self._plain.open_line
+        if self._begun and (spans := await self._search(window, open_end=False)):
+            return self._match(window, spans[0], with_open_line=True)
+        self._begun, self._begins_at = False, max(offset, self._begins_at or 0)
+        return None
 
     async def _take_input(self, typed: LastInput) -> None:
         await self._learn(typed, typed.burst[len(typed.burst) - typed.fresh :] if typed.fresh else "")
@@ -361,5 +378,7 @@ def _inputs_after(activity: Activity, since: LastInput) -> list[LastInput]:
             at, echoed = max(typed.echo_from, since.echo_from), typed.offset < since.echo_from
             submitted_at = at if typed.submitted_at == typed.offset else None
             placed = dataclasses.replace(typed, offset=at, submitted_at=submitted_at, fresh=len(typed.burst))
+            if len(typed.burst) > typed.fresh:
+                placed.drawn_rows = 0  # Earlier lines of the burst may have been answered meanwhile.
             inputs.append(dataclasses.replace(placed, echoer="nobody") if echoed else placed)
     return inputs

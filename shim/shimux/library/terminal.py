@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import TracebackType
 from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
 
@@ -16,7 +16,7 @@ from shimux.operations.declare import Operation
 from shimux.operations.input import mouse
 from shimux.operations.input.keys import InputResult, press, send, type_text
 from shimux.operations.output import capture, wait
-from shimux.operations.output.exec import ExecResult, execute
+from shimux.operations.output.exec import ExecRequest, ExecResult, execute
 from shimux.operations.output.read import ReadRequest, ReadResult, read
 from shimux.operations.output.screenshot import screenshot
 from shimux.operations.output.wait import DEFAULT_TIMEOUT, WaitFields, WaitResult
@@ -33,15 +33,33 @@ Pattern = str | re.Pattern[str]
 _INLINE_FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.DOTALL: "s", re.VERBOSE: "x"}
 
 
-class WaitArguments(TypedDict, total=False):
+class _Waiting(TypedDict, total=False):
+    """The keywords of every wait for a pattern."""
+
+    alternatives: Sequence[Pattern]
+    fail_on: Pattern | Sequence[Pattern]
+    screen: bool
+    print: Literal["screen", "new", "none"]
+    keep_waiting: bool
+    timeout: float
+
+
+class SearchOptions(_Waiting, total=False):
+    """The keywords of `wait_for`."""
+
+    new: bool
+    since_mark: str
+    cursor: int
+
+
+class WaitArguments(_Waiting, total=False):
     """What to wait for after acting, in the same call."""
 
     wait_for: Pattern
     wait_gone: Pattern
     wait_idle: bool
     wait_exit: bool
-    screen: bool
-    timeout: float
+    wait_port: int
 
 
 class InputOptions(WaitArguments, total=False):
@@ -50,20 +68,59 @@ class InputOptions(WaitArguments, total=False):
     unless_typing: bool
 
 
+class TextOptions(InputOptions, total=False):
+    """The keywords of `send`."""
+
+    force: bool
+
+
+class TypeOptions(TextOptions, total=False):
+    """The keywords of `type`."""
+
+    paste: bool
+    keys: bool
+    delay: float
+
+
+class ExecOptions(TypedDict, total=False):
+    """The keywords of `exec`."""
+
+    timeout: float
+    on_timeout: Literal["continue", "interrupt"]
+    resume: bool
+    no_stdin: bool
+    keep_waiting: bool
+    assume_shell: bool
+
+
 def as_fields(options: WaitArguments | dict[str, Any]) -> dict[str, Any]:
-    """A request's fields, with any compiled pattern as the text of a regular expression."""
-    fields = dict(options)
-    for name, value in options.items():
-        if isinstance(value, re.Pattern):
-            flags = "".join(letter for flag, letter in _INLINE_FLAGS.items() if value.flags & flag)
-            fields |= {name: f"(?{flags}){value.pattern}" if flags else value.pattern, "regex": True}
-    return fields
+    """A request's fields. If any pattern is compiled, all of them become the text of regular expressions."""
+    fields: dict[str, Any] = dict(options)
+    single = {name: fields[name] for name in ("pattern", "gone", "wait_for", "wait_gone") if name in fields}
+    several = {name: _listed(fields[name]) for name in ("alternatives", "fail_on") if name in fields}
+    patterns = [*single.values(), *(pattern for listed in several.values() for pattern in listed)]
+    if not any(isinstance(pattern, re.Pattern) for pattern in patterns):
+        return fields | several
+    fields |= {name: _expression(pattern) for name, pattern in single.items()}
+    return fields | {name: list(map(_expression, listed)) for name, listed in several.items()} | {"regex": True}
+
+
+def _listed(patterns: Pattern | Sequence[Pattern]) -> list[Pattern]:
+    return [patterns] if isinstance(patterns, str | re.Pattern) else list(patterns)
+
+
+def _expression(pattern: Pattern) -> str:
+    if isinstance(pattern, str):
+        return re.escape(pattern.replace("\r\n", "\n"))
+    flags = "".join(letter for flag, letter in _INLINE_FLAGS.items() if pattern.flags & flag)
+    return f"(?{flags}){pattern.pattern}" if flags else pattern.pattern
 
 
 def met(result: W) -> W:
     if result.met is False:
         error = WaitTimeout if result.outcome == "timeout" else WaitError
-        raise error(ErrorCode(result.outcome or "timeout"), result.message or "", result.screen or "", result.exit_code)
+        code = ErrorCode(result.outcome or "timeout")
+        raise error(code, result.message or "", result.screen or "", result.exit_code, result.output or "")
     return result
 
 
@@ -101,7 +158,7 @@ class _Terminal:
                 raise
 
     @sync_or_async
-    async def type(self, text: str, *, enter: bool = False, **options: Unpack[InputOptions]) -> InputResult:
+    async def type(self, text: str, *, enter: bool = False, **options: Unpack[TypeOptions]) -> InputResult:
         """Types exact text."""
         return await self._input(type_text, text=text, enter=enter, **options)
 
@@ -111,7 +168,7 @@ class _Terminal:
         return await self._input(press, keys=list(keys), **options)
 
     @sync_or_async
-    async def send(self, *words: str, **options: Unpack[InputOptions]) -> InputResult:
+    async def send(self, *words: str, **options: Unpack[TextOptions]) -> InputResult:
         """Each word is a key's name ("Enter") or text."""
         return await self._input(send, args=list(words), **options)
 
@@ -127,9 +184,32 @@ class _Terminal:
         return await self._input(mouse.scroll, direction=direction, count=count, **options)
 
     @sync_or_async
-    async def wait_for(self, pattern: Pattern, *, screen: bool = False, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
+    async def wait_for(self, pattern: Pattern, **options: Unpack[SearchOptions]) -> WaitResult:
         """Waits until it is printed after the last input, whose echo does not count; with `screen`, until it shows."""
-        return met(await self._call(wait.wait, pattern=pattern, screen=screen, timeout=timeout))
+        return met(await self._call(wait.wait, pattern=pattern, **options))
+
+    @sync_or_async
+    async def wait_next(
+        self,
+        patterns: Pattern | Sequence[Pattern],
+        *,
+        reader: str | None = None,
+        fail_on: Pattern | Sequence[Pattern] = (),
+        keep_waiting: bool = False,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> WaitResult:
+        """Waits for the first of the patterns after this method's last match. `index` says which one came."""
+        if not (listed := _listed(patterns)):
+            raise ShimuxError(ErrorCode.USAGE, "give at least one pattern")
+        sought = {"pattern": listed[0], "alternatives": listed[1:], "fail_on": fail_on}
+        return met(
+            await self._call(wait.wait, **sought, next=True, reader=reader, keep_waiting=keep_waiting, timeout=timeout)
+        )
+
+    @sync_or_async
+    async def wait_port(self, port: int, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
+        """Waits until the session's own processes listen on that TCP port."""
+        return met(await self._call(wait.wait, port=port, timeout=timeout))
 
     @sync_or_async
     async def wait_gone(self, pattern: Pattern, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
@@ -140,19 +220,37 @@ class _Terminal:
         return met(await self._call(wait.wait, idle=True, idle_time=idle_time, timeout=timeout))
 
     @sync_or_async
-    async def wait_exit(self, *, timeout: float = DEFAULT_TIMEOUT) -> int:
+    async def wait_exit(self, *, keep_waiting: bool = False, timeout: float = DEFAULT_TIMEOUT) -> int:
         """The program's exit status; 128+n if signal n ended it."""
-        result = met(await self._call(wait.wait, exit=True, timeout=timeout))
+        result = met(await self._call(wait.wait, exit=True, keep_waiting=keep_waiting, timeout=timeout))
         if result.exit_code is None:
             raise WaitError(ErrorCode.EXITED, "the pane was closed, so there is no exit status", result.screen)
         return result.exit_code
 
     @sync_or_async
-    async def exec(self, command: str, *, timeout: float = DEFAULT_TIMEOUT) -> ExecResult:
-        """Runs a line or a script in the session's shell. A failing command is a result, not an exception."""
-        result = await self._call(execute, command=command, timeout=timeout)
+    async def exec(
+        self,
+        command: str | None = None,
+        *,
+        on_output: Callable[[str], object] | None = None,
+        **options: Unpack[ExecOptions],
+    ) -> ExecResult:
+        """Runs a line or a script in the session's shell. A failing command is a result, not an exception.
+
+        `on_output` gets the output as it comes.
+        """
+        parts: list[str] = []
+
+        def take(part: ExecResult) -> None:
+            parts.append(part.output)
+            if on_output and part.output:
+                on_output(part.output)
+
+        request = ExecRequest(target=self.target, command=command, **options)
+        take(result := await self._caller.perform(execute, request, take))
+        result.output = "".join(parts)
         if result.outcome == "timeout":
-            raise WaitTimeout(ErrorCode.TIMEOUT, result.message or "", result.screen or "")
+            raise WaitTimeout(ErrorCode.TIMEOUT, result.message or "", result.screen or "", output=result.output)
         return result
 
     @sync_or_async

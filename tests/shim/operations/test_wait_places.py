@@ -126,7 +126,12 @@ def test_a_timeout_suggests_regex(box):
 
 REPLS = {
     "python": ([sys.executable, "-q"], ">>>", "print(6 * 7)", "print(len('{}') // 10 + 12)"),
-    "ipython": ([sys.executable, "-m", "IPython", "--no-banner"], "In [1]", "print(6 * 7)", "print(len('{}') // 10 + 12)"),
+    "ipython": (
+        [sys.executable, "-m", "IPython", "--no-banner"],
+        "In [1]",
+        "print(6 * 7)",
+        "print(len('{}') // 10 + 12)",
+    ),
     "node": (["node"], "> ", "6 * 7", "'{}'.length / 10 + 12"),
     "gdb": (["gdb", "-q", "-nx"], "(gdb)", 'printf "%d\\n", 6 * 7', 'printf "%d\\n", sizeof("{}") / 10 + 12'),
     "sqlite3": (["sqlite3"], "sqlite>", "select 6 * 7;", "select length('{}') / 10 + 12;"),
@@ -146,6 +151,9 @@ def test_a_repl_answers_with_no_echo_or_prompt(box, name):
     assert pane.times_out("echo")
     assert pane.out("send", short, "Enter", "--print", "new") == "42\n"
     assert pane.out("wait", "42", "--print", "none") == ""
+    if name != "bash":
+        lines = [pane.json("wait", "--next", "42", "--or", "echo")["matched_line"] for _ in range(3)]
+        assert lines == ["42"] * 3
 
 
 def test_new_output_of_a_shell_and_of_a_filter(box):
@@ -207,7 +215,9 @@ LOG = r"say(('compiling a module, with a fairly long line of the ordinary text t
 
 
 def test_a_slow_search_misses_nothing_and_a_later_one_says_what_it_missed(box):
-    pane = python(box, f"hear(); {LOG.format(3000)}; say('tests: 12 passed\\r\\n'); {FLOOD}; say('END'); hear()", raw=True)
+    pane = python(
+        box, f"hear(); {LOG.format(3000)}; say('tests: 12 passed\\r\\n'); {FLOOD}; say('END'); hear()", raw=True
+    )
     assert pane.json("send", "x", "--regex", "--wait-for", SLOW)["groups"] == ["passed"]
     pane.out("wait", "END", "--screen")
     result = pane.json("wait", "passed", "--timeout", "0")
@@ -217,7 +227,7 @@ def test_a_slow_search_misses_nothing_and_a_later_one_says_what_it_missed(box):
 
 
 def test_the_timeout_ends_a_search_that_is_under_way(box):
-    pane = python(box, f"{LOG.format(150_000)}; say('tests: 12 passed\\r\\nEND'); hear()")
+    pane = python(box, f"{LOG.format(60_000)}; say('tests: 12 passed\\r\\nEND'); hear()")
     pane.out("wait", "END")
     assert pane.times_out("--regex", SLOW)
     pane.out("kill")

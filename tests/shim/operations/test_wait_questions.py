@@ -82,7 +82,7 @@ def test_pagers_and_editors(box):
             "less": (then_say_over(installed("less"), "long"), "press TARGET q", ["press", "q"], "over 0"),
             "inline": (["sh", "-c", "seq 500 | less -FRX; echo over"], "press TARGET q", ["press", "q"], "over"),
             "vim": (then_say_over(installed("vim"), "long"), "Escape :q!", ["send", "Escape", ":q!", "Enter"], "over"),
-            "nano": (then_say_over(installed("nano"), "long"), "ctrl+x", ["press", "ctrl+x"], "over 0"),
+            "nano": (then_say_over(installed("nano"), "other"), "ctrl+x", ["press", "ctrl+x"], "over 0"),
         },
     )
 

@@ -66,11 +66,6 @@ async def begin_wait(context: OperationContext, panes: list[Awaited], plan: Plan
     return await _run(context, [awaited.activity for awaited in panes], plan, progress)
 
 
-async def run_wait(activity: Activity, plan: Plan, since: LastInput) -> WaitResult:
-    condition = conditions.Printed(activity, AnyOf(plan.patterns, plan.failures), since, None)
-    return await report(activity, plan, since, _judged(plan, await wait_until(condition, plan.deadline)), 0)
-
-
 async def resume_wait(context: OperationContext, plan: Plan, progress: Progress) -> WaitResult:
     plan.deadline = progress.deadline
     activities = [activity_of(context, resumed_pane(context, one.pane)) for one in (progress, *progress.others)]
@@ -122,11 +117,17 @@ async def _gather(tasks: list[asyncio.Task[_Ending]], plan: Plan) -> list[_Endin
             endings += [ending for ending in ended if ending.outcome.met]
             if unmet := next((ending for ending in ended if not ending.outcome.met), None):
                 return [*endings, unmet]
-        return endings
+        # After a restart the waits are repeated, and end in any order.
+        return sorted(endings, key=_time_of_match)
     finally:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _time_of_match(ending: _Ending) -> float:
+    activity, match = ending.activity, ending.outcome.match
+    return activity.terminal.journal.time_at(match.cursor - 1) if match and not activity.released else 0
 
 
 async def _wait_on(
@@ -172,7 +173,7 @@ def _event(context: OperationContext, activity: Activity, plan: Plan, progress: 
     if plan.kind == "idle":
         return conditions.Idle(activity, quiet)
     if plan.kind == "exit":
-        return conditions.Exited(activity)
+        return conditions.Exited(activity, after_input=plan.after_input)
     if plan.kind == "port":
         from shimux_core.waits.listening import Listening
 
