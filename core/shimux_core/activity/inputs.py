@@ -59,6 +59,8 @@ class LastInput:
     editor_pastes: bool = False
     """That editor had bracketed paste on."""
     whole_text: str = transient(default="")
+    pasted_lines: int = transient(default=0)
+    """The line ends inside the last input, of which `text` does not keep those of blank lines."""
     prompt: str = transient(default="")
     """The row at which a line editor other than a shell's with hooks was typed to."""
 
@@ -81,14 +83,14 @@ class LastInput:
             self.earlier, text = f"{self.earlier}\n{text}"[-_EARLIER_TEXT:], ""
         self.whole_text = burst + text
         self.text = self.whole_text[-_STORED_TEXT:]
-        self.fresh = len(text)
+        self.fresh, self.pasted_lines = len(text), typed[:-1].count("\n") + typed[:-1].count("\r")
         self._note_keys(typed, offset, echoer)
         self.offset, self.at, self.drawn_rows = offset, now, 0
 
     def note_drawn(self, offset: int, cols: int, editor_pastes: bool) -> None:
         """The text stands at the cursor, and its Enter is about to be sent."""
         room = max(cols - self.column - 1, 1)
-        self.drawn_rows = sum(text_width(line) // room + 1 for line in self.text[:-1].split("\n"))
+        self.drawn_rows = 1 + self.pasted_lines + sum(text_width(line) // room for line in self.burst.split("\n"))
         self.offset = self.submitted_at = self.drawn_at = offset
         self.editor_pastes = editor_pastes
 

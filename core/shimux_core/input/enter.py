@@ -59,7 +59,7 @@ def _computes(activity: Activity) -> bool:
 def text_is_at_cursor(activity: Activity) -> bool:
     terminal, last = activity.terminal, activity.last_input
     screen = terminal.screen
-    *lines_before, line = last.burst.rstrip().split("\n")
+    line = last.burst.rstrip().rpartition("\n")[2]
     tail = "".join(line.split())[-_TAIL:]
     if not tail or terminal.offset == last.echo_from or terminal.line_mode().canonical:
         return False
@@ -68,7 +68,7 @@ def text_is_at_cursor(activity: Activity) -> bool:
     while text_width(row) > x:
         row = row[:-1]
     row = "".join(row.split())
-    if row.endswith(tail) or not (lines_before or last.column + text_width(line) >= screen.cols - 1):
+    if row.endswith(tail) or not (last.pasted_lines or last.column + text_width(line) >= screen.cols - 1):
         return row.endswith(tail)
     # Between two rows an editor may put a backslash or a prompt of its own.
     above = "".join(screen.text(max(y - 1, 0), max(y - 1, 0)).split()).removesuffix("\\")

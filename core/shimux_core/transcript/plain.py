@@ -55,7 +55,7 @@ class PlainText:
         self._row: int | None = None
         self.patches: deque[Patch] = deque(maxlen=_PATCHES_KEPT if keep_overwritten else 0)
         """The latest, with `keep_overwritten`."""
-        self._moved = False
+        self._moved = self._overwritten = False
 
     def copy(self) -> Self:
         """A converter in the same state, which keeps no patches."""
@@ -133,6 +133,7 @@ class PlainText:
         if self._column < len(self._cells):
             self._save()
             self._put(text)
+            self._overwritten = True
         else:
             self._cells += " " * (self._column - len(self._cells))
             self._tail += text
@@ -171,15 +172,17 @@ class PlainText:
 
     def _end_line(self) -> None:
         line = self.open_line
-        # Blanks beyond the cursor are there to cover older text.
-        self._out.append((line.rstrip(" ") if self._cells and not self._tail else line) + "\n")
+        # Blanks at the end of a redrawn line are there to cover older text.
+        self._out.append((line.rstrip(" ") if self._overwritten else line) + "\n")
         self._cells, self._tail, self._column = [], "", 0
-        self._just_wrote = self._unsaved = self._went_back = self._moved = False
+        self._just_wrote = self._unsaved = self._went_back = self._moved = self._overwritten = False
 
     def _leave_line(self) -> None:
         if self.open_line.strip():
+            self._overwritten = self._overwritten or not self._tail
             self._end_line()
-        self._cells, self._tail, self._column, self._just_wrote = [], "", 0, False
+        self._cells, self._tail, self._column = [], "", 0
+        self._just_wrote = self._overwritten = False
 
     def _shorten(self) -> None:
         if len(self._cells) + len(self._tail) <= _MAX_OPEN_LINE:
@@ -269,7 +272,7 @@ class PlainText:
         self._move(start + place)
 
     def _erase(self, final: str, mode: int, count: int, start: int) -> None:
-        self._went_back = True
+        self._went_back = self._overwritten = True
         self._save()
         line, column, row_end = self._cells, self._column, start + self.cols
         if final == "P":
