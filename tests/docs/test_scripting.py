@@ -44,10 +44,10 @@ def test_editor(run_example):
 
 
 def test_test_watcher(run_example):
-    pytest.importorskip("pytest_watcher")
+    installed("node")
     result = json.loads(run_example("A test watcher").splitlines()[-1])
     assert result["index"] == 1
-    assert "42" in result["before"]
+    assert "pass 1" in result["before"]
 
 
 def test_repl(run_example):

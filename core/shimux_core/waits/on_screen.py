@@ -54,8 +54,9 @@ async def patched_match(
 
 
 def _wrote(patch: Patch, line: str, start: int, end: int, cols: int) -> bool:
-    text = patch.text.strip(" ")
-    column = patch.column + patch.text.index(text)
+    column, written = patch
+    text = written.strip(" ")
+    column += written.index(text)
     at = max(start - len(text), -1)
     while text and 0 <= (at := line.find(text, at + 1)) < end:
         if text_width(line[:at]) % cols == column % cols:

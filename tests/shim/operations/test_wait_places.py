@@ -156,6 +156,14 @@ def test_a_repl_answers_with_no_echo_or_prompt(box, name):
         assert lines == ["42"] * 3
 
 
+def test_a_block_pasted_into_ipython_is_not_its_answer(box):
+    pytest.importorskip("IPython")
+    pane = program(box, sys.executable, "-m", "IPython", "--no-banner", options=("--wait-for", "In [1]"))
+    assert pane.out("type", "def f():\n    print('DONE')\n\n    return 1\n", "--enter", "--print", "new") == ""
+    assert pane.times_out("DONE")
+    assert pane.out("type", "f()", "--enter", "--print", "new") == "DONE\nOut[2]: 1\n"
+
+
 def test_new_output_of_a_shell_and_of_a_filter(box):
     assert shell(box).out("send", "printf 'a\\n\\nb\\n'", "Enter", "--print", "new") == "a\n\nb\n"
     assert program(box, "cat").out("type", "a\nb", "--enter", "--print", "new") == "a\nb\n"
