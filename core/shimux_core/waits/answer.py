@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from shimux_core.activity.questions import look_at_cursor
 from shimux_core.transcript.pages import TranscriptPage, read_plain
-from shimux_core.transcript.plain import PlainText
+from shimux_core.transcript.redrawn import RedrawnText
 from shimux_core.waits.echo import without_echoed_lines
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ EDITOR_SECONDS = 0.15
 """The silence after which a line editor is taken not to be going to say that it has finished."""
 _SLOWEST_EDITOR_SECONDS = 3.0
 _PASTE_OFF = b"\x1b[?2004l"
-_EDITOR_BYTES = 256 * 1024
+_EDITOR_BYTES = 64 * 1024
 _TAIL = 12
 
 
@@ -34,13 +34,14 @@ def editor_end(activity: Activity, since: LastInput) -> int | None:
         return enter
     data = journal.read(enter, _EDITOR_BYTES)
     drawing, found, _ = data.partition(_PASTE_OFF)
-    if drawing.count(b"\n") > since.drawn_rows or len(drawing) == _EDITOR_BYTES:
+    plain = RedrawnText(activity.terminal.screen.cols, activity.terminal.screen.rows)
+    lines = [line for line in (plain.feed(drawing) + plain.rest()).split("\n") if line.strip()]
+    if len(lines) > since.drawn_rows or len(drawing) == _EDITOR_BYTES:
         return enter
     if not found:
         over = activity.terminal.exit or activity.released or (data and activity.quiet_for >= EDITOR_SECONDS)
         return enter if over or _overdue(since, data) else None
-    plain = PlainText(activity.terminal.screen.cols)
-    drawn = _letters(plain.feed(drawing) + plain.open_line)
+    drawn = _letters("".join(lines))
     is_echo = since.drawn_rows > 1 or not drawn or _letters(since.burst)[-_TAIL:] in drawn
     return enter + len(drawing) if is_echo else enter
 
