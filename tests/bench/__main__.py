@@ -11,15 +11,18 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from bench import calls, intake, latency, memory, rivals
+from bench import calls, intake, latency, long_history, memory, rivals
 from bench.contenders import Bench
-from bench.figures import Unavailable
+from bench.figures import Figure, Table, Unavailable
 from support.reference import REFERENCE_TMUX
 from support.sandbox import EXECUTABLE
 
 ROWS = {
-    row.__name__.replace("_", "-"): row for module in (calls, intake, memory, latency, rivals) for row in module.ROWS
+    row.__name__.replace("_", "-"): row
+    for module in (calls, memory, latency, long_history, intake, rivals)
+    for row in module.ROWS
 }
+USUAL = ["calls", "listing", "sessions", "cold", "attached", "captured", "long-history", "output", "floods"]
 
 
 def main():
@@ -30,25 +33,32 @@ def main():
         epilog=f"rows:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("rows", nargs="*", metavar="ROW", help="the rows to measure (default: all)")
-    parser.add_argument("--quick", action="store_true", help="a fifth of the rounds and of the longest runs")
+    parser.add_argument(
+        "rows", nargs="*", metavar="ROW", help=f"the rows to measure, or `all` (default: {' '.join(USUAL)})"
+    )
+    parser.add_argument("--long", action="store_true", help="five times the rounds, and larger samples")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.rows if name not in ROWS]:
+    names = list(ROWS) if arguments.rows == ["all"] else arguments.rows or USUAL
+    if unknown := [name for name in names if name not in ROWS]:
         parser.error(f"no such row: {', '.join(unknown)}")
     if not REFERENCE_TMUX:
         parser.error("set SHIMUX_REFERENCE_TMUX to the path of tmux 3.6a")
 
     entry = "the Python entry" if EXECUTABLE.read_bytes().startswith(b"#!") else "the launcher"
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, ", end="")
-    print(f"Python {platform.python_version()}, {entry}\n")
-    print("| Work | shimux | tmux 3.6a | Ratio | Target |\n|---|---|---|---|---|", flush=True)
-    missed = False
-    for name in arguments.rows or ROWS:
-        with Bench(arguments.quick) as bench:
+    print(f"Python {platform.python_version()}, {entry}")
+    missed, table, shown = False, Table.OF_FIGURES, None
+    for name in names:
+        with Bench(quick=not arguments.long) as bench:
             try:
-                for figure in ROWS[name](bench):
-                    print(figure.as_row(), flush=True)
-                    missed |= figure.missed
+                for row in ROWS[name](bench):
+                    if isinstance(row, Table):
+                        table = row
+                        continue
+                    if shown is not table:
+                        print((shown := table).head)
+                    print(row.as_row() if isinstance(row, Figure) else f"| {' | '.join(row)} |", flush=True)
+                    missed |= isinstance(row, Figure) and row.missed
             except Unavailable as reason:
                 print(f"| {name}: not measured, {reason} | | | | |", flush=True)
     return int(missed)

@@ -71,7 +71,7 @@ def listing(bench):
         add_panes(box, 10, "cat", "-")
         assert box.tmux("-u", *argv).count("␞") == 1190
     yield Figure(
-        "list-panes -a, 10 panes, 120 variables", *bench.commands(boxes, "tmux", *argv, rounds=100), max_ratio=1.5
+        "list-panes -a, 10 panes, 120 variables", *bench.commands(boxes, "tmux", *argv, rounds=300), max_ratio=1.0
     )
 
 
@@ -100,8 +100,8 @@ def cold(bench):
 
         return measure
 
-    times = bench.medians(list(map(first_session, bench.pair())), 25)
-    yield Figure("first new-session, no server running", *times, max_ratio=20)
+    times = bench.medians(list(map(first_session, bench.pair())), 50)
+    yield Figure("first new-session, no server running", *times, max_ratio=8)
 
 
 def busy(bench):

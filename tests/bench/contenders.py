@@ -12,6 +12,8 @@ from support.entries import use_python_entry
 from support.reference import reference_sandbox
 from support.sandbox import Sandbox
 
+SETTLE_SECONDS = 3
+
 
 class Bench(contextlib.ExitStack):
     """What one row has started."""
@@ -34,15 +36,15 @@ class Bench(contextlib.ExitStack):
     def pair(self, **options):
         return self.ours(**options), self.enter_context(contextlib.closing(reference_sandbox()))
 
-    def medians(self, measures, rounds):
+    def medians(self, measures, rounds, warm=True):
         """Each measure returns one sample. They take turns, in alternating order, after one round of warming up."""
         samples = [[] for _ in measures]
         turns = list(zip(measures, samples, strict=True))
-        for _ in range(1 + max(self.scaled(rounds), 3)):
+        for _ in range(warm + max(self.scaled(rounds), 3)):
             for measure, taken in turns:
                 taken.append(measure())
             turns.reverse()
-        return [statistics.median(taken[1:]) for taken in samples]
+        return [statistics.median(taken[warm:]) for taken in samples]
 
     def commands(self, boxes, *argv, rounds=300):
         return self.medians([timer(box, *argv) for box in boxes], rounds)
@@ -84,3 +86,15 @@ def servers_of(box):
     if os.path.realpath(box.bin / "tmux") != os.path.realpath(box.bin / "shimux"):
         return [first]
     return [first, psutil.Process(box.json("status")["server_pid"])]
+
+
+def idle_cpu(bench, *groups):
+    """The CPU time, in ms, that each group of processes uses over the same ten seconds."""
+
+    def used():
+        return [sum(sum(process.cpu_times()[:2]) for process in group) * 1000 for group in groups]
+
+    time.sleep(SETTLE_SECONDS)
+    before = used()
+    time.sleep(bench.scaled(10))
+    return [round(after - earlier) for after, earlier in zip(used(), before, strict=True)]

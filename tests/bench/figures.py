@@ -7,6 +7,16 @@ class Unavailable(Exception):
     """The row needs something that this machine lacks."""
 
 
+class Table:
+    """Begins a table. The lists of cells, or the figures, that follow are its rows."""
+
+    def __init__(self, *headings):
+        self.head = f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|"
+
+
+Table.OF_FIGURES = Table("Work", "shimux", "tmux 3.6a", "Ratio", "Target")
+
+
 @dataclass
 class Figure:
     work: str
@@ -16,8 +26,6 @@ class Figure:
     max_ratio: float | None = None
     limit: float | None = None
     """For our own figure."""
-    max_excess: float | None = None
-    """For ours less theirs."""
     against: str = ""
     """What `theirs` is of, if not of tmux."""
 
@@ -25,16 +33,12 @@ class Figure:
     def missed(self):
         if self.max_ratio is not None:
             return self.ours > self.max_ratio * self.theirs
-        if self.max_excess is not None:
-            return self.ours - self.theirs > self.max_excess
         return self.limit is not None and self.ours > self.limit
 
     def as_row(self):
         target = ""
         if self.max_ratio is not None:
             target = f"ratio ≤ {self.max_ratio:g}"
-        elif self.max_excess is not None:
-            target = f"≤ {self.max_excess:g} {self.unit} more"
         elif self.limit is not None:
             target = f"≤ {self.limit:g} {self.unit}"
         theirs = "" if self.theirs is None else self._amount(self.theirs) + (self.against and f" ({self.against})")

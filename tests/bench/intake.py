@@ -1,126 +1,146 @@
-"""How fast a pane takes in output."""
+"""How fast a pane takes in output: by itself, inside `exec`, and with a wait pending."""
 
 import itertools
 import os
-import random
+import statistics
+import subprocess
 import sys
+import time
 
+from bench import samples
 from bench.calls import plain_calls
-from bench.figures import Figure
-from support.family import until
+from bench.figures import Figure, Table
+from bench.latency import await_exit, begin_wait
 
 MB = 1_000_000
+_END = "the sample has ended"
 
-# A terminal answers the question for its cursor's position only when it has taken in all that came before.
+# A terminal answers the request for its status only when it has taken in all that came before.
 _FEEDER = r"""
-import os, subprocess, sys, time, tty
-report, times, path = sys.argv[1:]
+import os, sys, termios, tty
+gate, report, newlines, times, path, end = sys.argv[1:]
+before = termios.tcgetattr(0)
 tty.setcbreak(0)
-began = time.perf_counter()
-subprocess.run(["cat", *[path] * int(times)], check=True)
-os.write(1, b"\x1b[6n")
-while not os.read(0, 100).endswith(b"R"):
-    pass
-with open(report, "w") as file:
-    file.write(str((time.perf_counter() - began) * 1000))
-os.read(0, 1)
+if newlines == "bare":
+    tty.setraw(0)
+open(gate).close()
+if not os.fork():
+    os.spawnvp(os.P_WAIT, "cat", ["cat", *[path] * int(times)])
+    os.write(1, b"\x1b[?2026l\x1b[?1049l\r\n" + end.encode() + b"\r\n\x1b[5n")
+    os._exit(0)
+answers = b""
+while b"\x1b[0n" not in answers:
+    answers = answers[-3:] + os.read(0, 65536)
+termios.tcsetattr(0, termios.TCSANOW, before)
+open(report, "w").close()
+os._exit(0)
 """
-_WORDS = ["build", "module", "request", "cache", "compiled", "warning", "of", "in", "the", "src/main.py", "200", "ok"]
 
 
-def _sentence(chance, count):
-    return " ".join(chance.choices(_WORDS, k=count))
+class Feeder:
+    """A program that prints a recording, repeated to `size`, so that the pty gives out the recorded bytes again."""
+
+    def __init__(self, box, recording, size, times=1):
+        self.box = box
+        self._gate, self._report, path = (box.work / name for name in ("gate", "report", "sample"))
+        for fifo in (self._gate, self._report):
+            if not fifo.exists():
+                os.mkfifo(fifo)
+        data = recording * -(-size // len(recording))
+        data = data[: data.find(b"\n", size) + 1 or None]
+        bare = data.count(b"\n") > data.count(b"\r\n")
+        path.write_bytes(data if bare else data.replace(b"\r\n", b"\n"))
+        words = self._gate, self._report, "bare" if bare else "translated", times, path, _END
+        (script := box.work / "feeder.py").write_text(_FEEDER)
+        self.argv = [sys.executable, "-IS", *map(str, (script, *words))]
+
+    def run(self, finish=lambda: None):
+        """Lets the started program print. Returns the ms until the terminal has it all and `finish` has returned."""
+        with self._gate.open("w"):
+            began = time.perf_counter()
+        self._report.read_text()
+        finish()
+        return (time.perf_counter() - began) * 1000
+
+    def alone(self):
+        self.box.tmux("new-session", "-d", "-s", "fed", *self.argv)
+        elapsed = self.run()
+        self._end()
+        return elapsed
+
+    def inside_exec(self):
+        self.box.shimux("new", "-n", "fed")
+        options = "--keep-waiting", "--timeout", "10m"
+        caller = self.box.start("shimux", "exec", *options, "fed", "--", *self.argv, stdout=subprocess.DEVNULL)
+        elapsed = self.run(caller.wait)
+        assert caller.returncode == 0, caller.stderr.read()
+        self._end()
+        return elapsed
+
+    def with_wait(self):
+        self.box.shimux("run", "-d", "-n", "fed", "--", *self.argv)
+        line = begin_wait(self.box, "fed", _END)
+        elapsed = self.run(lambda: await_exit(line))
+        self._end()
+        return elapsed
+
+    def _end(self):
+        self.box.run("tmux", "kill-session", "-t", "=fed")
 
 
-def _log_line(chance, colors):
-    return (
-        f"\x1b[2m12:{chance.randrange(60):02}:{chance.randrange(60):02}\x1b[0m \x1b[1;3{chance.randint(1, 6)}m"
-        f"INFO\x1b[0m \x1b[38;5;{chance.randrange(colors)}m{_sentence(chance, 1)}\x1b[0m {_sentence(chance, 6)}\n"
-    )
-
-
-KINDS = {
-    "plain": lambda chance: _sentence(chance, chance.randint(6, 12)) + "\n",
-    "16 colours": lambda chance: _log_line(chance, 16),
-    "256 colours": lambda chance: _log_line(chance, 256),
-    "CJK": lambda chance: "".join(chr(chance.randint(0x4E00, 0x9FA0)) for _ in range(chance.randint(20, 38))) + "\n",
-    "cursor-addressed": lambda chance: (
-        f"\x1b[{chance.randint(1, 24)};{chance.randint(1, 50)}H\x1b[3{chance.randrange(8)}m{_sentence(chance, 2)}\x1b[K"
-    ),
-}
-
-
-def write_sample(box, kind, size):
-    chance = random.Random(1)
-    pieces = itertools.cycle([KINDS[kind](chance).encode() for _ in range(5000)])
-    data = bytearray()
-    while len(data) < size:
-        data += next(pieces)
-    (path := box.work / kind).write_bytes(data)
-    return path
-
-
-def feed(box, path, times=1):
-    """Starts the session `fed` and has it print the file. Returns the FIFO on which it reports the ms that took."""
-    if not (report := box.work / "report").exists():
-        os.mkfifo(report)
-    box.tmux("new-session", "-d", "-s", "fed", sys.executable, "-ISc", _FEEDER, report, times, path)
-    return report
-
-
-def _discarding(box, path):
-    """The same program on a pty whose reader does nothing: the kernel's share, which no terminal can avoid."""
-
-    def measure():
-        master, slave = os.openpty()
-        report = box.work / "bare-report"
-        process = box.start(sys.executable, "-ISc", _FEEDER, report, 1, path, stdin=slave, stdout=slave)
-        tail = b""
-        while not tail.endswith(b"\x1b[6n"):
-            tail = tail[-3:] + os.read(master, 65536)[-4:]
-        os.write(master, b"\x1b[1;1R")
-        elapsed = until(lambda: report.exists() and report.read_text())
-        os.write(master, b"q")
-        process.wait()
-        report.unlink()
-        os.close(master)
-        os.close(slave)
-        return float(elapsed)
-
-    return measure
-
-
-def _intake(bench, boxes, size, suffix="", rounds=21, bare=False, **target):
-    def taking(box, path):
-        def measure():
-            elapsed = float(feed(box, path).read_text())
-            box.tmux("kill-session", "-t", "fed")
-            return elapsed
-
-        return measure
-
+def _started_pair(bench, **options):
+    boxes = bench.pair(**options)
     for box in boxes:
         box.tmux("new-session", "-d", "cat")
-    for kind in KINDS:
-        path = write_sample(boxes[0], kind, size)
-        measures = [taking(box, path) for box in boxes] + [_discarding(boxes[0], path)] * (bare and kind == "plain")
-        ours, theirs, *least = bench.medians(measures, rounds)
-        yield Figure(f"{size / MB:g} MB into a pane, {kind}{suffix}", ours, theirs, **target)
-        if least:
-            yield Figure("the same into a pty whose reader discards it", *least, theirs)
+    return boxes
 
 
-def intake(bench):
-    """8 MB into a pane: plain, coloured, CJK and cursor-addressed"""
-    yield from _intake(bench, bench.pair(), 8 * MB, bare=True, max_ratio=0.5)
+def output(bench):
+    """what real programs print: by itself, inside `exec`, and with a wait pending"""
+    boxes, size, recordings = _started_pair(bench), 2 * MB if bench.quick else 4 * MB, samples.recorded()
+    ways = "By itself", "Inside `exec`", "With a wait"
+    yield Table(f"{size // MB} MB of output", "tmux 3.6a", *ways)
+    ratios = {}
+    for name, recording in recordings.items():
+        ours, theirs = (Feeder(box, recording, size) for box in boxes)
+        reference, *times = bench.medians([theirs.alone, ours.alone, ours.inside_exec, ours.with_wait], 5, warm=False)
+        ratios[name] = [elapsed / reference for elapsed in times]
+        yield [name, f"{reference:.0f} ms", *(f"{ratio:.2f}" for ratio in ratios[name])]
+    yield Table.OF_FIGURES
+    for index, way in enumerate(ways):
+        column = {name: row[index] for name, row in ratios.items()}
+        yield from _summary(f"{len(column)} programs, {way[0].lower()}{way[1:]}", column, 1.0, None if index else 0.4)
+
+
+def floods(bench):
+    """one sequence, over and over"""
+    boxes, size = _started_pair(bench), MB // 2 if bench.quick else 2 * MB
+    yield Table(f"{size / MB:g} MB of", "shimux", "tmux 3.6a", "Ratio")
+    ratios = {}
+    for name, text in samples.FLOODS.items():
+        recording = text.replace("\n", "\r\n").encode()
+        ours, theirs = bench.medians([Feeder(box, recording, size).alone for box in boxes], 5, warm=False)
+        ratios[name] = ours / theirs
+        yield [name, f"{ours:.0f} ms", f"{theirs:.0f} ms", f"{ratios[name]:.2f}"]
+    yield Table.OF_FIGURES
+    yield from _summary(f"{len(ratios)} floods", ratios, 2.0, None)
+
+
+def _summary(work, ratios, worst_limit, mean_limit):
+    worst = max(ratios, key=ratios.get)
+    yield Figure(f"{work}: the worst ({worst})", ratios[worst], unit="times tmux's", limit=worst_limit)
+    mean = statistics.geometric_mean(ratios.values())
+    yield Figure(f"{work}: geometric mean", mean, unit="times tmux's", limit=mean_limit)
 
 
 def pyte(bench):
-    """calls and intake on the pyte engine"""
-    boxes = bench.pair(engine="pyte")
+    """calls and output on the pyte engine"""
+    boxes = _started_pair(bench, engine="pyte")
     yield from plain_calls(bench, boxes, ", on pyte")
     assert boxes[0].json("status")["engine"] == "pyte"
-    yield from _intake(bench, boxes, MB // 4, ", on pyte", rounds=5)
+    for name, recording in itertools.islice(samples.recorded().items(), 0, None, 4):
+        times = bench.medians([Feeder(box, recording, MB // 4).alone for box in boxes], 5)
+        yield Figure(f"0.25 MB of {name}, on pyte", *times)
 
 
-ROWS = [intake, pyte]
+ROWS = [output, floods, pyte]

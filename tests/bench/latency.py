@@ -5,9 +5,8 @@ import os
 import select
 import time
 
-from bench.contenders import servers_of
+from bench.contenders import idle_cpu, servers_of
 from bench.figures import Figure
-from bench.memory import idle_cpu
 from shimux import entry
 from shimux_core.base import wire
 from support.entries import OnPty
@@ -15,12 +14,20 @@ from support.entries import OnPty
 _TYPING_PAUSE_SECONDS = 0.03
 
 
-def _begin_wait(box, pattern):
+def begin_wait(box, session, pattern):
     """Returns the connection of a `shimux wait`, once the server has taken it on."""
-    greeting = entry.hello("shimux", ["wait", "quiet", pattern, "--timeout", "10m"], str(box.work), box.env)
+    argv = ["wait", session, pattern, "--keep-waiting", "--timeout", "10m"]
+    greeting = entry.hello("shimux", argv, str(box.work), box.env)
     line = entry.connect(str(box.socket), greeting)
     assert line.receive()[0] == wire.RESUME
     return line
+
+
+def await_exit(line):
+    while (frame := line.receive())[0] != wire.EXIT:
+        pass
+    line.close()
+    assert frame[1] == b"\0"
 
 
 def waiter(bench):
@@ -34,20 +41,16 @@ def waiter(bench):
     patterns = (f"ready {number}." for number in itertools.count())
 
     def wake():
-        line = _begin_wait(box, pattern := next(patterns))
+        line = begin_wait(box, "quiet", pattern := next(patterns))
         time.sleep(_TYPING_PAUSE_SECONDS)
         began = time.perf_counter()
         os.write(terminal, f"{pattern}\n".encode())
-        while (frame := line.receive())[0] != wire.EXIT:
-            pass
-        elapsed = time.perf_counter() - began
-        line.close()
-        assert frame[1] == b"\0"
-        return elapsed * 1000
+        await_exit(line)
+        return (time.perf_counter() - began) * 1000
 
     yield Figure("from a program's output to the waiter's answer", *bench.medians([wake], 100), limit=5)
     for _ in range(100):
-        bench.callback(_begin_wait(box, next(patterns)).close)
+        bench.callback(begin_wait(box, "quiet", next(patterns)).close)
     yield Figure(f"CPU time in {bench.scaled(10)} seconds of 100 waits", *idle_cpu(bench, servers_of(box)), limit=0)
 
 
@@ -96,7 +99,7 @@ def attached(bench):
         return measure
 
     clients = [_attach(bench, box) for box in bench.pair()]
-    yield Figure("a keystroke's echo, attached", *bench.medians(list(map(echo, clients)), 150), max_excess=2)
+    yield Figure("a keystroke's echo, attached", *bench.medians(list(map(echo, clients)), 150), max_ratio=2)
     yield Figure("from Ctrl-C on `yes` to the prompt", *bench.medians(list(map(interrupt, clients)), 7), limit=100)
 
 

@@ -3,28 +3,20 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from bench.contenders import add_panes, servers_of
+from bench.contenders import SETTLE_SECONDS, add_panes, idle_cpu, servers_of
 from bench.figures import Figure
-from bench.intake import MB, feed, write_sample
+from bench.intake import MB, Feeder
 from support.family import until
 
-_SETTLE_SECONDS = 3
+_LOG = b"".join(
+    b"\x1b[2m12:00:%02d\x1b[0m \x1b[1;32mINFO\x1b[0m \x1b[38;5;%dmbuild\x1b[0m compiled module %d of the cache\r\n"
+    % (number % 60, number * 37 % 256, number)
+    for number in range(2100)
+)
 
 
 def resident(processes):
     return sum(process.memory_info().rss for process in processes) / MB
-
-
-def idle_cpu(bench, *groups):
-    """The CPU time, in ms, that each group of processes uses over the same ten seconds."""
-
-    def used():
-        return [sum(sum(process.cpu_times()[:2]) for process in group) * 1000 for group in groups]
-
-    time.sleep(_SETTLE_SECONDS)
-    before = used()
-    time.sleep(bench.scaled(10))
-    return [round(after - earlier) for after, earlier in zip(used(), before, strict=True)]
 
 
 def memory(bench):
@@ -35,7 +27,7 @@ def memory(bench):
     groups = [servers_of(box) for box in boxes]
 
     def settled():
-        time.sleep(_SETTLE_SECONDS)
+        time.sleep(SETTLE_SECONDS)
         return list(map(resident, groups))
 
     def growth(count, command, history):
@@ -47,7 +39,8 @@ def memory(bench):
 
     yield Figure("resident memory with one pane", *settled(), unit="MB", limit=60)
     yield Figure("more for each idle pane", *growth(200, "printf '$ '; exec cat", False), unit="MB", limit=0.3)
-    filled = f"head -n 2100 '{write_sample(boxes[0], '256 colours', MB)}'; exec cat"
+    (log := boxes[0].work / "log").write_bytes(_LOG)
+    filled = f"cat '{log}'; exec cat"
     yield Figure("more for each pane with 2,000 lines of history", *growth(50, filled, True), unit="MB", limit=2)
 
 
@@ -70,7 +63,7 @@ def flat(bench):
     processes, tens = servers_of(box), bench.scaled(100)
     samples = []
     with ThreadPoolExecutor() as pool:
-        finished = pool.submit(feed(box, write_sample(box, "256 colours", 10 * MB), tens).read_text)
+        finished = pool.submit(Feeder(box, _LOG, 10 * MB, tens).alone)
         while not finished.done():
             time.sleep(0.05)
             samples.append(resident(processes))
@@ -79,4 +72,22 @@ def flat(bench):
     yield Figure(work, late, early, unit="MB", max_ratio=1.1, against="ours in the first fifth")
 
 
-ROWS = [memory, idle, flat]
+def captured(bench):
+    """resident memory after `capture --all` on 20 idle panes"""
+    box = bench.ours()
+    program = "seq -f '%.0f a log line of ordinary length' 11000; echo END; exec cat"
+    for number in range(20):
+        box.shimux("run", "-d", "-n", f"s{number}", "--wait-for", "END", "--", "sh", "-c", program)
+    processes = servers_of(box)
+    time.sleep(2 * SETTLE_SECONDS)
+    before = resident(processes)
+    for number in range(20):
+        box.shimux("capture", f"s{number}", "--all")
+    deadline = time.monotonic() + 15
+    while resident(processes) > 1.1 * before and time.monotonic() < deadline:
+        time.sleep(0.5)
+    work = "memory within 15 s of `capture --all` on 20 idle panes"
+    yield Figure(work, resident(processes), before, unit="MB", max_ratio=1.5, against="ours before")
+
+
+ROWS = [memory, captured, idle, flat]
