@@ -9,12 +9,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from shimux.ui.modes.copy.pacing import pause
-from shimux_core.screen.protocol import Mark, Row, Screen
+from shimux_core.screen.protocol import Row, Screen
 from shimux_core.screen.widths import cells, text_width
 
 _CHUNK_ROWS = 128
 _KEPT_CHUNKS = 16
 _BLOCK_ROWS = 512
+_MARK_ROWS = 4096
 _REACH_ROWS = 100
 """How far a line is followed for drawing and formats, which cannot pause."""
 
@@ -31,7 +32,7 @@ class PageRow:
 
     def __init__(self, row: Row) -> None:
         self.runs, self.wrapped, self.text = row.runs, row.wrapped, row.text
-        self.mark, self._tabs = row.mark, row.tabs
+        self._tabs = row.tabs
 
     @cached_property
     def cells(self) -> str | list[str]:
@@ -152,11 +153,12 @@ class Page:
 
     def prompt_near(self, row: int, forward: bool, output: bool) -> int | None:
         """The next row on which a prompt or, with `output`, a command's output begins."""
-        mark = Mark.OUTPUT if output else Mark.PROMPT
-        for number in range(row + 1, self.last + 1) if forward else range(row - 1, -1, -1):
-            # Rewrapping may copy a mark to all the rows of its line.
-            if self[number].mark == mark and not (self[number - 1].wrapped and self[number - 1].mark == mark):
-                return number
+        starts = range(row + 1, self.last + 1, _MARK_ROWS) if forward else range(row - 1, -1, -_MARK_ROWS)
+        for start in starts:
+            pause()
+            first = (start if forward else start - _MARK_ROWS + 1) - self.history
+            if found := self.screen.prompt_rows(output, first, first + _MARK_ROWS - 1):
+                return found[0 if forward else -1] + self.history
         return None
 
     def __getitem__(self, row: int) -> PageRow:
