@@ -98,3 +98,19 @@ def test_a_slow_client_gets_all_of_its_last_pane_and_then_ends(box, closes):
     lines = client.read_until("%exit")
     assert output_in(lines).split() == [*map(str, range(1, 100001))]
     assert (lines[-1], client.process.wait()) == ("%exit", 0)
+
+
+def test_a_terminal_stays_in_control_mode(box):
+    box.tmux("new", "-d", "-n", "a", "cat")
+    ours, theirs = os.openpty()
+    with open(ours, "r+b", 0) as terminal, open(theirs, "rb", 0):
+        client = box.start("tmux", "-CC", "attach", stdin=theirs, stdout=theirs)
+        text = b""
+        while b"%session-changed" not in text:
+            text += terminal.read(4096)
+        box.kill_server()
+        terminal.write(b"display -p '#{client_tty}' ; detach\r")
+        while not text.endswith(b"\x1b\\"):
+            text += terminal.read(4096)
+        assert os.ttyname(theirs).encode() in text
+    assert (text.count(b"\x1bP1000p"), text.count(b"%exit"), b"detach" in text, client.wait()) == (1, 1, False, 0)
