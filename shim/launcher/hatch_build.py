@@ -1,6 +1,7 @@
 """Puts the `shimux` executable into the wheel: the C launcher if it can be compiled, else the Python entry.
 
-SHIMUX_LAUNCHER=0 builds without the launcher, and SHIMUX_LAUNCHER=1 fails rather than do without it.
+The compiled screen engine is built along with the launcher. SHIMUX_LAUNCHER=0 builds without both, and
+SHIMUX_LAUNCHER=1 fails rather than do without either.
 """
 
 import ast
@@ -19,6 +20,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _HERE = Path(__file__).parent
 _ROOT = _HERE.parent.parent
+_ENGINE_PACKAGE = "shimux_core/screen/compiled"
 
 
 def _constants(path: str) -> dict[str, Any]:
@@ -47,20 +49,31 @@ def _definitions() -> dict[str, object]:
     }
 
 
+def _compile(*arguments: str) -> str | None:
+    """Returns why it failed."""
+    compiler = shlex.split(os.environ.get("CC") or "cc")
+    try:
+        done = subprocess.run([*compiler, "-std=gnu11", "-O2", *arguments], capture_output=True, text=True)
+    except OSError as error:
+        return f"{compiler[0]}: {error.strerror}"
+    return (done.stderr or f"{compiler[0]} failed") if done.returncode else None
+
+
 def compile_launcher(output: Path, extra_flags: tuple[str, ...] = ()) -> str | None:
     """Returns why it could not be built."""
-    compiler = shlex.split(os.environ.get("CC") or "cc")
     definitions = [f"-D{name}={value}" for name, value in _definitions().items()]
-    command = [*compiler, "-std=gnu11", "-O2", *extra_flags, *definitions, str(_HERE / "launcher.c"), "-o", str(output)]
+    arguments = [*extra_flags, *definitions, str(_HERE / "launcher.c"), "-o", str(output)]
     # Linked statically it starts in two thirds of the time, but not every system has a static C library.
-    for linking in (["-static", "-s"], []):
-        try:
-            done = subprocess.run([*command, *linking], capture_output=True, text=True)
-        except OSError as error:
-            return f"{compiler[0]}: {error.strerror}"
-        if done.returncode == 0:
-            return None
-    return done.stderr or f"{compiler[0]} failed"
+    return _compile(*arguments, "-static", "-s") and _compile(*arguments)
+
+
+def compile_engine(output: Path, extra_flags: tuple[str, ...] = ("-shared",)) -> str | None:
+    """Returns why it could not be built. As one unit, so that calls between its files can be inlined."""
+    with tempfile.TemporaryDirectory() as scratch:
+        sources, unit = _ROOT / "core/engine", Path(scratch, "engine.c")
+        unit.write_text("".join(f'#include "{path.name}"\n' for path in sorted(sources.glob("*.c"))))
+        flags = ("-fPIC", "-fvisibility=hidden", "-fsigned-char", f"-I{sources}")
+        return _compile(*flags, str(unit), *extra_flags, "-o", str(output))
 
 
 class LauncherHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -77,6 +90,7 @@ class LauncherHook(BuildHookInterface):  # type: ignore[type-arg]
             platform = next(tag for tag in platform_tags() if not tag.startswith(("manylinux", "musllinux")))
             build_data.update(pure_python=False, tag=f"py3-none-{platform}")
             build_data["shared_scripts"][str(_HERE / "shimux-python")] = "shimux-python"
+            self._add_engine(version == "editable", wanted == "1", build_data)
         else:
             self.app.display_warning(f"building without the launcher ({obstacle}); each call will start Python")
             if " " in sys.executable:
@@ -86,6 +100,21 @@ class LauncherHook(BuildHookInterface):  # type: ignore[type-arg]
                 return
             shutil.copy(_HERE / "shimux-python", executable)
         build_data["shared_scripts"][str(executable)] = "shimux"
+
+    def _add_engine(self, editable: bool, required: bool, build_data: dict[str, Any]) -> None:
+        name = _constants(f"core/{_ENGINE_PACKAGE}/__init__.py")["LIBRARY"]
+        library = Path(self._scratch.name, name)
+        if obstacle := compile_engine(library):
+            if required:
+                raise RuntimeError(f"cannot build the screen engine: {obstacle}")
+            self.app.display_warning(f"building without the compiled screen engine ({obstacle})")
+        elif editable:
+            # A running server has the old file mapped, so it must not be written over.
+            target = _ROOT / "core" / _ENGINE_PACKAGE / name
+            target.unlink(missing_ok=True)
+            shutil.copy(library, target)
+        else:
+            build_data["force_include"][str(library)] = f"{_ENGINE_PACKAGE}/{name}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

@@ -7,13 +7,15 @@ keeps its reader.
 
 import json
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.screen.compiled import DUMP_FORMAT
+from shimux_core.screen.compiled.dump import read_dump
 from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
 from shimux_core.screen.ghostty.snapshot import Snapshot
-from shimux_core.screen.grid import BufferDump, CursorState, Grid, GridDump
+from shimux_core.screen.grid import BufferDump, CursorState, GridDump
 from shimux_core.screen.protocol import Attr, Mark, Row, Run, Style
 from shimux_core.screen.scanner import Scanner
 from shimux_core.screen.state import State
@@ -23,32 +25,40 @@ GRID_DUMP_FORMAT = "picture 1"
 _MAGIC = b"shimux screen 1"
 
 
-def write_checkpoint(grid: Grid, history_limit: int, state: State, scanner: Scanner) -> bytes:
-    header = {
-        "format": grid.dump_format,
-        "history_limit": history_limit,
-        "state": vars(state) | {"scrolled_before": state.scrolled_before + grid.scrolled},
-        "pending": scanner.pending.decode("latin-1"),
-        "overflowed": scanner.overflowed,
-    }
-    line, dump = json.dumps(header).encode(), grid.dump()
-    return b"\n".join((b"%b %d" % (_MAGIC, zlib.crc32(dump, zlib.crc32(line))), line, dump))
+class Checkpoint(NamedTuple):
+    """All that is stored of a screen. In `state`, `scrolled_before` is the whole count."""
 
+    dump_format: str
+    dump: bytes
+    history_limit: int
+    state: State
+    scanner: Scanner
 
-def read_checkpoint(checkpoint: bytes, engine: type[Grid]) -> tuple[Grid, int, State, Scanner]:
-    first, line, dump = [*bytes(checkpoint).split(b"\n", 2), b"", b""][:3]
-    if first != b"%b %d" % (_MAGIC, zlib.crc32(dump, zlib.crc32(line))):
-        raise ShimuxError(ErrorCode.BAD_CHECKPOINT, "a screen's checkpoint is damaged, or from a later version")
-    header = json.loads(line)
-    limit = header["history_limit"]
-    grid = engine.from_dump(header["format"], dump, limit)
-    if grid is None:
-        grid = engine.from_grid_dump(_read_grid_dump(header["format"], dump), limit)
-    state = State(**header["state"])
-    state.scrolled_before -= grid.scrolled
-    for name in ("saved_cursor", "foreground", "background"):
-        setattr(state, name, _tuple(getattr(state, name)))
-    return grid, limit, state, Scanner(header["pending"].encode("latin-1"), header["overflowed"])
+    def to_bytes(self) -> bytes:
+        header = {
+            "format": self.dump_format,
+            "history_limit": self.history_limit,
+            "state": vars(self.state),
+            "pending": self.scanner.pending.decode("latin-1"),
+            "overflowed": self.scanner.overflowed,
+        }
+        line = json.dumps(header).encode()
+        return b"\n".join((b"%b %d" % (_MAGIC, zlib.crc32(self.dump, zlib.crc32(line))), line, self.dump))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Checkpoint":
+        first, line, dump = [*bytes(data).split(b"\n", 2), b"", b""][:3]
+        if first != b"%b %d" % (_MAGIC, zlib.crc32(dump, zlib.crc32(line))):
+            raise ShimuxError(ErrorCode.BAD_CHECKPOINT, "a screen's checkpoint is damaged, or from a later version")
+        header = json.loads(line)
+        state = State(**{name: value for name, value in header["state"].items() if name in State.__annotations__})
+        for name in ("saved_cursor", "foreground", "background"):
+            setattr(state, name, _tuple(getattr(state, name)))
+        scanner = Scanner(header["pending"].encode("latin-1"), header["overflowed"])
+        return cls(header["format"], dump, header["history_limit"], state, scanner)
+
+    def grid_dump(self) -> GridDump:
+        return _read_grid_dump(self.dump_format, self.dump)
 
 
 def write_grid_dump(dump: GridDump) -> bytes:
@@ -61,6 +71,8 @@ def _read_grid_dump(dump_format: str, dump: bytes) -> GridDump:
         return GridDump(
             cols, rows, _buffer_dump(main), alternate and _buffer_dump(alternate), _tuple(region), tab_stops, modes
         )
+    if dump_format == DUMP_FORMAT:
+        return read_dump(dump)
     if dump_format != SNAPSHOT_FORMAT:
         raise ShimuxError(ErrorCode.BAD_CHECKPOINT, f"a screen's checkpoint has the unknown format {dump_format!r}")
     return Snapshot(dump).grid_dump()

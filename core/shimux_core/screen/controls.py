@@ -1,47 +1,30 @@
 """Acts on the sequences that the scanner singles out, as tmux would."""
 
-import binascii
 import re
 
 from shimux_core.screen import charsets, reports
 from shimux_core.screen import state as modes
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, MARK_ROW, ORIGIN, WRAP, Grid
-from shimux_core.screen.palette import parse_color
-from shimux_core.screen.protocol import (
-    Bell,
-    Clipboard,
-    ClipboardQuery,
-    Event,
-    Mark,
-    Notification,
-    Passthrough,
-    Reply,
-    Title,
-    WindowName,
-    WorkingDirectory,
-)
+from shimux_core.screen.protocol import Bell, Event, Mark, Passthrough
+from shimux_core.screen.requests import STACK_DEPTH, Requests
 from shimux_core.screen.scanner import Scanner, Sequence
 from shimux_core.screen.state import State
 
-_MAX_TEXT = 4096
-"""Of a title, a directory or a notification."""
-_STACK_DEPTH = 10
 _COLUMN_MODE, _SAVE_CURSOR = 3, 1048
 _RESET_DRAWING = b"\x1b[0m\x1b]8;;\x1b\\\x1b[4l\x1b[?6l\x1b[?7h\x1b[?25h\x1b[r"
 
 
-class Controls:
+class Controls(Requests):
     """Handles the control sequences that do not draw, and passes the rest of the output to the grid."""
 
     def __init__(self, grid: Grid, state: State, scanner: Scanner) -> None:
+        super().__init__(state)
         self.grid = grid
-        self.state = state
         self.scanner = scanner
-        self._events: list[Event] = []
 
     def feed(self, data: bytes) -> list[Event]:
         events: list[Event] = []
-        self._events = events
+        self.events = events
         rang = False
         for piece in self.scanner.scan(data):
             if not isinstance(piece, bytes):
@@ -71,8 +54,10 @@ class Controls:
         match kind:
             case "[":
                 self._csi(body)
-            case "]":
-                self._osc(body, terminator)
+            case "]" if body.startswith((b"133;A", b"133;C")):
+                self.grid.write(MARK_ROW[Mark.PROMPT if body[4:5] == b"A" else Mark.OUTPUT].encode())
+            case "]" | "k" | "_":
+                self.string(kind, body, terminator)
             case "=" | ">":
                 self.state.switch(modes.APPLICATION_KEYPAD, kind == "=")
             case "(" | ")":
@@ -83,15 +68,11 @@ class Controls:
             case "H":
                 self._change_tab_stops(b"\x1bH")
             case "Z":
-                self._reply(reports.DEVICE_ATTRIBUTES)
-            case "k":
-                self._events.append(WindowName(_text(body)))
-            case "_" if not body.startswith(b"G"):
-                self._set_title(_text(body))
+                self.reply(reports.DEVICE_ATTRIBUTES)
             case "P" if body.startswith(b"tmux;"):
-                self._events.append(Passthrough(body[5:].replace(b"\x1b\x1b", b"\x1b")))
+                self.events.append(Passthrough(body[5:].replace(b"\x1b\x1b", b"\x1b")))
             case "P" if body.startswith(b"$q"):
-                self._reply(reports.answer_setting(body[2:], self.state))
+                self.reply(reports.answer_setting(body[2:], self.state))
 
     def _csi(self, body: bytes) -> None:
         command = body.translate(None, b"0123456789;").decode()
@@ -102,8 +83,11 @@ class Controls:
             case "?h" | "?l":
                 for number in numbers:
                     self._set_mode(number, command == "?h")
-            case "h" | "l" if INSERT in numbers:
-                grid.write(b"\x1b[4" + command.encode())
+            case "h" | "l":
+                if INSERT in numbers:
+                    grid.write(b"\x1b[4" + command.encode())
+                if modes.CURSOR_VERY_VISIBLE in numbers:
+                    state.switch(modes.CURSOR_VERY_VISIBLE, command == "l")
             case "J":
                 self._erase_display(first)
             case "g":
@@ -122,12 +106,9 @@ class Controls:
             case ">u" | "<u" | "=u":
                 self._kitty_keyboard(command[0], first, numbers[1] if len(numbers) > 1 else 1)
             case "t" if first in (22, 23) and numbers[1:2] != [1]:
-                if first == 22:
-                    state.titles = [*state.titles, state.title][-_STACK_DEPTH:]
-                elif state.titles:
-                    self._set_title(state.titles.pop())
+                (self.push_title if first == 22 else self.pop_title)()
             case _:
-                self._reply(reports.answer_csi(command, first, grid, state))
+                self.reply(reports.answer_csi(command, first, grid, state))
 
     def _set_mode(self, number: int, on: bool) -> None:
         if number in modes.SWITCHES:
@@ -178,57 +159,8 @@ class Controls:
         stack = self.state.kitty_stack(self.grid.alternate)
         flags = number & 31
         if action == ">":
-            stack[:] = [*stack, flags][-_STACK_DEPTH:]
+            stack[:] = [*stack, flags][-STACK_DEPTH:]
         elif action == "<":
             stack[:] = stack[: -max(number, 1)] or [0]
         else:
             stack[-1] = stack[-1] | flags if how == 2 else stack[-1] & ~flags if how == 3 else flags
-
-    def _osc(self, body: bytes, terminator: bytes) -> None:
-        code, _, rest = body.partition(b";")
-        match code:
-            case b"0" | b"2":
-                self._set_title(_text(rest))
-            case b"7":
-                self.state.working_directory = _text(rest)
-                self._events.append(WorkingDirectory(self.state.working_directory))
-            case b"4" | b"10" | b"11" | b"12":
-                if code != b"4" and (color := parse_color(_text(rest))):
-                    self.state.colors[code.decode()] = bytes(color).hex()
-                ending = "\x07" if terminator == b"\x07" else "\x1b\\"
-                for answer in reports.answer_colors(int(code), _text(rest).split(";"), ending, self.state):
-                    self._reply(answer)
-            case b"110" | b"111" | b"112":
-                self.state.colors.pop(code[1:].decode(), None)
-            case b"52" if rest.partition(b";")[2] == b"?":
-                self._events.append(ClipboardQuery(b"\x07" if terminator == b"\x07" else b"\x1b\\"))
-            case b"52":
-                try:
-                    data = binascii.a2b_base64(rest.partition(b";")[2], strict_mode=True)
-                except binascii.Error:
-                    return
-                if data:
-                    self._events.append(Clipboard(data))
-            # With a number first, OSC 9 is one of ConEmu's commands, such as a progress report.
-            case b"9" if rest and not rest.partition(b";")[0].isdigit():
-                self._events.append(Notification("", _text(rest)))
-            case b"133" if rest[:1] in (b"A", b"C"):
-                self.grid.write(MARK_ROW[Mark.PROMPT if rest[:1] == b"A" else Mark.OUTPUT].encode())
-            case b"777" if rest.startswith(b"notify;"):
-                title, _, text = _text(rest[7:]).partition(";")
-                self._events.append(Notification(title, text))
-
-    def _set_title(self, title: str | None) -> None:
-        self.state.title = title
-        if title is not None:
-            self._events.append(Title(title))
-
-    def _reply(self, answer: str | None) -> None:
-        if answer:
-            self._events.append(Reply(answer.encode()))
-
-
-def _text(data: bytes) -> str:
-    """Without control characters: it may be written to a person's terminal."""
-    text = data[:_MAX_TEXT].decode(errors="replace")
-    return text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f]", "", text)

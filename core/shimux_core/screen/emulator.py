@@ -1,19 +1,21 @@
-"""The `Screen`, over either engine's grid."""
+"""The `Screen` over the grid of libghostty or of pyte."""
 
-from shimux_core.screen import state as modes
+from collections.abc import Iterator
+from dataclasses import replace
+
 from shimux_core.screen.capture import format_rows
-from shimux_core.screen.checkpoint import read_checkpoint, write_checkpoint
+from shimux_core.screen.checkpoint import Checkpoint
 from shimux_core.screen.controls import Controls
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Grid
 from shimux_core.screen.placeholders import LEAD_BYTE, as_captured, as_seen, row_as_seen
 from shimux_core.screen.protocol import Colors, Cursor, Event, Mark, Modes, Rgb, Row, Rules
 from shimux_core.screen.scanner import Scanner
-from shimux_core.screen.sgr import format_runs, shown_runs
-from shimux_core.screen.state import State
+from shimux_core.screen.sgr import format_runs, recolored, shown_runs
+from shimux_core.screen.state import State, modes_from
 
 
 class Emulator:
-    """The implementation of `Screen`: a `Grid` for the cells and `Controls` for everything else."""
+    """A `Screen` made of a `Grid` for the cells and `Controls` for everything else."""
 
     def __init__(
         self, grid: Grid, history_limit: int, state: State | None = None, scanner: Scanner | None = None
@@ -27,6 +29,15 @@ class Emulator:
         self._painted_version = 0
         self._painted: list[Row] = []
         self._painted_text: list[str] = []
+
+    @classmethod
+    def restored(cls, stored: Checkpoint, engine: type[Grid]) -> "Emulator":
+        limit = stored.history_limit
+        grid = engine.from_dump(stored.dump_format, stored.dump, limit)
+        if grid is None:
+            grid = engine.from_grid_dump(stored.grid_dump(), limit)
+        stored.state.scrolled_before -= grid.scrolled
+        return cls(grid, limit, stored.state, stored.scanner)
 
     @property
     def cols(self) -> int:
@@ -65,7 +76,7 @@ class Emulator:
 
     @property
     def rules(self) -> Rules:
-        return Rules(self._controls.state.offers_kitty, self._controls.state.trims_in_tenths)
+        return Rules(self._controls.state.offers_kitty, self._controls.state.as_tmux)
 
     @property
     def title(self) -> str | None:
@@ -117,7 +128,7 @@ class Emulator:
     def set_rules(self, rules: Rules) -> None:
         self.version += 1
         state = self._controls.state
-        state.offers_kitty, state.trims_in_tenths = map(bool, rules)
+        state.offers_kitty, state.as_tmux = map(bool, rules)
         if not state.offers_kitty:
             state.kitty_main, state.kitty_alternate = [0], [0]
 
@@ -127,6 +138,9 @@ class Emulator:
     def clear_history(self) -> None:
         self.version += 1
         self._grid.clear_history()
+
+    def clear_links(self) -> None:
+        """Neither library can do that."""
 
     def reset(self) -> None:
         self.version += 1
@@ -164,6 +178,9 @@ class Emulator:
             data = self._grid.read_text(start, end, join, not keep_spaces, saved)
         return as_captured(data.decode(), shift=styles).encode() if LEAD_BYTE in data else data
 
+    def capture_slices(self, start: int = 0, end: int | None = None, **flags: bool) -> Iterator[bytes]:
+        return iter([self.capture(start, end, **flags)])
+
     def styled_rows(self, start: int = 0, end: int | None = None) -> list[Row]:
         start, end = self._clamp(start, end)
         return [row_as_seen(row) for row in self._grid.read_rows(start, end)] if start <= end else []
@@ -171,7 +188,7 @@ class Emulator:
     def sgr_rows(self) -> list[str]:
         if self._painted_version != self.version:
             self._paint()
-        return self._painted_text
+        return recolored(self._painted_text, self._controls.state.palette())
 
     def prompt_rows(self, output: bool = False, start: int | None = None, end: int | None = None) -> list[int]:
         start, end = self._clamp(-self.history_size if start is None else start, end)
@@ -183,10 +200,11 @@ class Emulator:
         return [y for y in marked if y >= start]
 
     def copy(self) -> "Emulator":
-        return Emulator(*read_checkpoint(self.checkpoint(), type(self._grid)))
+        return Emulator.restored(Checkpoint.from_bytes(self.checkpoint()), type(self._grid))
 
     def checkpoint(self) -> bytes:
-        return write_checkpoint(self._grid, self.history_limit, self._controls.state, self._controls.scanner)
+        grid, state = self._grid, replace(self._controls.state, scrolled_before=self.scrolled)
+        return Checkpoint(grid.dump_format, grid.dump(), self.history_limit, state, self._controls.scanner).to_bytes()
 
     def compact(self) -> None:
         self._grid.compact()
@@ -211,21 +229,6 @@ class Emulator:
 
     def _read_modes(self) -> Modes:
         grid, state = self._grid, self._controls.state
-        on = state.switches
-        return Modes(
-            alternate_screen=grid.alternate,
-            application_cursor=modes.APPLICATION_CURSOR in on,
-            application_keypad=modes.APPLICATION_KEYPAD in on,
-            insert=grid.mode(INSERT),
-            origin=grid.mode(ORIGIN),
-            wrap=grid.mode(WRAP),
-            cursor_blink=modes.CURSOR_BLINK in on,
-            bracketed_paste=modes.BRACKETED_PASTE in on,
-            focus_events=modes.FOCUS_EVENTS in on,
-            mouse_tracking=state.mouse_tracking,
-            mouse_sgr=modes.MOUSE_SGR in on,
-            mouse_utf8=modes.MOUSE_UTF8 in on,
-            synchronized=modes.SYNCHRONIZED in on,
-            modify_other_keys=state.modify_other_keys,
-            kitty_keyboard=state.kitty_stack(grid.alternate)[-1],
-        )
+        on = [*state.switches, *filter(grid.mode, (INSERT, ORIGIN, WRAP))]
+        kitty = state.kitty_stack(grid.alternate)[-1]
+        return modes_from(on, grid.alternate, state.mouse_tracking, state.modify_other_keys, kitty)

@@ -1,6 +1,8 @@
 """The colors that programs are told about and that screenshots are drawn in."""
 
+import os
 import re
+from functools import cache, lru_cache
 
 from shimux_core.screen.protocol import Rgb
 
@@ -11,16 +13,43 @@ _NAMED = (
     *(0x6B7280, 0xFF7F7F, 0x9CDC88, 0xF5D47C, 0x82B8FF, 0xDA9CF2, 0x76D8E4, 0xFFFFFF),
 )
 _CUBE = (0, 95, 135, 175, 215, 255)
+_FRACTIONS = {"rgbi": 3, "cmy": 3, "cmyk": 4}
+"""The color spaces that take numbers from 0 to 1, and how many."""
 
 
+def palette_index(text: str) -> int | None:
+    return int(text) if text.isascii() and text.isdigit() and len(text) <= 3 and int(text) < 256 else None
+
+
+@lru_cache(maxsize=512)
 def parse_color(text: str) -> Rgb | None:
-    """`#rrggbb` or `rgb:r/g/b` with one to four digits each."""
-    match = re.fullmatch(r"(?i)#(..)(..)(..)|rgb:(.{1,4})/(.{1,4})/(.{1,4})", text)
-    parts = [part for part in match.groups() if part] if match else []
-    if not parts or not set("".join(parts).lower()) <= set("0123456789abcdef"):
+    """One of X11's names or numeric forms, or three decimal bytes with commas."""
+    text = text.strip().lower()
+    space, _, rest = text.partition(":")
+    parts = rest.split("/")
+    if re.fullmatch(r"#([0-9a-f]{3}){1,4}", text):
+        size = len(text) // 3
+        values = [int(text[start : start + size].ljust(2, "0")[:2], 16) for start in range(1, len(text), size)]
+    elif space == "rgb" and re.fullmatch(r"[0-9a-f]{1,4}(/[0-9a-f]{1,4}){2}", rest):
+        values = [int((part * 2)[:2], 16) for part in parts]
+    elif len(parts) == _FRACTIONS.get(space) and all(re.fullmatch(r"0?\.[0-9]+|0\.?|1(\.0*)?", p) for p in parts):
+        *shares, black = [*map(float, parts), 0.0][:4]
+        values = [int(255 * (share if space == "rgbi" else (1 - share) * (1 - black))) for share in shares]
+    elif re.fullmatch(r"[0-9]{1,3}(,[0-9]{1,3}){2}", text):
+        values = [int(part) % 256 for part in text.split(",")]
+    elif name := x11_colors().get(text.replace(" ", "")):
+        values = list(bytes.fromhex(name[1:]))
+    else:
         return None
-    red, green, blue = (round(int(part, 16) * 255 / (16 ** len(part) - 1)) for part in parts)
+    red, green, blue = values
     return (red, green, blue)
+
+
+@cache
+def x11_colors() -> dict[str, str]:
+    """`#rrggbb` by name, in lower case and without spaces."""
+    with open(os.path.join(os.path.dirname(__file__), "x11_colors.txt"), encoding="ascii") as file:
+        return {name: f"#{digits}" for name, digits in (line.split() for line in file if not line.startswith("#"))}
 
 
 def rgb(color: int | Rgb) -> Rgb:

@@ -18,7 +18,7 @@ LEAD_BYTE = b"\xf4"
 
 _LETTERS = "+,-.0`abcdefghijklmnopqrstuvwxyz{|}~"
 _DRAWINGS = "→←↑↓▮◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·"
-_DRAWN = f"[{chr(_BASE + 0x20)}-{chr(_BASE + 0x7F)}]"
+DRAWN = f"[{chr(_BASE + 0x20)}-{chr(_BASE + 0x7F)}]"
 
 
 def from_letters(text: bytes) -> bytes:
@@ -31,7 +31,7 @@ def as_seen(text: str) -> str:
     if text.isascii() or max(text) < TAB_START:
         return text
     text = text.replace(TAB_START, " ").replace(TAB_END, " ")
-    return re.sub(f"{_DRAWN}+", lambda match: match[0].translate(_drawings()), text)
+    return re.sub(f"{DRAWN}+", lambda match: match[0].translate(_drawings()), text)
 
 
 def row_as_seen(row: Row) -> Row:
@@ -54,7 +54,7 @@ def as_captured(text: str, shift: bool = False) -> str:
         return f"\x0e{drawn}\x0f" if shift else drawn
 
     text = re.sub(f"{TAB_START} *{TAB_END}", "\t", text).replace(TAB_END, "\t").replace(TAB_START, " ")
-    return re.sub(f"{_DRAWN}+", letters, text)
+    return re.sub(f"{DRAWN}+", letters, text)
 
 
 @cache

@@ -4,6 +4,7 @@ Rows are numbered as in tmux: 0 is the top of the visible screen and history is 
 Ranges include both ends and are clamped to the rows that exist. The history stays readable on the alternate screen.
 """
 
+from collections.abc import Iterator
 from enum import IntEnum, IntFlag
 from typing import NamedTuple, Protocol
 
@@ -114,6 +115,7 @@ class Modes(NamedTuple):
     """xterm's extended keys: 0, 1 or 2."""
     kitty_keyboard: int = 0
     """The flags of the kitty keyboard protocol."""
+    cursor_very_visible: bool = False
 
 
 class Colors(NamedTuple):
@@ -209,7 +211,7 @@ class Screen(Protocol):
 
     @property
     def history_size(self) -> int:
-        """The rows of history that can be read: never more than the limit."""
+        """The rows of history that can be read: never more than the limit, except after narrowing as tmux."""
 
     @property
     def scrolled(self) -> int:
@@ -274,6 +276,9 @@ class Screen(Protocol):
 
     def clear_history(self) -> None: ...
 
+    def clear_links(self) -> None:
+        """Makes all hyperlinks plain text, if the engine can."""
+
     def reset(self) -> None:
         """As `send-keys -R`: modes and styles go back to their defaults and the screen is cleared into the history."""
 
@@ -299,11 +304,14 @@ class Screen(Protocol):
         `saved` reads the main screen from behind the alternate one.
         """
 
+    def capture_slices(self, start: int = 0, end: int | None = None, **flags: bool) -> Iterator[bytes]:
+        """`capture` as of this call, in parts that each take little time. The screen may change in between."""
+
     def styled_rows(self, start: int = 0, end: int | None = None) -> list[Row]:
         """Rows as runs, by default the visible ones."""
 
     def sgr_rows(self) -> list[str]:
-        """The visible rows, ready to be written to a true-color terminal. Only changed rows are made anew.
+        """The visible rows, ready to be written to a true-color terminal. The program's palette is applied.
 
         Each holds only text, SGR and OSC 8 sequences, begins and ends in the plain style, and leaves out the blank
         cells at its end. `sgr.parse_runs` turns one into runs. The list is shared: do not change it.

@@ -7,7 +7,6 @@ are never reported, since an answer is typed into whatever reads the terminal ne
 from shimux_core.screen import grid as modes
 from shimux_core.screen.grid import Grid
 from shimux_core.screen.palette import rgb
-from shimux_core.screen.protocol import Rgb
 from shimux_core.screen.state import ALTERNATE_SCREEN, MOUSE_TRACKING, SWITCHES, State
 
 DEVICE_ATTRIBUTES = "\x1b[?1;2c"
@@ -30,7 +29,7 @@ def answer_csi(command: str, number: int, grid: Grid, state: State) -> str | Non
             x, y, _ = grid.cursor
             return f"\x1b[{command[:-1]}{y + 1};{x + 1}R"
         case "?n", 996:
-            return f"\x1b[?997;{1 if sum(state.background) < 384 else 2}n"
+            return answer_theme(state)
         case "?u", _:
             return f"\x1b[?{state.kitty_stack(grid.alternate)[-1]}u"
         case "$p", _:
@@ -46,18 +45,15 @@ def answer_csi(command: str, number: int, grid: Grid, state: State) -> str | Non
     return None
 
 
-def answer_colors(number: int, arguments: list[str], terminator: str, state: State) -> list[str]:
-    """OSC 4, which names palette entries, or OSC 10 to 12, where each further argument is for the next number."""
-    asked: list[tuple[str, Rgb]] = []
-    if number == 4:
-        for index, value in zip(arguments[::2], arguments[1::2], strict=False):
-            if value == "?" and index.isascii() and index.isdigit() and len(index) <= 3 and int(index) < 256:
-                asked.append((f"4;{int(index)}", rgb(int(index))))
-    else:
-        for code, value in zip(range(number, 13), arguments, strict=False):
-            if value == "?":
-                asked.append((str(code), state.color(code) or (state.background if code == 11 else state.foreground)))
-    return [f"\x1b]{name};rgb:{'/'.join(f'{part * 257:04x}' for part in color)}{terminator}" for name, color in asked]
+def answer_theme(state: State) -> str:
+    return f"\x1b[?997;{1 if sum(state.background) < 384 else 2}n"
+
+
+def answer_color(name: str, state: State) -> str:
+    """Without its terminator. `name` is `10`, `11`, `12` or `4;INDEX`."""
+    default = rgb(int(name[2:])) if name.startswith("4;") else state.background if name == "11" else state.foreground
+    red, green, blue = state.color(name) or default
+    return f"\x1b]{name};rgb:{red * 257:04x}/{green * 257:04x}/{blue * 257:04x}"
 
 
 def answer_setting(name: bytes, state: State) -> str:

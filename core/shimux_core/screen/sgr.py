@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from shimux_core.screen.protocol import PLAIN, Attr, Color, Row, Run, Style
+from shimux_core.screen.protocol import PLAIN, Attr, Color, Rgb, Row, Run, Style
 
 RESET = "\x1b[0m"
 END_LINK = "\x1b]8;;\x1b\\"
@@ -86,6 +86,21 @@ def format_runs(runs: Iterable[Run]) -> str:
         parts.append(text)
         current = style
     return "".join(parts)
+
+
+def recolored(lines: list[str], palette: dict[int, Rgb]) -> list[str]:
+    """Lines from `format_runs`, with these colors in place of their indexes."""
+    entries = tuple(palette.items())
+    return [_recolored(line, entries) for line in lines] if palette else lines
+
+
+@lru_cache(maxsize=256)
+def _recolored(line: str, entries: tuple[tuple[Color, Color], ...]) -> str:
+    palette = dict(entries)
+    return format_runs(
+        Run(text, style._replace(fg=palette.get(style.fg, style.fg), bg=palette.get(style.bg, style.bg)))
+        for text, style in parse_runs(line)
+    )
 
 
 def shown_runs(runs: Iterable[Run]) -> list[Run]:

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from shimux_core.screen.grid import INSERT, ORIGIN, WRAP
 from shimux_core.screen.palette import BACKGROUND, FOREGROUND
-from shimux_core.screen.protocol import Rgb
+from shimux_core.screen.protocol import Modes, Rgb
 
 APPLICATION_CURSOR, CURSOR_BLINK, APPLICATION_KEYPAD = 1, 12, 66
 FOCUS_EVENTS, MOUSE_UTF8, MOUSE_SGR, BRACKETED_PASTE, SYNCHRONIZED = 1004, 1005, 1006, 2004, 2026
 SWITCHES = (1, 12, 66, 1004, 1005, 1006, 2004, 2026)
 """The private modes that are simply on or off and do not touch the cells."""
+CURSOR_VERY_VISIBLE = 34
+"""An ANSI mode, and on while it is reset. It is kept among the switches."""
 MOUSE_TRACKING = (1000, 1002, 1003)
 ALTERNATE_SCREEN = (47, 1047, 1049)
 
@@ -33,22 +36,26 @@ class State:
     foreground: Rgb = FOREGROUND
     background: Rgb = BACKGROUND
     colors: dict[str, str] = field(default_factory=dict)
-    """What the program has set, in hexadecimal, by the number of the OSC."""
+    """What the program has set, in hexadecimal, by the number of the OSC; for the palette, by `4;INDEX`."""
     allows_alternate: bool = True
     scrolls_on_clear: bool = True
     offers_kitty: bool = True
-    trims_in_tenths: bool = False
+    as_tmux: bool = False
     scrolled_before: int = 0
     """Added to the grid's own count."""
 
     def switch(self, number: int, on: bool) -> None:
         self.switches = [other for other in self.switches if other != number] + [number] * on
 
-    def color(self, number: int) -> Rgb | None:
+    def color(self, number: int | str) -> Rgb | None:
         if str(number) not in self.colors:
             return None
         red, green, blue = bytes.fromhex(self.colors[str(number)])
         return (red, green, blue)
+
+    def palette(self) -> dict[int, Rgb]:
+        """The entries that the program has changed."""
+        return {int(name[2:]): color for name in self.colors if name.startswith("4;") and (color := self.color(name))}
 
     def kitty_stack(self, alternate: bool) -> list[int]:
         return self.kitty_alternate if alternate else self.kitty_main
@@ -63,6 +70,28 @@ class State:
             allows_alternate=self.allows_alternate,
             scrolls_on_clear=self.scrolls_on_clear,
             offers_kitty=self.offers_kitty,
-            trims_in_tenths=self.trims_in_tenths,
+            as_tmux=self.as_tmux,
             scrolled_before=self.scrolled_before,
         )
+
+
+def modes_from(on: list[int], alternate: bool, mouse_tracking: int, modify_other_keys: int, kitty: int) -> Modes:
+    """`on` has the numbers of the switches and of the grid's modes that are set."""
+    return Modes(
+        alternate_screen=alternate,
+        application_cursor=APPLICATION_CURSOR in on,
+        application_keypad=APPLICATION_KEYPAD in on,
+        insert=INSERT in on,
+        origin=ORIGIN in on,
+        wrap=WRAP in on,
+        cursor_blink=CURSOR_BLINK in on,
+        bracketed_paste=BRACKETED_PASTE in on,
+        focus_events=FOCUS_EVENTS in on,
+        mouse_tracking=mouse_tracking,
+        mouse_sgr=MOUSE_SGR in on,
+        mouse_utf8=MOUSE_UTF8 in on,
+        synchronized=SYNCHRONIZED in on,
+        modify_other_keys=modify_other_keys,
+        kitty_keyboard=kitty,
+        cursor_very_visible=CURSOR_VERY_VISIBLE in on,
+    )

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
 
+_WIDE_IN_TMUX = frozenset("☝⛹✌✍🏋🏌🕴🕵🖐")
+"""The emoji that take a skin tone and are narrow by Unicode."""
+
 
 def cells(text: str) -> list[tuple[str, int]]:
     """Each character with what combines with it, and the columns (1 or 2; 0 for a stray mark) that it takes."""
@@ -28,6 +31,15 @@ def text_width(text: str) -> int:
 
 @lru_cache(maxsize=8192)
 def cluster_width(cluster: str) -> int:
+    import unicodedata
+
     from wcwidth import wcswidth
 
+    if cluster[:1] in _WIDE_IN_TMUX:
+        return 2
+    # The C library, and so most programs, give one cell to these, and room to a mark that has a spacing of its own.
+    if len(cluster) == 1 and (cluster in "\u2028\u2029" or "\U0001f1e6" <= cluster <= "\U0001f1ff"):
+        return 1
+    if len(cluster) == 1 and unicodedata.category(cluster) == "Mc":
+        return 2 if unicodedata.east_asian_width(cluster) == "W" else 1
     return min(max(wcswidth(cluster), 0), 2)

@@ -1,6 +1,8 @@
 """capture-pane and clear-history."""
 
+import asyncio
 import re
+from collections.abc import Iterator
 
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
@@ -18,7 +20,12 @@ async def capture_pane(call: CommandCall) -> None:
         from shimux.ui.modes.stack import mode_screen
 
         screen = mode_screen(pane)
-    data = _pending(call, screen) if call.has("P") else _rows(call, screen)
+    parts: list[bytes] = []
+    for part in [_pending(call, screen)] if call.has("P") else _rows(call, screen):
+        if parts:
+            await asyncio.sleep(0)  # Other clients are served between the slices of a long history.
+        parts.append(part)
+    data = b"".join(parts)
     if call.has("p"):
         call.write(data if data.endswith(b"\n") else data + b"\n")
     else:
@@ -35,18 +42,20 @@ async def clear_history(call: CommandCall) -> None:
         leave_all(pane)
     if not pane.terminal.released:
         pane.terminal.clear_history()
+        if call.has("H"):
+            pane.terminal.replay.apply_screen_change("clear_links")
     screen = pane.terminal.screen
     if call.has("H") and any(run.style.link for row in screen.styled_rows(0, screen.rows - 1) for run in row.runs):
-        raise TmuxError("history cleared; removing hyperlinks from the visible screen is not supported")
+        raise TmuxError("history cleared; removing hyperlinks from the screen needs the compiled engine")
 
 
-def _rows(call: CommandCall, screen: Screen) -> bytes:
+def _rows(call: CommandCall, screen: Screen) -> Iterator[bytes]:
     if call.has("a") and not screen.modes.alternate_screen:
         if call.has("q"):
-            return b""
+            return iter([])
         raise TmuxError("no alternate screen")
-    last = screen.rows - 1
-    data = screen.capture(
+    last = _MAX_ROW
+    slices = screen.capture_slices(
         _row_number(call, "S", default=0, dash=_LEAST_ROW),
         _row_number(call, "E", default=last, dash=last),
         join=call.has("J"),
@@ -55,9 +64,12 @@ def _rows(call: CommandCall, screen: Screen) -> bytes:
         written_only=call.has("T"),
         saved=call.has("a"),
     )
-    if call.has("C"):
-        for character, escaped in ((b"\\", rb"\\"), (b"\x1b", rb"\033"), (b"\x0e", rb"\016"), (b"\x0f", rb"\017")):
-            data = data.replace(character, escaped)
+    return map(_escaped, slices) if call.has("C") else slices
+
+
+def _escaped(data: bytes) -> bytes:
+    for character, escaped in ((b"\\", rb"\\"), (b"\x1b", rb"\033"), (b"\x0e", rb"\016"), (b"\x0f", rb"\017")):
+        data = data.replace(character, escaped)
     return data
 
 

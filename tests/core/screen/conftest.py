@@ -1,9 +1,8 @@
 import pytest
 
-from shimux_core.screen import ENGINES, make_screen
-from shimux_core.screen.ghostty import library_path
+from shimux_core.screen import ENGINES, is_installed, make_screen
 
-INSTALLED = [engine for engine in ENGINES if engine != "ghostty" or library_path()]
+INSTALLED = list(filter(is_installed, ENGINES))
 
 
 @pytest.fixture(params=INSTALLED, scope="module")

@@ -5,20 +5,27 @@ import sys
 import pytest
 
 from shimux_core.base.errors import ShimuxError
-from shimux_core.screen import engine_name, restore_screen
+from shimux_core.screen import engine_name, is_installed, restore_screen
 from support.screen_cases import RECORDINGS
 
 needs_ghostty = pytest.mark.skipif(not importlib.util.find_spec("pyghostty"), reason="pyghostty has no wheel here")
 
 
-@needs_ghostty
-def test_ghostty_is_the_default_and_is_loaded_without_parsing_c(monkeypatch):
-    monkeypatch.delenv("SHIMUX_ENGINE", raising=False)
+@pytest.mark.parametrize("name", ["compiled", "ghostty"])
+def test_a_fast_engine_is_loaded_without_parsing_c(monkeypatch, name):
+    if not is_installed(name):
+        pytest.skip("it is not installed")
+    monkeypatch.setenv("SHIMUX_ENGINE", name)
     script = (
         "import sys; from shimux_core.screen import *; make_screen(80, 24, 0).feed(b'a')\n"
         "print(engine_name(), {'pyghostty', 'cffi', 'pyte', 'wcwidth'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "ghostty set()\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{name} set()\n"
+
+
+def test_the_default_is_the_first_that_is_installed(monkeypatch):
+    monkeypatch.delenv("SHIMUX_ENGINE", raising=False)
+    assert engine_name() == next(filter(is_installed, ["compiled", "ghostty", "pyte"]))
 
 
 @needs_ghostty

@@ -1,0 +1,26 @@
+"""Writes widths.h from the wcwidth and regex packages. Run it for a new version of Unicode."""
+
+import textwrap
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+
+import regex
+import wcwidth
+
+from shimux_core.screen.widths import cluster_width
+
+
+def _table(name: str, test: Callable[[str], object]) -> str:
+    groups = (list(codes) for found, codes in groupby(range(0xA0, 0x110000), lambda c: bool(test(chr(c)))) if found)
+    ranges = " ".join(f"{{0x{codes[0]:x},0x{codes[-1]:x}}}," for codes in groups)
+    return f"static const uint32_t {name}[][2] = {{\n{textwrap.fill(ranges, 120)}\n}};\n"
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("widths.h").write_text(
+        f"/* Unicode {wcwidth.list_versions()[-1]}. Written by generate_widths.py. */\n"
+        + _table("ZERO_WIDTH", lambda character: cluster_width(character) == 0)
+        + _table("WIDE", lambda character: cluster_width(character) == 2)
+        + _table("TAKES_SKIN_TONE", regex.compile(r"\p{Emoji_Modifier_Base}").match)
+    )

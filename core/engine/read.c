@@ -1,0 +1,204 @@
+/* Rows as text: as `capture-pane` prints them, and as they look. Row 0 is the top of the screen. */
+#include "engine.h"
+
+static const char *packed_row(Screen *s, int64_t y, bool saved) {
+    if (y < 0) return history_row(&s->history, s->history.size + y, NULL);
+    s->scratch.size = 0;
+    pack_row(&s->scratch, (saved ? s->hidden : s->rows)[y]);
+    return s->scratch.data;
+}
+
+static Buffer *begin_range(Screen *s, int64_t *start, int64_t *end, bool saved) {
+    *start = MAX(*start, -s->history.size);
+    *end = MIN(*end, (saved ? s->v.hidden_rows : s->v.rows) - 1);
+    s->result.size = 0;
+    return &s->result;
+}
+
+static void trim(Buffer *out, size_t start) {
+    while (out->size > start && out->data[out->size - 1] == ' ') out->size--;
+}
+
+static void put_link(Buffer *out, const char *text) {
+    put_text(out, "\033]8;");
+    put_text(out, text ? text : ";");
+    put_text(out, "\033\\");
+}
+
+/* A style lasts from one row into the next. A link is closed at the end of a row, and opened only where it changes. */
+static void capture_style(Screen *s, const Cell *cell, bool *in_link) {
+    if (same_style(&s->captured, cell)) return;
+    put_sgr_change(&s->result, &s->captured, cell);
+    if (!same_link(&s->links, s->captured.link, cell->link)) {
+        const char *text = link_text(&s->links, cell->link);
+        if (text || *in_link) put_link(&s->result, text);
+        *in_link = text;
+    }
+    s->captured = *cell;
+}
+
+static bool capture_row(Screen *s, const char *packed, int cols, int flags) {
+    Buffer *out = &s->result;
+    Reader reader = read_row(packed);
+    size_t start = out->size, change = 0, change_size = 0; /* The sequences before the last character. */
+    bool in_link = false;
+    int left = MIN(flags & WRITTEN_ONLY ? reader.extent.used : reader.extent.allocated, cols);
+    while (left > 0 && next_run(&reader)) {
+        int count = MIN(reader.count, (left + reader.pads) / (1 + reader.pads));
+        if (reader.cell.size && flags & STYLES) {
+            change = out->size;
+            capture_style(s, &reader.cell, &in_link);
+            change_size = count == 1 ? out->size - change : 0;
+        }
+        put(out, reader.text, count * reader.cell.size);
+        left -= count * (1 + reader.pads);
+    }
+    if (left > 0 && flags & STYLES) capture_style(s, &BLANK, &in_link);
+    if (in_link || flags & KEEP_SPACES) put_spaces(out, left);
+    if (in_link && s->v.as_tmux && left <= 0) {
+        /* tmux writes them once more. */
+        reserve(out, change_size);
+        put(out, out->data + change, change_size);
+    }
+    if (in_link) put_link(out, NULL);
+    if (!s->v.as_tmux) s->captured.link = 0;
+    if (!(flags & KEEP_SPACES)) trim(out, start);
+    return reader.extent.flags & WRAPPED;
+}
+
+/* A long capture comes in slices: all but the first are CONTINUED, and all but the last UNFINISHED. */
+size_t screen_capture(Screen *s, int64_t start, int64_t end, int flags) {
+    Buffer *out = begin_range(s, &start, &end, flags & SAVED);
+    if (!(flags & CONTINUED)) s->captured = BLANK;
+    for (int64_t y = start; y <= end; y++) {
+        bool wrapped = capture_row(s, packed_row(s, y, flags & SAVED), s->v.cols, flags);
+        if (!(wrapped && flags & JOIN) || (y == end && !(flags & UNFINISHED))) put_byte(out, '\n');
+    }
+    return out->size;
+}
+
+static void put_drawn(Buffer *out, char letter) {
+    static const char letters[] = "+,-.0`abcdefghijklmnopqrstuvwxyz{|}~";
+    static const char drawings[][4] = {"→", "←", "↑", "↓", "▮", "◆", "▒", "␉", "␌", "␍", "␊", "°",
+                                       "±", "␤", "␋", "┘", "┐", "┌", "└", "┼", "⎺", "⎻", "─", "⎼",
+                                       "⎽", "├", "┤", "┴", "┬", "│", "≤", "≥", "π", "≠", "£", "·"};
+    const char *found = memchr(letters, letter, sizeof letters - 1);
+    found ? put_text(out, drawings[found - letters]) : put_byte(out, letter);
+}
+
+/* Writes the run as it looks, and returns its columns. Tabs, and halves of wide characters, are spaces. It ends at
+ * `left` columns, but a character that begins before then is whole if it ends within `room`. */
+static int put_seen(Buffer *out, const Reader *run, int left, int room) {
+    const Cell *cell = &run->cell;
+    int step = 1 + run->pads, columns = MIN(run->count * step, left), count = (columns + run->pads) / step;
+    if (!cell->size || *run->text == '\t' || cell->width > 2) {
+        put_spaces(out, columns);
+    } else if (cell->attrs & DRAWING && cell->size == 1) {
+        for (int index = 0; index < count; index++) put_drawn(out, run->text[index]);
+    } else if (cell->width == step) {
+        count = MIN(count, room / step);
+        put(out, run->text, count * cell->size);
+        put_spaces(out, columns - count * step);
+    } else {
+        /* Rewrapping may have put the padding of a row's last character into the next row. */
+        bool whole = !run->left && columns == run->count && columns < room;
+        put_spaces(out, columns - whole);
+        if (whole) put(out, run->text + (count - 1) * cell->size, cell->size);
+    }
+    return columns;
+}
+
+size_t screen_text(Screen *s, int64_t start, int64_t end, int flags) {
+    Buffer *out = begin_range(s, &start, &end, false);
+    size_t line = 0;
+    for (int64_t y = start; y <= end; y++) {
+        Reader reader = read_row(packed_row(s, y, false));
+        int x = 0, used = MIN(reader.extent.used, s->v.cols);
+        while (x < used && next_run(&reader)) x += put_seen(out, &reader, used - x, s->v.cols - x);
+        if (flags & JOIN && reader.extent.flags & WRAPPED && y < end) {
+            put_spaces(out, used - x);
+            continue;
+        }
+        trim(out, line);
+        if (y < end) put_byte(out, '\n');
+        line = out->size;
+    }
+    return out->size;
+}
+
+static bool is_tab(const Reader *run) { return run->cell.size && *run->text == '\t'; }
+
+/* The columns up to the last cell that was written or has a colour; with `shown`, that shows anything. */
+static int styled_length(Reader reader, int cols, bool shown) {
+    int length = shown ? 0 : reader.extent.used;
+    for (int x = 0; x < cols && next_run(&reader); x += reader.count * (1 + reader.pads)) {
+        int count = reader.count;
+        if (same_style(&reader.cell, &BLANK)) {
+            if (!shown) continue;
+            while (count && reader.cell.size == 1 && reader.text[count - 1] == ' ') count--;
+        }
+        if (count) length = MAX(length, x + count * (1 + reader.pads));
+    }
+    return MIN(length, cols);
+}
+
+static void put_facts(Buffer *out, Reader reader, int length) {
+    put_number(out, reader.extent.flags);
+    put_byte(out, ' ');
+    put_number(out, MAX(length - reader.extent.used, 0));
+    for (int x = 0; x < length && next_run(&reader); x += reader.count * (1 + reader.pads))
+        for (int index = 0, step = 1 + reader.pads; is_tab(&reader) && index < reader.count; index++) {
+            int first = x + index * step;
+            if (first >= length) break;
+            put_byte(out, ' ');
+            put_number(out, first);
+            put_byte(out, ' ');
+            put_number(out, MIN(step, length - first));
+        }
+    put_byte(out, '\t');
+}
+
+static const char *target_of(const Screen *s, const Cell *cell) {
+    const char *text = link_text(&s->links, cell->link);
+    return text ? strchr(text, ';') : NULL;
+}
+
+static void change_style(Screen *s, Cell *current, Cell next) {
+    next.attrs &= ~DRAWING;
+    const char *before = target_of(s, current), *after = target_of(s, &next);
+    current->link = next.link;
+    if (!same_style(current, &next)) put_sgr(&s->result, &next);
+    if (before != after && !(before && after && !strcmp(before, after))) put_link(&s->result, after);
+    *current = next;
+}
+
+/* A line for each row, as one of `Screen.sgr_rows`. With KEEP_SPACES it has its blanks at the end, and begins with
+ * numbers and a tab: its flags, its erased cells, and the column and width of each tab. */
+size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
+    Buffer *out = begin_range(s, &start, &end, false);
+    for (int64_t y = start; y <= end; y++) {
+        Reader reader = read_row(packed_row(s, y, false));
+        Cell current = BLANK;
+        int x = 0, length = styled_length(reader, s->v.cols, !(flags & KEEP_SPACES));
+        if (flags & KEEP_SPACES) put_facts(out, reader, length);
+        size_t plain = out->size; /* Where the last stretch of unstyled text begins. */
+        while (x < length && next_run(&reader)) {
+            size_t before = out->size;
+            if (!same_style(&current, &reader.cell)) change_style(s, &current, reader.cell);
+            if (out->size != before) plain = out->size;
+            x += put_seen(out, &reader, length - x, s->v.cols - x);
+        }
+        if (!(flags & KEEP_SPACES) && same_style(&current, &BLANK)) trim(out, plain);
+        change_style(s, &current, BLANK);
+        put_spaces(out, length - x);
+        put_byte(out, '\n');
+    }
+    return out->size;
+}
+
+/* A byte for each row: whether it has that mark. */
+size_t screen_marks(Screen *s, int64_t start, int64_t end, int mark) {
+    Buffer *out = begin_range(s, &start, &end, false);
+    for (int64_t y = start; y <= end; y++) put_byte(out, !!(read_row(packed_row(s, y, false)).extent.flags & mark));
+    return out->size;
+}

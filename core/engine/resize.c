@@ -1,0 +1,88 @@
+/* Changes of size, and the alternate screen. Only the main screen is rewrapped, and only while it is shown. */
+#include "engine.h"
+
+void default_tab_stops(Screen *s) {
+    s->tab_stops = reallocate(s->tab_stops, s->v.cols);
+    for (int x = 0; x < s->v.cols; x++) s->tab_stops[x] = x && x % 8 == 0;
+}
+
+/* Rows below the cursor go first, then rows at the top. Room is filled from the history. */
+static void set_height(Screen *s, int height) {
+    int old = s->v.rows;
+    if (height == old) return;
+    int leaving = MAX(s->v.y + 1 - height, 0);
+    int returning = s->hidden || height < old ? 0 : MIN(s->v.returnable, height - old);
+    Row **rows = rows_new(height);
+    if (s->v.y + 1 < old && height < old) s->rows[MAX(height - 1, s->v.y)]->extent.flags &= ~WRAPPED;
+    if (s->hidden) {
+        if (leaving) history_unwrap_last(&s->history);
+    } else {
+        for (int y = 0; y < leaving; y++) history_push(&s->history, s->rows[y]);
+        for (int y = returning - 1; y >= 0; y--) history_pop(&s->history, rows[y]);
+        s->v.returnable += leaving - returning;
+    }
+    for (int y = 0; y < MIN(old, height); y++) {
+        Row *blank = rows[returning + y];
+        rows[returning + y] = s->rows[leaving + y];
+        s->rows[leaving + y] = blank;
+    }
+    rows_free(s->rows, old);
+    s->rows = rows;
+    s->v.y += returning - leaving;
+    s->v.rows = height;
+    s->v.top = 0;
+    s->v.bottom = height - 1;
+}
+
+void screen_resize(Screen *s, int cols, int rows) {
+    set_height(s, rows);
+    if (cols != s->v.cols) {
+        s->v.cols = cols;
+        default_tab_stops(s);
+        if (!s->hidden) rewrap(s);
+    }
+    s->v.text_base = 0;
+    s->v.history_size = s->history.size;
+}
+
+void enter_alternate(Screen *s, bool with_cursor) {
+    if (s->hidden || !s->v.allows_alternate) return;
+    if (with_cursor) {
+        s->v.has_return = true;
+        s->v.return_x = s->v.x;
+        s->v.return_y = s->v.y;
+    }
+    s->return_pen = s->pen;
+    if (s->spare_rows != s->v.rows) {
+        rows_free(s->spare, s->spare_rows);
+        s->spare = rows_new(s->v.rows);
+    }
+    s->hidden = s->rows;
+    s->rows = s->spare;
+    s->spare = NULL;
+    s->spare_rows = 0;
+    s->v.hidden_cols = s->v.cols;
+    s->v.hidden_rows = s->v.rows;
+    erase_rows(s, 0, s->v.rows, 0);
+    s->v.kitty_depth[1] = s->v.kitty[1][0] = 0;
+}
+
+void leave_alternate(Screen *s, bool with_cursor) {
+    int cols = s->v.cols, rows = s->v.rows;
+    if (!s->v.allows_alternate && !s->hidden) return;
+    if (s->hidden) screen_resize(s, s->v.hidden_cols, s->v.hidden_rows);
+    if (with_cursor && s->v.has_return) {
+        s->v.x = s->v.return_x;
+        s->v.y = MIN(s->v.return_y, s->v.rows - 1);
+        s->pen = s->return_pen;
+    }
+    if (s->hidden) {
+        s->spare = s->rows;
+        s->spare_rows = s->v.rows;
+        s->rows = s->hidden;
+        s->hidden = NULL;
+        s->v.hidden_cols = s->v.hidden_rows = 0;
+        screen_resize(s, cols, rows);
+    }
+    s->v.x = MIN(s->v.x, cols - 1);
+}

@@ -1,0 +1,76 @@
+/* The cells of one visible row. */
+#include "engine.h"
+
+Row **rows_new(int count) {
+    Row **rows = reallocate(NULL, count * sizeof *rows);
+    for (int y = 0; y < count; y++) rows[y] = memset(reallocate(NULL, sizeof(Row)), 0, sizeof(Row));
+    return rows;
+}
+
+void rows_free(Row **rows, int count) {
+    for (int y = 0; rows && y < count; y++) {
+        free(rows[y]->cells);
+        free(rows[y]->clusters);
+        free(rows[y]);
+    }
+    free(rows);
+}
+
+/* Makes sure that the first `count` cells are stored. */
+void row_fill(Row *row, int count) {
+    if (count > row->capacity) {
+        row->capacity = MAX(count + 16, row->capacity * 3 / 2);
+        row->cells = reallocate(row->cells, row->capacity * sizeof(Cell));
+        if (row->clusters) row->clusters = reallocate(row->clusters, row->capacity * MAX_CLUSTER);
+    }
+    for (int x = row->extent.filled; x < count; x++) row->cells[x] = BLANK;
+    row->extent.filled = MAX(row->extent.filled, count);
+}
+
+/* `capture-pane -N` pads a row to a quarter, a half or all of the width. */
+void row_allocate(Row *row, int count, int cols) {
+    if (count > row->extent.allocated)
+        row->extent.allocated = count < cols / 4 ? cols / 4 : count < cols / 2 ? cols / 2 : MAX(count, cols);
+}
+
+void row_store(Row *row, int x, const Cell *cell, const char *text) {
+    if (x >= row->extent.filled) row_fill(row, x + 1);
+    bool rich = row->cells[x].rich || cell->rich || is_rich(cell) || (cell->size && *text == '\t');
+    row->cells[x] = *cell;
+    row->cells[x].rich = rich;
+    if (cell->size <= sizeof cell->text) {
+        for (int index = 0; index < cell->size; index++) row->cells[x].text[index] = text[index];
+        return;
+    }
+    if (!row->clusters) row->clusters = reallocate(NULL, row->capacity * MAX_CLUSTER);
+    memcpy(row->clusters[x], text, cell->size);
+}
+
+void row_erase(Row *row, int cols, uint32_t bg) {
+    row->extent = (Extent){0};
+    if (bg) row_erase_cells(row, 0, cols, cols, bg);
+}
+
+void row_erase_cells(Row *row, int x, int count, int cols, uint32_t bg) {
+    int end = x + count;
+    if (bg) {
+        row_allocate(row, end, cols);
+        row_fill(row, end);
+    } else if (end >= row->extent.filled) {
+        row->extent.filled = MIN(row->extent.filled, x);
+        return;
+    }
+    Cell erased = BLANK;
+    erased.bg = bg;
+    erased.rich = bg >= RGB;
+    for (; x < end; x++) row->cells[x] = erased;
+}
+
+void row_move_cells(Row *row, int to, int from, int count, int cols) {
+    row_allocate(row, from + count, cols);
+    row_allocate(row, to + count, cols);
+    row_fill(row, MAX(to, from) + count);
+    memmove(row->cells + to, row->cells + from, count * sizeof(Cell));
+    if (row->clusters) memmove(row->clusters + to, row->clusters + from, count * MAX_CLUSTER);
+    row->extent.used = MAX(row->extent.used, to + count);
+}

@@ -1,0 +1,290 @@
+"""The `Screen` of the compiled engine."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import Self
+
+from shimux_core.screen import grid, reports
+from shimux_core.screen.checkpoint import Checkpoint
+from shimux_core.screen.compiled import DUMP_FORMAT, layout
+from shimux_core.screen.compiled.dump import mark_of, write_dump
+from shimux_core.screen.compiled.library import Handle
+from shimux_core.screen.protocol import Bell, Colors, Cursor, Event, Mark, Modes, Passthrough, Reply, Rgb, Row, Rules
+from shimux_core.screen.requests import STACK_DEPTH, Requests
+from shimux_core.screen.scanner import Scanner
+from shimux_core.screen.sgr import parse_runs, recolored
+from shimux_core.screen.state import State, modes_from
+
+_CELLS_IN_A_SLICE = 400_000
+_LOWEST_ROW = -(2**62)
+
+
+class CompiledScreen:
+    """The library keeps the cells and the modes. Of `State`, only what `Requests` handles is kept up to date."""
+
+    def __init__(self, handle: Handle, state: State) -> None:
+        self._handle, self._values = handle, handle.values
+        self._requests = Requests(state)
+        self.version = 1
+        self._painted: tuple[int, list[str]] = (0, [])
+
+    @classmethod
+    def blank(cls, cols: int, rows: int, history_limit: int) -> Self:
+        return cls(Handle.new(cols, rows, history_limit), State())
+
+    @classmethod
+    def restored(cls, stored: Checkpoint) -> Self:
+        dump = stored.dump
+        if stored.dump_format != DUMP_FORMAT:
+            dump = write_dump(stored.grid_dump(), stored.state, stored.history_limit)
+        screen = cls(Handle.load(dump), stored.state)
+        if pending := bytes(stored.scanner.pending):
+            screen.feed(pending)
+            screen._values.overflowed = stored.scanner.overflowed
+        return screen
+
+    @property
+    def cols(self) -> int:
+        return int(self._values.cols)
+
+    @property
+    def rows(self) -> int:
+        return int(self._values.rows)
+
+    @property
+    def history_limit(self) -> int:
+        return int(self._values.history_limit)
+
+    @property
+    def history_size(self) -> int:
+        v = self._values
+        return int(v.history_size if v.as_tmux else min(v.history_size, v.history_limit))
+
+    @property
+    def scrolled(self) -> int:
+        return int(self._values.scrolled)
+
+    @property
+    def cursor(self) -> Cursor:
+        v = self._values
+        visible = bool(v.modes & layout.GRID_MODES[grid.CURSOR_VISIBLE])
+        return Cursor(min(v.x, v.cols - 1), v.y, visible, v.x >= v.cols, v.cursor_style)
+
+    @property
+    def modes(self) -> Modes:
+        v = self._values
+        alternate = v.hidden_rows > 0
+        return _modes(v.modes, alternate, v.mouse_tracking, v.modify_other_keys, self._kitty_stack(alternate)[-1])
+
+    @property
+    def colors(self) -> Colors:
+        return Colors(*map(self._requests.state.color, (10, 11, 12)))
+
+    @property
+    def options(self) -> tuple[bool, bool]:
+        return bool(self._values.allows_alternate), bool(self._values.scrolls_on_clear)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(bool(self._values.offers_kitty), bool(self._values.as_tmux))
+
+    @property
+    def title(self) -> str | None:
+        return self._requests.state.title
+
+    @property
+    def working_directory(self) -> str:
+        return self._requests.state.working_directory
+
+    @property
+    def scroll_region(self) -> tuple[int, int]:
+        return self._values.top, self._values.bottom
+
+    @property
+    def saved_cursor(self) -> tuple[int, int] | None:
+        return (self._values.return_x, self._values.return_y) if self._values.has_return else None
+
+    @property
+    def tab_stops(self) -> list[int]:
+        return [x for x, stop in enumerate(self._handle.read("tab_stops")) if stop]
+
+    @property
+    def pending(self) -> bytes:
+        pending = self._handle.read("pending")
+        return pending if pending.startswith(b"\x1b") else b""
+
+    def feed(self, data: bytes) -> list[Event]:
+        self.version += 1
+        log = self._handle.read("feed", bytes(data), len(data))
+        events: list[Event] = []
+        self._requests.events, end = events, 0
+        while end < len(log):
+            size, count, kind, introducer, by_bell = layout.EVENT.unpack_from(log, end)
+            end += layout.EVENT.size + size
+            body = log[end - size : end]
+            if kind == layout.REPLY:
+                events.append(Reply(body))
+            elif kind == layout.BELL:
+                events.append(Bell())
+            elif kind == layout.PASSTHROUGH:
+                events.append(Passthrough(body))
+            else:
+                self._request(chr(introducer), body, b"\x07" if by_bell else b"", count)
+        return events
+
+    def _request(self, kind: str, body: bytes, terminator: bytes, count: int) -> None:
+        """A sequence that came `count` times in a row. Only the stack of titles and answers show how many."""
+        requests = self._requests
+        before = len(requests.events)
+        if kind == "c":
+            requests.state = requests.state.after_reset()
+        elif kind != "[":
+            requests.string(kind, body, terminator)
+        elif body == b"?996n":
+            requests.reply(reports.answer_theme(requests.state))
+        else:
+            for _ in range(min(count, STACK_DEPTH)):
+                (requests.push_title if body == b"22t" else requests.pop_title)()
+        if count > 1 and b"?" in body:
+            answers = requests.events[before:]
+            if replies := [event.data for event in answers if isinstance(event, Reply)]:
+                requests.events.append(Reply(b"".join(replies) * (count - 1)))
+            else:
+                requests.events += answers * (count - 1)
+
+    def resize(self, cols: int, rows: int) -> None:
+        if (cols, rows) != (self.cols, self.rows):
+            self._change("resize", cols, rows)
+
+    def set_history_limit(self, limit: int) -> None:
+        lowered, self._values.history_limit = limit < self.history_limit, limit
+        self.version += 1
+        if lowered:
+            self._change("trim_history")
+
+    def set_options(self, alternate_screen: bool, scroll_on_clear: bool) -> None:
+        self._values.allows_alternate, self._values.scrolls_on_clear = alternate_screen, scroll_on_clear
+
+    def set_rules(self, rules: Rules) -> None:
+        self.version += 1
+        v = self._values
+        v.offers_kitty, v.as_tmux = rules
+        if not v.offers_kitty:
+            v.kitty_depth_0 = v.kitty_depth_1 = v.kitty_0_0 = v.kitty_1_0 = 0
+
+    def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
+        self._requests.state.foreground, self._requests.state.background = foreground, background
+
+    def clear_history(self) -> None:
+        self._change("clear_history")
+
+    def clear_links(self) -> None:
+        self._change("clear_links")
+
+    def reset(self) -> None:
+        self._requests.state = self._requests.state.after_reset()
+        self._change("reset")
+
+    def text(self, start: int = 0, end: int | None = None, *, join: bool = False) -> str:
+        return self._read("text", start, end, join * layout.JOIN).decode(errors="replace")
+
+    def capture(self, start: int = 0, end: int | None = None, **flags: bool) -> bytes:
+        return b"".join(self._slices(start, end, **flags))
+
+    def capture_slices(self, start: int = 0, end: int | None = None, **flags: bool) -> Iterator[bytes]:
+        if min(-min(start, end or 0), self.history_size) * self.cols <= _CELLS_IN_A_SLICE:
+            return iter([self.capture(start, end, **flags)])
+        return self.copy()._slices(start, end, **flags)
+
+    def _slices(
+        self,
+        start: int,
+        end: int | None,
+        join: bool = False,
+        styles: bool = False,
+        keep_spaces: bool = False,
+        written_only: bool = False,
+        saved: bool = False,
+    ) -> Iterator[bytes]:
+        saved = saved and self._values.hidden_rows > 0
+        oldest, last = (0, self._values.hidden_rows - 1) if saved else (-self.history_size, self.rows - 1)
+        start, end = sorted(min(max(y, oldest), last) for y in (start, last if end is None else end))
+        flags = styles * layout.STYLES | saved * layout.SAVED | join * layout.JOIN
+        flags |= (keep_spaces or join) * layout.KEEP_SPACES | (written_only or join) * layout.WRITTEN_ONLY
+        step = _CELLS_IN_A_SLICE // self.cols
+        for first in range(start, end + 1, step):
+            place = (first > start) * layout.CONTINUED | (first + step <= end) * layout.UNFINISHED
+            yield self._handle.read("capture", first, min(first + step - 1, end), flags | place)
+
+    def styled_rows(self, start: int = 0, end: int | None = None) -> list[Row]:
+        lines = self._read("styled", start, end, layout.KEEP_SPACES).decode(errors="replace").split("\n")[:-1]
+        rows = []
+        for line in lines:
+            facts, _, text = line.partition("\t")
+            rows.append(Row(parse_runs(text), *_facts(facts)))
+        return rows
+
+    def sgr_rows(self) -> list[str]:
+        if self._painted[0] != self.version:
+            lines = self._read("styled", 0, None, 0).decode(errors="replace").split("\n")[:-1]
+            self._painted = (self.version, recolored(lines, self._requests.state.palette()))
+        return self._painted[1]
+
+    def prompt_rows(self, output: bool = False, start: int | None = None, end: int | None = None) -> list[int]:
+        start = max(_LOWEST_ROW if start is None else start, -self.history_size)
+        marks = self._read("marks", start, end, layout.OUTPUT if output else layout.PROMPT)
+        return [y for y, marked in enumerate(marks, start) if marked]
+
+    def copy(self) -> "CompiledScreen":
+        state = self._requests.state
+        return CompiledScreen(self._handle.copy(), replace(state, titles=[*state.titles], colors={**state.colors}))
+
+    def checkpoint(self) -> bytes:
+        v = self._values
+        state = replace(
+            self._requests.state,
+            switches=[number for number, bit in layout.SWITCH_MODES.items() if v.modes & bit],
+            kitty_main=self._kitty_stack(False),
+            kitty_alternate=self._kitty_stack(True),
+            own_tab_stops=self.tab_stops != list(range(8, v.cols, 8)),
+            saved_cursor=self.saved_cursor,
+            scrolled_before=v.scrolled,
+            **{name: type(getattr(State, name))(getattr(v, name)) for name in layout.SHARED_WITH_STATE},
+        )
+        scanner = Scanner(self._handle.read("pending"), bool(v.overflowed))
+        return Checkpoint(DUMP_FORMAT, self._handle.read("dump"), v.history_limit, state, scanner).to_bytes()
+
+    def compact(self) -> None:
+        self._handle.run("compact")
+
+    def close(self) -> None:
+        self._handle = Handle.new(1, 1, 0)
+        self._values = self._handle.values
+
+    def _change(self, name: str, *arguments: int) -> None:
+        self.version += 1
+        self._handle.run(name, *arguments)
+
+    def _read(self, name: str, start: int, end: int | None, flags: int) -> bytes:
+        rows = self.rows
+        end = rows if end is None else max(min(end, rows), _LOWEST_ROW)
+        return self._handle.read(name, min(max(start, -self.history_size), rows), end, flags)
+
+    def _kitty_stack(self, alternate: bool) -> list[int]:
+        v = self._values
+        if not (depth := v.kitty_depth_1 if alternate else v.kitty_depth_0):
+            return [v.kitty_1_0 if alternate else v.kitty_0_0]
+        return [getattr(v, f"kitty_{alternate:d}_{index}") for index in range(depth + 1)]
+
+
+@lru_cache(maxsize=256)
+def _facts(text: str) -> tuple[bool, int, Mark, tuple[tuple[int, int], ...]]:
+    flags, erased, *tabs = map(int, text.split())
+    return bool(flags & layout.WRAPPED), erased, mark_of(flags), tuple(zip(tabs[::2], tabs[1::2], strict=True))
+
+
+@lru_cache(maxsize=256)
+def _modes(bits: int, alternate: bool, mouse_tracking: int, modify_other_keys: int, kitty_keyboard: int) -> Modes:
+    on = [number for number, bit in (layout.GRID_MODES | layout.SWITCH_MODES).items() if bits & bit]
+    return modes_from(on, alternate, mouse_tracking, modify_other_keys, kitty_keyboard)
