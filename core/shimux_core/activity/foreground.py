@@ -57,10 +57,13 @@ def foreground_shell(activity: Activity) -> str | None:
 
 
 def unhooked_shell(activity: Activity) -> str | None:
-    """As `foreground_shell`, if that shell has no hooks."""
+    """As `foreground_shell`, if that shell has no hooks and is not running a script of `exec`."""
     terminal, phase = activity.terminal, activity.shell.state.phase
     pid = terminal.foreground_pid()
     if not pid or phase not in ("unmarked", "running") or (pid == terminal.pid and phase != "unmarked"):
+        return None
+    state = activity.shell.state
+    if state.guest is not None and program_image(pid) == state.announced_image:
         return None
     # A subshell looks like its parent.
     if pid != terminal.pid and has_hook_arguments(processes.command_line(pid)):

@@ -75,6 +75,10 @@ class ScriptOutput:
         self._stop_at: int | None = None
         self._stopped: Broadcast[None] = Broadcast()
 
+    @property
+    def stopped(self) -> bool:
+        return self._stop_at is not None
+
     def stop(self) -> None:
         """Makes `follow` deliver all that there is now, and return."""
         self._stop_at = self._activity.terminal.journal.end

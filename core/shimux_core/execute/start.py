@@ -35,8 +35,8 @@ _SETTLING_SECONDS = 0.6
 """Telling that a shell is at its prompt can itself take a silence."""
 _SLOW_PROMPT_SECONDS = 15.0
 _POLL_SECONDS = 0.01
-_KILL_LINE = b" \x15"
-"""On an empty line, Ctrl-U alone would ring the bell."""
+_KILL_LINE = b"S\x15"
+"""The S leaves vi's command mode with an empty line. Elsewhere it is text, without which Ctrl-U would ring the bell."""
 
 
 @dataclass
@@ -135,7 +135,7 @@ def type_script(activity: Activity, text: str, *, no_stdin: bool = False) -> Typ
     # The script is shown too, and a wait must not take that for output.
     activity.script_typed(PASTE_START + os.fsencode("\n".join([line, *wrapper.shown(text)])) + PASTE_END + b"\r")
     keys = os.fsencode(line)
-    # A paste passes by the editor's bindings, and also works in vi's command mode.
+    # A paste passes by the editor's bindings.
     if terminal.screen.modes.bracketed_paste and not terminal.line_mode().canonical and name in ("bash", "zsh"):
         keys = PASTE_START + keys + PASTE_END
     terminal.write(_KILL_LINE + keys + b"\r")

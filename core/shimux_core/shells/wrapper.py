@@ -57,8 +57,9 @@ def posix_code(script: Script, hint: str) -> str:
         **{shell: _source(f"run.{shell}") for shell in ("bash", "zsh", "dash")},
     }
     assignments = "".join([f"__shimux_x_{name}={shlex.quote(value)}\n" for name, value in values.items()])
+    code = _source("run.sh").replace("VARIABLES\n", assignments, 1)
     # In braces, so that nothing runs if the end is missing.
-    return f"{{ __shimux_x_before=$?\n{_TIDY_FIRST}\n{assignments}{_source('run.sh')}}}\n"
+    return f"{{ __shimux_x_before=$?\n{_TIDY_FIRST}\n{code}}}\n"
 
 
 def fish_code(script: Script) -> str:

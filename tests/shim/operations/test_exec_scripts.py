@@ -160,6 +160,23 @@ def test_a_wait_does_not_match_the_script_that_is_shown(box, name):
     assert pane.times_out("DONE")
 
 
+@pytest.mark.parametrize(
+    ("name", "setting"), [("bash", "set -o vi"), ("zsh", "bindkey -v"), ("fish", "fish_vi_key_bindings")]
+)
+def test_a_line_left_in_vis_command_mode_is_discarded(box, name, setting):
+    pane = shell(box, name)
+    pane.exec(setting)
+    pane.out("send", "echo leftover", "Escape", "--wait-idle")
+    assert pane.exec("echo mine") == ("mine\n", 0)
+
+
+@pytest.mark.parametrize("name", POSIX)
+def test_exporting_everything_exports_nothing_of_ours(box, name):
+    pane = shell(box, name)
+    pane.exec("set -a")
+    assert pane.exec("v=1; env | grep -e ^v= -e __shimux") == ("v=1\n", 0)
+
+
 def test_a_timeout_can_interrupt(box):
     pane = shell(box)
     pane.exec("true")

@@ -37,6 +37,7 @@ __shimux_x_stops() {
 __shimux_x_take_handler() {
     builtin eval "builtin set -- $(builtin trap -p ERR)"
     __shimux_x_handler=${3-}
+    [[ $__shimux_x_handler != - ]] || __shimux_x_handler=
 }
 
 __shimux_x_give_handler() { builtin trap -- "${__shimux_x_handler:--}" ERR; }

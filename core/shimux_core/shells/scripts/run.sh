@@ -1,14 +1,19 @@
-# Runs one script of `exec` in an interactive POSIX shell, between marks, and leaves nothing behind. wrapper.py puts the
-# __shimux_x_ variables in front. The part for this kind of shell defines __shimux_x_tidy and runs the script.
+# Runs one script of `exec` in an interactive POSIX shell, between marks, and leaves nothing behind. wrapper.py fills in
+# the variables. The part for this kind of shell defines __shimux_x_tidy and runs the script.
 #
 # errexit would end an interactive shell, so it is off between scripts, and __shimux_errexit says that it was asked for.
 
 case $- in *e*) __shimux_errexit=1 ;; esac
-__shimux_x_flags= __shimux_x_refused= __shimux_x_status=
+__shimux_x_flags=
 for __shimux_x_flag in a u v x; do
     case $- in *$__shimux_x_flag*) __shimux_x_flags=$__shimux_x_flags$__shimux_x_flag ;; esac
 done
 \set +aeuvx
+# Under `set -a` these were exported.
+\eval "\\unset __shimux_x_flag __shimux_x_flags __shimux_x_before
+    __shimux_x_flags=$__shimux_x_flags __shimux_x_before=$__shimux_x_before"
+VARIABLES
+__shimux_x_refused= __shimux_x_status=
 if [ "${BASH_VERSION-}" ]; then
     __shimux_x_builtin=builtin __shimux_x_part=$__shimux_x_bash
 elif [ "${ZSH_VERSION-}" ]; then

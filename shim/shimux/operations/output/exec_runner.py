@@ -77,7 +77,8 @@ async def _follow(
     gathered, dropped_before = bytearray(), progress.dropped_bytes
 
     async def deliver(data: bytes, cursor: int) -> None:
-        if context.takes_stream:
+        # An unfinished last line goes with the result, so that a message after it can start on a new one.
+        if context.takes_stream and not gathered and (data.endswith(b"\n") or not output.stopped):
             progress.cursor, progress.dropped_bytes = cursor, dropped_before + output.dropped_bytes
             piece = ExecResult(output=data.decode(errors=errors), exit_code=None, duration_ms=0, outcome="finished")
             await context.emit(piece, resume=progress)
