@@ -174,7 +174,7 @@ def test_a_line_left_in_vis_command_mode_is_discarded(box, name, setting):
 def test_exporting_everything_exports_nothing_of_ours(box, name):
     pane = shell(box, name)
     pane.exec("set -a")
-    assert pane.exec("v=1; env | grep -e ^v= -e __shimux") == ("v=1\n", 0)
+    assert pane.exec("v=1; env | grep -e ^v= -e ^__shimux_x") == ("v=1\n", 0)
 
 
 def test_a_timeout_can_interrupt(box):

@@ -48,12 +48,15 @@ __shimux_x_parses() {
 
 __shimux_x_finish() {
     $__shimux_x_builtin printf '\033]133;D;%s;shimux=%s;guest=1%s\007' "$1" "$__shimux_x_tag" "$__shimux_x_refused" >/dev/tty
+    # Under `set -a`, dash exports even what it unsets.
+    case $- in *a*) $__shimux_x_builtin set +a -- "$1" -a ;; *) $__shimux_x_builtin set -- "$1" +a ;; esac
     __shimux_x_tidy
     \unset -f __shimux_x_return __shimux_x_complain __shimux_x_parses_between __shimux_x_parses __shimux_x_tidy __shimux_x_finish
     \unset __shimux_x_script __shimux_x_begin __shimux_x_tag __shimux_x_env __shimux_x_stdin __shimux_x_before \
         __shimux_x_flags __shimux_x_flag __shimux_x_refused __shimux_x_status __shimux_x_builtin __shimux_x_part \
         __shimux_x_enter __shimux_x_bash __shimux_x_zsh __shimux_x_dash __shimux_x_strict __shimux_x_hint \
         __shimux_x_pagers
+    \set "$2"
     \return "$1"
 }
 
