@@ -2,11 +2,12 @@
 
 On Linux it is the soft limit on file locks, which the kernel stores and has not enforced since 2.4: unlike the
 environment it survives `env -i` and daemons that overwrite theirs with a process title. Elsewhere it is a variable.
+
+A client imports this before it can start a server, so it does without contextlib.
 """
 
 import os
 import resource
-from contextlib import suppress
 
 from shimux_core.base import platform
 
@@ -21,8 +22,10 @@ def new_tag() -> int:
 def take_tag(tag: int, env: dict[bytes, bytes]) -> None:
     """Tags this process, which is about to run a program with `env`."""
     if platform.HAS_LOCK_LIMIT:
-        with suppress(ValueError, OSError):
+        try:
             resource.setrlimit(_RLIMIT_LOCKS, (tag, resource.getrlimit(_RLIMIT_LOCKS)[1]))
+        except (ValueError, OSError):
+            return
     else:
         env[_VARIABLE.encode()] = b"%d" % tag
 
@@ -38,11 +41,13 @@ def drop_tag() -> None:
 
 def tag_of(pid: int) -> int | None:
     if platform.HAS_LOCK_LIMIT:
-        with suppress(OSError):
+        try:
             return resource.prlimit(pid, _RLIMIT_LOCKS)[0]
-    else:
-        import psutil
+        except OSError:
+            return None
+    import psutil
 
-        with suppress(psutil.Error, KeyError, ValueError):
-            return int(psutil.Process(pid).environ()[_VARIABLE])
-    return None
+    try:
+        return int(psutil.Process(pid).environ()[_VARIABLE])
+    except (psutil.Error, KeyError, ValueError):
+        return None

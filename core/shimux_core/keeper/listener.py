@@ -103,7 +103,7 @@ class Listener:
             os.close(lock)
 
     def _lock(self) -> int:
-        """The lock that a starting client takes through filelock, which is too big to keep in this process."""
+        """The lock that a starting client takes too."""
         fd = os.open(lock_path(self.path), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
         try:
             fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -6,13 +6,16 @@ give up the socket. It only ever replaces a socket that nobody listens on.
 
 import _socket
 import errno
+import fcntl
 import os
+import time
 
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper import recovery_socket
 
 _ATTEMPTS = 20
 _LOCK_SECONDS = 30.0
+_LOCK_POLL_SECONDS = 0.01
 
 
 def lock_path(socket_path: str) -> str:
@@ -41,7 +44,7 @@ def ensure_running(socket_path: str, server_command: list[str]) -> _socket.socke
     """
     socket_path = os.path.abspath(socket_path)
     try:
-        os.stat(os.path.dirname(socket_path))  # filelock would make it.
+        os.stat(os.path.dirname(socket_path))
         if os.path.isdir(socket_path):
             raise ShimuxError("cannot_start", f"error connecting to {socket_path} (Is a directory)")
         for _ in range(_ATTEMPTS):
@@ -78,10 +81,8 @@ def _start(socket_path: str, server_command: list[str], claimed: _socket.socket 
         if claimed:
             claimed.close()
     try:
-        # This is a slow import; by now the keeper and the server are loading too.
-        from filelock import FileLock
-
-        with FileLock(lock_path(socket_path), timeout=_LOCK_SECONDS, mode=0o600):
+        with open(os.open(lock_path(socket_path), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600), "rb") as lock:
+            _take_lock(lock.fileno())
             if connection := _connect(socket_path):
                 return connection
             keeper.send(b"+")
@@ -91,6 +92,18 @@ def _start(socket_path: str, server_command: list[str], claimed: _socket.socket 
         return connection
     finally:
         keeper.close()
+
+
+def _take_lock(fd: int) -> None:
+    """Not with filelock, whose import would take a core from the starting server for half of its start."""
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        try:
+            return fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise TimeoutError("another client holds its lock") from None
+            time.sleep(_LOCK_POLL_SECONDS)
 
 
 def _await_step(keeper: _socket.socket) -> None:
