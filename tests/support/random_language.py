@@ -27,7 +27,7 @@ VALUES = {
 _NAMES = [*VALUES, "@unset", "session_name", "window_index", "pane_width", "pane_id", "base-index", "status", "nothing"]
 _NAMES += ["window_name", "window_active", "status-left", "command-alias[1]", "SET", "loop_last_flag", "window_flags"]
 _TEXT = ["a", "b", "abc", " ", "0", "1", "12", "-3", "1.5", "語", "é", "##", "#,", "#}", "#:", "#S", "#I", "#W", "red"]
-_TEXT += ["#[fg=red]", "#[bold #{@word}]", "##[", "###[x]", "####", "%%", "*", "?", ".", "/", "]", "(", ")", "65"]
+_TEXT += ["#[fg=red]", "#[bold #{@word}]", "##[", "###[x]", "####", "%%Y", "*", "?", ".", "/", "]", "(", ")", "65"]
 _DAMAGE = [*"#{},:;[]?=/|", "#{", "#[", "#x", "\\"]
 _PATTERNS = [
     "a",
@@ -197,7 +197,7 @@ class Configurations(_Random):
 
     def _line(self, depth):
         if depth and self._chance(0.25):
-            return self._conditional(lambda: "\n" + self._lines(depth - 1, 2))
+            return self._conditional(lambda: "\n" + self._lines(depth - 1, 2) * self._chance(0.98))
         if self._chance(0.25):
             return self._pick(self._assignment(), self._assignment(), f"%hidden H={self._word()}", "", "# comment")
         return self._sequence(depth) + self._pick(*[""] * 8, " # comment", " ;", " ")

@@ -1,7 +1,8 @@
 """tmux's names for colours."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
+from shimux_core.screen.palette import x11_colors
 from shimux_core.screen.protocol import Color, Rgb
 
 _BASIC = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
@@ -24,7 +25,7 @@ def color_name(text: str) -> str | None:
         digits = text.removeprefix("colour") if text.startswith("colour") else text.removeprefix("color")
         known = digits.isascii() and digits.isdigit() and len(digits) < 10 and int(digits) < 256
         return f"colour{int(digits)}" if known else None
-    return _x11_colors().get(text.replace(" ", ""))
+    return x11_colors().get(text.replace(" ", ""))
 
 
 def color_value(text: str) -> Color:
@@ -56,9 +57,3 @@ def rgb_of(color: int | Rgb) -> Rgb:
         return (192, 192, 192) if color == 7 else (128, 128, 128)
     level = 128 if color < 8 else 255
     return (level * (color & 1), level * (color >> 1 & 1), level * (color >> 2 & 1))
-
-
-@cache
-def _x11_colors() -> dict[str, str]:
-    with open(__file__.removesuffix("colors.py") + "x11_colors.txt", encoding="ascii") as file:
-        return {name: f"#{digits}" for name, digits in (line.split() for line in file if not line.startswith("#"))}

@@ -120,13 +120,19 @@ class _Reader:
                 self._advance()
                 self._assign(self._expect(TokenKind.ASSIGNMENT), hidden=True)
             elif self._token.kind is not TokenKind.NEWLINE:
-                drafts += self._sequence()
+                drafts += self._sequence(starts_line=True)
             if self._token.kind not in (TokenKind.END, TokenKind.CLOSE):
                 self._expect(TokenKind.NEWLINE)
         return drafts
 
-    def _sequence(self) -> list[_Draft]:
-        drafts = self._command()
+    def _sequence(self, starts_line: bool = False) -> list[_Draft]:
+        """An `%if` of several lines shares none of them with other commands."""
+        if starts_line and self._at_directive("%if"):
+            drafts, on_one_line = self._conditional(may_span=True)
+            if not on_one_line:
+                return drafts
+        else:
+            drafts = self._command()
         while self._token.kind is TokenKind.SEMICOLON:
             self._advance()
             if self._token.kind in _WORDS or self._at_directive("%if"):
@@ -135,7 +141,7 @@ class _Reader:
 
     def _command(self) -> list[_Draft]:
         if self._at_directive("%if"):
-            return self._conditional()
+            return self._conditional(may_span=False)[0]
         if (first := self._token).kind is TokenKind.ASSIGNMENT:
             self._assign(first, hidden=False)
             self._advance()
@@ -162,7 +168,8 @@ class _Reader:
             name, _, value = token.text.partition("=")
             self._context.assign(name, value, hidden)
 
-    def _conditional(self) -> list[_Draft]:
+    def _conditional(self, may_span: bool) -> tuple[list[_Draft], bool]:
+        """The commands of the branch taken, and whether it was all on one line."""
         self._nest(1)
         outer, undecided, holds = self._assigning, True, False
         chosen: list[_Draft] = []
@@ -176,9 +183,11 @@ class _Reader:
             # As in tmux, assignments go by the latest condition alone, even after a branch has been chosen.
             self._assigning = outer and holds
             if on_one_line is None:
-                on_one_line = self._token.kind is not TokenKind.NEWLINE
+                on_one_line = not may_span or self._token.kind is not TokenKind.NEWLINE
             if not on_one_line:
                 self._expect(TokenKind.NEWLINE)
+                if self._at_directive(*_BRANCH_ENDS):
+                    raise ParseError("syntax error", self._token.line)
             drafts = self._sequence() if on_one_line else self._lines()
             if holds and undecided:
                 chosen, undecided = drafts, False
@@ -187,7 +196,7 @@ class _Reader:
             directive = self._advance().text
         self._assigning = outer
         self._nest(-1)
-        return chosen
+        return chosen, bool(on_one_line)
 
 
 class _Builder:

@@ -113,6 +113,8 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> 
     if not expression or not text:
         return text
     pieces = re.split(r"(?s)\\(.?)", replacement)
+    # A backslash with nothing after it ends the whole result.
+    pieces[1::2] = [escaped or "\0" for escaped in pieces[1::2]]
     anchored = pattern.startswith("^")
     previous_end = size = 0
     dropped = False
@@ -134,4 +136,4 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool) -> 
         result = expression.sub(replace, text, count=anchored, timeout=limits.PATTERN_SECONDS)
     except TimeoutError:
         raise _too_slow() from None
-    return result[dropped:]
+    return result[dropped:].partition("\0")[0]

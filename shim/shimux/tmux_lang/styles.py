@@ -24,7 +24,6 @@ __all__ = [
     "style_end",
     "text_width",
     "tokens",
-    "trim_left",
     "trim_right",
 ]
 
@@ -201,20 +200,6 @@ def _is_simple(text: str) -> bool:
 def text_width(text: str) -> int:
     """The columns that text with styles in it takes."""
     return len(text) if _is_simple(text) else sum(width or 0 for _, width in _pieces(text))
-
-
-def trim_left(text: str, limit: int) -> str:
-    """The first `limit` columns, with the styles among them."""
-    if _is_simple(text):
-        return text[:limit]
-    kept, used = [], 0
-    for source, width in _pieces(text):
-        if used >= limit:
-            break
-        used += width or 0
-        if used <= limit:
-            kept.append(source)
-    return "".join(kept)
 
 
 def trim_right(text: str, limit: int) -> str:

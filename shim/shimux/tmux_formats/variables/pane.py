@@ -105,7 +105,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "cursor_colour": lambda pane: _hex(pane.terminal.screen.colors.cursor) or pane.options.text("cursor-colour"),
     "cursor_flag": lambda pane: pane.terminal.screen.cursor.visible,
     "cursor_shape": lambda pane: _CURSOR_SHAPES[pane.terminal.screen.cursor.style],
-    "cursor_very_visible": lambda _: False,
+    "cursor_very_visible": lambda pane: pane.terminal.screen.modes.cursor_very_visible,
     "cursor_x": _cursor_x,
     "cursor_y": lambda pane: pane.terminal.screen.cursor.y,
     "history_all_bytes": _history_all_bytes,
