@@ -36,6 +36,8 @@ class KeeperLink:
         self._notices: deque[protocol.Message] = deque()
         self._on_notice: Callable[[protocol.Message], None] | None = None
         self._unsent = bytearray()
+        self.writes_sent = 0
+        """How many pieces of input for programs have been sent."""
         self._gathering = False
         self._until_ready: list[protocol.Message] | None = []
         self._lost = False
@@ -131,6 +133,7 @@ class KeeperLink:
             self._until_ready.append(message)
             return
         self._unsent += protocol.encode(message)
+        self.writes_sent += message[0] == "write"
         if not self._gathering:
             self._flush()
 
