@@ -86,7 +86,11 @@ def test_same_as_tmux(box, seed):
         words = ["has-session"]
         for _ in range(LENGTH):
             history.append(line_of(words))
-            assert transcript(actual, history[-1]) == transcript(expected, history[-1]), "\n".join(history)
+            wanted = transcript(expected, history[-1])
+            # tmux announces a window that is too small for its panes again after every command.
+            if not expected.ended and len(expected.ask("has-session")) > 2:
+                break
+            assert transcript(actual, history[-1]) == wanted, "\n".join(history)
             if expected.ended:
                 break
             listing = "\n".join(expected.ask(shlex.join(LISTING))[1:-1])

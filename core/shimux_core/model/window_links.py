@@ -81,17 +81,23 @@ def attach(world: World, session: Session, window: Window, index: int | None = N
 
 
 def attach_over(world: World, old: Link, window: Window, select: bool = False) -> Link:
-    """Links the window in the place of another. It becomes current if that one was."""
+    """Links the window in the place of another. If that one was current, this is, with no event for that."""
     session, was_current = old.session, old.session.current_link is old
     world.emit(EventName.WINDOW_UNLINKED, session, old.window)
     _drop_link(world, old)
-    link = attach(world, session, window, old.index, select or was_current)
+    link = _add_link(world, session, window, old.index)
+    if was_current:
+        session.current_link = link
+    elif select:
+        select_window(world, link)
+    world.emit(EventName.WINDOW_LINKED, session, window)
+    synchronize(world, session)
     world.close_if_unlinked(old.window)
     return link
 
 
 def _link_over(world: World, old: Link, window: Window) -> Link:
-    """As `attach_over`, but the window is announced before it becomes current."""
+    """As `attach_over`, but the window is announced as current too."""
     session, was_current = old.session, old.session.current_link is old
     with world.holding_events():
         world.emit(EventName.WINDOW_UNLINKED, session, old.window)
