@@ -19,7 +19,7 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +28,7 @@ from shimux.tty.decoder import UNKNOWN, Click, Input, InputDecoder, Paste, Press
 from shimux.ui.input.burst import Burst
 from shimux.ui.input.forwarding import InputBatch, send_mouse
 from shimux.ui.input.mouse import MouseTracker
+from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, key_name, parse_key
 from shimux_core.keys.names import MOUSE_PLACES
 from shimux_core.keys.paste import PASTE_END, PASTE_START
@@ -162,6 +163,9 @@ class Keyboard:
         if self._retry:
             self._retry.cancel()
             self._retry = None
+        # A note must not get ahead of what earlier keys have changed.
+        with suppress(ShimuxError):
+            self._client.server.commit()
         with self._client.server.keeper.together():
             if self._batch.flush(wait):
                 self._record(note=True)
@@ -172,11 +176,13 @@ class Keyboard:
     def _acting(self) -> Iterator[None]:
         """For an effect other than text for a program. The input in hand is counted together with it."""
         self._flush(wait=False)
-        with self._client.server.keeper.together():
+        keeper = self._client.server.keeper
+        with keeper.together():
             self._count()
             self._record(store=True)
+            writes = keeper.writes_sent
             yield
-            self._record(note=True)
+            self._record(note=keeper.writes_sent != writes)
 
     @property
     def _held_up(self) -> bool:
