@@ -6,11 +6,11 @@ import asyncio
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from shimux_core.transcript.plain import PlainText
-from shimux_core.transcript.redrawn import RedrawnText
+from shimux_core.transcript.converters import plain_text, redrawn_text
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
+    from shimux_core.transcript.converters import Converter
 
 SLICE = 16 * 1024
 _LOOK_BACK = 4096
@@ -41,7 +41,7 @@ async def read_plain(
     where it stopped, or, if it was redrawn since, comes again as a new line. Otherwise redrawn rows come once.
     """
     screen = activity.terminal.screen
-    plain = PlainText(screen.cols) if continues else RedrawnText(screen.cols, screen.rows)
+    plain = plain_text(screen.cols) if continues else redrawn_text(screen.cols, screen.rows)
     shown = _catch_line(activity, plain, cursor) if continues else ""
     parts, dropped, taken, counted = [], 0, 0, 0
     while cursor < end and (lines is None or counted < lines):
@@ -89,7 +89,7 @@ def line_start(activity: Activity, cursor: int) -> int:
     return start + journal.read(start, cursor - start).rfind(b"\n") + 1 if start < cursor else cursor
 
 
-def _catch_line(activity: Activity, plain: PlainText, cursor: int) -> str:
+def _catch_line(activity: Activity, plain: Converter, cursor: int) -> str:
     if (start := line_start(activity, cursor)) < cursor:
         plain.feed(activity.journal.read(start, cursor - start))
     return plain.open_line

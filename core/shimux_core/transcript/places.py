@@ -1,9 +1,14 @@
 """Finds the offset in a journal that belongs to a place in its plain text. No I/O."""
 
-from shimux_core.transcript.plain import PlainText
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from shimux_core.transcript.converters import Converter
 
 
-def bytes_up_to(plain: PlainText, data: bytes, unwanted: int, *, with_open_line: bool) -> int:
+def bytes_up_to(plain: Converter, data: bytes, unwanted: int, *, with_open_line: bool) -> int:
     """How many bytes of `data` make all of its text but the last `unwanted` characters.
 
     `plain` is the converter as it was before `data`, and is left so.

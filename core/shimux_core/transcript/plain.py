@@ -3,48 +3,28 @@
 This is a terminal with one line and no memory: movement and erasure within the line are followed, so a progress bar
 leaves its last state and an edited command reads as it was run, while a move to another row starts a new line. The
 width matters because a carriage return goes to the start of the row, which in a wrapped line is not the line's.
-Output without such controls never reaches the cell-by-cell code, and what programs print by the thousand is dealt with
-in bulk: sequences that change no text, erasures at a line's end, a progress bar's frames, and runs of addressed rows.
+Output without such controls never reaches the cell-by-cell code.
+
+core/engine/transcript*.c is its twin, which `converters` prefers: a rule that changes here changes there too.
 """
 
-import codecs
 import copy
 import re
 from collections import deque
 from typing import Self
 
 from shimux_core.screen.widths import cells
+from shimux_core.transcript.decoder import OutputDecoder
 
 _MAX_OPEN_LINE = 32 * 1024
-_MAX_HELD = 256
 _OVERWRITTEN_KEPT = 2048
 _PATCHES_KEPT = 256
 _PADDING = [" "] * 4
 
 # A string ends with its line at the latest, so that a stray byte in binary output cannot hide all that follows.
 _STRING = r"\][^\x07\x1b\n]*\x07?|[PX^_k][^\x1b\n]*"
-_INERT = re.compile(
-    r"\x1b(?:\[[0-9;:]*[mnctqhl]|\[\?(?!(?:1049|1047|47)[hl])[0-9;]*[hl]|[()][0-~]"
-    r"|\](?!133;[DS])[^\x07\x1b\n]*(?:\x07|\x1b\\))"
-)
-_ERASE = "\x1b[K"
-_SYNONYMS = (
-    *(("\x1b[0K", _ERASE), ("\x1b[G", "\r"), ("\x1b[1G", "\r"), ("\x1b[2K\r", "\r\x1b[K"), ("\r\x1b[2K", "\r\x1b[K")),
-    *(("\x0e", ""), ("\x0f", "")),
-)
-_ROW_TEXT = r"[^\x00-\x1f\x7f-\x9f]*+(?:\x1b\[K[^\x00-\x1f\x7f-\x9f]*+)*+"
-_ADDRESSED = re.compile(rf"\x1b\[([1-9]\d{{0,3}});([1-9]\d{{0,3}})H({_ROW_TEXT})")
-# Any control but an erasure to the row's end, which stays in the text. `frames` and `rows` are whole runs of them.
-_CONTROL = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f](?:"
-    rf"(?<=\r)(?P<frames>(?:{_ROW_TEXT}\r){{3,}}+)"
-    rf"|(?<=\x1b)(?:(?P<rows>\[(?:[1-9]\d{{0,3}};[1-9]\d{{0,3}}H{_ROW_TEXT}\x1b\[(?=[1-9]\d{{0,3}};[1-9]\d{{0,3}}H)){{3,}}+"
-    r"\d+;\d+H)"
-    rf"|(?!\[K)(?:\[(?P<parameters>[0-?]*)(?P<final>[ -/]*[@-~])|{_STRING}|[ -/]*[0-~]|))"
-    r"|(?<!\x1b))"
-)
-_MAY_BE_WIDE = re.compile(r"[^\x20-\x7e\xa0-\u02ff\u2190-\u22ff\u2500-\u25fc\u2800-\u28ff]")
-_UNFINISHED = re.compile(rb"\x1b(?:\[[0-?]{0,200}[ -/]{0,8}|\][^\x07\n]*|[PX^_k][^\n]*|[ -/]{0,8})\Z")
+_INERT = re.compile(r"\x1b\[[0-9;:]*m")
+_CONTROL = re.compile(rf"\x1b(?:\[([0-?]*)([ -/]*[@-~])|{_STRING}|[ -/]*[0-~])|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _COMMAND_END = re.compile(r"\x1b\]133;(?:D[;\d]*;shimux=|S;.*;at=end)")
 _PLAIN_BYTES = bytes([9, 10, *range(0x20, 0x7F)])
 
@@ -59,8 +39,7 @@ class PlainText:
         """With `keep_overwritten`, text about to be overwritten is given out too, ended by a carriage return."""
         self.cols = cols
         self._keep_overwritten = keep_overwritten
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._held, self._pending_count = b"", 0
+        self._decoder = OutputDecoder()
         self._out: list[str] = []
         # The line is `_cells` and then `_tail`, which is not split into cells until the cursor moves.
         # An empty cell is the rest of a wide character or a tab, or text that came before we began.
@@ -88,7 +67,7 @@ class PlainText:
     @property
     def pending_bytes(self) -> int:
         """How many of the last bytes begin a character or sequence that is not complete."""
-        return self._pending_count + len(self._decoder.getstate()[0])
+        return self._decoder.pending_bytes
 
     def forget_open_line(self) -> None:
         """Keeps the cursor's place, but not the text so far."""
@@ -99,14 +78,12 @@ class PlainText:
 
     def feed(self, data: bytes) -> str:
         """Returns the text that can no longer change: whole lines, or the beginning of a very long one."""
-        text = self._decoder.decode(self._complete_part(data))
+        text = self._decoder.decode(data)
         if "\x1b" in text:
             text = _INERT.sub("", text)
-            for sequence, synonym in _SYNONYMS:
-                text = text.replace(sequence, synonym)
         text = text.replace("\r\n", "\n")
-        position, bare = 0, text.replace(_ERASE, "")
-        if not bare.isascii() or bare.encode().translate(None, _PLAIN_BYTES):
+        position = 0
+        if not text.isascii() or text.encode().translate(None, _PLAIN_BYTES):
             for control in _CONTROL.finditer(text):
                 if control.start() > position:
                     self._print(text[position : control.start()])
@@ -122,36 +99,17 @@ class PlainText:
         """What `feed` has not returned, for when there is no more output."""
         return self.open_line
 
-    def _complete_part(self, data: bytes) -> bytes:
-        skipped = self._pending_count - len(self._held)
-        data, self._held, self._pending_count = self._held + data, b"", 0
-        last = data.rfind(b"\x1b")
-        if last < 0 or not _UNFINISHED.match(data, last):
-            return data
-        self._held = data[last : last + _MAX_HELD]
-        self._pending_count = len(data) - last + (skipped if last == 0 else 0)
-        return data[:last]
-
     def _print(self, text: str) -> None:
         first, newline, rest = text.partition("\n")
         self._write(first)
         if newline:
             self._end_line()
             cut = rest.rfind("\n") + 1
-            self._out.append(rest[:cut].replace(_ERASE, ""))
+            self._out.append(rest[:cut])
             self._write(rest[cut:])
             self._row = None
 
     def _write(self, text: str) -> None:
-        """Text for one line, which may hold erasures to the end of the row."""
-        start = 0
-        while self._column < len(self._cells) and (erasure := text.find(_ERASE, start)) >= 0:
-            self._write_text(text[start:erasure])
-            self._apply_csi("", "K")
-            start = erasure + len(_ERASE)
-        self._write_text(text[start:].replace(_ERASE, ""))
-
-    def _write_text(self, text: str) -> None:
         if not text:
             return
         if self._moved:
@@ -240,61 +198,14 @@ class PlainText:
         elif sequence == "\b":
             start = self._row_start()
             self._move(max(self._column - 1, start))
-        elif control["final"]:
-            self._apply_csi(control["parameters"], control["final"])
-        elif control["frames"]:
-            self._draw_frames(sequence[1:-1].split("\r"))
-        elif control["rows"]:
-            self._draw_rows(_ADDRESSED.findall(sequence))
+        elif control[2]:
+            self._apply_csi(control[1], control[2])
         elif sequence in ("\x0b", "\x0c", "\x1bD", "\x1bE"):
             self._end_line()
         elif sequence == "\x1bM":
             self._apply_csi("", "A")
         elif sequence in ("\x1bc", "\x1b8") or _COMMAND_END.match(sequence):
             self._leave_line()
-
-    def _draw_frames(self, frames: list[str]) -> None:
-        """Each has a carriage return before and after it. Those that replace the whole line need not be drawn."""
-        self._return()
-        self._write(frames[0])
-        self._return()
-        texts = "\r".join(frames[1:]).replace(_ERASE, "").split("\r")
-        widths = [len(self._cells), *map(len, texts)]
-        covered = widths == sorted(widths) or all([_ERASE in frame for frame in frames[1:]])  # noqa: C419
-        if covered and max(widths) <= self.cols and not _MAY_BE_WIDE.search("".join(texts)):
-            self._save()
-            if self._keep_overwritten:
-                self._out += [f"{text}\r" for text in texts[:-1] if text]
-            self._overwritten |= any(widths[:-1])
-            self._cells, frames = [], frames[-2:]
-        for frame in frames[1:]:
-            self._write(frame)
-            self._return()
-
-    def _draw_rows(self, rows: list[tuple[str, str, str]]) -> None:
-        """Each is a row, a column and text. One that shares its row with neither neighbour is a line by itself."""
-        numbers, cols, has_left = [rows[0][0], *[row[0] for row in rows], rows[-1][0]], self.cols, False
-        for before, (row, column, text), after in zip(numbers, rows, numbers[2:], strict=False):
-            if before == row or row == after:
-                self._go_to(int(row), int(column) - 1)
-                self._write(text)
-                has_left = False
-                continue
-            if not has_left:
-                self._go_to(int(row), 0)
-                self._row, has_left = None, True
-            if text := text.replace(_ERASE, "").rstrip(" "):
-                indent = min(int(column), cols) - 1
-                self._out.append(f"{' ' * indent}{text}\n")
-                self.patches.append((indent, text))
-
-    def _go_to(self, row: int, column: int) -> None:
-        if row == self._row:
-            return self._move(self._row_start() + min(column, self.cols - 1))
-        self._overwritten = True
-        self._leave_line()
-        self._row = row
-        return self._move(min(column, self.cols - 1))
 
     def _return(self) -> None:
         start = self._row_start()
@@ -317,8 +228,6 @@ class PlainText:
         number = int(numbers[0] or 0)
         if final in "KJ" and not number and self._column >= len(self._cells):
             return None
-        if final in "Hf":
-            return self._go_to(number, max(int(numbers[1] or 1) if numbers[1:] else 1, 1) - 1)
         count, start = min(number or 1, self.cols), self._row_start()
         place = min(self._column - start, self.cols - 1)
         if final in "CaDG`":
@@ -326,8 +235,13 @@ class PlainText:
             self._move(start + min(max(target, 0), self.cols - 1))
         elif final in "ABEF":
             self._change_row(start, -count if final in "AF" else count, place if final in "AB" else 0)
-        elif final == "d":
-            self._go_to(number, place)
+        elif final in "Hfd":
+            column = place if final == "d" else min(int(numbers[1] or 1) if numbers[1:] else 1, self.cols) - 1
+            if number != self._row:
+                self._overwritten = True
+                self._leave_line()
+            self._row = number
+            self._move(self._row_start() + max(column, 0))
         elif final == "b":
             self._write("".join(self._cells[self._column - 1 : self._column]) * count)
         elif final == "J" and number:

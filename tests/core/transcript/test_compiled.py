@@ -1,0 +1,109 @@
+"""The compiled converters give what their Python twins give. SHIMUX_TRANSCRIPTS is the number of random outputs."""
+
+import os
+import random
+
+import pytest
+
+from shimux_core.screen.compiled import library_path
+from shimux_core.transcript import converters
+from shimux_core.transcript.plain import PlainText
+from shimux_core.transcript.redrawn import RedrawnText
+
+if not library_path():
+    pytest.skip("the C library is not built", allow_module_level=True)
+
+from shimux_core.transcript.compiled import CompiledText
+
+SEEDS = range(int(os.environ.get("SHIMUX_TRANSCRIPTS", "500")))
+TEXT = [
+    "a",
+    "bc",
+    "some words ",
+    " ",
+    "      ",
+    "\t",
+    "日本",
+    "é",
+    "e\u0301",
+    "│",
+    "\xa0",
+    "👍🏽",
+    "👩\u200d💻",
+    "🇫🇷",
+    "❤️",
+]
+CONTROLS = [
+    *"\r\r\r\n\b\a\v\f\0\x0e\x7f\x85",
+    *["\r\n"] * 6,
+    *(f"\x1b{end}" for end in [*"DEMc78[]P(", "", "(B", "\\"]),
+]
+STRINGS = [
+    "]8;;link\x1b\\",
+    "]0;title\a",
+    "]133;D;0;shimux=a\a",
+    "]133;D;0\a",
+    "]133;S;shimux=a;at=end\a",
+    "kname\x1b\\",
+]
+PARAMETERS = ["", "", "", "0", "1", "2", "3", "9", "2;3", ";7", "1;1", "999999", "1:2", "?25", "?1049", "1 ", "9" * 13]
+
+
+def random_output(chance):
+    def piece():
+        kind = chance.random()
+        if kind < 0.45:
+            return chance.choice(TEXT).encode()
+        if kind < 0.68:
+            return chance.choice(CONTROLS).encode()
+        if kind < 0.7:
+            return chance.choice([b"\xff", b"\xe6\x97", *(f"\x1b{string}".encode() for string in STRINGS)])
+        return f"\x1b[{chance.choice(PARAMETERS)}{chance.choice(finals)}".encode()
+
+    finals = chance.choice(["AAABKm", "CDGKm", "ABCDEFGHJKLPSX@`abdfhmru"])
+    return [piece() for _ in range(chance.randrange(40))]
+
+
+def state(plain, data):
+    return plain.feed(data), plain.open_line, plain.pending_bytes, list(plain.patches)
+
+
+def test_plain_text():
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        cols, column, keep = chance.choice([1, 2, 5, 12, 80]), chance.choice([0, 0, 3]), chance.random() < 0.5
+        twins = [kind(cols, column, keep_overwritten=keep) for kind in (PlainText, CompiledText)]
+        for _ in range(5):
+            data = b"".join(random_output(chance))
+            assert state(twins[1], data) == state(twins[0], data), (seed, data)
+            if (step := chance.random()) < 0.1:
+                twins = [twin.copy() for twin in twins]
+            elif step < 0.2:
+                for twin in twins:
+                    twin.cols = cols + 3
+                    twin.forget_open_line()
+
+
+def test_redrawn_text():
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        cols, rows = chance.choice([1, 2, 5, 12, 80]), chance.choice([1, 3, 24])
+        python, compiled = RedrawnText(cols, rows), CompiledText(cols, rows=rows)
+        for _ in range(5):
+            data = b"".join(random_output(chance))
+            assert state(compiled, data) == state(python, data), (seed, data)
+        assert compiled.rest() == python.rest(), seed
+
+
+def test_exact_lines():
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        data, cols = b"".join(random_output(chance)), chance.choice([5, 80])
+        assert converters.exact_lines(data, cols) == converters.line_by_line(data, cols), (seed, data)
+
+
+@pytest.mark.parametrize("piece", ["word ", "日é", "ab\b", "a long bar, drawn again and again\r", "ab\x1b[D\x1b[9@"])
+def test_a_line_that_never_ends(piece):
+    python, compiled, data = PlainText(80), CompiledText(80), piece.encode() * 4000
+    for _ in range(6):
+        assert state(compiled, data) == state(python, data)
