@@ -1,4 +1,4 @@
-"""Runs the examples of docs/scripting.md, taken from the page."""
+"""Runs the examples of docs/scripting.md and docs/exec.md, taken from the pages."""
 
 import json
 import re
@@ -9,7 +9,8 @@ import pytest
 
 from support.installed import installed
 
-PAGE = (Path(__file__).parents[2] / "docs" / "scripting.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "scripting.md").read_text()
 EXAMPLES = dict(re.findall(r"(?ms)^### ([^\n]+)\n\n```sh\n(.*?)^```", PAGE))
 
 
@@ -53,3 +54,8 @@ def test_test_watcher(run_example):
 def test_repl(run_example):
     pytest.importorskip("IPython")
     assert run_example("A REPL") == "42\n"
+
+
+def test_exec(box):
+    [script] = re.findall(r"(?ms)^```sh\n(.*?)^```", (DOCS / "exec.md").read_text())
+    assert box.run("sh", "-ec", script, check=True).stdout == "work\n/usr\n/usr\n"

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 _Doing = Literal["working", "polling", "following", "other", "unknown"]
 """A thread that is `following` waits for a child or on a pipe, so it goes on only when another process does."""
 
-_MAX_THREADS = 512
+_MAX_THREADS = _MAX_FILES = 512
+_LISTENING = "0A"
 _KERNEL_FUNCTIONS: tuple[tuple[str, _Doing], ...] = (
     ("nanosleep", "working"),
     ("select|poll", "polling"),
@@ -36,6 +37,7 @@ class Blocking(NamedTuple):
     """A thread computes, waits for a disk or sleeps for a set time."""
     programs: tuple[str, ...] = ()
     """The names of the executables."""
+    pids: tuple[int, ...] = ()
 
 
 def blocking_of(terminal: Terminal) -> Blocking:
@@ -51,7 +53,17 @@ def blocking_of(terminal: Terminal) -> Blocking:
         stuck=bool(reads) and len(doings) - doings.count("following") == 1,
         works="working" in doings,
         programs=tuple(os.path.basename(_link(f"/proc/{pid}/exe")) for pid in job),
+        pids=tuple(job),
     )
+
+
+def serves(blocking: Blocking) -> bool:
+    """Whether the job listens on a TCP port."""
+    files = {_link(f"/proc/{pid}/fd/{fd}") for pid in blocking.pids for fd in _entries(f"/proc/{pid}/fd")[:_MAX_FILES]}
+    if not any(file.startswith("socket:") for file in files):
+        return False
+    rows = [row.split() for table in ("tcp", "tcp6") for row in _text(f"/proc/net/{table}").splitlines()]
+    return any(row[3] == _LISTENING and f"socket:[{row[9]}]" in files for row in rows)
 
 
 def passes_bytes_on(terminal: Terminal) -> bool:
@@ -98,7 +110,7 @@ def _doing(pid: int, thread: str, tty: str) -> _Doing:
 
 
 def _epoll_watches(pid: int, tty: str) -> bool:
-    links = {fd: _link(f"/proc/{pid}/fd/{fd}") for fd in _entries(f"/proc/{pid}/fd")[:_MAX_THREADS]}
+    links = {fd: _link(f"/proc/{pid}/fd/{fd}") for fd in _entries(f"/proc/{pid}/fd")[:_MAX_FILES]}
     return any(
         links.get(watched) in (tty, "/dev/tty")
         for fd, link in links.items()

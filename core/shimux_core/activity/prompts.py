@@ -19,7 +19,7 @@ _ASKS = (
 _PASSWORD = r"(?i)\b(?:pass(?:word|phrase|code)|pin|verification code)\b.{0,200}[:：]$"
 _PAGER = r"^:$|\(END\)$|^--More--|^lines \d+-\d+|\(press h for help or q to quit\)$"
 _PROMPT = r"^\S*(?<!==)>$|(?<!\d)%$|(?<!#)[$#❯λ]$|^\.\.\.:?$|^\s+\.\.\.[:>]$|^\([A-Za-z+]+\)$|^\w+ ?\[\d+\]:$"
-_FIELD = r"[:：>›»]$|: [\[(].*[\])]$"
+_FIELD = r"[:：›»]$|(?<![=-])>$|: [\[(].*[\])]$"
 _POINTER = r"^[\s│┃|]*(?:[»›>▸▶→●◉◻]\s|❯|\(\*\))\s*\S"
 _MENU_TITLE = r"^[\s│┃]*[?◆] +\S|[?？]\s*(?:\(.*\))?$"
 
@@ -73,7 +73,11 @@ def _is_menu(rows: list[str]) -> bool:
     titles = [number for number in range(pointers[-1]) if re.search(_MENU_TITLE, rows[number].rstrip())]
     if not titles:
         return False
-    options = [row for row in rows[titles[-1] + 1 :] if row.strip()]
-    if options[-1].lstrip().startswith("↑"):
+    if "arrow" in rows[titles[-1]]:
+        return True  # The hint is removed with the answer.
+    options = "\n".join(rows[titles[-1] + 1 :]).rstrip().split("\n")
+    while options and (not options[-1] or options[-1].lstrip().startswith("↑")):
         options.pop()  # It explains the keys.
-    return len(options) > 1 and all(row[0] in " │┃└(" or re.search(_POINTER, row) for row in options)
+    return len(options) > 1 and all(
+        row.startswith((" ", "│", "┃", "└", "(")) or re.search(_POINTER, row) for row in options
+    )

@@ -2,12 +2,13 @@
 
 The less is known of what the program is blocked on, the more its screen must look like a question:
 
-    stuck in a read of the terminal     any open line, or nothing at all
+    stuck in a read of the terminal     any open line; nothing at all, if it reads whole lines
     reading it, or polling it raw       a label such as `name: `, a REPL's prompt, a full screen
     polling it, or behind ssh           only a plain question, a password prompt, a menu or a pager's prompt
     doing neither                       nothing, whatever it has printed
 
-A server that listens for shortcut keys is not stuck, and leaves no question at the cursor.
+A program that takes single keys and shows no question is listening for shortcuts. One that serves a port must ask
+plainly.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ import re
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shimux_core.activity import prompts
-from shimux_core.activity.blocking import Blocking, blocking_of, passes_bytes_on
+from shimux_core.activity.blocking import Blocking, blocking_of, passes_bytes_on, serves
 from shimux_core.activity.foreground import at_prompt, foreground_name, unhooked_shell
 
 if TYPE_CHECKING:
@@ -129,6 +130,8 @@ def _kind(activity: Activity, look: prompts.Look, blocking: Blocking, raw: bool)
         return look
     if look == "choice" and raw:
         return look
+    if (look == "nothing" and (raw or not blocking.stuck)) or serves(blocking):
+        return None
     listens = blocking.reads or (raw and not blocking.works)
     if look == "prompt":
         return "prompt" if listens and not unhooked_shell(activity) else None

@@ -28,8 +28,8 @@ def test_input_reaches_the_program_while_a_person_scrolls(box):
 
 def test_a_persons_keys_do_not_overtake_input_that_is_still_queued(box):
     source = """
-        heard = b""
-        while b"!" not in heard:
+        heard = bytearray()
+        while b"!" not in heard[-64:]:
             heard += hear(64)
         say(f"{len(heard)} bytes")
         hear()

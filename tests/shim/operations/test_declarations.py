@@ -42,7 +42,7 @@ def test_plain_codes_are_error_codes():
 def test_every_code_is_declared_or_mapped_unless_no_operation_gives_it():
     public = {*COMMON_ERRORS, *(code for operation in OPERATIONS for code in operation.errors)}
     of_tmux_commands = {"tmux", "client", "grouped", "index", "layout"}
-    of_front_ends = {"output", "forbidden", "dropped", "finished", "needs_input"}
+    of_front_ends = {"output", "forbidden", "failed", "finished", "needs_input"}
     of_a_starting_server = {"bad_engine", "version"}
     assert set(ErrorCode) - public - set(PUBLIC_CODE) == of_tmux_commands | of_front_ends | of_a_starting_server
     assert set(PUBLIC_CODE.values()) <= public and public.isdisjoint(PUBLIC_CODE)
@@ -61,7 +61,7 @@ def test_errors_cover_targets_and_waits():
 def test_every_target_is_declared_as_one():
     for operation in OPERATIONS:
         fields = [field.name for field in dataclasses.fields(operation.request_type)]
-        assert list(operation.target_fields) == [name for name in fields if name in ("target", "targets")]
+        assert list(operation.target_fields) == [name for name in fields if name in ("target", "targets", "also")]
 
 
 def test_the_verbs_that_own_sessions_allows_without_a_target():

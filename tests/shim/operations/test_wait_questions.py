@@ -131,6 +131,8 @@ def test_what_is_only_silent_is_waited_for(box, ssh):
         "timer": program(box, node, "-e", "process.stdout.write('up? '); setTimeout(_ => 0, 1e5)", options=started),
         "shortcuts": program(box, node, "-e", shortcuts, options=started),
         "thread": python(box, reader),
+        "keys": python(box, "hear()", raw=True),
+        "server": python(box, "import socket; s = socket.create_server(('127.0.0.1', 0)); input('Enter quits: ')"),
         "far": program(box, *ssh, "printf 'up: '; sleep 99", options=started),
         "loading": python(box, r"say('\x1b[?1049hLoading'); time.sleep(99)", raw=True),
     }
