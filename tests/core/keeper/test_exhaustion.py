@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from shimux_core.base import platform
 from support.family import keeper_of
 
 
@@ -70,6 +71,7 @@ def test_no_ptys_left(box):
 
 
 @pytest.mark.skipif(not private_mounts(), reason="needs a mount namespace of its own")
+@pytest.mark.skipif(not platform.HAS_MEMORY_FILES, reason="needs files in memory")
 def test_a_full_disk_loses_no_output_and_ends_no_session(box):
     (box.root / "small").mkdir()
     start_with_mounts(box, f"mount -t tmpfs -o size=64k tmpfs {box.root}/small && export TMPDIR={box.root}/small")

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 import shimux
+from shimux_core.base import platform
 from support.family import is_alive, keeper_of, server_of, until
 
 REPORT = """if True:
@@ -139,7 +140,7 @@ def test_kill_frees_the_port_of_any_descendant_and_spares_other_sessions(box, ki
     (box.work / "daemon.py").write_text(DAEMON)
     box.shimux("run", "-d", "-n", "other", "--", "cat")
     box.shimux("new", "-n", "s")
-    clean = "env -i" if sys.platform == "linux" else ""
+    clean = "env -i" if platform.HAS_LOCK_LIMIT else ""
     screen = box.shimux(
         "send", "s", f"{clean} {shlex.quote(sys.executable)} daemon.py {kind} &", "Enter", "--wait-for", " now"
     )

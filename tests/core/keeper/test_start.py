@@ -10,6 +10,7 @@ import sys
 import psutil
 import pytest
 
+from shimux_core.base import platform
 from shimux_core.keeper import recovery_socket
 from support.family import is_alive, keeper_of, keepers_for, server_of, until, wait_gone
 from support.installed import installed
@@ -133,7 +134,7 @@ def test_neither_process_goes_by_the_name_of_python_or_uses_the_network(box):
         assert process.net_connections("inet") == []
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs the abstract recovery socket")
+@pytest.mark.skipif(not platform.HAS_ABSTRACT_SOCKETS, reason="needs the abstract recovery socket")
 def test_a_directory_that_comes_back_unsafe_gets_no_socket(box):
     box.tmux("new", "-d", "-s", "kept", "cat")
     keeper = keeper_of(box)

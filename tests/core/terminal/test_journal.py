@@ -1,10 +1,10 @@
 import errno
 import os
 import random
-import sys
 
 import pytest
 
+from shimux_core.base import platform
 from shimux_core.base.limits import JOURNAL_BYTES
 from shimux_core.keeper.journal_file import JournalFile
 from shimux_core.keeper.protocol import CHECKPOINTS_AT, RING_BYTES, TICKS
@@ -91,7 +91,7 @@ def test_checkpoints_never_overwrite_the_last_one_and_reuse_their_room(file):
     assert os.fstat(file.fd).st_size <= CHECKPOINTS_AT + 3 * 5000
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files in memory")
+@pytest.mark.skipif(not platform.HAS_MEMORY_FILES, reason="only Linux has files in memory")
 @pytest.mark.parametrize("python_lacks", ["nothing", "memfd_create"])
 def test_a_journal_that_cannot_be_written_moves_to_memory_whole(file, moves, monkeypatch, python_lacks):
     monkeypatch.delattr(os, python_lacks, raising=False)
