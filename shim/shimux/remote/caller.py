@@ -38,7 +38,8 @@ class _RemoteCaller(ApiCaller):
         on_partial: Callable[[R], object] | None = None,
         consume: Callable[[R], object] = lambda _: None,
     ) -> R:
-        if on_partial:
+        # Any other operation gives all its output in the result.
+        if on_partial and getattr(request, "follow", False):
             raise ShimuxError(ErrorCode.USAGE, "output from another machine cannot be followed; wait, then read")
         if output_file := operation.output_file:
             result: R = await self._typed(operation, output_file.without_file(request))
