@@ -176,3 +176,4 @@ def respawn_window(call: CommandCall) -> None:
     world.kill_other_panes(window.panes[0])
     spawn.respawn(call, window.active)
     window_links.select_window(world, call.target.link)
+    window_links.synchronize(world, call.session)
