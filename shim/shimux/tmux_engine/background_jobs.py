@@ -137,9 +137,9 @@ def _launch(
 ) -> tuple[subprocess.Popen[bytes], list[int]]:
     running, theirs = os.pipe()
     try:
-        fds = []
-        for name, make in zip(_FILES, (lambda: running, memory_file, memory_file), strict=True):
-            fds.append(fd := make())
+        fds: list[int] = []
+        for name in _FILES:
+            fds.append(fd := memory_file() if fds else running)
             files.callback(os.close, fd)
             tmux.server.keeper.hold(f"job {key} {name}", fd)
         session = None if job.session is None else tmux.world.sessions.get(job.session)

@@ -22,6 +22,7 @@ from shimux.tmux_engine import pipe_relay
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Event, EventName, Pane
+from shimux_core.shells.marks import find_script_mark
 from shimux_core.terminal import Terminal
 from shimux_core.terminal.values import Output
 
@@ -205,11 +206,18 @@ class _Feed:
     def _record(self) -> bytes:
         """The next one, or nothing at the end of the journal."""
         injected = self._progress.injected
-        while self._next in injected:
-            self._next = injected[self._next]
-        offset = self._next
-        size = min([_CHUNK, *(start - offset for start in injected if start > offset)])
-        data = self._journal.read(offset, size)
+        while True:
+            while self._next in injected:
+                self._next = injected[self._next]
+            offset = self._next
+            size = min([_CHUNK, *(start - offset for start in injected if start > offset)])
+            data = self._journal.read(offset, size)
+            # The marks that `exec` prints are left out.
+            mark = find_script_mark(data)
+            if not mark or mark[0]:
+                break
+            self._next += mark[1]
+        data = data[: mark[0]] if mark else data
         self._next += len(data)
         return data and pipe_relay.RECORD.pack(offset, len(data)) + data
 
