@@ -7,7 +7,7 @@ import time
 
 from bench.contenders import idle_cpu, servers_of
 from bench.figures import Figure
-from shimux import entry
+from shimux.client import connection
 from shimux_core.base import wire
 from support.entries import OnPty
 
@@ -17,8 +17,8 @@ _TYPING_PAUSE_SECONDS = 0.03
 def begin_wait(box, session, pattern):
     """Returns the connection of a `shimux wait`, once the server has taken it on."""
     argv = ["wait", session, pattern, "--keep-waiting", "--timeout", "10m"]
-    greeting = entry.hello("shimux", argv, str(box.work), box.env)
-    line = entry.connect(str(box.socket), greeting)
+    greeting = connection.hello("shimux", argv, str(box.work), box.env)
+    line = connection.connect(str(box.socket), greeting)
     assert line.receive()[0] == wire.RESUME
     return line
 
