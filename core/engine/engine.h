@@ -122,8 +122,15 @@ typedef struct {
     int64_t kitty_depth[2], kitty[2][KITTY_DEPTH];
 } Values;
 
+/* The 256 indexed colours, then those of OSC 10 to 12. Python reads and writes them in place too, and stores them. */
+enum { FOREGROUND = 256, BACKGROUND, PALETTE_SIZE = 259 };
+typedef struct {
+    uint32_t set[PALETTE_SIZE], defaults[PALETTE_SIZE];
+} Palette;
+
 typedef struct {
     Values v;
+    Palette palette;
     Cell pen, saved_pen, return_pen;
     Row **rows, **hidden, **spare; /* `spare` keeps the alternate screen's memory from one use to the next. */
     int spare_rows;
@@ -158,6 +165,7 @@ static inline void put_text(Buffer *buffer, const char *text) { put(buffer, text
 /* row.c */
 Row **rows_new(int count);
 void rows_free(Row **rows, int count);
+void row_reserve(Row *row, int count);
 void row_fill(Row *row, int count);
 void row_allocate(Row *row, int count, int cols);
 void row_store(Row *row, int x, const Cell *cell, const char *text);
@@ -181,10 +189,15 @@ uint32_t pack_row(Buffer *out, const Row *row);
 void unpack_row(Row *row, const char *packed);
 Reader read_row(const char *packed);
 bool next_run(Reader *reader);
+static inline Extent extent_in(const char *packed) {
+    Extent extent;
+    return *(Extent *)memcpy(&extent, packed, sizeof extent);
+}
 size_t checked_size(const char *packed, size_t available, uint32_t *lowest_link);
 
 /* history.c */
 Buffer *history_append(History *history, uint32_t lowest_link);
+void history_note_link(History *history, uint32_t link);
 void history_push(History *history, const Row *row);
 void history_pop(History *history, Row *row);
 void history_drop(History *history, int64_t count);
@@ -242,8 +255,12 @@ void apply_sgr(Screen *s, const Parameters *parameters);
 void put_sgr(Buffer *out, const Cell *style);
 void put_sgr_change(Buffer *out, const Cell *old, const Cell *new);
 
+/* colors.c */
+void run_color(Screen *s, int code, const char *text, size_t size, bool by_bell);
+void report_theme(Screen *s);
+
 /* events.c. The kinds are those of compiled/layout.py. */
-enum { REPLY = 1, BELL, PASSTHROUGH, SEQUENCE, TITLE, DIRECTORY, WINDOW_NAME, NOTIFICATION, DROPPED };
+enum { REPLY = 1, BELL, PASSTHROUGH, SEQUENCE, TITLE, DIRECTORY, WINDOW_NAME, NOTIFICATION, CLIPBOARD, DROPPED };
 void add_event(Screen *s, int kind, char introducer, const char *body, size_t size, bool by_bell);
 void add_reply(Screen *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void gather_events(Screen *s);

@@ -8,7 +8,7 @@
 
 #include "engine.h"
 
-enum { KEPT_OF_A_FLOOD = 8 };
+enum { KEPT_OF_A_FLOOD = 8, KEPT_CLIPBOARDS = 50 };
 
 typedef struct {
     uint32_t size, count;
@@ -42,7 +42,9 @@ static void drop_replaced(Buffer *events) {
     for (size_t at = 0; at < events->size; at += sizeof(Header) + header_at(events, at).size) {
         Header header = header_at(events, at);
         if (header.kind == SEQUENCE && header.introducer == '[') last[TITLE] = 0; /* It may push the title. */
-        if (header.kind < TITLE || ++seen[header.kind] <= KEPT_OF_A_FLOOD) continue;
+        if (header.kind == SEQUENCE && header.introducer == ']') last[CLIPBOARD] = 0; /* It asks for it. */
+        if (header.kind < TITLE || ++seen[header.kind] <= (header.kind == CLIPBOARD ? KEPT_CLIPBOARDS : KEPT_OF_A_FLOOD))
+            continue;
         if (last[header.kind]) events->data[last[header.kind] + offsetof(Header, kind)] = DROPPED;
         last[header.kind] = at;
     }

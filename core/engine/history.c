@@ -47,10 +47,14 @@ Buffer *history_append(History *history, uint32_t lowest_link) {
     return &block->bytes;
 }
 
-void history_push(History *history, const Row *row) {
-    uint32_t lowest_link = pack_row(history_append(history, UINT32_MAX), row);
+/* The last row has a link of this number. */
+void history_note_link(History *history, uint32_t link) {
     Block *block = history->blocks[history->block_count - 1];
-    block->lowest_link = MIN(block->lowest_link, lowest_link);
+    block->lowest_link = MIN(block->lowest_link, link);
+}
+
+void history_push(History *history, const Row *row) {
+    history_note_link(history, pack_row(history_append(history, UINT32_MAX), row));
 }
 
 void history_pop(History *history, Row *row) {

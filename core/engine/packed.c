@@ -2,7 +2,7 @@
 #include "engine.h"
 
 /* Begins a run, whose text the caller adds. `last_style` is the last one that was written for this row. */
-void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, const Cell *padding) {
+inline void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, const Cell *padding) {
     int style = same_style(cell, &BLANK) ? NO_STYLE : same_style(cell, last_style) ? SAME_STYLE : NEW_STYLE;
     RunHeader header = {count, cell->size, cell->width, pads, style | cell->rich * RICH | padding->rich * RICH_PADDING};
     put(out, &header, sizeof header);
@@ -45,14 +45,14 @@ uint32_t pack_row(Buffer *out, const Row *row) {
     return lowest_link;
 }
 
-Reader read_row(const char *packed) {
+inline Reader read_row(const char *packed) {
     Reader reader = {.padding = PADDING, .next = packed + sizeof(Extent)};
     memcpy(&reader.extent, packed, sizeof(Extent));
     reader.left = reader.extent.filled;
     return reader;
 }
 
-bool next_run(Reader *reader) {
+inline bool next_run(Reader *reader) {
     if (reader->left <= 0) return false;
     RunHeader header;
     memcpy(&header, reader->next, sizeof header);

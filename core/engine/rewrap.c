@@ -15,7 +15,7 @@ typedef struct {
     bool as_tmux;
     /* The old row that is being read. */
     Extent source;
-    int64_t index, returnable;
+    int64_t index, returnable, lines;
     int left, going_to;
     bool adds_returnable;
     /* The new row that is being filled. */
@@ -24,7 +24,8 @@ typedef struct {
     int load;
     uint32_t lowest_link;
     Cell last_style;
-    Buffer runs;
+    Buffer *out; /* The block that it is written into. */
+    size_t start;
     Row erased; /* The old row that it began as, if that has coloured cells after its text. */
 } Wrapper;
 
@@ -47,7 +48,10 @@ static void open_row(Wrapper *w, int going_to, int flags, int allocated) {
     w->open = true;
     w->going_to = going_to;
     w->extent = (Extent){.flags = flags, .allocated = allocated};
-    w->load = w->runs.size = w->erased.extent.filled = 0;
+    w->load = w->erased.extent.filled = 0;
+    w->out = history_append(&w->rows, UINT32_MAX);
+    w->start = w->out->size;
+    put(w->out, &w->extent, sizeof w->extent);
     w->lowest_link = UINT32_MAX;
     w->last_style = BLANK;
 }
@@ -55,26 +59,26 @@ static void open_row(Wrapper *w, int going_to, int flags, int allocated) {
 static void close_row(Wrapper *w, bool wrapped) {
     w->extent.flags = (w->extent.flags & ~WRAPPED) | wrapped;
     w->extent.used = w->extent.filled;
+    w->lines += !wrapped;
     for (; w->extent.filled < w->erased.extent.filled; w->extent.filled++) {
         Cell cell = BLANK;
         cell.bg = w->erased.cells[w->extent.filled].bg;
-        put_run(&w->runs, &w->last_style, &cell, 1, 0, &PADDING);
-        put_byte(&w->runs, ' ');
+        put_run(w->out, &w->last_style, &cell, 1, 0, &PADDING);
+        put_byte(w->out, ' ');
     }
-    Buffer *out = history_append(&w->rows, w->lowest_link);
-    put(out, &w->extent, sizeof w->extent);
-    put(out, w->runs.data, w->runs.size);
+    memcpy(w->out->data + w->start, &w->extent, sizeof w->extent);
+    history_note_link(&w->rows, w->lowest_link);
     w->open = false;
 }
 
 static void add(Wrapper *w, const Cell *cell, int count, int pads, const Cell *padding, const char *text) {
     Cell stored = *cell;
     if (w->going_to != OWN_ROW) stored.rich = is_rich(cell) || (cell->size && text && *text == '\t');
-    put_run(&w->runs, &w->last_style, &stored, count, pads, w->going_to == OWN_ROW ? padding : &PADDING);
+    put_run(w->out, &w->last_style, &stored, count, pads, w->going_to == OWN_ROW ? padding : &PADDING);
     if (text)
-        put(&w->runs, text, count * cell->size);
+        put(w->out, text, count * cell->size);
     else
-        put_spaces(&w->runs, count);
+        put_spaces(w->out, count);
     if (cell->link) w->lowest_link = MIN(w->lowest_link, cell->link);
     w->load += count * load_of(w, cell, pads, padding);
     w->left -= count * (1 + pads);
@@ -145,7 +149,7 @@ static void flow_row(Wrapper *w, const char *packed) {
         flow(w, &reader.cell, MIN(count, reader.count), pads, &reader.padding, reader.text);
     }
     if (w->left > 0) flow(w, &BLANK, w->left, 0, &PADDING, NULL);
-    if (w->going_to == EARLIER_ROW && w->returnable > w->rows.size) w->returnable--;
+    if (w->going_to == EARLIER_ROW && w->returnable >= w->rows.size) w->returnable--;
 }
 
 static bool is_empty_and_wrapped(Extent extent) { return !extent.used && extent.flags & WRAPPED; }
@@ -167,35 +171,31 @@ static void close_unless_joined(Wrapper *w, const History *rows) {
 
 #define END_OF_LINE INT64_MAX
 
-static Extent extent_of(const History *rows, int64_t index) { return read_row(history_row(rows, index, NULL)).extent; }
+static Extent extent_of(const History *rows, int64_t index) { return extent_in(history_row(rows, index, NULL)); }
 
 /* A place in the text that rewrapping does not change. */
 typedef struct {
     int64_t line, offset;
 } Place;
 
-static Place place_of(const History *rows, int64_t x, int64_t y) {
-    Place place = {0, 0};
-    for (int64_t index = 0; index < y; index++) {
-        Extent extent = extent_of(rows, index);
-        place = extent.flags & WRAPPED ? (Place){place.line, place.offset + extent.used} : (Place){place.line + 1, 0};
-    }
-    return (Place){place.line, x >= extent_of(rows, y).used ? END_OF_LINE : place.offset + x};
+static int64_t offset_of(const History *rows, int64_t x, int64_t y) {
+    if (x >= extent_of(rows, y).used) return END_OF_LINE;
+    while (y && extent_of(rows, y - 1).flags & WRAPPED) x += extent_of(rows, --y).used;
+    return x;
 }
 
-/* Returns the row. */
-static int64_t find_place(const History *rows, Place place, int64_t *x) {
-    for (int64_t y = 0;; y++) {
+/* Returns the row. It is near the end, so the search begins there. `lines` is how many rows do not wrap. */
+static int64_t find_place(const History *rows, int64_t lines, Place place, int64_t *x) {
+    int64_t y = rows->size;
+    while (y && (lines > place.line || extent_of(rows, y - 1).flags & WRAPPED))
+        lines -= !(extent_of(rows, --y).flags & WRAPPED);
+    for (y = MIN(y, rows->size - 1);; y++) {
         Extent extent = extent_of(rows, y);
-        bool wrapped = extent.flags & WRAPPED;
-        if (y + 1 == rows->size || (!place.line && (!wrapped || place.offset < extent.used))) {
+        if (y + 1 == rows->size || !(extent.flags & WRAPPED) || place.offset < extent.used) {
             *x = MIN(place.offset, extent.used);
             return y;
         }
-        if (place.line)
-            place.line -= !wrapped;
-        else if (place.offset != END_OF_LINE)
-            place.offset -= extent.used;
+        if (place.offset != END_OF_LINE) place.offset -= extent.used;
     }
 }
 
@@ -203,31 +203,32 @@ void rewrap(Screen *s) {
     History *rows = &s->history;
     int64_t y = rows->size + s->v.y, first_returnable = rows->size - s->v.returnable, settled = 0;
     for (int row = 0; row < s->v.rows; row++) history_push(rows, s->rows[row]);
-    Place cursor = place_of(rows, s->v.x, y);
+    Place cursor = {0, offset_of(rows, s->v.x, y)};
 
     /* The old rows are freed as they are read. */
     Wrapper w = {.cols = s->v.cols, .as_tmux = s->v.as_tmux, .returnable = s->v.returnable};
     for (; rows->size; w.index++, history_drop(rows, 1)) {
         size_t size;
         const char *packed = history_row(rows, 0, &size);
-        bool wrapped = read_row(packed).extent.flags & WRAPPED;
-        if (w.index == first_returnable) settled = w.rows.size;
+        bool wrapped = extent_in(packed).flags & WRAPPED;
+        cursor.line += w.index < y && !wrapped;
+        if (w.index == first_returnable) settled = w.rows.size - w.open;
         if (w.open) close_unless_joined(&w, rows);
         int load = w.open ? 0 : load_of_row(&w, packed);
         if (!w.open && (load == w.cols || (load < w.cols && !wrapped))) {
             put(history_append(&w.rows, rows->blocks[0]->lowest_link), packed, size);
+            w.lines += !wrapped;
         } else {
             flow_row(&w, packed);
             if (!wrapped || rows->size == 1) close_row(&w, wrapped);
         }
     }
-    buffer_free(&w.runs);
     free(w.erased.cells);
     free(w.erased.clusters);
     *rows = w.rows;
 
-    while (rows->size < s->v.rows) history_push(rows, &(Row){0});
-    y = find_place(rows, cursor, &s->v.x);
+    for (; rows->size < s->v.rows; w.lines++) history_push(rows, &(Row){0});
+    y = find_place(rows, w.lines, cursor, &s->v.x);
     for (int row = s->v.rows - 1; row >= 0; row--) history_pop(rows, s->rows[row]);
     s->v.returnable = s->v.as_tmux ? MIN(w.returnable, rows->size) : MAX(rows->size - settled, 0);
     if (y < rows->size) s->v.x = 0;

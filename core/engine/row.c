@@ -16,13 +16,17 @@ void rows_free(Row **rows, int count) {
     free(rows);
 }
 
-/* Makes sure that the first `count` cells are stored. */
-void row_fill(Row *row, int count) {
+void row_reserve(Row *row, int count) {
     if (count > row->capacity) {
         row->capacity = MAX(count + 16, row->capacity * 3 / 2);
         row->cells = reallocate(row->cells, row->capacity * sizeof(Cell));
         if (row->clusters) row->clusters = reallocate(row->clusters, row->capacity * MAX_CLUSTER);
     }
+}
+
+/* Makes sure that the first `count` cells are stored. */
+void row_fill(Row *row, int count) {
+    row_reserve(row, count);
     for (int x = row->extent.filled; x < count; x++) row->cells[x] = BLANK;
     row->extent.filled = MAX(row->extent.filled, count);
 }
@@ -55,15 +59,16 @@ void row_erase_cells(Row *row, int x, int count, int cols, uint32_t bg) {
     int end = x + count;
     if (bg) {
         row_allocate(row, end, cols);
-        row_fill(row, end);
+        row_reserve(row, end);
+        row_fill(row, x);
+        row->extent.filled = MAX(row->extent.filled, end);
     } else if (end >= row->extent.filled) {
         row->extent.filled = MIN(row->extent.filled, x);
         return;
     }
-    Cell erased = BLANK;
-    erased.bg = bg;
-    erased.rich = bg >= RGB;
-    for (; x < end; x++) row->cells[x] = erased;
+    Cell *cells = row->cells + x;
+    *cells = (Cell){.bg = bg, .width = 1, .rich = bg >= RGB, .size = 1, .text = " "};
+    for (int done = 1; done < count; done *= 2) memcpy(cells + done, cells, MIN(done, count - done) * sizeof *cells);
 }
 
 void row_move_cells(Row *row, int to, int from, int count, int cols) {

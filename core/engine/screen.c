@@ -70,6 +70,10 @@ static void dump(Screen *s, int64_t history_size) {
     put(out, s->tab_stops, s->v.cols);
     put(out, links, sizeof links);
     put(out, s->links.text.data, s->links.text.size);
+    size_t history_bytes = 0;
+    for (int64_t index = 0; history_size && index < s->history.block_count; index++)
+        history_bytes += s->history.blocks[index]->bytes.size;
+    reserve(out, history_bytes + history_bytes / 8);
     for (int64_t index = 0; history_size && index < s->history.block_count; index++) {
         const Block *block = s->history.blocks[index];
         size_t start = block->starts[index ? 0 : s->history.skipped];
@@ -143,6 +147,7 @@ Screen *screen_copy(Screen *s) {
     Screen *copy = screen_load(s->result.data, s->result.size);
     buffer_free(&s->result);
     copy->v = s->v;
+    copy->palette = s->palette;
     history_share(&copy->history, &s->history);
     copy->parser_state = s->parser_state;
     put(&copy->pending, s->pending.data, s->pending.size);

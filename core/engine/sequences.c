@@ -1,4 +1,4 @@
-/* What each control and sequence does. Those about titles, colours and the clipboard are left to Python, as events. */
+/* What each control and sequence does. Those about titles and the clipboard are left to Python, as events. */
 #include <limits.h>
 
 #include "engine.h"
@@ -49,6 +49,7 @@ static void set_region(Screen *s, int64_t top, int64_t bottom) {
 static void reset(Screen *s) {
     Values *v = &s->v;
     s->pen = BLANK;
+    memset(s->palette.set, 0, sizeof s->palette.set);
     v->modes = WRAP | CURSOR_VISIBLE;
     v->mouse_tracking = v->modify_other_keys = v->cursor_style = v->charset = 0;
     v->kitty_depth[0] = v->kitty_depth[1] = v->kitty[0][0] = v->kitty[1][0] = 0;
@@ -91,7 +92,8 @@ void run_control(Screen *s, char control) {
 static void fill_with_e(Screen *s) {
     for (int y = 0; y < s->v.rows; y++) {
         Row *row = s->rows[y];
-        for (int x = 0; x < s->v.cols; x++) row_store(row, x, &BLANK, "E");
+        row_fill(row, s->v.cols);
+        for (int x = 0; x < s->v.cols; x++) row->cells[x] = (Cell){.width = 1, .size = 1, .text = "E"};
         row_allocate(row, s->v.cols, s->v.cols);
         row->extent.used = MAX(row->extent.used, s->v.cols);
     }
@@ -321,7 +323,7 @@ void run_csi(Screen *s, const char *body, size_t size) {
     case 'n':
     case COMMAND('?', 0, 'n'):
         if (first == 5 && command == 'n') add_reply(s, "\033[0n");
-        if (first == 996 && command != 'n') add_event(s, SEQUENCE, '[', "?996n", 5, false);
+        if (first == 996 && command != 'n') report_theme(s);
         if (first == 6) {
             int x = v->as_tmux ? v->x : MIN(v->x, v->cols - 1);
             add_reply(s, "\033[%s%d;%dR", command == 'n' ? "" : "?", (int)v->y + 1, x + 1);

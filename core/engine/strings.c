@@ -52,7 +52,8 @@ static void run_osc(Screen *s, const char *body, size_t size, bool by_bell) {
     case 133:
         if (left) s->rows[s->v.y]->extent.flags |= *rest == 'A' ? PROMPT : *rest == 'C' ? OUTPUT : 0;
         break;
-    case 4: case 10: case 11: case 12: case 52: case 104: case 110: case 111: case 112: kind = SEQUENCE;
+    case 52: kind = left && rest[left - 1] == '?' ? SEQUENCE : CLIPBOARD; break;
+    case 4: case 10: case 11: case 12: case 104: case 110: case 111: case 112: run_color(s, code, rest, left, by_bell);
     }
     if (kind) add_event(s, kind, ']', body, size, by_bell);
 }

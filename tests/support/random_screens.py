@@ -106,10 +106,12 @@ class Server:
     def play(self, scripts):
         """For each script, what was seen after each of its steps."""
         names = [f"s{next(self._numbers)}" for _ in scripts]
-        paths = self._run(
-            f"set -g history-limit {limit}\nnew -dP -F '#{{pane_tty}}' -s {name} -x {cols} -y {rows} sleep 9999"
-            for name, ((cols, rows), limit, _) in zip(names, scripts, strict=True)
+        # Raising the limit would raise it in shimux's earlier panes too.
+        self._run(
+            f"set -g history-limit {limit}\nnew -d -s {name} -x {cols} -y {rows} sleep 9999"
+            for name, ((cols, rows), limit, _) in sorted(zip(names, scripts, strict=True), key=lambda pair: -pair[1][1])
         )
+        paths = self._run(f"display -p -t ={name}: '#{{pane_tty}}'" for name in names)
         # A new pane's process sets the terminal's modes before it starts the program.
         while set(self._box.tmux("list-panes", "-a", "-F", "#{pane_current_command}").split()) != {"sleep"}:
             pass
@@ -124,12 +126,24 @@ class Server:
                 os.write(terminals[index], now[index].encode() + b"\x1b[5n")
             for index in writing:
                 _await_answer(terminals[index])
-            for index, text in zip(now, self._run(_commands(names[i], s) for i, s in now.items()), strict=True):
-                seen[index].append(text)
+            for index, text in zip(now, self._run(self._commands(names[i], s) for i, s in now.items()), strict=True):
+                copied = self._box.work / names[index]
+                seen[index].append(text + copied.read_text() if isinstance(now[index], Copy) else text)
         self._run(f"kill-session -t ={name}" for name in names)
         for terminal in terminals:
             os.close(terminal)
         return seen
+
+    def _commands(self, name, step):
+        target = f"-t ={name}:"
+        if isinstance(step, Copy):
+            motions = [f"send {target} -X {motion}" for motion in (*step.before, "begin-selection", *step.after)]
+            where = f"display -p {target} '#{{copy_cursor_x}},#{{copy_cursor_y}} #{{scroll_position}}'"
+            copied = [f"send {target} -X copy-selection-and-cancel", f"save-buffer {self._box.work / name}"]
+            return "\n".join(["set-buffer nothing", f"copy-mode {target}", *motions, where, *copied])
+        resize = [f"resize-window {target} -x {step.cols} -y {step.rows}"] if isinstance(step, Resize) else []
+        captures = [f"capture-pane -p{flags} -S - {target}" for flags in CAPTURES]
+        return "\n".join([*resize, f"display -p {target} '{FACTS}'", *captures])
 
     def _run(self, groups):
         """What each group of commands prints."""
@@ -141,20 +155,8 @@ class Server:
 def _await_answer(terminal):
     answer = b""
     while not answer.endswith(b"\x1b[0n"):
-        assert select.select([terminal], [], [], float(os.environ.get("PATIENCE", 60)))[0], "the server does not answer"
+        assert select.select([terminal], [], [], 30)[0], "the server does not answer"
         answer += os.read(terminal, 99)
-
-
-def _commands(name, step):
-    target = f"-t ={name}:"
-    if isinstance(step, Copy):
-        motions = [f"send {target} -X {motion}" for motion in (*step.before, "begin-selection", *step.after)]
-        where = f"display -p {target} '#{{copy_cursor_x}},#{{copy_cursor_y}} #{{scroll_position}}'"
-        copied = [f"send {target} -X copy-selection-and-cancel", "show-buffer"]
-        return "\n".join(["set-buffer nothing", f"copy-mode {target}", *motions, where, *copied])
-    resize = [f"resize-window {target} -x {step.cols} -y {step.rows}"] if isinstance(step, Resize) else []
-    captures = [f"capture-pane -p{flags} -S - {target}" for flags in CAPTURES]
-    return "\n".join([*resize, f"display -p {target} '{FACTS}'", *captures])
 
 
 def differing(scripts, ours, theirs):

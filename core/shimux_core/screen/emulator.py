@@ -17,6 +17,8 @@ from shimux_core.screen.state import State, modes_from
 class Emulator:
     """A `Screen` made of a `Grid` for the cells and `Controls` for everything else."""
 
+    shares_history = False
+
     def __init__(
         self, grid: Grid, history_limit: int, state: State | None = None, scanner: Scanner | None = None
     ) -> None:

@@ -24,7 +24,7 @@ def palette_index(text: str) -> int | None:
 @lru_cache(maxsize=512)
 def parse_color(text: str) -> Rgb | None:
     """One of X11's names or numeric forms, or three decimal bytes with commas."""
-    text = text.strip().lower()
+    text = text.replace(" ", "").lower()
     space, _, rest = text.partition(":")
     parts = rest.split("/")
     if re.fullmatch(r"#([0-9a-f]{3}){1,4}", text):
@@ -37,7 +37,7 @@ def parse_color(text: str) -> Rgb | None:
         values = [int(255 * (share if space == "rgbi" else (1 - share) * (1 - black))) for share in shares]
     elif re.fullmatch(r"[0-9]{1,3}(,[0-9]{1,3}){2}", text):
         values = [int(part) % 256 for part in text.split(",")]
-    elif name := x11_colors().get(text.replace(" ", "")):
+    elif name := x11_colors().get(text):
         values = list(bytes.fromhex(name[1:]))
     else:
         return None

@@ -196,6 +196,9 @@ class Rules(NamedTuple):
 class Screen(Protocol):
     """A terminal's screen: takes a program's output, and gives its text, styles, modes and events."""
 
+    shares_history: bool
+    """Whether `copy` takes next to no time or memory, however long the history."""
+
     @property
     def cols(self) -> int: ...
 

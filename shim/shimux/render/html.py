@@ -17,13 +17,16 @@ _UNDERLINES = {
 }
 
 
-def render_html(lines: list[list[Run]]) -> str:
+def html_lines(lines: list[list[Run]]) -> str:
     """The result is ASCII, since a fragment cannot declare its encoding."""
-    body = "\n".join("".join(map(_run, line)) for line in lines)
+    return "\n".join("".join(map(_run, line)) for line in lines).encode("ascii", "xmlcharrefreplace").decode()
+
+
+def html_page(body: str) -> str:
+    """`body` is from `html_lines`."""
     colors = f"color:{css_color(FOREGROUND)};background:{css_color(BACKGROUND)}"
     # A parser drops one newline after the opening tag, which must not be that of a blank first row.
-    page = f'<pre style="{colors};font-family:{FONT_FAMILY};padding:12px">\n{body}</pre>'
-    return page.encode("ascii", "xmlcharrefreplace").decode()
+    return f'<pre style="{colors};font-family:{FONT_FAMILY};padding:12px">\n{body}</pre>'
 
 
 def _run(run: Run) -> str:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from shimux.render.asciicast import Moment, Recording, render_asciicast
 from shimux.render.frame import CELL_HEIGHT, CELL_WIDTH, MARGIN, ImageFrame
-from shimux.render.html import render_html
+from shimux.render.html import html_lines, html_page
 from shimux.render.png import render_png
 from shimux.render.shapes import character_shapes
 from shimux.render.svg import render_svg
@@ -103,7 +103,7 @@ def test_text_stays_text_in_html_and_only_web_links_are_links():
         Run("a", Style(link='https://example.org/"><i>')),
         Run("b", Style(link="javascript:alert(1)")),
     ]
-    root = ElementTree.fromstring(render_html([runs]))
+    root = ElementTree.fromstring(html_page(html_lines([runs])))
     assert "".join(root.itertext()) == "\n<b>éab"
     assert [child.get("href") for child in root] == [None, 'https://example.org/"><i>']
     assert root[0].get("style") == "color:#010203;font-weight:bold"

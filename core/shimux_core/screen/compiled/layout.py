@@ -36,6 +36,8 @@ SWITCH_MODES = {
 WRAPPED, PROMPT, OUTPUT = 1, 2, 4
 BASIC, INDEXED, RGB = 1 << 24, 2 << 24, 3 << 24
 DRAWING = 8192
+COLOR_NAMES = (*(f"4;{index}" for index in range(256)), "10", "11", "12")
+"""The names in `State.colors` of the entries of `Palette`."""
 NEW_STYLE, STYLE_BITS = 1, 3
 MAX_CLUSTER = MAX_TAB = 32
 JOIN, STYLES, KEEP_SPACES, WRITTEN_ONLY, SAVED, CONTINUED, UNFINISHED = (1 << bit for bit in range(7))

@@ -1,13 +1,13 @@
 """One screen of the C library, behind plain Python calls."""
 
 import ctypes
-from ctypes import c_char_p, c_int, c_int64, c_size_t, c_void_p
+from ctypes import c_char_p, c_int, c_int64, c_size_t, c_uint32, c_void_p
 from typing import Any
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.compiled import library_path
-from shimux_core.screen.compiled.layout import FIELDS
+from shimux_core.screen.compiled.layout import COLOR_NAMES, FIELDS
 
 _KEPT_RESULT_BYTES = 1 << 16
 _RANGE = (c_size_t, c_void_p, c_int64, c_int64, c_int)
@@ -39,9 +39,12 @@ _FUNCTIONS = _functions()
 
 
 class Values(ctypes.Structure):
-    """The screen's numbers, read and written where the library keeps them."""
+    """The screen's numbers and its palette, read and written where the library keeps them."""
 
-    _fields_ = tuple((name, c_int64) for name in FIELDS)
+    _fields_ = (
+        *((name, c_int64) for name in FIELDS),
+        *((name, c_uint32 * len(COLOR_NAMES)) for name in ("colors", "default_colors")),
+    )
 
 
 class Handle:

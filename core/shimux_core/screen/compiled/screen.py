@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Self
 
-from shimux_core.screen import grid, reports
+from shimux_core.screen import grid, palette
 from shimux_core.screen.checkpoint import Checkpoint
 from shimux_core.screen.compiled import DUMP_FORMAT, layout
 from shimux_core.screen.compiled.dump import mark_of, write_dump
@@ -17,16 +17,21 @@ from shimux_core.screen.sgr import parse_runs, recolored
 from shimux_core.screen.state import State, modes_from
 
 _CELLS_IN_A_SLICE = 400_000
+_UNCHANGED_PALETTE = bytes(4 * 256)
 _LOWEST_ROW = -(2**62)
 
 
 class CompiledScreen:
-    """The library keeps the cells and the modes. Of `State`, only what `Requests` handles is kept up to date."""
+    """The library keeps the cells, modes and colors. Its `State` has the rest: titles and the directory."""
+
+    shares_history = True
 
     def __init__(self, handle: Handle, state: State) -> None:
         self._handle, self._values = handle, handle.values
         self._requests = Requests(state)
         self.version = 1
+        self._values.default_colors[:256] = _default_palette()
+        self.set_default_colors(state.foreground, state.background)
         self._painted: tuple[int, list[str]] = (0, [])
 
     @classmethod
@@ -39,6 +44,9 @@ class CompiledScreen:
         if stored.dump_format != DUMP_FORMAT:
             dump = write_dump(stored.grid_dump(), stored.state, stored.history_limit)
         screen = cls(Handle.load(dump), stored.state)
+        for index, name in enumerate(layout.COLOR_NAMES):
+            if name in stored.state.colors:
+                screen._values.colors[index] = layout.RGB | int(stored.state.colors[name], 16)
         if pending := bytes(stored.scanner.pending):
             screen.feed(pending)
             screen._values.overflowed = stored.scanner.overflowed
@@ -79,7 +87,7 @@ class CompiledScreen:
 
     @property
     def colors(self) -> Colors:
-        return Colors(*map(self._requests.state.color, (10, 11, 12)))
+        return Colors(*(_rgb(color) if color else None for color in self._values.colors[256:]))
 
     @property
     def options(self) -> tuple[bool, bool]:
@@ -141,17 +149,11 @@ class CompiledScreen:
             requests.state = requests.state.after_reset()
         elif kind != "[":
             requests.string(kind, body, terminator)
-        elif body == b"?996n":
-            requests.reply(reports.answer_theme(requests.state))
         else:
             for _ in range(min(count, STACK_DEPTH)):
                 (requests.push_title if body == b"22t" else requests.pop_title)()
-        if count > 1 and b"?" in body:
-            answers = requests.events[before:]
-            if replies := [event.data for event in answers if isinstance(event, Reply)]:
-                requests.events.append(Reply(b"".join(replies) * (count - 1)))
-            else:
-                requests.events += answers * (count - 1)
+        if kind == "]":
+            requests.events += requests.events[before:] * (count - 1)
 
     def resize(self, cols: int, rows: int) -> None:
         if (cols, rows) != (self.cols, self.rows):
@@ -175,6 +177,8 @@ class CompiledScreen:
 
     def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
         self._requests.state.foreground, self._requests.state.background = foreground, background
+        defaults = (foreground, background, foreground)
+        self._values.default_colors[256:] = [int.from_bytes(bytes(color)) for color in defaults]
 
     def clear_history(self) -> None:
         self._change("clear_history")
@@ -228,7 +232,7 @@ class CompiledScreen:
     def sgr_rows(self) -> list[str]:
         if self._painted[0] != self.version:
             lines = self._read("styled", 0, None, 0).decode(errors="replace").split("\n")[:-1]
-            self._painted = (self.version, recolored(lines, self._requests.state.palette()))
+            self._painted = (self.version, recolored(lines, self._palette()))
         return self._painted[1]
 
     def prompt_rows(self, output: bool = False, start: int | None = None, end: int | None = None) -> list[int]:
@@ -238,13 +242,14 @@ class CompiledScreen:
 
     def copy(self) -> "CompiledScreen":
         state = self._requests.state
-        return CompiledScreen(self._handle.copy(), replace(state, titles=[*state.titles], colors={**state.colors}))
+        return CompiledScreen(self._handle.copy(), replace(state, titles=[*state.titles]))
 
     def checkpoint(self) -> bytes:
         v = self._values
         state = replace(
             self._requests.state,
             switches=[number for number, bit in layout.SWITCH_MODES.items() if v.modes & bit],
+            colors={name: f"{c & 0xFFFFFF:06x}" for name, c in zip(layout.COLOR_NAMES, v.colors, strict=True) if c},
             kitty_main=self._kitty_stack(False),
             kitty_alternate=self._kitty_stack(True),
             own_tab_stops=self.tab_stops != list(range(8, v.cols, 8)),
@@ -271,11 +276,26 @@ class CompiledScreen:
         end = rows if end is None else max(min(end, rows), _LOWEST_ROW)
         return self._handle.read(name, min(max(start, -self.history_size), rows), end, flags)
 
+    def _palette(self) -> dict[int, Rgb]:
+        colors = self._values.colors
+        if bytes(colors).startswith(_UNCHANGED_PALETTE):
+            return {}
+        return {index: _rgb(color) for index, color in enumerate(colors[:256]) if color}
+
     def _kitty_stack(self, alternate: bool) -> list[int]:
         v = self._values
         if not (depth := v.kitty_depth_1 if alternate else v.kitty_depth_0):
             return [v.kitty_1_0 if alternate else v.kitty_0_0]
         return [getattr(v, f"kitty_{alternate:d}_{index}") for index in range(depth + 1)]
+
+
+def _rgb(color: int) -> Rgb:
+    return (color >> 16 & 255, color >> 8 & 255, color & 255)
+
+
+@cache
+def _default_palette() -> list[int]:
+    return [int.from_bytes(bytes(palette.rgb(index))) for index in range(256)]
 
 
 @lru_cache(maxsize=256)

@@ -94,13 +94,15 @@ async def capture(context: OperationContext, request: CaptureRequest) -> Capture
         raw = _last_output(terminal.journal, None if request.all else request.lines or screen.rows)
         result.text = raw.decode(errors="surrogateescape")
         return result
-    start, end = _range(screen, request)
+    from shimux.operations.output.capture_slices import plain_text, slices
+
+    parts = slices(screen, *_range(screen, request), request.join)
     if request.format == "text" and not keep and not request.no_dim:
-        result.text = screen.text(start, end, join=request.join).rstrip("\n")
+        result.text = await plain_text(parts, request.join)
     else:
         from shimux.operations.output.capture_styled import capture_rows
 
-        result.text, result.dim_omitted_rows = await capture_rows(screen.styled_rows(start, end), request, keep)
+        result.text, result.dim_omitted_rows = await capture_rows(parts, request, keep)
     return result
 
 

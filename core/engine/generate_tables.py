@@ -1,4 +1,4 @@
-"""Writes widths.h from the wcwidth and regex packages. Run it for a new version of Unicode."""
+"""Writes widths.h, from the wcwidth and regex packages, and color_names.h. Run it for a new version of Unicode."""
 
 import textwrap
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from pathlib import Path
 import regex
 import wcwidth
 
+from shimux_core.screen.palette import x11_colors
 from shimux_core.screen.widths import cluster_width
 
 
@@ -19,8 +20,14 @@ def _table(name: str, test: Callable[[str], object]) -> str:
 
 if __name__ == "__main__":
     Path(__file__).with_name("widths.h").write_text(
-        f"/* Unicode {wcwidth.list_versions()[-1]}. Written by generate_widths.py. */\n"
+        f"/* Unicode {wcwidth.list_versions()[-1]}. Written by generate_tables.py. */\n"
         + _table("ZERO_WIDTH", lambda character: cluster_width(character) == 0)
         + _table("WIDE", lambda character: cluster_width(character) == 2)
         + _table("TAKES_SKIN_TONE", regex.compile(r"\p{Emoji_Modifier_Base}").match)
+    )
+    names = " ".join(f'{{"{name}",0x{color[1:]}}},' for name, color in sorted(x11_colors().items()))
+    Path(__file__).with_name("color_names.h").write_text(
+        "/* X11's names for colours, sorted. Written by generate_tables.py. */\n"
+        "typedef struct {\n    char name[24];\n    int color;\n} ColorName;\n"
+        f"static const ColorName COLOR_NAMES[] = {{\n{textwrap.fill(names, 120)}\n}};\n"
     )
