@@ -158,6 +158,32 @@ static void put_facts(Buffer *out, Reader reader, int length) {
     put_byte(out, '\t');
 }
 
+/* Whether the row's text tells where its cells are: no cell is parted from its padding, or has several characters. */
+static bool is_regular(Reader run, int cols) {
+    if (run.extent.used > cols) return false;
+    while (next_run(&run)) {
+        if (run.cell.width != 1 + run.pads || !run.cell.size) return false;
+        for (int index = 0; run.cell.size > 1 && index < run.count; index++) {
+            uint8_t lead = run.text[index * run.cell.size];
+            if (run.cell.size != (lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4)) return false;
+        }
+    }
+    return true;
+}
+
+/* The text of each written cell, after a unit separator. */
+static void put_cells(Buffer *out, Reader run, int cols) {
+    int x = 0, end = MIN(run.extent.used, cols);
+    while (next_run(&run))
+        for (int index = 0; index < run.count; index++)
+            for (int pad = 0; pad <= run.pads && x < end; pad++, x++) {
+                const char *text = run.text + index * run.cell.size;
+                put_byte(out, '\037');
+                if (pad) continue;
+                run.cell.attrs & DRAWING && run.cell.size == 1 ? put_drawn(out, *text) : put(out, text, run.cell.size);
+            }
+}
+
 static const char *target_of(const Screen *s, const Cell *cell) {
     const char *text = link_text(&s->links, cell->link);
     return text ? strchr(text, ';') : NULL;
@@ -173,11 +199,12 @@ static void change_style(Screen *s, Cell *current, Cell next) {
 }
 
 /* A line for each row, as one of `Screen.sgr_rows`. With KEEP_SPACES it has its blanks at the end, and begins with
- * numbers and a tab: its flags, its erased cells, and the column and width of each tab. */
+ * numbers and a tab: its flags, its erased cells, and the column and width of each tab. If it is not regular,
+ * it ends with its cells. */
 size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
     Buffer *out = begin_range(s, &start, &end, false);
     for (int64_t y = start; y <= end; y++) {
-        Reader reader = read_row(packed_row(s, y, false));
+        Reader reader = read_row(packed_row(s, y, false)), whole = reader;
         Cell current = BLANK;
         int x = 0, length = styled_length(reader, s->v.cols, !(flags & KEEP_SPACES));
         if (flags & KEEP_SPACES) put_facts(out, reader, length);
@@ -191,6 +218,7 @@ size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
         if (!(flags & KEEP_SPACES) && same_style(&current, &BLANK)) trim(out, plain);
         change_style(s, &current, BLANK);
         put_spaces(out, length - x);
+        if (flags & KEEP_SPACES && !is_regular(whole, s->v.cols)) put_cells(out, whole, s->v.cols);
         put_byte(out, '\n');
     }
     return out->size;

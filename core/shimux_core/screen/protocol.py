@@ -75,6 +75,8 @@ class Row(NamedTuple):
     mark: Mark = Mark.NONE
     tabs: tuple[tuple[int, int], ...] = ()
     """The first column and the width of each tab that is kept as one character. The runs have spaces there."""
+    cells: tuple[str, ...] = ()
+    """The text in each written column, if the runs may not tell: as when a wide character or a tab was cut in two."""
 
     @property
     def text(self) -> str:
@@ -91,6 +93,8 @@ class Cursor(NamedTuple):
     """The last column was just written. `x` is that column; tmux's `cursor_x` is then one more."""
     style: int = 0
     """As set by DECSCUSR: 0 default, 1-2 block, 3-4 underline, 5-6 bar; the odd ones blink."""
+    outside: int = 0
+    """How many columns further `cursor_x` is, after the alternate screen was narrowed."""
 
 
 class Modes(NamedTuple):

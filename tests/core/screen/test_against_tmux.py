@@ -14,7 +14,7 @@ OPTIONS = {"J": "join", "e": "styles", "N": "keep_spaces", "T": "written_only"}
 def observe(screen, name):
     flags = cases.flags_of(name)
     seen = {flag: screen.capture(-9999, **{OPTIONS[letter]: True for letter in flag}).decode() for flag in flags}
-    x, y, _, pending_wrap, _ = screen.cursor
+    x, y, _, pending_wrap = screen.cursor[:4]
     top, bottom = screen.scroll_region
     return seen | {
         "state": f"{screen.history_size} {x + pending_wrap},{y} {screen.modes.alternate_screen:d} {top}-{bottom}"

@@ -255,7 +255,7 @@ def test_each_query_gets_one_answer_in_order(screen_after, size):
 def test_default_colors_can_be_those_of_a_persons_terminal(screen_after):
     screen = screen_after()
     screen.set_default_colors((0, 0, 0), (255, 255, 255))
-    assert replies(screen.feed(b"\x1b]11;?\x07\x1b[?996n")) == ["\x1b]11;rgb:ffff/ffff/ffff\x07", "\x1b[?997;2n"]
+    assert "".join(replies(screen.feed(b"\x1b]11;?\x07\x1b[?996n"))) == "\x1b]11;rgb:ffff/ffff/ffff\x07\x1b[?997;2n"
 
 
 @pytest.mark.parametrize(

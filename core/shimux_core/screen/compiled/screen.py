@@ -77,7 +77,7 @@ class CompiledScreen:
     def cursor(self) -> Cursor:
         v = self._values
         visible = bool(v.modes & layout.GRID_MODES[grid.CURSOR_VISIBLE])
-        return Cursor(min(v.x, v.cols - 1), v.y, visible, v.x >= v.cols, v.cursor_style)
+        return Cursor(min(v.x, v.cols - 1), v.y, visible, v.x >= v.cols, v.cursor_style, max(v.x - v.cols, 0))
 
     @property
     def modes(self) -> Modes:
@@ -226,7 +226,8 @@ class CompiledScreen:
         rows = []
         for line in lines:
             facts, _, text = line.partition("\t")
-            rows.append(Row(parse_runs(text), *_facts(facts)))
+            text, *cells = text.split("\x1f")
+            rows.append(Row(parse_runs(text), *_facts(facts), tuple(cells)))
         return rows
 
     def sgr_rows(self) -> list[str]:
