@@ -142,3 +142,14 @@ def test_a_shell_without_hooks_is_busy_when_it_is(box, line):
     pane.exec("true")
     pane.out("send", line, "Enter")
     assert pane.json("exec", "true", "--timeout", "400ms")["error"]["code"] == "busy"
+
+
+def test_the_marks_of_exec_do_not_reach_pipe_pane(box):
+    pane = start(box, "bash", "", by_tmux=True)
+    os.mkfifo(box.work / "log")
+    box.tmux("pipe-pane", "-t", "s", f"cat > {box.work / 'log'}")
+    with open(box.work / "log", "rb") as log:
+        assert pane.exec("echo $((6*7))") == ("42\n", 0)
+        box.tmux("pipe-pane", "-t", "s")
+        piped = log.read()
+    assert (b"\n42\r\n" in piped, b"]133;" in piped) == (True, False)
