@@ -18,6 +18,10 @@ static bool is_exactly(const char *at, const char *end, const char *text) {
     return (size_t)(end - at) == strlen(text) && has_prefix(at, end, text);
 }
 
+static bool is_alternate_screen(const char *at, const char *end) {
+    return is_exactly(at, end, "?1049") || is_exactly(at, end, "?1047") || is_exactly(at, end, "?47");
+}
+
 static const char *string_end(const char *at, const char *end, bool by_bell) {
     while (at < end && *at != ESCAPE_BYTE && *at != '\n' && !(by_bell && *at == '\a')) at++;
     return at;
@@ -91,8 +95,7 @@ static void follow_csi(Transcript *t, const char *at, const char *end, char fina
         if (t->below.count) below_leave_line(t);
         t->settled = t->out.size;
     }
-    if (is_exactly(at, end, "?1049") || is_exactly(at, end, "?1047") || is_exactly(at, end, "?47"))
-        return below_leave_line(t);
+    if (is_alternate_screen(at, end)) return below_leave_line(t);
     if (end - at > 12 || !is_one_of(final, "KHABCDEFGJPX@`abdf")) return;
     int64_t numbers[13] = {0}, *last = numbers;
     for (; at < end; at++) {
@@ -242,6 +245,22 @@ size_t transcript_exact_lines(Transcript *t, const char *text, size_t size) {
     }
     buffer_free(&visible);
     return transcript_rest(t);
+}
+
+/* The twin of `CHANGES_ROW`. */
+bool transcript_changes_row(const char *at, size_t size) {
+    for (const char *end = at + size; (at = memchr(at, ESCAPE_BYTE, end - at)) && ++at < end;) {
+        if (*at == 'M' || *at == '8' || *at == 'c') return true;
+        if (*at != '[') continue;
+        if (has_prefix(++at, end, "?")) {
+            const char *final = skip_range(at + 1, end, '0', '9');
+            if (final < end && is_one_of(*final, "hl") && is_alternate_screen(at, final)) return true;
+            continue;
+        }
+        while (at < end && (*at == ';' || (*at >= '0' && *at <= '9'))) at++;
+        if (at < end && *at != 'm' && is_one_of(*at, "ABEFHJdfu")) return true;
+    }
+    return false;
 }
 
 const char *transcript_result(Transcript *t) { return t->result.data; }

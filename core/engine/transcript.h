@@ -63,4 +63,5 @@ API size_t transcript_open_line(Transcript *t);
 API size_t transcript_rest(Transcript *t);
 API size_t transcript_patches(Transcript *t);
 API size_t transcript_exact_lines(Transcript *t, const char *text, size_t size);
+API bool transcript_changes_row(const char *text, size_t size);
 API const char *transcript_result(Transcript *t);

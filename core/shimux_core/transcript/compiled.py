@@ -14,6 +14,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "forget_open_line": (None, c_void_p, c_int64),
     "feed": (c_size_t, c_void_p, c_int64, c_char_p, c_size_t),
     "exact_lines": (c_size_t, c_void_p, c_char_p, c_size_t),
+    "changes_row": (c_bool, c_char_p, c_size_t),
     **dict.fromkeys(("copy", "result"), (c_void_p, c_void_p)),
     **dict.fromkeys(("open_line", "rest", "patches"), (c_size_t, c_void_p)),
 }
@@ -72,6 +73,10 @@ class CompiledText:
     def exact_lines(self, lines: bytes) -> bytes:
         """`converters.exact_lines` for whole lines of valid UTF-8."""
         return self._read("exact_lines", lines, len(lines))
+
+    @staticmethod
+    def changes_row(data: bytes) -> bool:
+        return bool(_FUNCTIONS["changes_row"](data, len(data)))
 
     def _read(self, name: str, *arguments: int | bytes) -> bytes:
         size = _FUNCTIONS[name](self._address, *arguments)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     Converter = PlainText | CompiledText
 
+CHANGES_ROW = re.compile(rb"\x1b(?:\[[0-9;]*[ABEFHJdfu]|\[\?(?:1049|1047|47)[hl]|[M8c])")
 _INVISIBLE = re.compile(rb"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\(B")
 _EDITS_LINE = re.compile(rb"[\x07\x08\x0e\x0f\x1b]|\r(?!\n)")
 
@@ -31,6 +32,11 @@ def plain_text(cols: int, column: int = 0, *, keep_overwritten: bool = False) ->
 
 def redrawn_text(cols: int, rows: int) -> Converter:
     return compiled(cols, rows=rows) if (compiled := _compiled()) else RedrawnText(cols, rows)
+
+
+def changes_row(data: bytes) -> bool:
+    """Whether the output may move the cursor to another row otherwise than by a newline."""
+    return compiled.changes_row(data) if (compiled := _compiled()) else bool(CHANGES_ROW.search(data))
 
 
 def exact_lines(data: bytes, cols: int) -> bytes:

@@ -60,7 +60,7 @@ def random_output(chance):
             return chance.choice([b"\xff", b"\xe6\x97", *(f"\x1b{string}".encode() for string in STRINGS)])
         return f"\x1b[{chance.choice(PARAMETERS)}{chance.choice(finals)}".encode()
 
-    finals = chance.choice(["AAABKm", "CDGKm", "ABCDEFGHJKLPSX@`abdfhmru"])
+    finals = chance.choice(["AAABKm", "hlm", "CDGKm", "ABCDEFGHJKLPSX@`abdfhmru"])
     return [piece() for _ in range(chance.randrange(40))]
 
 
@@ -100,6 +100,12 @@ def test_exact_lines():
         chance = random.Random(seed)
         data, cols = b"".join(random_output(chance)), chance.choice([5, 80])
         assert converters.exact_lines(data, cols) == converters.line_by_line(data, cols), (seed, data)
+
+
+def test_changes_row():
+    for seed in SEEDS:
+        data = b"".join(random_output(random.Random(seed))[:6])
+        assert CompiledText.changes_row(data) == bool(converters.CHANGES_ROW.search(data)), data
 
 
 @pytest.mark.parametrize("piece", ["word ", "日é", "ab\b", "a long bar, drawn again and again\r", "ab\x1b[D\x1b[9@"])
