@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING
 
 from shimux_core.activity.watch import Watch
 from shimux_core.base.broadcast import Broadcast
-from shimux_core.transcript.plain import PlainText
-from shimux_core.transcript.redrawn import RedrawnText
+from shimux_core.transcript.converters import changes_row, exact_lines, redrawn_text
 
 if TYPE_CHECKING:
     from collections.abc import Awaitable, Callable
@@ -29,32 +28,18 @@ _GATHER_SECONDS = 0.1
 _REDRAW_SECONDS = 1.0
 """A display of several rows is held back until it has stood still for so long."""
 
-_INVISIBLE = re.compile(rb"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\(B")
-_CHANGES_ROW = re.compile(rb"\x1b(?:\[[0-9;]*[ABEFHJdfu]|\[\?(?:1049|1047|47)[hl]|[M8c])")
-_EDITS_LINE = re.compile(rb"[\x07\x08\x0e\x0f\x1b]|\r(?!\n)")
 _UNFINISHED = re.compile(rb"(?:\x1b(?:\[[0-?]*)?|[\xc0-\xff][\x80-\xbf]{0,2}|\r+)\Z")
 
 
 async def exact_text(data: bytes, cols: int, rows: int) -> bytes:
     """The bytes that the program wrote, less colours. Where it moved the cursor, what that left to be seen."""
-    if b"\x1b" in data and _CHANGES_ROW.search(data):
-        redrawn, parts = RedrawnText(cols, rows), []
+    if changes_row(data):
+        redrawn, parts = redrawn_text(cols, rows), []
         for start in range(0, len(data), _SLICE_BYTES):
             parts.append(redrawn.feed(data[start : start + _SLICE_BYTES]))
             await asyncio.sleep(0)
         return "".join([*parts, redrawn.rest()]).encode()
-    # The terminal put a carriage return before each newline.
-    data = (_INVISIBLE.sub(b"", data) if b"\x1b" in data else data).replace(b"\r\n", b"\n")
-    if not any(byte in data for byte in b"\x07\x08\x0e\x0f\x1b\r"):
-        return data
-    return b"".join([_line(line, cols) for line in re.findall(rb"[^\n]*\n|[^\n]+", data)])
-
-
-def _line(line: bytes, cols: int) -> bytes:
-    if not _EDITS_LINE.search(line):
-        return line
-    plain = PlainText(cols)
-    return (plain.feed(line) + plain.rest()).encode()
+    return exact_lines(data, cols)
 
 
 class ScriptOutput:
@@ -92,7 +77,7 @@ class ScriptOutput:
                 stop_at, end = self._stop_at, self._end()
                 if promptly and seen < end:
                     seen = max(seen, self.cursor, activity.terminal.journal.start, end - _PIECE_BYTES)
-                    redraws = _CHANGES_ROW.search(activity.terminal.journal.read(seen, max(end - seen, 0)))
+                    redraws = changes_row(activity.terminal.journal.read(seen, max(end - seen, 0)))
                     due = time.time() + _REDRAW_SECONDS if redraws else due if due < math.inf else _soon()
                     seen = end
                 everything = stop_at is not None
@@ -125,7 +110,7 @@ class ScriptOutput:
         if waiting <= 0 or (waiting <= size and not forced):
             return False
         data = journal.read(self.cursor, min(waiting, size))
-        if waiting > size and b"\x1b" in data and _CHANGES_ROW.search(data):
+        if waiting > size and changes_row(data):
             size = _REDRAWN_PIECE_BYTES
             if waiting <= size and not forced:
                 return False

@@ -57,6 +57,9 @@ class MarkScanner:
         if b"\x1b" not in data:
             return []
         base, marks, position = self.offset - len(data), [], 0
+        if not (self.token and self.token.encode() in data):
+            # Other programs' marks may come by the thousand. Only an unfinished one can still be ours.
+            position = max(data.rfind(PREFIX), 0) if b"]" in data else 0
         while b"]" in data and (start := data.find(PREFIX, position)) >= 0:
             position = start + len(PREFIX)
             limit = data.find(b"\x1b", position, start + _MAX_MARK_BYTES)
@@ -76,7 +79,7 @@ class MarkScanner:
         kind, *parts = body.decode(errors="surrogateescape").split(";")
         fields = {key: value for key, _, value in (part.partition("=") for part in parts)}
         token, _, serial = fields.get("shimux", "").partition(".")
-        if token != self.token:
+        if not token or token != self.token:
             return None
         return Mark(fields.get("at", kind), start, end, _number(serial), _number(parts[0]), fields)
 
