@@ -1,6 +1,7 @@
 """Those who read and type during a fault run. Each is started, works until `over` is set, and is then checked."""
 
 import itertools
+import os
 import re
 import sys
 from contextlib import contextmanager
@@ -100,5 +101,8 @@ def type_attached(box, person: Person, over):
         text += word
     person.type("end")
     until(lambda: (box.work / "typed").read_text().endswith("end") or person.process.poll() is not None)
-    assert (box.work / "typed").read_text() == text + "end", person.text
+    got = (box.work / "typed").read_text()
+    at = len(os.path.commonprefix([got, text]))
+    around = slice(max(at - 20, 0), at + 40)
+    assert got == text + "end", f"{got[around]} for {text[around]}; {len(got) - len(text) - 3:+} characters"
     return len(text)
