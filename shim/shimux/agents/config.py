@@ -8,12 +8,13 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from shimux.agents.kinds import BUILT_IN, MODEL, PROMPT, Kind
+from shimux.agents.kinds import BUILT_IN, CONVERSATION, MODEL, PROMPT, Kind
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 MAX_BYTES = 1 << 20
-_LISTS = ("command", "prompt_args", "model_args")
+_SLOTS = {"prompt_args": PROMPT, "model_args": MODEL, "resume_args": CONVERSATION}
+_LISTS = ("command", *_SLOTS)
 _PATTERNS = ("ready", "asking", "working")
 _KEYS = (*_LISTS, "env", *_PATTERNS)
 
@@ -30,12 +31,21 @@ def config_path(env: Mapping[str, str], cwd: str) -> str:
 
 def load_kinds(env: Mapping[str, str], cwd: str) -> dict[str, Kind]:
     kinds = {kind.name: kind for kind in BUILT_IN}
+    try:
+        for name, table in _agent_tables(read_config(env, cwd)).items():
+            kinds[name] = _kind(name, table, kinds.get(name))
+    except (ValueError, RecursionError) as error:
+        raise ShimuxError(ErrorCode.CONFIG, f"{config_path(env, cwd)}: {error}") from None
+    return kinds
+
+
+def read_config(env: Mapping[str, str], cwd: str) -> dict[str, Any]:
+    """Empty if there is no file."""
     path = config_path(env, cwd)
     if not (os.path.lexists(path) or env.get("SHIMUX_CONFIG")):
-        return kinds
+        return {}
     try:
-        for name, table in _agent_tables(_read(path)).items():
-            kinds[name] = _kind(name, table, kinds.get(name))
+        return _read(path)
     except OSError as error:
         raise ShimuxError(ErrorCode.CONFIG, f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -43,7 +53,6 @@ def load_kinds(env: Mapping[str, str], cwd: str) -> dict[str, Kind]:
         raise ShimuxError(ErrorCode.CONFIG, f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
     except (ValueError, RecursionError) as error:
         raise ShimuxError(ErrorCode.CONFIG, f"{path}: {error}") from None
-    return kinds
 
 
 def _read(path: str) -> dict[str, Any]:
@@ -65,7 +74,7 @@ def _read(path: str) -> dict[str, Any]:
 
 def _agent_tables(config: dict[str, Any]) -> dict[str, Any]:
     tables = config.get("agents", {})
-    if unknown := config.keys() - {"agents"}:
+    if unknown := config.keys() - {"agents", "restore"}:
         raise ValueError(f"unknown key {min(unknown)!r}; a kind of agent is a table such as [agents.NAME]")
     if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
         raise ValueError("each kind of agent needs a table of its own, such as [agents.NAME]")
@@ -89,7 +98,7 @@ def _problem(key: str, value: Any) -> str | None:
             return f'{key} must be an array of strings, one for each argument, such as ["a", "b"]'
         if key == "command":
             return None if value and value[0] else "command is empty"
-        slot = PROMPT if key == "prompt_args" else MODEL
+        slot = _SLOTS[key]
         return f"{key} must hold {slot}" if value and not any(slot in word for word in value) else None
     if key == "env":
         is_table = isinstance(value, dict) and all(isinstance(text, str) for text in value.values())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
-PROMPT, MODEL = "{prompt}", "{model}"
+PROMPT, MODEL, CONVERSATION = "{prompt}", "{model}", "{conversation}"
 _INTERPRETER = re.compile(r"node(js)?|bun|[Pp]ython[\d.]*|(ba|da)?sh")
 
 
@@ -20,6 +20,7 @@ class Kind:
     command: list[str]
     prompt_args: list[str] = field(default_factory=lambda: [PROMPT])
     model_args: list[str] = field(default_factory=list)
+    resume_args: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=dict)
     ready: str | None = None
     """The empty prompt: the whole of the cursor's row, and perhaps rows below it, without dim text."""
@@ -28,7 +29,9 @@ class Kind:
     working: str | None = None
     """Found on the screen while it is busy, even in silence."""
 
-    def argv(self, prompt: str | None, model: str | None, extra: Sequence[str]) -> list[str]:
+    def argv(
+        self, prompt: str | None, model: str | None, extra: Sequence[str], conversation: str | None = None
+    ) -> list[str]:
         if model is not None and not self.model_args:
             raise ShimuxError(
                 ErrorCode.USAGE, f"{self.name} has no model_args in the config file, so it takes no --model"
@@ -41,6 +44,8 @@ class Kind:
         if model is not None:
             words += [word.replace(MODEL, model) for word in self.model_args]
         words += extra
+        if conversation is not None:
+            words += [word.replace(CONVERSATION, conversation) for word in self.resume_args]
         if prompt is not None:
             words += [
                 self._as_text(prompt) if word == PROMPT else word.replace(PROMPT, prompt) for word in self.prompt_args
@@ -74,6 +79,7 @@ BUILT_IN = (
         command=["claude"],
         prompt_args=["--", PROMPT],
         model_args=[f"--model={MODEL}"],
+        resume_args=[f"--resume={CONVERSATION}"],
         ready=r"[❯>]\n─+.*",
         asking=r"^ +❯ \S(?![\s\S]*^❯)|(?i:esc to cancel|enter to (confirm|select|continue)).*\Z",
         working=r"esc to interrupt.*\Z",
@@ -83,6 +89,7 @@ BUILT_IN = (
         command=["codex"],
         prompt_args=["--", PROMPT],
         model_args=[f"--model={MODEL}"],
+        resume_args=["resume", CONVERSATION],
         ready=r"›\n",
         asking=r"(?i:\benter (to )?(confirm|continue|submit|select)\b).*\Z",
         working=r"^\S .*\(\d.*esc to interrupt\)",
@@ -92,6 +99,7 @@ BUILT_IN = (
         command=["gemini"],
         prompt_args=[f"--prompt-interactive={PROMPT}"],
         model_args=[f"--model={MODEL}"],
+        resume_args=[f"--resume={CONVERSATION}"],
         ready=r"[│ ]*[>*] +Type your message.*",
         asking=r"^ *│ +● +\d+\. (?![\s\S]*Type your message)",
         working=r"^ *[⠀-⣿] .*\(esc to cancel",

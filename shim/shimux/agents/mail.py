@@ -53,6 +53,8 @@ class Mail:
     def __init__(self, server: ServerState) -> None:
         self.changed: Broadcast[str] = Broadcast()
         """With the id of an inbox."""
+        self.posted: Broadcast[Message] = Broadcast()
+        """Once for each message. What a subscriber stores is committed together with it."""
         self._messages = server.store.table("letters", Message)
         self._receipts: Table[DeliveryStatus] = server.store.table("receipts", DeliveryStatus)
         self._counts = server.store.table("mail-counts", int)
@@ -130,6 +132,7 @@ class Mail:
         while len(self._receipts) >= _RECEIPTS_KEPT:
             del self._receipts[next(iter(self._receipts))]
         self.advance([message], "new", "posted")
+        self.posted.emit(message)
 
     def advance(self, messages: list[Message], stage: Stage, status: DeliveryStatus | None = None) -> None:
         """The messages are of one inbox. Any that has meanwhile been read or dropped stays so."""

@@ -2,6 +2,7 @@
 
 from shimux.agents.delivery import Delivery
 from shimux.agents.mail import Mail
+from shimux.agents.states import AgentStates
 from shimux.agents.tracker import AgentTracker
 from shimux.state.server_state import ServerState
 
@@ -11,5 +12,6 @@ class Agents:
 
     def __init__(self, server: ServerState) -> None:
         self.tracker = AgentTracker(server)
+        self.states = AgentStates(server, self.tracker)
         self.mail = Mail(server)
         Delivery(server, self.mail, self.tracker)

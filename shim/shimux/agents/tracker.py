@@ -6,7 +6,7 @@ import asyncio
 import math
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from shimux.agents.config import config_path, load_kinds
@@ -14,6 +14,7 @@ from shimux.agents.kinds import BUILT_IN, Kind
 from shimux_core.activity.activity import QUIET
 from shimux_core.activity.foreground import unhooked_shell
 from shimux_core.activity.watch import Watch
+from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName
 from shimux_core.screen.protocol import Attr, Row, Run
@@ -22,7 +23,6 @@ from shimux_core.terminal import processes
 if TYPE_CHECKING:
     from shimux.state.server_state import ServerState
     from shimux_core.activity import Activity, State
-    from shimux_core.base.broadcast import Broadcast
     from shimux_core.model import Event, Pane, Session
 
 _DRAFT_SECONDS = 2.0
@@ -43,6 +43,7 @@ class Spawned:
     parent: str | None
     """The id of the session that spawned it; None if that was done from outside any."""
     parent_name: str | None
+    args: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -54,6 +55,7 @@ class Agent:
     kind: Kind
     spawned: Spawned | None = None
     """None for one that was started some other way, such as by hand in a shell."""
+    conversation: str | None = None
 
     @property
     def state(self) -> State:
@@ -171,18 +173,30 @@ class AgentTracker:
     """Finds the agents in panes, whether spawned or started by hand."""
 
     def __init__(self, server: ServerState) -> None:
+        self.changed: Broadcast[Pane] = Broadcast()
+        """An agent was recorded, or its conversation has become known."""
         self._server = server
+        self._conversations = server.store.table("conversations", str)
         self._spawned = server.store.table("agents", Spawned)
         self._kinds: dict[str, list[Kind]] = {}
         self._kinds_read_at = 0.0
         server.world.events.subscribe(self._observe)
 
-    def record(self, pane: Pane, spawned: Spawned) -> None:
+    def record(self, pane: Pane, spawned: Spawned, conversation: str | None = None) -> None:
         self._spawned[str(pane.id)] = spawned
+        if conversation:
+            self._conversations[str(pane.id)] = conversation
+        self.changed.emit(pane)
 
     def in_pane(self, pane: Pane) -> Agent | None:
         if spawned := self._spawned.get(str(pane.id)):
-            return Agent(pane, self._server.activity.of(pane.terminal), spawned.kind, spawned)
+            return Agent(
+                pane,
+                self._server.activity.of(pane.terminal),
+                spawned.kind,
+                spawned,
+                self._conversations.get(str(pane.id)),
+            )
         if not pane.alive or not pane.terminal.running:
             return None
         activity = self._server.activity.of(pane.terminal)
@@ -219,6 +233,7 @@ class AgentTracker:
         if event.name not in (EventName.PANE_CLOSED, EventName.PANE_RESPAWNED) or not event.pane:
             return
         spawned = self._spawned.get(key := str(event.pane.id))
+        self._conversations.pop(key, None)
         if spawned and (
             not event.pane.alive or event.pane.command[: len(spawned.kind.command)] != spawned.kind.command
         ):

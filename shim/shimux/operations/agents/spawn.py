@@ -106,7 +106,9 @@ async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
         context, env={key: value for key, value in context.env.items() if key not in AGENT_VARIABLES}
     )
     session = launch.create_session(apart, name, argv, directory, kind.env | request.env, request.size)
-    origin = Spawned(kind, request.model, parent.uid if parent else None, parent.name if parent else None)
+    origin = Spawned(
+        kind, request.model, parent.uid if parent else None, parent.name if parent else None, [*extra, *request.argv]
+    )
     context.agents.tracker.record(session.active_pane, origin)
     return await report_start(context, session, session.active_pane, plan)
 
