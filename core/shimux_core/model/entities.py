@@ -40,6 +40,8 @@ class Pane(Entity, kind="pane"):
     shell: str = ""
     """The shell that runs, or would run, a one-word command."""
     title: str = ""
+    label: str = ""
+    """Free text from `shimux label`."""
     input_off: bool = False
     search_string: str | None = None
     """What copy mode last searched for."""
