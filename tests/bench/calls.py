@@ -65,14 +65,15 @@ def history(bench):
 
 def listing(bench):
     """list-panes -a over 10 panes with 120 variables"""
-    boxes = bench.pair()
     argv = ("list-panes", "-a", "-F", "␞".join(f"#{{{name}}}" for name in VARIABLES))
-    for box in boxes:
-        add_panes(box, 10, "cat", "-")
-        assert box.tmux("-u", *argv).count("␞") == 1190
-    yield Figure(
-        "list-panes -a, 10 panes, 120 variables", *bench.commands(boxes, "tmux", *argv, rounds=300), max_ratio=1.0
-    )
+    split = ("split-window", "cat", "-", ";", "select-layout", "tiled", ";")
+    for where, sessions, splits in (("ten sessions", 10, 0), ("one window", 1, 9)):
+        boxes = bench.pair()
+        for box in boxes:
+            add_panes(box, sessions, "cat", "-")
+            assert box.tmux("-u", *split * splits, *argv).count("␞") == 1190
+        times = bench.commands(boxes, "tmux", *argv)
+        yield Figure(f"list-panes -a, 120 variables, 10 panes in {where}", *times, max_ratio=1.0)
 
 
 def sessions(bench):
