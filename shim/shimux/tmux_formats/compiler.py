@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 from shimux.tmux_formats.context import FormatContext
-from shimux.tmux_formats.lookup import compile_lookup
+from shimux.tmux_formats.lookup import Lookup, compile_lookup
 from shimux.tmux_lang import format_syntax, limits
 from shimux.tmux_lang.errors import TmuxError
 
@@ -49,21 +49,24 @@ def _compile_plain(template: str) -> Expander:
 def _compile_without_time(template: str) -> Expander:
     if len(template) > limits.FORMAT_LENGTH and "#" in template:
         raise TmuxError(f"format too long to expand (limit {limits.FORMAT_LENGTH} characters)")
-    parts: list[Expander] = []
-    literal: list[str] = []
+    parts: list[Lookup] = []
+    literals: list[list[str]] = [[]]
     for piece in _pieces(template):
         if isinstance(piece, str):
-            literal.append(piece)
+            literals[-1].append(piece)
         else:
-            parts += [constant(text), piece] if (text := "".join(literal)) else [piece]
-            literal = []
-    if (text := "".join(literal)) or not parts:
-        parts.append(constant(text))
-    if len(parts) == 1:
-        return parts[0]
+            parts.append(piece)
+            literals.append([])
+    # The text around the parts, with a gap for each.
+    frame = [text for literal in literals for text in ("".join(literal), "")][:-1]
+    if not parts:
+        return constant(frame[0])
+    if frame == ["", "", ""]:
+        return lambda context: parts[0](context) or ""
 
     def expand(context: FormatContext) -> str:
-        texts = [part(context) for part in parts]
+        texts = frame.copy()
+        texts[1::2] = [part(context) or "" for part in parts]
         context.handle(sum(map(len, texts)))
         return "".join(texts)
 
@@ -85,7 +88,7 @@ def strftime(template: str, when: float) -> str:
         return ""
 
 
-def _pieces(template: str) -> Iterator[str | Expander]:
+def _pieces(template: str) -> Iterator[str | Lookup]:
     at = 0
     style_end, last_bracket = -1, template.rfind("]")
     while (mark := template.find("#", at)) >= 0:
@@ -125,17 +128,16 @@ def _pieces(template: str) -> Iterator[str | Expander]:
 
 
 @cache
-def _compile_short_name(letter: str) -> Expander:
+def _compile_short_name(letter: str) -> Lookup:
     return _compile_braces(_SHORT_NAMES[letter])
 
 
-def _compile_braces(text: str) -> Expander:
+def _compile_braces(text: str) -> Lookup:
     if ":" in text or "#" in text or text.startswith("?"):
         from shimux.tmux_formats.modifiers import compile_modified
 
         return compile_modified(*format_syntax.read_modifiers(text))
-    lookup = compile_lookup(text)
-    return lambda context: lookup(context) or ""
+    return compile_lookup(text)
 
 
 def _compile_job(command: str) -> Expander:

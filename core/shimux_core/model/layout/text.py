@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -12,8 +13,9 @@ _BRACKETS = {Axis.HORIZONTAL: ("{", "}"), Axis.VERTICAL: ("[", "]")}
 _CELL = r"([0-9]{1,9})x([0-9]{1,9}),[0-9]+,[0-9]+(?:,[0-9]+(?![0-9x]))?"
 
 
+@lru_cache(maxsize=16)
 def checksum(body: str) -> int:
-    """BSD's 16-bit sum: rotate right, then add."""
+    """BSD's 16-bit sum: rotate right, then add. A listing asks for a window's with each of its panes."""
     total = 0
     for byte in body.encode(errors="surrogateescape"):
         total = ((total >> 1) + ((total & 1) << 15) + byte) & 0xFFFF
