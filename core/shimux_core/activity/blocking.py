@@ -1,4 +1,4 @@
-"""What the processes that have a terminal are blocked on. Linux tells; elsewhere all of it is unknown."""
+"""What the processes that have a terminal are blocked on. Linux tells; elsewhere only whether they work."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ import termios
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from shimux_core.base import platform
 
 if TYPE_CHECKING:
     from shimux_core.terminal import Terminal
@@ -42,7 +44,9 @@ class Blocking(NamedTuple):
 
 def blocking_of(terminal: Terminal) -> Blocking:
     reads = terminal.is_being_read()
-    job = list(_job(terminal)) if reads is not None else []
+    if not platform.HAS_PROC:
+        return _without_proc(terminal)
+    job = list(_job(terminal))
     threads = [(pid, thread) for pid in job for thread in _entries(f"/proc/{pid}/task")]
     if not 0 < len(threads) <= _MAX_THREADS:
         return Blocking(reads=bool(reads))
@@ -79,6 +83,20 @@ def passes_bytes_on(terminal: Terminal) -> bool:
             os.close(fd)
         return not (output & termios.OPOST or local & (termios.ISIG | termios.ICANON))
     return False
+
+
+def _without_proc(terminal: Terminal) -> Blocking:
+    import psutil
+
+    group, names, works = terminal.foreground_pid(), [], False
+    with suppress(psutil.Error):
+        leader = psutil.Process(terminal.pid)
+        for process in (leader, *leader.children(recursive=True)):
+            with suppress(OSError, psutil.Error):
+                if os.getpgid(process.pid) == group:
+                    names.append(process.name())
+                    works |= process.status() == psutil.STATUS_RUNNING or names[-1] == "sleep"
+    return Blocking(works=works, programs=tuple(names))
 
 
 def _job(terminal: Terminal) -> Iterator[int]:

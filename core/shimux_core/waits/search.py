@@ -18,11 +18,12 @@ from shimux_core.activity.foreground import SETTLE, foreground_name
 from shimux_core.activity.inputs import LastInput
 from shimux_core.activity.questions import awaits_input
 from shimux_core.shells.marks import Mark, MarkScanner
-from shimux_core.transcript.pages import SLICE, line_start
+from shimux_core.transcript.pages import SLICE
 from shimux_core.transcript.places import bytes_up_to
 from shimux_core.transcript.plain import PlainText
 from shimux_core.waits.answer import EDITOR_SECONDS, editor_end
 from shimux_core.waits.echo import Echo, NextPrompt, ends_in_prompt, is_pythons
+from shimux_core.waits.starts import inputs_after
 from shimux_core.waits.on_screen import new_match, patched_match, text_to_search
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ _MAX_MATCHES = 100_000
 _MAX_LINE_SHOWN = 1000
 _MAX_DEFERRED_PIECES = 256
 _TYPED_AHEAD_SECONDS = 0.3
+_ENTER_SECONDS = 3.0
 _MAX_REPLAY = 4 * SLICE
 
 
@@ -55,12 +57,6 @@ class Match(NamedTuple):
         return cls(text[span.start : span.end], line, span.groups, span.which, cursor)
 
 
-def from_cursor(activity: Activity, cursor: int) -> LastInput:
-    """A start for a search that is no input's."""
-    alternate = activity.terminal.screen.modes.alternate_screen
-    return LastInput(offset=cursor, echo_from=line_start(activity, cursor), on_alternate=alternate)
-
-
 class OutputSearch:
     """An incremental search of one pane's output since an input. It moves `hold` on as it goes."""
 
@@ -75,7 +71,7 @@ class OutputSearch:
         self._echo = Echo()
         self._next_prompt: NextPrompt | None = None
         self._settles_at = math.inf
-        self._inputs = deque(_inputs_after(activity, since))
+        self._inputs = deque(inputs_after(activity, since))
         self._last_input_at = activity.last_input.at
         self._begins_at: int | None = None
         self._prepared = self._begun = False
@@ -104,6 +100,8 @@ class OutputSearch:
         if last.at != self._last_input_at:
             self._last_input_at = last.at
             self._inputs.append(dataclasses.replace(last))
+        elif last.drawn_rows and self._inputs and (noted := self._inputs[-1]).at == last.at:
+            self._inputs[-1] = dataclasses.replace(last, offset=noted.offset, submitted_at=noted.offset)
 
     async def advance(self) -> Match | None:
         """Takes in all output so far."""
@@ -195,8 +193,13 @@ class OutputSearch:
         return [stripped for line in lines if (stripped := line.strip())]
 
     def _end_of_drawing(self, typed: LastInput) -> int | None:
-        """For an input that was sent before the search, but after its start."""
-        return editor_end(self._activity, typed) if typed.drawn_rows else 0
+        """Where a line editor had drawn an input after the search's start: 0 if none did, None until that is known."""
+        activity = self._activity
+        if typed.drawn_rows:
+            return editor_end(activity, typed)
+        to_editor = typed.echoer == "program" and typed.submitted_at == typed.offset
+        enter_is_due = activity.keyboard.locked() and typed.at == activity.last_input.at > time.time() - _ENTER_SECONDS
+        return None if to_editor and enter_is_due and not activity.terminal.exit else 0
 
     async def _skip_to(self, offset: int) -> Match | None:
         """Leaves out a line editor's drawing of an input, but not the prompt that it had shown before."""
@@ -370,15 +373,3 @@ def line_recheck(activity: Activity) -> float:
     return time.time() + min(max(activity.quiet_for, SETTLE / 2), 0.5)
 
 
-def _inputs_after(activity: Activity, since: LastInput) -> list[LastInput]:
-    """The inputs so far whose echo may follow the start, each placed where its echo can begin."""
-    inputs = []
-    for typed in (*activity.earlier_inputs, activity.last_input):
-        if typed.at > since.at and (typed is activity.last_input or typed.offset >= since.echo_from):
-            at, echoed = max(typed.echo_from, since.echo_from), typed.offset < since.echo_from
-            submitted_at = at if typed.submitted_at == typed.offset else None
-            placed = dataclasses.replace(typed, offset=at, submitted_at=submitted_at, fresh=len(typed.burst))
-            if len(typed.burst) > typed.fresh:
-                placed.drawn_rows = 0  # Earlier lines of the burst may have been answered meanwhile.
-            inputs.append(dataclasses.replace(placed, echoer="nobody") if echoed else placed)
-    return inputs

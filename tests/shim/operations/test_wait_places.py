@@ -179,8 +179,13 @@ def test_a_suggestion_drawn_before_enter_does_not_match(box, how):
     """
     pane = python(box, source, raw=True)
     pane.out("wait", ">")
+    pending = pane.start("wait", "SUCCESS")
+    assert pane.times_out("SUCCESS")
     pane.out(*how)
     assert pane.times_out("SUCCESS")
+    assert pane.times_out("SUCCESS", "--next")
+    pane.out("send", "x")
+    assert json.load(pending.stdout)["matched_line"] == "SUCCESS at last"
 
 
 def test_a_line_ends_only_when_it_is_finished(box):

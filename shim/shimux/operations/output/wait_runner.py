@@ -18,7 +18,7 @@ from shimux_core.terminal.holds import JournalHold
 from shimux_core.waits import conditions
 from shimux_core.waits.conditions import Condition, WaitOutcome
 from shimux_core.waits.pattern import AnyOf
-from shimux_core.waits.search import from_cursor
+from shimux_core.waits.starts import from_cursor
 from shimux_core.waits.waiter import wait_until
 
 

@@ -5,7 +5,7 @@ import dataclasses
 from shimux.operations.output.wait import Plan
 from shimux_core.activity import Activity, positions
 from shimux_core.activity.inputs import LastInput
-from shimux_core.waits.search import from_cursor
+from shimux_core.waits.starts import from_cursor
 
 
 def start_of(activity: Activity, plan: Plan) -> LastInput:
