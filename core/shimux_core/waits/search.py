@@ -23,8 +23,8 @@ from shimux_core.transcript.places import bytes_up_to
 from shimux_core.transcript.plain import PlainText
 from shimux_core.waits.answer import EDITOR_SECONDS, editor_end
 from shimux_core.waits.echo import Echo, NextPrompt, ends_in_prompt, is_pythons
-from shimux_core.waits.starts import inputs_after
 from shimux_core.waits.on_screen import new_match, patched_match, text_to_search
+from shimux_core.waits.starts import inputs_after
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -371,5 +371,3 @@ async def line_is_complete(activity: Activity, offset: int) -> bool:
 def line_recheck(activity: Activity) -> float:
     """No event fires when a program starts reading, so poll."""
     return time.time() + min(max(activity.quiet_for, SETTLE / 2), 0.5)
-
-
