@@ -235,7 +235,8 @@ class Activity:
             return False
         if question.kind not in ("full_screen", "prompt", "input") or self.shell.state.phase == "starting":
             return True
-        command = self.shell.command(self.shell.state.running)
+        state = self.shell.state
+        command = self.shell.command(state.running if state.guest is None else state.guest)
         return command is not None and self.last_input.offset < command.output_start
 
     def start(self, launch: Launch) -> None:

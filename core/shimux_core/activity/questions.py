@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shimux_core.activity import prompts
 from shimux_core.activity.blocking import Blocking, blocking_of, passes_bytes_on, serves
-from shimux_core.activity.foreground import at_prompt, foreground_name, unhooked_shell
+from shimux_core.activity.foreground import at_prompt, foreground_name, foreground_shell, unhooked_shell
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -132,7 +132,8 @@ def _kind(activity: Activity, look: prompts.Look, blocking: Blocking, raw: bool)
         return look
     if (look == "nothing" and (raw or not blocking.stuck)) or serves(blocking):
         return None
-    listens = blocking.reads or (raw and not blocking.works)
+    # fish keeps some background jobs in its own process group.
+    listens = blocking.reads or (raw and (not blocking.works or foreground_shell(activity) is not None))
     if look == "prompt":
         return "prompt" if listens and not unhooked_shell(activity) else None
     if look == "field":

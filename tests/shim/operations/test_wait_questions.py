@@ -162,3 +162,11 @@ def test_keep_waiting_leaves_the_answer_to_somebody_else(box):
         assert pane.run("wait", "never").returncode == 3
         pane.out("press", "enter")
     assert json.load(patient.stdout)["met"]
+
+
+@linux_only
+def test_exec_and_status_agree_on_each_shells_read(box):
+    panes = {name: shell(box, name) for name in ("bash", "zsh", "fish", "dash")}
+    results = outcomes({name: pane.start("exec", "read x") for name, pane in panes.items()})
+    assert {name: result["outcome"] for name, result in results.items()} == dict.fromkeys(panes, "needs_input")
+    assert {pane.name for pane in panes.values()} <= set(box.json("status")["needs_input"])
