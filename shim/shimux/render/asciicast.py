@@ -21,9 +21,10 @@ class Recording:
 
     output: bytes
     moments: list[Moment]
-    """At least one; the first one's offset is that of the first byte of `output`."""
+    """At least one, if there is output; the first one's offset is that of the first byte of `output`."""
     title: str
     term: str
+    pane: str = ""
 
     @property
     def duration(self) -> float:

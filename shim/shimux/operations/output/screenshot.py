@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from shimux.operations.context import CallerInfo, LocalContext, OperationContext
 
 MAX_SCALE = 4
+_PART_BYTES = 1 << 20
 
 
 @dataclass(kw_only=True)
@@ -46,15 +47,35 @@ async def screenshot_frame(context: OperationContext, request: ContentRequest) -
     return ImageFrame(screen.cols, screen.sgr_rows(), position, cursor.style, context.session(request.target).name)
 
 
+@dataclass(kw_only=True)
+class RecordingRequest:
+    target: str | None = target_argument(optional=True)
+    before: int | None = option("the offset at which a later part began", metavar="N")
+
+
 @operation("export-recording", Group.INTERNAL, Effect.READ, errors=TARGET_ERRORS)
-async def export_recording(context: OperationContext, request: ContentRequest) -> Recording:
-    """The retained output with its times."""
+async def export_recording(context: OperationContext, request: RecordingRequest) -> Recording:
+    """The last part of the retained output, with its times. All of it at once would hold up other clients."""
     pane, name = context.pane(request.target), context.session(request.target).name
     await pane.terminal.catch_up()
     journal = pane.terminal.journal
-    moments = [Moment(*tick) for tick in journal.ticks()]
-    output = journal.read(moments[0].offset, journal.end - moments[0].offset)
-    return Recording(output, moments, name, pane.launch.env.get("TERM", "xterm-256color"))
+    end = journal.end if request.before is None else request.before
+    ticks = [tick for tick in journal.ticks() if request.before is None or tick.offset < end]
+    start = max([tick.offset for tick in ticks if tick.offset <= end - _PART_BYTES], default=journal.start)
+    moments = [Moment(*tick) for tick in ticks if tick.offset >= start]
+    output = journal.read(start, end - start) if start < end else b""
+    return Recording(output, moments, name, pane.launch.env.get("TERM", "xterm-256color"), f"%{pane.id}")
+
+
+def _whole_recording(context: LocalContext, target: str | None) -> Recording:
+    """Newest part first, so that output which is dropped meanwhile leaves no gap."""
+    whole = context.call(export_recording, RecordingRequest(target=target))
+    while start := whole.moments[0].offset:
+        part = context.call(export_recording, RecordingRequest(target=whole.pane, before=start))
+        if not part.moments:
+            break
+        whole.output, whole.moments = part.output + whole.output, part.moments + whole.moments
+    return whole
 
 
 @dataclass(kw_only=True)
@@ -165,7 +186,7 @@ def _save_export(caller: CallerInfo, request: ExportRequest, result: ExportResul
 )
 def export(context: LocalContext, request: ExportRequest) -> ExportResult:
     """Write the retained output, with its timing, as an asciicast that asciinema can play."""
-    recording = context.call(export_recording, ContentRequest(target=request.target))
+    recording = _whole_recording(context, request.target)
     data = render_asciicast(recording)
     path = write(context, request.output, data)
     dropped = recording.moments[0].offset
