@@ -7,8 +7,8 @@ import time
 from typing import TYPE_CHECKING
 
 from shimux_core.activity.questions import look_at_cursor
+from shimux_core.transcript.converters import redrawn_text
 from shimux_core.transcript.pages import TranscriptPage, read_plain
-from shimux_core.transcript.redrawn import RedrawnText
 from shimux_core.waits.echo import without_echoed_lines
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def editor_end(activity: Activity, since: LastInput) -> int | None:
         return enter
     data = journal.read(enter, _EDITOR_BYTES)
     drawing, found, _ = data.partition(_PASTE_OFF)
-    plain = RedrawnText(activity.terminal.screen.cols, activity.terminal.screen.rows)
+    plain = redrawn_text(activity.terminal.screen.cols, activity.terminal.screen.rows)
     lines = [line for line in (plain.feed(drawing) + plain.rest()).split("\n") if line.strip()]
     if len(lines) > since.drawn_rows or len(drawing) == _EDITOR_BYTES:
         return enter

@@ -18,9 +18,9 @@ from shimux_core.activity.foreground import SETTLE, foreground_name
 from shimux_core.activity.inputs import LastInput
 from shimux_core.activity.questions import awaits_input
 from shimux_core.shells.marks import Mark, MarkScanner
+from shimux_core.transcript.converters import plain_text
 from shimux_core.transcript.pages import SLICE
 from shimux_core.transcript.places import bytes_up_to
-from shimux_core.transcript.plain import PlainText
 from shimux_core.waits.answer import EDITOR_SECONDS, editor_end
 from shimux_core.waits.echo import Echo, NextPrompt, ends_in_prompt, is_pythons
 from shimux_core.waits.on_screen import new_match, patched_match, text_to_search
@@ -63,7 +63,7 @@ class OutputSearch:
     def __init__(self, activity: Activity, pattern: Pattern, since: LastInput, hold: JournalHold | None) -> None:
         self._activity, self._pattern, self._since, self._hold = activity, pattern, since, hold
         self._offset = since.echo_from
-        self._plain = PlainText(activity.terminal.screen.cols, since.column, keep_overwritten=True)
+        self._plain = plain_text(activity.terminal.screen.cols, since.column, keep_overwritten=True)
         self._fed = self._offset
         self._replay_from = (self._fed, self._plain.copy())
         """A place before the text that is not yet searched, from which a match's offset is worked out."""
