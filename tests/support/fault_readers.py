@@ -1,7 +1,6 @@
 """Those who read and type during a fault run. Each is started, works until `over` is set, and is then checked."""
 
 import itertools
-import os
 import re
 import sys
 from contextlib import contextmanager
@@ -102,7 +101,7 @@ def type_attached(box, person: Person, over):
     person.type("end")
     until(lambda: (box.work / "typed").read_text().endswith("end") or person.process.poll() is not None)
     got = (box.work / "typed").read_text()
-    at = len(os.path.commonprefix([got, text]))
+    at = next((at for at, pair in enumerate(zip(got, text, strict=False)) if pair[0] != pair[1]), len(text))
     around = slice(max(at - 20, 0), at + 40)
     assert got == text + "end", f"{got[around]} for {text[around]}; {len(got) - len(text) - 3:+} characters"
     return len(text)
