@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from shimux.agents.idle import IdleUnlessWorking
 from shimux.operations.context import OperationContext
 from shimux.operations.output.wait import Plan, WaitResult, activity_of, resumed_pane
 from shimux.operations.output.wait_report import report
@@ -171,7 +172,8 @@ def _event(context: OperationContext, activity: Activity, plan: Plan, progress: 
     if plan.kind == "gone":
         return conditions.Gone(activity, plan.patterns[0], since if plan.after_input else None, quiet)
     if plan.kind == "idle":
-        return conditions.Idle(activity, quiet)
+        pane = context.world.panes.get(progress.pane)
+        return IdleUnlessWorking(activity, quiet, lambda: context.agents.tracker.in_pane(pane) if pane else None)
     if plan.kind == "exit":
         return conditions.Exited(activity, after_input=plan.after_input)
     if plan.kind == "port":
