@@ -45,6 +45,7 @@ class PaneInfo:
     exit_code: int | None = documented_field("null while it runs; 128+n if signal n ended it")
     cols: int
     rows: int
+    label: str = documented_field("as `label` set it", default="")
 
 
 @dataclass(kw_only=True)
@@ -76,6 +77,7 @@ def pane_info(pane: Pane) -> PaneInfo:
         exit_code=terminal.exit.status if terminal.exit else None,
         cols=pane.cols,
         rows=pane.rows,
+        label=pane.label,
     )
 
 

@@ -25,6 +25,7 @@ _ERRORS = (
     ErrorCode.NO_SUCH_FILE,
     ErrorCode.DUPLICATE,
     ErrorCode.KILLED,
+    ErrorCode.NO_SPACE,
 )
 _EDITING = "SHIMUX_EDITING"
 """The file that a session's editor was started on. It shows up an $EDITOR script that only calls shimux again."""
@@ -36,6 +37,7 @@ class EditOptions:
 
     wait: bool = switch("return only when the editor has ended, with its exit status", "-w")
     name: str | None = option("the session's name; by default edit-FILE", "-n")
+    split: bool = switch("in a pane beside your own, which closes with the editor, and not in a new session")
 
 
 @dataclass(kw_only=True)
@@ -59,10 +61,14 @@ class _Editing:
 
 
 def _show(request: EditOptions, session: SessionInfo) -> CliOutput:
-    return CliOutput(status=session.exit_code or 0)
+    return CliOutput(f"{session.pane}\n" * (request.split and not request.wait), status=session.exit_code or 0)
 
 
-@operation("open", Group.FILES, Effect.WRITE, errors=_ERRORS, show=_show, starts_server=True, attaches=lambda *_: True)
+def _attaches(request: EditOptions, _: object) -> bool:
+    return not request.split
+
+
+@operation("open", Group.FILES, Effect.WRITE, errors=_ERRORS, show=_show, starts_server=True, attaches=_attaches)
 async def open_files(context: OperationContext, request: OpenRequest) -> SessionInfo:
     """Open a file in an editor, in a session; `shimux FILE` is short for it.
 
@@ -83,7 +89,7 @@ async def open_files(context: OperationContext, request: OpenRequest) -> Session
     return await _edit(context, request, "edit", editor.opening(places), places[0].path)
 
 
-@operation("diff", Group.FILES, Effect.WRITE, errors=_ERRORS, show=_show, starts_server=True, attaches=lambda *_: True)
+@operation("diff", Group.FILES, Effect.WRITE, errors=_ERRORS, show=_show, starts_server=True, attaches=_attaches)
 async def diff(context: OperationContext, request: DiffRequest) -> SessionInfo:
     """Compare two files side by side, in a session, as `open` edits one.
 
@@ -142,6 +148,8 @@ def _split_position(path: str, line: int | None) -> tuple[str, int | None, int |
 async def _edit(
     context: OperationContext, request: EditOptions, kind: str, command: list[str], path: str
 ) -> SessionInfo:
+    if request.split:
+        return await _edit_beside(context, request, command, path)
     if context.has_terminal:
         await context.connection.describe_terminal()
     world, name, earlier = context.world, request.name, None
@@ -159,6 +167,31 @@ async def _edit(
     return await _see_through(context, request, _Editing(session.active_pane.id, context.has_terminal))
 
 
+async def _edit_beside(context: OperationContext, request: EditOptions, command: list[str], path: str) -> SessionInfo:
+    """The editor takes the focus only from a caller that has the terminal, and so is likely a person."""
+    from shimux_core.model import Axis, Placement
+
+    if request.name is not None:
+        raise ShimuxError(ErrorCode.USAGE, "give either --name or --split")
+    if context.own_pane() is None:
+        raise ShimuxError(ErrorCode.USAGE, "--split opens a pane beside your own, and you are in no session")
+    session, own, _ = context.resolve(".")
+    what = launch.program(context, command, _directory(context), {_EDITING: path})
+    pane = context.world.split_pane(session, own, what, Placement(Axis.HORIZONTAL), select=context.has_terminal)
+    # For a caller that waits it stays until the status has been read, which may be from a later server.
+    pane.options.set("remain-on-exit", "on" if request.wait else "off")
+    if request.wait and not context.has_terminal:
+        context.tell(f"editing in pane %{pane.id}")
+    return await _see_through(context, request, _Editing(pane.id, False))
+
+
+def _let_close(context: OperationContext, pane: Pane) -> None:
+    if pane.alive and not context.server.stopping:
+        pane.options.set("remain-on-exit", "off")
+        if pane.dead:
+            context.world.kill_pane(pane)
+
+
 async def _see_through(context: OperationContext, request: EditOptions, state: _Editing) -> SessionInfo:
     if (pane := context.world.panes.get(state.pane)) is None:
         raise _killed()
@@ -170,12 +203,16 @@ async def _see_through(context: OperationContext, request: EditOptions, state: _
         if await attach_person(context.tmux, context.connection, context.env, session, inline=False) == "detached":
             waiting = "still waiting for the editor; " * request.wait
             context.tell(f"[detached; {waiting}`shimux attach {shlex.quote(session.name)}` goes back]")
-    if request.wait:
-        context.resume_from(_Editing(pane.id, False))
-        await _ended(context, pane)
-    if context.server.cleanup.was_killed(pane):
-        raise _killed()
-    return session_info(session, pane)
+    try:
+        if request.wait:
+            context.resume_from(_Editing(pane.id, False))
+            await _ended(context, pane)
+        if context.server.cleanup.was_killed(pane):
+            raise _killed()
+        return session_info(session, pane)
+    finally:
+        if request.split:
+            _let_close(context, pane)
 
 
 async def _ended(context: OperationContext, pane: Pane) -> None:

@@ -38,7 +38,7 @@ from shimux_core.base.limits import KILL_GRACE_SECONDS
 from shimux_core.base.text import escape_controls
 
 if TYPE_CHECKING:
-    from shimux_core.model import Session
+    from shimux_core.model import Link, Session
 
 _LIST_ERRORS = (ErrorCode.NOT_FOUND, ErrorCode.DAMAGED_REGISTRY, ErrorCode.NEWER_REGISTRY, ErrorCode.IO)
 WORKTREE_VARIABLE = "SHIMUX_WORKTREE"
@@ -87,10 +87,13 @@ def _none(request: TreeRequest) -> list[Any]:
 
 def list_rows(request: ListRequest, sessions: Sequence[Listed]) -> list[tuple[str, ...]]:
     """With a heading first."""
-    rows = [("PROJECT", "NAME", "ID", "STATE", "PID", "SIZE", "DIRECTORY", "COMMAND")]
+    rows: list[tuple[str, ...]] = [("PROJECT", "NAME", "ID", "STATE", "PID", "SIZE", "DIRECTORY", "COMMAND")]
     for one in sessions:
         size = f"{one.cols}x{one.rows}"
         rows.append((one.project or "-", one.name, one.id, state_text(one), str(one.pid), size, one.cwd, one.command))
+    if any(one.label for one in sessions):
+        labels = ["LABEL", *(one.label or "-" for one in sessions)]
+        rows = [(*row[:-2], label, *row[-2:]) for row, label in zip(rows, labels, strict=True)]
     return [row if request.by_project else row[1:] for row in rows]
 
 
@@ -114,12 +117,26 @@ def ls(context: OperationContext, request: ListRequest) -> list[Listed]:
 
 
 @dataclass(kw_only=True)
+class PlacedPane(PaneInfo):
+    """A pane and its place in its window."""
+
+    x: int = documented_field("its first column, from 0", default=0)
+    y: int = documented_field("its first row, from 0", default=0)
+    active: bool = documented_field("it is its window's active pane", default=False)
+    focused: bool = documented_field("it is the active pane of the active window, and gets the keys", default=False)
+
+
+@dataclass(kw_only=True)
 class WindowTree:
     """A window and its panes."""
 
     index: int
     name: str
-    panes: list[PaneInfo]
+    panes: list[PlacedPane]
+    cols: int = 0
+    rows: int = 0
+    active: bool = documented_field("it is the window that its session shows", default=False)
+    zoomed: bool = documented_field("its active pane fills it, and hides the others", default=False)
 
 
 @dataclass(kw_only=True)
@@ -140,12 +157,15 @@ def _show_tree(request: TreeRequest, sessions: list[SessionTree]) -> CliOutput:
 
 def _branches(session: SessionTree) -> Iterator[str]:
     yield f"{session.name}  {session.id}  {state_text(session)}"
+    several = sum(len(window.panes) for window in session.windows) > 1
     for window in session.windows:
         last = window is session.windows[-1]
         yield f"{'└' if last else '├'}─ {window.index}: {window.name}"
         for pane in window.panes:
             branch = f"{' ' if last else '│'}  {'└' if pane is window.panes[-1] else '├'}─"
-            facts = (pane.pane, state_text(pane), f"{pane.cols}x{pane.rows}", pane.cwd, pane.command)
+            place = f"{pane.cols}x{pane.rows}" + f"+{pane.x}+{pane.y}" * (len(window.panes) > 1)
+            facts = [pane.pane, state_text(pane), place, pane.cwd, pane.command]
+            facts += [f"[{pane.label}]"] * bool(pane.label) + ["(focused)"] * (pane.focused and several)
             yield f"{branch} {'  '.join(facts)}"
 
 
@@ -153,18 +173,33 @@ def _branches(session: SessionTree) -> Iterator[str]:
     "tree", Group.SESSIONS, Effect.READ, errors=_LIST_ERRORS, show=_show_tree, without_server=_none, scope=Scope.LISTS
 )
 def tree(context: OperationContext, request: TreeRequest) -> list[SessionTree]:
-    """List the sessions with their windows and panes."""
+    """List the sessions with their windows and panes: where each is (COLSxROWS+X+Y), and which has the focus."""
     return [
         SessionTree(
             **vars(listed),
-            windows=[
-                WindowTree(index=link.index, name=link.window.name, panes=list(map(pane_info, link.window.panes)))
-                for link in session.links
-            ],
+            windows=[_window_tree(link) for link in session.links],
             worktree=session.panes[0].launch.env.get(WORKTREE_VARIABLE),
         )
         for session, listed in _listed(context, request)
     ]
+
+
+def _window_tree(link: Link) -> WindowTree:
+    window, shown = link.window, link is link.session.current
+    panes = [
+        PlacedPane(**vars(pane_info(pane)), x=pane.x, y=pane.y, active=active, focused=active and shown)
+        for pane in window.panes
+        for active in [pane is window.active]
+    ]
+    return WindowTree(
+        index=link.index,
+        name=window.name,
+        panes=panes,
+        cols=window.cols,
+        rows=window.rows,
+        active=shown,
+        zoomed=window.zoomed,
+    )
 
 
 def grace_option() -> Any:

@@ -303,6 +303,7 @@ class SplitRequest(WaitOptions):
     target: str = target_argument()
     command: list[str] = argument("the program and its arguments; by default your shell", default=[], metavar="CMD")
     right: bool = switch("put the new pane on the right, not below")
+    window: bool = switch("put it in a new window of the session, as a tab")
     cwd: str | None = option("where it starts; by default, here", metavar="DIR", complete="directory")
     env: dict[str, str] = option("a variable on top of your environment; may be repeated", default={})
 
@@ -324,17 +325,24 @@ def _show_split(request: SplitRequest, started: Started) -> CliOutput:
 async def split(context: OperationContext, request: SplitRequest) -> Started:
     """Start a program in a new pane beside another, and print the pane's target.
 
-    The session's name goes on meaning the pane that it meant before.
+    The session's name goes on meaning the pane that it meant before, until `focus` changes that.
     """
     from shimux_core.model import Axis, Placement
 
     plan = plan_wait(request)
     if resumed := await resumed_start(context, plan):
         return resumed
+    if request.window and request.right:
+        raise ShimuxError(ErrorCode.USAGE, "give either --right or --window")
     session, beside, _ = context.resolve(request.target)
     what = launch.program(context, request.command, launch.existing_directory(context, request.cwd), request.env)
-    placement = Placement(Axis.HORIZONTAL if request.right else Axis.VERTICAL)
-    pane = context.world.split_pane(session, beside, what, placement, select=False)
+    if request.window:
+        old, name = beside.window, os.path.basename(request.command[0] if request.command else what.shell)
+        window = context.world.create_window(session, what, old.cols, old.rows, name=name, select=False).window
+        window.asked_cols, window.asked_rows, pane = old.asked_cols, old.asked_rows, window.active
+    else:
+        placement = Placement(Axis.HORIZONTAL if request.right else Axis.VERTICAL)
+        pane = context.world.split_pane(session, beside, what, placement, select=False)
     return await report_start(context, session, pane, plan)
 
 
