@@ -152,6 +152,6 @@ void erase_screen(Screen *s, uint32_t bg) {
     }
     for (int y = 0; y < written; y++) remember(s, s->rows[y]);
     for (int y = 0; y < s->v.rows; y++) row_erase(s->rows[y], s->v.cols, bg);
-    if (written < s->v.rows) end_line_before(s, 0);
+    if (written < s->v.rows || !s->v.as_tmux) end_line_before(s, 0);
     s->v.returnable = 0;
 }

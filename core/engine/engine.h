@@ -237,6 +237,7 @@ void print_tab(Screen *s);
 
 /* resize.c and rewrap.c */
 void default_tab_stops(Screen *s);
+void bring_back(Screen *s, Row *row);
 void enter_alternate(Screen *s, bool with_cursor);
 void leave_alternate(Screen *s, bool with_cursor);
 void rewrap(Screen *s);

@@ -216,7 +216,7 @@ void print_tab(Screen *s) {
     const Row *row = s->rows[s->v.y];
     Cell tab = *cell_at(row, x);
     char blank = tab.text[0] == '\t' ? '\t' : ' ';
-    bool kept = end - x <= MAX_TAB && (s->v.as_tmux || !(s->v.modes & INSERT));
+    bool kept = end - x <= MAX_TAB && (s->v.as_tmux || (!(s->v.modes & INSERT) && same_style(&tab, &BLANK)));
     for (int at = x; kept && at < end; at++) {
         Cell cell = *cell_at(row, at);
         if (s->v.as_tmux) cell.underline = tab.underline;

@@ -88,20 +88,24 @@ static void put_drawn(Buffer *out, char letter) {
 
 /* Writes the run as it looks, and returns its columns. Tabs, and halves of wide characters, are spaces. It ends at
  * `left` columns, but a character that begins before then is whole if it ends within `room`. */
-static int put_seen(Buffer *out, const Reader *run, int left, int room) {
+static int put_seen(Screen *s, const Reader *run, int left, int room) {
+    Buffer *out = &s->result;
     const Cell *cell = &run->cell;
     int step = 1 + run->pads, columns = MIN(run->count * step, left), count = (columns + run->pads) / step;
     if (!cell->size || *run->text == '\t' || cell->width > 2) {
         put_spaces(out, columns);
-    } else if (cell->attrs & DRAWING && cell->size == 1) {
-        for (int index = 0; index < count; index++) put_drawn(out, run->text[index]);
+    } else if (cell->attrs & DRAWING && step == 1 && cell->width == 1) {
+        for (const char *text = run->text; count--; text += cell->size) {
+            put_drawn(out, *text);
+            put(out, text + 1, cell->size - 1);
+        }
     } else if (cell->width == step) {
         count = MIN(count, room / step);
         put(out, run->text, count * cell->size);
         put_spaces(out, columns - count * step);
     } else {
         /* Rewrapping may have put the padding of a row's last character into the next row. */
-        bool whole = !run->left && columns == run->count && columns < room;
+        bool whole = s->v.as_tmux && !run->left && columns == run->count && columns < room;
         put_spaces(out, columns - whole);
         if (whole) put(out, run->text + (count - 1) * cell->size, cell->size);
     }
@@ -114,7 +118,7 @@ size_t screen_text(Screen *s, int64_t start, int64_t end, int flags) {
     for (int64_t y = start; y <= end; y++) {
         Reader reader = read_row(packed_row(s, y, false));
         int x = 0, used = MIN(reader.extent.used, s->v.cols);
-        while (x < used && next_run(&reader)) x += put_seen(out, &reader, used - x, s->v.cols - x);
+        while (x < used && next_run(&reader)) x += put_seen(s, &reader, used - x, s->v.cols - x);
         if (flags & JOIN && reader.extent.flags & WRAPPED && y < end) {
             put_spaces(out, used - x);
             continue;
@@ -142,27 +146,32 @@ static int styled_length(Reader reader, int cols, bool shown) {
     return MIN(length, cols);
 }
 
-static void put_facts(Buffer *out, Reader reader, int length) {
+static void put_facts(Screen *s, Reader reader, int length) {
+    Buffer *out = &s->result;
+    bool is_ragged = s->v.as_tmux && reader.extent.flags & WRAPPED && reader.extent.allocated != s->v.cols;
+    put_number(out, is_ragged ? 1 + reader.extent.allocated : 0);
+    put_byte(out, ' ');
     put_number(out, reader.extent.flags);
     put_byte(out, ' ');
     put_number(out, MAX(length - reader.extent.used, 0));
     for (int x = 0; x < length && next_run(&reader); x += reader.count * (1 + reader.pads))
         for (int index = 0, step = 1 + reader.pads; is_tab(&reader) && index < reader.count; index++) {
             int first = x + index * step;
+            bool is_cut = step < reader.cell.width;
             if (first >= length) break;
             put_byte(out, ' ');
             put_number(out, first);
             put_byte(out, ' ');
-            put_number(out, MIN(step, length - first));
+            put_number(out, is_cut && s->v.as_tmux ? reader.cell.width : MIN(step, length - first));
         }
     put_byte(out, '\t');
 }
 
-/* Whether the row's text tells where its cells are: no cell is parted from its padding, or has several characters. */
+/* Whether the row's text tells what its cells are: each has one character, and all its padding. */
 static bool is_regular(Reader run, int cols) {
     if (run.extent.used > cols) return false;
     while (next_run(&run)) {
-        if (run.cell.width != 1 + run.pads || !run.cell.size) return false;
+        if (run.cell.width != 1 + run.pads || !run.cell.size || run.cell.attrs & DRAWING) return false;
         for (int index = 0; run.cell.size > 1 && index < run.count; index++) {
             uint8_t lead = run.text[index * run.cell.size];
             if (run.cell.size != (lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4)) return false;
@@ -180,7 +189,11 @@ static void put_cells(Buffer *out, Reader run, int cols) {
                 const char *text = run.text + index * run.cell.size;
                 put_byte(out, '\037');
                 if (pad) continue;
-                run.cell.attrs & DRAWING && run.cell.size == 1 ? put_drawn(out, *text) : put(out, text, run.cell.size);
+                if (run.cell.attrs & DRAWING && run.cell.size == 1 && *text > ' ') {
+                    put_byte(out, '\016');
+                    put_drawn(out, *text);
+                }
+                put(out, text, run.cell.size);
             }
 }
 
@@ -189,8 +202,12 @@ static const char *target_of(const Screen *s, const Cell *cell) {
     return text ? strchr(text, ';') : NULL;
 }
 
+static uint32_t short_form(uint32_t color) { return color >= INDEXED && color < INDEXED + 16 ? color - INDEXED + BASIC : color; }
+
 static void change_style(Screen *s, Cell *current, Cell next) {
     next.attrs &= ~DRAWING;
+    next.fg = short_form(next.fg);
+    next.bg = short_form(next.bg);
     const char *before = target_of(s, current), *after = target_of(s, &next);
     current->link = next.link;
     if (!same_style(current, &next)) put_sgr(&s->result, &next);
@@ -199,21 +216,21 @@ static void change_style(Screen *s, Cell *current, Cell next) {
 }
 
 /* A line for each row, as one of `Screen.sgr_rows`. With KEEP_SPACES it has its blanks at the end, and begins with
- * numbers and a tab: its flags, its erased cells, and the column and width of each tab. If it is not regular,
- * it ends with its cells. */
+ * numbers and a tab: 1 + its `Row.reach`, its flags, its erased cells, and the column and width of each tab.
+ * If it is not regular, it ends with its cells. */
 size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
     Buffer *out = begin_range(s, &start, &end, false);
     for (int64_t y = start; y <= end; y++) {
         Reader reader = read_row(packed_row(s, y, false)), whole = reader;
         Cell current = BLANK;
         int x = 0, length = styled_length(reader, s->v.cols, !(flags & KEEP_SPACES));
-        if (flags & KEEP_SPACES) put_facts(out, reader, length);
+        if (flags & KEEP_SPACES) put_facts(s, reader, length);
         size_t plain = out->size; /* Where the last stretch of unstyled text begins. */
         while (x < length && next_run(&reader)) {
             size_t before = out->size;
             if (!same_style(&current, &reader.cell)) change_style(s, &current, reader.cell);
             if (out->size != before) plain = out->size;
-            x += put_seen(out, &reader, length - x, s->v.cols - x);
+            x += put_seen(s, &reader, length - x, s->v.cols - x);
         }
         if (!(flags & KEEP_SPACES) && same_style(&current, &BLANK)) trim(out, plain);
         change_style(s, &current, BLANK);

@@ -6,6 +6,12 @@ void default_tab_stops(Screen *s) {
     for (int x = 0; x < s->v.cols; x++) s->tab_stops[x] = x && x % 8 == 0;
 }
 
+/* Takes the last row of the history. In tmux, coloured cells beyond the width show again when there is room. */
+void bring_back(Screen *s, Row *row) {
+    history_pop(&s->history, row);
+    if (!s->v.as_tmux) row->extent.filled = MIN(row->extent.filled, MAX(row->extent.used, s->v.cols));
+}
+
 /* Rows below the cursor go first, then rows at the top. Room is filled from the history. */
 static void set_height(Screen *s, int height) {
     int old = s->v.rows;
@@ -18,7 +24,7 @@ static void set_height(Screen *s, int height) {
         if (leaving) history_unwrap_last(&s->history);
     } else {
         for (int y = 0; y < leaving; y++) history_push(&s->history, s->rows[y]);
-        for (int y = returning - 1; y >= 0; y--) history_pop(&s->history, rows[y]);
+        for (int y = returning - 1; y >= 0; y--) bring_back(s, rows[y]);
         s->v.returnable += leaving - returning;
     }
     for (int y = 0; y < MIN(old, height); y++) {
@@ -40,6 +46,7 @@ void screen_resize(Screen *s, int cols, int rows) {
         s->v.cols = cols;
         default_tab_stops(s);
         if (!s->hidden) rewrap(s);
+        if (!s->v.as_tmux) s->v.x = MIN(s->v.x, cols);
     }
     s->v.text_base = 0;
     s->v.history_size = s->history.size;
@@ -47,8 +54,8 @@ void screen_resize(Screen *s, int cols, int rows) {
 
 void enter_alternate(Screen *s, bool with_cursor) {
     if (s->hidden || !s->v.allows_alternate) return;
-    if (with_cursor) {
-        s->v.has_return = true;
+    s->v.has_return |= with_cursor;
+    if (with_cursor || !s->v.as_tmux) {
         s->v.return_x = s->v.x;
         s->v.return_y = s->v.y;
     }
@@ -69,7 +76,7 @@ void enter_alternate(Screen *s, bool with_cursor) {
 
 void leave_alternate(Screen *s, bool with_cursor) {
     int cols = s->v.cols, rows = s->v.rows;
-    if (!s->v.allows_alternate && !s->hidden) return;
+    if (!s->hidden && !(s->v.as_tmux && s->v.allows_alternate)) return;
     if (s->hidden) screen_resize(s, s->v.hidden_cols, s->v.hidden_rows);
     if (with_cursor && s->v.has_return) {
         s->v.x = s->v.return_x;

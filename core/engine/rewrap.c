@@ -121,6 +121,9 @@ static void flow(Wrapper *w, const Cell *cell, int count, int pads, const Cell *
         int room = w->cols - w->load, taken = load == 1 ? room : load ? room / load : room < 0 ? 0 : count;
         if (taken > 0) {
             add(w, cell, taken = MIN(taken, count), pads, padding, text);
+        } else if (!w->as_tmux && room > 0 && pads && *text == '\t') {
+            add(w, cell, taken = 1, room - 1, padding, text);
+            flow(w, padding, pads + 1 - room, 0, padding, "");
         } else if ((w->as_tmux && cell->width <= room) || takes_any_width(w)) {
             int kept = w->as_tmux ? MAX(room - cell->width, 0) : pads;
             add(w, cell, taken = 1, kept, padding, text);
@@ -142,7 +145,7 @@ static void flow_row(Wrapper *w, const char *packed) {
         w->going_to = EARLIER_ROW;
     } else {
         open_row(w, OWN_ROW, reader.extent.flags, reader.extent.allocated);
-        if (reader.extent.filled > reader.extent.used) unpack_row(&w->erased, packed);
+        if (w->as_tmux && reader.extent.filled > reader.extent.used) unpack_row(&w->erased, packed);
     }
     while (w->left > 0 && next_run(&reader)) {
         int pads = reader.pads, count = pads ? (w->left + pads) / (1 + pads) : w->left;
@@ -150,6 +153,10 @@ static void flow_row(Wrapper *w, const char *packed) {
     }
     if (w->left > 0) flow(w, &BLANK, w->left, 0, &PADDING, NULL);
     if (w->going_to == EARLIER_ROW && w->returnable >= w->rows.size) w->returnable--;
+}
+
+static int first_load(const Wrapper *w, const Reader *run) {
+    return load_of(w, &run->cell, w->as_tmux || (run->pads && *run->text == '\t') ? 0 : run->pads, &PADDING);
 }
 
 static bool is_empty_and_wrapped(Extent extent) { return !extent.used && extent.flags & WRAPPED; }
@@ -162,7 +169,7 @@ static void close_unless_joined(Wrapper *w, const History *rows) {
     for (int at = 1; !has_joined && is_empty_and_wrapped(run.extent) && at < MIN(rows->size, FARTHEST); at++)
         run = read_row(history_row(rows, at, NULL));
     bool wrapped = run.extent.flags & WRAPPED;
-    int first = !run.extent.used ? 0 : !next_run(&run) ? 1 : load_of(w, &run.cell, w->as_tmux ? 0 : run.pads, &PADDING);
+    int first = !run.extent.used ? 0 : !next_run(&run) ? 1 : first_load(w, &run);
     if (w->load >= w->cols)
         close_row(w, true);
     else if (w->load + first > w->cols || (w->as_tmux && !run.extent.used && !wrapped))
@@ -229,7 +236,7 @@ void rewrap(Screen *s) {
 
     for (; rows->size < s->v.rows; w.lines++) history_push(rows, &(Row){0});
     y = find_place(rows, w.lines, cursor, &s->v.x);
-    for (int row = s->v.rows - 1; row >= 0; row--) history_pop(rows, s->rows[row]);
+    for (int row = s->v.rows - 1; row >= 0; row--) bring_back(s, s->rows[row]);
     s->v.returnable = s->v.as_tmux ? MIN(w.returnable, rows->size) : MAX(rows->size - settled, 0);
     if (y < rows->size) s->v.x = 0;
     s->v.y = MAX(y - rows->size, 0);

@@ -105,7 +105,7 @@ void put_sgr(Buffer *out, const Cell *style) {
         uint32_t color = colors[index];
         if (!color) continue;
         put_byte(out, ';');
-        put_color(out, index < 2 && color >= INDEXED && color < INDEXED + 16 ? color - INDEXED + BASIC : color, 30 + 10 * index);
+        put_color(out, color, 30 + 10 * index);
     }
     put_byte(out, 'm');
 }

@@ -119,7 +119,7 @@ class Server:
         for terminal in terminals:
             tty.setraw(terminal)
         steps, seen = [script.joined() for script in scripts], [[] for _ in scripts]
-        for turn in range(max(map(len, steps))):
+        for turn in range(max(map(len, steps), default=0)):
             now = {index: its[turn] for index, its in enumerate(steps) if turn < len(its)}
             writing = [index for index, step in now.items() if isinstance(step, str)]
             for index in writing:
@@ -181,4 +181,14 @@ def shrunk(found, ours, theirs):
             found, width = smaller, min(width, len(smaller[0].steps) - 1)
         else:
             width //= 2
+    while smaller := next(differing(list(_with_fewer_motions(found[0])), ours, theirs), None):
+        found = smaller
     return found
+
+
+def _with_fewer_motions(script):
+    for at, step in enumerate(script.steps):
+        for name, motions in step._asdict().items() if isinstance(step, Copy) else ():
+            for index in range(len(motions)):
+                shorter = step._replace(**{name: motions[:index] + motions[index + 1 :]})
+                yield script._replace(steps=(*script.steps[:at], shorter, *script.steps[at + 1 :]))

@@ -132,10 +132,7 @@ class Controls(Requests):
         if on and with_cursor:
             x, y, pending_wrap = grid.cursor
             self.state.saved_cursor = (x + pending_wrap, y)
-            grid.write(b"\x1b7")
-        grid.set_alternate(on)
-        if not on and with_cursor and self.state.saved_cursor:
-            grid.write(b"\x1b8")
+        grid.set_alternate(on, with_cursor and self.state.saved_cursor is not None)
         self.state.kitty_alternate = [0]
 
     def _erase_display(self, how: int) -> None:

@@ -93,8 +93,8 @@ class Grid(Protocol):
         With `keep_tabs`, a tab over blank cells leaves its placeholders there.
         """
 
-    def set_alternate(self, on: bool) -> None:
-        """Shows the other screen, with the cursor where it is. The alternate screen begins blank."""
+    def set_alternate(self, on: bool, with_cursor: bool) -> None:
+        """Shows the other screen. The alternate one begins blank. `with_cursor` saves the cursor, or puts it back."""
 
     def scroll_away(self) -> None:
         """Moves the main screen's rows, down to the last that is not blank, into the history. The cursor stays."""

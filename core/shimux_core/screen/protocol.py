@@ -61,6 +61,9 @@ class Mark(IntEnum):
     OUTPUT = 2
 
 
+DRAWN = "\x0e"
+
+
 class Row(NamedTuple):
     """One row of the screen or its history.
 
@@ -75,8 +78,13 @@ class Row(NamedTuple):
     mark: Mark = Mark.NONE
     tabs: tuple[tuple[int, int], ...] = ()
     """The first column and the width of each tab that is kept as one character. The runs have spaces there."""
+    reach: int | None = None
+    """As tmux, the columns that copying takes from a wrapped row, unless that is the width of the screen."""
     cells: tuple[str, ...] = ()
-    """The text in each written column, if the runs may not tell: as when a wide character or a tab was cut in two."""
+    """The text in each written column, if the runs may not tell: as when a wide character or a tab was cut in two.
+
+    A cell of DEC line drawing has `DRAWN`, the character that it shows and the letter that drew it.
+    """
 
     @property
     def text(self) -> str:

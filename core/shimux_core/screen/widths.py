@@ -24,6 +24,17 @@ def each_cell(text: str) -> Iterator[tuple[str, int]]:
     return ((cluster, cluster_width(cluster)) for cluster in iter_graphemes(text))
 
 
+def screen_cells(text: str) -> list[tuple[str, int]]:
+    """As `cells`, for a row of a screen: there, what has no width or follows a joiner shares the cell before it."""
+    found: list[tuple[str, int]] = []
+    for cluster, width in each_cell(text):
+        if found and (not width or (found[-1][0].endswith("\u200d") and cluster[0] > "\x7f")):
+            found[-1] = (found[-1][0] + cluster, found[-1][1])
+        else:
+            found.append((cluster, width))
+    return found
+
+
 def text_width(text: str) -> int:
     """The columns that text without control characters takes."""
     return len(text) if text.isascii() else sum(width for _, width in each_cell(text))

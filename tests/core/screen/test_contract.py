@@ -1,4 +1,4 @@
-"""What the protocol promises, on both engines."""
+"""What the protocol promises, on every engine."""
 
 import gc
 import weakref
@@ -6,6 +6,7 @@ import weakref
 import pytest
 
 from shimux_core.screen import protocol as p
+from shimux_core.screen import restore_screen
 from shimux_core.screen.protocol import Attr, Cursor, Modes, Row, Run, Style
 from shimux_core.screen.scanner import MAX_SEQUENCE
 from shimux_core.screen.sgr import parse_runs
@@ -30,7 +31,7 @@ def test_tabs_and_line_drawing_read_as_they_look(screen_after):
     screen = screen_after("\x1b[41ma\tb\t\x1b[m\r\n\x1b(0lqk\x1b(B")
     assert screen.text(0, 1) == "a       b\n┌─┐"
     red = Style(bg=1)
-    assert screen.styled_rows(0, 1) == [
+    assert [row._replace(cells=()) for row in screen.styled_rows(0, 1)] == [
         Row((Run("a", red), Run(" " * 7), Run("b", red), Run(" " * 7)), tabs=((1, 7), (9, 7))),
         Row((Run("┌─┐"),)),
     ]
@@ -217,6 +218,61 @@ def test_colors_that_a_program_sets(screen_after):
     )
     assert screen.colors == ((1, 2, 3), (255, 128, 0), None)
     assert replies(screen.feed(b"\x1b]10;?\x07")) == ["\x1b]10;rgb:0101/0202/0303\x07"]
+
+
+@pytest.mark.parametrize(
+    ("color", "answer"),
+    [
+        ("Dark Slate Gray", "2f2f/4f4f/4f4f"),
+        ("#111122223333", "1111/2222/3333"),
+        ("rgb:1111/22ff/3333", "1111/2222/3333"),
+        ("1,2,3", "0101/0202/0303"),
+        ("cmyk:0/1/0.5/0.5", "7f7f/0000/3f3f"),
+    ],
+)
+def test_the_forms_of_a_color(screen_after, other_engine, color, answer):
+    screen = restore_screen(screen_after(f"\x1b]4;1;{color}\x07").checkpoint(), other_engine)
+    assert replies(screen.feed(b"\x1b]4;1;?\x07")) == [f"\x1b]4;1;rgb:{answer}\x07"]
+
+
+def test_a_changed_palette_is_drawn_but_not_captured(screen_after):
+    screen = screen_after("\x1b[31ma\x1b]4;1;#010203\x07")
+    assert screen.sgr_rows()[0] == "\x1b[0;38;2;1;2;3ma\x1b[0m"
+    assert screen.capture(0, 0, styles=True) == b"\x1b[31ma\x1b[39m\n"
+    screen.feed(b"\x1b]104\x07")
+    assert screen.sgr_rows()[0] == "\x1b[0;31ma\x1b[0m"
+
+
+def test_the_kitty_keyboard_can_be_withdrawn(screen_after):
+    screen = screen_after("\x1b[>1u")
+    screen.set_rules(p.Rules(kitty_keyboard=False))
+    assert (screen.feed(b"\x1b[>3u\x1b[?u"), screen.modes.kitty_keyboard) == ([], 0)
+
+
+def test_a_flood_keeps_every_answer_and_the_last_of_each_setting(screen_after):
+    screen = screen_after()
+    events = screen.feed(b"".join(b"\x1b]2;%d\x07\x1b[5n\x1b]7;/%d\x07" % (n, n) for n in range(500)))
+    assert "".join(replies(events)) == "\x1b[0n" * 500
+    assert (screen.title, screen.working_directory) == ("499", "/499")
+    assert [event.text for event in events if isinstance(event, p.Title)][-1] == "499"
+
+
+def test_links_last_as_long_as_their_rows(screen_after, engine):
+    if engine == "ghostty":
+        pytest.skip("it does not give back the links of a page that has thousands")
+    screen = screen_after(history_limit=1000)
+    for n in range(3000):
+        screen.feed(f"\x1b]8;;http://host/{n}\x07{n}\x1b]8;;\x07\r\n".encode())
+    assert [row.runs[0].style.link for row in screen.styled_rows(-1000, 3)] == [
+        f"http://host/{n}" for n in range(1996, 3000)
+    ]
+
+
+def test_slices_are_of_the_screen_as_it_was(screen_after):
+    screen = screen_after("\x1b[1m" + "x" * 2500 + "\r\n" + numbered(900), cols=1000, history_limit=1000)
+    whole, slices = screen.capture(-999, styles=True, join=True), screen.capture_slices(-999, styles=True, join=True)
+    screen.feed(b"\x1b[2J\x1b[3J")
+    assert b"".join(slices) == whole
 
 
 def test_the_title_stack(screen_after):

@@ -7,21 +7,17 @@ from itertools import groupby
 from shimux_core.screen import placeholders
 from shimux_core.screen.compiled import layout
 from shimux_core.screen.grid import ORIGIN, BufferDump, CursorState, GridDump
-from shimux_core.screen.protocol import PLAIN, Attr, Color, Mark, Row, Run, Style
+from shimux_core.screen.protocol import PLAIN, Attr, Color, Row, Run, Style
 from shimux_core.screen.state import State
-from shimux_core.screen.widths import cells
+from shimux_core.screen.widths import screen_cells
 
 _PIECES = f"((?:{placeholders.TAB_START} *)?{placeholders.TAB_END}|{placeholders.DRAWN})"
-
-
-def mark_of(flags: int) -> Mark:
-    return Mark.PROMPT if flags & layout.PROMPT else Mark.OUTPUT if flags & layout.OUTPUT else Mark.NONE
 
 
 def read_dump(data: bytes) -> GridDump:
     v = dict(zip(layout.FIELDS, layout.VALUES.unpack_from(data), strict=True))
     cols, rows = v["cols"], v["rows"]
-    reader = _Reader(data, cols)
+    reader = _Reader(data, cols, bool(v["as_tmux"]))
     pen, saved_pen, return_pen = (reader.style(packed) for packed in reader.pens)
 
     def cursor(x: int, y: int, style: Style, origin: int) -> CursorState:
@@ -43,7 +39,8 @@ def read_dump(data: bytes) -> GridDump:
 
 
 class _Reader:
-    def __init__(self, data: bytes, cols: int) -> None:
+    def __init__(self, data: bytes, cols: int, as_tmux: bool) -> None:
+        self._as_tmux = as_tmux
         self._data, self._at, self._cols = data, layout.VALUES.size, cols
         self.pens = [self._take(layout.STYLE.size) for _ in range(3)]
         self.tab_stops = [x for x, stop in enumerate(self._take(cols)) if stop]
@@ -64,7 +61,7 @@ class _Reader:
         while len(columns) > used and columns[-1] == (" ", PLAIN):
             columns.pop()
         runs = [Run("".join([text for text, _ in group]), style) for style, group in groupby(columns, lambda c: c[1])]
-        return Row(tuple(runs), bool(flags & layout.WRAPPED), max(len(columns) - used, 0), mark_of(flags))
+        return Row(tuple(runs), bool(flags & layout.WRAPPED), max(len(columns) - used, 0), layout.mark_of(flags))
 
     def _columns(self, left: int) -> Iterator[tuple[str, Style]]:
         """The text and style of each. The right half of a wide character has no text."""
@@ -81,7 +78,9 @@ class _Reader:
                 if text[:1] == "\t":
                     parts = [*(placeholders.TAB_START + " " * (pads - 1) if pads else ""), placeholders.TAB_END]
                 else:
-                    parts = [text, ""][:width] if text and (width == 1 + pads or x == left) else [" "]
+                    parts = (
+                        [text, ""][:width] if text and (width == 1 + pads or (x == left and self._as_tmux)) else [" "]
+                    )
                 yield from ((part, style) for part in parts)
 
     def _take(self, size: int) -> bytes:
@@ -158,7 +157,7 @@ def _runs(text: str) -> Iterator[tuple[bytes, int, int, bool]]:
         elif index % 2 and len(piece) <= layout.MAX_TAB:
             yield b"\t", 1, len(piece), False
         elif not (piece := placeholders.as_seen(piece)).isascii():
-            for cluster, width in cells(piece):
+            for cluster, width in screen_cells(piece):
                 yield cluster.encode()[: layout.MAX_CLUSTER].decode(errors="ignore").encode(), 1, max(width, 1), False
         elif piece:
             yield piece.encode(), len(piece), 1, False

@@ -3,6 +3,7 @@
 import struct
 
 from shimux_core.screen import grid, state
+from shimux_core.screen.protocol import Mark
 
 KITTY_DEPTH = 10
 FIELDS = (
@@ -49,3 +50,7 @@ LINKS = struct.Struct("=II")
 EXTENT = struct.Struct("=HHHH")
 RUN = struct.Struct("=HBBBB")
 EVENT = struct.Struct("=IIBB?x")
+
+
+def mark_of(flags: int) -> Mark:
+    return Mark.PROMPT if flags & PROMPT else Mark.OUTPUT if flags & OUTPUT else Mark.NONE

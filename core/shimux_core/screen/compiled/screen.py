@@ -1,20 +1,20 @@
-"""The `Screen` of the compiled engine."""
+"""The `Screen` of the compiled engine. What only checkpoints need is imported late, for a quicker first start."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from shimux_core.screen import grid, palette
-from shimux_core.screen.checkpoint import Checkpoint
 from shimux_core.screen.compiled import DUMP_FORMAT, layout
-from shimux_core.screen.compiled.dump import mark_of, write_dump
 from shimux_core.screen.compiled.library import Handle
 from shimux_core.screen.protocol import Bell, Colors, Cursor, Event, Mark, Modes, Passthrough, Reply, Rgb, Row, Rules
 from shimux_core.screen.requests import STACK_DEPTH, Requests
-from shimux_core.screen.scanner import Scanner
 from shimux_core.screen.sgr import parse_runs, recolored
 from shimux_core.screen.state import State, modes_from
+
+if TYPE_CHECKING:
+    from shimux_core.screen.checkpoint import Checkpoint
 
 _CELLS_IN_A_SLICE = 400_000
 _UNCHANGED_PALETTE = bytes(4 * 256)
@@ -39,7 +39,9 @@ class CompiledScreen:
         return cls(Handle.new(cols, rows, history_limit), State())
 
     @classmethod
-    def restored(cls, stored: Checkpoint) -> Self:
+    def restored(cls, stored: "Checkpoint") -> Self:
+        from shimux_core.screen.compiled.dump import write_dump
+
         dump = stored.dump
         if stored.dump_format != DUMP_FORMAT:
             dump = write_dump(stored.grid_dump(), stored.state, stored.history_limit)
@@ -246,6 +248,9 @@ class CompiledScreen:
         return CompiledScreen(self._handle.copy(), replace(state, titles=[*state.titles]))
 
     def checkpoint(self) -> bytes:
+        from shimux_core.screen.checkpoint import Checkpoint
+        from shimux_core.screen.scanner import Scanner
+
         v = self._values
         state = replace(
             self._requests.state,
@@ -300,9 +305,10 @@ def _default_palette() -> list[int]:
 
 
 @lru_cache(maxsize=256)
-def _facts(text: str) -> tuple[bool, int, Mark, tuple[tuple[int, int], ...]]:
-    flags, erased, *tabs = map(int, text.split())
-    return bool(flags & layout.WRAPPED), erased, mark_of(flags), tuple(zip(tabs[::2], tabs[1::2], strict=True))
+def _facts(text: str) -> tuple[bool, int, Mark, tuple[tuple[int, int], ...], int | None]:
+    reach, flags, erased, *tabs = map(int, text.split())
+    pairs = tuple(zip(tabs[::2], tabs[1::2], strict=True))
+    return bool(flags & layout.WRAPPED), erased, layout.mark_of(flags), pairs, reach - 1 if reach else None
 
 
 @lru_cache(maxsize=256)

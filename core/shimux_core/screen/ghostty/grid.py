@@ -95,10 +95,12 @@ class GhosttyGrid:
         self._writer.write(data, keep_tabs)
         self._retention.after_output()
 
-    def set_alternate(self, on: bool) -> None:
+    def set_alternate(self, on: bool, with_cursor: bool) -> None:
         self._count_scrolled()
         self._hidden_history = self.history_size if on else None
-        self._terminal.write(_SHOW_ALTERNATE + b"\x1b[2J" if on else _SHOW_MAIN)
+        self._terminal.write(
+            b"\x1b7" * with_cursor + _SHOW_ALTERNATE + b"\x1b[2J" if on else _SHOW_MAIN + b"\x1b8" * with_cursor
+        )
         self._follow_history()
 
     def scroll_away(self) -> None:

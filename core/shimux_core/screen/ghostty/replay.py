@@ -37,6 +37,8 @@ def _buffer(buffer: BufferDump, dump: GridDump) -> str:
 def _wrap(row: Row, following: Row, cols: int) -> str:
     """Makes a row wrap by writing a character that does not fit, which is erased or overwritten afterwards."""
     gap = cols - text_width(row.text) + row.erased
+    if row.erased and text_width(row.text) == cols:
+        return f"\x1b[{cols}G{format_runs([Run(' ', row.runs[-1].style)])} \r\x1b[X"
     if gap == 1 and following.runs and cells(following.runs[0].text)[0][1] == 2:
         return f"\x1b[{cols}G\u3000\r"
     return (f"\x1b[{cols}G " if gap > 0 else "") + " \r\x1b[X"

@@ -10,7 +10,7 @@ from pyte.screens import Char, StaticDefaultDict
 
 from shimux_core.screen.protocol import PLAIN, Mark, Row, Run, Style
 from shimux_core.screen.sgr import apply_sequences, link_sequence, sgr
-from shimux_core.screen.widths import cells, cluster_width
+from shimux_core.screen.widths import cluster_width, screen_cells
 
 UNWRITTEN = Char(" ")
 SECOND_HALF = ""
@@ -22,6 +22,8 @@ class Line(StaticDefaultDict[int, Char]):
 
     wrapped = False
     mark = Mark.NONE
+    used = 0
+    """The cells up to the last that was written, though it may have been erased since."""
 
     def __init__(self) -> None:
         super().__init__(UNWRITTEN)
@@ -40,25 +42,26 @@ def is_written(cell: Char) -> bool:
 
 
 def to_row(line: Line, cols: int) -> Row:
-    end = min(max(line, default=-1) + 1, cols)
-    while end and line[end - 1] == UNWRITTEN:
+    used = min(line.used, cols)
+    end = min(max(max(line, default=-1) + 1, used), cols)
+    while end > used and line[end - 1] == UNWRITTEN:
         end -= 1
     row = [line[x] for x in range(end)]
     if not all(cell.data and cell.data.isascii() for cell in row):
         _blank_broken_halves(row)
     runs = [Run("".join([cell.data for cell in group]), style) for style, group in groupby(row, _style)]
-    erased = next((count for count, cell in enumerate(reversed(row)) if is_written(cell)), len(row))
-    return Row(tuple(runs), line.wrapped, erased, line.mark)
+    return Row(tuple(runs), line.wrapped, end - used, line.mark)
 
 
-def to_line(row: Row, cols: int) -> Line:
+def to_line(row: Row) -> Line:
     line = Line()
     line.wrapped, line.mark = row.wrapped, row.mark
     found = []
     for text, style in row.runs:
-        for cluster, width in cells(text):
+        for cluster, width in screen_cells(text):
             found += [(cluster, style), (SECOND_HALF, style)][: max(width, 1)]
-    for x, (data, style) in enumerate(found[:cols]):
+    line.used = len(found) - row.erased
+    for x, (data, style) in enumerate(found):
         line[x] = Char(data, style_key(style)) if x < len(found) - row.erased else erased_cell(style)
     return line
 
@@ -73,7 +76,7 @@ def _blank_broken_halves(row: list[Char]) -> None:
             wide = cluster_width(cell.data) == 2
             whole = not wide or (x + 1 < len(row) and row[x + 1].data == SECOND_HALF)
         if not whole:
-            row[x], wide = UNWRITTEN, False
+            row[x], wide = cell._replace(data=" ") if wide else UNWRITTEN, False
 
 
 def _style(cell: Char) -> Style:

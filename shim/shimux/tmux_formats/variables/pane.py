@@ -48,7 +48,7 @@ def _cursor_character(pane: Pane) -> str:
 
 def _cursor_x(pane: Pane) -> int:
     cursor = pane.terminal.screen.cursor
-    return cursor.x + cursor.pending_wrap
+    return cursor.x + cursor.pending_wrap + cursor.outside
 
 
 def _cursor_style(pane: Pane) -> int:

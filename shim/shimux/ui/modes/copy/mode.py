@@ -207,7 +207,7 @@ class CopyMode(ReadingMode):
         screen = self._copy_of(tmux, source)
         super().__init__(tmux, pane, screen)
         cursor = screen.cursor
-        self.reader.x, self.reader.y = cursor.x + cursor.pending_wrap, cursor.y
+        self.reader.x, self.reader.y = cursor.x + cursor.pending_wrap + cursor.outside, cursor.y
         if source is not pane:
             self.reader.resize(pane.cols, pane.rows)
         self.reader.first_cursor = self.reader.cursor

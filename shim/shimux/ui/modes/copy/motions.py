@@ -149,13 +149,17 @@ def _turn_round(reader: Reader, step: int) -> None:
         other_end(reader)
 
 
-def vertical(reader: Reader, step: int, scroll_only: bool = False) -> None:
-    """One row up (-1) or down (1). With `scroll_only` the view moves, and the cursor with it."""
+def vertical(reader: Reader, step: int, scroll_only: bool = False) -> bool:
+    """One row up (-1) or down (1). With `scroll_only` the view moves, and the cursor with it.
+
+    False if there is no such row and the cursor has only gone back to its wanted column.
+    """
     pause()
     rectangle, bottom = reader.in_rectangle, reader.page.rows - 1
     if not rectangle:
         _note_column(reader)
     _turn_round(reader, step)
+    row = reader.cursor.row
     if scroll_only or not 0 <= reader.y + step <= bottom:
         reader.scroll_to(reader.scroll - step)
     else:
@@ -166,6 +170,8 @@ def vertical(reader: Reader, step: int, scroll_only: bool = False) -> None:
         reader.x = reader.page.cols if reader.rectangle else reader.length
     elif reader.whole_rows == "up":
         reader.x = 0
+    stayed = reader.cursor.row == row and reader.x == reader.wanted_x < reader.wanted_length
+    return not stayed or rectangle or reader.whole_rows is not None
 
 
 def page(reader: Reader, step: int, half: bool = False) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from shimux.ui.modes.copy.pacing import pause
-from shimux_core.screen.protocol import Row, Screen
+from shimux_core.screen.protocol import DRAWN, Row, Screen
 from shimux_core.screen.widths import cells, text_width
 
 _CHUNK_ROWS = 128
@@ -32,11 +32,14 @@ class PageRow:
 
     def __init__(self, row: Row) -> None:
         self.runs, self.wrapped, self.text = row.runs, row.wrapped, row.text
-        self._tabs = row.tabs
+        self._tabs, self._cells = row.tabs, row.cells
+        self.reach = row.reach
 
     @cached_property
     def cells(self) -> str | list[str]:
         """One item for each column. A wide character or a tab is in its first column, and its others are empty."""
+        if self._cells:
+            return [cell[1] if cell[:1] == DRAWN else cell for cell in self._cells]
         if not self._tabs:
             return self.shown
         found = list(self.shown)
@@ -48,6 +51,9 @@ class PageRow:
     @cached_property
     def shown(self) -> str | list[str]:
         """As `cells`, with spaces for tabs."""
+        if self._cells:
+            blanks = {x for first, width in self._tabs for x in range(first, first + width)}
+            return [" " if x in blanks and cell in "\t" else cell for x, cell in enumerate(self.cells)]
         if self.text.isascii():
             return self.text
         return [part for cluster, width in cells(self.text) for part in (cluster, "")[:width]]
@@ -55,11 +61,26 @@ class PageRow:
     @cached_property
     def length(self) -> int:
         """In columns, without trailing spaces."""
+        if self._cells:
+            return next((x for x in range(len(self._cells), 0, -1) if not self._is_space(x - 1)), 0)
         written = len(self.shown) - (len(self.text) - len(self.text.rstrip(" ")))
         return max([written, *(x + width for x, width in self._tabs if width > 1)])
 
+    def _is_space(self, x: int) -> bool:
+        return self._cells[x] == " " or (self._cells[x] == "\t" and (x, 1) in self._tabs)
+
     def at(self, x: int) -> str:
         return self.cells[x] if 0 <= x < len(self.cells) else " "
+
+    def is_skipped(self, x: int) -> bool:
+        """Whether it is the rest of a wide character or a tab, and editing or rewrapping has not cut off its start."""
+        return self.at(x) == "" and self.as_written(x) != ""
+
+    def as_written(self, x: int) -> str:
+        """The character that covers that column; for line drawing, the letter that the program sent."""
+        while x and self.at(x) == "" and self.at(x - 1) != " ":
+            x -= 1
+        return self._cells[x][2] if 0 <= x < len(self._cells) and self._cells[x][:1] == DRAWN else self.at(x)
 
     def is_blank(self, x: int) -> bool:
         return x >= len(self.shown) or self.shown[x] == " "
@@ -114,12 +135,17 @@ class Page:
         text = self.text(first, last)
         if not text.isascii() and text.count("\n") < last - first:
             return None  # A wide character may have wrapped, which leaves a space.
-        captured = self.screen.capture(first - self.history, last - self.history, join=True).decode()
-        if "\t" not in captured:
-            return text
+        rows = (first - self.history, last - self.history)
+        captured = self.screen.capture(*rows, join=True).decode()
+        wraps = text.count("\n") < last - first and self.screen.rules.as_tmux
+        if wraps and any(map(self._wraps_unevenly, self.screen.styled_rows(*rows))):
+            return None
         copied = "\n".join([line.rstrip(" ") for line in captured.removesuffix("\n").split("\n")])
         # A capture spells line drawing in letters, and a last tab counts only if it is wide.
         return copied if copied.split() == text.split() and "\t\n" not in copied + "\n" else None
+
+    def _wraps_unevenly(self, row: Row) -> bool:
+        return row.wrapped and (row.reach is not None or bool(row.cells) or len(row.text) < self.cols)
 
     def blocks(self, first: int, last: int, backwards: bool = False) -> Iterator[tuple[int, int]]:
         """The first and last rows of runs of whole lines, which together cover those rows."""

@@ -58,10 +58,11 @@ def _piece(page: Page, number: int, start: int, end: int) -> str:
     if start > end:
         return ""
     row = page[number]
-    if not row.wrapped:
+    reach = page.cols if row.reach is None else row.reach
+    if not row.wrapped or reach > page.cols:
         return row.between(start, min(end, row.length)) + "\n"
-    unwritten = " " * (min(end, page.cols) - max(start, len(row.cells)))
-    return row.between(start, end) + unwritten + "\n" * (end < page.cols)
+    unwritten = " " * (min(end, reach) - max(start, len(row.cells)))
+    return row.between(start, end) + unwritten + "\n" * (end < reach)
 
 
 def _finish(page: Page, text: str, last_row: int, end: int, vi: bool) -> str:

@@ -38,7 +38,7 @@ def _onwards(page: Page, point: Point) -> Iterator[Point]:
         pause()
         row = page[number]
         end = page.cols - 1 if row.wrapped else row.length
-        yield from (Point(number, x) for x in range(start, end + 1) if row.at(x) != "")
+        yield from (Point(number, x) for x in range(start, end + 1) if not row.is_skipped(x))
         start = 0
 
 
@@ -50,34 +50,41 @@ def _backwards(page: Page, point: Point) -> Iterator[Point]:
         row = page[number]
         if number != point.row:
             end = page.cols if row.wrapped else row.length + 1
-        yield from (Point(number, x) for x in range(end - 1, -1, -1) if row.at(x) != "")
+        yield from (Point(number, x) for x in range(end - 1, -1, -1) if not row.is_skipped(x))
 
 
 def _kind(page: Page, point: Point, separators: str) -> int:
-    cell = page.at(point) or page[point.row].at(point.x - 1)
+    cell = page[point.row].as_written(point.x)
+    if not cell:
+        return _LETTER
     return _BLANK if cell in " \t" else _SEPARATOR if cell in separators else _LETTER
 
 
+def _past_the_end(page: Page, start: Point) -> Point:
+    row = page[page.last]
+    return max(start, Point(page.last, page.cols if row.wrapped else row.length + 1))
+
+
 def next_word(page: Page, start: Point, separators: str) -> Point:
-    leaving, point = None, start
+    leaving = None
     for point in _onwards(page, start):
         kind = _kind(page, point, separators)
         if kind == _BLANK or leaving is None:
             leaving = kind
         elif kind != leaving:
             return point
-    return Point(point.row, page[point.row].length + 1)
+    return _past_the_end(page, start)
 
 
 def past_word(page: Page, start: Point, separators: str) -> Point:
     """Just after the end of the word at the point, or of the next one."""
-    inside, point = _BLANK, start
+    inside = _BLANK
     for point in _onwards(page, start):
         kind = _kind(page, point, separators)
         if inside not in (_BLANK, kind):
             return point
         inside = kind
-    return Point(point.row, page[point.row].length + 1)
+    return _past_the_end(page, start)
 
 
 def last_of_word(page: Page, start: Point, separators: str) -> Point:
@@ -101,8 +108,9 @@ def start_of_word(page: Page, start: Point, separators: str, leave: bool = True)
 def indentation(page: Page, row: int) -> Point | None:
     """The first character of the line that is not blank."""
     for number in range(page.first_row_of_line(row), page.last_row_of_line(row) + 1):
-        if page[number].length:
-            return Point(number, len(page[number].text) - len(page[number].text.lstrip(" ")))
+        for x, cell in enumerate(page[number].shown):
+            if cell != " ":
+                return Point(number, x)
     return None
 
 
