@@ -18,7 +18,7 @@ from shimux.operations.files.open import DiffRequest, OpenRequest, diff, open_fi
 from shimux.operations.input import keys, mouse
 from shimux.operations.output import capture, exec, read, screenshot, wait
 from shimux.operations.server import doctor, lifecycle, setup, version
-from shimux.operations.sessions import attach, manage, signals, start
+from shimux.operations.sessions import attach, manage, signals, start, workspace
 from shimux.remote import verbs as remote
 
 P = ParamSpec("P")
@@ -49,6 +49,8 @@ class Verbs:
     kill = verb(manage.kill, manage.KillRequest)
     signal = verb(signals.send_signal, signals.SignalRequest)
     rename = verb(manage.rename, manage.RenameRequest)
+    label = verb(workspace.label, workspace.LabelRequest)
+    focus = verb(workspace.focus, workspace.FocusRequest)
     resize = verb(manage.resize, manage.ResizeRequest)
     pause = verb(manage.pause, manage.TargetRequest)
     resume = verb(manage.resume, manage.TargetRequest)
