@@ -42,6 +42,13 @@ screen() {
     printf '%s\n' "$(tmux capture-pane -p -t "$target" "$@")"
 }
 
+# cksum: of a listing, without what came after the tmux that the case is recorded from.
+added_line=${ADDED_LINE:-.^}
+unset ADDED_LINE
+cksum() {
+    grep -aEv -- "$added_line" | command cksum
+}
+
 export PRELUDE="$0"
 
 # converse ARGS: a dialogue with `tmux ARGS` in control mode, from standard input. See converse.py.

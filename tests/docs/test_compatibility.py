@@ -34,7 +34,7 @@ def current_page():
 
 
 def test_the_table_is_current():
-    assert len(COMMANDS) == 90
+    assert len(COMMANDS) == 92
     assert PAGE.read_text() == current_page(), "run: python tests/docs/test_compatibility.py"
 
 

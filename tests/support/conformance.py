@@ -5,6 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from support.additions import ADDED_LINE
 from support.installed import installed
 
 DIRECTORY = Path(__file__).parent.parent / "conformance"
@@ -19,6 +20,11 @@ def recording_of(case):
     return DIRECTORY / "cases" / f"{case}.out"
 
 
+def version_of(case):
+    """The tmux that it is recorded from."""
+    return "3.8" if case.startswith("v38_") else "3.6a"
+
+
 def run_case(box, case):
     """Its output and errors, in order, with the sandbox's paths made general."""
     for program in re.findall(r"(?m)^# Needs (\S+)\.$", script_of(case).read_text()):
@@ -26,7 +32,8 @@ def run_case(box, case):
     # A file rather than a pipe, which a server that the script starts could hold open.
     with (box.root / "output").open("w+b") as output:
         argv = ["sh", "-c", '. "$0"; . "$1"', DIRECTORY / "prelude.sh", script_of(case)]
-        status = box.start(*argv, stdin=subprocess.DEVNULL, stdout=output, stderr=output).wait()
+        env = {"ADDED_LINE": ADDED_LINE} if version_of(case) == "3.6a" else {}
+        status = box.start(*argv, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output).wait()
         output.seek(0)
         text = output.read().decode(errors="backslashreplace")
     uid = os.getuid()

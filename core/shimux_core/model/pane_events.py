@@ -67,7 +67,7 @@ class PaneFollower:
             return
         pane.dead = True
         remain = pane.options.text("remain-on-exit")
-        if remain == "on" or (remain == "failed" and ending.status != 0):
+        if remain in ("on", "key") or (remain in ("failed", "failed-key") and ending.status != 0):
             self._world.emit(EventName.PANE_DIED, window=pane.window, pane=pane)
         else:
             with self._world.holding_events():

@@ -100,7 +100,7 @@ def select_pane(world: World, pane: Pane) -> bool:
     window.active = pane
     pane.active_order = world.next_number("active_order")
     world.check_focus(old, pane)
-    world.emit(EventName.WINDOW_PANE_CHANGED, window=window)
+    world.emit(EventName.WINDOW_PANE_CHANGED, window=window, old_pane=old, new_pane=pane)
     return True
 
 
@@ -110,12 +110,14 @@ def zoom(world: World, pane: Pane) -> None:
         select_pane(world, pane)
         window.zoomed = True
         layout_changed(world, window)
+        world.emit(EventName.WINDOW_ZOOMED, window=window)
 
 
 def unzoom(world: World, window: Window) -> None:
     if window.zoomed:
         window.zoomed = False
         layout_changed(world, window)
+        world.emit(EventName.WINDOW_UNZOOMED, window=window)
 
 
 @contextmanager
@@ -141,14 +143,25 @@ def resize_window(
     check_size(cols, rows)
     if asked:
         window.asked_cols, window.asked_rows = cols, rows
-    layout = window.layout
+    layout, old = window.layout, (window.cols, window.rows)
     if not always and (cols, rows) == (window.cols, window.rows) == (layout.cols, layout.rows):
         return
     with unzoomed(world, window, keep=True):
         Resizer(layout, trim_of(window)).fit(cols, rows)
         window.cols, window.rows = layout.cols, layout.rows
     layout_changed(world, window)
-    world.emit(EventName.WINDOW_RESIZED, window=window)
+    world.emit(EventName.WINDOW_RESIZED, None, window, None, **size_change(old, (window.cols, window.rows)))
+
+
+def size_change(old: tuple[int, int], new: tuple[int, int]) -> dict[str, int]:
+    """The details of a resize's event."""
+    return {"old_width": old[0], "old_height": old[1], "width": new[0], "height": new[1]}
+
+
+def announce_move(world: World, pane: Pane, old: Window) -> None:
+    if pane.window is not old:
+        index = old.links[0].index if old.links else None
+        world.emit(EventName.PANE_MOVED, None, pane.window, pane, old_window=old, old_window_index=index)
 
 
 def restore_size(world: World, window: Window) -> None:
@@ -215,7 +228,10 @@ def apply_preset(world: World, window: Window, name: str) -> None:
 
 def apply_layout_string(world: World, window: Window, layout: str) -> None:
     """The window takes the layout's size."""
-    root = text.parse(layout, [pane.id for pane in window.panes])
+    apply_layout(world, window, text.parse(layout, [pane.id for pane in window.panes]))
+
+
+def apply_layout(world: World, window: Window, root: Cell) -> None:
     check_size(root.cols, root.rows)
     _replace_layout(window, root)
     hold_manual_size(world, window)
@@ -284,6 +300,7 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
         else:
             take_out(world, pane)
         insert_pane(world, window, pane, plan, window.panes.index(beside) + (not placement.before))
+        announce_move(world, pane, source)
         yield
         if emptied:
             world.kill_window(source)
@@ -303,6 +320,8 @@ def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:
     source.enter(target_window)
 
     with world.holding_events():
+        announce_move(world, source, source_window)
+        announce_move(world, target, target_window)
         if follow or source_window.active is source:
             select_pane(world, target)
         if (follow and source_window is not target_window) or (not follow and target_window.active is target):
@@ -334,5 +353,5 @@ def _forget(world: World, pane: Pane) -> None:
         window.active = previous.pop(0) if previous else window.panes[max(0, at - 1)]
     window.previous_panes = previous
     if lost_active:
-        world.emit(EventName.WINDOW_PANE_CHANGED, window=window)
+        world.emit(EventName.WINDOW_PANE_CHANGED, window=window, old_pane=pane, new_pane=window.active)
         world.check_focus(window.active, always=True)

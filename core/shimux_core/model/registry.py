@@ -11,7 +11,7 @@ from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.store import Store
 from shimux_core.model.entities import Counters, Globals, Group, Link, Pane, Session, Window
 from shimux_core.model.environment import Environment
-from shimux_core.model.events import Event, EventName, OptionChange
+from shimux_core.model.events import Detail, Event, EventName, OptionChange
 from shimux_core.model.options import Options, OptionValue
 from shimux_core.model.targets import Target
 
@@ -81,6 +81,9 @@ class Registry:
         self.globals.marked_link, self.globals.marked_pane = target or (None, None)
         for changed in filter(None, (old, target)):
             self.emit(EventName.PANE_MARKED, window=changed.window, pane=changed.pane)
+        if about := target or old:
+            panes = {"old_pane": old.pane if old else None, "new_pane": target.pane if target else None}
+            self.emit(EventName.MARKED_PANE_CHANGED, None, about.window, about.pane, marked=bool(target), **panes)
 
     def unmark(self, pane: Pane) -> None:
         if self.globals.marked_pane is pane:
@@ -92,12 +95,18 @@ class Registry:
         return number
 
     def emit(
-        self, name: EventName, session: Session | None = None, window: Window | None = None, pane: Pane | None = None
+        self,
+        name: EventName,
+        session: Session | None = None,
+        window: Window | None = None,
+        pane: Pane | None = None,
+        **details: Detail,
     ) -> None:
+        event = Event(name, session, window, pane, details=details)
         if self._held is None:
-            self.events.emit(Event(name, session, window, pane))
+            self.events.emit(event)
         else:
-            self._held.append(Event(name, session, window, pane))
+            self._held.append(event)
 
     def check_focus(self, *panes: Pane, always: bool = False) -> None:
         """Says that these panes may have gained or lost the focus. `always` overrides `focus-events`, as tmux does."""

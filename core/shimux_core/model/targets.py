@@ -83,6 +83,8 @@ class Origin(NamedTuple):
     mouse: Target | None = None
     session_of_client: Callable[[str], Session | None] | None = None
     """Lets a client's name stand for its session."""
+    shown: Target | None = None
+    """What the calling client shows, if it is attached."""
 
 
 class TargetError(ShimuxError):
@@ -146,6 +148,8 @@ class _Search:
             raise TargetError("no current target")
         if text in ("=", "{mouse}"):
             return _required(self._origin.mouse, "no mouse target")
+        if text in ("@", "{active}", "{current}"):
+            return _required(self._origin.shown, "no current client")
         if text in ("~", "{marked}"):
             return _required(self._world.marked, "no marked target")
 

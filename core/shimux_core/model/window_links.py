@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from bisect import insort
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -45,6 +45,11 @@ def make_room(world: World, link: Link, before: bool) -> int:
     return index
 
 
+def _switch_details(old: Link | None, new: Link) -> dict[str, Any]:
+    before = {"old_window": old.window, "old_window_index": old.index} if old else {}
+    return {**before, "new_window": new.window, "new_window_index": new.index}
+
+
 def select_window(world: World, link: Link) -> bool:
     """False if it was current already."""
     session, old = link.session, link.session.current_link
@@ -57,7 +62,7 @@ def select_window(world: World, link: Link) -> bool:
     world.alerts.clear(link.window)
     link.window.touched_at = time.time()
     world.alerts.activity(link.window)
-    world.emit(EventName.SESSION_WINDOW_CHANGED, session)
+    world.emit(EventName.SESSION_WINDOW_CHANGED, session, **_switch_details(old, link))
     return True
 
 
@@ -83,7 +88,7 @@ def attach(world: World, session: Session, window: Window, index: int | None = N
 def attach_over(world: World, old: Link, window: Window, select: bool = False) -> Link:
     """Links the window in the place of another. If that one was current, this is, with no event for that."""
     session, was_current = old.session, old.session.current_link is old
-    world.emit(EventName.WINDOW_UNLINKED, session, old.window)
+    world.emit(EventName.WINDOW_UNLINKED, session, old.window, window_index=old.index)
     _drop_link(world, old)
     link = _add_link(world, session, window, old.index)
     if was_current:
@@ -100,7 +105,7 @@ def _link_over(world: World, old: Link, window: Window) -> Link:
     """As `attach_over`, but the window is announced as current too."""
     session, was_current = old.session, old.session.current_link is old
     with world.holding_events():
-        world.emit(EventName.WINDOW_UNLINKED, session, old.window)
+        world.emit(EventName.WINDOW_UNLINKED, session, old.window, window_index=old.index)
         _drop_link(world, old)
         link = _add_link(world, session, window, old.index)
         world.emit(EventName.WINDOW_LINKED, session, window)
@@ -130,13 +135,13 @@ def unlink(world: World, link: Link) -> None:
     """A window left in no session closes, and so does a session left with no window, with its whole group."""
     session, window = link.session, link.window
     if len(session.links) == 1:
-        world.emit(EventName.WINDOW_UNLINKED, session, window)
+        world.emit(EventName.WINDOW_UNLINKED, session, window, window_index=link.index)
         world.kill_sessions(session.group.sessions if session.group else [session], announce=False)
         return
     if session.current_link is link:
         _leave_current(world, session)
     world.alerts.clear(window)
-    world.emit(EventName.WINDOW_UNLINKED, session, window)
+    world.emit(EventName.WINDOW_UNLINKED, session, window, window_index=link.index)
     _drop_link(world, link)
     synchronize(world, session)
     world.close_if_unlinked(window)
@@ -146,7 +151,7 @@ def unlink_all(world: World, session: Session, announce: bool) -> None:
     """For a session that is closing."""
     for link in list(session.links):
         if announce:
-            world.emit(EventName.WINDOW_UNLINKED, session, link.window)
+            world.emit(EventName.WINDOW_UNLINKED, session, link.window, window_index=link.index)
         _drop_link(world, link)
         world.close_if_unlinked(link.window)
 
@@ -188,12 +193,14 @@ def join_group(world: World, session: Session, group: Group) -> None:
     """A session that has no windows yet gets those of the group."""
     group.sessions = [*group.sessions, session]
     session.group = group
+    world.emit(EventName.SESSION_ADDED_TO_GROUP, session, group=group.name, group_size=len(group.sessions))
     if not session.links:
         _mirror(world, group.sessions[0], session)
 
 
 def leave_group(world: World, session: Session) -> None:
     if (group := session.group) is not None:
+        world.emit(EventName.SESSION_REMOVED_FROM_GROUP, session, group=group.name, group_size=len(group.sessions))
         group.sessions = [member for member in group.sessions if member is not session]
         session.group = None
         if not group.sessions:

@@ -58,8 +58,9 @@ class World(Registry):
         while self.unsettled:
             pane, _ = self.unsettled.popitem()
             if pane.alive and pane.terminal.size != (pane.cols, pane.rows):
+                sizes = pane_layout.size_change(pane.terminal.size, (pane.cols, pane.rows))
                 pane.terminal.resize(pane.cols, pane.rows)
-                self.emit(EventName.PANE_RESIZED, window=pane.window, pane=pane)
+                self.emit(EventName.PANE_RESIZED, None, pane.window, pane, **sizes)
 
     def create_session(
         self,
@@ -108,7 +109,7 @@ class World(Registry):
             dropped = dataclasses.replace(peer.current.window, id=self.next_number("window"))
             dropped.alive = False
             self.next_number("pane")
-            self.emit(EventName.WINDOW_LINKED, session, dropped)
+            self.emit(EventName.WINDOW_LINKED, session, dropped, window_index=session.options.number("base-index"))
             window_links.join_group(self, session, group)
             self.emit(EventName.WINDOW_UNLINKED, session, dropped)
             session.current_link = session.link_at(session.options.number("base-index"))
@@ -181,7 +182,9 @@ class World(Registry):
             pane_layout.take_out(self, pane, for_new_window=True)
             window = self._create_window(pane, name, old.cols, old.rows, session.native)
             self.emit(EventName.WINDOW_RENAMED, window=window)
-            return window_links.attach(self, session, window, index)
+            link = window_links.attach(self, session, window, index)
+            pane_layout.announce_move(self, pane, old)
+        return link
 
     def respawn_pane(self, session: Session, pane: Pane, program: Program, *, screen_to_history: bool) -> None:
         """Runs a program in the pane's terminal, which is reset first. One that still runs there is hung up on."""
@@ -198,19 +201,19 @@ class World(Registry):
         if name != session.name:
             self._claim_name(name)
             self._by_name[name] = self._by_name.pop(session.name)
-            session.name = name
-            self.emit(EventName.SESSION_RENAMED, session)
+            old, session.name = session.name, name
+            self.emit(EventName.SESSION_RENAMED, session, old_name=old, new_name=name)
 
     def rename_window(self, window: Window, name: str, automatic: bool = False) -> None:
         """A name that is not automatic turns `automatic-rename` off for the window."""
-        window.name = name
+        old, window.name = window.name, name
         if not automatic:
             window.options.set("automatic-rename", False)
-        self.emit(EventName.WINDOW_RENAMED, window=window)
+        self.emit(EventName.WINDOW_RENAMED, window=window, old_name=old, new_name=name)
 
     def set_title(self, pane: Pane, title: str) -> None:
         pane.title = title
-        self.emit(EventName.PANE_TITLE_CHANGED, window=pane.window, pane=pane)
+        self.emit(EventName.PANE_TITLE_CHANGED, window=pane.window, pane=pane, new_title=title)
 
     def kill_session(self, session: Session) -> None:
         """Hangs up on its programs, unless their windows are in another session too."""
@@ -351,6 +354,7 @@ class World(Registry):
         self._register_window(self.store.add(window))
         pane_layout.place_panes(self, window)
         self.alerts.watch_silence(window)
+        self.emit(EventName.WINDOW_CREATED, window=window)
         return window
 
     def _close_pane(self, pane: Pane) -> None:

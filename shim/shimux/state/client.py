@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from shimux.tty.features import Features
     from shimux.tty.markup import Range
 
-_FLAGS = ("ignore-size", "no-detach-on-destroy", "read-only", "active-pane")
+_FLAGS = ("new-layouts", "ignore-size", "no-detach-on-destroy", "read-only", "active-pane")
 _CONTROL_FLAGS = ("no-output", "wait-exit")
 
 

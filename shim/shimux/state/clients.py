@@ -103,6 +103,8 @@ class Clients:
             self._focused.add(client.active_pane)
         else:
             self._check_focus(session.current.window.active, always=True)
+            if old is None:
+                client.notify(EventName.CLIENT_CREATED)
             client.notify(EventName.CLIENT_SESSION_CHANGED)
             if old is None:
                 client.notify(EventName.CLIENT_ATTACHED)
@@ -139,6 +141,7 @@ class Clients:
             if left:
                 self._check_focus(left.active, always=False)
             client.notify(EventName.CLIENT_DETACHED)
+            client.notify(EventName.CLIENT_CLOSED)
             self.resize_windows()
 
     def changed(self, client: Client) -> None:

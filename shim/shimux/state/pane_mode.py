@@ -67,9 +67,10 @@ class PaneMode(ABC):
 
     def enter(self) -> None:
         """Puts it on show, above any other mode of the pane."""
+        previous = mode_of(self.pane)
         self.pane.modes[:] = [self, *(mode for mode in self.pane.modes if mode is not self)]
         self._unsubscribe = self._unsubscribe or self.server.world.events.subscribe(self._follow)
-        self._announce()
+        self._announce(previous, entered=True)
 
     def leave(self) -> None:
         if self._unsubscribe is None:
@@ -79,16 +80,19 @@ class PaneMode(ABC):
         self.pane.modes.remove(self)
         self.closed()
         if self.pane.alive:
-            self._announce()
+            self._announce(self, entered=False)
 
     def redraw(self) -> None:
         """Call it after any change to what `lines` or `cursor` give."""
         self.server.clients.pane_changed(self.pane)
 
-    def _announce(self) -> None:
+    def _announce(self, previous: PaneMode | None, entered: bool) -> None:
         world = self.server.world
         pane_layout.place_panes(world, self.pane.window)
-        world.emit(EventName.PANE_MODE_CHANGED, window=self.pane.window, pane=self.pane)
+        modes = {"previous_mode": previous, "current_mode": mode_of(self.pane)}
+        names = {key: mode.name for key, mode in modes.items() if mode}
+        for name in EventName.PANE_MODE_ENTERED if entered else EventName.PANE_MODE_EXITED, EventName.PANE_MODE_CHANGED:
+            world.emit(name, None, self.pane.window, self.pane, mode_entered=entered, **names)
 
     def _follow(self, event: Event) -> None:
         if event.pane is self.pane:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from shimux.state.detach_reason import DetachReason
 from shimux.state.policy import policy_of
 from shimux.state.viewport import Pan
+from shimux.tmux_commands import sorting
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.sizes import adjustment
 from shimux.tmux_engine.spawn import default_shell
@@ -123,7 +124,7 @@ def switch_client(call: CommandCall) -> None:
             raise TmuxError(f"table {table} doesn't exist")
         client.keyboard.set_table(None if table == client.keyboard.default_table else table)
     elif call.has("n") or call.has("p"):
-        sessions = call.world.visible_sessions()
+        sessions = sorting.ordered(call, call.world.visible_sessions(), sorting.SESSIONS)
         if client.session not in sessions or len(sessions) == 1:
             raise TmuxError(f"can't find {'next' if call.has('n') else 'previous'} session")
         position = sessions.index(client.session) + (1 if call.has("n") else -1)
@@ -192,7 +193,7 @@ def _clients(call: CommandCall) -> list[Client]:
 
 def list_clients(call: CommandCall) -> None:
     template, condition = call.get("F"), call.get("f")
-    for line, client in enumerate(_clients(call)):
+    for line, client in enumerate(sorting.ordered(call, _clients(call), sorting.CLIENTS)):
         if client.session and (not call.has("t") or client.session is call.session):
             context = call.context(Target.of_session(client.session), client, {"line": line})
             if condition is None or is_true(context.expand(condition)):

@@ -5,9 +5,10 @@ from __future__ import annotations
 from shimux.tmux_engine import sizes
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
+from shimux.tmux_lang.numbers import parse_in_range
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Axis, EventName, Window, pane_layout
-from shimux_core.model.layout import text
+from shimux_core.model.layout import json_text, text
 from shimux_core.model.layout.presets import PRESETS, find_preset
 
 _STEPS = {"L": (Axis.HORIZONTAL, -1), "R": (Axis.HORIZONTAL, 1), "U": (Axis.VERTICAL, -1), "D": (Axis.VERTICAL, 1)}
@@ -53,10 +54,21 @@ def _preset_after(window: Window, step: int) -> str:
 
 def _apply_string(call: CommandCall, layout: str | None) -> None:
     try:
-        if layout is not None:
+        if layout and layout.lstrip().startswith("{"):
+            _apply_json(call, layout)
+        elif layout is not None:
             pane_layout.apply_layout_string(call.world, call.window, layout)
     except ShimuxError as error:
         raise TmuxError(f"{error.message}: {layout}") from None
+
+
+def _apply_json(call: CommandCall, layout: str) -> None:
+    world, window = call.world, call.window
+    saved = json_text.parse(layout, [pane.id for pane in window.panes])
+    pane_layout.apply_layout(world, window, saved.root)
+    if saved.active is not None:
+        pane_layout.select_pane(world, world.panes[saved.active])
+    window.previous_panes = [world.panes[each] for each in saved.previous if each != window.active.id]
 
 
 def resize_pane(call: CommandCall) -> None:
@@ -84,9 +96,12 @@ def _resize(call: CommandCall) -> None:
         status = window.options.text("pane-border-status")
         rows += (status == "top" and pane.y == 1) or (status == "bottom" and pane.y + pane.rows == window.rows - 1)
         pane_layout.resize_pane_to(world, pane, Axis.VERTICAL, rows)
-    if flag := next((flag for flag in _STEPS if call.has(flag)), None):
+    flags = [flag for flag in _STEPS if call.has(flag)]
+    # Only in tmux 3.8's form, where a flag has its own amount, do several directions count.
+    for flag in flags if any(map(call.get, flags)) else flags[:1]:
         axis, sign = _STEPS[flag]
-        pane_layout.resize_pane(world, pane, axis, sign * amount)
+        own = parse_in_range(given, -(2**31), 2**31 - 1, "adjustment {}") if (given := call.get(flag)) else amount
+        pane_layout.resize_pane(world, pane, axis, sign * own)
 
 
 def _trim_below_cursor(call: CommandCall) -> None:

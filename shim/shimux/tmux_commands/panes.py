@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shimux.tmux_commands.stdin import show_stdin
+from shimux.tmux_commands import filtering, new_panes
 from shimux.tmux_commands.windows import destination, index_for
 from shimux.tmux_engine import sizes, spawn
 from shimux.tmux_engine.call import CommandCall
@@ -14,7 +14,6 @@ from shimux.tmux_lang.quoting import visible
 from shimux_core.model import Axis, Pane, Placement, Target, geometry, pane_layout, window_links
 
 _PLACE_FORMAT = "#{session_name}:#{window_index}.#{pane_index}"
-_HIDE_CURSOR = b"\x1b[?25l"
 _DIRECTION_FLAGS = {"L": "left", "R": "right", "U": "up", "D": "down"}
 
 
@@ -22,10 +21,11 @@ def split_window(call: CommandCall) -> Waiting | None:
     world, session, link = call.world, call.session, call.target.link
     placement = _placement(call)
     cwd = spawn.start_directory(call, session)
-    empty = call.args == [""] or (call.has("I") and not call.args)
+    empty = call.has("E") or call.args == [""] or (call.has("I") and not call.args)
     program = (spawn.empty_program if empty else spawn.new_program)(call, session, cwd)
     pane = world.split_pane(session, call.pane, program, placement, select=not call.has("d"))
     spawn.close_on_exit_if_a_persons(call, pane)
+    new_panes.apply_flags(call, pane)
     if call.has("Z"):
         pane_layout.zoom(world, link.window.active)
         pane.unplaced = not pane.visible
@@ -35,9 +35,8 @@ def split_window(call: CommandCall) -> Waiting | None:
         call.set_current(Target(link, pane))
     if call.has("P"):
         call.print(call.expand(call.template(_PLACE_FORMAT), target=Target(link, pane)))
-    if empty:
-        pane.terminal.inject(_HIDE_CURSOR)
-    return show_stdin(call, pane) if empty and call.has("I") else None
+    spawn.hide_cursor_if_empty(pane)
+    return new_panes.follow(call, pane)
 
 
 def _placement(call: CommandCall) -> Placement:
@@ -97,9 +96,11 @@ def break_pane(call: CommandCall) -> None:
 
 
 def kill_pane(call: CommandCall) -> None:
+    filtering.check_filter(call)
     pane_layout.unzoom(call.world, call.window)
-    for pane in [pane for pane in call.window.panes if (pane is call.pane) != call.has("a")]:
-        call.world.kill_pane(pane)
+    chosen = [Target(call.target.link, pane) for pane in call.window.panes if (pane is call.pane) != call.has("a")]
+    for target in filtering.passing(call, chosen):
+        call.world.kill_pane(target.pane)
 
 
 def respawn_pane(call: CommandCall) -> None:

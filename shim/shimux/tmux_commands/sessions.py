@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shimux.tmux_commands import filtering
 from shimux.tmux_engine import sizes, spawn
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.queue import Waiting
@@ -136,10 +137,14 @@ def rename_session(call: CommandCall) -> None:
 
 def kill_session(call: CommandCall) -> None:
     world = call.world
+    filtering.check_filter(call)
     if call.has("C"):
         for link in call.session.links:
             world.alerts.clear_link(link)
     elif call.has("a"):
-        world.kill_sessions(session for session in world.visible_sessions() if session is not call.session)
+        others = [Target.of_session(session) for session in world.visible_sessions() if session is not call.session]
+        world.kill_sessions([target.session for target in filtering.passing(call, others)])
+    elif call.has("g") and call.session.group:
+        world.kill_sessions(call.session.group.sessions)
     else:
         world.kill_session(call.session)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shimux.tmux_commands import filtering
 from shimux.tmux_engine import sizes, spawn
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
@@ -27,6 +28,13 @@ def new_window(call: CommandCall) -> None:
     session = slot.session
     asked_name = call.get("n")
     name = None if asked_name is None else call.expand(asked_name, target=Target.of_session(session))
+    if call.has("S") and slot.index is not None and (there := session.link_at(slot.index)) and not _makes_way(call):
+        call.after_hook = None
+        if not call.has("d"):
+            window_links.select_window(world, there)
+        return
+    if call.has("E") and call.args not in ([], [""]):
+        raise TmuxError("command cannot be given for empty pane")
     by_name = call.has("S") and name is not None and slot.index is None
     if by_name and (same := _named(session, name, call)):
         call.after_hook = None
@@ -37,11 +45,13 @@ def new_window(call: CommandCall) -> None:
     index = index_for(call, slot) if slot.link and not by_name else slot.index
     if index is not None and session.link_at(index) and not call.has("k"):
         raise TmuxError(f"create window failed: index {index} in use")
-    program = spawn.new_program(call, session, spawn.start_directory(call, session))
+    make = spawn.empty_program if call.has("E") else spawn.new_program
+    program = make(call, session, spawn.start_directory(call, session))
     cols, rows = sizes.size_for_window(call, session)
     title = default_window_name(program.command, program.shell) if name is None else name
     link = world.create_window(session, program, cols, rows, name=title, index=index, select=not call.has("d"))
     spawn.close_on_exit_if_a_persons(call, link.window.active)
+    spawn.hide_cursor_if_empty(link.window.active)
     if name is not None:
         link.window.options.set("automatic-rename", False)
     created = Target.of_link(link)
@@ -50,6 +60,10 @@ def new_window(call: CommandCall) -> None:
         call.set_current(created)
     if call.has("P"):
         call.print(call.expand(call.template("#{session_name}:#{window_index}.#{pane_index}"), target=created))
+
+
+def _makes_way(call: CommandCall) -> bool:
+    return any(map(call.has, "abk"))
 
 
 def _named(session: Session, name: str | None, call: CommandCall) -> Link | None:
@@ -61,14 +75,16 @@ def _named(session: Session, name: str | None, call: CommandCall) -> Link | None
 
 def kill_window(call: CommandCall) -> None:
     world, session, window = call.world, call.session, call.window
+    filtering.check_filter(call)
     if not call.has("a"):
         world.kill_window(window)
     elif len(session.links) > 1:
-        for other in dict.fromkeys(link.window for link in session.links if link.window is not window):
-            world.kill_window(other, renumber=False)
+        doomed = filtering.passing(call, map(Target.of_link, session.links))
+        others = dict.fromkeys(target.window for target in doomed if target.window is not window)
         # Killing a window takes all its links, so a second link to the target takes the target too.
-        if len(session.links) > 1:
-            world.kill_window(window, renumber=False)
+        twice = sum(link.window is window for link in session.links) > 1 and any(t.window is window for t in doomed)
+        for other in [*others, window] if twice else others:
+            world.kill_window(other, renumber=False)
         for other_session in world.visible_sessions():
             window_links.renumber_if_asked(world, other_session)
 

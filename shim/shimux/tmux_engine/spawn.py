@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from shimux.client.flags import tmux_version
 from shimux.state.policy import policy_of
+from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import first_on_path
 from shimux_core.model import Pane, Program, Session, Target
@@ -82,7 +83,18 @@ def new_program(call: CommandCall, session: Session | None, cwd: str) -> Program
 
 
 def empty_program(call: CommandCall, session: Session, cwd: str) -> Program:
-    return new_program(call, session, cwd)._replace(launch_for=lambda *_: Launch([], cwd, {}))
+    return _emptied(call, new_program(call, session, cwd), cwd)
+
+
+def _emptied(call: CommandCall, program: Program, cwd: str) -> Program:
+    if call.args not in ([], [""]):
+        raise TmuxError("command cannot be given for empty pane")
+    return program._replace(launch_for=lambda *_: Launch([], cwd, {}))
+
+
+def hide_cursor_if_empty(pane: Pane) -> None:
+    if pane.empty:
+        pane.terminal.inject(b"\x1b[?25l")
 
 
 def respawn(call: CommandCall, pane: Pane) -> None:
@@ -90,7 +102,9 @@ def respawn(call: CommandCall, pane: Pane) -> None:
     session = call.session
     cwd = pane.start_path if call.get("c") is None else start_directory(call, session)
     program = _program(call, call.args or pane.command, pane.shell or default_shell(call.tmux, session), cwd, pane)
+    program = _emptied(call, program, cwd) if call.has("E") else program
     call.world.respawn_pane(session, pane, program, screen_to_history=False)
+    hide_cursor_if_empty(pane)
 
 
 def _program(call: CommandCall, command: list[str], shell: str, cwd: str, again: Pane | None = None) -> Program:

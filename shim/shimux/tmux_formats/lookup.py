@@ -7,15 +7,15 @@ from operator import attrgetter
 from typing import Any
 
 from shimux.tmux_formats.context import FormatContext, Value
-from shimux.tmux_formats.variables import buffer, client, mode, mouse, pane, server, session, window
+from shimux.tmux_formats.variables import buffer, client, mode, mouse, pane, placement, server, session, window
 from shimux.tmux_lang.options import display_value, split_index
 from shimux.tmux_lang.options.table import OPTIONS
 
 Lookup = Callable[[FormatContext], str | None]
 
 _TABLES: tuple[tuple[Callable[[FormatContext], Any], Mapping[str, Callable[[Any], Value]]], ...] = (
-    (attrgetter("pane"), {**pane.OF_PANE, **mode.OF_PANE}),
-    (attrgetter("window"), window.OF_WINDOW),
+    (attrgetter("pane"), {**pane.OF_PANE, **mode.OF_PANE, **placement.OF_PANE}),
+    (attrgetter("window"), {**window.OF_WINDOW, **placement.OF_WINDOW}),
     (attrgetter("link"), window.OF_LINK),
     (attrgetter("session"), session.OF_SESSION),
     (lambda context: context.session and context.session.group, session.OF_GROUP),

@@ -1,6 +1,7 @@
 """Parsed commands, and the step from a list of words to one of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from shimux.tmux_lang.command_table import CommandSpec, find_command
 from shimux.tmux_lang.errors import TmuxError
@@ -155,7 +156,14 @@ def build_statements(
             rest = ["--", *last.args, *words[1:]] if last.args else words[1:]
             statements.append(_parse_arguments(last.command, rest, flags, file, line))
         return statements
-    return [_parse_arguments(find_command(name), words[1:], {}, file, line)]
+    command = find_command(name)
+    try:
+        return [_parse_arguments(command, words[1:], {}, file, line)]
+    except TmuxError:
+        if command.later_flags:
+            with suppress(TmuxError):
+                return [_parse_arguments(command._replace(flags=command.later_flags), words[1:], {}, file, line)]
+        raise
 
 
 def _parse_arguments(
@@ -194,7 +202,7 @@ def _parse_flags(command: CommandSpec, words: Sequence[Word], flags: dict[str, l
                 flags.setdefault(flag, []).append("")
                 continue
             value: Word = word[offset + 1 :]
-            omitted = flag + "::" in command.flags and (position == len(words) or str(words[position])[:1] == "-")
+            omitted = flag + "::" in command.flags and (position == len(words) or _is_flag(str(words[position])))
             if not value and not omitted:
                 if position == len(words):
                     raise _misuse(command, f"-{flag} expects an argument")
@@ -205,6 +213,11 @@ def _parse_flags(command: CommandSpec, words: Sequence[Word], flags: dict[str, l
             flags.setdefault(flag, []).append(value)
             break
     return position
+
+
+def _is_flag(word: str) -> bool:
+    """A negative number is a value."""
+    return word[:1] == "-" and not word[1:2].isdigit()
 
 
 def _misuse(command: CommandSpec, problem: str) -> TmuxError:

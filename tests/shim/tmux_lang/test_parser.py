@@ -144,7 +144,7 @@ def test_which_command_lines_start_a_server(line, starts):
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 def test_every_command_has_a_handler(command):
     module = importlib.import_module(f"shimux.tmux_commands.{command.module}")
-    assert callable(getattr(module, command.name.replace("-", "_")))
+    assert command.name in unsupported.COMMANDS or callable(getattr(module, command.name.replace("-", "_")))
     assert find_command(command.alias or command.name) is command
 
 

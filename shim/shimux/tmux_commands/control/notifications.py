@@ -13,7 +13,7 @@ def notification(event: Event, client: Client, attached: Session | None) -> str 
 
     As in tmux, it describes the state when it is sent, after the commands that caused it.
     """
-    name, session, window, pane, other = event
+    name, session, window, pane, other, _ = event
     if name in (EventName.SESSION_CREATED, EventName.SESSION_CLOSED):
         return "%sessions-changed"
     if name == EventName.SESSION_RENAMED and session:

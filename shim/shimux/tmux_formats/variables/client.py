@@ -22,7 +22,7 @@ def _flags(client: Client) -> str:
         "control-mode": client.control,
         **{name: name in flags for name in ("ignore-size", "no-detach-on-destroy", "no-output", "wait-exit")},
         f"pause-after={client.pause_after}": client.pause_after is not None,
-        **{name: name in flags for name in ("read-only", "active-pane")},
+        **{name: name in flags for name in ("new-layouts", "read-only", "active-pane")},
         "suspended": client.suspended,
         "UTF-8": client.utf8,
     }

@@ -25,6 +25,19 @@ def _window_flags(context: FormatContext) -> str | None:
     return flags + "M" * bool(is_marked(context, "link")) + "Z" * link.window.zoomed
 
 
+def _layout(context: FormatContext, visible: bool) -> str | None:
+    """In tmux 3.8's form only for a client that asks for that."""
+    if (window := context.window) is None:
+        return None
+    root = window.visible_layout if visible else window.layout
+    if not (context.client and "new-layouts" in context.client.flags):
+        return dump(root)
+    from shimux_core.model.layout import json_text
+
+    saved = json_text.SavedLayout(root, window.active.id, [pane.id for pane in window.previous_panes])
+    return json_text.dump(saved, [pane.id for pane in window.panes])
+
+
 def _cell_size(context: FormatContext, axis: int) -> int | None:
     if context.window is None:
         return None
@@ -54,13 +67,11 @@ OF_WINDOW: Mapping[str, Callable[[Window], Value]] = {
     "window_activity": lambda window: int(window.activity_at),
     "window_height": lambda window: window.rows,
     "window_id": lambda window: f"@{window.id}",
-    "window_layout": lambda window: dump(window.layout),
     "window_linked": lambda window: len(window.links) > 1,
     "window_linked_sessions": lambda window: len({session.group or session for session in window.sessions}),
     "window_linked_sessions_list": lambda window: listed(link.session.name for link in window.links),
     "window_name": lambda window: window.name,
     "window_panes": lambda window: len(window.panes),
-    "window_visible_layout": lambda window: dump(window.visible_layout),
     "window_width": lambda window: window.cols,
     "window_zoomed_flag": lambda window: window.zoomed,
 }
@@ -74,6 +85,8 @@ OF_CONTEXT: Mapping[str, Callable[[FormatContext], Value]] = {
     ),
     "window_flags": lambda context: (flags := _window_flags(context)) and flags.replace("#", "##"),
     "window_format": lambda context: context.kind == "window",
+    "window_layout": lambda context: _layout(context, visible=False),
+    "window_visible_layout": lambda context: _layout(context, visible=True),
     "window_marked_flag": lambda context: is_marked(context, "link"),
     "window_raw_flags": _window_flags,
 }

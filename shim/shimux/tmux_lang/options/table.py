@@ -22,6 +22,8 @@ class Option(NamedTuple):
     """A window option that a pane may set for itself."""
     fixed: bool = False
     """Only its default is supported."""
+    added: bool = False
+    """It came after tmux 3.6a, and so takes no abbreviation away from an older option."""
 
     @property
     def is_array(self) -> bool:
@@ -36,10 +38,36 @@ _ACTIONS = "none any current other"
 _VISUAL = "off on both"
 _CURSORS = "default blinking-block block blinking-underline underline blinking-bar bar"
 _BOXES = "single double heavy simple rounded padded none"
+_THEME_COLOURS = tuple(
+    Option(name, "colour", f"#{{?#{{e|>=:#{{client_colours}},256}},{rich},{plain}}}", added=True)
+    for name, rich, plain in (
+        ("dark-theme-black", "gray5", "black"),
+        ("dark-theme-white", "gray90", "white"),
+        ("dark-theme-light-grey", "gray70", "white"),
+        ("dark-theme-dark-grey", "gray15", "black"),
+        ("dark-theme-green", "yellowgreen", "green"),
+        ("dark-theme-yellow", "darkgoldenrod", "yellow"),
+        ("dark-theme-red", "indianred", "red"),
+        ("dark-theme-blue", "skyblue3", "blue"),
+        ("dark-theme-cyan", "cadetblue", "cyan"),
+        ("dark-theme-magenta", "mediumpurple", "magenta"),
+        ("light-theme-black", "gray10", "black"),
+        ("light-theme-white", "gray95", "white"),
+        ("light-theme-light-grey", "gray80", "white"),
+        ("light-theme-dark-grey", "gray45", "black"),
+        ("light-theme-green", "seagreen", "green"),
+        ("light-theme-yellow", "darkgoldenrod", "yellow"),
+        ("light-theme-red", "indianred4", "red"),
+        ("light-theme-blue", "steelblue", "blue"),
+        ("light-theme-cyan", "darkcyan", "cyan"),
+        ("light-theme-magenta", "purple4", "magenta"),
+    )
+)
 
 SERVER = (
     Option("backspace", "key", "C-?"),
     Option("buffer-limit", "number", 50, minimum=1),
+    Option("clear-on-attach", "flag", True, added=True),
     Option(
         "command-alias",
         "string",
@@ -64,6 +92,7 @@ SERVER = (
     Option("extended-keys", "choice", "off", choices="off on always"),
     Option("extended-keys-format", "choice", "xterm", choices="csi-u xterm"),
     Option("focus-events", "flag", False),
+    Option("get-clipboard", "choice", "buffer", choices="off buffer request both", added=True),
     Option("history-file", "string", ""),
     Option("input-buffer-size", "number", 1048576, minimum=1048576, maximum=2**32 - 1, fixed=True),
     Option("message-limit", "number", 1000),
@@ -77,6 +106,8 @@ SERVER = (
         ("xterm*:clipboard:ccolour:cstyle:focus:title", "screen*:title", "rxvt*:ignorefkeys"),
         separators=",",
     ),
+    Option("theme", "choice", "detect", choices="detect terminal light dark", added=True),
+    *_THEME_COLOURS,
     Option("user-keys", "string", (), separators=","),
     Option("variation-selector-always-wide", "flag", True, fixed=True),
 )
@@ -95,12 +126,19 @@ SESSION = (
     Option("display-panes-colour", "colour", "blue"),
     Option("display-panes-time", "number", 1000, minimum=1),
     Option("display-time", "number", 750),
+    Option("focus-follows-mouse", "flag", False, added=True),
     Option("history-limit", "number", 2000),
     Option("initial-repeat-time", "number", 0, maximum=2_000_000),
     Option("key-table", "string", "root"),
     Option("lock-after-time", "number", 0),
     Option("lock-command", "string", "lock -np"),
     Option("message-command-style", "style", "bg=black,fg=yellow"),
+    Option(
+        "message-format",
+        "string",
+        "#[#{?#{command_prompt},#{E:message-command-style},#{E:message-style}}]#{message}",
+        added=True,
+    ),
     Option("message-line", "choice", "0", choices="0 1 2 3 4"),
     Option("message-style", "style", "bg=yellow,fg=black"),
     Option("mouse", "flag", False),
@@ -131,7 +169,9 @@ SESSION = (
     Option("status-right-style", "style", "default"),
     Option("status-style", "style", "bg=green,fg=black"),
     Option("prompt-cursor-colour", "colour", "cyan"),
+    Option("prompt-command-cursor-colour", "colour", "", added=True),
     Option("prompt-cursor-style", "choice", "default", choices=_CURSORS),
+    Option("prompt-command-cursor-style", "choice", "default", choices=_CURSORS, added=True),
     Option(
         "update-environment",
         "string",
@@ -176,6 +216,10 @@ WINDOW = (
     ),
     Option("clock-mode-colour", "colour", "blue"),
     Option("clock-mode-style", "choice", "24", choices="12 24 12-with-seconds 24-with-seconds"),
+    Option("display-panes-border-style", "style", "bg=themedarkgrey,fg=themelightgrey", added=True),
+    Option(
+        "display-panes-format", "string", "#[align=right]#{pane_unzoomed_width}x#{pane_unzoomed_height}", added=True
+    ),
     Option("copy-mode-match-style", "style", "bg=cyan,fg=black"),
     Option("copy-mode-current-match-style", "style", "bg=magenta,fg=black"),
     Option("copy-mode-mark-style", "style", "bg=red,fg=black"),
@@ -191,6 +235,10 @@ WINDOW = (
     ),
     Option("copy-mode-position-style", "style", "#{E:mode-style}"),
     Option("copy-mode-selection-style", "style", "#{E:mode-style}"),
+    Option("copy-mode-current-line-number-style", "style", "fg=themeyellow", added=True),
+    Option("copy-mode-current-line-style", "style", "default", added=True),
+    Option("copy-mode-line-number-style", "style", "fg=themelightgrey,dim", added=True),
+    Option("copy-mode-line-numbers", "choice", "off", choices="off default absolute relative hybrid", added=True),
     Option("fill-character", "string", ""),
     Option("main-pane-height", "string", "24"),
     Option("main-pane-width", "string", "80"),
@@ -215,12 +263,13 @@ WINDOW = (
     Option("pane-border-style", "style", "default"),
     Option("pane-colours", "colour", (), separators=" ,", pane=True),
     Option("pane-scrollbars", "choice", "off", choices="off modal on"),
+    Option("pane-scrollbars-timeout", "number", 500, added=True),
     Option("pane-scrollbars-style", "style", "bg=black,fg=white,width=1,pad=0", pane=True),
     Option("pane-scrollbars-position", "choice", "right", choices="right left"),
     Option("popup-style", "style", "default"),
     Option("popup-border-style", "style", "default"),
     Option("popup-border-lines", "choice", "single", choices=_BOXES),
-    Option("remain-on-exit", "choice", "off", choices="off on failed", pane=True),
+    Option("remain-on-exit", "choice", "off", choices="off on failed key failed-key", pane=True),
     Option(
         "remain-on-exit-format",
         "string",
@@ -232,9 +281,27 @@ WINDOW = (
         pane=True,
     ),
     Option("scroll-on-clear", "flag", True, pane=True),
+    Option("switch-mode-match-style", "style", "bg=cyan fg=black", pane=True, added=True),
     Option("synchronize-panes", "flag", False, pane=True),
     Option("tiled-layout-max-columns", "number", 0, maximum=65535),
+    Option("tree-mode-border-style", "style", "bg=themedarkgrey,fg=themelightgrey", added=True),
+    Option(
+        "tree-mode-preview-format",
+        "string",
+        "#{?pane_format,#{pane_index}:#{pane_title},#{window_index}:#{window_name}}",
+        pane=True,
+        added=True,
+    ),
+    Option(
+        "tree-mode-preview-style",
+        "style",
+        "fg=#{?#{||:#{&&:#{pane_format},#{pane_active}},#{&&:#{window_format},#{window_active}}},themered,themeblue}",
+        added=True,
+    ),
+    Option("tree-mode-selection-style", "style", "#{E:mode-style}", added=True),
     Option("window-active-style", "style", "default", pane=True),
+    Option("window-pane-current-status-format", "string", "#P:[#T]#{?pane_flags,#{pane_flags}, }", added=True),
+    Option("window-pane-status-format", "string", "#P:[#T]#{?pane_flags,#{pane_flags}, }", added=True),
     Option("window-size", "choice", "latest", choices="largest smallest manual latest"),
     Option("window-style", "style", "default", pane=True),
     Option("window-status-activity-style", "style", "reverse"),
@@ -249,6 +316,7 @@ WINDOW = (
     Option("xterm-keys", "flag", True),
 )
 
+# A plus marks a hook that came after tmux 3.6a.
 _SESSION_HOOKS = """
     after-bind-key after-capture-pane after-copy-mode after-display-message after-display-panes after-kill-pane
     after-list-buffers after-list-clients after-list-keys after-list-panes after-list-sessions after-list-windows
@@ -256,26 +324,33 @@ _SESSION_HOOKS = """
     after-queue after-refresh-client after-rename-session after-rename-window after-resize-pane after-resize-window
     after-save-buffer after-select-layout after-select-pane after-select-window after-send-keys after-set-buffer
     after-set-environment after-set-hook after-set-option after-show-environment after-show-messages
-    after-show-options after-split-window after-unbind-key alert-activity alert-bell alert-silence client-active
-    client-attached client-detached client-focus-in client-focus-out client-resized client-session-changed
-    client-light-theme client-dark-theme command-error session-closed session-created session-renamed
+    after-show-options after-split-window +after-swap-window after-unbind-key alert-activity alert-bell alert-silence
+    client-active client-attached +client-created +client-closed client-detached client-focus-in client-focus-out
+    client-resized client-session-changed client-light-theme client-dark-theme command-error +marked-pane-changed
+    session-closed session-created +session-added-to-group session-renamed +session-removed-from-group
     session-window-changed window-linked window-unlinked
 """
 _PANE_HOOKS = """
-    pane-died pane-exited pane-focus-in pane-focus-out pane-mode-changed pane-set-clipboard pane-title-changed
+    +pane-activity +pane-bell +pane-command-finished +pane-command-started +pane-created pane-died pane-exited
+    pane-focus-in pane-focus-out pane-mode-changed +pane-mode-entered +pane-mode-exited +pane-moved
+    +pane-prompt-closed +pane-prompt-opened +pane-resized pane-set-clipboard +pane-shell-prompt pane-title-changed
 """
-_WINDOW_HOOKS = "window-layout-changed window-pane-changed window-renamed window-resized"
+_WINDOW_HOOKS = """
+    +window-created +window-closed window-layout-changed window-pane-changed window-renamed window-resized
+    +window-unzoomed +window-zoomed
+"""
+
+
+def _hooks(names: str, pane: bool = False) -> list[Option]:
+    return [Option(name.lstrip("+"), "command", (), pane=pane, added=name[0] == "+") for name in names.split()]
+
 
 Level = Literal["server", "session", "window", "pane"]
 
 BY_SCOPE: dict[Level, tuple[Option, ...]] = {
     "server": SERVER,
-    "session": (*SESSION, *(Option(name, "command", ()) for name in _SESSION_HOOKS.split())),
-    "window": (
-        *WINDOW,
-        *(Option(name, "command", (), pane=True) for name in _PANE_HOOKS.split()),
-        *(Option(name, "command", ()) for name in _WINDOW_HOOKS.split()),
-    ),
+    "session": (*SESSION, *_hooks(_SESSION_HOOKS)),
+    "window": (*WINDOW, *_hooks(_PANE_HOOKS, pane=True), *_hooks(_WINDOW_HOOKS)),
 }
 OPTIONS = {option.name: option for options in BY_SCOPE.values() for option in options}
 SCOPES = {option.name: scope for scope, options in BY_SCOPE.items() for option in options}

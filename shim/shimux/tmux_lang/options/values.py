@@ -22,6 +22,7 @@ def find_option(text: str) -> tuple[Option, int | None]:
     if name not in OPTIONS:
         name = re.sub(r"color(s?)$", r"colour\1", name)
     matches = [name] if name in OPTIONS else [known for known in OPTIONS if known.startswith(name)]
+    matches = [known for known in matches if not OPTIONS[known].added] or matches
     if len(matches) != 1:
         raise TmuxError(f"{'ambiguous' if matches else 'invalid'} option: {text}")
     return OPTIONS[matches[0]], index

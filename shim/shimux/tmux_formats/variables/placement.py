@@ -1,0 +1,48 @@
+"""The format variables that say where a pane lies among the others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from shimux.tmux_formats.context import Value
+from shimux_core.model import Pane, Window, pane_layout
+
+
+def _zoomed(pane: Pane) -> bool:
+    return pane.window.zoomed and pane.window.active is pane
+
+
+def _flags(pane: Pane) -> str:
+    window = pane.window
+    return "*" * (window.active is pane) + "-" * (pane in window.previous_panes[:1]) + "Z" * _zoomed(pane)
+
+
+def _unzoomed_size(pane: Pane) -> tuple[int, int]:
+    if not _zoomed(pane) and not pane.unplaced:
+        return pane.cols, pane.rows
+    layout, trim = pane.window.layout, pane_layout.trim_of(pane.window)
+    cell = layout.path_to(pane.id)[-1]
+    return max(1, cell.cols - trim.scrollbar), max(1, cell.rows - (cell in trim.status_cells(layout)))
+
+
+def _if_manual(window: Window, size: int) -> Value:
+    return size if window.options.text("window-size") == "manual" else None
+
+
+OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
+    "pane_flags": _flags,
+    "pane_floating_flag": lambda _: False,
+    "pane_modal_flag": lambda _: False,
+    "pane_unzoomed_height": lambda pane: _unzoomed_size(pane)[1],
+    "pane_unzoomed_width": lambda pane: _unzoomed_size(pane)[0],
+    "pane_x": lambda pane: pane.x,
+    "pane_y": lambda pane: pane.y,
+    "pane_z": lambda _: 1,
+    "pane_zoomed_flag": _zoomed,
+}
+
+OF_WINDOW: Mapping[str, Callable[[Window], Value]] = {
+    "window_manual_height": lambda window: _if_manual(window, window.asked_rows) or "",
+    "window_manual_width": lambda window: _if_manual(window, window.asked_cols) or "",
+    "window_modal_pane": lambda _: None,
+}
