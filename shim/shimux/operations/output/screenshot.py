@@ -18,6 +18,7 @@ from shimux.operations.declare import (
     local_operation,
     operation,
     option,
+    switch,
     target_argument,
 )
 from shimux.operations.output.capture import settled_pane
@@ -28,6 +29,7 @@ from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
     from shimux.operations.context import CallerInfo, LocalContext, OperationContext
+    from shimux_core.model import Window
 
 MAX_SCALE = 4
 _PART_BYTES = 1 << 20
@@ -38,10 +40,18 @@ class ContentRequest:
     target: str | None = target_argument(optional=True)
 
 
+@dataclass(kw_only=True)
+class FrameRequest(ContentRequest):
+    window: bool = switch("all the panes of its window, with their borders")
+
+
 @operation("screenshot-frame", Group.INTERNAL, Effect.READ, errors=TARGET_ERRORS)
-async def screenshot_frame(context: OperationContext, request: ContentRequest) -> ImageFrame:
+async def screenshot_frame(context: OperationContext, request: FrameRequest) -> ImageFrame:
     """What a screenshot shows."""
-    screen = (await settled_pane(context, request.target)).terminal.screen
+    pane = await settled_pane(context, request.target)
+    if request.window:
+        return await _window_frame(context, pane.window, context.session(request.target).name)
+    screen = pane.terminal.screen
     cursor = screen.cursor
     position = [cursor.x, cursor.y] if cursor.visible else None
     return ImageFrame(screen.cols, screen.sgr_rows(), position, cursor.style, context.session(request.target).name)
@@ -51,6 +61,20 @@ async def screenshot_frame(context: OperationContext, request: ContentRequest) -
 class RecordingRequest:
     target: str | None = target_argument(optional=True)
     before: int | None = option("the offset at which a later part began", metavar="N")
+
+
+async def _window_frame(context: OperationContext, window: Window, title: str) -> ImageFrame:
+    from shimux.render.window import Tile, window_rows
+
+    for pane in list(window.panes):
+        if pane.alive and pane.visible:
+            await settled_pane(context, f"%{pane.id}")
+    context.world.settle()
+    tiles = [Tile(pane.x, pane.y, pane.cols, pane.terminal.screen.sgr_rows()) for pane in window.panes if pane.visible]
+    active = window.active
+    cursor = active.terminal.screen.cursor
+    position = [active.x + cursor.x, active.y + cursor.y] if cursor.visible else None
+    return ImageFrame(window.cols, window_rows(window.cols, window.rows, tiles), position, cursor.style, title)
 
 
 @operation("export-recording", Group.INTERNAL, Effect.READ, errors=TARGET_ERRORS)
@@ -79,8 +103,7 @@ def _whole_recording(context: LocalContext, target: str | None) -> Recording:
 
 
 @dataclass(kw_only=True)
-class ScreenshotRequest:
-    target: str | None = target_argument(optional=True)
+class ScreenshotRequest(FrameRequest):
     output: str | None = option(
         "the file, ending in .png or .svg; without one the picture is the result", "-o", metavar="FILE", complete="file"
     )
@@ -128,7 +151,7 @@ def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotR
     kind = request.format or kind_of(request.output)
     if not 1 <= request.scale <= MAX_SCALE:
         raise ShimuxError(ErrorCode.USAGE, f"the scale must be 1 to {MAX_SCALE}")
-    frame = context.call(screenshot_frame, ContentRequest(target=request.target))
+    frame = context.call(screenshot_frame, FrameRequest(target=request.target, window=request.window))
     if kind == "png":
         require_extra("png", "a PNG (unlike an SVG)")
         from shimux.render.png import render_png
