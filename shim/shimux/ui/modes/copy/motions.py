@@ -10,8 +10,7 @@ from shimux.ui.modes.copy.selection import Selection
 def _walk(reader: Reader, point: Point) -> None:
     """Out of view it scrolls row by row, which changes the column that later vertical moves aim for."""
     y = point.row - reader.top
-    reader.y = max(0, min(y, reader.page.rows - 1))
-    for _ in range(abs(y - reader.y)):
+    for _ in range(max(-y, y - reader.page.rows + 1)):
         vertical(reader, -1 if y < 0 else 1, scroll_only=True)
     reader.go(point)
 
@@ -73,7 +72,7 @@ def previous_word(reader: Reader, separators: str) -> None:
     page, cursor = reader.page, reader.cursor
     found = walks.start_of_word(page, cursor, separators)
     for row in () if reader.settings.vi else range(cursor.row - 1, found.row - 1, -1):
-        if not page[row].wrapped and page[row].between(0, page[row].length).endswith("\t"):
+        if page[row].between(0, page[row].length).endswith("\t"):
             found = Point(row, page[row].length)
             break
     _walk(reader, found)

@@ -109,7 +109,7 @@ def indentation(page: Page, row: int) -> Point | None:
     """The first character of the line that is not blank."""
     for number in range(page.first_row_of_line(row), page.last_row_of_line(row) + 1):
         for x, cell in enumerate(page[number].shown):
-            if cell != " ":
+            if cell.strip(" "):
                 return Point(number, x)
     return None
 
