@@ -11,25 +11,35 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shimux.library import (
         AsyncClient,
+        AsyncLocator,
         AsyncTerminal,
+        Cell,
         Client,
+        Locator,
+        ScreenCells,
         ShimuxError,
         Terminal,
         WaitError,
         WaitTimeout,
         connect,
+        expect,
         launch,
     )
 
 __all__ = [
     "AsyncClient",
+    "AsyncLocator",
     "AsyncTerminal",
+    "Cell",
     "Client",
+    "Locator",
+    "ScreenCells",
     "ShimuxError",
     "Terminal",
     "WaitError",
     "WaitTimeout",
     "connect",
+    "expect",
     "launch",
 ]
 

@@ -8,6 +8,7 @@ from typing import ClassVar, Self, TypedDict, Unpack
 
 from shimux.api.caller import ApiCaller, AsyncioCaller, BlockingCaller, complete
 from shimux.client.flags import native_socket
+from shimux.library.settings import settings
 from shimux.library.sync_or_async import Awaiting, Blocking
 from shimux.library.terminal import AsyncTerminal, Terminal
 from shimux.library.verbs import Verbs
@@ -26,8 +27,8 @@ class LaunchOptions(TypedDict, total=False):
     cols: int
     rows: int
     cwd: Path
-    env: Mapping[str, str]
-    """On top of this process's environment."""
+    env: Mapping[str, str | None]
+    """On top of this process's environment. None unsets a variable."""
     name: str
 
 
@@ -64,15 +65,19 @@ class _Client(Verbs):
         name = options.get("name")
         if name is None:
             name = f"{kebab(os.path.basename(command[0]) if command else 'shell')}-{os.urandom(3).hex()}"
-        cols, rows = parse_size(DEFAULT_SIZE)
+        cols, rows = settings.size or parse_size(DEFAULT_SIZE)
         size = f"{options.get('cols', cols)}x{options.get('rows', rows)}"
-        env, cwd = dict(options.get("env", {})), os.fspath(options.get("cwd", "."))
+        given = options.get("env", {})
+        env = {variable: value for variable, value in given.items() if value is not None}
+        unset, cwd = [variable for variable in given if variable not in env], os.fspath(options.get("cwd", "."))
         started: start.Started
         if command:
-            request = start.RunRequest(command=command, name=name, size=size, env=env, cwd=cwd)
+            request = start.RunRequest(command=command, name=name, size=size, env=env, unset=unset, cwd=cwd)
             started = await self.caller.perform(start.run, request)
         else:
-            started = await self.caller.perform(start.new, start.NewRequest(name=name, size=size, env=env, cwd=cwd))
+            started = await self.caller.perform(
+                start.new, start.NewRequest(name=name, size=size, env=env, unset=unset, cwd=cwd)
+            )
         if started.reused:
             raise ShimuxError(ErrorCode.DUPLICATE, f"a session named {name!r} is running; `connect` reaches it")
         return started.id, started.name

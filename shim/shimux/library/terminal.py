@@ -11,15 +11,19 @@ from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
 
 from shimux.api.caller import ApiCaller, complete
 from shimux.library.errors import WaitError, WaitTimeout, framed
+from shimux.library.locator import AsyncLocator, Locator
+from shimux.library.selection import Pattern
+from shimux.library.settings import settings
 from shimux.library.sync_or_async import Awaiting, Blocking, sync_or_async
 from shimux.operations.declare import Operation
 from shimux.operations.input import mouse
 from shimux.operations.input.keys import InputResult, press, send, type_text
 from shimux.operations.output import capture, wait
+from shimux.operations.output.cells import ScreenCells, cells
 from shimux.operations.output.exec import ExecRequest, ExecResult, execute
 from shimux.operations.output.read import ReadRequest, ReadResult, read
-from shimux.operations.output.screenshot import screenshot
-from shimux.operations.output.wait import DEFAULT_TIMEOUT, WaitFields, WaitResult
+from shimux.operations.output.screenshot import export, screenshot
+from shimux.operations.output.wait import WaitFields, WaitResult
 from shimux.operations.server import lifecycle
 from shimux.operations.server.lifecycle import SessionStatus
 from shimux.operations.sessions import manage, start
@@ -28,7 +32,6 @@ from shimux_core.base.errors import ShimuxError
 
 R = TypeVar("R")
 W = TypeVar("W", bound=WaitFields)
-Pattern = str | re.Pattern[str]
 
 _INLINE_FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.DOTALL: "s", re.VERBOSE: "x"}
 
@@ -138,6 +141,10 @@ class _Terminal:
         return f"<{self.__class__.__name__} {self.name!r} at {self._caller.socket_path}>"
 
     async def _call(self, operation: Operation[Any, R], **fields: Any) -> R:
+        timeout = fields.pop("timeout", None)
+        timeout = settings.timeout if timeout is None else timeout
+        if timeout is not None and hasattr(operation.request_type, "timeout"):
+            fields["timeout"] = timeout
         return await self._caller.perform(operation, operation.request_type(target=self.target, **as_fields(fields)))
 
     async def _input(self, operation: Operation[Any, InputResult], **fields: Any) -> InputResult:
@@ -147,9 +154,13 @@ class _Terminal:
         await self._caller.perform(manage.kill, manage.KillRequest(targets=[self.target]))
 
     async def _leave(self, error: BaseException | None) -> None:
-        if error and not isinstance(error, WaitError):
+        if error and not isinstance(error, WaitError) and "--- screen ---" not in str(error):
             with contextlib.suppress(ShimuxError):
                 error.add_note(f"{self.name}:\n{framed((await self._call(capture.capture)).text)}")
+        if isinstance(error, Exception) and settings.test:
+            with contextlib.suppress(ShimuxError):
+                await self._call(export, output=(path := settings.test.trace_path(self.name)))
+                error.add_note(f"Trace: {path}")
         try:
             if self._launched:
                 await self._kill()
@@ -196,7 +207,7 @@ class _Terminal:
         reader: str | None = None,
         fail_on: Pattern | Sequence[Pattern] = (),
         keep_waiting: bool = False,
-        timeout: float = DEFAULT_TIMEOUT,
+        timeout: float | None = None,
     ) -> WaitResult:
         """Waits for the first of the patterns after this method's last match. `index` says which one came."""
         if not (listed := _listed(patterns)):
@@ -207,20 +218,20 @@ class _Terminal:
         )
 
     @sync_or_async
-    async def wait_port(self, port: int, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
+    async def wait_port(self, port: int, *, timeout: float | None = None) -> WaitResult:
         """Waits until the session's own processes listen on that TCP port."""
         return met(await self._call(wait.wait, port=port, timeout=timeout))
 
     @sync_or_async
-    async def wait_gone(self, pattern: Pattern, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
+    async def wait_gone(self, pattern: Pattern, *, timeout: float | None = None) -> WaitResult:
         return met(await self._call(wait.wait, gone=pattern, timeout=timeout))
 
     @sync_or_async
-    async def wait_idle(self, idle_time: float = 0.5, *, timeout: float = DEFAULT_TIMEOUT) -> WaitResult:
+    async def wait_idle(self, idle_time: float = 0.5, *, timeout: float | None = None) -> WaitResult:
         return met(await self._call(wait.wait, idle=True, idle_time=idle_time, timeout=timeout))
 
     @sync_or_async
-    async def wait_exit(self, *, keep_waiting: bool = False, timeout: float = DEFAULT_TIMEOUT) -> int:
+    async def wait_exit(self, *, keep_waiting: bool = False, timeout: float | None = None) -> int:
         """The program's exit status; 128+n if signal n ended it."""
         result = met(await self._call(wait.wait, exit=True, keep_waiting=keep_waiting, timeout=timeout))
         if result.exit_code is None:
@@ -246,6 +257,8 @@ class _Terminal:
             if on_output and part.output:
                 on_output(part.output)
 
+        if settings.timeout is not None:
+            options.setdefault("timeout", settings.timeout)
         request = ExecRequest(target=self.target, command=command, **options)
         take(result := await self._caller.perform(execute, request, take))
         result.output = "".join(parts)
@@ -257,6 +270,11 @@ class _Terminal:
     async def text(self, *, history: bool = False) -> str:
         """What the screen shows, without blank rows at its end."""
         return (await self._call(capture.capture, all=history)).text
+
+    @sync_or_async
+    async def cells(self) -> ScreenCells:
+        """Every cell with its style, and the cursor and title."""
+        return await self._call(cells)
 
     @sync_or_async
     async def read(self, *, all: bool = False) -> str:
@@ -318,6 +336,17 @@ class _Terminal:
 class Terminal(_Terminal, Blocking):
     """Leaving a `with` block kills a session that was launched, and leaves one that was connected to."""
 
+    @property
+    def screen(self) -> Locator:
+        """The whole screen, as a locator."""
+        return Locator(self._caller, self.target)
+
+    def locate(
+        self, text: Pattern | None = None, *, row: int | None = None, region: tuple[int, int, int, int] | None = None
+    ) -> Locator:
+        """Text, a row (-1 is the last) or a region (x, y, columns, rows), to act on or to `expect` things of."""
+        return self.screen.locate(text, row=row, region=region)
+
     def __enter__(self) -> Self:
         return self
 
@@ -327,6 +356,17 @@ class Terminal(_Terminal, Blocking):
 
 class AsyncTerminal(_Terminal, Awaiting):
     """As Terminal, for asyncio. Cancelling a wait leaves the program running."""
+
+    @property
+    def screen(self) -> AsyncLocator:
+        """The whole screen, as a locator."""
+        return AsyncLocator(self._caller, self.target)
+
+    def locate(
+        self, text: Pattern | None = None, *, row: int | None = None, region: tuple[int, int, int, int] | None = None
+    ) -> AsyncLocator:
+        """Text, a row (-1 is the last) or a region (x, y, columns, rows), to act on or to `expect` things of."""
+        return self.screen.locate(text, row=row, region=region)
 
     async def __aenter__(self) -> Self:
         return self

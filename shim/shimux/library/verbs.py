@@ -16,7 +16,7 @@ from shimux.operations.declare import Nothing, Operation
 from shimux.operations.files import projects, worktrees
 from shimux.operations.files.open import DiffRequest, OpenRequest, diff, open_files
 from shimux.operations.input import keys, mouse
-from shimux.operations.output import capture, exec, read, screenshot, wait
+from shimux.operations.output import capture, cells, exec, read, screenshot, wait
 from shimux.operations.server import doctor, lifecycle, setup, version
 from shimux.operations.sessions import attach, manage, signals, start, workspace
 from shimux.remote import verbs as remote
@@ -60,6 +60,8 @@ class Verbs:
     press = verb(keys.press, keys.PressRequest)
     is_typing = verb(keys.is_typing, keys.IsTypingRequest)
     click = verb(mouse.click, mouse.ClickRequest)
+    hover = verb(mouse.hover, mouse.PointRequest)
+    drag = verb(mouse.drag, mouse.DragRequest)
     scroll = verb(mouse.scroll, mouse.ScrollRequest)
 
     wait = verb(wait.wait, wait.WaitRequest)
@@ -69,6 +71,7 @@ class Verbs:
     screenshot = verb(screenshot.screenshot, screenshot.ScreenshotRequest)
     commands = verb(exec.commands, exec.CommandsRequest)
     exec = verb(exec.execute, exec.ExecRequest)
+    cells = verb(cells.cells, cells.CellsRequest)
     capture = verb(capture.capture, capture.CaptureRequest)
 
     open = verb(open_files, OpenRequest)

@@ -61,3 +61,31 @@ def test_a_run_without_the_fixture_imports_no_more_than_the_plugin(box):
     )
     done = run_pytest(box)
     assert done.returncode == 0, done.stdout
+
+
+SNAPSHOT = r"""
+import os, re, shimux
+
+def test_it(module_terminals):
+    script = rf"printf '\033[{os.environ['SGR']}mpid\033[m %s ' $$; stty size; exec cat"
+    with shimux.launch(["sh", "-c", script], name="app") as t:
+        shimux.expect(t).to_contain("7 33", timeout=60)
+        shimux.expect(t).to_match_snapshot(styles=True, mask=[re.compile(r"(?<=pid )\d+")])
+"""
+
+
+def test_snapshots_settings_and_the_report_of_a_failure(box):
+    (box.work / "test_app.py").write_text(SNAPSHOT)
+    (box.work / "pytest.ini").write_text("[pytest]\nshimux_size = 33x7\nshimux_timeout = 200ms\n")
+    box.env["SGR"] = "1"
+    assert "there is no snapshot" in run_pytest(box).stdout
+    assert run_pytest(box, "--shimux-update-snapshots").returncode == 0
+    stored = (box.work / "__snapshots__/test_app/test_it.txt").read_text()
+    assert stored == "pid <masked> 7 33\n--- styles ---\nrow 0 'pid': bold\n"
+    assert run_pytest(box).returncode == 0
+    box.env["SGR"] = "31"
+    report = run_pytest(box).stdout
+    assert "-row 0 'pid': bold" in report and "+row 0 'pid': fg=red" in report and "(after 0.2s)" in report, report
+    assert "test_app.py:8: AssertionError" in report and "shimux/library" not in report, report
+    trace = box.work / "shimux-traces/test_app/test_it.app.html"
+    assert f"Trace: {trace}" in report and "pid" in trace.read_text()

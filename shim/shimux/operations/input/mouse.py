@@ -1,9 +1,10 @@
-"""The mouse: `click` and `scroll`."""
+"""The mouse: `click`, `hover`, `drag` and `scroll`."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from shimux.operations.declare import Effect, Group, argument, operation, option, switch
@@ -17,33 +18,76 @@ if TYPE_CHECKING:
     from shimux_core.activity import Activity
     from shimux_core.input.paced import Piece
 
+_Cell = tuple[int, int]
+_Event = tuple[Literal["press", "release", "move"], int, _Cell]
+
 MAX_STEPS = 1000
 _PLACES_LISTED = 10
+_POINTER_ERRORS = (*INPUT_ERRORS, ErrorCode.NO_MOUSE, ErrorCode.NO_MATCH)
+_BUTTONS = ("left", "middle", "right")
+_ANY_EVENTS, _DRAGS, _ALL_MOTION = 1, 1002, 1003
 
 
 @dataclass(kw_only=True)
-class ClickRequest(InputRequest):
-    pattern: str | None = argument("text on the screen; its first cell is clicked", default=None, metavar="PATTERN")
+class PointRequest(InputRequest):
+    pattern: str | None = argument(
+        "text on the screen; the pointer is on its first cell", default=None, metavar="PATTERN"
+    )
     first: bool = switch("if the text shows more than once, take the first")
-    at: str | None = option("click this cell instead, counted from 0", metavar="X,Y")
+    at: str | None = option("this cell instead, counted from 0", metavar="X,Y")
+
+
+@dataclass(kw_only=True)
+class ClickRequest(PointRequest):
     button: Literal["left", "middle", "right"] = option("the button", default="left")
 
 
-@operation(
-    "click", Group.INPUT, Effect.WRITE, errors=(*INPUT_ERRORS, ErrorCode.NO_MOUSE, ErrorCode.NO_MATCH), show=show_input
-)
+@operation("click", Group.INPUT, Effect.WRITE, errors=_POINTER_ERRORS, show=show_input)
 async def click(context: OperationContext, request: ClickRequest) -> InputResult:
     """Click on text that the screen shows. The program must have turned the mouse on."""
+    button = _BUTTONS.index(request.button) + 1
+    return await _point(context, request, _ANY_EVENTS, lambda _, at: [("press", button, at), ("release", button, at)])
+
+
+@operation("hover", Group.INPUT, Effect.WRITE, errors=_POINTER_ERRORS, show=show_input)
+async def hover(context: OperationContext, request: PointRequest) -> InputResult:
+    """Move the pointer onto text that the screen shows. The program must have asked for all mouse motion."""
+    return await _point(context, request, _ALL_MOTION, lambda _, at: [("move", 0, at)])
+
+
+@dataclass(kw_only=True)
+class DragRequest(ClickRequest):
+    to: str = option("the cell where the button is released", default=MISSING, metavar="X,Y")
+
+
+@operation("drag", Group.INPUT, Effect.WRITE, errors=_POINTER_ERRORS, show=show_input)
+async def drag(context: OperationContext, request: DragRequest) -> InputResult:
+    """Drag from text that the screen shows to a cell. The program must have asked for drags."""
+    button = _BUTTONS.index(request.button) + 1
+
+    def events(activity: Activity, start: _Cell) -> list[_Event]:
+        end = _cell(activity, request.to)
+        (x, y), steps = start, max(abs(end[0] - start[0]), abs(end[1] - start[1]))
+        path = [(x + (end[0] - x) * step // steps, y + (end[1] - y) * step // steps) for step in range(1, steps + 1)]
+        moves: list[_Event] = [("move", button, at) for at in path]
+        return [("press", button, start), *moves, ("release", button, end)]
+
+    return await _point(context, request, _DRAGS, events)
+
+
+async def _point(
+    context: OperationContext, request: PointRequest, needed: int, events: Callable[[Activity, _Cell], list[_Event]]
+) -> InputResult:
+    """Sends the events for the cell that the request names. `needed` is the least mouse mode that reports them."""
     if (request.pattern is None) == (request.at is None):
         raise ShimuxError(ErrorCode.USAGE, "give either PATTERN or --at X,Y")
 
     async def make(activity: Activity) -> list[Piece]:
         from shimux_core.keys import Mouse
 
-        await _require_mouse(activity)
-        x, y = await _find(activity, request) if request.at is None else _cell(activity, request.at)
-        button = ("left", "middle", "right").index(request.button) + 1
-        return [Mouse("press", button, x, y), Mouse("release", button, x, y)]
+        await _require_mouse(activity, needed)
+        cell = await _find(activity, request) if request.at is None else _cell(activity, request.at)
+        return [Mouse(action, button, *at) for action, button, at in events(activity, cell)]
 
     # With no pattern to wait for, --regex and --ignore-case are about PATTERN alone.
     waits_for_text = request.wait_for is not None or request.wait_gone is not None
@@ -76,7 +120,7 @@ async def scroll(context: OperationContext, request: ScrollRequest) -> InputResu
     return await give_input(context, request, make)
 
 
-async def _require_mouse(activity: Activity) -> None:
+async def _require_mouse(activity: Activity, needed: int = _ANY_EVENTS) -> None:
     from shimux_core.activity.watch import whole_frame
 
     await whole_frame(activity)
@@ -84,19 +128,19 @@ async def _require_mouse(activity: Activity) -> None:
         raise ShimuxError(
             ErrorCode.NO_MOUSE, "the program has no mouse mode on, so nothing was sent; use `press` for keys"
         )
+    if activity.terminal.screen.modes.mouse_tracking < needed:
+        raise ShimuxError(ErrorCode.NO_MOUSE, "the program has not asked for such mouse motion, so nothing was sent")
 
 
 def _cell(activity: Activity, text: str) -> tuple[int, int]:
     screen = activity.terminal.screen
     match = re.fullmatch(r"(\d{1,6}),(\d{1,6})", text)
     if not match or int(match[1]) >= screen.cols or int(match[2]) >= screen.rows:
-        raise ShimuxError(
-            ErrorCode.USAGE, f"--at takes a cell from 0,0 to {screen.cols - 1},{screen.rows - 1}, not {text!r}"
-        )
+        raise ShimuxError(ErrorCode.USAGE, f"a cell is from 0,0 to {screen.cols - 1},{screen.rows - 1}, not {text!r}")
     return int(match[1]), int(match[2])
 
 
-async def _find(activity: Activity, request: ClickRequest) -> tuple[int, int]:
+async def _find(activity: Activity, request: PointRequest) -> tuple[int, int]:
     from shimux_core.screen.widths import text_width
     from shimux_core.waits.pattern import compile_pattern
 

@@ -67,6 +67,11 @@ class StartOptions(WaitOptions):
     name: str | None = option("the session's name", "-n")
     size: str = option("columns and rows", default=launch.DEFAULT_SIZE, metavar="CxR")
     env: dict[str, str] = option("a variable on top of your environment; may be repeated", default={})
+    unset: list[str] = option("a variable of yours to leave out; may be repeated", default=[], metavar="NAME")
+
+    def leave_out_unset(self, context: OperationContext) -> None:
+        launch.check_variables(dict.fromkeys(self.unset, ""))
+        context.env = {name: value for name, value in context.env.items() if name not in self.unset}
 
 
 @dataclass(kw_only=True)
@@ -117,6 +122,7 @@ async def new(context: OperationContext, request: NewRequest) -> Started:
     name = request.name
     if name is None:
         name = launch.free_name(context.world, launch.kebab(os.path.basename(directory)))
+    request.leave_out_unset(context)
     session = launch.create_session(context, name, [], directory, request.env, request.size, request.clean)
     return await report_start(context, session, session.active_pane, plan)
 
@@ -190,8 +196,10 @@ async def run(context: OperationContext, request: RunRequest) -> Ran:
     host = in_place.pane_of_caller(context) if in_foreground else None
     if host and request.name not in (None, host.window.sessions[0].name):
         host = None
+    request.leave_out_unset(context)
     if host and reuse.running(context, request, directory) is None:
-        in_place.become(context, host, request.command, directory, request.env)
+        unsetting = ["env", *(f"-u{name}" for name in request.unset), "--"] if request.unset else []
+        in_place.become(context, host, [*unsetting, *request.command], directory, request.env)
         return Ran(**vars(session_info(host.window.sessions[0], host)), left_by="in_place")
     attends = in_foreground and context.has_terminal and (host is not None or not is_agent(context.env))
     if attends:

@@ -1,0 +1,65 @@
+"""The server's side of `cells`."""
+
+import time
+
+from shimux.operations.context import OperationContext
+from shimux.operations.output.capture import CursorPosition, settled_pane
+from shimux.operations.output.cells import Cell, CellsRequest, ScreenCells, ScreenRow
+from shimux_core.activity.watch import Watch
+from shimux_core.base.error_codes import ErrorCode
+from shimux_core.base.errors import ShimuxError
+from shimux_core.screen.protocol import Color, Row
+from shimux_core.screen.widths import screen_cells
+from shimux_core.terminal import Terminal
+
+MAX_CELLS = 250_000
+_NAMES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+
+
+async def read_cells(context: OperationContext, request: CellsRequest) -> ScreenCells:
+    deadline = time.time() + request.timeout
+    pane = await settled_pane(context, request.target)
+    terminal = pane.terminal
+    with Watch(context.server.activity.of(terminal)) as watch:
+        while pane.alive and _version(terminal) == request.after and time.time() < deadline:
+            await watch.pause(deadline)
+        await watch.whole_frame()
+    if not pane.alive:
+        raise ShimuxError(ErrorCode.NOT_FOUND, f"pane %{pane.id} was closed")
+    screen = terminal.screen
+    if screen.cols * screen.rows > MAX_CELLS:
+        raise ShimuxError(ErrorCode.LIMIT, f"the screen has over {MAX_CELLS} cells; use `capture`")
+    cursor = screen.cursor
+    return ScreenCells(
+        cols=screen.cols,
+        rows=[_row(row, y) for y, row in enumerate(screen.styled_rows())],
+        cursor=CursorPosition(cursor.x, cursor.y, cursor.visible),
+        title=screen.title or "",
+        alt_screen=screen.modes.alternate_screen,
+        exit_code=terminal.exit.status if terminal.exit else None,
+        version=_version(terminal),
+    )
+
+
+def _version(terminal: Terminal) -> str:
+    screen = terminal.screen
+    return f"{terminal.pid}.{terminal.offset}.{screen.cols}x{screen.rows}.{int(terminal.exit is not None)}"
+
+
+def _row(row: Row, y: int) -> ScreenRow:
+    cells, x = [], 0
+    for run, style in row.runs:
+        fg, bg = _color_name(style.fg), _color_name(style.bg)
+        attrs = [(attr.name or "").lower().replace("_", "-") for attr in style.attrs]
+        for text, width in screen_cells(run):
+            cells.append(Cell(x=x, y=y, text=text, width=width, fg=fg, bg=bg, attrs=attrs, link=style.link or None))
+            x += width
+    return ScreenRow(cells=cells, wrapped=row.wrapped)
+
+
+def _color_name(color: Color) -> str | None:
+    if color is None:
+        return None
+    if isinstance(color, tuple):
+        return "#" + bytes(color).hex()
+    return str(color) if color >= 16 else "bright-" * (color >= 8) + _NAMES[color % 8]
