@@ -36,7 +36,9 @@ def main():
     parser.add_argument(
         "rows", nargs="*", metavar="ROW", help=f"the rows to measure, or `all` (default: {' '.join(USUAL)})"
     )
-    parser.add_argument("--long", action="store_true", help="five times the rounds, and larger samples")
+    parser.add_argument(
+        "--long", action="store_true", help="more rounds, larger floods, and a row for each command on a long history"
+    )
     arguments = parser.parse_args()
     names = list(ROWS) if arguments.rows == ["all"] else arguments.rows or USUAL
     if unknown := [name for name in names if name not in ROWS]:

@@ -23,6 +23,7 @@ class Figure:
     ours: float
     theirs: float | None = None
     unit: str = "ms"
+    """Empty if `ours` is itself a ratio."""
     max_ratio: float | None = None
     limit: float | None = None
     """For our own figure."""
@@ -40,14 +41,15 @@ class Figure:
         if self.max_ratio is not None:
             target = f"ratio ≤ {self.max_ratio:g}"
         elif self.limit is not None:
-            target = f"≤ {self.limit:g} {self.unit}"
+            target = f"≤ {self.limit:g} {self.unit}".rstrip()
         theirs = "" if self.theirs is None else self._amount(self.theirs) + (self.against and f" ({self.against})")
         ratio = (
             f"{self.ours / self.theirs:.{3 if self.ours < self.theirs / 50 else 2}f}"
             if self.theirs and self.theirs > 0
             else ""
         )
-        return f"| {self.work} | {self._amount(self.ours)} | {theirs} | {ratio} | {target}{' MISSED' * self.missed} |"
+        ours, ratio = (self._amount(self.ours), ratio) if self.unit else ("", f"{self.ours:.2f}")
+        return f"| {self.work} | {ours} | {theirs} | {ratio} | {target}{' MISSED' * self.missed} |"
 
     def _amount(self, value):
         return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f} {self.unit}"

@@ -97,13 +97,13 @@ def _started_pair(bench, **options):
 
 def output(bench):
     """what real programs print: by itself, inside `exec`, and with a wait pending"""
-    boxes, size, recordings = _started_pair(bench), 2 * MB if bench.quick else 4 * MB, samples.recorded()
+    boxes, size, recordings = _started_pair(bench), 4 * MB, samples.recorded()
     ways = "By itself", "Inside `exec`", "With a wait"
     yield Table(f"{size // MB} MB of output", "tmux 3.6a", *ways)
     ratios = {}
     for name, recording in recordings.items():
         ours, theirs = (Feeder(box, recording, size) for box in boxes)
-        reference, *times = bench.medians([theirs.alone, ours.alone, ours.inside_exec, ours.with_wait], 5, warm=False)
+        reference, *times = bench.medians([theirs.alone, ours.alone, ours.inside_exec, ours.with_wait], 9, warm=False)
         ratios[name] = [elapsed / reference for elapsed in times]
         yield [name, f"{reference:.0f} ms", *(f"{ratio:.2f}" for ratio in ratios[name])]
     yield Table.OF_FIGURES
@@ -128,9 +128,9 @@ def floods(bench):
 
 def _summary(work, ratios, worst_limit, mean_limit):
     worst = max(ratios, key=ratios.get)
-    yield Figure(f"{work}: the worst ({worst})", ratios[worst], unit="times tmux's", limit=worst_limit)
+    yield Figure(f"{work}: the worst ({worst})", ratios[worst], unit="", limit=worst_limit)
     mean = statistics.geometric_mean(ratios.values())
-    yield Figure(f"{work}: geometric mean", mean, unit="times tmux's", limit=mean_limit)
+    yield Figure(f"{work}: geometric mean", mean, unit="", limit=mean_limit)
 
 
 def pyte(bench):
