@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-# Flags are bool, numbers int, arrays and hooks a dict by index. Choices, keys, colours and styles are text.
-OptionValue = bool | int | str | dict[int, str]
+# Flags are bool, numbers int, arrays and hooks a dict by key. Choices, keys, colours and styles are text.
+ArrayKey = int | str
+OptionValue = bool | int | str | dict[ArrayKey, str]
+
+
+def in_order(keys: Iterable[ArrayKey]) -> list[ArrayKey]:
+    """Numbers come before names."""
+    return sorted(keys, key=lambda key: (isinstance(key, str), key))
+
+
+def array_key(text: str) -> ArrayKey:
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 100 else text
 
 
 class Options:
@@ -21,6 +31,10 @@ class Options:
     ) -> None:
         self.local: dict[str, OptionValue] = local
         """The values set in this very scope. Change them with `set` and `unset`."""
+        for name, value in local.items():
+            if isinstance(value, dict):
+                # The store gives every key back as text.
+                local[name] = {array_key(str(key)): member for key, member in value.items()}
         self.parent = parent
         self._changed = changed
 
@@ -43,7 +57,7 @@ class Options:
     def array(self, name: str) -> list[str]:
         """The members, in order of index."""
         value = self.get(name)
-        return [value[index] for index in sorted(value)] if isinstance(value, dict) else []
+        return [value[index] for index in in_order(value)] if isinstance(value, dict) else []
 
     def set(self, name: str, value: OptionValue) -> None:
         self.local[name] = value

@@ -33,6 +33,8 @@ def alert(kind: str, window: Window, clients: Sequence[Client]) -> None:
 def forward(server: ServerState, pane: Pane, event: protocol.Event) -> None:
     if isinstance(event, protocol.Clipboard):
         _set_clipboard(server, pane, event.data)
+    elif isinstance(event, protocol.ClipboardQuery):
+        _request_clipboard(server, pane)
     elif isinstance(event, protocol.Passthrough):
         allowed = pane.options.text("allow-passthrough")
         for client in _clients_of(server, pane):
@@ -45,7 +47,7 @@ def forward(server: ServerState, pane: Pane, event: protocol.Event) -> None:
 
 
 class ClipboardAnswers:
-    """Answers a program with the top buffer, if `set-clipboard` is on. The person's own clipboard is never asked."""
+    """Answers a program with the top buffer, if `set-clipboard` is on and `get-clipboard` is `buffer`."""
 
     def __init__(self, server: ServerState) -> None:
         self._server = server
@@ -53,7 +55,7 @@ class ClipboardAnswers:
 
     def __call__(self, query: protocol.ClipboardQuery) -> bytes:
         # A flood of queries must not fill the memory with copies of a large buffer.
-        if self._server.world.server_options.text("set-clipboard") != "on" or self._bytes_this_turn > limits.MIB:
+        if _clipboard_source(self._server) != "buffer" or self._bytes_this_turn > limits.MIB:
             return b""
         if not self._bytes_this_turn:
             asyncio.get_running_loop().call_soon(self._next_turn)
@@ -64,6 +66,18 @@ class ClipboardAnswers:
 
     def _next_turn(self) -> None:
         self._bytes_this_turn = 0
+
+
+def _clipboard_source(server: ServerState) -> str:
+    options = server.world.server_options
+    return options.text("get-clipboard") if options.text("set-clipboard") == "on" else "off"
+
+
+def _request_clipboard(server: ServerState, pane: Pane) -> None:
+    source = _clipboard_source(server)
+    clients = [client for client in _clients_of(server, pane) if not client.control]
+    if clients and source in ("request", "both"):
+        max(clients, key=lambda client: client.activity_at).request_clipboard(pane)
 
 
 def clipboard_report(data: bytes, terminator: bytes = b"\x1b\\") -> bytes:

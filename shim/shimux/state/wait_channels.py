@@ -38,6 +38,8 @@ class WaitChannels:
         self._stopping = stopping
         self._channels: Table[WaitChannel] = store.table("tmux-channels", WaitChannel)
         self._futures: dict[tuple[str, int], list[asyncio.Future[None]]] = {}
+        self._labels: dict[asyncio.Future[None], tuple[str, int, str]] = {}
+        """The channel, process id and client name of each waiter."""
         self._absent = {
             (name, pid)
             for name, channel in self._channels.items()
@@ -64,7 +66,7 @@ class WaitChannels:
             self._release(name, channel, channel.lockers.pop(0))
         self._save(name, channel)
 
-    async def wait(self, name: str, pid: int | None, lock: bool) -> None:
+    async def wait(self, name: str, pid: int | None, lock: bool, client: str = "") -> None:
         """Waits for a signal or for the lock. `pid` is None for a waiter that does not outlive this server."""
         channel, pid = self._open(name), pid or _NOBODY
         line = channel.lockers if lock else channel.waiters
@@ -84,12 +86,40 @@ class WaitChannels:
         elif not (returning and pid in line):
             line.append(pid)
         self._save(name, channel)
+        self._labels[future] = name, pid, client
         try:
             await future
         except asyncio.CancelledError:
             if not self._stopping():
                 self._withdraw(name, pid, future, lock)
             raise
+        finally:
+            del self._labels[future]
+
+    def clients(self, name: str) -> list[str]:
+        """Those that wait for a signal or the lock, the earliest first."""
+        return [
+            client for future, (channel, _, client) in self._labels.items() if channel == name and not future.done()
+        ]
+
+    def wake(self, name: str, client: str) -> None:
+        """Lets one waiter go, without a signal or the lock."""
+        for future, (known, pid, label) in list(self._labels.items()):
+            if (known, label) == (name, client) and not future.done():
+                channel = self._open(name)
+                (channel.waiters if pid in channel.waiters else channel.lockers).remove(pid)
+                self._take_future(name, pid, future)
+                self._futures.setdefault((name, pid), []).insert(0, future)
+                self._release(name, channel, pid)
+                self._save(name, channel)
+                return
+
+    def expects(self, name: str, pid: int) -> bool:
+        """Whether the process waited under an earlier server, and may yet come back."""
+        return (name, pid) in self._absent and _is_alive(pid)
+
+    def discard(self, name: str) -> None:
+        self._channels.pop(name, None)
 
     def reset(self) -> None:
         self._channels.clear()

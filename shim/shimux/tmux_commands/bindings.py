@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from shimux.state.bindings import Binding
+from shimux.tmux_commands.sorting import Keys, ordered
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.parse_context import ServerParseContext
+from shimux.tmux_formats import Value
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.quoting import quote
 from shimux.tmux_lang.syntax import parse_words
@@ -63,6 +65,13 @@ class _Entry(NamedTuple):
     binding: Binding
 
 
+_ORDERS: Keys[_Entry] = {
+    "index": lambda entry: key_order(entry.key),
+    "modifier": lambda entry: (key.mods if (key := parse_key(entry.key)) else 0, entry.table, key_order(entry.key)),
+    "name": lambda entry: (entry.table, key_order(entry.key)),
+}
+
+
 def list_keys(call: CommandCall) -> None:
     bindings, table = call.server.bindings, call.get("T")
     only = _canonical(call.args[0], "invalid key") if call.args else None
@@ -75,13 +84,35 @@ def list_keys(call: CommandCall) -> None:
         for key, binding in sorted(bindings.table(name).items(), key=lambda item: key_order(item[0]))
         if only in (None, key)
     ]
-    lines = _notes(call, entries) if call.has("N") else _commands(entries)
+    entries = ordered(call, entries, _ORDERS)
+    if call.has("F"):
+        lines = _formatted(call, entries)
+    else:
+        lines = _notes(call, entries) if call.has("N") else _commands(entries)
     if only and not lines:
         raise TmuxError(f"unknown key: {call.args[0]}")
     if lines and call.has("1") and (client := call.found_client):
         client.show_message(lines[0].replace("#", "##"))
     elif lines:
         call.print("\n".join(lines[:1] if call.has("1") else lines))
+
+
+def _formatted(call: CommandCall, entries: list[_Entry]) -> list[str]:
+    entries = [entry for entry in entries if entry.binding.note or call.has("a") or not call.has("N")]
+    prefix, given = call.world.session_options.text("prefix"), call.get("P")
+    shared: dict[str, Value] = {
+        "key_has_repeat": any(entry.binding.repeat for entry in entries),
+        "key_prefix": given if given is not None else "" if prefix == "None" else prefix,
+        "key_string_width": max((text_width(entry.key) for entry in entries), default=0),
+        "key_table_width": max((text_width(entry.table) for entry in entries), default=0),
+        "notes_only": call.has("N"),
+    }
+    lines = []
+    for table, key, binding in entries:
+        shared |= {"key_table": table, "key_string": key, "key_command": binding.text}
+        shared |= {"key_note": binding.note, "key_repeat": binding.repeat}
+        lines.append(call.expand(call.template(""), extra=shared))
+    return list(filter(None, lines))
 
 
 def _padded(text: str, width: int) -> str:

@@ -2,6 +2,7 @@
 
 from shimux.state.buffers import Buffer
 from shimux.tmux_commands.listing import Listing
+from shimux.tmux_commands.sorting import BUFFERS, ordered
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.files import read_for, write_for
 from shimux.tmux_engine.pane_input import input_of
@@ -40,7 +41,7 @@ def delete_buffer(call: CommandCall) -> None:
 
 def list_buffers(call: CommandCall) -> None:
     listing = Listing(call, '#{buffer_name}: #{buffer_size} bytes: "#{buffer_sample}"')
-    for listing.context.buffer in call.server.buffers:
+    for listing.context.buffer in ordered(call, call.server.buffers, BUFFERS):
         listing.add()
     listing.print()
 

@@ -22,6 +22,10 @@ def display_message(call: CommandCall) -> Waiting | None:
         call.print("\n".join(f"{name}={value}" for name, value in all_variables(context).items()))
         return None
     message = template if call.has("l") else context.expand(template)
+    if call.has("j"):
+        from shimux.tmux_lang.strict_json import normalized
+
+        message = normalized(message)
     if call.has("v") and not call.has("l"):
         call.print(f"# expanding format: {template}\n# result is: {message}")
     if not (call.connection or call.client) and call.statement.file:

@@ -1,7 +1,9 @@
 """list-sessions, list-windows, list-panes and list-commands."""
 
 from collections.abc import Iterable
+from itertools import chain
 
+from shimux.tmux_commands.sorting import PANES, SESSIONS, WINDOWS, ordered
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_formats import FormatContext, Value, is_true
 from shimux.tmux_lang.command_table import COMMANDS, find_command
@@ -49,7 +51,7 @@ class Listing:
 
 def list_sessions(call: CommandCall) -> None:
     listing = Listing(call, _SESSION)
-    listing.add_targets("session", map(Target.of_session, call.world.visible_sessions()))
+    listing.add_targets("session", map(Target.of_session, ordered(call, call.world.visible_sessions(), SESSIONS)))
     listing.print()
 
 
@@ -59,8 +61,9 @@ def _sessions(call: CommandCall) -> list[Session]:
 
 def list_windows(call: CommandCall) -> None:
     listing = Listing(call, "#{session_name}:" + _WINDOW if call.has("a") else _WINDOW + _WINDOW_DETAILS)
-    for session in _sessions(call):
-        listing.add_targets("window", map(Target.of_link, session.links))
+    groups = [session.links for session in _sessions(call)]
+    for links in [ordered(call, chain(*groups), WINDOWS)] if call.has("O") else groups:
+        listing.add_targets("window", map(Target.of_link, links))
     listing.print()
 
 
@@ -72,7 +75,7 @@ def list_panes(call: CommandCall) -> None:
         prefix = "#{session_name}:" * call.has("a") + "#{window_index}."
     listing = Listing(call, prefix + _PANE)
     for link in links:
-        listing.add_targets("pane", (Target(link, pane) for pane in link.window.panes))
+        listing.add_targets("pane", (Target(link, pane) for pane in ordered(call, link.window.panes, PANES)))
     listing.print()
 
 

@@ -1,9 +1,9 @@
-"""Setting and showing options and hooks."""
+"""Setting options, and showing options and hooks."""
 
 from itertools import count
 
 from shimux.tmux_engine.call import CommandCall
-from shimux.tmux_engine.queue import QueueState
+from shimux.tmux_engine.hook_scopes import key_of_scope
 from shimux.tmux_lang import limits, unsupported
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.options import Value, display_value
@@ -11,10 +11,10 @@ from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, SCOPES, Level, Opt
 from shimux.tmux_lang.options.values import convert, find_option, split_members, toggled
 from shimux.tmux_lang.quoting import quote
 from shimux.tmux_lang.syntax import Word
-from shimux_core.model.options import Options
+from shimux_core.model.options import ArrayKey, Options, in_order
 
 
-def _level(call: CommandCall, option: Option | None) -> Level:
+def level_of(call: CommandCall, option: Option | None) -> Level:
     """A built-in option's scope follows from its name; the flags decide only for user options and listings."""
     if option and option.name in SCOPES:
         return "pane" if option.pane and call.has("p") else SCOPES[option.name]
@@ -23,7 +23,7 @@ def _level(call: CommandCall, option: Option | None) -> Level:
     return "window" if call.has("w") or "-window-" in call.command.name else "session"
 
 
-def _scope(call: CommandCall, level: Level) -> Options:
+def scope_of(call: CommandCall, level: Level) -> Options:
     world = call.world
     if level == "server":
         return world.server_options
@@ -44,8 +44,8 @@ def set_option(call: CommandCall) -> None:
     name = call.expand(call.args[0])
     try:
         option, index = find_option(name)
-        level = _level(call, option)
-        scope = _scope(call, level)
+        level = level_of(call, option)
+        scope = scope_of(call, level)
         own = _own_value(scope, option.name)
         if call.has("o") and not call.has("u") and own is not None and (index is None or index in _members(own)):
             raise TmuxError(f"already set: {name}")
@@ -79,13 +79,13 @@ def set_option(call: CommandCall) -> None:
 set_window_option = set_option
 
 
-def _members(value: Value | None) -> dict[int, str]:
+def _members(value: Value | None) -> dict[ArrayKey, str]:
     return dict(value) if isinstance(value, dict) else {}
 
 
 def _new_array(
-    call: CommandCall, option: Option, members: dict[int, str], index: int | None, word: Word
-) -> dict[int, str]:
+    call: CommandCall, option: Option, members: dict[ArrayKey, str], index: ArrayKey | None, word: Word
+) -> dict[ArrayKey, str]:
     if index is not None:
         if call.has("a") and option.kind == "string":
             word = members.get(index, "") + str(word)
@@ -103,7 +103,7 @@ def _check_size(option: Option, members: int) -> None:
         raise TmuxError(f"too many members in {option.name} (limit {limits.ARRAY_MEMBERS})")
 
 
-def _unset(scope: Options, option: Option, index: int | None) -> None:
+def _unset(scope: Options, option: Option, index: ArrayKey | None) -> None:
     if index is None:
         scope.unset(option.name)
     elif index in (members := _members(_own_value(scope, option.name))):
@@ -111,23 +111,14 @@ def _unset(scope: Options, option: Option, index: int | None) -> None:
         scope.set(option.name, members)
 
 
-def set_hook(call: CommandCall) -> None:
-    if not call.has("R"):
-        set_option(call)
-        return
-    name, target = call.expand(call.args[0]), call.found or call.current
-    for commands in call.tmux.hooks.commands(name, target):
-        call.insert(commands, QueueState(target, variables={"hook": name}, in_hook=True))
-
-
 def show_options(call: CommandCall) -> None:
     name = call.expand(call.args[0]) if call.args else None
     try:
         option, index = (None, None) if name is None else find_option(name)
-        level = _level(call, option)
-        scope = _scope(call, level)
+        level = level_of(call, option)
+        scope = scope_of(call, level)
         lines = _lines(call, scope, option, index) if option else _all_lines(call, scope, level)
-        if option and not lines and option.name not in OPTIONS:
+        if option and not lines and option.name not in OPTIONS and option.name not in scope.local:
             raise TmuxError(f"invalid option: {name}")
     except TmuxError:
         if call.has("q"):
@@ -137,30 +128,71 @@ def show_options(call: CommandCall) -> None:
         call.print("\n".join(lines))
 
 
-show_window_options = show_hooks = show_options
+show_window_options = show_options
 
 
 def _all_lines(call: CommandCall, scope: Options, level: Level) -> list[str]:
     only_hooks = call.command.name == "show-hooks"
-    users = [] if only_hooks else [Option(name, "string", "") for name in sorted(scope.local) if name not in OPTIONS]
+    names = [name for name in sorted(scope.local) if name not in OPTIONS]
+    users = [Option(name, "string", "") for name in names if not only_hooks or _is_user_hook(call, scope, name)]
     built_in = [option for option in BY_SCOPE["window" if level == "pane" else level] if option.pane or level != "pane"]
     wanted = [option for option in built_in if option.is_hook == only_hooks or call.has("H")]
     return [line for option in users + wanted for line in _lines(call, scope, option, None)]
 
 
-def _lines(call: CommandCall, scope: Options, option: Option, index: int | None) -> list[str]:
+def _lines(call: CommandCall, scope: Options, option: Option, index: ArrayKey | None) -> list[str]:
     value, mark = _own_value(scope, option.name), ""
     if value is None and call.has("A"):
         value, mark = scope.get(option.name), "*"
     if value is None:
         return []
-    if value == {} and index is None:
+    keys: list[ArrayKey | None] = [*in_order(value)] if isinstance(value, dict) and index is None else [index]
+    if call.has("F") or call.has("B"):
+        return _formatted(call, scope, option, value, keys, inherited=bool(mark))
+    if not keys:
         return [] if call.has("v") else [option.name + mark]
-    indexes: list[int | None] = [*sorted(value)] if isinstance(value, dict) and index is None else [index]
     lines = []
-    for at in indexes:
-        text = display_value(option.name, value, at)
-        label = option.name if at is None else f"{option.name}[{at}]"
-        shown = quote(text) if option.kind in ("string", "style") else text
-        lines.append(text if call.has("v") else f"{label}{mark} {shown}")
+    for key in keys:
+        text = display_value(option.name, value, key)
+        label = option.name if key is None else f"{option.name}[{key}]"
+        quoted = option.kind in ("string", "style") or (option.kind == "colour" and (not text or "#{" in text))
+        lines.append(text if call.has("v") else f"{label}{mark} {quote(text) if quoted else text}")
+    return lines
+
+
+def _is_user_hook(call: CommandCall, scope: Options, name: str) -> bool:
+    return name in call.tmux.hooks.of_users or bool(call.tmux.monitors.get(_key(call, scope), name))
+
+
+def _key(call: CommandCall, scope: Options) -> str:
+    return key_of_scope(call.world, scope, call.found)
+
+
+def _formatted(
+    call: CommandCall, scope: Options, option: Option, value: Value, keys: list[ArrayKey | None], inherited: bool
+) -> list[str]:
+    """For `-F`, and for `show-hooks -B`, which gives a hook's monitor in place of its commands."""
+    name = option.name
+    variables: dict[str, str | int | None] = {
+        "option_name": name,
+        "option_has_value": bool(keys),
+        "option_is_array": option.is_array,
+        "option_is_hook": option.is_hook or call.has("B"),
+        "option_is_parent": inherited,
+        "option_is_string": option.kind in ("string", "style", "colour"),
+        "option_is_user": name not in OPTIONS,
+        "option_value_only": call.has("v"),
+    }
+    if call.command.name == "show-hooks":
+        variables["hook_fire_count"], variables["hook_fire_time"] = call.tmux.hooks.fired(_key(call, scope), name)
+    if call.has("B"):
+        if (monitor := call.tmux.monitors.get(_key(call, scope), name)) is None:
+            return []
+        variables |= {"hook_monitor_target": monitor.subject, "hook_monitor_format": monitor.template}
+        value = f"{name}:{monitor.subject}:{monitor.template}"
+    lines = []
+    for key in keys or [None]:
+        variables["option_value"] = display_value(name, value, key)
+        variables |= {"option_array_key": key, "option_has_array_key": key is not None}
+        lines.append(call.expand(call.template("#{option_value}"), extra=variables))
     return lines

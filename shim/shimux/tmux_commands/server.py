@@ -17,5 +17,5 @@ def server_access(call: CommandCall) -> None:
     if call.has("l"):
         return
     if not call.args:
-        raise TmuxError("missing user argument")
+        raise TmuxError(f"missing {'user or group' if call.has('g') else 'user'} argument")
     raise TmuxError("server-access is not supported: a server belongs to one user")

@@ -49,7 +49,8 @@ def run_shell(call: CommandCall) -> Waiting | None:
     word = call.statement.args[0] if call.args else None
     if not isinstance(word, str | None) and not call.has("C"):
         raise TmuxError('command run-shell: argument 1 must be "string"')
-    word = call.expand(word) if isinstance(word, str) else word
+    arguments = {} if call.has("C") else {str(position): arg for position, arg in enumerate(call.args) if position}
+    word = call.expand(word, extra=arguments) if isinstance(word, str) else word
     if not call.has("b"):
         return _wait(call, _run(call, delay, word))
     if word is None:
@@ -69,7 +70,7 @@ def _job(call: CommandCall, command: str) -> Job:
 
 
 def _directory(call: CommandCall) -> str:
-    return call.path(call.get("c") or "").removesuffix("/") or "/"
+    return call.path(call.expand(call.get("c") or "")).removesuffix("/") or "/"
 
 
 def _delay(call: CommandCall) -> float:

@@ -165,6 +165,11 @@ class CommandCall:
         return self.caller.client
 
     @property
+    def caller_name(self) -> str | None:
+        """None for a hook or the configuration."""
+        return self.client.name if self.client else f"client-{self.connection.hello.pid}" if self.connection else None
+
+    @property
     def found_client(self) -> Client | None:
         """The client named by `-t` or `-c`; else the calling one; else the likeliest one."""
         if self.command.client and (name := self.get(self.command.client[0])) is not None:

@@ -3,24 +3,45 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections import deque
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from shimux.state.policy import policy_of
+from shimux.tmux_engine import payloads
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.callers import HookCaller
+from shimux.tmux_engine.event_waiters import EventWaiters
+from shimux.tmux_engine.hook_scopes import key_of_scope, scope_with_key
+from shimux.tmux_engine.payloads import Payload, Subjects
 from shimux.tmux_engine.queue import Queue, QueueState, Waiting
-from shimux.tmux_formats import Value
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.options.table import OPTIONS, SCOPES
-from shimux.tmux_lang.syntax import Commands, Statement
-from shimux_core.model.events import Event, OptionChange
+from shimux.tmux_lang.syntax import Commands
+from shimux_core.model import Pane
+from shimux_core.model.events import Event, EventName, OptionChange
 from shimux_core.model.options import Options
 from shimux_core.model.targets import Target, most_recent
+from shimux_core.screen import protocol
 
 if TYPE_CHECKING:
-    from shimux.state.client import Client
     from shimux.tmux_engine.runtime import Tmux
+
+_LEFT_EMPTY = {
+    "pane-exited": "window",
+    "pane-title-changed": "window",
+    "session-window-changed": "window",
+    "window-pane-changed": "pane",
+}
+"""The key for which these hooks have no variable, as in tmux 3.6a."""
+
+
+class _Firing(NamedTuple):
+    name: str
+    subjects: Subjects
+    variables: dict[str, str]
+    scope: str | None
+    """For a monitor, the key of the only options in which its hook is looked for."""
 
 
 class Hooks:
@@ -28,7 +49,7 @@ class Hooks:
 
     def __init__(self, tmux: Tmux) -> None:
         self._tmux, self._world = tmux, tmux.world
-        self._events: deque[tuple[Event, dict[str, Value]]] = deque()
+        self._events: deque[_Firing] = deque()
         self._running = False
         self._waiting = False
         world = tmux.world
@@ -40,53 +61,115 @@ class Hooks:
         self._ever_set = {name for scope in scopes for name in scope.local}
         world.option_changed.subscribe(self._note_option)
         world.events.subscribe(self._note_event)
+        world.pane_events.subscribe(self._note_request)
+        tmux.reports.happened.subscribe(self._note_report)
+        self.waiters = EventWaiters(tmux)
+        self.of_users = tmux.server.store.table("tmux-user-hooks", bool)
+        """The user options that were set as hooks. Only those run at `set-hook -E`."""
+        self._fired = tmux.server.store.table("tmux-hooks-fired", list[int])
+        """How often and when last, by scope and name."""
+        self._unheard: dict[str, list[int]] = {}
+        """The same for hooks that were never set, which are not worth storing."""
+
+    def reset(self) -> None:
+        self.of_users.clear()
+        self._fired.clear()
+        self._unheard.clear()
+
+    def fired(self, scope: str, name: str) -> tuple[int, int | None]:
+        unheard = self._unheard.get(name, [0, 0]) if scope in ("session", "window") else [0, 0]
+        count, last = self._fired.get(f"{scope} {name}") or unheard
+        return count, last or None
+
+    def _count_unheard(self, name: str) -> None:
+        self._unheard[name] = [self._unheard.get(name, [0])[0] + 1, int(time.time())]
 
     @property
     def busy(self) -> bool:
-        return self._waiting or any(event.name in self._ever_set for event, _ in self._events)
+        return self._waiting or any(firing.name in self._ever_set for firing in self._events)
 
     def _note_option(self, change: OptionChange) -> None:
         self._ever_set.add(change.name)
 
     def _note_event(self, event: Event) -> None:
-        if event.name in OPTIONS and not self._running:
-            if not self._events:
-                asyncio.get_running_loop().call_soon(self._tmux.queue_stopped)
-            self._events.append((event, _describe_event(event)))
+        name = EventName.PANE_CREATED if event.name == EventName.PANE_RESPAWNED else event.name
+        # A hook of tmux 3.6a runs even if it is set later on the line that caused the event.
+        if name in OPTIONS and (not OPTIONS[name].added or self._wanted(name)):
+            self.fire(name, Subjects.of(event), payloads.of_event(event))
+        if self._fired and name in (EventName.PANE_CLOSED, EventName.WINDOW_CLOSED, EventName.SESSION_CLOSED):
+            for key in [key for key in self._fired if scope_with_key(self._world, key.partition(" ")[0]) is None]:
+                del self._fired[key]
+
+    def _note_request(self, sent: tuple[Pane, protocol.Event]) -> None:
+        if isinstance(sent[1], protocol.Bell):
+            self._note_report(("pane-bell", sent[0]))
+
+    def _note_report(self, report: tuple[str, Pane]) -> None:
+        name, pane = report
+        if self._wanted(name):
+            payload: Payload = {"window": pane.window, "pane": pane}
+            if name.startswith("pane-command-"):
+                payload |= payloads.of_command(pane, self._tmux.reports.of(pane))
+            self.fire(name, Subjects(None, pane.window, pane), payload)
+
+    def _wanted(self, name: str) -> bool:
+        """Asked once for each event."""
+        if name in self._ever_set or self.waiters.waiting_for(name):
+            return True
+        self._count_unheard(name)
+        return False
+
+    def fire(self, name: str, subjects: Subjects, payload: Payload, scope: str | None = None) -> None:
+        """Wakes those who wait for the event, and queues its hook."""
+        self.waiters.tell(name, payload)
+        if self._running or not (name in OPTIONS or scope or name in self.of_users):
+            return
+        if not self._events:
+            asyncio.get_running_loop().call_soon(self._tmux.queue_stopped)
+        variables = payloads.hook_variables(name, payload | {_LEFT_EMPTY[name]: None} if name in _LEFT_EMPTY else payload)
+        self._events.append(_Firing(name, subjects, variables, scope))
 
     def commands(self, name: str, target: Target | None, inherited: bool = True) -> list[Commands]:
-        """A user option can serve as a hook, for `set-hook -R`."""
-        from shimux.tmux_lang.parser import parse_stored
-
-        world = self._world
-        scopes: list[Options] = [target.session.options, target.pane.options] if target else [world.session_options]
+        """Those of a hook that is about to run. A user option can serve as one."""
+        scopes: list[Options] = [target.session.options, target.pane.options] if target else []
         if SCOPES.get(name) == "window":
             scopes = [target.pane.options, target.window.options] if target else []
+        elif not target:
+            scopes = [self._world.session_options]
         if name in OPTIONS and not OPTIONS[name].is_hook:
             return []
         for scope in scopes:
-            value = scope.get(name) if inherited else scope.local.get(name)
-            if value is not None:
-                texts = [value[index] for index in sorted(value)] if isinstance(value, dict) else [str(value)]
-                return [parse_stored(text) for text in texts]
+            while inherited and name not in scope.local and isinstance(scope.parent, Options):
+                scope = scope.parent
+            if name in scope.local:
+                return self._take(name, scope, key_of_scope(self._world, scope, target))
         return []
+
+    def _take(self, name: str, scope: Options, key: str) -> list[Commands]:
+        from shimux.tmux_lang.parser import parse_stored
+
+        self._fired[f"{key} {name}"] = [self.fired(key, name)[0] + 1, int(time.time())]
+        return list(map(parse_stored, scope.array(name) if name in OPTIONS else [scope.text(name)]))
 
     def follow(self, call: CommandCall) -> None:
         """Inserts the command's after-hook, or `command-error`."""
         name = "command-error" if call.failed else call.after_hook
-        if name is None or name not in self._ever_set:
+        if name is None or not self._wanted(name):
             return
+        payload = payloads.of_statement(call.statement)
+        self.waiters.tell(name, payload)
         target = next((t for t in (call.hook_target, call.found) if t and t.valid), None) or call.current
-        state = QueueState(target, call.mouse, call.key, {"hook": name, **_describe_arguments(call.statement)}, True)
+        state = QueueState(target, call.mouse, call.key, payloads.hook_variables(name, payload), True)
         for commands in self.commands(name, target):
             call.insert(commands, state)
 
     def run_pending(self) -> None:
         while self._events and not (self._running or self._waiting):
-            event, variables = self._events.popleft()
-            if event.name not in self._ever_set:
+            firing = self._events.popleft()
+            if firing.name not in self._ever_set:
+                self._count_unheard(firing.name)
                 continue
-            queue = self._queue_for(event, variables)
+            queue = self._queue_for(firing)
             if waiting := self._advance(queue):
                 self._waiting = True
                 self._tmux.server.spawn(self._finish(queue, waiting))
@@ -108,59 +191,23 @@ class Hooks:
             self._waiting = False
         self._tmux.queue_stopped()
 
-    def _queue_for(self, event: Event, variables: dict[str, Value]) -> Queue:
-        target = _target_of(event)
-        subject = event.session or event.window
-        inherited = subject is None or policy_of(subject).global_hooks or event.client is not None
+    def _queue_for(self, firing: _Firing) -> Queue:
+        name, subjects, variables, key = firing
+        target = subjects.target()
+        subject = subjects.session or subjects.window
+        inherited = subject is None or policy_of(subject).global_hooks or bool(subjects.client) or name not in OPTIONS
         recent = most_recent(self._world)
         queue = Queue(self._tmux, HookCaller(self._tmux.best_client(recent.session if recent else None)))
         if target or inherited:
             target = target or recent
             state = QueueState(target, variables=variables, in_hook=True)
             try:
-                for commands in self.commands(event.name, target, inherited):
+                if key is None:
+                    found = self.commands(name, target, inherited)
+                else:
+                    found = self._take(name, scope, key) if (scope := scope_with_key(self._world, key)) else []
+                for commands in found:
                     queue.append(commands, state)
             except TmuxError as error:
-                self._tmux.server.messages.add(f"{event.name}: {error.message}")
+                self._tmux.server.messages.add(f"{name}: {error.message}")
         return queue
-
-
-def _target_of(event: Event) -> Target | None:
-    """None if the event's subject no longer exists."""
-    session, window, pane = event.session, event.window, event.pane
-    if event.client is not None and not session:
-        session = cast("Client", event.client).session
-    if any(subject and not subject.alive for subject in (session, window, pane)):
-        return None
-    if pane:
-        return Target.of_pane(pane)
-    if session and window:
-        return Target.of_link(link) if (link := session.link_to(window)) else None
-    if window:
-        return Target.of_window(window)
-    return Target.of_session(session) if session else None
-
-
-def _describe_event(event: Event) -> dict[str, Value]:
-    variables: dict[str, Value] = {"hook": event.name}
-    if event.client is not None:
-        variables["hook_client"] = cast("Client", event.client).name
-    if event.session:
-        variables |= {"hook_session": f"${event.session.id}", "hook_session_name": event.session.name}
-    if event.pane:
-        variables["hook_pane"] = f"%{event.pane.id}"
-    elif event.window:
-        variables |= {"hook_window": f"@{event.window.id}", "hook_window_name": event.window.name}
-    return variables
-
-
-def _describe_arguments(statement: Statement) -> dict[str, Value]:
-    variables: dict[str, Value] = {"hook_arguments": str(statement).partition(" ")[2]}
-    variables |= {f"hook_argument_{position}": str(arg) for position, arg in enumerate(statement.args)}
-    for flag, values in statement.flags.items():
-        if flag + ":" in statement.command.flags:
-            variables[f"hook_flag_{flag}"] = values[-1]
-            variables |= {f"hook_flag_{flag}_{position}": value for position, value in enumerate(values)}
-        else:
-            variables[f"hook_flag_{flag}"] = "1"
-    return variables

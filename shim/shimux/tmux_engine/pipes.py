@@ -42,6 +42,7 @@ class PipeProgress:
     """Version 0.1 paused the pane for the command's sake."""
     injected: dict[int, int] = field(default_factory=dict)
     """The ends, by their starts, of the ranges after `offset` that the program did not print."""
+    pid: int | None = None
 
 
 class Pipes:
@@ -69,6 +70,9 @@ class Pipes:
     def is_open(self, pane: Pane) -> bool:
         return pane in self._open
 
+    def pid(self, pane: Pane) -> int | None:
+        return self._progress[str(pane.id)].pid if pane in self._open else None
+
     def open(self, pane: Pane, command: str, env: dict[str, str], cwd: str, types: bool, reads: bool) -> None:
         # A server that died while it opened a pipe may have left a relay.
         self._forget(str(pane.id))
@@ -76,8 +80,8 @@ class Pipes:
             ours, theirs = socket.socketpair()
             with theirs:
                 stdin, stdout = (theirs.fileno() if used else subprocess.DEVNULL for used in (reads, types))
-                _start_detached(["/bin/sh", "-c", command], stdin, stdout, cwd, env)
-            self._connect(pane, ours, PipeProgress(pane.terminal.offset if reads else None, types))
+                pid = _start_detached(["/bin/sh", "-c", command], stdin, stdout, cwd, env)
+            self._connect(pane, ours, PipeProgress(pane.terminal.offset if reads else None, types, pid=pid))
         except OSError as error:
             raise TmuxError(f"fork error: {error.strerror}") from None
 
@@ -145,12 +149,13 @@ class Pipes:
             self.close(event.pane)
 
 
-def _start_detached(argv: list[str], stdin: int, stdout: int, cwd: str, env: dict[str, str] | None) -> None:
+def _start_detached(argv: list[str], stdin: int, stdout: int, cwd: str, env: dict[str, str] | None) -> int | None:
     """The outer shell leaves at once, so the program is no child of a server that may be replaced."""
-    argv = ["/bin/sh", "-c", 'exec 3<&0; "$@" <&3 3<&- &', "sh", *argv]
-    subprocess.run(
-        argv, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, cwd=cwd, env=env, start_new_session=True
-    )
+    argv = ["/bin/sh", "-c", 'exec 3<&0; "$@" <&3 3<&- 2>/dev/null & echo $! >&2', "sh", *argv]
+    told = subprocess.run(
+        argv, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, cwd=cwd, env=env, start_new_session=True
+    ).stderr.strip()
+    return int(told) if told.isdigit() else None
 
 
 class _Feed:

@@ -217,7 +217,7 @@ def _fail(call: CommandCall, error: Exception) -> None:
 
 
 def _log(call: CommandCall) -> None:
-    who = call.client.name if call.client else call.connection and f"client-{call.connection.hello.pid}"
+    who = call.caller_name
     size = sum(map(len, chain(call.args, *call.statement.flags.values())))
     command = call.statement if size <= _MAX_LOGGED_COMMAND else f"{call.command.name} ..."
     call.server.messages.add(f"{who} command: " if who else "command: ", command)

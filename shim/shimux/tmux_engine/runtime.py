@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from shimux.state.caller import CommandCaller
+from shimux.state.pane_reports import PaneReports
 from shimux.state.server_state import ServerState
 from shimux.state.tmux_life import TmuxLife
 from shimux.tmux_engine.auto_rename import AutoRename
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from shimux.state.client import Client
     from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.jobs import Jobs
+    from shimux.tmux_engine.monitors import Monitors
     from shimux.tmux_engine.pipes import Pipes
 
 Handler = Callable[[CommandCall], Waiting | None]
@@ -43,6 +45,7 @@ class Tmux:
 
     config: Config
     life: TmuxLife
+    reports: PaneReports
 
     def __init__(
         self,
@@ -54,6 +57,7 @@ class Tmux:
         self.handler = handler_for
         self.show_in_pane: Callable[[Pane, str], None] = partial(show_in_pane, self)
         """Shows text in the pane's view mode."""
+        self.reports = PaneReports(server)
         self.hooks = Hooks(self)
         self.life = TmuxLife(server, lambda: self.hooks.busy)
         self.config = Config(self)
@@ -64,6 +68,9 @@ class Tmux:
         AutoRename(self)
         if server.store.holds("pipes"):
             self.pipes.recover()
+        if server.store.holds("tmux-monitors"):
+            self.monitors.schedule()
+        self.life.ended.subscribe(lambda _: self.hooks.reset())
         server.stay_while(lambda: self.hooks.busy)
         server.shutting_down.subscribe(lambda _: self._end_shells())
         self.life.ended.subscribe(lambda _: self._end_shells())
@@ -81,6 +88,12 @@ class Tmux:
 
         return Jobs(self)
 
+    @cached_property
+    def monitors(self) -> Monitors:
+        from shimux.tmux_engine.monitors import Monitors
+
+        return Monitors(self)
+
     def _end_shells(self) -> None:
         for pid in self.shells:
             with suppress(OSError):
@@ -94,6 +107,9 @@ class Tmux:
 
     def is_piped(self, pane: Pane) -> bool:
         return self._pipes is not None and self._pipes.is_open(pane)
+
+    def pipe_pid(self, pane: Pane) -> int | None:
+        return self._pipes.pid(pane) if self._pipes else None
 
     def job_output(self, context: FormatContext, command: str) -> str:
         return self.jobs.output(context, command)

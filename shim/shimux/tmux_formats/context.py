@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from shimux.state.buffers import Buffer
 from shimux.state.caller import CommandCaller
+from shimux.state.pane_reports import PaneReports
 from shimux.state.server_state import ServerState
 from shimux.state.tmux_life import TmuxLife
 from shimux.tmux_lang import limits
@@ -33,10 +34,12 @@ class FormatHost(Protocol):
 
     server: ServerState
     life: TmuxLife
+    reports: PaneReports
 
     @property
     def config_files(self) -> list[str]: ...
     def is_piped(self, pane: Pane) -> bool: ...
+    def pipe_pid(self, pane: Pane) -> int | None: ...
     def job_output(self, context: FormatContext, command: str) -> str: ...
 
 

@@ -7,14 +7,17 @@ from operator import attrgetter
 from typing import Any
 
 from shimux.tmux_formats.context import FormatContext, Value
-from shimux.tmux_formats.variables import buffer, client, mode, mouse, pane, placement, server, session, window
+from shimux.tmux_formats.variables import buffer, client, mode, mouse, pane, placement, reports, server, session, window
 from shimux.tmux_lang.options import display_value, split_index
 from shimux.tmux_lang.options.table import OPTIONS
+from shimux_core.model.options import ArrayKey
 
 Lookup = Callable[[FormatContext], str | None]
 
 _TABLES: tuple[tuple[Callable[[FormatContext], Any], Mapping[str, Callable[[Any], Value]]], ...] = (
-    (attrgetter("pane"), {**pane.OF_PANE, **mode.OF_PANE, **placement.OF_PANE}),
+    (attrgetter("pane"), {**pane.OF_PANE, **mode.OF_PANE, **placement.OF_PANE, **reports.OF_PANE}),
+    (lambda context: context.pane and context.host.reports.of(context.pane), reports.OF_REPORTED),
+    (lambda context: context, reports.OF_CONTEXT),
     (attrgetter("window"), {**window.OF_WINDOW, **placement.OF_WINDOW}),
     (attrgetter("link"), window.OF_LINK),
     (attrgetter("session"), session.OF_SESSION),
@@ -58,7 +61,7 @@ def _text(value: Value) -> str | None:
     return value if value is None or isinstance(value, str) else str(int(value))
 
 
-def _option(context: FormatContext, name: str, index: int | None) -> str | None:
+def _option(context: FormatContext, name: str, index: ArrayKey | None) -> str | None:
     world = context.world
     window_scope = context.pane.options if context.pane else world.window_options
     session_scope = context.session.options if context.session else world.session_options

@@ -13,7 +13,7 @@ from shimux.tmux_lang import format_syntax, limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.format_syntax import Modifier
 from shimux.tmux_lang.numbers import parse_integer
-from shimux.tmux_lang.quoting import backslash
+from shimux.tmux_lang.quoting import backslash, quote
 
 Arguments = dict[str, list[Expander]]
 Filter = Callable[[FormatContext, str], str]
@@ -58,10 +58,15 @@ def _merged(modifiers: list[Modifier]) -> dict[str, tuple[str, ...]]:
             is_layout = flags is not None and "p" not in flags and "f" in flags and len(arguments) > 1
             old_flags, *old_layout = before or ("",)
             layout = arguments[1:2] if is_layout else old_layout
-            arguments = (old_flags + "f" * is_layout + "p" * ("p" in (flags or "")), *layout)
+            arguments = (
+                old_flags
+                + "f" * is_layout
+                + "".join(each for each in "prd" if each in (flags or "") and not is_layout),
+                *layout,
+            )
         elif name == "q":
-            # `s` stands for the shell's quoting, which has no letter.
-            arguments = ((before or ("",))[0] + ("s" if flags is None else flags.replace("s", "")),)
+            # `_` stands for the shell's backslashes, which have no letter.
+            arguments = ((before or ("",))[0] + ("_" if flags is None else flags.replace("_", "")),)
         elif (name == "e" and not 1 <= len(arguments) <= 3) or (
             name == "N" and flags is not None and not any(map(flags.count, ("w", "s", "#{")))
         ):
@@ -92,12 +97,20 @@ def _source(given: Arguments, text: str) -> Expander:
     if "l" in given:
         return constant(format_syntax.unescape(text))
     if "a" in given or "c" in given:
-        convert, operand = _character if "a" in given else _color, compile_format(text)
-        return lambda context: convert(operand(context))
-    if loop := next((name for name in "SWPL" if name in given), None):
+        operand = compile_format(text)
+        if "a" in given:
+            return lambda context: _character(operand(context))
+        return lambda context: _color(operand(context), _argument(given["c"], 0, context))
+    if loop := next((name for name in "SWPLOV" if name in given), None):
         from shimux.tmux_formats.loops import compile_loop
 
         return compile_loop(loop, lambda context: _argument(given[loop], 0, context), text)
+    if "I" in given:
+        from shimux.tmux_formats.conversions import ask_client
+
+        return lambda context: ask_client(context, _argument(given["I"], 0, context), text)
+    if "A" in given:
+        return _animation(given["A"], list(map(compile_format, format_syntax.split(text))))
     if "N" in given or "C" in given:
         search, flags = (_name_exists, given["N"]) if "N" in given else (_search_pane, given["C"])
         term = compile_format(text)
@@ -121,10 +134,21 @@ def _character(text: str) -> str:
     return chr(code) if code is not None and 32 <= code <= 126 else ""
 
 
-def _color(text: str) -> str:
+def _color(text: str, flags: str) -> str:
+    from shimux.tmux_formats.conversions import color_sequence
     from shimux.tmux_lang.colors import color_hex
 
-    return color_hex(text) or ""
+    return color_sequence(text, "f" not in flags) if "f" in flags or "b" in flags else color_hex(text) or ""
+
+
+def _animation(arguments: list[Expander], frames: list[Expander]) -> Expander:
+    from shimux.tmux_formats.conversions import frame_number
+
+    def expand(context: FormatContext) -> str:
+        number = frame_number(context, max(parse_integer(_argument(arguments, 0, context)) or 1, 1))
+        return "" if number is None else frames[number % len(frames)](context)
+
+    return expand
 
 
 def _name_exists(context: FormatContext, name: str, flags: str) -> bool:
@@ -139,6 +163,16 @@ def _matches(context: FormatContext, pattern: str, text: str, flags: str) -> boo
 
     context.before_pattern()
     return matches(pattern, text, flags)
+
+
+def _match(context: FormatContext, pattern: str, text: str, flags: str) -> str:
+    if "z" not in flags and "p" not in flags:
+        return str(int(_matches(context, pattern, text, flags)))
+    from shimux.tmux_lang.fuzzy import fuzzy_match
+
+    context.handle(len(text) * len(pattern))
+    found = fuzzy_match(pattern, text)
+    return ",".join(map(str, found.columns if found else ())) if "p" in flags else str(int(found is not None))
 
 
 def _search_pane(context: FormatContext, term: str, flags: str) -> int:
@@ -174,7 +208,7 @@ def _comparison(given: Arguments, text: str) -> Expander | None:
     left, right = _pair(text)
     if name == "m":
         flags = given["m"]
-        return _test(lambda context: _matches(context, left(context), right(context), _argument(flags, 0, context)))
+        return lambda context: _match(context, left(context), right(context), _argument(flags, 0, context))
     compare = _COMPARISONS[name]
     return _test(lambda context: compare(left(context), right(context)))
 
@@ -226,9 +260,13 @@ def _variable(given: Arguments, name: str) -> Lookup:
         if "d" in given:
             value = _directory_name(value)
         quoting = _argument(given.get("q", []), 0, context)
-        if "s" in quoting:
+        if "_" in quoting:
             value = backslash(value, _SHELL_SPECIAL)
-        return value.replace("#", "##") if "e" in quoting or "h" in quoting else value
+        if "s" in quoting:
+            return "'" + value.replace("'", "'\\''") + "'"
+        if "e" in quoting or "h" in quoting:
+            return value.replace("#", "##")
+        return quote(value) if "a" in quoting else value
 
     return modified
 
@@ -247,6 +285,12 @@ def _time(value: str, flags: str, layouts: list[Expander], context: FormatContex
         return None
     if "p" in flags:
         return short_time(when, time.time())
+    if "d" in flags:
+        return str(int(time.time()) - when)
+    if "r" in flags:
+        from shimux.tmux_formats.conversions import age
+
+        return age(int(time.time()) - when) if when <= time.time() else None
     if "f" in flags and layouts:
         return strftime(format_syntax.strip_hashes(layouts[0](context)), when)
     return strftime("%a %b %e %H:%M:%S %Y", when)

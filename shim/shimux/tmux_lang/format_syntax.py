@@ -9,8 +9,8 @@ from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 
 _ESCAPABLE = frozenset(",#{}:")
-_PLAIN_MODIFIERS = ("||", "&&", "!!", "!=", "==", "<=", ">=", *"labcdnwET!<>")
-_MODIFIERS_WITH_ARGUMENTS = frozenset("mCNSWPLRst=peq")
+_PLAIN_MODIFIERS = ("||", "&&", "!!", "!=", "==", "<=", ">=", *"labdnwET!<>")
+_MODIFIERS_WITH_ARGUMENTS = frozenset("mCNSWPLRst=peqcOVIA")
 _DELIMITERS = frozenset("!\"#$%&'()*+,./<=>?@[\\]^_`{|}~")
 _ENDS = (":", ";")
 

@@ -94,9 +94,9 @@ class TerminalQueries:
         with suppress(ValueError, ShimuxError):
             if asked and (data := base64.b64decode(encoded)):
                 for pane in self._clipboard_panes:
-                    if pane is None:
+                    if pane is None or self._client.world.server_options.text("get-clipboard") == "both":
                         self._client.server.buffers.add(data)
-                    elif pane.alive:
+                    if pane and pane.alive:
                         pane.terminal.write(clipboard_report(data))
 
 

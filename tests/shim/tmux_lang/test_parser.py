@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shimux.tmux_lang import unsupported
 from shimux.tmux_lang.command_table import COMMANDS, find_command
 from shimux.tmux_lang.default_bindings import default_tables
 from shimux.tmux_lang.errors import TmuxError

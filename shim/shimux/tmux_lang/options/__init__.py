@@ -1,13 +1,13 @@
 """tmux's options.
 
-A flag is held as a bool, a number as an int, an array or a hook as a dict from index to text, and every other kind
+A flag is held as a bool, a number as an int, an array or a hook as a dict from key to text, and every other kind
 as text. Commands are held as `Commands.source`.
 """
 
-from shimux.tmux_lang.numbers import parse_integer
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, Option
+from shimux_core.model.options import ArrayKey, array_key, in_order
 
-Value = bool | int | str | dict[int, str]
+Value = bool | int | str | dict[ArrayKey, str]
 
 
 def default_value(option: Option) -> Value:
@@ -19,19 +19,20 @@ def defaults() -> dict[str, dict[str, Value]]:
     return {scope: {option.name: default_value(option) for option in options} for scope, options in BY_SCOPE.items()}
 
 
-def split_index(text: str) -> tuple[str, int | None]:
+def split_index(text: str) -> tuple[str, ArrayKey | None]:
     """`name[3]` as its two parts. The name is empty if the brackets are malformed."""
     name, bracket, rest = text.partition("[")
     if not bracket:
         return name, None
-    index = parse_integer(rest[:-1]) if rest.endswith("]") else None
-    return (name, index) if index is not None and 0 <= index < 2**31 else ("", None)
+    key = array_key(rest[:-1])
+    valid = rest.endswith("]") and (key < 2**32 if isinstance(key, int) else key and "]" not in key)
+    return (name, key) if valid else ("", None)
 
 
-def display_value(name: str, value: Value, index: int | None = None) -> str:
+def display_value(name: str, value: Value, index: ArrayKey | None = None) -> str:
     """As `show-options -v` prints it. A whole array is its members with spaces between."""
     if isinstance(value, dict):
-        return " ".join(display_value(name, value[at]) for at in sorted(value) if index in (None, at))
+        return " ".join(display_value(name, value[at]) for at in in_order(value) if index in (None, at))
     if isinstance(value, bool):
         return "on" if value else "off"
     if name in OPTIONS and OPTIONS[name].kind == "command":

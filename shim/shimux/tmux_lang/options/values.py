@@ -10,11 +10,14 @@ from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.options import Value, split_index
 from shimux.tmux_lang.options.table import OPTIONS, Option
 from shimux.tmux_lang.syntax import Commands, Word
+from shimux_core.model.options import ArrayKey
 
+_NUMBERED = ("status-format", "pane-colours")
+"""Arrays in which the key says which line or colour is meant, so that a name would do nothing."""
 _FLAG_WORDS = {"1": True, "on": True, "yes": True, "0": False, "off": False, "no": False}
 
 
-def find_option(text: str) -> tuple[Option, int | None]:
+def find_option(text: str) -> tuple[Option, ArrayKey | None]:
     """By name or unique prefix, perhaps with `[index]`. A user option is a string."""
     name, index = split_index(text)
     if name.startswith("@"):
@@ -25,6 +28,8 @@ def find_option(text: str) -> tuple[Option, int | None]:
     matches = [known for known in matches if not OPTIONS[known].added] or matches
     if len(matches) != 1:
         raise TmuxError(f"{'ambiguous' if matches else 'invalid'} option: {text}")
+    if isinstance(index, str) and matches[0] in _NUMBERED:
+        raise TmuxError(f"ambiguous option: {text}")
     return OPTIONS[matches[0]], index
 
 

@@ -120,7 +120,7 @@ class Scene:
         if pane is pane.window.active:
             style = style_option(client.expand, "window-active-style", target, style)
         named = pane.options.get("pane-colours")
-        palette = {index: color_value(name) for index, name in named.items()} if isinstance(named, dict) else {}
+        palette = {int(index): color_value(name) for index, name in named.items()} if isinstance(named, dict) else {}
         own = pane.terminal.screen.colors
         return Tint(Style(own.foreground or style.fg, own.background or style.bg), palette)
 

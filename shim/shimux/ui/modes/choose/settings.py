@@ -10,7 +10,7 @@ from typing import NamedTuple
 from shimux.state.bindings import Binding
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, Level, Option
 from shimux_core.model import Target, World
-from shimux_core.model.options import Options
+from shimux_core.model.options import ArrayKey, Options, in_order
 
 _UNITS = {
     "milliseconds": "assume-paste-time display-panes-time display-time escape-time initial-repeat-time prefix-timeout "
@@ -50,7 +50,7 @@ class OptionSetting(NamedTuple):
     option: Option
     level: Level
     scopes: list[Scope]
-    member: int | None = None
+    member: ArrayKey | None = None
 
     @property
     def name(self) -> str:
@@ -75,7 +75,7 @@ class OptionSetting(NamedTuple):
 
     def members(self) -> list[OptionSetting]:
         value = self.scope.options.get(self.option.name) if self.is_whole_array else None
-        return [self._replace(member=index) for index in sorted(value)] if isinstance(value, dict) else []
+        return [self._replace(member=index) for index in in_order(value)] if isinstance(value, dict) else []
 
     def _text(self, value: object) -> str:
         if isinstance(value, dict):
