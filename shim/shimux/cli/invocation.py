@@ -16,7 +16,7 @@ from shimux_core.base.errors import ShimuxError
 GLOBAL_OPTIONS = {
     "--instance": ("NAME", "use the server of that name (also SHIMUX_INSTANCE)"),
     "--socket": ("PATH", "use the server at that socket (also SHIMUX_SOCKET)"),
-    "--host": ("SSH_DEST", "run the verb on another machine, through ssh; ls takes several"),
+    "--host": ("SSH_DEST", "run the verb on another machine, through ssh; ls and attach take several"),
 }
 _VERB_FOR = {
     other: verb
@@ -52,7 +52,7 @@ class CommandLine:
         while words and words[0].partition("=")[0] in (*GLOBAL_OPTIONS, "--json"):
             options += _take_option(words, 0)
         # After any other verb the word may be meant for a program, as in `shimux run vite --host 0.0.0.0`.
-        while words[:1] == ["ls"] and "--host" in (names := [word.partition("=")[0] for word in words]):
+        while words[:1] in (["ls"], ["attach"]) and "--host" in (names := [word.partition("=")[0] for word in words]):
             options += _take_option(words, names.index("--host"))
         return cls(options, words, "--json" in (argv[: argv.index("--")] if "--" in argv else argv))
 

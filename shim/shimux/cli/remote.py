@@ -27,7 +27,7 @@ def run(line: CommandLine) -> CliOutput:
     socket, instance = chosen.get("--socket"), chosen.get("--instance")
     options = server_options(socket, instance)
     if len(hosts) > 1 or hosts == [verbs.HERE]:
-        return _list_hosts(line, socket, instance)
+        return (_show_board if line.words[:1] == ["attach"] else _list_hosts)(line, socket, instance)
     try:
         invocation = parse(line, None)
     except ShimuxError:
@@ -39,10 +39,25 @@ def run(line: CommandLine) -> CliOutput:
     return CliOutput(status=_pass_on(hosts[0], options, ["--json"] * line.as_json + line.words, _input(invocation)))
 
 
+def _show_board(line: CommandLine, socket: str | None, instance: str | None) -> CliOutput:
+    from shimux.cli import board
+
+    invocation = parse(line, None)
+    if invocation.operation.name != "attach" or invocation.request.target is not None:
+        raise _one_host_only()
+    board.run(line.values("--host"), socket, instance, read_only=invocation.request.read_only)
+    return CliOutput()
+
+
+def _one_host_only() -> ShimuxError:
+    message = f"only `ls` takes several hosts, or {verbs.HERE} for this machine, and `attach` without a target"
+    return ShimuxError(ErrorCode.USAGE, message)
+
+
 def _list_hosts(line: CommandLine, socket: str | None, instance: str | None) -> CliOutput:
     invocation = parse(line, None) if line.words[:1] == ["ls"] else None
     if invocation is None or invocation.operation.name != "ls":
-        raise ShimuxError(ErrorCode.USAGE, f"only `ls` takes several hosts, or {verbs.HERE} for this machine")
+        raise _one_host_only()
     request = verbs.HostsRequest(
         **vars(invocation.request), hosts=line.values("--host"), socket=socket, instance=instance
     )

@@ -16,16 +16,19 @@ from shimux_core.activity import Activities
 from shimux_core.base.accounts import account_field
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.store import Store
-from shimux_core.model import World
+from shimux_core.model import Event, EventName, Pane, World
+from shimux_core.screen import protocol
 from shimux_core.server import Connection
 from shimux_core.terminal import KeeperLink, Terminals
 
 if TYPE_CHECKING:
     from shimux.state.bindings import Bindings
     from shimux.state.buffers import Buffers
+    from shimux.state.events.recorder import Recorder
     from shimux.state.wait_channels import WaitChannels
 
 T = TypeVar("T")
+_LIFE_EVENTS = (EventName.PANE_CREATED, EventName.PANE_RESPAWNED, EventName.PANE_DIED, EventName.PANE_CLOSED)
 
 
 class ServerState:
@@ -55,6 +58,30 @@ class ServerState:
         self.cleanup = SessionCleanup(self)
         self.messages = Messages(self.world.server_options)
         self.clients: Clients = Clients(self)
+        self.agent_state: Callable[[Pane], str | None] = lambda _: None
+        """For `#{agent_state}`. The daemon sets it, since agents are a layer above."""
+        self.world.events.subscribe(self._record_life)
+        self.world.pane_events.subscribe(self._record_request)
+
+    @cached_property
+    def recorder(self) -> Recorder:
+        from shimux.state.events.recorder import Recorder
+
+        return Recorder(self)
+
+    def _record_life(self, event: Event) -> None:
+        if event.pane and event.name in _LIFE_EVENTS:
+            # The recorder catches up when it is made, so a first `tmux new-session` need not load it.
+            is_first = event.name == EventName.PANE_CREATED and event.pane.id == 0 and not event.pane.window.native
+            if not is_first or "recorder" in vars(self):
+                self.recorder.pane_changed(event.pane)
+
+    def _record_request(self, sent: tuple[Pane, protocol.Event]) -> None:
+        pane, request = sent
+        if isinstance(request, protocol.Notification):
+            self.recorder.notified(pane)
+        elif isinstance(request, protocol.Bell):
+            self.recorder.rang(pane)
 
     @cached_property
     def buffers(self) -> Buffers:

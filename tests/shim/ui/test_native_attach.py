@@ -109,23 +109,6 @@ def test_a_persons_draft_is_known(box, person):
     assert box.json("send", "dev", "--unless-typing", "x")["sent"] is False
 
 
-def test_the_picker(box, person):
-    for name in ("alpha", "beta", "gamma"):
-        box.shimux("run", "-n", name, "--", "sh", "-c", "echo this is $SHIMUX_SESSION $0 | tr a-z A-Z; cat", name)
-    someone = person("shimux", "attach")
-    someone.sees(re.compile("(?s)gamma.*beta.*alpha"))
-    someone.type("\x1b[B\r")
-    someone.sees("BETA")
-    other = person("shimux", "attach")
-    other.sees("gamma")
-    other.type("alph\r")
-    other.sees("ALPHA")
-    undecided = person("shimux", "attach")
-    undecided.sees("gamma")
-    undecided.type("\x1b")
-    assert (undecided.wait(), undecided.text.strip(), undecided.modes) == (1, "", Modes())
-
-
 def test_refusals(box, person):
     box.shimux("run", "-n", "dev", "--", "sh", "-c", "read go; shimux attach dev; cat")
     assert box.json("attach", "dev")["error"]["code"] == "no_terminal"

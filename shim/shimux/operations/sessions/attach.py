@@ -18,18 +18,18 @@ from shimux.operations.declare import (
     option,
     switch,
 )
-from shimux.operations.summaries import session_info, state_text, table
+from shimux.operations.sessions.workspace import bring_to_front
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
 if TYPE_CHECKING:
-    from shimux_core.model import Session
+    from shimux_core.model import Pane, Session
 
 
 @dataclass(kw_only=True)
 class AttachRequest:
     target: str | None = argument(
-        "a session's name or id, a unique prefix of one, or a pane; without it, a list to choose from",
+        "a session's name or id, a unique prefix of one, or a pane; without it, the board",
         default=None,
         metavar="TARGET",
         complete="target",
@@ -42,7 +42,7 @@ class AttachRequest:
 class Attached:
     """How an attachment ended."""
 
-    name: str | None = documented_field("the session; null if none was chosen")
+    name: str | None = documented_field("the session; null after the board")
     left_by: Literal["detached", "ended", "killed"] = documented_field("how the attachment came to an end")
     exit_code: int | None = documented_field("the program's status, if it has ended", default=None)
 
@@ -55,7 +55,7 @@ class _Attaching:
 
 def _show_attached(request: AttachRequest, attached: Attached) -> CliOutput:
     if attached.name is None:
-        return CliOutput(status=1)
+        return CliOutput()
     if attached.left_by == "detached":
         return CliOutput(err=f"[detached; `shimux attach {shlex.quote(attached.name)}` goes back]\n")
     if attached.left_by == "killed":
@@ -74,24 +74,38 @@ def _show_attached(request: AttachRequest, attached: Attached) -> CliOutput:
 async def attach(context: OperationContext, request: AttachRequest) -> Attached:
     """Show a session in this terminal and type into it. Ctrl-b d detaches, and Ctrl-b [ scrolls back.
 
+    Without TARGET it shows a live board of all sessions and agents, with those that wait for you first. Enter attaches,
+    and detaching comes back to it. `attach --host A --host B` merges several machines, with . for this one.
+
     The session takes the terminal's size while you are attached, and then goes back to its own.
 
     In a session made by `run`, a quick double Ctrl-C also detaches and a double Ctrl-X kills it. A single press is
     passed on, and a full-screen program gets both keys untouched.
     """
-    from shimux.ui.native_client import attach_person
-
     state = context.resumed(_Attaching)
-    session = context.session(state.session_id) if state else None
-    if session is None and request.target is not None:
-        session = _go_to(context, request.target, select=context.has_terminal and not request.read_only)
+    if state is None and request.target is not None:
+        session, pane, _ = context.resolve(request.target)
+        state = _go_to(context, request, session, pane)
     if not context.has_terminal:
         raise ShimuxError(
             ErrorCode.NO_TERMINAL, "attach needs a terminal; without one, use `shimux capture` and `shimux send`"
         )
-    if session is None and (session := await _choose(context)) is None:
-        return Attached(name=None, left_by="detached")
-    state = state or _Attaching(session.uid, session.ended)
+    if request.target is None:
+        return await _show_board(context, request, state)
+    assert state is not None
+    return await _attach(context, request, state)
+
+
+def _go_to(context: OperationContext, request: AttachRequest, session: Session, pane: Pane) -> _Attaching:
+    if context.has_terminal and not request.read_only:
+        bring_to_front(context.world, session, pane)
+    return _Attaching(session.uid, session.ended)
+
+
+async def _attach(context: OperationContext, request: AttachRequest, state: _Attaching) -> Attached:
+    from shimux.ui.native_client import attach_person
+
+    session = context.session(state.session_id)
     context.resume_from(state)
     pane = session.active_pane
     left_by = await attach_person(
@@ -106,29 +120,33 @@ async def attach(context: OperationContext, request: AttachRequest) -> Attached:
     return Attached(name=session.name, left_by=left_by, exit_code=ending.status if ending else None)
 
 
-def _go_to(context: OperationContext, target: str, select: bool) -> Session:
-    from shimux_core.model import pane_layout, window_links
+async def _show_board(context: OperationContext, request: AttachRequest, state: _Attaching | None) -> Attached:
+    from shimux.operations.board.local import choose
+    from shimux.operations.board.view import HERE, Board
 
-    found = context.resolve(target)
-    if select and (link := found.session.link_to(found.pane.window)):
-        pane_layout.select_pane(context.world, found.pane)
-        window_links.select_window(context.world, link)
-    return found.session
-
-
-async def _choose(context: OperationContext) -> Session | None:
-    from shimux.tty.picker import pick
-
-    sessions = sorted(context.world.sessions.values(), key=lambda session: (session.ended, -session.activity_at))
-    if not sessions:
+    if not context.world.sessions:
         raise ShimuxError(ErrorCode.NOT_FOUND, "there are no sessions; start one with `shimux new` or `shimux -- CMD`")
-    rows = [(info.name, state_text(info), info.command, info.cwd) for info in map(session_info, sessions)]
-    heading, *entries = table([("NAME", "STATE", "COMMAND", "DIRECTORY"), *rows]).rstrip("\n").split("\n")
-    context.resume_from(None)
-    chosen = await pick(context.connection, context.world.server_options, heading, entries)
-    if chosen is not None and not sessions[chosen].alive:
-        raise ShimuxError(ErrorCode.NOT_FOUND, f"session {sessions[chosen].name!r} was killed meanwhile")
-    return None if chosen is None else sessions[chosen]
+    board = Board()
+    while not context.server.stopping:
+        board.notes.clear()
+        try:
+            if state:
+                await _attach(context, request, state)
+        except ShimuxError as error:
+            if error.code not in (ErrorCode.NESTED, ErrorCode.NOT_FOUND):
+                raise
+            board.notes[HERE] = error.message
+        if context.server.stopping:
+            break
+        context.resume_from(None)
+        if (entry := await choose(context, board)) is None:
+            break
+        session, pane = (
+            context.world.session_with_uid(entry.row.session),
+            context.world.panes.get(int(entry.row.pane[1:])),
+        )
+        state = _go_to(context, request, session, pane) if session and pane else None
+    return Attached(name=None, left_by="detached")
 
 
 @dataclass(kw_only=True)

@@ -1,4 +1,4 @@
-"""The format variables of the server."""
+"""The format variables of the server, and those that tmux does not have."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ def _version(context: FormatContext) -> str:
 
 
 OF_CONTEXT: Mapping[str, Callable[[FormatContext], Value]] = {
+    "agent_state": lambda context: context.server.agent_state(context.pane) if context.pane else None,
     "buffer_mode_format": lambda _: "#{t/p:buffer_created}: #{buffer_sample}",
     "client_mode_format": lambda _: "#{t/p:client_activity}: session #{session_name}",
     "config_files": lambda context: ",".join(context.host.config_files),
@@ -34,6 +35,7 @@ OF_CONTEXT: Mapping[str, Callable[[FormatContext], Value]] = {
     "host_short": lambda _: os.uname().nodename.partition(".")[0],
     "loop_last_flag": lambda context: context.loop_last,
     "next_session_id": lambda context: f"${context.world.counters.session}",
+    "pane_label": lambda context: (context.pane.label or None) if context.pane else None,
     "pid": lambda context: context.server.keeper.pid,
     "server_sessions": lambda context: sum(not session.ended for session in context.world.sessions.values()),
     "sixel_support": lambda _: False,

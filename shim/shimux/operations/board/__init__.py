@@ -1,0 +1,1 @@
+"""Watching everything at once: `events` for programs, and the board for people."""
