@@ -96,21 +96,21 @@ def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, Any, None]:
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
-    if call.excinfo and not item.config.getoption("fulltrace"):
-        _hide_our_frames(call.excinfo)
+    for entry in call.excinfo.traceback if call.excinfo else ():
+        if str(entry.path).startswith(_PACKAGE):
+            # pytest asks this of each frame's module.
+            entry.frame.f_globals["__tracebackhide__"] = _is_the_tests_failure
     report = (yield).get_result()
     if report.failed and _uses_us(item):
         for client in item.config.stash.get(_CLIENTS, []):
             report.sections += _screens(client)
 
 
-def _hide_our_frames(failure: pytest.ExceptionInfo[BaseException]) -> None:
-    """Only for failures that are the test's: a fault in the library keeps its traceback."""
-    if failure.traceback and str(failure.traceback[-1].path).startswith(_PACKAGE):
-        from shimux import ShimuxError
+def _is_the_tests_failure(failure: pytest.ExceptionInfo[BaseException] | None) -> bool:
+    """A fault in the library keeps its frames."""
+    from shimux import ShimuxError
 
-        if isinstance(failure.value, AssertionError | ShimuxError):
-            failure.traceback = failure.traceback.filter(lambda entry: not str(entry.path).startswith(_PACKAGE))
+    return failure is not None and isinstance(failure.value, AssertionError | ShimuxError)
 
 
 def _screens(client: Client) -> list[tuple[str, str]]:
