@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _RETURN_SECONDS = 5.0
 """How long after a recovery the clients of the last server have to come back."""
+_LATE_RETURN_SECONDS = 120.0
+"""How much longer their typed keys are accounted for, since a server that is slow to start keeps them waiting."""
 
 
 @dataclass
@@ -281,9 +283,13 @@ class Clients:
     def _stop_waiting(self) -> None:
         for key in self._awaited:
             self._stored.pop(key, None)
-            self.input.forget(int(key))
+            asyncio.get_running_loop().call_later(_LATE_RETURN_SECONDS, self._forget_input, int(key))
         self._awaited.clear()
         self._check_unattached()
+
+    def _forget_input(self, pid: int) -> None:
+        if all(client.pid != pid for client in self._clients):
+            self.input.forget(pid)
 
 
 def _window_of(client: Client) -> Window | None:
