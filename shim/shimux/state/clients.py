@@ -136,8 +136,9 @@ class Clients:
         self._clients.remove(client)
         client.session.attached -= 1
         left, client.session = _window_of(client), None
-        # A server that is being replaced leaves the record for the next.
-        if client.ended.done() or not self._server.stopping:
+        # A server that is being replaced leaves the record for the next. Its handlers are cancelled, and with them
+        # the future that they await.
+        if (client.ended.done() and not client.ended.cancelled()) or not self._server.stopping:
             self._stored.pop(str(client.pid), None)
             self.input.forget(client.pid)
             if left:

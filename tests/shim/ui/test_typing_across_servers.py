@@ -105,3 +105,11 @@ def test_steady_typing_and_bindings_through_faults(box, person):
         typist.join()
     assert all_typed(box, someone) == "".join(word + "S" for word in words)
     assert box.tmux("show", "-gv", "@pressed") == "x" * len(words) + "\n"
+
+
+def test_an_orderly_restart_keeps_the_record_of_a_client(box, person):
+    someone = start(box, person)
+    box.tmux("refresh-client", "-t", someone.tty, "-f", "ignore-size")
+    box.shimux("server", "restart")
+    assert all_typed(box, someone) == ""
+    assert "ignore-size" in box.tmux("list-clients", "-F", "#{client_flags}")
