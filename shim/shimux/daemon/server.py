@@ -35,6 +35,7 @@ class Server:
         self._agents: Agents | None = None
 
         self.state = state = ServerState(keeper)
+        state.agent_state = self._agent_state
         state.store.on_first_change = lambda: self._loop.call_soon(self._commit_if_possible)
         self._upgrades = Upgrades(state)
         self._sockets = SocketServer(keeper.listener, self._serve, self._commit_if_possible)
@@ -61,9 +62,16 @@ class Server:
     def agents(self) -> Agents:
         if self._agents is None:
             from shimux.agents.runtime import Agents
+            from shimux.daemon import agent_events
 
             self._agents = Agents(self.state)
+            agent_events.connect(self.state, self._agents)
         return self._agents
+
+    def _agent_state(self, pane: Pane) -> str | None:
+        states = self.agents().states
+        status = states.of(pane) or states.look(pane)
+        return status.state if status else None
 
     async def serve_until_done(self) -> None:
         self._loop.add_signal_handler(signal.SIGTERM, self.state.stop)
@@ -77,7 +85,7 @@ class Server:
 
     def _recover(self) -> None:
         """Parts with stored work (pipes, hooks, timers) must be listening before the world catches up."""
-        steps = self.tmux, self._recover_control_clients, self._recover_jobs, self._recover_agents
+        steps = self.tmux, self._recover_control_clients, self._recover_jobs, self._recover_events, self._recover_agents
         for step in (*steps, self.state.world.reconcile, self.state.cleanup.recover):
             try:
                 step()
@@ -100,8 +108,11 @@ class Server:
 
             background_jobs.recover(self.tmux())
 
+    def _recover_events(self) -> None:
+        _ = self.state.recorder
+
     def _recover_agents(self) -> None:
-        if self.state.store.holds("agents") or self.state.store.holds("letters"):
+        if any(map(self.state.store.holds, ("agents", "letters", "agent-states"))):
             self.agents()
 
     def _leave(self, _: None) -> None:
