@@ -42,7 +42,7 @@ class BaseLocator:
 
     def nth(self, index: int) -> Self:
         """One of several places, counted from 0; -1 is the last."""
-        return self._narrowed(Selector(index=index))
+        return self._narrowed(Selector(nth=index))
 
     def _narrowed(self, selector: Selector) -> Self:
         return type(self)(self._caller, self._target, (*self._selectors, selector))

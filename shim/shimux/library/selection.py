@@ -41,7 +41,7 @@ class Selector(NamedTuple):
     text: Pattern | None = None
     row: int | None = None
     region: tuple[int, int, int, int] | None = None
-    index: int | None = None
+    nth: int | None = None
 
     def __str__(self) -> str:
         return " ".join(f"{name} {value!r}" for name, value in self._asdict().items() if value is not None)
@@ -53,8 +53,8 @@ class Selector(NamedTuple):
             matches = _inside(matches, *self.region)
         if self.text is not None:
             matches = [found for match in matches for found in _search(match, self.text)]
-        if self.index is not None:
-            matches = [matches[self.index]] if -len(matches) <= self.index < len(matches) else []
+        if self.nth is not None:
+            matches = [matches[self.nth]] if -len(matches) <= self.nth < len(matches) else []
         return matches
 
 
