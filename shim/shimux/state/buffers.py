@@ -1,15 +1,24 @@
-"""Paste buffers."""
+"""Paste buffers.
 
+A large one's data is a file that the keeper holds: as JSON in the store it would hold up every client.
+"""
+
+import asyncio
+import os
 import time
 from collections import OrderedDict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.store import Store, Table
+from shimux_core.keeper.descriptors import memory_file
 from shimux_core.model.options import Options
+from shimux_core.terminal import KeeperLink
+
+_MAX_STORED_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,8 @@ class Buffer:
     order: int
     automatic: bool
     """The name was generated, so the buffer counts towards `buffer-limit`."""
+    file: str = ""
+    """The name under which the keeper holds its data, which the stored entry then lacks."""
 
 
 class BufferChange(NamedTuple):
@@ -34,9 +45,11 @@ class BufferChange(NamedTuple):
 class Buffers:
     """The paste buffers. Iterates newest first. Empty data makes no buffer."""
 
-    def __init__(self, store: Store, server_options: Options) -> None:
+    def __init__(self, store: Store, keeper: KeeperLink, server_options: Options) -> None:
         self.changed: Broadcast[BufferChange] = Broadcast()
-        self._buffers: Table[Buffer] = store.table("tmux-buffers", Buffer)
+        self._keeper = keeper
+        self._stored: Table[Buffer] = store.table("tmux-buffers", Buffer)
+        self._buffers = {name: self._with_data(buffer) for name, buffer in self._stored.items()}
         self._counters: Table[int] = store.table("tmux-buffer-counters", int)
         self._options = server_options
         self._automatic = OrderedDict.fromkeys(buffer.name for buffer in reversed(list(self)) if buffer.automatic)
@@ -87,6 +100,7 @@ class Buffers:
     def delete(self, name: str) -> None:
         self._automatic.pop(name, None)
         if self._buffers.pop(name, None):
+            self._drop_file(self._stored.pop(name))
             self.changed.emit(BufferChange(name, deleted=True))
 
     def reset(self) -> None:
@@ -95,10 +109,38 @@ class Buffers:
         self._counters.clear()
 
     def _put(self, buffer: Buffer) -> None:
-        self._buffers[buffer.name] = buffer
+        stored, old = self._for_storing(buffer), self._stored.get(buffer.name)
+        self._buffers[buffer.name], self._stored[buffer.name] = buffer, stored
+        if old:
+            self._drop_file(old)
         if buffer.automatic:
             self._automatic[buffer.name] = None
         self.changed.emit(BufferChange(buffer.name, deleted=False))
+
+    def _for_storing(self, buffer: Buffer) -> Buffer:
+        if len(buffer.data) <= _MAX_STORED_BYTES:
+            return buffer
+        name = f"buffer {os.urandom(8).hex()}"
+        try:
+            with open(memory_file(), "wb") as file:
+                file.write(buffer.data)
+                file.flush()
+                self._keeper.hold(name, file.fileno())
+        except OSError as error:
+            raise TmuxError(f"cannot store the buffer: {error.strerror}") from None
+        return replace(buffer, data=b"", file=name)
+
+    def _with_data(self, stored: Buffer) -> Buffer:
+        if not stored.file or (fd := self._keeper.held(stored.file)) is None:
+            return stored
+        with open(fd, "rb") as file:
+            file.seek(0)
+            return replace(stored, data=file.read(), file="")
+
+    def _drop_file(self, stored: Buffer) -> None:
+        """After the commit that the change has scheduled, so that no stored entry names a file that is gone."""
+        if stored.file:
+            asyncio.get_running_loop().call_soon(lambda: self._keeper.leaving or self._keeper.drop(stored.file))
 
     def _next(self, counter: str) -> int:
         number = self._counters.get(counter, 0)

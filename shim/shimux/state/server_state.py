@@ -87,7 +87,7 @@ class ServerState:
     def buffers(self) -> Buffers:
         from shimux.state.buffers import Buffers
 
-        return Buffers(self.store, self.world.server_options)
+        return Buffers(self.store, self.keeper, self.world.server_options)
 
     @cached_property
     def bindings(self) -> Bindings:

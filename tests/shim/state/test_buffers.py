@@ -1,0 +1,14 @@
+import psutil
+
+
+def test_a_large_buffer_outlives_a_crash_and_is_freed_when_deleted(box):
+    box.tmux("new", "-d", "cat")
+    keeper = psutil.Process(int(box.tmux("display", "-p", "#{pid}")))
+    text = "".join(f"{number} é\n" for number in range(300_000))
+    box.tmux("load-buffer", "-b", "big", "-", ";", "set-buffer", "-b", "big", "-n", "renamed", input=text)
+    box.kill_server()
+    assert box.tmux("show-buffer", "-b", "renamed") == text
+    before = keeper.num_fds()
+    box.tmux("delete-buffer", "-b", "renamed")
+    assert box.tmux("list-buffers") == ""
+    assert keeper.num_fds() == before - 1
