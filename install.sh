@@ -138,7 +138,7 @@ pip_install --prefer-binary --requirement "$list" || fail "could not install the
 # No environment marker tells musl from glibc or an old macOS from a new one, so the fast engine is tried apart.
 requirements fast >"$list"
 if ! pip_install --only-binary pyghostty --requirement "$list" 2>/dev/null; then
-    echo "The fast engine (pyghostty) could not be installed here, so shimux will use pyte."
+    echo "The ghostty engine could not be installed here. Without a C compiler, shimux will use pyte."
 fi
 rm "$list"
 pip_install --no-deps --force-reinstall "$source" || fail "could not build shimux"

@@ -21,7 +21,7 @@ def source(box):
     """A copy of what is built from, in a sandbox that has no shimux yet and keeps this machine's settings for pip."""
     copy = box.root / "the source"
     for name in ("core", "shim"):
-        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__", "*.so"))
     for name in ("pyproject.toml", "install.sh", "README.md"):
         if (ROOT / name).exists():
             shutil.copy(ROOT / name, copy)
@@ -66,10 +66,10 @@ def test_install_repeat_and_uninstall(box, source):
     prefix = box.work / "my tools"
     box.env["PATH"] = f"{prefix}/bin:{box.env['PATH']}"
     script = ("dash", source / "install.sh", "--prefix", "my tools")
-    # As on musl, the pinned engine has no wheel.
+    # As on musl, the pinned engine has no wheel; and there is no compiler.
     project = (source / "pyproject.toml").read_text()
     (source / "pyproject.toml").write_text(project.replace('"pyghostty==', '"pyghostty==0.0.0.'))
-    assert "will use pyte" in box.run(*script, check=True).stdout
+    assert "will use pyte" in box.run(*script, env={"CC": "false"}, check=True).stdout
     box.shimux("new", "-n", "work")
     assert box.json("status")["engine"] == "pyte" and not (prefix / "bin" / "tmux").exists()
 

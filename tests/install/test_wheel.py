@@ -37,6 +37,8 @@ def test_a_wheel_runs_sessions_under_both_names(box, name, compiler):
 
     box.shimux("new", "-n", "work")
     assert box.shimux("exec", "work", "echo $((6 * 7))") == "42\n"
+    if "SHIMUX_ENGINE" not in box.env:
+        assert (box.json("status")["engine"] == "compiled") == (compiler == "cc")
     box.tmux("load-buffer", "-", input="through Python")
     assert box.tmux("show-buffer") == "through Python"
     assert str(home) in box.shimux("doctor")
