@@ -33,7 +33,8 @@ static double read_fraction(const char **text) {
     bool has_digit = **text == '0' || **text == '1';
     if (has_digit) value = *(*text)++ - '0';
     if (**text == '.')
-        for (++*text; **text >= '0' && **text <= '9'; has_digit = true, scale *= 10) value = value * 10 + *(*text)++ - '0';
+        for (++*text; **text >= '0' && **text <= '9'; has_digit = true, scale *= 10)
+            value = value * 10 + *(*text)++ - '0';
     return *text > start && has_digit && value <= scale ? value / scale : -1;
 }
 
@@ -68,7 +69,8 @@ static int parse_color(const char *value, size_t size) {
     if (!strncmp(text, "cmy:", 4)) return parse_parts(text + 4, read_fraction, '/', 3, true);
     if (!strncmp(text, "cmyk:", 5)) return parse_parts(text + 5, read_fraction, '/', 4, true);
     if (span(text, DIGITS)) return parse_parts(text, read_byte, ',', 3, false);
-    const ColorName *found = bsearch(text, COLOR_NAMES, sizeof COLOR_NAMES / sizeof *found, sizeof *found, compare_names);
+    const ColorName *found =
+        bsearch(text, COLOR_NAMES, sizeof COLOR_NAMES / sizeof *found, sizeof *found, compare_names);
     return found ? found->color : NOT_A_COLOR;
 }
 

@@ -63,7 +63,7 @@ typedef struct {
 /* A packed row is its Extent, then runs until `filled` cells are covered. A run is this header, a style if it says
  * NEW_STYLE, and `count` characters of `size` bytes, each standing for one cell and `pads` cells of padding. */
 enum { NO_STYLE, NEW_STYLE, SAME_STYLE, STYLE_BITS, RICH = 4, RICH_PADDING = 8 };
-typedef struct {
+typedef struct __attribute__((packed, may_alias)) {
     uint16_t count;
     uint8_t size, width, pads, flags;
 } RunHeader;
@@ -184,10 +184,10 @@ static inline bool is_rich(const Cell *cell) {
 static inline bool same_style(const Cell *a, const Cell *b) { return !memcmp(a, b, STYLE_BYTES); }
 
 /* packed.c */
-void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, const Cell *padding);
+void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, int rich);
 uint32_t pack_row(Buffer *out, const Row *row);
 void unpack_row(Row *row, const char *packed);
-Reader read_row(const char *packed);
+void read_row(Reader *reader, const char *packed);
 bool next_run(Reader *reader);
 static inline Extent extent_in(const char *packed) {
     Extent extent;
@@ -224,9 +224,10 @@ void scroll_up(Screen *s, int count, uint32_t bg);
 void scroll_down(Screen *s, int count, uint32_t bg);
 void line_feed(Screen *s, uint32_t bg);
 
-/* Narrowing the alternate screen leaves the cursor outside it until it is moved. */
-static inline void return_to_screen(Screen *s) {
-    if (s->v.x > s->v.cols) s->v.x = s->v.cols - 1;
+/* Moves the cursor, keeping a pending wrap. Until then, narrowing the alternate screen may have left it outside. */
+static inline void step_to(Screen *s, int64_t x, int64_t y) {
+    s->v.x = x > s->v.cols ? s->v.cols - 1 : x;
+    s->v.y = y;
 }
 
 /* print.c */

@@ -43,7 +43,8 @@ static void drop_replaced(Buffer *events) {
         Header header = header_at(events, at);
         if (header.kind == SEQUENCE && header.introducer == '[') last[TITLE] = 0; /* It may push the title. */
         if (header.kind == SEQUENCE && header.introducer == ']') last[CLIPBOARD] = 0; /* It asks for it. */
-        if (header.kind < TITLE || ++seen[header.kind] <= (header.kind == CLIPBOARD ? KEPT_CLIPBOARDS : KEPT_OF_A_FLOOD))
+        if (header.kind < TITLE ||
+            ++seen[header.kind] <= (header.kind == CLIPBOARD ? KEPT_CLIPBOARDS : KEPT_OF_A_FLOOD))
             continue;
         if (last[header.kind]) events->data[last[header.kind] + offsetof(Header, kind)] = DROPPED;
         last[header.kind] = at;

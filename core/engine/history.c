@@ -84,7 +84,7 @@ void history_drop(History *history, int64_t count) {
 
 void history_unwrap_last(History *history) {
     if (!history->size) return;
-    Extent extent = read_row(history_row(history, history->size - 1, NULL)).extent;
+    Extent extent = extent_in(history_row(history, history->size - 1, NULL));
     if (!(extent.flags & WRAPPED)) return;
     extent.flags &= ~WRAPPED;
     Block *block = own_last(history);
@@ -94,7 +94,8 @@ void history_unwrap_last(History *history) {
 const char *history_row(const History *history, int64_t index, size_t *size) {
     const Block *block = history->blocks[(history->skipped + index) / BLOCK_ROWS];
     int within = (history->skipped + index) % BLOCK_ROWS;
-    if (size) *size = (within + 1 < block->count ? block->starts[within + 1] : block->bytes.size) - block->starts[within];
+    if (size)
+        *size = (within + 1 < block->count ? block->starts[within + 1] : block->bytes.size) - block->starts[within];
     return block->bytes.data + block->starts[within];
 }
 

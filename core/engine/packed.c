@@ -2,13 +2,14 @@
 #include "engine.h"
 
 /* Begins a run, whose text the caller adds. `last_style` is the last one that was written for this row. */
-inline void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, const Cell *padding) {
+inline void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, int rich) {
     int style = same_style(cell, &BLANK) ? NO_STYLE : same_style(cell, last_style) ? SAME_STYLE : NEW_STYLE;
-    RunHeader header = {count, cell->size, cell->width, pads, style | cell->rich * RICH | padding->rich * RICH_PADDING};
-    put(out, &header, sizeof header);
+    RunHeader *header = (RunHeader *)reserve(out, sizeof *header + STYLE_BYTES);
+    *header = (RunHeader){count, cell->size, cell->width, pads, style | rich};
+    out->size += sizeof *header;
     if (style == NEW_STYLE) {
         put(out, cell, STYLE_BYTES);
-        *last_style = *cell;
+        memcpy(last_style, cell, STYLE_BYTES);
     }
 }
 
@@ -30,10 +31,11 @@ uint32_t pack_row(Buffer *out, const Row *row) {
         int pads = pads_after(row, x), step = 1 + pads, size = cell->size;
         const Cell *padding = pads ? cell + 1 : &PADDING;
         for (end = x + step; end < filled && !memcmp(&row->cells[end], cell, offsetof(Cell, text)); end += step)
-            if (cell->width > 1 && (pads_after(row, end) != pads || (pads && row->cells[end + 1].rich != padding->rich)))
+            if (cell->width > 1 &&
+                (pads_after(row, end) != pads || (pads && row->cells[end + 1].rich != padding->rich)))
                 break;
         int count = pads ? (end - x) / step : end - x;
-        put_run(out, &last_style, cell, count, pads, padding);
+        put_run(out, &last_style, cell, count, pads, cell->rich * RICH | padding->rich * RICH_PADDING);
         char *text = reserve(out, count * size + sizeof cell->text);
         if (size <= (int)sizeof cell->text)
             for (int at = x; at < end; at += step, text += size) memcpy(text, row->cells[at].text, sizeof cell->text);
@@ -45,11 +47,12 @@ uint32_t pack_row(Buffer *out, const Row *row) {
     return lowest_link;
 }
 
-inline Reader read_row(const char *packed) {
-    Reader reader = {.padding = PADDING, .next = packed + sizeof(Extent)};
-    memcpy(&reader.extent, packed, sizeof(Extent));
-    reader.left = reader.extent.filled;
-    return reader;
+inline void read_row(Reader *reader, const char *packed) {
+    reader->extent = extent_in(packed);
+    reader->left = reader->extent.filled;
+    reader->next = packed + sizeof(Extent);
+    reader->style = (const char *)&BLANK;
+    reader->padding = PADDING;
 }
 
 inline bool next_run(Reader *reader) {
@@ -61,7 +64,7 @@ inline bool next_run(Reader *reader) {
         reader->style = reader->text;
         reader->text += STYLE_BYTES;
     }
-    memcpy(&reader->cell, header.flags & STYLE_BITS && reader->style ? reader->style : (const char *)&BLANK, STYLE_BYTES);
+    memcpy(&reader->cell, header.flags & STYLE_BITS ? reader->style : (const char *)&BLANK, STYLE_BYTES);
     reader->cell.size = header.size;
     reader->cell.width = header.width;
     reader->cell.rich = !!(header.flags & RICH);
@@ -74,7 +77,8 @@ inline bool next_run(Reader *reader) {
 }
 
 void unpack_row(Row *row, const char *packed) {
-    Reader reader = read_row(packed);
+    Reader reader;
+    read_row(&reader, packed);
     row->extent.filled = 0;
     row_fill(row, reader.extent.filled);
     for (int x = 0; next_run(&reader);)

@@ -19,7 +19,9 @@ static void begin(Screen *s, int state, char first) {
     put_byte(&s->pending, first);
 }
 
-static int size_of_character(uint8_t lead) { return lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4; }
+static int size_of_character(uint8_t lead) {
+    return lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+}
 
 static uint32_t decode(const uint8_t *bytes, int size) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -126,7 +128,9 @@ static void end_string(Screen *s, bool by_bell) {
     finish(s);
 }
 
-static bool is_passthrough(const Screen *s) { return s->pending.size >= 7 && !memcmp(s->pending.data, "\033Ptmux;", 7); }
+static bool is_passthrough(const Screen *s) {
+    return s->pending.size >= 7 && !memcmp(s->pending.data, "\033Ptmux;", 7);
+}
 
 static const uint8_t *in_string(Screen *s, const uint8_t *at, const uint8_t *end) {
     const uint8_t *start = at;

@@ -120,7 +120,8 @@ static bool combine(Screen *s, uint32_t code, int width, const char *text, int s
     if (width) {
         if (cell.size < 3) return false;
         uint32_t base = code >= 0x1f1e6 ? only_character(before, cell.size) : 0;
-        widens = (is_flag_letter(code) && is_flag_letter(base)) || (is_skin_tone(code) && WITHIN(TAKES_SKIN_TONE, base));
+        widens =
+            (is_flag_letter(code) && is_flag_letter(base)) || (is_skin_tone(code) && WITHIN(TAKES_SKIN_TONE, base));
         if (!widens && memcmp(before + cell.size - 3, "\u200d", 3)) return false;
     }
     if (cell.size + size > MAX_CLUSTER) return !width;
@@ -136,7 +137,7 @@ static bool combine(Screen *s, uint32_t code, int width, const char *text, int s
     } else {
         write_cell(s, row, x, &cell, cluster);
     }
-    return_to_screen(s);
+    step_to(s, s->v.x, s->v.y);
     return true;
 }
 

@@ -39,7 +39,8 @@ static void capture_style(Screen *s, const Cell *cell, bool *in_link) {
 
 static bool capture_row(Screen *s, const char *packed, int cols, int flags) {
     Buffer *out = &s->result;
-    Reader reader = read_row(packed);
+    Reader reader;
+    read_row(&reader, packed);
     size_t start = out->size, change = 0, change_size = 0; /* The sequences before the last character. */
     bool in_link = false;
     int left = MIN(flags & WRITTEN_ONLY ? reader.extent.used : reader.extent.allocated, cols);
@@ -116,7 +117,8 @@ size_t screen_text(Screen *s, int64_t start, int64_t end, int flags) {
     Buffer *out = begin_range(s, &start, &end, false);
     size_t line = 0;
     for (int64_t y = start; y <= end; y++) {
-        Reader reader = read_row(packed_row(s, y, false));
+        Reader reader;
+        read_row(&reader, packed_row(s, y, false));
         int x = 0, used = MIN(reader.extent.used, s->v.cols);
         while (x < used && next_run(&reader)) x += put_seen(s, &reader, used - x, s->v.cols - x);
         if (flags & JOIN && reader.extent.flags & WRAPPED && y < end) {
@@ -202,7 +204,9 @@ static const char *target_of(const Screen *s, const Cell *cell) {
     return text ? strchr(text, ';') : NULL;
 }
 
-static uint32_t short_form(uint32_t color) { return color >= INDEXED && color < INDEXED + 16 ? color - INDEXED + BASIC : color; }
+static uint32_t short_form(uint32_t color) {
+    return color >= INDEXED && color < INDEXED + 16 ? color - INDEXED + BASIC : color;
+}
 
 static void change_style(Screen *s, Cell *current, Cell next) {
     next.attrs &= ~DRAWING;
@@ -221,7 +225,9 @@ static void change_style(Screen *s, Cell *current, Cell next) {
 size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
     Buffer *out = begin_range(s, &start, &end, false);
     for (int64_t y = start; y <= end; y++) {
-        Reader reader = read_row(packed_row(s, y, false)), whole = reader;
+        Reader reader;
+        read_row(&reader, packed_row(s, y, false));
+        Reader whole = reader;
         Cell current = BLANK;
         int x = 0, length = styled_length(reader, s->v.cols, !(flags & KEEP_SPACES));
         if (flags & KEEP_SPACES) put_facts(s, reader, length);
@@ -244,6 +250,6 @@ size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
 /* A byte for each row: whether it has that mark. */
 size_t screen_marks(Screen *s, int64_t start, int64_t end, int mark) {
     Buffer *out = begin_range(s, &start, &end, false);
-    for (int64_t y = start; y <= end; y++) put_byte(out, !!(read_row(packed_row(s, y, false)).extent.flags & mark));
+    for (int64_t y = start; y <= end; y++) put_byte(out, !!(extent_in(packed_row(s, y, false)).flags & mark));
     return out->size;
 }

@@ -2,7 +2,7 @@
  *
  * tmux counts padding on top of the width of its character, so its rewrapped rows of wide text come out short, and a
  * row may end between a character and its padding.
- * It does not count padding that lies in a rich cell. All that is kept under `as_tmux`.
+ * It does not count padding that was written over a rich cell. All that is kept under `as_tmux`.
  */
 #include "engine.h"
 
@@ -17,7 +17,7 @@ typedef struct {
     Extent source;
     int64_t index, returnable, lines;
     int left, going_to;
-    bool adds_returnable;
+    bool adds_returnable; /* tmux compares `returnable` with the index of a row to say whether it changes. */
     /* The new row that is being filled. */
     bool open;
     Extent extent;
@@ -25,7 +25,7 @@ typedef struct {
     uint32_t lowest_link;
     Cell last_style;
     Buffer *out; /* The block that it is written into. */
-    size_t start;
+    size_t start, last_run;
     Row erased; /* The old row that it began as, if that has coloured cells after its text. */
 } Wrapper;
 
@@ -37,10 +37,12 @@ static int load_of(const Wrapper *w, const Cell *cell, int pads, const Cell *pad
 
 /* How much of the width the written cells of a row need. */
 static int load_of_row(const Wrapper *w, const char *packed) {
-    Reader run = read_row(packed);
+    Reader run;
+    read_row(&run, packed);
     int load = run.extent.used;
     for (int left = load; w->as_tmux && left > 0 && next_run(&run); left -= run.count * (1 + run.pads))
-        if (run.cell.rich) load += (load_of(w, &run.cell, run.pads, &run.padding) - 1 - run.pads) * MIN(run.count, left);
+        if (run.cell.rich)
+            load += (load_of(w, &run.cell, run.pads, &run.padding) - 1 - run.pads) * MIN(run.count, left);
     return load;
 }
 
@@ -50,7 +52,7 @@ static void open_row(Wrapper *w, int going_to, int flags, int allocated) {
     w->extent = (Extent){.flags = flags, .allocated = allocated};
     w->load = w->erased.extent.filled = 0;
     w->out = history_append(&w->rows, UINT32_MAX);
-    w->start = w->out->size;
+    w->start = w->last_run = w->out->size;
     put(w->out, &w->extent, sizeof w->extent);
     w->lowest_link = UINT32_MAX;
     w->last_style = BLANK;
@@ -63,7 +65,7 @@ static void close_row(Wrapper *w, bool wrapped) {
     for (; w->extent.filled < w->erased.extent.filled; w->extent.filled++) {
         Cell cell = BLANK;
         cell.bg = w->erased.cells[w->extent.filled].bg;
-        put_run(w->out, &w->last_style, &cell, 1, 0, &PADDING);
+        put_run(w->out, &w->last_style, &cell, 1, 0, 0);
         put_byte(w->out, ' ');
     }
     memcpy(w->out->data + w->start, &w->extent, sizeof w->extent);
@@ -72,9 +74,17 @@ static void close_row(Wrapper *w, bool wrapped) {
 }
 
 static void add(Wrapper *w, const Cell *cell, int count, int pads, const Cell *padding, const char *text) {
-    Cell stored = *cell;
-    if (w->going_to != OWN_ROW) stored.rich = is_rich(cell) || (cell->size && text && *text == '\t');
-    put_run(w->out, &w->last_style, &stored, count, pads, w->going_to == OWN_ROW ? padding : &PADDING);
+    /* A cell that is copied to another row is rich only by what it holds. */
+    int rich = cell->rich * RICH | padding->rich * RICH_PADDING;
+    if (rich && w->going_to != OWN_ROW) rich = is_rich(cell) || (cell->size && *text == '\t') ? RICH : 0;
+    RunHeader *last = (RunHeader *)(w->out->data + w->last_run);
+    if (w->extent.filled && last->size == cell->size && last->width == cell->width && last->pads == pads &&
+        (last->flags & ~STYLE_BITS) == rich && same_style(cell, last->flags & STYLE_BITS ? &w->last_style : &BLANK)) {
+        last->count += count;
+    } else {
+        w->last_run = w->out->size;
+        put_run(w->out, &w->last_style, cell, count, pads, rich);
+    }
     if (text)
         put(w->out, text, count * cell->size);
     else
@@ -138,7 +148,8 @@ static void flow(Wrapper *w, const Cell *cell, int count, int pads, const Cell *
 }
 
 static void flow_row(Wrapper *w, const char *packed) {
-    Reader reader = read_row(packed);
+    Reader reader;
+    read_row(&reader, packed);
     w->source = reader.extent;
     w->left = reader.extent.used;
     if (w->open) {
@@ -164,15 +175,18 @@ static bool is_empty_and_wrapped(Extent extent) { return !extent.used && extent.
 /* Closes the open row unless the first of these, or the first that has anything, can join it. */
 static void close_unless_joined(Wrapper *w, const History *rows) {
     enum { FARTHEST = 64 };
+    if (w->load >= w->cols) {
+        close_row(w, true);
+        return;
+    }
     bool has_joined = w->going_to == EARLIER_ROW;
-    Reader run = read_row(history_row(rows, 0, NULL));
+    Reader run;
+    read_row(&run, history_row(rows, 0, NULL));
     for (int at = 1; !has_joined && is_empty_and_wrapped(run.extent) && at < MIN(rows->size, FARTHEST); at++)
-        run = read_row(history_row(rows, at, NULL));
+        read_row(&run, history_row(rows, at, NULL));
     bool wrapped = run.extent.flags & WRAPPED;
     int first = !run.extent.used ? 0 : !next_run(&run) ? 1 : first_load(w, &run);
-    if (w->load >= w->cols)
-        close_row(w, true);
-    else if (w->load + first > w->cols || (w->as_tmux && !run.extent.used && !wrapped))
+    if (w->load + first > w->cols || (w->as_tmux && !run.extent.used && !wrapped))
         close_row(w, wrapped || !has_joined || !w->as_tmux); /* tmux ends the line a row too early. */
 }
 
@@ -221,7 +235,8 @@ void rewrap(Screen *s) {
         cursor.line += w.index < y && !wrapped;
         if (w.index == first_returnable) settled = w.rows.size - w.open;
         if (w.open) close_unless_joined(&w, rows);
-        int load = w.open ? 0 : load_of_row(&w, packed);
+        int load = extent_in(packed).used;
+        if (!w.open && load <= w.cols) load = load_of_row(&w, packed);
         if (!w.open && (load == w.cols || (load < w.cols && !wrapped))) {
             put(history_append(&w.rows, rows->blocks[0]->lowest_link), packed, size);
             w.lines += !wrapped;

@@ -75,7 +75,7 @@ void run_control(Screen *s, char control) {
         break;
     case '\b':
         if (v->x)
-            v->x--, return_to_screen(s);
+            step_to(s, v->x - 1, v->y);
         else if (v->y && s->rows[v->y - 1]->extent.flags & WRAPPED)
             move_to(s, v->cols - 1, v->y - 1);
         break;
@@ -117,7 +117,7 @@ void run_escape(Screen *s, const char *body, size_t size) {
         if (v->y == v->top)
             scroll_down(s, 1, s->pen.bg);
         else if (v->y)
-            v->y--, return_to_screen(s);
+            step_to(s, v->x, v->y - 1);
         break;
     case 'Z': add_reply(s, "\033[?1;2c"); break;
     case 'c':
@@ -214,10 +214,12 @@ static void kitty_keyboard(Screen *s, char action, int number, int how) {
 
 static void window_operation(Screen *s, int number, int which) {
     int cols = s->v.cols, rows = s->v.rows;
-    if (number == 14 || number == 15) add_reply(s, "\033[%d;%d;%dt", number - 10, rows * CELL_HEIGHT, cols * CELL_WIDTH);
+    if (number == 14 || number == 15)
+        add_reply(s, "\033[%d;%d;%dt", number - 10, rows * CELL_HEIGHT, cols * CELL_WIDTH);
     if (number == 16) add_reply(s, "\033[6;%d;%dt", CELL_HEIGHT, CELL_WIDTH);
     if (number == 18 || number == 19) add_reply(s, "\033[%d;%d;%dt", number - 10, rows, cols);
-    if ((number == 22 || number == 23) && which != 1) add_event(s, SEQUENCE, '[', number == 22 ? "22t" : "23t", 3, false);
+    if ((number == 22 || number == 23) && which != 1)
+        add_event(s, SEQUENCE, '[', number == 22 ? "22t" : "23t", 3, false);
 }
 
 /* Returns the COMMAND; 0 if the sequence is malformed. */
@@ -257,12 +259,12 @@ void run_csi(Screen *s, const char *body, size_t size) {
     case 'E': v->x = 0; /* fall through */
     case 'B': move_vertically(s, count); break;
     case 'C': move_to(s, v->x + count, v->y); break;
-    case 'D': v->x = MAX(v->x - count, 0), return_to_screen(s); break;
+    case 'D': step_to(s, MAX(v->x - count, 0), v->y); break;
     case '`':
     case 'G': move_to(s, count - 1, v->y); break;
     case 'f':
     case 'H': move_to(s, MAX(second, 1) - 1, addressed_row(s, count - 1)); break;
-    case 'd': v->y = addressed_row(s, count - 1), return_to_screen(s); break;
+    case 'd': step_to(s, v->x, addressed_row(s, count - 1)); break;
     case 'I': move_by_tabs(s, count, 1); break;
     case 'Z': move_by_tabs(s, count, -1); break;
     case 'J': first == 3 && second <= 0 ? screen_clear_history(s) : erase_in_display(s, first); break;
@@ -295,7 +297,8 @@ void run_csi(Screen *s, const char *body, size_t size) {
         break;
     case COMMAND('?', 0, 'h'):
     case COMMAND('?', 0, 'l'):
-        for (int index = 0; index < parameters.count; index++) set_mode(s, parameters.values[index], body[size - 1] == 'h');
+        for (int index = 0; index < parameters.count; index++)
+            set_mode(s, parameters.values[index], body[size - 1] == 'h');
         break;
     case COMMAND(0, ' ', 'q'):
         if (first <= 6) v->cursor_style = first;

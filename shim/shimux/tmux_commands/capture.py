@@ -20,17 +20,20 @@ async def capture_pane(call: CommandCall) -> None:
         from shimux.ui.modes.stack import mode_screen
 
         screen = mode_screen(pane)
-    parts: list[bytes] = []
+    held = bytearray()
     for part in [_pending(call, screen)] if call.has("P") else _rows(call, screen):
-        if parts:
-            await asyncio.sleep(0)  # Other clients are served between the slices of a long history.
-        parts.append(part)
-    data = b"".join(parts)
+        if held:
+            # Between the slices of a long history, whole lines go out and other clients are served.
+            if call.has("p") and (end := held.rfind(b"\n", 0, -1) + 1):
+                call.write(bytes(held[:end]))
+                del held[:end]
+            await asyncio.sleep(0)
+        held += part
     if call.has("p"):
-        call.write(data if data.endswith(b"\n") else data + b"\n")
+        call.write(bytes(held if held.endswith(b"\n") else held + b"\n"))
     else:
         call.begin()
-        call.server.buffers.set(call.get("b"), data)
+        call.server.buffers.set(call.get("b"), bytes(held))
 
 
 async def clear_history(call: CommandCall) -> None:
