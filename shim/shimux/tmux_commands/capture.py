@@ -13,6 +13,8 @@ _LEAST_ROW, _MAX_ROW = -(2**31), 2**15 - 1
 
 
 async def capture_pane(call: CommandCall) -> None:
+    if call.has("R"):
+        raise TmuxError("capture-pane -R is not supported: it dumps tmux's own grid; -F and -e describe rows and cells")
     pane = call.pane
     await pane.terminal.catch_up()
     screen = pane.terminal.screen
@@ -57,10 +59,16 @@ def _rows(call: CommandCall, screen: Screen) -> Iterator[bytes]:
         if call.has("q"):
             return iter([])
         raise TmuxError("no alternate screen")
-    last = _MAX_ROW
+    start = _row_number(call, "S", default=0, dash=_LEAST_ROW)
+    end = _row_number(call, "E", default=_MAX_ROW, dash=_MAX_ROW)
+    if any(map(call.has, "FHIL")):
+        from shimux.tmux_commands.capture_labels import labelled_rows
+
+        labelled = labelled_rows(call, screen, start, end)
+        return map(_escaped, labelled) if call.has("C") else labelled
     slices = screen.capture_slices(
-        _row_number(call, "S", default=0, dash=_LEAST_ROW),
-        _row_number(call, "E", default=last, dash=last),
+        start,
+        end,
         join=call.has("J"),
         styles=call.has("e"),
         keep_spaces=call.has("N"),
