@@ -55,6 +55,7 @@ class Feed:
         ]
         try:
             self._stale = set(world.panes.values())
+            await self._look_again()
             sent = self._rows()
             yield RowChanges(rows=list(sent.values()), whole=True, now=time.time())
             while True:
@@ -88,7 +89,8 @@ class Feed:
                 self._looks.pop(pane, None)
             elif (activity := self._server.activity.of(pane.terminal)).quiet_for >= SILENCE:
                 self._stale.discard(pane)
-                self._looks[pane] = self._look(pane, activity.state == "needs_input")
+                is_agent = self._agents.states.look(pane) is not None
+                self._looks[pane] = self._look(pane, not is_agent and activity.state == "needs_input")
             elif (look := self._looks.get(pane)) and look.asks:
                 self._looks[pane] = look._replace(asks=False)
             if time.monotonic() > until:
