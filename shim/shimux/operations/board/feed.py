@@ -125,7 +125,7 @@ class Feed:
             session=session.uid,
             name=session.name if is_main else f"{session.name}:{link.index}.{pane.index}",
             state="running",
-            since=shell.state.started_at or session.created_at,
+            since=self._server.recorder.started_at(pane) or session.created_at,
             program=agent.kind if agent else ((command and command.line) or look.command)[:_TEXT_KEPT],
             label=pane.label[:_TEXT_KEPT],
             project=look.project,

@@ -13,7 +13,7 @@ from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
 from shimux_core.screen.sgr import parse_runs
 
 HERE = "."
-_HINT = "Up, Down choose · typing narrows · Enter attaches · Ctrl-b d comes back · Esc leaves"
+_HINT = "↑↓ choose · typing narrows · Enter attaches · Ctrl-b d comes back · Esc leaves"
 _STEPS = {"Up": -1, "C-p": -1, "BTab": -1, "Down": 1, "C-n": 1, "Tab": 1, "PPage": -10, "NPage": 10}
 _STEPS |= {"Home": -(1 << 30), "End": 1 << 30}
 _HEADINGS = ("", "HOST", "NAME", "STATE", "FOR", "MAIL", "PROJECT", "PROGRAM", "LABEL")

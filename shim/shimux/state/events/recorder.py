@@ -32,6 +32,7 @@ class Logged:
     session: str = ""
     """The name that it last had: a pane that closes has left its session by then."""
     pid: int = 0
+    started_at: float = 0.0
     exited: bool = True
     next_command: int = 0
     open_commands: list[int] = field(default_factory=list)
@@ -72,6 +73,9 @@ class Recorder:
     def add(self, event: str, pane: Pane, **details: object) -> None:
         """Logs an event that happens now."""
         self._add(event, str(pane.id), self._known(pane), time.time(), **details)
+
+    def started_at(self, pane: Pane) -> float:
+        return self._known(pane).started_at
 
     def pane_changed(self, pane: Pane) -> None:
         """It was made, started again or closed, or its program has ended."""
@@ -132,9 +136,9 @@ class Recorder:
             logged.session = pane.window.links[0].session.name
         if terminal.pid != logged.pid and not pane.empty:
             self._end(key, logged, None, time.time())
-            logged.pid, logged.exited = terminal.pid, False
+            logged.pid, logged.exited, logged.started_at = terminal.pid, False, started_at or time.time()
             command = shlex.join(pane.command) or pane.shell
-            self._add("started", key, logged, started_at or time.time(), pid=terminal.pid, command=command)
+            self._add("started", key, logged, logged.started_at, pid=terminal.pid, command=command)
         if not terminal.released:
             self._add_commands(pane, logged)
         if terminal.exit and not logged.exited:
@@ -159,7 +163,7 @@ class Recorder:
     def _end(self, key: str, logged: Logged, status: int | None, at: float) -> None:
         if not logged.exited:
             logged.exited = True
-            self._add("exited", key, logged, at, exit_code=status)
+            self._add("exited", key, logged, max(at, logged.started_at), exit_code=status)
 
     def _add(self, event: str, key: str, logged: Logged, at: float, **details: object) -> None:
         self.log.add(event, logged.session or f"%{key}", at, pane=f"%{key}", **details)
