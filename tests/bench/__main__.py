@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from bench import calls, intake, latency, long_history, memory, rivals
+from bench import calls, intake, latency, long_history, memory, restoring, rivals
 from bench.contenders import Bench
 from bench.figures import Figure, Table, Unavailable
 from support.reference import REFERENCE_TMUX
@@ -19,7 +19,7 @@ from support.sandbox import EXECUTABLE
 
 ROWS = {
     row.__name__.replace("_", "-"): row
-    for module in (calls, memory, latency, long_history, intake, rivals)
+    for module in (calls, memory, latency, long_history, intake, restoring, rivals)
     for row in module.ROWS
 }
 USUAL = ["calls", "listing", "sessions", "cold", "attached", "captured", "long-history", "output", "floods"]

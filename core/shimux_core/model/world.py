@@ -75,9 +75,11 @@ class World(Registry):
         options: Mapping[str, OptionValue] | None = None,
         variables: Mapping[str, Variable] | None = None,
         group: str | None = None,
+        uid: str | None = None,
     ) -> Session:
         """With no name it is named after its id. `group` names a new group, of which it is the first member."""
         session = self._draft_session(name, group, cwd, native, options, variables)
+        session.uid = uid or session.uid
         pane = self._spawn(session, program, cols, rows)
         with self.holding_events():
             self._admit(session)
@@ -96,10 +98,12 @@ class World(Registry):
         cwd: str,
         options: Mapping[str, OptionValue] | None = None,
         variables: Mapping[str, Variable] | None = None,
+        uid: str | None = None,
     ) -> Session:
         """A session that shares its windows with `peer`."""
         group = peer.group or self.groups.get(peer.name)
         session = self._draft_session(name, group.name if group else peer.name, cwd, False, options, variables)
+        session.uid = uid or session.uid
         with self.holding_events():
             self._admit(session)
             group = group or self._create_group(peer.name)
@@ -192,6 +196,13 @@ class World(Registry):
         self.settle()
         kept = b"" if screen_to_history else kept_by_respawn(pane.terminal.screen)
         pane.terminal.inject(reset_sequence(screen_to_history) + kept)
+        self._start(session, pane, program, launch)
+
+    def start_in_pane(self, session: Session, pane: Pane, program: Program) -> None:
+        """Gives an empty pane its program, below what its screen shows."""
+        self._start(session, pane, program, program.launch_for(session, pane.id))
+
+    def _start(self, session: Session, pane: Pane, program: Program, launch: Launch) -> None:
         pane.terminal.respawn(_integrated(launch, program, session))
         pane.launch, pane.start_path, pane.dead = launch, program.start_path or launch.cwd, False
         pane.command, pane.shell = list(program.command), program.shell

@@ -16,10 +16,13 @@ from shimux_core.terminal import KeeperLink
 
 if TYPE_CHECKING:
     from shimux.agents.runtime import Agents
+    from shimux.restore.recorder import Recorder
     from shimux.tmux_engine.runtime import Tmux
 
 _FIRST_CLIENT_SECONDS = 10.0
 """How long an empty server waits for the client that started it, or for those of the server before it."""
+_FIRST_RECORD_SECONDS = 1.0
+"""How long after the first change the recorder is loaded, so that a cold start does without it."""
 _FAREWELL_TURNS = 5
 """Loop turns in which handlers that were told of the end can give their last answer."""
 
@@ -33,10 +36,12 @@ class Server:
         self._storage_failing = False
         self._tmux: Tmux | None = None
         self._agents: Agents | None = None
+        self._recorder: Recorder | None = None
+        self._first_record: asyncio.TimerHandle | None = None
 
         self.state = state = ServerState(keeper)
         state.agent_state = self._agent_state
-        state.store.on_first_change = lambda: self._loop.call_soon(self._commit_if_possible)
+        state.store.on_first_change = self._changed
         self._upgrades = Upgrades(state)
         self._sockets = SocketServer(keeper.listener, self._serve, self._commit_if_possible)
         state.leaving.subscribe(self._leave)
@@ -73,9 +78,47 @@ class Server:
         status = states.of(pane) or states.look(pane)
         return status.state if status else None
 
+    def recorder(self) -> Recorder | None:
+        """None if this socket keeps no record."""
+        from shimux.restore.places import own_record
+
+        if self._recorder is None and (path := own_record(self.state.keeper)):
+            from shimux.restore.recorder import Recorder
+
+            self._recorder = Recorder(self.state, path, lambda: self._agents)
+        return self._recorder
+
+    def _changed(self) -> None:
+        self._loop.call_soon(self._commit_if_possible)
+        if self._recorder:
+            self._recorder.changed()
+        elif self._first_record is None:
+            self._first_record = self._loop.call_later(_FIRST_RECORD_SECONDS, self._start_recording)
+
+    def _start_recording(self) -> None:
+        if not self.state.stopping and (recorder := self.recorder()):
+            self.state.spawn(recorder.save())
+
+    def _recover_record(self) -> None:
+        if recorder := self.recorder():
+            recorder.changed()
+
+    def _finish_record(self) -> None:
+        try:
+            if recorder := self.recorder() if self.state.stop_cause == "signal" else self._recorder:
+                recorder.finish()
+        except Exception:
+            logging.exception("the record could not be finished")
+
+    def _terminate(self) -> None:
+        was_unused = self.state.stop_cause == "unused"
+        self.state.stop("signal")
+        if was_unused:
+            self._finish_record()
+
     async def serve_until_done(self) -> None:
-        self._loop.add_signal_handler(signal.SIGTERM, self.state.stop)
-        self._loop.add_signal_handler(signal.SIGINT, self.state.stop)
+        self._loop.add_signal_handler(signal.SIGTERM, self._terminate)
+        self._loop.add_signal_handler(signal.SIGINT, self._terminate)
         self.state.keeper.ready()
         await self._done
         for _ in range(_FAREWELL_TURNS):
@@ -86,7 +129,7 @@ class Server:
     def _recover(self) -> None:
         """Parts with stored work (pipes, hooks, timers) must be listening before the world catches up."""
         steps = self.tmux, self._recover_control_clients, self._recover_jobs, self._recover_events, self._recover_agents
-        for step in (*steps, self.state.world.reconcile, self.state.cleanup.recover):
+        for step in (*steps, self._recover_record, self.state.world.reconcile, self.state.cleanup.recover):
             try:
                 step()
             except (ImportError, SyntaxError):
@@ -117,6 +160,7 @@ class Server:
 
     def _leave(self, _: None) -> None:
         self._sockets.stop_accepting()
+        self._finish_record()
         self._done.set_result(None)
 
     async def _serve(self, connection: Connection) -> int:
@@ -149,7 +193,7 @@ class Server:
 
     def _stop_if_unused(self, but_for: Connection | None = None) -> None:
         if not self.state.is_needed and all(connection is but_for for connection in self._sockets.connections):
-            self.state.stop()
+            self.state.stop("unused")
 
     def _commit_if_possible(self) -> None:
         """A command's own `commit` reports a failure to its caller; other traffic must go on regardless."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from shimux.agents.runtime import Agents
     from shimux.operations.declare import Operation
     from shimux.operations.targets import Found
+    from shimux.restore.recorder import Recorder
     from shimux.state.server_state import ServerState
     from shimux.tmux_engine.runtime import Tmux
     from shimux_core.model import Pane, Session, World
@@ -33,6 +34,7 @@ class ServerParts(Protocol):
 
     def tmux(self) -> Tmux: ...
     def agents(self) -> Agents: ...
+    def recorder(self) -> Recorder | None: ...
 
 
 @dataclass

@@ -6,7 +6,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from shimux.state.clients import Clients
 from shimux.state.messages import Messages
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _LIFE_EVENTS = (EventName.PANE_CREATED, EventName.PANE_RESPAWNED, EventName.PANE_DIED, EventName.PANE_CLOSED)
+StopCause = Literal["asked", "signal", "unused"]
 
 
 class ServerState:
@@ -41,6 +42,8 @@ class ServerState:
         """An earlier server ran on this keeper."""
         self.stopping = False
         """Set once this process is on its way out, whether or not another server will follow."""
+        self.stop_cause: StopCause | None = None
+        """None unless no server will follow. After a signal, as at a shutdown, the sessions can be restored."""
         self.leaving: Broadcast[None] = Broadcast()
         """`stopping` has just been set."""
         self.shutting_down: Broadcast[None] = Broadcast()
@@ -128,8 +131,11 @@ class ServerState:
             return True
         return any(reason() for reason in self._reasons_to_stay)
 
-    def stop(self) -> None:
+    def stop(self, cause: StopCause = "asked") -> None:
         """Hangs up on every program and ends the server and its keeper."""
+        # A shutdown's signal may come just after it has ended the last program.
+        if not self.stopping or (self.stop_cause, cause) == ("unused", "signal"):
+            self.stop_cause = cause
         if self._begin_to_leave():
             self.shutting_down.emit(None)
             self.keeper.shut_down()

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.limits import KILL_GRACE_SECONDS, MIB
 from shimux_core.model import Event, EventName, Pane, Session
 
@@ -53,6 +54,8 @@ class SessionCleanup:
 
     def __init__(self, server: ServerState) -> None:
         self._server, self._world = server, server.world
+        self.ending_on_purpose: Broadcast[Pane] = Broadcast()
+        """The user is about to have a pane's program signalled."""
         self._doomed = server.store.table("doomed", bool)
         self._kill_at = server.store.table("kill_at", float)
         self._closed_names = server.store.table("closed_names", float)
@@ -94,6 +97,7 @@ class SessionCleanup:
         # A window that another session also holds lives on there.
         own = [pane for session in sessions for pane in session.panes if set(pane.window.sessions) <= set(sessions)]
         for pane in (*own, *panes):
+            self.ending_on_purpose.emit(pane)
             self._doomed[str(pane.id)] = True
             self._kill_at[str(pane.id)] = time.time() + grace
         self._server.commit()

@@ -19,6 +19,7 @@ from shimux.operations.declare import (
     operation,
 )
 from shimux.operations.summaries import SessionInfo, Text, session_info, show_text, state_text, table
+from shimux.restore.notice import Restorable, restorable
 from shimux_core import __version__
 from shimux_core.base.error_codes import ErrorCode
 
@@ -49,8 +50,10 @@ class Status:
     started_at: float = documented_field("of the keeper, in Unix time")
     sessions: list[SessionStatus] = documented_field("all of them, or the target's")
     needs_input: list[str] = documented_field("the names of those among them that wait for a person's input")
+    restorable: list[str] = documented_field("the names of the lost sessions that `restore` brings back", default=[])
 
     def keep_sessions(self, ids: set[str]) -> None:
+        self.restorable = []
         self.sessions = [session for session in self.sessions if session.id in ids]
         self.needs_input = [session.name for session in self.sessions if session.activity == "needs_input"]
 
@@ -61,6 +64,8 @@ def _show_status(request: StatusRequest, status: Status) -> CliOutput:
         ("socket", status.socket),
         ("processes", f"server {status.server_pid}, keeper {status.keeper_pid}"),
     ]
+    if status.restorable:
+        facts.append(("restore", Restorable(status.restorable).notice))
     rows = [
         (one.name, state_text(one), "" if one.activity == "exited" else one.activity.replace("_", " "), one.command)
         for one in status.sessions
@@ -100,6 +105,7 @@ def status(context: OperationContext, request: StatusRequest) -> Status:
         started_at=server.keeper.started_at,
         sessions=sessions,
         needs_input=[session.name for session in sessions if session.activity == "needs_input"],
+        restorable=restorable(server.socket_path, server).names,
     )
 
 

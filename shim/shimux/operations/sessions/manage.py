@@ -32,6 +32,7 @@ from shimux.operations.summaries import (
     table,
 )
 from shimux.projects import registry
+from shimux.restore.notice import restorable
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.limits import KILL_GRACE_SECONDS
@@ -113,6 +114,8 @@ def ls(context: OperationContext, request: ListRequest) -> list[Listed]:
 
     `ls --host A --host B` lists the sessions of several machines, with . for this one.
     """
+    if not request.names and (notice := restorable(context.server.socket_path, context.server).notice):
+        context.tell(notice)
     return [listed for _, listed in _listed(context, request)]
 
 

@@ -33,8 +33,12 @@ def _earlier_runs(context: OperationContext, request: RunRequest, directory: str
 
 def running(context: OperationContext, request: RunRequest, directory: str) -> Pane | None:
     """The pane in which the command runs already."""
+    from shimux.restore.waiting import is_waiting
+
     found: list[tuple[Pane, Mapping[str, str]]] = [
-        (one.panes[0], one.panes[0].launch.env) for one in _earlier_runs(context, request, directory) if not one.ended
+        (one.panes[0], one.panes[0].launch.env)
+        for one in _earlier_runs(context, request, directory)
+        if not one.ended and not is_waiting(one.panes[0])
     ]
     for pane in context.world.panes.values():
         env = in_place.environment_of(context, pane, request.command, directory)
@@ -54,12 +58,17 @@ def running(context: OperationContext, request: RunRequest, directory: str) -> P
 
 def start(context: OperationContext, request: RunRequest, directory: str) -> tuple[Pane, str | None]:
     """The new pane, and the name under which the last run is kept if it failed."""
+    from shimux.restore.waiting import is_waiting
     from shimux.state.policy import RUN_MARK
 
     world, name = context.world, request.name
     # One that has given up its name was dealt with by an earlier `run`.
     earlier = [one for one in _earlier_runs(context, request, directory) if not one.name.endswith(f"-{one.uid}")]
     last = earlier[-1] if earlier else None
+    if last and is_waiting(last.panes[0]):
+        program = launch.program(context, request.command, directory, request.env)
+        world.respawn_pane(last, last.panes[0], program, screen_to_history=True)
+        return last.panes[0], None
     if name is None:
         words = (os.path.basename(directory), os.path.basename(request.command[0]), *request.command[1:])
         name = last.name if last else launch.free_name(world, launch.kebab(*words))

@@ -35,11 +35,14 @@ def send_signal(context: OperationContext, request: SignalRequest) -> Signalled:
     name must be given in full.
     """
     which = _named(request.name)
-    terminal = context.resolve(request.target, name_prefix=False).pane.terminal
+    pane = context.resolve(request.target, name_prefix=False).pane
+    terminal = pane.terminal
     ended = ShimuxError(ErrorCode.EXITED, f"the program in {request.target} has ended")
     if not terminal.running:
         raise ended
     job = terminal.foreground_pid() or terminal.pid
+    if job == terminal.pid and which in (signal.SIGHUP, signal.SIGTERM, signal.SIGKILL):
+        context.server.cleanup.ending_on_purpose.emit(pane)
     try:
         (os.kill if request.leader else os.killpg)(job, which)
     except ProcessLookupError:
