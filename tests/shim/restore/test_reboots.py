@@ -120,6 +120,15 @@ def test_a_command_waits_for_enter_unless_it_is_to_be_run(box):
     assert "the first" in recorded(box)
 
 
+def test_a_command_that_ends_at_once_is_not_run_by_a_second_restore(box):
+    for number in range(12):
+        box.tmux("new", "-d", "-s", number, "test -e done || cat")
+    reboot(box, "keeper first")
+    (box.work / "done").touch()
+    assert len(box.json("restore", "--run")["sessions"]) == 12
+    assert box.json("restore", "--list")["sessions"] == []
+
+
 @pytest.mark.parametrize("stop", [("tmux", "kill-server"), ("shimux", "server", "stop"), ("shimux", "kill", "a")])
 def test_a_server_that_is_stopped_on_purpose_leaves_nothing(box, stop):
     box.tmux("new", "-d", "-s", "a", "sleep 1000")

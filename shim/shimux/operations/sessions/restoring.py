@@ -73,7 +73,7 @@ async def restore_all(
     context.server.commit()
     recorder = context.parts.recorder()
     if recorder and await recorder.save():
-        lost.drop(context.server.keeper, {session.uid for session in world.sessions.values()})
+        lost.drop(context.server.keeper, {one.saved.id for one in done} | {one.uid for one in world.sessions.values()})
     return done
 
 
