@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
+from shimux_core.activity.events import EventLog
 from shimux_core.activity.inputs import Draft, Echoer, LastInput
+from shimux_core.activity.past import ScreenLog
 from shimux_core.activity.questions import question_of
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
@@ -51,6 +53,7 @@ class Activities:
     def __init__(self, store: Store, terminals: Terminals) -> None:
         self._store = store
         self._activities: dict[int, Activity] = {}
+        self._screen_logs: dict[int, ScreenLog] = {}
         for terminal in terminals:
             self.of(terminal).shell.follow()
         terminals.started.subscribe(self._on_start)
@@ -60,11 +63,17 @@ class Activities:
         if (activity := self._activities.get(terminal.id)) is None:
             if terminal.released:
                 raise ShimuxError(ErrorCode.NOT_FOUND, "the pane is gone")
-            activity = self._activities[terminal.id] = Activity(terminal, self._store)
+            activity = self._activities[terminal.id] = Activity(terminal, self._store, self._screen_log(terminal))
         return activity
+
+    def _screen_log(self, terminal: Terminal, *, is_new: bool = False) -> ScreenLog:
+        if terminal.id not in self._screen_logs:
+            self._screen_logs[terminal.id] = ScreenLog(terminal, self._store, is_new=is_new)
+        return self._screen_logs[terminal.id]
 
     def _on_start(self, started: tuple[Terminal, Launch]) -> None:
         terminal, launch = started
+        self._screen_log(terminal, is_new=True)
         # A program that is no shell needs no record until somebody types into it.
         if TOKEN_VARIABLE in launch.env or terminal.offset or terminal.id in self._activities:
             self.of(terminal).start(launch)
@@ -72,13 +81,17 @@ class Activities:
     def _on_release(self, terminal: Terminal) -> None:
         if activity := self._activities.pop(terminal.id, None):
             activity.release()
+        if screen_log := self._screen_logs.pop(terminal.id, None):
+            screen_log.forget()
 
 
 class Activity:
     """One pane's last input, half-typed line and shell state, from which waits tell what it is doing."""
 
-    def __init__(self, terminal: Terminal, store: Store) -> None:
+    def __init__(self, terminal: Terminal, store: Store, screen_log: ScreenLog) -> None:
         self.terminal = terminal
+        self.screen_log = screen_log
+        self.events = EventLog(terminal, store)
         self.journal: Journal | JournalTail = terminal.journal
         self.shell = ShellTracker(terminal, store)
         self.changed: Broadcast[None] = Broadcast()
@@ -124,6 +137,9 @@ class Activity:
     def script_typed(self, data: bytes) -> None:
         """Call just before writing what a script types or pastes. Waits look only at output from here on."""
         self._note(data.decode(errors="surrogateescape"))
+        # The line that starts a script of `exec` is recorded as that command.
+        if self.shell.state.announced is None:
+            self.events.typed(data, hidden=self.last_input.echoer == "nobody")
         if self._draft and data.endswith((b"\r", b"\n", b"\x03", b"\x15")):
             self._draft = Draft()
         self._save()
@@ -168,6 +184,7 @@ class Activity:
             self.last_input.interrupted_at = self.terminal.offset
         if submitted is not None:
             self._note(submitted + "\r", already_shown=True)
+            self.events.add("input", "… <Enter>", "by a person")
         elif self._draft and not had_draft:
             self._draft_is_keystrokes = self._echoer() == "program"
             self.last_input.draft_on_alternate = self.terminal.screen.modes.alternate_screen
@@ -252,6 +269,7 @@ class Activity:
         self.released = True
         self.journal = JournalTail(self.terminal.journal, JOURNAL_BYTES if self.changed else 0)
         self.shell.forget()
+        self.events.forget()
         self._inputs.pop(self._key, None)
         self._positions.pop(self._key, None)
         self.changed.emit(None)

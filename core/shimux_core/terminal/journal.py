@@ -3,22 +3,13 @@
 import os
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import NamedTuple
 
 from shimux_core.base.limits import JOURNAL_BYTES
 from shimux_core.keeper.protocol import RING_AT, RING_BYTES, TICK, TICKS
+from shimux_core.terminal.timeline import Tick, Timeline
 
 _UNSAFE_TICKS = 1024
 """The keeper may be overwriting the oldest ones."""
-
-
-class Tick(NamedTuple):
-    """The output from `offset` up to the next tick came at about this Unix time, on a terminal of this size."""
-
-    offset: int
-    at: float
-    cols: int
-    rows: int
 
 
 class Journal:
@@ -58,17 +49,14 @@ class Journal:
         self.before_read()
         return os.pread(self.fd, size, position)
 
-    def ticks(self) -> list[Tick]:
-        """The times and sizes of the retained output, oldest first. The first is at `start`; a resize is a tick too."""
+    def timeline(self) -> Timeline:
+        """The times and sizes of the output. A resize is a tick too."""
         count = self._count_ticks()
         data = self.read_file(min(count, TICKS) * TICK.size, 0)
         if count > TICKS:
             oldest = count % TICKS * TICK.size
             data = (data[oldest:] + data[:oldest])[_UNSAFE_TICKS * TICK.size :]
-        ticks = [Tick(*fields) for fields in TICK.iter_unpack(data)]
-        start = self.start
-        first = max(0, sum(tick.offset < start for tick in ticks) - 1)
-        return [ticks[first]._replace(offset=start), *(tick for tick in ticks[first + 1 :] if tick.offset <= self.end)]
+        return Timeline(data)
 
     def time_at(self, offset: int) -> float:
         """About when the byte at this offset came, as Unix time."""

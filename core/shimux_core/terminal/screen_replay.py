@@ -9,6 +9,7 @@ import logging
 import time
 from collections.abc import Callable
 
+from shimux_core.base.broadcast import Broadcast
 from shimux_core.screen import make_screen, restore_screen
 from shimux_core.screen.protocol import ClipboardQuery, Event, Reply, Rules, Screen
 from shimux_core.terminal.description import TerminalDescription
@@ -17,11 +18,11 @@ from shimux_core.terminal.link import KeeperLink
 from shimux_core.terminal.read_budget import ReadBudget
 
 _REPLAY_CHUNK = 1 << 16
-_SAFE_ENGINE = "pyte"
+SAFE_ENGINE = "pyte"
 """The engine used after a fault. It is pure Python, so it can raise but not crash the server."""
 _FAULT_NOTICE = b"[shimux: this screen was cleared after a fault in its engine; `shimux read` has all output]\r\n"
 
-_SCREEN_CHANGES: dict[str, Callable[..., None]] = {
+SCREEN_CHANGES: dict[str, Callable[..., None]] = {
     "resize": lambda screen, cols, rows: screen.resize(cols, rows),
     "clear_history": lambda screen: screen.clear_history(),
     "reset": lambda screen: screen.reset(),
@@ -41,6 +42,8 @@ class ScreenReplay:
         self._id = terminal_id
         self._journal = journal
         self.budget = ReadBudget()
+        self.changes: Broadcast[tuple[str, tuple[int, ...]]] = Broadcast()
+        """The name and arguments of each screen change, or "fault" when the screen was cleared after one."""
         self._load = load
         self._screen: Screen | None = None
 
@@ -78,7 +81,7 @@ class ScreenReplay:
         """Tries to rebuild the screen, and stores nothing. `safely` is with the engine that cannot crash."""
         self._link.busy[0] = self._id
         try:
-            self._replay(description, _SAFE_ENGINE if safely or description["notes"].get("isolated") else None)
+            self._replay(description, SAFE_ENGINE if safely or description["notes"].get("isolated") else None)
         except Exception:
             logging.exception("terminal %d: its screen cannot be rebuilt", self._id)
             self._screen = None
@@ -99,16 +102,17 @@ class ScreenReplay:
                 self.screen.feed(data)
                 offset += len(data)
             if name:
-                _SCREEN_CHANGES[name](self.screen, *arguments)
+                SCREEN_CHANGES[name](self.screen, *arguments)
         self.budget.replayed(
             offset - description["checkpoint"][0], len(description["marks"]), time.perf_counter() - began
         )
 
     def _start_over(self, cols: int, rows: int, history_limit: int) -> None:
-        self.screen = make_screen(cols, rows, history_limit, _SAFE_ENGINE)
+        self.screen = make_screen(cols, rows, history_limit, SAFE_ENGINE)
         self.screen.feed(_FAULT_NOTICE)
         self._link.send("note", self._id, "isolated", True)
         self._link.send("checkpoint", self._id, self._journal.end, self.screen.checkpoint())
+        self.changes.emit(("fault", ()))
 
     def step(self, end: int, answer_clipboard: Callable[[ClipboardQuery], bytes]) -> tuple[bytes, list[Event]]:
         """Gives the screen the next chunk before `end`. Returns it, with the events other than replies."""
@@ -141,15 +145,16 @@ class ScreenReplay:
         return data, events
 
     def apply_screen_change(self, name: str, *arguments: int) -> None:
-        """Applies one of `_SCREEN_CHANGES` and logs it with the keeper, so that a replay repeats it."""
+        """Applies one of `SCREEN_CHANGES` and logs it with the keeper, so that a replay repeats it."""
         began = time.thread_time()
         self._link.busy[0] = self._id
         try:
-            _SCREEN_CHANGES[name](self.screen, *arguments)
+            SCREEN_CHANGES[name](self.screen, *arguments)
         finally:
             self._link.busy[0] = 0
         self.budget.screen_changed(time.thread_time() - began)
         self._link.send("mark", self._id, (self._journal.end, name, *arguments))
+        self.changes.emit((name, arguments))
         if self.budget.checkpoint_due:
             self.checkpoint()
 

@@ -22,7 +22,8 @@ from shimux.operations.output import capture, wait
 from shimux.operations.output.cells import ScreenCells, cells
 from shimux.operations.output.exec import ExecRequest, ExecResult, execute
 from shimux.operations.output.read import ReadRequest, ReadResult, read
-from shimux.operations.output.screenshot import export, screenshot
+from shimux.operations.output.export import export
+from shimux.operations.output.screenshot import screenshot
 from shimux.operations.output.wait import WaitFields, WaitResult
 from shimux.operations.server import lifecycle
 from shimux.operations.server.lifecycle import SessionStatus

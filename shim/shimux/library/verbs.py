@@ -17,6 +17,7 @@ from shimux.operations.files import projects, worktrees
 from shimux.operations.files.open import DiffRequest, OpenRequest, diff, open_files
 from shimux.operations.input import keys, mouse
 from shimux.operations.output import capture, cells, exec, read, screenshot, wait
+from shimux.operations.output import capture, exec, export, grep, read, screenshot, wait
 from shimux.operations.server import doctor, lifecycle, setup, version
 from shimux.operations.sessions import attach, manage, signals, start, workspace
 from shimux.remote import verbs as remote
@@ -67,7 +68,8 @@ class Verbs:
     wait = verb(wait.wait, wait.WaitRequest)
     mark = verb(read.mark, read.MarkRequest)
     read = verb(read.read, read.ReadRequest)
-    export = verb(screenshot.export, screenshot.ExportRequest)
+    export = verb(export.export, export.ExportRequest)
+    grep = verb(grep.grep, grep.GrepRequest)
     screenshot = verb(screenshot.screenshot, screenshot.ScreenshotRequest)
     commands = verb(exec.commands, exec.CommandsRequest)
     exec = verb(exec.execute, exec.ExecRequest)

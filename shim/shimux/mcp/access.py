@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 from shimux.api.caller import ApiCaller, BlockingCaller
 from shimux.operations.declare import Effect, Operation, Scope
+from shimux.operations.output import grep
 from shimux.operations.registry import AnyOperation
 from shimux.operations.server import lifecycle
 from shimux.operations.sessions import launch, manage
@@ -47,6 +48,10 @@ class Access:
             request.ended = False
             if not request.targets:
                 return cast(R, manage.Killed([]))
+        if isinstance(request, grep.GrepRequest) and not request.targets:
+            request.targets = [one.id for one in self._sessions() if one.id in self._own]
+            if not request.targets:
+                return cast(R, grep.GrepResult(matches=[]))
         lists = operation.scope is Scope.LISTS
         for target in operation.targets(request):
             # Left out, it means every session to a listing, and the caller's own pane to any other verb.

@@ -160,7 +160,7 @@ class Toolbox:
             Tool(
                 "screenshot",
                 "A picture of a session's screen, for when colours or layout matter.",
-                screenshot.ContentRequest,
+                screenshot.FrameRequest,
                 screenshot.screenshot,
                 self._screenshot,
                 reads_only=True,
@@ -279,8 +279,8 @@ class Toolbox:
             request.reader = self._reader
         return await self._access.call(read.read, request)
 
-    async def _screenshot(self, request: screenshot.ContentRequest) -> screenshot.ScreenshotResult:
-        picture = screenshot.ScreenshotRequest(target=request.target)
+    async def _screenshot(self, request: screenshot.FrameRequest) -> screenshot.ScreenshotResult:
+        picture = screenshot.ScreenshotRequest(**vars(request))
         return await self._access.call(screenshot.screenshot, picture, changes_nothing=True)
 
     async def _describe(self, arguments: DescribeArguments) -> Any:

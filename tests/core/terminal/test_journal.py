@@ -30,7 +30,7 @@ def reader(file):
 
 
 def output_by_tick(journal):
-    ticks = journal.ticks()
+    ticks = journal.timeline().between(journal.start, journal.end + 1)
     ends = [*(tick.offset for tick in ticks[1:]), journal.end]
     return [(tick, journal.read(tick.offset, end - tick.offset)) for tick, end in zip(ticks, ends, strict=True)]
 
@@ -68,7 +68,7 @@ def test_resizes_keep_their_place_among_the_output(file):
         (80, 24, b"one"),
         (100, 30, b"two"),
     ]
-    assert journal.time_at(0) <= journal.time_at(3) == journal.ticks()[-1].at
+    assert journal.time_at(0) <= journal.time_at(3) == journal.timeline()[-1].at
 
 
 def test_output_older_than_the_timeline_is_still_exported(file):

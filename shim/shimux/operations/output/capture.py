@@ -16,6 +16,7 @@ from shimux.operations.declare import (
     switch,
     target_argument,
 )
+from shimux.operations.output.past import PAST_ERRORS, PastOptions, asks_for_past, past_screen
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True)
-class CaptureRequest:
+class CaptureRequest(PastOptions):
     target: str | None = target_argument(optional=True)
     lines: int | None = option("the last this many rows, reaching into the history", "-n", metavar="LINES")
     all: bool = switch("the whole history too")
@@ -70,7 +71,7 @@ def _show_capture(request: CaptureRequest, result: CaptureResult) -> CliOutput:
     return CliOutput(result.text + "\n" if result.text and request.format != "raw" else result.text)
 
 
-@operation("capture", Group.OUTPUT, Effect.READ, errors=TARGET_ERRORS, show=_show_capture)
+@operation("capture", Group.OUTPUT, Effect.READ, errors=(*TARGET_ERRORS, *PAST_ERRORS), show=_show_capture)
 async def capture(context: OperationContext, request: CaptureRequest) -> CaptureResult:
     """Print what is on the screen, and on request its history.
 
@@ -78,8 +79,9 @@ async def capture(context: OperationContext, request: CaptureRequest) -> Capture
     however long ago, use `read`.
     """
     keep = _checked_filter(request)
-    terminal = (await settled_pane(context, request.target)).terminal
-    screen = terminal.screen
+    pane = await settled_pane(context, request.target)
+    terminal = pane.terminal
+    screen = await past_screen(context, pane, request) if asks_for_past(request) else terminal.screen
     cursor = screen.cursor
     result = CaptureResult(
         text="",
@@ -123,6 +125,10 @@ def _checked_filter(request: CaptureRequest) -> Test | None:
     if request.format == "raw" and (request.only or request.no_dim or request.join):
         raise ShimuxError(
             ErrorCode.USAGE, "raw output has no rows or styles; --only, --no-dim and --join need another format"
+        )
+    if asks_for_past(request) and (request.all or request.lines or request.format == "raw"):
+        raise ShimuxError(
+            ErrorCode.USAGE, "a past screen has no history or raw bytes; for those, use `read` with a cursor or a mark"
         )
     if not request.only:
         return None

@@ -39,9 +39,18 @@ _TURNS: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary
 @dataclass(kw_only=True)
 class ReadRequest:
     target: str | None = target_argument(optional=True)
+    others: list[str] = argument(
+        "more panes: all lines are merged by time, each after its pane's name",
+        default=[],
+        metavar="TARGET",
+        complete="target",
+        is_target=True,
+    )
     all: bool = switch("from the start")
     since_mark: str | None = option("from a place that `mark` remembered", const=DEFAULT_NAME, metavar="NAME")
     cursor: int | None = option("from the next_cursor of an earlier read", metavar="N")
+    tail: int | None = option("only the last this many lines, of each pane", metavar="N")
+    timestamps: bool = switch("begin each line with the time at which it was printed")
     reader: str | None = option("keep a place under this name, apart from other readers'", metavar="NAME")
     follow: bool = switch("go on printing until the program ends", "-f")
     limit: int | None = option("at most this many lines; the next read goes on from there", metavar="N")
@@ -55,7 +64,7 @@ class ReadResult:
     """One page of a pane's output."""
 
     text: str = documented_field("the output; its last line may be unfinished, and then goes on in the next read")
-    next_cursor: int = documented_field("where the next read starts")
+    next_cursor: int = documented_field("where the next read starts, in the first pane")
     dropped_bytes: int = documented_field("output before `text` that the journal no longer holds")
     more: bool = documented_field("whether a limit left output unread", default=False)
     timed_out: bool = documented_field("whether following ended at its timeout", default=False)
@@ -75,7 +84,7 @@ class _Progress:
 def _show_read(request: ReadRequest, result: ReadResult) -> CliOutput:
     err = f"shimux: {result.dropped_bytes} bytes of earlier output were dropped\n" if result.dropped_bytes else ""
     if result.more and not request.follow:
-        err += f"shimux: there is more, from --cursor {result.next_cursor}\n"
+        err += "shimux: there is more" + ("\n" if request.others else f", from --cursor {result.next_cursor}\n")
     return CliOutput(result.text, err, 124 if result.timed_out else 0)
 
 
@@ -86,7 +95,7 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
     """Print output as plain, unwrapped lines: by default, what is new since the last `read`.
 
     Unlike `capture` this is not bound to the screen or its history. Each --reader has a place of its own. A read with
-    --all, --since-mark or --cursor moves no reader's place, unless it names one.
+    --all, --since-mark, --cursor or --tail moves no reader's place, unless it names one.
     """
     from shimux_core.activity import positions
 
@@ -95,20 +104,30 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
         raise ShimuxError(ErrorCode.USAGE, "give only one of --all, --since-mark and --cursor")
     if any(limit is not None and limit < 1 for limit in (request.limit, request.max_bytes)):
         raise ShimuxError(ErrorCode.USAGE, "a limit must be 1 or more")
-    name = DEFAULT_NAME if request.reader is None and not any(starts) else request.reader
+    if request.tail is not None and request.tail < 0:
+        raise ShimuxError(ErrorCode.USAGE, "--tail must be 0 or more")
+    if request.raw and (request.others or request.timestamps):
+        raise ShimuxError(ErrorCode.USAGE, "--raw has no lines to merge or to give times to")
+    if request.others and request.cursor is not None:
+        raise ShimuxError(ErrorCode.USAGE, "a cursor belongs to one pane; for several, use --reader or --since-mark")
+    name = DEFAULT_NAME if request.reader is None and _start_is_readers(request) else request.reader
     reader = None if name is None else positions.key("reader", name)
+    if request.others or request.timestamps:
+        from shimux.operations.output.read_merged import read_merged
+
+        return await read_merged(context, request, reader)
     progress = context.resumed(_Progress)
     pane = resumed_pane(context, progress.pane) if progress else context.pane(request.target)
     activity = activity_of(context, pane)
     await activity.terminal.catch_up()
     if progress is None:
         deadline = None if request.timeout is None else time.time() + request.timeout
-        progress = _Progress(pane.id, _start(activity, request, reader), request.limit, deadline)
+        progress = _Progress(pane.id, await start_of(activity, request, reader), request.limit, deadline)
     if request.follow:
         return await _follow(context, activity, request, reader, progress)
-    async with _turn(activity, reader):
+    async with reader_turn(activity, reader):
         if context.resume_state is None:
-            progress.cursor = _start(activity, request, reader)
+            progress.cursor = await start_of(activity, request, reader)
         with activity.terminal.hold(progress.cursor):
             result = await _page(activity, request, progress, request.max_bytes)
         moved_on = progress.end is not None and activity.positions.get(reader or "", 0) > progress.end
@@ -119,14 +138,24 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
     return result
 
 
-def _turn(activity: Activity, reader: str | None) -> asyncio.Lock:
+def reader_turn(activity: Activity, reader: str | None) -> asyncio.Lock:
     """Reads on one reader take turns, so that no two get the same lines."""
     import asyncio
 
     return _TURNS.setdefault((activity.terminal.id, reader), asyncio.Lock()) if reader else asyncio.Lock()
 
 
-def _start(activity: Activity, request: ReadRequest, reader: str | None) -> int:
+async def start_of(activity: Activity, request: ReadRequest, reader: str | None) -> int:
+    start = _earliest(activity, request, reader)
+    if request.tail is None:
+        return start
+    from shimux_core.transcript.lines import last_lines
+
+    end = activity.journal.end
+    return await last_lines(activity, start, end, request.tail) if request.tail else end
+
+
+def _earliest(activity: Activity, request: ReadRequest, reader: str | None) -> int:
     from shimux_core.activity import positions
 
     if request.cursor is not None:
@@ -162,7 +191,7 @@ async def _follow(
             raise ShimuxError(ErrorCode.DROPPED, f"output after cursor {progress.cursor} was overwritten meanwhile")
         context.resume_from(replace(progress, cursor=hold.offset))
         while True:
-            async with _turn(activity, shared):
+            async with reader_turn(activity, shared):
                 hold.check()
                 if shared and joined:
                     progress.cursor = max(progress.cursor, activity.positions.get(shared, 0))
@@ -187,7 +216,7 @@ async def _follow(
 
 
 def _start_is_readers(request: ReadRequest) -> bool:
-    return not request.all and request.since_mark is None and request.cursor is None
+    return not request.all and request.since_mark is None and request.cursor is None and request.tail is None
 
 
 def _remember(activity: Activity, key: str | None, offset: int) -> None:
@@ -199,7 +228,7 @@ def _remember(activity: Activity, key: str | None, offset: int) -> None:
 
 @dataclass(kw_only=True)
 class MarkRequest:
-    target: str = target_argument()
+    target: str | None = target_argument(optional=True)
     name: str = argument("lets a pane have several", default=DEFAULT_NAME, metavar="NAME")
 
 
@@ -213,11 +242,15 @@ class MarkResult:
 
 @operation("mark", Group.OUTPUT, Effect.WRITE, errors=TARGET_ERRORS)
 async def mark(context: OperationContext, request: MarkRequest) -> MarkResult:
-    """Remember where the output stands, for `read --since-mark`. Reading does not move a mark."""
+    """Remember where the output stands, for `read --since-mark`. Reading does not move a mark.
+
+    Without TARGET it is your own pane's; to name such a mark, write `mark . NAME`.
+    """
     from shimux_core.activity import positions
 
     key = positions.key("mark", request.name)
     activity = activity_of(context, context.pane(request.target))
     await activity.terminal.catch_up()
     _remember(activity, key, activity.journal.end)
+    activity.events.add("mark", request.name)
     return MarkResult(name=request.name, cursor=activity.journal.end)

@@ -1,10 +1,10 @@
-"""`screenshot` and `export`. The server only hands over the content; the caller's process draws and writes the file."""
+"""`screenshot`. The server only hands over the content; the caller's process draws and writes the file."""
 
 from __future__ import annotations
 
 import os
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Literal
 
 from shimux.extras import require_extra
@@ -22,7 +22,7 @@ from shimux.operations.declare import (
     target_argument,
 )
 from shimux.operations.output.capture import settled_pane
-from shimux.render.asciicast import Moment, Recording, render_asciicast
+from shimux.operations.output.past import PAST_ERRORS, PastOptions, asks_for_past, past_screen
 from shimux.render.frame import ImageFrame
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from shimux_core.model import Window
 
 MAX_SCALE = 4
-_PART_BYTES = 1 << 20
 
 
 @dataclass(kw_only=True)
@@ -41,7 +40,7 @@ class ContentRequest:
 
 
 @dataclass(kw_only=True)
-class FrameRequest(ContentRequest):
+class FrameRequest(PastOptions, ContentRequest):
     window: bool = switch("all the panes of its window, with their borders")
 
 
@@ -49,18 +48,15 @@ class FrameRequest(ContentRequest):
 async def screenshot_frame(context: OperationContext, request: FrameRequest) -> ImageFrame:
     """What a screenshot shows."""
     pane = await settled_pane(context, request.target)
+    is_past = asks_for_past(request)
+    if request.window and is_past:
+        raise ShimuxError(ErrorCode.USAGE, "the past is kept for each pane; leave out --window")
     if request.window:
         return await _window_frame(context, pane.window, context.session(request.target).name)
-    screen = pane.terminal.screen
+    screen = await past_screen(context, pane, request) if is_past else pane.terminal.screen
     cursor = screen.cursor
     position = [cursor.x, cursor.y] if cursor.visible else None
     return ImageFrame(screen.cols, screen.sgr_rows(), position, cursor.style, context.session(request.target).name)
-
-
-@dataclass(kw_only=True)
-class RecordingRequest:
-    target: str | None = target_argument(optional=True)
-    before: int | None = option("the offset at which a later part began", metavar="N")
 
 
 async def _window_frame(context: OperationContext, window: Window, title: str) -> ImageFrame:
@@ -75,31 +71,6 @@ async def _window_frame(context: OperationContext, window: Window, title: str) -
     cursor = active.terminal.screen.cursor
     position = [active.x + cursor.x, active.y + cursor.y] if cursor.visible else None
     return ImageFrame(window.cols, window_rows(window.cols, window.rows, tiles), position, cursor.style, title)
-
-
-@operation("export-recording", Group.INTERNAL, Effect.READ, errors=TARGET_ERRORS)
-async def export_recording(context: OperationContext, request: RecordingRequest) -> Recording:
-    """The last part of the retained output, with its times. All of it at once would hold up other clients."""
-    pane, name = context.pane(request.target), context.session(request.target).name
-    await pane.terminal.catch_up()
-    journal = pane.terminal.journal
-    end = journal.end if request.before is None else request.before
-    ticks = [tick for tick in journal.ticks() if request.before is None or tick.offset < end]
-    start = max([tick.offset for tick in ticks if tick.offset <= end - _PART_BYTES], default=journal.start)
-    moments = [Moment(*tick) for tick in ticks if tick.offset >= start]
-    output = journal.read(start, end - start) if start < end else b""
-    return Recording(output, moments, name, pane.launch.env.get("TERM", "xterm-256color"), f"%{pane.id}")
-
-
-def _whole_recording(context: LocalContext, target: str | None) -> Recording:
-    """Newest part first, so that output which is dropped meanwhile leaves no gap."""
-    whole = context.call(export_recording, RecordingRequest(target=target))
-    while start := whole.moments[0].offset:
-        part = context.call(export_recording, RecordingRequest(target=whole.pane, before=start))
-        if not part.moments:
-            break
-        whole.output, whole.moments = part.output + whole.output, part.moments + whole.moments
-    return whole
 
 
 @dataclass(kw_only=True)
@@ -139,7 +110,7 @@ def _save_screenshot(caller: CallerInfo, request: ScreenshotRequest, result: Scr
     "screenshot",
     Group.OUTPUT,
     Effect.WRITE,
-    errors=(*TARGET_ERRORS, ErrorCode.TOO_LARGE, ErrorCode.NOT_INSTALLED, ErrorCode.CANNOT_WRITE),
+    errors=(*TARGET_ERRORS, *PAST_ERRORS, ErrorCode.TOO_LARGE, ErrorCode.NOT_INSTALLED, ErrorCode.CANNOT_WRITE),
     show=_show_screenshot,
     output_file=OutputFile(
         lambda request: replace(request, output=None, format=request.format or kind_of(request.output)),
@@ -151,7 +122,8 @@ def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotR
     kind = request.format or kind_of(request.output)
     if not 1 <= request.scale <= MAX_SCALE:
         raise ShimuxError(ErrorCode.USAGE, f"the scale must be 1 to {MAX_SCALE}")
-    frame = context.call(screenshot_frame, FrameRequest(target=request.target, window=request.window))
+    content = FrameRequest(**{field.name: getattr(request, field.name) for field in fields(FrameRequest)})
+    frame = context.call(screenshot_frame, content)
     if kind == "png":
         require_extra("png", "a PNG (unlike an SVG)")
         from shimux.render.png import render_png
@@ -165,56 +137,6 @@ def screenshot(context: LocalContext, request: ScreenshotRequest) -> ScreenshotR
     width, height = frame.size
     return ScreenshotResult(
         path=path, format=kind, width=width * scale, height=height * scale, data=None if path else data
-    )
-
-
-@dataclass(kw_only=True)
-class ExportRequest:
-    target: str | None = target_argument(optional=True)
-    output: str | None = option(
-        "the file, usually ending in .cast; without one the recording is the result",
-        "-o",
-        metavar="FILE",
-        complete="file",
-    )
-
-
-@dataclass(kw_only=True)
-class ExportResult:
-    """An asciicast, or the file that holds it."""
-
-    path: str | None = documented_field("the file that was written")
-    duration: float = documented_field("in seconds")
-    dropped_bytes: int = documented_field("output before the recording that the journal no longer holds")
-    text: str | None = documented_field("the recording, if no file was named")
-
-
-def _show_export(request: ExportRequest, result: ExportResult) -> CliOutput:
-    err = f"shimux: {result.dropped_bytes} bytes of earlier output were dropped\n" if result.dropped_bytes else ""
-    return CliOutput(result.text or f"{result.path}\n", err)
-
-
-def _save_export(caller: CallerInfo, request: ExportRequest, result: ExportResult) -> None:
-    if path := write(caller, request.output, (result.text or "").encode()):
-        result.path, result.text = path, None
-
-
-@local_operation(
-    "export",
-    Group.OUTPUT,
-    Effect.WRITE,
-    errors=(*TARGET_ERRORS, ErrorCode.CANNOT_WRITE),
-    show=_show_export,
-    output_file=OutputFile(lambda request: replace(request, output=None), _save_export),
-)
-def export(context: LocalContext, request: ExportRequest) -> ExportResult:
-    """Write the retained output, with its timing, as an asciicast that asciinema can play."""
-    recording = _whole_recording(context, request.target)
-    data = render_asciicast(recording)
-    path = write(context, request.output, data)
-    dropped = recording.moments[0].offset
-    return ExportResult(
-        path=path, duration=recording.duration, dropped_bytes=dropped, text=None if path else data.decode()
     )
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import os
+import time
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -134,6 +135,7 @@ def _time_of_match(ending: _Ending) -> float:
 async def _wait_on(
     context: OperationContext, activity: Activity, plan: Plan, progress: PaneProgress, hold_key: str | None
 ) -> _Ending:
+    began = time.time()
     while True:
         place = next_cursor(activity, plan) if plan.start == "next" else None
         with ExitStack() as stack:
@@ -142,7 +144,10 @@ async def _wait_on(
             condition = _condition(context, activity, plan, progress, hold)
             outcome = await wait_until(condition, plan.deadline, keep_waiting=plan.tuning.keep_waiting)
         if place is None or not outcome.match or next_cursor(activity, plan) == place:
-            return _Ending(activity, progress, _judged(plan, outcome))
+            outcome = _judged(plan, outcome)
+            awaited = " ".join([plan.kind, " or ".join(map(repr, plan.texts)) or str(plan.port or "")]).strip()
+            activity.events.add("wait", awaited, outcome.outcome, not outcome.met, time.time() - began)
+            return _Ending(activity, progress, outcome)
         # Another wait of the same reader has taken that match.
         progress = dataclasses.replace(progress, since=from_cursor(activity, next_cursor(activity, plan)))
 
