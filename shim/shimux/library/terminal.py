@@ -21,8 +21,8 @@ from shimux.operations.input.keys import InputResult, press, send, type_text
 from shimux.operations.output import capture, wait
 from shimux.operations.output.cells import ScreenCells, cells
 from shimux.operations.output.exec import ExecRequest, ExecResult, execute
-from shimux.operations.output.read import ReadRequest, ReadResult, read
 from shimux.operations.output.export import export
+from shimux.operations.output.read import ReadRequest, ReadResult, read
 from shimux.operations.output.screenshot import screenshot
 from shimux.operations.output.wait import WaitFields, WaitResult
 from shimux.operations.server import lifecycle

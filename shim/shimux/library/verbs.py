@@ -16,8 +16,7 @@ from shimux.operations.declare import Nothing, Operation
 from shimux.operations.files import projects, worktrees
 from shimux.operations.files.open import DiffRequest, OpenRequest, diff, open_files
 from shimux.operations.input import keys, mouse
-from shimux.operations.output import capture, cells, exec, read, screenshot, wait
-from shimux.operations.output import capture, exec, export, grep, read, screenshot, wait
+from shimux.operations.output import capture, cells, exec, export, grep, read, screenshot, wait
 from shimux.operations.server import doctor, lifecycle, setup, version
 from shimux.operations.sessions import attach, manage, signals, start, workspace
 from shimux.remote import verbs as remote

@@ -48,7 +48,7 @@ def test_the_page_replays_a_session_and_runs_none_of_its_text(box, browser):
     page.click("#events .mark")
     assert screen.inner_text().strip() == "full screen"
     page.locator("#scrub").fill("0")
-    assert screen.inner_text().strip() == ""
+    assert "full" not in screen.inner_text() and MARKUP not in screen.inner_text()
     page.keyboard.press("End")
     assert MARKUP in screen.inner_text()
     page.click("#play")

@@ -119,8 +119,8 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
     progress = context.resumed(_Progress)
     pane = resumed_pane(context, progress.pane) if progress else context.pane(request.target)
     activity = activity_of(context, pane)
-    await activity.terminal.catch_up()
     if progress is None:
+        await activity.terminal.catch_up()
         deadline = None if request.timeout is None else time.time() + request.timeout
         progress = _Progress(pane.id, await start_of(activity, request, reader), request.limit, deadline)
     if request.follow:
