@@ -18,7 +18,7 @@ from shimux.operations.files.open import DiffRequest, OpenRequest, diff, open_fi
 from shimux.operations.input import keys, mouse
 from shimux.operations.output import capture, cells, exec, export, grep, read, screenshot, wait
 from shimux.operations.server import doctor, lifecycle, setup, version
-from shimux.operations.sessions import attach, manage, signals, start, workspace
+from shimux.operations.sessions import attach, manage, restore, signals, start, workspace
 from shimux.remote import verbs as remote
 
 P = ParamSpec("P")
@@ -48,6 +48,7 @@ class Verbs:
     tree = verb(manage.tree, manage.TreeRequest)
     kill = verb(manage.kill, manage.KillRequest)
     signal = verb(signals.send_signal, signals.SignalRequest)
+    restore = verb(restore.restore, restore.RestoreRequest)
     rename = verb(manage.rename, manage.RenameRequest)
     label = verb(workspace.label, workspace.LabelRequest)
     focus = verb(workspace.focus, workspace.FocusRequest)

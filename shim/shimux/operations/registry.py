@@ -12,6 +12,7 @@ VERBS_BY_MODULE = {
     "operations.sessions.start": ("new", "run", "restart", "split"),
     "operations.sessions.manage": ("ls", "tree", "kill", "rename", "resize", "pause", "resume"),
     "operations.sessions.workspace": ("label", "focus"),
+    "operations.sessions.restore": ("restore",),
     "operations.sessions.signals": ("signal",),
     "operations.sessions.caller_process": ("inheritance",),
     "operations.input.keys": ("send", "type", "press", "is-typing"),
