@@ -6,6 +6,9 @@ after text for part of a paste. All that it is given goes into ~/NAME.heard, NAM
     !COMMAND   runs it in a shell, in silence but for "(working)"
     ask        asks for permission, and takes the next key for the answer
     ambush     asks for permission as soon as the next text arrives, keeping that text
+    pause N T  keeps its empty prompt on the screen for N seconds, and then answers T
+
+With $REPORTS, it calls `agent report` for the states named there, as a turn begins and ends.
 """
 
 import json
@@ -31,15 +34,27 @@ def ask():
     note("answer", os.read(0, 4096).decode())
 
 
+def report(state, *options):
+    if state in os.environ.get("REPORTS", ""):
+        subprocess.run(["shimux", "agent", "report", state, *options], stdin=subprocess.DEVNULL, check=True)
+
+
 def act(line):
     note("prompt", line)
+    report("working")
+    answer = "finished"
     say("\r\x1b[K* " + line.replace("\n", "\r\n") + "\r\n")
     if line.startswith("!"):
         say("(working)")
         subprocess.run(line[1:], shell=True, stdin=subprocess.DEVNULL, capture_output=True)
     elif line.strip() == "ask":
         ask()
-    say("\r\x1b[Kfinished\r\n")
+    elif line.startswith("pause "):
+        _, seconds, answer = line.split(" ", 2)
+        say("agent> ")
+        time.sleep(float(seconds))
+    say(f"\r\x1b[K{answer}\r\n")
+    report("idle", "--answer", f"reported {answer}")
 
 
 def main():

@@ -1,5 +1,6 @@
 """Coding agents in sessions, and what passes between them.
 
-`kinds` and `config` say how an agent is started and what its screen looks like, and `tracker` finds agents in panes.
-`mail` holds the inboxes; `delivery` tells a session of what has come.
+`kinds`, `config` and `hooks` say how an agent is started, and `tracker` finds agents in panes. `evidence` decides what
+one is doing; `states` and `turns` follow that over time. `mail` holds the inboxes; `delivery` tells a session of what
+has come.
 """

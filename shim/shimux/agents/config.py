@@ -15,8 +15,8 @@ from shimux_core.base.errors import ShimuxError
 MAX_BYTES = 1 << 20
 _SLOTS = {"prompt_args": PROMPT, "model_args": MODEL, "resume_args": CONVERSATION}
 _LISTS = ("command", *_SLOTS)
-_PATTERNS = ("ready", "asking", "working")
-_KEYS = (*_LISTS, "env", *_PATTERNS)
+_PATTERNS = ("ready", "asking", "working", "footer", "title_working", "title_asking", "title_idle")
+_KEYS = (*_LISTS, "env", "hooks", *_PATTERNS)
 
 
 def config_path(env: Mapping[str, str], cwd: str) -> str:
@@ -103,6 +103,8 @@ def _problem(key: str, value: Any) -> str | None:
     if key == "env":
         is_table = isinstance(value, dict) and all(isinstance(text, str) for text in value.values())
         return None if is_table else 'env must be a table of strings, such as { NAME = "value" }'
+    if key == "hooks":
+        return None if isinstance(value, bool) else "hooks must be true or false"
     if key in _PATTERNS:
         return _pattern_problem(key, value)
     return f"unknown key {key!r}; there are: {', '.join(_KEYS)}"

@@ -14,7 +14,7 @@ _INTERPRETER = re.compile(r"node(js)?|bun|[Pp]ython[\d.]*|(ba|da)?sh")
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    """The three patterns are regular expressions in which ^ and $ match at each row."""
+    """The patterns are regular expressions in which ^ and $ match at each row."""
 
     name: str
     command: list[str]
@@ -28,6 +28,14 @@ class Kind:
     """Found on the screen while the agent waits for an answer."""
     working: str | None = None
     """Found on the screen while it is busy, even in silence."""
+    footer: str | None = None
+    """Found where an answer on the screen ends."""
+    title_working: str | None = None
+    title_asking: str | None = None
+    title_idle: str | None = None
+    """Tried after the other two."""
+    hooks: bool = True
+    """Whether spawning adds the arguments by which Claude Code and Codex report their state."""
 
     def argv(
         self, prompt: str | None, model: str | None, extra: Sequence[str], conversation: str | None = None
@@ -72,6 +80,9 @@ class Kind:
         )
 
 
+UNKNOWN = Kind(name="unknown", command=[])
+"""Of a program that no kind describes, but which calls `agent report`."""
+
 # A question counts only on the last row or with no prompt below it: the conversation may quote anything.
 BUILT_IN = (
     Kind(
@@ -83,6 +94,9 @@ BUILT_IN = (
         ready=r"[❯>]\n─+.*",
         asking=r"^ +❯ \S(?![\s\S]*^❯)|(?i:esc to cancel|enter to (confirm|select|continue)).*\Z",
         working=r"esc to interrupt.*\Z",
+        footer=r"^✻ .* for \d|^ {40,}\S.*\Z",
+        title_working=r"^[◐-◓⠀-⣿] ",
+        title_idle=r"^✳ ",
     ),
     Kind(
         name="codex",
@@ -93,6 +107,10 @@ BUILT_IN = (
         ready=r"›\n",
         asking=r"(?i:\benter (to )?(confirm|continue|submit|select)\b).*\Z",
         working=r"^\S .*\(\d.*esc to interrupt\)",
+        footer=r"^ +Worked for \d.*\Z",
+        title_working=r"^[⠀-⣿] ",
+        title_asking=r"^(\[ . \] )?Action Required\b",
+        title_idle=r"\S",
     ),
     Kind(
         name="gemini",
@@ -103,5 +121,30 @@ BUILT_IN = (
         ready=r"[│ ]*[>*] +Type your message.*",
         asking=r"^ *│ +● +\d+\. (?![\s\S]*Type your message)",
         working=r"^ *[⠀-⣿] .*\(esc to cancel",
+        footer=r"^ +\? for shortcuts$|^─{20,}\n.*Shift\+Tab",
+        title_working=r"^[✦⏲] ",
+        title_asking=r"^✋ ",
+        title_idle=r"^◇ ",
+    ),
+    Kind(
+        name="opencode",
+        command=["opencode"],
+        prompt_args=[f"--prompt={PROMPT}"],
+        model_args=[f"--model={MODEL}"],
+        resume_args=[f"--session={CONVERSATION}"],
+        ready=r" *┃( +Ask anything.*)?\n *┃\n *┃ +\S.*\n *╹.*",
+        asking=r"^ *┃ .*\benter (confirm|submit)\b(?![\s\S]*╹)",
+        working=r"^ *╹.*\n.*\besc (again to )?interrupt",
+        footer=r"^ +▣ .*(?![\s\S]*▣)",
+    ),
+    Kind(
+        name="aider",
+        command=["aider"],
+        prompt_args=[],
+        model_args=[f"--model={MODEL}"],
+        ready=r"[a-z -]*>",
+        asking=r"\(Y\)es/\(N\)o[^:]*:\Z",
+        working=r"[█░] +Waiting for .*\Z",
+        footer=r"^Tokens: .* sent, .* received",
     ),
 )

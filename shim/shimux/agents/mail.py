@@ -24,7 +24,7 @@ import math
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shimux.agents.message import DeliveryStatus, Message, Stage
 from shimux_core.base.broadcast import Broadcast
@@ -61,7 +61,7 @@ class Mail:
         self._server = server
         self._inboxes: dict[str, dict[str, Message]] = {}
         self._claims: dict[Connection, set[str]] = {}
-        self._awaited: list[tuple[str, str | None]] = []
+        self._awaited: list[tuple[str, list[str]]] = []
         for message in self._messages.values():
             self._inboxes.setdefault(message.inbox, {})[message.id] = message
         server.world.events.subscribe(self._observe)
@@ -86,11 +86,11 @@ class Mail:
 
     def unattended(self, inbox: str) -> list[Message]:
         """Those that the session has not been told of, and that no reader has or is about to take."""
-        wanted = {sender for awaited, sender in self._awaited if awaited == inbox}
+        wanted = [senders for awaited, senders in self._awaited if awaited == inbox]
         return [
             message
             for message in self.messages(inbox)
-            if message.stage == "new" and not (message.claim or wanted & {None, message.sender_id})
+            if message.stage == "new" and not (message.claim or any(map(message.is_from, wanted)))
         ]
 
     def status(self, message_id: str) -> DeliveryStatus | None:
@@ -101,12 +101,11 @@ class Mail:
     def sent(self) -> int:
         return self._counts.get("sent", 0)
 
-    async def next_change(self, deadline: float = math.inf) -> None:
-        """Of any inbox, or of the sessions, or until the deadline."""
+    async def next_change(self, deadline: float = math.inf, *others: Broadcast[Any]) -> None:
+        """Of any inbox, of the sessions or of the other sources, or until the deadline."""
         happened = asyncio.Event()
-        subscriptions = [
-            source.subscribe(lambda _: happened.set()) for source in (self.changed, self._server.world.events)
-        ]
+        sources: list[Broadcast[Any]] = [self.changed, self._server.world.events, *others]
+        subscriptions = [source.subscribe(lambda _: happened.set()) for source in sources]
         try:
             with suppress(TimeoutError):
                 await asyncio.wait_for(happened.wait(), deadline - time.time() if deadline < math.inf else None)
@@ -148,13 +147,13 @@ class Mail:
             self.changed.emit(inbox)
 
     def claim(
-        self, inbox: str, claim: str, connection: Connection, sender: str | None, limit: int | None
+        self, inbox: str, claim: str, connection: Connection, senders: list[str], limit: int | None
     ) -> list[Message]:
         """A wake-up that is being typed is no longer to be had."""
         taken = [
             message
             for message in self.unread(inbox)
-            if message.claim in (None, claim) and sender in (None, message.sender_id)
+            if message.claim in (None, claim) and message.is_from(senders)
             if message.wakes is None or message.stage != "typing"
         ][:limit]
         for message in taken:
@@ -172,12 +171,12 @@ class Mail:
         self.advance(messages, "read", "read")
 
     @contextmanager
-    def awaiting(self, inbox: str, sender: str | None) -> Iterator[None]:
-        self._awaited.append((inbox, sender))
+    def awaiting(self, inbox: str, senders: list[str]) -> Iterator[None]:
+        self._awaited.append((inbox, senders))
         try:
             yield
         finally:
-            self._awaited.remove((inbox, sender))
+            self._awaited.remove((inbox, senders))
             self.changed.emit(inbox)
 
     def _reader_left(self, connection: Connection) -> None:

@@ -28,6 +28,10 @@ class Message:
     stage: Stage = "new"
     claim: str | None = None
 
+    def is_from(self, sender_ids: list[str]) -> bool:
+        """An empty list stands for anybody."""
+        return not sender_ids or self.sender_id in sender_ids
+
     @property
     def size(self) -> int:
         return len(self.body.encode(errors="replace"))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from shimux.agents.config import load_kinds
+from shimux.agents.hooks import hook_arguments
 from shimux.agents.tracker import AgentTracker, Spawned
 
 if TYPE_CHECKING:
@@ -59,5 +60,6 @@ def resumption(saved: SavedAgent, env: Mapping[str, str], cwd: str) -> Resumptio
     kind = load_kinds(env, cwd).get(saved.kind)
     if kind is None or not kind.resume_args or saved.conversation is None:
         return None
-    argv = kind.argv(None, saved.model if kind.model_args else None, saved.args, saved.conversation)
+    hooks = hook_arguments(kind, saved.args, {**env, **kind.env})
+    argv = kind.argv(None, saved.model if kind.model_args else None, [*hooks, *saved.args], saved.conversation)
     return Resumption(saved, kind, argv, dict(kind.env))

@@ -1,10 +1,14 @@
 """The agents' part of the server."""
 
 from shimux.agents.delivery import Delivery
+from shimux.agents.evidence import Report
 from shimux.agents.mail import Mail
 from shimux.agents.states import AgentStates
 from shimux.agents.tracker import AgentTracker
+from shimux.agents.turns import Turns
 from shimux.state.server_state import ServerState
+from shimux_core.activity import State
+from shimux_core.model import Pane
 
 
 class Agents:
@@ -12,6 +16,15 @@ class Agents:
 
     def __init__(self, server: ServerState) -> None:
         self.tracker = AgentTracker(server)
-        self.states = AgentStates(server, self.tracker)
+        self.turns = Turns(server.store)
+        self.states = AgentStates(server, self.tracker, self.turns)
         self.mail = Mail(server)
         Delivery(server, self.mail, self.tracker)
+
+    def report(self, pane: Pane, state: State | None, at: float, conversation: str | None, answer: str | None) -> None:
+        """Takes an agent's word. Looking before and after, no state is missed, however short."""
+        self.states.look(pane)
+        terminal = pane.terminal
+        report = Report(state, at, terminal.offset, terminal.foreground_pid(), answer) if state else None
+        self.tracker.take_report(pane, report, conversation)
+        self.states.look(pane)

@@ -1,21 +1,25 @@
 """Follows the state of every agent, and announces each change.
 
-A pane is looked at shortly after something has happened in it, and again until it is quiet. Then nothing runs.
+A pane is looked at shortly after something has happened in it, and again until nothing can lapse. Then nothing runs.
 """
 
 from __future__ import annotations
 
 import asyncio
 import time
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from shimux.agents.evidence import LAPSE_SECONDS, silence
 from shimux_core.activity.activity import QUIET, State
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.model import EventName
 
 if TYPE_CHECKING:
     from shimux.agents.tracker import AgentTracker
+    from shimux.agents.turns import Turns
     from shimux.state.server_state import ServerState
     from shimux_core.model import Event, Pane
 
@@ -44,10 +48,10 @@ class StateChange(NamedTuple):
 class AgentStates:
     """The last announced state of each agent. It is stored, so a new server announces only what is new."""
 
-    def __init__(self, server: ServerState, tracker: AgentTracker) -> None:
+    def __init__(self, server: ServerState, tracker: AgentTracker, turns: Turns) -> None:
         self.changed: Broadcast[StateChange] = Broadcast()
         """What a subscriber stores is committed together with the change."""
-        self._server, self._tracker = server, tracker
+        self._server, self._tracker, self._turns = server, tracker, turns
         self._statuses = server.store.table("agent-states", Status)
         self._due: dict[Pane, asyncio.TimerHandle] = {}
         server.world.pane_output.subscribe(self._look_soon)
@@ -55,6 +59,7 @@ class AgentStates:
         tracker.changed.subscribe(self._look_soon)
         for key in self._statuses.keys() - {str(number) for number in server.world.panes}:
             del self._statuses[key]
+            turns.forget(int(key))
         for pane in server.world.panes.values():
             self._look_soon(pane)
 
@@ -65,19 +70,39 @@ class AgentStates:
     def look(self, pane: Pane) -> Status | None:
         """As it is now."""
         agent = self._tracker.in_pane(pane) if pane.alive else None
-        before = self.of(pane)
-        now = Status(agent.kind.name, agent.state, time.time()) if agent else None
+        before, now = self.of(pane), None
+        if agent:
+            verdict = agent.verdict
+            self._turns.follow(agent, verdict, was_asking=before is not None and before.state == "needs_input")
+            now = Status(agent.kind.name, verdict.state, time.time())
+            may_lapse = verdict.state != "idle" or self._turns.of(pane).open is not None
+            if verdict.state != "exited" and silence(agent) < QUIET + may_lapse * LAPSE_SECONDS:
+                self._look_soon(pane)
         if now and before and (now.kind, now.state) == (before.kind, before.state):
-            now = before
-        elif now or before:
-            if now:
-                self._statuses[str(pane.id)] = now
-            else:
-                del self._statuses[str(pane.id)]
+            return before
+        if now:
+            self._statuses[str(pane.id)] = now
+        elif before:
+            del self._statuses[str(pane.id)]
+            self._tracker.forget_reports(pane)
+            self._turns.forget(pane.id)
+        if now or before:
             self.changed.emit(StateChange(pane, now, before))
-        if agent and now and now.state != "exited" and agent.activity.quiet_for < QUIET:
-            self._look_soon(pane)
         return now
+
+    async def next_change(self, panes: Collection[int], deadline: float) -> None:
+        """Returns when the state of one of these panes changes or its turn ends, or at the deadline."""
+        happened = asyncio.Event()
+        subscriptions = [
+            self.changed.subscribe(lambda change: happened.set() if change.pane.id in panes else None),
+            self._turns.ended.subscribe(lambda pane: happened.set() if pane.id in panes else None),
+        ]
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(happened.wait(), deadline - time.time())
+        finally:
+            for unsubscribe in subscriptions:
+                unsubscribe()
 
     def _look_soon(self, pane: Pane) -> None:
         if pane not in self._due:
@@ -93,4 +118,6 @@ class AgentStates:
         if event.pane and event.name == EventName.PANE_CLOSED:
             self.look(event.pane)
         elif event.pane and event.name in _LIFE_EVENTS:
+            if event.name == EventName.PANE_RESPAWNED:
+                self._turns.forget(event.pane.id)
             self._look_soon(event.pane)

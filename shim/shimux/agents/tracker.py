@@ -1,4 +1,4 @@
-"""Which panes hold agents, who started them, and what their screens say they are doing."""
+"""Which panes hold agents, who started them, and what they report and show."""
 
 from __future__ import annotations
 
@@ -6,12 +6,16 @@ import asyncio
 import math
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from shimux.agents.ancestry import job_of
 from shimux.agents.config import config_path, load_kinds
-from shimux.agents.kinds import BUILT_IN, Kind
+from shimux.agents.evidence import Report, Verdict, judge
+from shimux.agents.kinds import BUILT_IN, UNKNOWN, Kind
 from shimux_core.activity.activity import QUIET
+from shimux_core.activity.blocking import blocking_of
 from shimux_core.activity.foreground import unhooked_shell
 from shimux_core.activity.watch import Watch
 from shimux_core.base.broadcast import Broadcast
@@ -48,7 +52,7 @@ class Spawned:
 
 @dataclass
 class Agent:
-    """A coding agent in a pane, and what its screen says that it is doing."""
+    """A coding agent in a pane, and what it reports and shows."""
 
     pane: Pane
     activity: Activity
@@ -56,20 +60,56 @@ class Agent:
     spawned: Spawned | None = None
     """None for one that was started some other way, such as by hand in a shell."""
     conversation: str | None = None
+    report: Report | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge(self)
 
     @property
     def state(self) -> State:
-        if self.activity.terminal.exit:
-            return "exited"
-        if self.asks:
-            return "needs_input"
-        # One that has printed nothing yet is still starting.
-        busy = not self.activity.terminal.offset or self.activity.quiet_for < QUIET or self.shows_work
-        return "working" if busy else "idle"
+        return self.verdict.state
 
     @property
     def asks(self) -> bool:
+        return self.state == "needs_input"
+
+    @property
+    def shows_question(self) -> bool:
         return self.activity.asks_for_secret or self._shows(self.kind.asking)
+
+    @property
+    def title_state(self) -> State | None:
+        kind, title = self.kind, self.activity.terminal.screen.title or ""
+        patterns: dict[State, str | None]
+        patterns = {"needs_input": kind.title_asking, "working": kind.title_working, "idle": kind.title_idle}
+        return next((state for state, pattern in patterns.items() if _found(pattern, title)), None)
+
+    @property
+    def input_at(self) -> float:
+        return max(self.activity.last_input.at, self.activity.last_input.person_at)
+
+    @property
+    def reads_keys(self) -> bool:
+        """Its processes wait for the keyboard, and none of them is busy."""
+        if not self.activity.terminal.running:
+            return False
+        blocking = blocking_of(self.activity.terminal)
+        return blocking.may_read and not blocking.works
+
+    @property
+    def awaits_prompt(self) -> bool:
+        if self.kind.ready and not self.activity.has_draft:
+            return self.shows_empty_prompt and blocking_of(self.activity.terminal).may_read
+        return self.reads_keys
+
+    def without_footer(self, text: str) -> str:
+        import regex
+
+        with suppress(TimeoutError):
+            if found := self.kind.footer and regex.search(self.kind.footer, text, regex.M, timeout=_MATCH_SECONDS):
+                return text[: found.start()]
+        return text
 
     @property
     def shows_work(self) -> bool:
@@ -81,9 +121,9 @@ class Agent:
         activity = self.activity
         if not activity.terminal.running or activity.shell.state.phase not in ("unmarked", "running"):
             return False
-        if self.spawned:
+        if self.spawned or self.kind is UNKNOWN:
             return unhooked_shell(activity) is None
-        return self.kind.runs_as(_foreground(activity))
+        return any(map(self.kind.runs_as, _foreground(activity)))
 
     def takes_enter_after(self, text: str) -> bool:
         """Enter would submit that text, not answer a question or run a command. The text may read like a question."""
@@ -164,9 +204,10 @@ def _is_dim(run: Run) -> bool:
     return bool(run.style.attrs & Attr.DIM)
 
 
-def _foreground(activity: Activity) -> list[str]:
+def _foreground(activity: Activity) -> list[list[str]]:
+    """The command lines of the foreground job, outermost first: the agent may be behind a script, npx or uv."""
     pid = activity.terminal.foreground_pid()
-    return processes.command_line(pid) if pid else []
+    return [processes.command_line(one) for one in job_of(pid)] if pid else []
 
 
 class AgentTracker:
@@ -174,9 +215,10 @@ class AgentTracker:
 
     def __init__(self, server: ServerState) -> None:
         self.changed: Broadcast[Pane] = Broadcast()
-        """An agent was recorded, or its conversation has become known."""
+        """An agent was recorded, or has reported."""
         self._server = server
         self._conversations = server.store.table("conversations", str)
+        self._reports = server.store.table("agent-reports", Report)
         self._spawned = server.store.table("agents", Spawned)
         self._kinds: dict[str, list[Kind]] = {}
         self._kinds_read_at = 0.0
@@ -188,21 +230,33 @@ class AgentTracker:
             self._conversations[str(pane.id)] = conversation
         self.changed.emit(pane)
 
+    def take_report(self, pane: Pane, report: Report | None, conversation: str | None) -> None:
+        key, last = str(pane.id), self._reports.get(str(pane.id))
+        # A call that is repeated after a server's death may have been overtaken.
+        if report and not (last and last.at >= report.at):
+            self._reports[key] = report
+        if conversation:
+            self._conversations[key] = conversation
+        self.changed.emit(pane)
+
+    def forget_reports(self, pane: Pane) -> None:
+        self._reports.pop(str(pane.id), None)
+        self._conversations.pop(str(pane.id), None)
+
     def in_pane(self, pane: Pane) -> Agent | None:
-        if spawned := self._spawned.get(str(pane.id)):
-            return Agent(
-                pane,
-                self._server.activity.of(pane.terminal),
-                spawned.kind,
-                spawned,
-                self._conversations.get(str(pane.id)),
-            )
+        key = str(pane.id)
+        conversation, report = self._conversations.get(key), self._reports.get(key)
+        if spawned := self._spawned.get(key):
+            return Agent(pane, self._server.activity.of(pane.terminal), spawned.kind, spawned, conversation, report)
         if not pane.alive or not pane.terminal.running:
             return None
         activity = self._server.activity.of(pane.terminal)
-        argv = _foreground(activity)
-        kind = next((kind for kind in self._kinds_for(pane.launch.env, pane.launch.cwd) if kind.runs_as(argv)), None)
-        return Agent(pane, activity, kind) if kind else None
+        if report and (report.foreground != pane.terminal.foreground_pid() or activity.shell.state.phase == "prompt"):
+            conversation = report = None
+        kinds = self._kinds_for(pane.launch.env, pane.launch.cwd)
+        found = (kind for argv in _foreground(activity) for kind in kinds if kind.runs_as(argv))
+        kind = next(found, UNKNOWN if report else None)
+        return Agent(pane, activity, kind, None, conversation, report) if kind else None
 
     def in_session(self, session: Session) -> Agent | None:
         """The one that it was made for, or else the first."""
@@ -233,7 +287,7 @@ class AgentTracker:
         if event.name not in (EventName.PANE_CLOSED, EventName.PANE_RESPAWNED) or not event.pane:
             return
         spawned = self._spawned.get(key := str(event.pane.id))
-        self._conversations.pop(key, None)
+        self.forget_reports(event.pane)
         if spawned and (
             not event.pane.alive or event.pane.command[: len(spawned.kind.command)] != spawned.kind.command
         ):

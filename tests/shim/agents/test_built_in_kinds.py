@@ -22,7 +22,8 @@ def test_each_screen_is_understood_and_only_the_idle_one_typed_to(box, kind):
         (box.work / name).write_text("\r\n".join(screen["rows"]) + f"\x1b[{y + 1};{x + 1}H", encoding="utf-8")
         box.shimux("agent", "spawn", kind, "-n", name, "--env", f"SCREEN={name}", "--wait-for", r"\w", "--regex")
     for name in STATES:
-        box.shimux("wait", name, "--idle")
+        waited = box.json("wait", name, "--idle", "--timeout", "1s" if name == "working" else "30s")
+        assert waited["met"] == (name != "working")
     assert {one["name"]: one["activity"] for one in box.json("agent", "ls")} == STATES
     assert [name for name in STATES if box.json("agent", "send", name, "hi")["status"] == "delivered"] == ["idle"]
     assert [name for name in STATES if (box.work / f"{name}.typed").read_text()] == ["idle"]

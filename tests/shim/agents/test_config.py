@@ -62,7 +62,7 @@ def test_a_fault_is_named_with_its_file(tmp_path, content, cause):
 
 
 def test_only_the_default_file_may_be_missing(tmp_path):
-    assert list(load_kinds({"HOME": str(tmp_path)}, "/")) == ["claude", "codex", "gemini"]
+    assert list(load_kinds({"HOME": str(tmp_path)}, "/")) == ["claude", "codex", "gemini", "opencode", "aider"]
     with pytest.raises(ShimuxError, match="No such file"):
         load_kinds({"SHIMUX_CONFIG": "none"}, str(tmp_path))
     (tmp_path / "shimux").mkdir()

@@ -26,7 +26,8 @@ def test_the_command_lines_of_the_built_in_kinds(box, kind, prompt, expected):
     (box.bin / kind).chmod(0o755)
     options = ["--model", "m", "--args", "--x", "--args", "'a b'", "--wait-exit"]
     box.shimux("agent", "spawn", kind, *options, "--", prompt, "-$y", env={"CLAUDECODE": "1"})
-    assert (box.work / "argv").read_text().split("\0")[:-1] == [*expected, "unset"]
+    argv = (box.work / "argv").read_text().split("\0")[:-1]
+    assert [word for word in argv if "agent report" not in word] == [*expected, "unset"]
     assert [(one["name"], one["activity"], one["model"]) for one in box.json("agent", "ls")] == [(kind, "exited", "m")]
 
 
@@ -38,7 +39,7 @@ def test_a_prompt_stays_a_prompt_for_a_kind_that_knows_no_double_dash(box):
 def test_bad_requests_start_nothing(box):
     configure(box, CONFIG + '[agents.bare]\ncommand = ["cat"]\nprompt_args = []\n[agents.gone]\ncommand = ["nil"]\n')
     for argv, cause in [
-        (["clod", "hi"], "there are: claude, codex, gemini, standin"),
+        (["clod", "hi"], "there are: claude, codex, gemini, opencode, aider, standin"),
         (["gone", "hi"], "no such program: nil"),
         (["standin", "fix", "the", "bug"], "quote a prompt"),
         (["standin", " "], "the prompt is empty"),

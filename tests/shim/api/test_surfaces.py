@@ -21,7 +21,7 @@ MISSING = "/missing/nowhere"
 # Their requests have no field through which to make them harmless; other tests call them for real.
 ONLY_PARSED = {"mcp.serve", "server.stop", "server.restart"}
 CHOSEN = {
-    "agent.wait": {"sender": MISSING},
+    "agent.wait": {"sender": [MISSING]},
     "new": {"cwd": MISSING},
     "alias": {"dir": "/dev/null/nowhere"},
     "install-cli": {"path": "/dev/null/nowhere"},

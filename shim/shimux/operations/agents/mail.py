@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from shimux.agents.message import BG, OUTSIDE, Message
+from shimux.operations.agents.prompting import agent_at, printable
+from shimux.operations.agents.turns import Goal, TurnInfo, await_turns, own_inbox
 from shimux.operations.context import OperationContext
 from shimux.operations.declare import (
     TARGET_ERRORS,
@@ -15,6 +17,7 @@ from shimux.operations.declare import (
     Effect,
     Group,
     Operation,
+    Scope,
     argument,
     documented_field,
     operation,
@@ -28,12 +31,6 @@ from shimux_core.base.text import escape_controls
 
 _DELIVERY_SECONDS = 3.0
 """For how long a sender waits on a reader, or on typing, that has begun."""
-
-
-def _own_inbox(context: OperationContext) -> tuple[str, str]:
-    """Its id and its name."""
-    session = context.session(".") if context.own_pane() else None
-    return (session.uid, session.name) if session else (OUTSIDE, OUTSIDE)
 
 
 def _inbox_of(context: OperationContext, peer: str) -> tuple[str, str]:
@@ -110,7 +107,7 @@ async def send(context: OperationContext, request: SendRequest) -> Sent:
     if state is None or mail.status(state.id) is None:
         if not request.text.strip():
             raise ShimuxError(ErrorCode.USAGE, "the message is empty")
-        (inbox, name), (sender_id, sender) = _inbox_of(context, request.peer), _own_inbox(context)
+        (inbox, name), (sender_id, sender) = _inbox_of(context, request.peer), own_inbox(context)
         if (addressee := context.world.session_with_uid(inbox)) and addressee.ended:
             raise ShimuxError(ErrorCode.EXITED, f"the program in {name!r} has ended, so nothing was sent")
         context.resume_from(state := _Sending(os.urandom(8).hex(), name))
@@ -138,19 +135,26 @@ class MessageInfo:
 
 @dataclass(kw_only=True)
 class _ReadOptions:
-    sender: str | None = option("only mail from this peer", "--from", metavar="PEER", complete="target")
+    sender: list[str] | str | None = option(
+        "only mail from this peer; repeated, from any of them", "--from", default=[], metavar="PEER", complete="target"
+    )
     limit: int | None = option("at most this many messages, oldest first", metavar="N")
 
 
 @dataclass(kw_only=True)
 class ConfirmRequest:
     ids: list[str]
+    turns: dict[str, int] = field(default_factory=dict)
+    """The number of a turn, by its pane."""
 
 
 @operation("agent-confirm", Group.INTERNAL, Effect.WRITE, without_server=lambda _: None, repeatable=True)
 def confirm(context: OperationContext, request: ConfirmRequest) -> None:
-    """Marks messages as read."""
+    """Marks messages as read, and turns as told."""
     context.agents.mail.confirm(request.ids)
+    for pane in context.world.panes.values():
+        if number := request.turns.get(f"%{pane.id}"):
+            context.agents.turns.mark_told(pane, own_inbox(context)[0], number)
 
 
 def _receipt(messages: list[MessageInfo]) -> tuple[Operation[Any, Any], Any] | None:
@@ -165,13 +169,12 @@ def _infos(messages: list[Message]) -> list[MessageInfo]:
 
 
 def _as_text(messages: list[MessageInfo]) -> str:
-    """Further lines are indented, so that none can pass for another sender's message."""
+    return "".join(_signed(one.sender, one.body) for one in messages)
 
-    def lines(body: str) -> str:
-        rows = body.replace("\r\n", "\n").rstrip("\n").split("\n")
-        return "\n  ".join("\t".join(map(escape_controls, row.split("\t"))) for row in rows)
 
-    return "".join(f"{one.sender}: {lines(one.body)}\n" for one in messages)
+def _signed(sender: str, text: str) -> str:
+    """Further lines are indented, so that none can pass for another sender's."""
+    return f"{sender}: " + printable(text).replace("\n", "\n  ") + "\n"
 
 
 @dataclass
@@ -179,21 +182,32 @@ class _Reading:
     claim: str
     sender_id: str | None
     deadline: float
+    more_sender_ids: list[str] = field(default_factory=list)
+
+    @property
+    def senders(self) -> list[str]:
+        """Empty for mail from anybody."""
+        return [] if self.sender_id is None else [self.sender_id, *self.more_sender_ids]
+
+
+def _peers(request: _ReadOptions) -> list[str]:
+    return [request.sender] if isinstance(request.sender, str) else request.sender or []
 
 
 def _begin_reading(context: OperationContext, request: _ReadOptions, timeout: float = 0.0) -> _Reading:
     if request.limit is not None and request.limit < 1:
         raise ShimuxError(ErrorCode.USAGE, "--limit must be 1 or more")
     if (state := context.resumed(_Reading)) is None:
-        sender_id = None if request.sender is None else _sender_id(context, request.sender)
-        context.resume_from(state := _Reading(os.urandom(8).hex(), sender_id, time.time() + timeout))
+        ids = [_sender_id(context, peer) for peer in _peers(request)]
+        state = _Reading(os.urandom(8).hex(), ids[0] if ids else None, time.time() + timeout, ids[1:])
+        context.resume_from(state)
     return state
 
 
 def _sender_id(context: OperationContext, peer: str) -> str:
     """Mail outlives the session that sent it."""
     if not context.world.session_named(peer):
-        messages = context.agents.mail.messages(_own_inbox(context)[0])
+        messages = context.agents.mail.messages(own_inbox(context)[0])
         if known := [message.sender_id for message in messages if peer in (message.sender, message.sender_id)]:
             return known[-1]
         if peer == BG:
@@ -222,15 +236,18 @@ def inbox(context: OperationContext, request: InboxRequest) -> list[MessageInfo]
 
     Callers in no session share one inbox, `outside`.
     """
-    mail, own, state = context.agents.mail, _own_inbox(context)[0], _begin_reading(context, request)
+    mail, own, state = context.agents.mail, own_inbox(context)[0], _begin_reading(context, request)
     if request.peek or request.all:
         messages = mail.messages(own) if request.all else mail.unread(own)
-        return _infos([one for one in messages if state.sender_id in (None, one.sender_id)][: request.limit])
-    return _infos(mail.claim(own, state.claim, context.connection, state.sender_id, request.limit))
+        return _infos([one for one in messages if one.is_from(state.senders)][: request.limit])
+    return _infos(mail.claim(own, state.claim, context.connection, state.senders, request.limit))
 
 
 @dataclass(kw_only=True)
 class WaitRequest(_ReadOptions):
+    targets: list[str] = argument("with --turn, the agents", default=[], metavar="TARGET", complete="target")
+    turn: bool = switch("wait until one of them has finished its turn, and print the answer")
+    all: bool = switch("with --turn, wait for every one")
     timeout: float = option("give up after this long", default=DEFAULT_TIMEOUT, duration=True, metavar="DURATION")
 
 
@@ -238,49 +255,96 @@ class WaitRequest(_ReadOptions):
 class Waited:
     """The result of `agent wait`."""
 
-    met: bool = documented_field("whether mail came")
-    outcome: Literal["mail", "exited", "needs_input", "timeout"] = documented_field("why the wait ended")
+    met: bool = documented_field("whether mail came, or the turns were finished")
+    outcome: Literal["mail", "finished", "exited", "needs_input", "timeout"] = documented_field("why the wait ended")
     messages: list[MessageInfo] = documented_field("all that were unread, oldest first", default=[])
-    message: str | None = documented_field("why no mail came, in words", default=None)
+    turns: list[TurnInfo] = documented_field("those that ended the wait", default=[])
+    message: str | None = documented_field("why the wait was not met, in words", default=None)
 
 
-def _show_waited(_: WaitRequest, waited: Waited) -> CliOutput:
+def _show_waited(request: WaitRequest, waited: Waited) -> CliOutput:
+    texts = [(turn.target, turn.answer or turn.screen or "") for turn in waited.turns]
+    if len(request.targets) == 1:
+        shown = "".join(printable(text) + "\n" for _, text in texts if text)
+    else:
+        shown = "".join(_signed(*text) for text in texts if waited.outcome != "timeout")
     if waited.met:
-        return CliOutput(_as_text(waited.messages))
-    return CliOutput(err=f"shimux: {waited.message}\n", status=124 if waited.outcome == "timeout" else 3)
+        return CliOutput(shown + _as_text(waited.messages))
+    return CliOutput(shown, f"shimux: {waited.message}\n", 124 if waited.outcome == "timeout" else 3)
+
+
+def _wait_receipt(_: WaitRequest, waited: Waited) -> tuple[Operation[Any, Any], Any] | None:
+    if waited.outcome == "finished":
+        return confirm, ConfirmRequest(ids=[], turns={turn.pane: turn.number for turn in waited.turns})
+    return _receipt(waited.messages)
 
 
 @operation(
     "agent.wait",
     Group.AGENTS,
     Effect.WRITE,
-    errors=(*TARGET_ERRORS, ErrorCode.NO_SERVER),
+    errors=(*TARGET_ERRORS, ErrorCode.NO_SERVER, ErrorCode.NOT_AN_AGENT),
     show=_show_waited,
+    scope=Scope.ANY,
     repeatable=True,
-    receipt=lambda _, waited: _receipt(waited.messages),
+    receipt=_wait_receipt,
 )
 async def wait(context: OperationContext, request: WaitRequest) -> Waited:
-    """Wait until there is unread mail, then print it as `agent inbox` does. A timeout gives status 124.
+    """Wait for unread mail, or with --turn for agents to finish their turns, and print it. A timeout gives status 124.
 
-    With --from, the wait also ends, with status 3, if that peer exits or asks a person a question.
+    With --from, the wait also ends, with status 3, if one of those peers asks a person a question or all have exited.
+
+    With --turn it is for the turn that each agent's last input began, which may be over already; a question or an exit
+    gives status 3. Among several agents, without --all, you are given each turn only once.
     """
+    if request.turn != bool(request.targets) or (request.all and not request.turn):
+        raise ShimuxError(ErrorCode.USAGE, "write `TARGET... --turn [--all]` for turns, or `--from PEER` for mail")
+    if request.turn and (_peers(request) or request.limit is not None):
+        raise ShimuxError(ErrorCode.USAGE, "--from and --limit are for mail, and do not go with --turn")
+    return await (_wait_for_turns if request.turn else _wait_for_mail)(context, request)
+
+
+@dataclass
+class _AwaitingTurns:
+    goals: list[Goal]
+    deadline: float
+
+
+async def _wait_for_turns(context: OperationContext, request: WaitRequest) -> Waited:
+    if (state := context.resumed(_AwaitingTurns)) is None:
+        targets = {agent_at(context, target).pane: target for target in request.targets}
+        own, goals = own_inbox(context)[0], []
+        for pane, target in targets.items():
+            context.agents.states.look(pane)
+            record = context.agents.turns.of(pane)
+            is_told = len(targets) > 1 and not request.all and record.told.get(own, 0) >= record.number
+            goals.append(Goal(target, pane.id, record.number + is_told))
+        context.resume_from(state := _AwaitingTurns(goals, time.time() + request.timeout))
+    turns = await await_turns(context, state.goals, state.deadline, every=request.all)
+    if turns[0].outcome == "finished":
+        return Waited(met=True, outcome="finished", turns=turns)
+    return Waited(
+        met=False, outcome=turns[0].outcome, turns=turns, message="\nshimux: ".join(one.message for one in turns)
+    )
+
+
+async def _wait_for_mail(context: OperationContext, request: WaitRequest) -> Waited:
     mail, tracker = context.agents.mail, context.agents.tracker
-    own, state = _own_inbox(context)[0], _begin_reading(context, request, request.timeout)
-    peer = context.world.session_with_uid(state.sender_id)
-    with mail.awaiting(own, state.sender_id):
-        while not (messages := mail.claim(own, state.claim, context.connection, state.sender_id, request.limit)):
-            if state.sender_id not in (None, BG, OUTSIDE) and (peer is None or not peer.alive or peer.ended):
-                return Waited(met=False, outcome="exited", message=f"{request.sender} has ended, and left no mail")
-            if peer and (agent := tracker.in_session(peer)) and agent.asks:
-                question = f"{peer.name} is asking a question; `shimux capture` shows it"
+    own, state = own_inbox(context)[0], _begin_reading(context, request, request.timeout)
+    with mail.awaiting(own, state.senders):
+        while not (messages := mail.claim(own, state.claim, context.connection, state.senders, request.limit)):
+            peers = [peer for uid in state.senders if (peer := context.world.session_with_uid(uid)) and not peer.ended]
+            if state.senders and not peers and not {BG, OUTSIDE} & {*state.senders}:
+                ended = f"{', '.join(_peers(request))} {'have' if state.more_sender_ids else 'has'} ended"
+                return Waited(met=False, outcome="exited", message=f"{ended}, and left no mail")
+            agents = {peer.name: agent for peer in peers if (agent := tracker.in_session(peer))}
+            if asker := next((name for name, agent in agents.items() if agent.asks), None):
+                question = f"{asker} is asking a question; `shimux capture` shows it"
                 return Waited(met=False, outcome="needs_input", message=question)
             if time.time() >= state.deadline:
                 reason = f"timed out after {request.timeout:g}s waiting for mail{_stuck_children(context, own)}"
                 return Waited(met=False, outcome="timeout", message=reason)
-            if peer and (agent := tracker.in_session(peer)) and not agent.pane.dead:
-                await agent.may_have_changed(mail.changed, deadline=state.deadline)
-            else:
-                await mail.next_change(state.deadline)
+            await mail.next_change(state.deadline, *([context.agents.states.changed] if peers else []))
     return Waited(met=True, outcome="mail", messages=_infos(messages))
 
 

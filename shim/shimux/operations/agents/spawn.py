@@ -5,12 +5,12 @@ from __future__ import annotations
 import dataclasses
 import re
 import shlex
-import time
 from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
 from shimux.agents.message import OUTSIDE
+from shimux.operations.agents.prompting import Prompted, prompt, show_prompted
 from shimux.operations.context import LocalContext, OperationContext
 from shimux.operations.declare import (
     CliOutput,
@@ -22,10 +22,11 @@ from shimux.operations.declare import (
     local_operation,
     operation,
     option,
+    switch,
     target_argument,
 )
-from shimux.operations.input.keys import INPUT_ERRORS, InputResult, show_input, text_bytes
-from shimux.operations.output.wait import WAIT_ERRORS, WaitOptions, plan_wait, resumed_wait, screen_text, wait_on
+from shimux.operations.input.keys import INPUT_ERRORS
+from shimux.operations.output.wait import WAIT_ERRORS, WaitOptions, plan_wait
 from shimux.operations.server.lifecycle import Doing
 from shimux.operations.sessions import launch
 from shimux.operations.sessions.start import (
@@ -43,7 +44,6 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import first_on_path
 
 if TYPE_CHECKING:
-    from shimux.agents.tracker import Agent
     from shimux_core.model import Session
 
 Relation = Literal["parent", "child", "sibling", "other"]
@@ -51,7 +51,7 @@ Relation = Literal["parent", "child", "sibling", "other"]
 
 @dataclass(kw_only=True)
 class SpawnRequest(StartOptions):
-    kind: str = argument("claude, codex, gemini, or a kind from the config file")
+    kind: str = argument("claude, codex, gemini, opencode, aider, or a kind from the config file")
     prompt: str | None = argument("its first task, passed as an argument that no shell reads", default=None)
     argv: list[str] = argument("options for the agent's program, exactly; after --", default=[], metavar="ARG")
     model: str | None = option("the model that it should use")
@@ -76,6 +76,7 @@ async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
     if the prompt tells it.
     """
     from shimux.agents.config import config_path, load_kinds
+    from shimux.agents.hooks import hook_arguments
     from shimux.agents.tracker import Spawned
 
     plan = plan_wait(request)
@@ -97,7 +98,9 @@ async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
         extra = [word for text in request.args for word in shlex.split(text)]
     except ValueError as error:
         raise ShimuxError(ErrorCode.USAGE, f"--args: {str(error).lower()}") from None
-    argv = kind.argv(request.prompt, request.model, [*extra, *request.argv])
+    extra += request.argv
+    hooks = hook_arguments(kind, extra, {**context.env, **kind.env, **request.env})
+    argv = kind.argv(request.prompt, request.model, [*hooks, *extra])
     directory = launch.existing_directory(context, request.cwd)
     name = launch.free_name(context.world, launch.kebab(kind.name)) if request.name is None else request.name
     parent = context.session(".") if context.own_pane() else None
@@ -106,10 +109,10 @@ async def spawn(context: OperationContext, request: SpawnRequest) -> Started:
         context, env={key: value for key, value in context.env.items() if key not in AGENT_VARIABLES}
     )
     session = launch.create_session(apart, name, argv, directory, kind.env | request.env, request.size)
-    origin = Spawned(
-        kind, request.model, parent.uid if parent else None, parent.name if parent else None, [*extra, *request.argv]
-    )
+    origin = Spawned(kind, request.model, parent.uid if parent else None, parent.name if parent else None, extra)
     context.agents.tracker.record(session.active_pane, origin)
+    if request.prompt is not None:
+        context.agents.turns.begin_at_start(session.active_pane, request.prompt)
     return await report_start(context, session, session.active_pane, plan)
 
 
@@ -279,6 +282,7 @@ def kinds(context: LocalContext, request: Nothing) -> list[KindInfo]:
 class PromptRequest(WaitOptions):
     target: str = target_argument()
     text: str = argument("the prompt, exactly")
+    wait_turn: bool = switch("then wait until the turn that it begins is over, and print the answer")
 
 
 @operation(
@@ -286,79 +290,22 @@ class PromptRequest(WaitOptions):
     Group.AGENTS,
     Effect.WRITE,
     errors=(*INPUT_ERRORS, ErrorCode.NOT_AN_AGENT),
-    show=show_input,
+    show=show_prompted,
+    repeatable=True,
 )
-async def type_prompt(context: OperationContext, request: PromptRequest) -> InputResult:
+async def type_prompt(context: OperationContext, request: PromptRequest) -> Prompted:
     """Type a prompt to an agent and submit it, as soon as its empty prompt shows.
 
     Nothing is typed into a person's draft (status 1) or into a question that the agent is asking (status 3). Answer a
-    question with `press`.
+    question with `press`. With --wait-turn, a turn that is going on ends first, and a question gives status 3.
     """
-    plan, deadline, size = plan_wait(request), time.time() + request.timeout, len(text_bytes(request.text))
-    if resumed := resumed_wait(context):
-        return InputResult(sent=True, bytes_sent=size, bytes_total=size, **vars(await resumed.finish(plan)))
+    plan = plan_wait(request)
+    if plan and request.wait_turn:
+        raise ShimuxError(ErrorCode.USAGE, "--wait-turn goes with no other --wait option, nor with --print new")
     if not request.text.strip():
         raise ShimuxError(ErrorCode.USAGE, "the prompt is empty")
     if re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", request.text):
         raise ShimuxError(
             ErrorCode.USAGE, "a prompt cannot hold control characters, which would act as keys; use `send`"
         )
-    agent = _agent_at(context, request.target)
-    result = await _prompt(agent, request.text, deadline, size)
-    if not result.sent and result.outcome:
-        result.met, result.screen = False, screen_text(agent.activity)
-    elif result.sent and plan:
-        vars(result).update(vars(await wait_on(context, agent.pane.id, agent.activity, plan, size)))
-    return result
-
-
-def _agent_at(context: OperationContext, target: str) -> Agent:
-    tracker, (session, pane, names_pane) = context.agents.tracker, context.resolve(target)
-    if (agent := tracker.in_pane(pane) if names_pane else tracker.in_session(session)) is None:
-        raise ShimuxError(
-            ErrorCode.NOT_AN_AGENT, f"no agent runs in {target!r}; for any other program, use `type --enter`"
-        )
-    return agent
-
-
-async def _prompt(agent: Agent, text: str, deadline: float, size: int) -> InputResult:
-    from shimux_core.input.paced import submit
-
-    activity = agent.activity
-    result = InputResult(sent=False, bytes_sent=0, bytes_total=size)
-
-    def is_clear() -> bool:
-        if agent.kind.ready:
-            return agent.at_prompt
-        return agent.state == "idle" and agent.has_keyboard and not activity.has_draft
-
-    while activity.terminal.running and not agent.asks:
-        if not agent.has_keyboard:
-            raise ShimuxError(
-                ErrorCode.NOT_AN_AGENT, "the agent has made way for another program, so nothing was typed"
-            )
-        if is_clear():
-            done = await submit(activity, text, deadline, is_clear, lambda: agent.takes_enter_after(text))
-            if done != "refused":
-                result.sent, result.bytes_sent = done == "submitted", size
-                if not result.sent:
-                    result.outcome = "needs_input" if agent.asks else "timeout" if agent.has_keyboard else "exited"
-                    result.message = "the text was typed, but the agent left its prompt before Enter could be pressed"
-                return result
-        elif activity.has_draft and not agent.shows_empty_prompt and (agent.may_have_draft or agent.state == "idle"):
-            result.message = "a person has a half-typed line in this pane, so nothing was typed"
-            return result
-        elif time.time() >= deadline:
-            result.outcome = "timeout"
-            result.message = (
-                f"timed out: {agent.kind.name} showed no empty prompt, so nothing was typed; "
-                "if the screen shows one, use `type --enter`, and correct `ready` in the config file"
-            )
-            return result
-        else:
-            await agent.may_have_changed(deadline=deadline)
-    if not activity.terminal.running:
-        raise ShimuxError(ErrorCode.EXITED, "the agent has ended, so nothing was typed; `restart` starts it again")
-    result.outcome = "needs_input"
-    result.message = "the agent is asking a question, so nothing was typed; answer it with `press`"
-    return result
+    return await prompt(context, request.target, request.text, request.timeout, plan, wait_turn=request.wait_turn)

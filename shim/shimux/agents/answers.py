@@ -1,0 +1,51 @@
+"""What an agent answered, read from its screen when it has not said so itself. No I/O."""
+
+from collections.abc import Sequence
+
+_HEAD = 24
+
+
+def answer_in(rows: Sequence[str], visible: int, before: Sequence[str], prompt: str) -> str:
+    """`rows` end above the agent's prompt, the last `visible` of them on the screen. `before` was the screen at the
+    input. The answer is what follows the echo of the prompt or, if there is none, the rows that are new.
+    """
+    old = {row.strip() for row in before}
+    if (start := _after_echo(rows, old, prompt)) is None:
+        shown = range(max(len(rows) - visible, 0), len(rows))
+        start = next((at for at in shown if rows[at].strip() not in old), len(rows))
+    kept = list(rows[start:])
+    while kept and _is_border(kept[-1]):
+        kept.pop()
+    while kept and _is_border(kept[0]):
+        del kept[0]
+    return "\n".join(kept)
+
+
+def _after_echo(rows: Sequence[str], old: set[str], prompt: str) -> int | None:
+    """The answer may quote the prompt, and earlier turns may have had the same. The echo comes right after old rows."""
+    if not (rest := _letters(prompt)):
+        return None
+    filled = [at for at, row in enumerate(rows) if _letters(row)]
+    head = _letters(next(line for line in prompt.split("\n") if _letters(line)))[:_HEAD]
+    echoes = [place for place, at in enumerate(filled) if head in _letters(rows[at])]
+    first_new = [
+        place for place in echoes if not place or (rows[filled[place - 1]].strip() in old and place - 1 not in echoes)
+    ]
+    if not echoes:
+        return None
+    place = (first_new or echoes)[-1]
+    letters = _letters(rows[filled[place]])
+    rest, end = rest[len(letters) - letters.index(head) :], filled[place] + 1
+    for at in filled[place + 1 :]:
+        if not rest.startswith(letters := _letters(rows[at])):
+            break
+        rest, end = rest[len(letters) :], at + 1
+    return end
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _is_border(row: str) -> bool:
+    return all(char.isspace() or "─" <= char <= "▟" for char in row)
