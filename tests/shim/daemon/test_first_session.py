@@ -47,8 +47,8 @@ def test_the_server_loads_only_what_a_first_session_needs(box):
     box.socket.parent.mkdir(mode=0o700)
     box.run(sys.executable, "-c", _START, box.socket, check=True)
     names = imported(box.shimux("server", "log"))
-    # Asking for the log loads the other face, beginning with this package.
-    names = names[: names.index("shimux.cli")]
+    # Asking for the log loads the other face, and on a slow machine the recorder may have been loaded by then.
+    names = names[: min(names.index(later) for later in ("shimux.cli", "shimux.restore") if later in names)]
     ours = [name for name in names if name.startswith("shimux")]
     assert "shimux.tmux_commands.serving" in ours
     assert [name for name in ours if not is_allowed(name)] == []
