@@ -1,6 +1,7 @@
 """Samples of stored state, and what the code of today says that it stores."""
 
 import ast
+import asyncio
 import importlib
 import json
 import sys
@@ -47,6 +48,10 @@ def declared_kinds():
     return kinds
 
 
+async def _announce(link):
+    link.ready()
+
+
 def _hand_over(sample):
     """As a keeper's first server: leaves what the sample's server would have, and makes way for a real one."""
     from shimux.client.connection import server_command
@@ -62,7 +67,7 @@ def _hand_over(sample):
     output = sample.with_suffix(".output").read_bytes()
     link.request("inject", 1, output)
     link.send("fed", 1, len(output), 4096, b"")
-    link.ready()
+    asyncio.run(_announce(link))
     link.restart_server(server_command())
 
 

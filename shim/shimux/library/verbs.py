@@ -12,6 +12,8 @@ from shimux.cli import verbs as cli
 from shimux.library.sync_or_async import sync_or_async
 from shimux.mcp import verbs as mcp
 from shimux.operations.agents import background, mail, skill, spawn
+from shimux.operations.agents.signals import ExplainRequest, ReportRequest, explain, report
+from shimux.operations.board import events
 from shimux.operations.declare import Nothing, Operation
 from shimux.operations.files import projects, worktrees
 from shimux.operations.files.open import DiffRequest, OpenRequest, diff, open_files
@@ -93,9 +95,12 @@ class Verbs:
     agent_stats = verb(spawn.stats, Nothing)
     agent_kinds = verb(spawn.kinds, Nothing)
     agent_type = verb(spawn.type_prompt, spawn.PromptRequest)
+    agent_report = verb(report, ReportRequest)
+    agent_explain = verb(explain, ExplainRequest)
     agent_send = verb(mail.send, mail.SendRequest)
     agent_inbox = verb(mail.inbox, mail.InboxRequest)
     agent_wait = verb(mail.wait, mail.WaitRequest)
+    events = verb(events.events, events.EventsRequest)
     bg = verb(background.bg, background.BgRequest)
 
     status = verb(lifecycle.status, lifecycle.StatusRequest)
