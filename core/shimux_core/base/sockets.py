@@ -17,6 +17,12 @@ from shimux_core.base.errors import ShimuxError
 BOUND_PREFIX = ".shimux-"
 UNSAFE_MODE = 0o027
 MAX_PATH_BYTES = platform.SOCKET_PATH_BYTES
+_SANDBOX_SETTINGS = {
+    "CODEX_THREAD_ID": "approve the command, or set sandbox_workspace_write.network_access in Codex's config.toml",
+    "CLAUDECODE": 'add "shimux *" to sandbox.excludedCommands in Claude Code\'s settings',
+    "GEMINI_CLI": "change tools.sandbox in Gemini CLI's settings",
+}
+"""By the variable that each agent gives its commands."""
 
 
 class NoServer(ShimuxError):
@@ -74,7 +80,7 @@ def connect(path: str) -> _socket.socket:
     try:
         peer = _socket.socket(_socket.AF_UNIX)
     except OSError as error:
-        raise ShimuxError("socket", _cannot_connect(path, error.errno)) from None
+        raise ShimuxError("socket", _cannot_connect(path, error.errno) + _sandbox_advice(error.errno)) from None
     try:
         peer.settimeout(None)
         peer.connect(path)
@@ -82,7 +88,7 @@ def connect(path: str) -> _socket.socket:
         peer.close()
         if error.errno in (errno.ENOENT, errno.ECONNREFUSED, errno.ENOTSOCK):
             raise NoServer(path, error) from None
-        raise ShimuxError("socket", _cannot_connect(path, error.errno)) from None
+        raise ShimuxError("socket", _cannot_connect(path, error.errno) + _sandbox_advice(error.errno)) from None
     return verified(peer, path)
 
 
@@ -104,3 +110,11 @@ def verified(peer: _socket.socket, path: str) -> _socket.socket:
 
 def _cannot_connect(path: str, number: int | None) -> str:
     return f"error connecting to {path} ({os.strerror(number or errno.EIO)})"
+
+
+def _sandbox_advice(number: int | None) -> str:
+    """Sandboxes deny sockets with EPERM; EACCES is a matter of the file's mode."""
+    if number != errno.EPERM:
+        return ""
+    setting = next((text for name, text in _SANDBOX_SETTINGS.items() if name in os.environ), "allow Unix sockets in it")
+    return f"; a sandbox denies the connection. Use the MCP server (`shimux mcp serve`), or ask its user to {setting}"

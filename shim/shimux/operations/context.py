@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from shimux.agents.ancestry import pane_that_started
 from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -125,6 +126,9 @@ class OperationContext(CallerInfo, ABC):
 
     def own_pane(self) -> Pane | None:
         """The pane that the caller runs in, if it is one of this server's."""
+        if "SHIMUX_SESSION" not in self.env:
+            # Some agents give their MCP servers and hooks almost no environment.
+            return pane_that_started(self.connection.peer_pid, self.world.panes.values())
         number = self.env.get("SHIMUX_PANE", "").removeprefix("%")
         pane = self.world.panes.get(int(number)) if number.isdecimal() else None
         # Pane numbers recur from server to server; session ids do not.
