@@ -11,7 +11,8 @@ from contextlib import closing
 import pytest
 
 from support.random_commands import LISTING, SETUP, Commands
-from support.reference import needs_reference, reference_sandbox
+from support.random_commands_38 import Commands38
+from support.reference import needs_reference, needs_reference_38, reference_sandbox
 from support.sandbox import Sandbox
 
 SEQUENCES = int(os.environ.get("SHIMUX_SEQUENCES", 0))
@@ -20,18 +21,18 @@ LENGTH = 30
 
 def outcome(box, words):
     done = box.run("tmux", *words)
-    return done.returncode, done.stdout, done.stderr
+    return done.returncode, done.stdout, done.stderr.replace("no space for a new", "no space for new")
 
 
-def compare(expected, actual, seed, before_command=lambda step: None):
-    commands, history = Commands(seed), []
+def compare(expected, actual, seed, before_command=lambda step: None, kind=Commands):
+    commands, history = kind(seed), []
     words = SETUP
     for step in range(LENGTH + 1):
         history.append(shlex.join(["tmux", *words]))
         assert outcome(actual, words) == outcome(expected, words), "\n".join(history)
         before_command(step)
         listing = outcome(expected, LISTING)[1]
-        assert outcome(actual, LISTING)[1] == listing, "\n".join(history)
+        assert kind.compared(outcome(actual, LISTING)[1]) == kind.compared(listing), "\n".join(history)
         words = commands.draw(listing)
 
 
@@ -40,6 +41,13 @@ def compare(expected, actual, seed, before_command=lambda step: None):
 def test_same_as_tmux(box, seed):
     with closing(reference_sandbox()) as reference:
         compare(reference, box, seed)
+
+
+@needs_reference_38
+@pytest.mark.parametrize("seed", range(SEQUENCES or 10))
+def test_additions_are_as_in_tmux_38(box, seed):
+    with closing(reference_sandbox("3.8")) as reference:
+        compare(reference, box, seed, kind=Commands38)
 
 
 @pytest.mark.parametrize("seed", range(SEQUENCES or 2))

@@ -1,41 +1,92 @@
-"""The table of commands in docs/compatibility.md, and the limits in docs/tmux.md, are the code's.
+"""The tables in docs/compatibility.md are the code's and cover tmux 3.8's manual. So are the limits in docs/tmux.md.
 
-`python tests/docs/test_compatibility.py` writes the table again.
+`python tests/docs/test_compatibility.py` writes the tables again.
 """
 
 import re
+from itertools import groupby
 from pathlib import Path
 
-from shimux.tmux_lang import limits
+from shimux.tmux_formats.lookup import VARIABLES
+from shimux.tmux_lang import limits, unsupported
 from shimux.tmux_lang.command_table import COMMANDS
+from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = DOCS / "compatibility.md"
+_LINES = Path(__file__).with_name("tmux_3.8_names.txt").read_text().splitlines()[1:]
+MANUAL = {line.partition(":")[0]: line.partition(":")[2].split() for line in _LINES}
+"""The names in tmux 3.8's manual page: each command's flags, and the "options", "hooks" and "variables"."""
 HEADER = "| Command | Alias | Flags | Flags with a value | Arguments | Differs |\n|---|---|---|---|---|---|\n"
 
 
 def row(command, differences):
     letters = sorted(command.flags.replace(":", ""), key=lambda letter: (letter.lower(), letter.isupper()))
     valued = [letter for letter in letters if letter + ":" in command.flags]
-    flags = [" ".join(f"-{each}" for each in letters if (each in valued) is takes) for takes in (False, True)]
+    refused = unsupported.FLAGS.get(command.name, "") + "R" * (command.name == "capture-pane")
+    flags = [
+        " ".join(f"-{each}" + "†" * (each in refused) for each in letters if (each in valued) is takes)
+        for takes in (False, True)
+    ]
     arguments = (
         f"{command.min_args} or more" if command.max_args is None else f"{command.min_args} to {command.max_args}"
     )
     cells = [f"`{text}`" if text else "" for text in (command.name, command.alias, *flags)]
     cells.append(str(command.min_args or "") if command.min_args == command.max_args else arguments)
-    cells.append("yes" if f"`{command.name}`" in differences or f"`{command.name} " in differences else "")
+    named = f"`{command.name}`" in differences or f"`{command.name} " in differences
+    cells.append("†" if command.name in unsupported.COMMANDS else "yes" if named else "")
     return f"| {' | '.join(cells)} |\n"
+
+
+def names_row(label, names):
+    refused = [
+        name
+        for name in names
+        if name in OPTIONS and (OPTIONS[name].fixed or name.startswith(tuple(unsupported.OPTIONS)))
+    ]
+    return f"| {label} | {' '.join(f'`{name}`' + '†' * (name in refused) for name in names)} |\n"
+
+
+def name_tables():
+    text = "\n## Options and hooks\n\n| Scope | Names |\n|---|---|\n"
+    for kind, hooks in (("options", False), ("hooks", True)):
+        for scope, options in BY_SCOPE.items():
+            for pane in (False, True):
+                if names := sorted(each.name for each in options if (each.is_hook, each.pane) == (hooks, pane)):
+                    text += names_row(f"{'Pane' if pane else scope.capitalize()} {kind}", names)
+    text += "\n## Format variables\n\n| Kind | Names |\n|---|---|\n"
+    for label, names in groupby(sorted(VARIABLES, key=kind_of), kind_of):
+        text += names_row(label, sorted(names))
+    others = [name for name in MANUAL["variables"] if name not in VARIABLES]
+    return text + names_row("Given by a command, hook, mode or loop", others)
+
+
+def kind_of(variable):
+    first = variable.partition("_")[0]
+    return first.capitalize() if first in ("client", "pane", "session", "window") else "Other"
 
 
 def current_page():
     prose = PAGE.read_text().partition(HEADER)[0]
-    differences = prose.partition("\n## ")[2]
-    return prose + HEADER + "".join(row(command, differences) for command in COMMANDS)
+    differences = prose.partition("\n## Differences")[2]
+    return prose + HEADER + "".join(row(command, differences) for command in COMMANDS) + name_tables()
 
 
 def test_the_table_is_current():
-    assert len(COMMANDS) == 92
     assert PAGE.read_text() == current_page(), "run: python tests/docs/test_compatibility.py"
+
+
+def test_the_page_covers_the_manual():
+    tables = PAGE.read_text().partition(HEADER)[2]
+    for heading, names in MANUAL.items():
+        if heading in ("options", "hooks", "variables"):
+            assert [name for name in names if f"`{name}`" not in tables] == []
+        else:
+            line = next(line for line in tables.splitlines() if line.startswith(f"| `{heading}` "))
+            # The manual gives choose-tree the -i of choose-client, but tmux refuses it there.
+            assert set(names) - ({"i"} if heading == "choose-tree" else set()) <= set(re.findall(r"[` ]-(\w)", line)), (
+                heading
+            )
 
 
 def test_every_limit_is_stated():

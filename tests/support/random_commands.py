@@ -90,9 +90,11 @@ def _links_current(*commands):
 
 
 class Commands:
+    templates = _TEMPLATES
+
     def __init__(self, seed):
         self._random = random.Random(seed)
-        lines = [line.split(maxsplit=1) for line in _TEMPLATES.strip().splitlines()]
+        lines = [line.split(maxsplit=1) for line in self.templates.strip().splitlines()]
         self._templates = [template for weight, template in lines for _ in range(int(weight))]
         self._rows = []
 
@@ -115,6 +117,10 @@ class Commands:
             return self.draw(listing)
         # Later on a line that changed it, tmux takes a window to have another link, and unlink-window destroys it.
         return [*first, ";", *second] if self._random.random() < 0.1 and second[0] != "unlink-window" else first
+
+    @staticmethod
+    def compared(listing):
+        return listing
 
     def _one(self):
         template = self._pick(self._templates).replace("]", "[").split("[")

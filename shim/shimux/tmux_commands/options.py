@@ -134,7 +134,7 @@ show_window_options = show_options
 def _all_lines(call: CommandCall, scope: Options, level: Level) -> list[str]:
     only_hooks = call.command.name == "show-hooks"
     names = [name for name in sorted(scope.local) if name not in OPTIONS]
-    users = [Option(name, "string", "") for name in names if not only_hooks or _is_user_hook(call, scope, name)]
+    users = [Option(name, "string", "") for name in names if _lists_user_option(call, scope, name)]
     built_in = [option for option in BY_SCOPE["window" if level == "pane" else level] if option.pane or level != "pane"]
     wanted = [option for option in built_in if option.is_hook == only_hooks or call.has("H")]
     return [line for option in users + wanted for line in _lines(call, scope, option, None)]
@@ -160,8 +160,11 @@ def _lines(call: CommandCall, scope: Options, option: Option, index: ArrayKey | 
     return lines
 
 
-def _is_user_hook(call: CommandCall, scope: Options, name: str) -> bool:
-    return name in call.tmux.hooks.of_users or bool(call.tmux.monitors.get(_key(call, scope), name))
+def _lists_user_option(call: CommandCall, scope: Options, name: str) -> bool:
+    monitored = call.tmux.monitors.get(_key(call, scope), name) is not None
+    if call.command.name == "show-hooks":
+        return monitored or name in call.tmux.hooks.of_users
+    return call.has("H") or not monitored
 
 
 def _key(call: CommandCall, scope: Options) -> str:

@@ -75,4 +75,4 @@ async def _stand_in_for_server(tmux: Tmux, connection: Connection) -> None:
         await asyncio.Event().wait()
     finally:
         if not tmux.server.stopping:
-            tmux.server.stop()
+            tmux.server.stop("signal")

@@ -79,7 +79,7 @@ def kill_window(call: CommandCall) -> None:
     if not call.has("a"):
         world.kill_window(window)
     elif len(session.links) > 1:
-        doomed = filtering.passing(call, map(Target.of_link, session.links))
+        doomed = list(filtering.passing(call, map(Target.of_link, session.links)))
         others = dict.fromkeys(target.window for target in doomed if target.window is not window)
         # Killing a window takes all its links, so a second link to the target takes the target too.
         twice = sum(link.window is window for link in session.links) > 1 and any(t.window is window for t in doomed)

@@ -126,7 +126,9 @@ class Hooks:
             return
         if not self._events:
             asyncio.get_running_loop().call_soon(self._tmux.queue_stopped)
-        variables = payloads.hook_variables(name, payload | {_LEFT_EMPTY[name]: None} if name in _LEFT_EMPTY else payload)
+        variables = payloads.hook_variables(
+            name, payload | {_LEFT_EMPTY[name]: None} if name in _LEFT_EMPTY else payload
+        )
         self._events.append(_Firing(name, subjects, variables, scope))
 
     def commands(self, name: str, target: Target | None, inherited: bool = True) -> list[Commands]:
