@@ -140,13 +140,13 @@ def test_a_server_that_is_stopped_on_purpose_leaves_nothing(box, stop):
 
 
 def test_what_was_ended_on_purpose_just_before_a_shutdown_stays_gone(box):
-    for name in ("kept", "killed", "left", "signalled", "closed"):
+    for name in ("kept", "killed", "exited", "signalled", "closed"):
         box.tmux("new", "-d", "-s", name, "sleep 1000" if name == "signalled" else "sh")
     box.tmux("splitw", "-t", "kept")
     await_record(box, "closed", "[80x")
     box.shimux("kill", "killed")
     box.shimux("signal", "signalled", "TERM")
-    box.tmux("kill-session", "-t", "closed", ";", "kill-pane", "-t", "kept", ";", "send", "-t", "left", "exit", "Enter")
+    box.tmux("kill-session", "-t", "closed", ";", "kill-pane", "-t", "kept", ";", "send", "-t", "exited", "exit", "Enter")
     until(lambda: box.shimux("ls", "-q") == "kept\n")
     reboot(box, "programs first")
     assert [(one["name"], one["panes"]) for one in box.json("restore")["sessions"]] == [("kept", 1)]
