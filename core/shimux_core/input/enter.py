@@ -29,6 +29,18 @@ async def until_read(activity: Activity, deadline: float) -> None:
         await asyncio.sleep(RECHECK)
 
 
+async def until_at_rest(activity: Activity, deadline: float) -> None:
+    """Gemini CLI counts a paste as over only some time after it has drawn it, which a busy machine puts off."""
+    terminal, until = activity.terminal, min(time.time() + _READ_SECONDS, deadline)
+    await asyncio.sleep(GAP_SECONDS)
+    await terminal.catch_up()
+    while (
+        terminal.running and time.time() < until and (activity.quiet_for < GAP_SECONDS or blocking_of(terminal).works)
+    ):
+        await asyncio.sleep(_DRAWN_SECONDS)
+        await terminal.catch_up()
+
+
 async def until_drawn(activity: Activity, at_least: float, deadline: float) -> bool:
     """Gives a line editor time to draw the text that it has read. Returns whether that stands before the cursor."""
     terminal, began = activity.terminal, time.time()

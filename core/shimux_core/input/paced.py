@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.input.enter import GAP_SECONDS, RECHECK, confirmation_row, text_is_at_cursor, until_drawn, until_read
+from shimux_core.input.enter import (
+    GAP_SECONDS,
+    RECHECK,
+    confirmation_row,
+    text_is_at_cursor,
+    until_at_rest,
+    until_drawn,
+    until_read,
+)
 from shimux_core.input.pane_input import KeyEncoding, PaneInput
 from shimux_core.input.start_up import first_prompt
 from shimux_core.keys import Key, Mouse, key_name
@@ -92,8 +100,7 @@ async def submit(
             if await terminal.deliver(bytes(data), max(deadline - time.time(), GAP_SECONDS)) < len(data):
                 return "typed"
             await until_read(activity, deadline)
-            await asyncio.sleep(GAP_SECONDS)
-            await terminal.catch_up()
+            await until_at_rest(activity, deadline)
             if not (terminal.running and may_enter()):
                 return "typed"
             terminal.write(bytes(_encode(activity, pane_input, [Submit()])[0].data))

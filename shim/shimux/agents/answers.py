@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 _HEAD = 24
+_CONTEXT_ROWS = 100
 
 
 def answer_in(rows: Sequence[str], visible: int, before: Sequence[str], prompt: str) -> str:
@@ -10,7 +11,7 @@ def answer_in(rows: Sequence[str], visible: int, before: Sequence[str], prompt: 
     input. The answer is what follows the echo of the prompt or, if there is none, the rows that are new.
     """
     old = {row.strip() for row in before}
-    if (start := _after_echo(rows, old, prompt)) is None:
+    if (start := _after_echo(rows, before, prompt)) is None:
         shown = range(max(len(rows) - visible, 0), len(rows))
         start = next((at for at in shown if rows[at].strip() not in old), len(rows))
     kept = list(rows[start:])
@@ -21,19 +22,24 @@ def answer_in(rows: Sequence[str], visible: int, before: Sequence[str], prompt: 
     return "\n".join(kept)
 
 
-def _after_echo(rows: Sequence[str], old: set[str], prompt: str) -> int | None:
-    """The answer may quote the prompt, and earlier turns may have had the same. The echo comes right after old rows."""
+def _after_echo(rows: Sequence[str], before: Sequence[str], prompt: str) -> int | None:
+    """The answer may quote the prompt, and earlier turns may have had the same. The echo follows the most old rows."""
     if not (rest := _letters(prompt)):
         return None
     filled = [at for at, row in enumerate(rows) if _letters(row)]
     head = _letters(next(line for line in prompt.split("\n") if _letters(line)))[:_HEAD]
     echoes = [place for place, at in enumerate(filled) if head in _letters(rows[at])]
-    first_new = [
-        place for place in echoes if not place or (rows[filled[place - 1]].strip() in old and place - 1 not in echoes)
-    ]
     if not echoes:
         return None
-    place = (first_new or echoes)[-1]
+    old = "".join(f"\n{row.strip()}" for row in before if _letters(row)) + "\n"
+
+    def rank(place: int) -> tuple[int, int]:
+        run, count = "\n", 0
+        while count < min(place, _CONTEXT_ROWS) and (run := f"\n{rows[filled[place - count - 1]].strip()}{run}") in old:
+            count += 1
+        return count, place if count else -place
+
+    place = max(echoes, key=rank)
     letters = _letters(rows[filled[place]])
     rest, end = rest[len(letters) - letters.index(head) :], filled[place] + 1
     for at in filled[place + 1 :]:

@@ -150,7 +150,8 @@ def _is_over(agent: Agent, verdict: Verdict, turn: OpenTurn) -> bool:
         needed = _SEEN_WORK_SECONDS if turn.worked and not turn.queued else _UNSURE_SECONDS
     if silence(agent) < needed or activity.terminal.unread_input():
         return False
-    return seen_to_stop or agent.awaits_prompt or agent.reads_keys
+    # With no sign of work and no empty prompt, the text may still be waiting for its Enter.
+    return seen_to_stop or agent.awaits_prompt or (turn.worked and agent.reads_keys)
 
 
 def _answer(agent: Agent, turn: OpenTurn) -> str:
