@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 _DRAFT_SECONDS = 2.0
 """A person's keys that have left the prompt empty for this long were no draft: they answered a question, say."""
+_REACTION_SECONDS = 2.0
 _PROMPT_ROWS = 4
 _RECOGNISED_TAIL = 20
 _GLANCE_SECONDS = 0.1
@@ -88,6 +89,13 @@ class Agent:
     @property
     def input_at(self) -> float:
         return max(self.activity.last_input.at, self.activity.last_input.person_at)
+
+    @property
+    def has_reacted(self) -> bool:
+        """Until then the screen may show a question that the last input has answered."""
+        activity = self.activity
+        has_drawn = activity.terminal.offset > activity.last_input.offset and activity.quiet_for >= QUIET
+        return has_drawn or time.time() - self.input_at >= _REACTION_SECONDS
 
     @property
     def reads_keys(self) -> bool:

@@ -33,7 +33,7 @@ def test_a_question_ends_the_wait_and_its_answer_is_part_of_the_turn(box):
     asked = box.run("shimux", "agent", "type", "a", "ask", "--wait-turn")
     assert (asked.returncode, "Allow this?" in asked.stdout) == (3, True)
     assert box.run("shimux", "agent", "wait", "a", "--turn").returncode == 3
-    agent.out("press", "enter", "--wait-for", "finished")
+    agent.out("press", "enter")
     [turn] = box.json("agent", "wait", "a", "--turn")["turns"]
     assert (turn["number"], turn["answer"]) == (1, "reported finished")
 

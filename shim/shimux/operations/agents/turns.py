@@ -80,6 +80,6 @@ def _progress(context: OperationContext, goal: Goal) -> TurnInfo:
         turn.outcome, turn.answer = "finished", answer
     elif status is None or status.state == "exited":
         turn.outcome = "exited"
-    elif status.state == "needs_input":
+    elif pane and status.state == "needs_input" and (agent := agents.tracker.in_pane(pane)) and agent.has_reacted:
         turn.outcome = "needs_input"
     return turn
