@@ -86,7 +86,7 @@ def _run(line: CommandLine, argv: list[str]) -> CliOutput:
     try:
         return CliOutput(status=request.run(start=operation.starts_server))
     except NoServer:
-        if operation.name in ("ls", "status") and not getattr(invocation.request, "names", False):
+        if operation.name in ("ls", "status", "attach") and not getattr(invocation.request, "names", False):
             from shimux.restore.notice import restorable
 
             if notice := restorable(os.path.abspath(socket_path)).notice:
