@@ -66,7 +66,7 @@ class _MergedBoard:
 
         for number in (signal.SIGTERM, signal.SIGHUP):
             loop.add_signal_handler(number, terminate, number)
-        loop.add_signal_handler(signal.SIGWINCH, lambda: self._display and self._display.repaint())
+        loop.add_signal_handler(signal.SIGWINCH, lambda: self._display.repaint() if self._display else None)
         workers = [asyncio.create_task(work) for work in (self._fetch_previews(), *map(self._follow, self._sources))]
         try:
             await main

@@ -17,9 +17,10 @@ def connect(server: ServerState, agents: Agents) -> None:
         state, previous = now.state if now else "exited", before.state if before else None
         if state != previous:
             recorder.add("agent", pane, kind=status.kind, state=state, previous=previous)
-        if previous == "working" and state in ("idle", "exited"):
+        if previous == "working" and state == "exited":
             recorder.unseen.note(pane, FINISHED, replace=False)
-        elif state == "working" and previous:
+        elif state == "working" and previous and agents.turns.of(pane).open:
+            # Whoever gave it more to do has dealt with what it did before.
             recorder.unseen.clear(pane)
         server.clients.redraw_all()
 
@@ -29,4 +30,5 @@ def connect(server: ServerState, agents: Agents) -> None:
         recorder.log.add("mail", target, message.sent_at, id=message.id, sender=message.sender)
 
     agents.states.changed.subscribe(state_changed)
+    agents.turns.ended.subscribe(lambda pane: recorder.unseen.note(pane, FINISHED, replace=False))
     agents.mail.posted.subscribe(posted)

@@ -10,6 +10,7 @@ from shimux.tty.lines import width_of
 from shimux_core.screen.protocol import Modes
 from support.agents import env_in, spawn
 from support.person import DETACH, Person
+from support.reboots import await_record, reboot
 from support.sshd import Sshd
 
 DOWN, ESCAPE = "\x1b[B", "\x1b"
@@ -76,16 +77,25 @@ def test_enter_attaches_and_detaching_comes_back_also_across_a_crash(box):
         person.sees("1 session")
 
 
-def test_an_agent_that_finishes_is_unseen_unless_somebody_watches(box):
+def test_an_agent_that_finishes_a_turn_is_unseen_until_somebody_looks(box):
     agent = spawn(box, "bot")
-    agent.settle()
-    with Person(box, "shimux", "attach", "bot") as watcher, Person(box, "shimux", "attach", cols=120) as person:
-        watcher.is_attached()
+    with Person(box, "shimux", "attach", cols=120) as person:
         person.sees(re.compile("(?m)^  bot +idle .*standin"))
-        watcher.type(DETACH)
-        watcher.wait()
         agent.tell("hello")
         person.sees(re.compile(r"\* bot +idle .*finished"))
+        with Person(box, "tmux", "attach", "-t", "bot"):
+            person.sees_no("unseen")
+
+
+def test_it_offers_lost_sessions(box):
+    program(box, "lost")
+    await_record(box, "lost")
+    reboot(box)
+    program(box, "fresh")
+    with Person(box, "shimux", "attach") as person:
+        person.sees("1 lost session can be brought back")
+        box.shimux("restore")
+        person.sees_no("brought back")
 
 
 def test_a_board_inside_a_session_refuses_to_attach_to_itself(box):

@@ -13,6 +13,7 @@ from shimux.operations.board.rows import Row, RowChanges
 from shimux.operations.context import OperationContext
 from shimux.operations.summaries import pane_info
 from shimux.projects import registry
+from shimux.restore.notice import restorable
 from shimux_core.activity.questions import SILENCE
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Event, Link, Pane, Session
@@ -57,14 +58,17 @@ class Feed:
             self._stale = set(world.panes.values())
             await self._look_again()
             sent = self._rows()
-            yield RowChanges(rows=list(sent.values()), whole=True, now=time.time())
+            notice = restorable(server.socket_path, server).notice
+            yield RowChanges(rows=list(sent.values()), whole=True, notice=notice, now=time.time())
             while True:
                 self._changed.clear()
                 await self._look_again()
                 rows = self._rows()
                 if rows != sent:
                     new = [row for key, row in rows.items() if sent.get(key) != row]
-                    yield RowChanges(rows=new, gone=list(sent.keys() - rows.keys()), now=time.time())
+                    if notice and rows.keys() - sent.keys():
+                        notice = restorable(server.socket_path, server).notice
+                    yield RowChanges(rows=new, gone=list(sent.keys() - rows.keys()), notice=notice, now=time.time())
                     sent = rows
                 await asyncio.sleep(_PACE_SECONDS)
                 if not self._stale:

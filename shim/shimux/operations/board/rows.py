@@ -39,5 +39,7 @@ class RowChanges:
     """The keys of rows."""
     whole: bool = False
     """These are all the rows."""
+    notice: str = ""
+    """A line about the server as a whole."""
     now: float = 0.0
     """The sender's clock, which `since` goes by."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from shimux.operations.board.rows import Row, RowChanges
@@ -58,8 +59,9 @@ class Board:
 
     def __init__(self, hosts: Sequence[str] = (HERE,)) -> None:
         self.notes: dict[str, str] = {}
-        """By host, a line about what is wrong or under way."""
+        """By host, a line about what is wrong."""
         self._rows: dict[str, dict[str, Row]] = {host: {} for host in hosts}
+        self._notices: dict[str, str] = {}
         self._entries: list[Entry] = []
         self._filter = ""
         self._chosen: str | None = None
@@ -72,10 +74,11 @@ class Board:
     def update(self, host: str, changes: RowChanges, clock_difference: float = 0.0) -> None:
         """The choice stays on its row, so that Enter attaches to what the person was looking at."""
         rows = self._rows[host]
+        self._notices[host] = changes.notice and f"{host}: " * (host != HERE) + changes.notice
         for key in list(rows) if changes.whole else changes.gone:
             rows.pop(key, None)
         for row in changes.rows:
-            rows[row.key] = Row(**vars(row) | {"since": row.since + clock_difference})
+            rows[row.key] = replace(row, since=row.since + clock_difference)
         self._arrange()
 
     def choose_first(self) -> None:
@@ -116,6 +119,7 @@ class Board:
     def draw(self, cols: int, rows: int, preview: Sequence[str], now: float) -> list[Line]:
         """`preview` is the chosen pane's screen, as `Screen.sgr_rows` gives it."""
         notes = [_text(note, Style(fg=_RED)) for note in self.notes.values()]
+        notes += [_text(notice, Style(fg=_YELLOW)) for notice in self._notices.values() if notice]
         room = max(1, rows - 3 - len(notes))
         listed = min(room, max(len(self._entries), 1))
         if rows >= _ROWS_FOR_PREVIEW:

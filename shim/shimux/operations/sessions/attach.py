@@ -123,8 +123,9 @@ async def _attach(context: OperationContext, request: AttachRequest, state: _Att
 async def _show_board(context: OperationContext, request: AttachRequest, state: _Attaching | None) -> Attached:
     from shimux.operations.board.local import choose
     from shimux.operations.board.view import HERE, Board
+    from shimux.restore.notice import restorable
 
-    if not context.world.sessions:
+    if not context.world.sessions and not restorable(context.server.socket_path, context.server).notice:
         raise ShimuxError(ErrorCode.NOT_FOUND, "there are no sessions; start one with `shimux new` or `shimux -- CMD`")
     board = Board()
     while not context.server.stopping:
