@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shimux_core.activity.past import StoredLog
 
@@ -66,7 +66,7 @@ class EventLog:
 
     def __init__(self, terminal: Terminal, store: Store) -> None:
         self._terminal = terminal
-        self._log = StoredLog(store, "past events", terminal.id)
+        self._log = StoredLog(store.table("past events", Any), store.table("past events first", int), terminal.id)
         self._awaited: list[_Awaited] = []
         self._unsubscribe: Callable[[], None] | None = None
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from shimux_core.base.limits import KIB, MIB
 
 if TYPE_CHECKING:
-    from shimux_core.base.store import Store
+    from shimux_core.base.store import Store, Table
     from shimux_core.screen.protocol import Screen
     from shimux_core.terminal import Output, Terminal
 
@@ -50,9 +50,9 @@ class Step(NamedTuple):
 class StoredLog:
     """One terminal's rows in a stored table, oldest first. Adding or dropping one stores only that."""
 
-    def __init__(self, store: Store, name: str, terminal_id: int) -> None:
-        self._rows = store.table(name, Any)
-        self._firsts = store.table(f"{name} first", int)
+    def __init__(self, rows: Table[Any], firsts: Table[int], terminal_id: int) -> None:
+        """`firsts` has the number of each terminal's oldest row."""
+        self._rows, self._firsts = rows, firsts
         self._key = str(terminal_id)
         self.first = self.end = self._firsts.get(self._key, 0)
         while f"{self._key}:{self.end}" in self._rows:
@@ -91,7 +91,7 @@ class ScreenLog:
 
     def __init__(self, terminal: Terminal, store: Store, *, is_new: bool) -> None:
         self._terminal = terminal
-        self._log = StoredLog(store, "past screens", terminal.id)
+        self._log = StoredLog(store.table("past screens", Any), store.table("past screens first", int), terminal.id)
         self.steps = [Step(*row) for row in self._log.rows()]
         self._due = 0
         self._hidden_as_of: tuple[bool, int, int] | None = None

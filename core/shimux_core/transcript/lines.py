@@ -6,15 +6,16 @@ import asyncio
 import re
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from shimux_core.transcript.converters import CHANGES_ROW, plain_text
+from shimux_core.transcript.converters import CHANGES_ROW, changes_row, plain_text
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
     from shimux_core.transcript.converters import Converter
 
-_SLICE = 32 * 1024
+_SLICE = 16 * 1024
 _PIECES_IN_A_TURN = 250
 _BLOCK = 64 * 1024
 _BOUNDARY = rb"(?<=\n)|(?=" + CHANGES_ROW.pattern + rb")"
@@ -87,7 +88,15 @@ def _slice(activity: Activity, start: int, end: int) -> bytes:
 
 
 async def _located(plain: Converter, data: bytes, offset: int) -> AsyncIterator[list[Line]]:
-    pieces = re.split(_BOUNDARY, data) if b"\x1b" in data else re.findall(rb"[^\n]*\n|[^\n]+", data)
+    if not changes_row(data):
+        texts, ends = plain.copy().feed(data).split("\n")[:-1], data.split(b"\n")[:-1]
+        if len(texts) == len(ends):
+            plain.feed(data)
+            cursors = accumulate([len(end) + 1 for end in ends], initial=offset)
+            yield list(map(Line, texts, islice(cursors, 1, None)))
+            await asyncio.sleep(0)
+            return
+    pieces = re.split(_BOUNDARY, data)
     for first in range(0, len(pieces), _PIECES_IN_A_TURN):
         batch = []
         for piece in pieces[first : first + _PIECES_IN_A_TURN]:
@@ -106,10 +115,22 @@ async def _blocks_backward(activity: Activity, start: int, end: int) -> AsyncIte
     while first > (lowest := max(start, activity.journal.start)):
         reach, first = first, max(first - _BLOCK, lowest)
         if first > lowest:
-            newline = activity.journal.read(first, reach - first).find(b"\n", 0, end - first - 1)
-            if newline < 0:
+            length = _to_a_line_start(activity, activity.journal.read(first, min(reach, end - 1) - first))
+            if length is None:
                 await asyncio.sleep(0)
                 continue
-            first += newline + 1
+            first += length
         yield first, end
         end = first
+
+
+def _to_a_line_start(activity: Activity, data: bytes) -> int | None:
+    """A full-screen program may print no newline at all. Its first line here may be a false one, for lack of a row."""
+    if (newline := data.find(b"\n")) >= 0:
+        return newline + 1
+    plain, fed, lines = plain_text(activity.terminal.size[0]), None, 0
+    for move in islice(CHANGES_ROW.finditer(data), _PIECES_IN_A_TURN):
+        if "\n" in plain.feed(data[move.start() if fed is None else fed : move.end()]) and (lines := lines + 1) == 2:
+            return move.start()
+        fed = move.end()
+    return None

@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from support.mcp_client import use, with_mcp
+
 
 def ended(box, name, script):
     box.shimux("run", "-d", "-n", name, "--wait-exit", "--", "sh", "-c", script)
@@ -42,6 +44,17 @@ def test_grep_leads_to_the_screen_of_a_full_screen_program(box):
     assert box.shimux("capture", "tui", "--at", found["cursor"]) == "title\n\nit broke\n"
 
 
+def test_long_output_is_cut_into_the_same_lines_from_either_end(box):
+    (box.work / "rows").write_text("".join(f"\x1b[{n % 9 + 1};1Hrow\x1b[{n % 9 + 1};5H{n}\x1b[K" for n in range(12000)))
+    ended(box, "tui", "cat rows")
+    lines = box.shimux("read", "tui").splitlines()
+    assert len(lines) == 12000
+    assert box.shimux("read", "tui", "--tail", "9000").split() == " ".join(lines[-9000:]).split()
+    assert [one["line"] for one in box.json("grep", ".", "--limit", "5000")["matches"]] == lines[-5000:]
+    timed = box.shimux("read", "tui", "--all", "--timestamps").splitlines()
+    assert [line.partition(" ")[2] for line in timed] == lines
+
+
 def test_tail(box):
     ended(box, "job", "seq 50000; printf open")
     assert box.shimux("read", "job", "--tail", "3") == "49999\n50000\nopen"
@@ -78,3 +91,16 @@ def test_following_several_panes_across_a_crash(box):
     for name in "ab":
         box.shimux("press", name, "C-d")
     assert (follower.stdout.read(), follower.wait()) == ("b half whole\n", 0)
+
+
+def test_an_mcp_server_with_its_own_sessions_searches_no_others(box):
+    ended(box, "other", "echo needle")
+
+    async def scenario(client):
+        search = {"operation": "grep", "input": {"pattern": "needle"}}
+        assert "other" not in str(await use(client, "call", **search))
+        await use(client, "start", name="mine", command=["echo", "needle"], wait_exit=True)
+        found = str(await use(client, "call", **search))
+        assert "mine" in found and "other" not in found
+
+    with_mcp(box, scenario, "--own-sessions")

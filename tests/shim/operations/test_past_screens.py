@@ -82,6 +82,18 @@ def test_a_full_screen_program_outlasts_the_start_of_its_output(box, client):
     assert "drawn only once" in page and "no longer known" in page
 
 
+def test_a_pane_made_as_tmux_has_a_past(box):
+    box.tmux("new", "-d", "-s", "t", "-x", "20", "-y", "5", "seq -s ' ' 60; exec cat")
+    box.shimux("wait", "t", "60")
+    seen = {}
+    for name, command in enumerate((["resizew", "-x", "33", "-y", "8"], ["send", "-R"], ["resizew", "-x", "9"])):
+        box.shimux("mark", "t", name)
+        seen[name] = box.shimux("capture", "t")
+        box.tmux(*command, "-t", "t")
+    assert len(set(seen.values())) == 3
+    assert {name: box.shimux("capture", "t", "--at-mark", name) for name in seen} == seen
+
+
 def test_ago_and_pictures(box, client):
     printer = Printer(box, client, Resize(40, 5))
     printer.print("\x1b[Hbefore")

@@ -39,7 +39,7 @@ _TURNS: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary
 @dataclass(kw_only=True)
 class ReadRequest:
     target: str | None = target_argument(optional=True)
-    others: list[str] = argument(
+    also: list[str] = argument(
         "more panes: all lines are merged by time, each after its pane's name",
         default=[],
         metavar="TARGET",
@@ -84,7 +84,7 @@ class _Progress:
 def _show_read(request: ReadRequest, result: ReadResult) -> CliOutput:
     err = f"shimux: {result.dropped_bytes} bytes of earlier output were dropped\n" if result.dropped_bytes else ""
     if result.more and not request.follow:
-        err += "shimux: there is more" + ("\n" if request.others else f", from --cursor {result.next_cursor}\n")
+        err += "shimux: there is more" + ("\n" if request.also else f", from --cursor {result.next_cursor}\n")
     return CliOutput(result.text, err, 124 if result.timed_out else 0)
 
 
@@ -106,13 +106,13 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
         raise ShimuxError(ErrorCode.USAGE, "a limit must be 1 or more")
     if request.tail is not None and request.tail < 0:
         raise ShimuxError(ErrorCode.USAGE, "--tail must be 0 or more")
-    if request.raw and (request.others or request.timestamps):
+    if request.raw and (request.also or request.timestamps):
         raise ShimuxError(ErrorCode.USAGE, "--raw has no lines to merge or to give times to")
-    if request.others and request.cursor is not None:
+    if request.also and request.cursor is not None:
         raise ShimuxError(ErrorCode.USAGE, "a cursor belongs to one pane; for several, use --reader or --since-mark")
     name = DEFAULT_NAME if request.reader is None and _start_is_readers(request) else request.reader
     reader = None if name is None else positions.key("reader", name)
-    if request.others or request.timestamps:
+    if request.also or request.timestamps:
         from shimux.operations.output.read_merged import read_merged
 
         return await read_merged(context, request, reader)

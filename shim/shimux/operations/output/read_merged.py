@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from shimux.operations.context import OperationContext
 from shimux.operations.output.grep import clock
@@ -18,8 +18,8 @@ from shimux_core.activity.watch import Watch
 from shimux_core.transcript.lines import Line, lines_between
 from shimux_core.transcript.pages import line_start, read_plain
 
-_PAGE_BYTES = 32 << 20
-_FOLLOW_BYTES = 1 << 17
+_PAGE_BYTES = 4 << 20
+_STREAMED_BYTES = 1 << 18
 _LONGEST_HELD = 1 << 15
 """A follower waits for the end of a line, unless that takes more output than this, as a progress bar may."""
 
@@ -92,13 +92,14 @@ async def read_merged(context: OperationContext, request: ReadRequest, reader: s
     if progress := context.resumed(_Progress):
         activities = [activity_of(context, resumed_pane(context, place.pane)) for place in progress.places]
     else:
-        panes = {context.pane(target): target or "." for target in (request.target, *request.others)}
+        panes = {context.pane(target): target or "." for target in (request.target, *request.also)}
         activities = [activity_of(context, pane) for pane in panes]
         deadline = None if request.timeout is None else time.time() + request.timeout
         progress = _Progress([_Place(pane.id, name, 0) for pane, name in panes.items()], request.limit, deadline)
     async with AsyncExitStack() as turns:
         for activity in sorted(activities, key=lambda activity: activity.terminal.id):
-            await activity.terminal.catch_up()
+            if context.resume_state is None:
+                await activity.terminal.catch_up()
             await turns.enter_async_context(reader_turn(activity, None if request.follow else reader))
         if context.resume_state is None:
             for activity, place in zip(activities, progress.places, strict=True):
@@ -112,9 +113,10 @@ async def _pages(
     deadline = math.inf if progress.deadline is None else progress.deadline
     panes = list(zip(activities, progress.places, strict=True))
     events = [event for one in activities for event in (one.terminal.output, one.terminal.ended, one.changed)]
-    size = request.max_bytes or (_FOLLOW_BYTES if request.follow else _PAGE_BYTES)
+    streams = request.follow or (context.takes_stream and not request.max_bytes)
+    size = request.max_bytes or (_STREAMED_BYTES if streams else _PAGE_BYTES)
     with ExitStack() as stack:
-        key = progress.hold if request.follow else None
+        key = progress.hold if streams else None
         holds = [stack.enter_context(activity.terminal.hold(place.cursor, key)) for activity, place in panes]
         watch = stack.enter_context(Watch(activities[0], *events))
         if not request.follow:
@@ -126,11 +128,11 @@ async def _pages(
                 hold.check()
             sources = [_Source(activity, place, follows=request.follow) for activity, place in panes]
             page = await _page(sources, request, progress, size)
-            ended = not page.more and all(source.ended for source in sources)
-            complete = not request.follow or ended or progress.lines == 0
-            page.timed_out = not complete and time.time() >= deadline
+            ended = not page.more and (not request.follow or all(source.ended for source in sources))
+            complete = not streams or ended or progress.lines == 0
+            page.timed_out = request.follow and not complete and time.time() >= deadline
             if (page.text or page.dropped_bytes) and not (complete or page.timed_out):
-                await context.emit(page, resume=progress)
+                await context.emit(replace(page, more=False), resume=progress)
             for hold, (activity, place) in zip(holds, panes, strict=True):
                 hold.advance(max(hold.offset, place.cursor))
                 if reader is not None:
