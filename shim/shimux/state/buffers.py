@@ -140,7 +140,11 @@ class Buffers:
     def _drop_file(self, stored: Buffer) -> None:
         """After the commit that the change has scheduled, so that no stored entry names a file that is gone."""
         if stored.file:
-            asyncio.get_running_loop().call_soon(lambda: self._keeper.leaving or self._keeper.drop(stored.file))
+            asyncio.get_running_loop().call_soon(self._drop_now, stored.file)
+
+    def _drop_now(self, file: str) -> None:
+        if not self._keeper.leaving:
+            self._keeper.drop(file)
 
     def _next(self, counter: str) -> int:
         number = self._counters.get(counter, 0)
