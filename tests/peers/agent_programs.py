@@ -63,6 +63,9 @@ def test_turns_end_when_they_are_over_however_that_comes_about(box, api, kind):
         box.shimux("wait", kind, question, "--screen", "--keep-waiting", "--timeout", "1m")
         box.shimux("wait", kind, "--idle", "--idle-time", "1s")
         box.shimux("press", kind, *keys, "--wait-gone", question, "--keep-waiting")
+    if kind == "gemini":
+        # It starts again once the folder is trusted.
+        box.shimux("wait", kind, "Type your message", "--screen", "--keep-waiting", "--timeout", "1m")
 
     def turn(*words, timeout="1m"):
         return box.run("shimux", "agent", *words, "--timeout", timeout)

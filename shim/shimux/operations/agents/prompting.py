@@ -124,7 +124,7 @@ class _Typist:
             return
         if state.typed_at is not None and await self._finish_line():
             return
-        while not (agent := self.agent).asks:
+        while not ((agent := self.agent).asks and agent.has_reacted):
             if self._is_clear():
                 if await self._submit(self.text):
                     return
