@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import asyncio
 import dataclasses
+import os
 import re
+import signal
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Literal
 
 from shimux_core.activity.events import EventLog
+from shimux_core.activity.foreground import program_image
 from shimux_core.activity.inputs import Draft, Echoer, LastInput
 from shimux_core.activity.past import ScreenLog
 from shimux_core.activity.questions import question_of
@@ -136,6 +139,7 @@ class Activity:
 
     def script_typed(self, data: bytes) -> None:
         """Call just before writing what a script types or pastes. Waits look only at output from here on."""
+        self._follow_interrupt(data)
         self._note(data.decode(errors="surrogateescape"))
         # The line that starts a script of `exec` is recorded as that command.
         if self.shell.state.announced is None:
@@ -156,8 +160,24 @@ class Activity:
         if self._held_keys is not None:
             self._held_keys += data
         else:
+            self._follow_interrupt(data)
             self._follow_draft(data)
             self.terminal.write_keys(data)
+
+    def _follow_interrupt(self, data: bytes) -> None:
+        # To a line editor or a full-screen program, Ctrl-C is a key like any other.
+        if b"\x03" in data and self.terminal.line_mode().canonical:
+            self.stop_script()
+
+    def stop_script(self) -> None:
+        """Has the shell leave out the rest of `exec`'s script, once the program in the foreground has ended."""
+        state = self.shell.state
+        shell = state.announced_to
+        if state.guest is None or not shell or self.terminal.foreground_pid() in (None, shell):
+            return
+        if program_image(shell) == state.announced_image:
+            with suppress(OSError):
+                os.kill(shell, signal.SIGURG)
 
     @property
     def holds_keys(self) -> bool:
