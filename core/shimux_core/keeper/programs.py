@@ -136,6 +136,9 @@ class Programs:
             resource.setrlimit(resource.RLIMIT_NOFILE, self._first_limits)
             self._reporter.sendmsg([b"+"], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, (0).to_bytes(4, sys.byteorder))])
             process_tag.take_tag(tag, env)
+            # Only now is the terminal's name known. To gpg an empty value is the same as none.
+            if env.get(b"GPG_TTY") == b"":
+                env[b"GPG_TTY"] = os.fsencode(os.ttyname(0))
             attributes = termios.tcgetattr(0)
             attributes[0] |= _IUTF8
             termios.tcsetattr(0, termios.TCSANOW, attributes)

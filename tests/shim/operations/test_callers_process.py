@@ -67,6 +67,10 @@ def test_the_outer_terminal_is_not_passed_on(box):
     assert ([line for line in seen if line.endswith("=7")], "LINES=9" in seen) == (["LINES_X=7"], True)
 
 
+def test_gpg_asks_on_the_sessions_own_terminal(box):
+    box.shimux("run", "--wait-exit", "--", "sh", "-c", '[ "$GPG_TTY" = "$(tty)" ]', env={"GPG_TTY": "/dev/outer"})
+
+
 def unshare(*flags):
     if not HAS_PROC or subprocess.run(["unshare", *flags, "true"], capture_output=True).returncode:
         pytest.skip("namespaces cannot be made here")

@@ -71,6 +71,8 @@ def program(
     env = {name: value for name, value in context.env.items() if not _OUTER_TERMINAL.fullmatch(name)}
     if "STY" in context.env:
         env.pop("WINDOW", None)
+    if "GPG_TTY" in env:
+        env["GPG_TTY"] = ""  # The keeper puts in the pane's own terminal.
     env |= {"TERM": "xterm-256color", **extra}
     if "PWD" in env and directory != context.cwd:
         env["PWD"] = directory
