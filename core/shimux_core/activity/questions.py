@@ -121,8 +121,16 @@ def _question_shown(activity: Activity) -> Question | None:
         return None  # The caller is still writing its answer.
     if look == "nothing" and blocking.stuck and prompts.asks_in_line_above(rows, cursor_row):
         look = "question"
+    if look == "text" and raw and _is_fish_reading(activity, blocking):
+        look = "question"
     kind = _kind(activity, look, blocking, raw)
     return Question(kind) if kind else None
+
+
+def _is_fish_reading(activity: Activity, blocking: Blocking) -> bool:
+    """fish's `read` uses the line editor, which polls, and which alone turns bracketed paste on."""
+    editing = blocking.programs == ("fish",) and activity.terminal.screen.modes.bracketed_paste
+    return editing and not blocking.works and not unhooked_shell(activity)
 
 
 def _kind(activity: Activity, look: prompts.Look, blocking: Blocking, raw: bool) -> Kind | None:
