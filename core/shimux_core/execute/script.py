@@ -81,6 +81,7 @@ async def _wait(activity: Activity, typed: Typed, deadline: float, keep_waiting:
     shell, condition = activity.shell, _ScriptEnded(activity, typed.index)
     ending = await wait_until(condition, deadline, keep_waiting=keep_waiting)
     if ending.outcome == "timeout" and interrupt and not await condition.check():
+        activity.stop_script()
         activity.script_typed(b"\x03")
         activity.terminal.write(b"\x03")
         await wait_until(condition, time.time() + _INTERRUPT_SECONDS, keep_waiting=True)
