@@ -58,6 +58,8 @@ MOUSE_PLACES = (
     "ScrollbarUp",
     "ScrollbarSlider",
     "ScrollbarDown",
+    "Empty",
+    *(f"Control{number}" for number in range(10)),
     "Border",
 )
 """How the name of a mouse key can end, in the order of `list-keys`."""

@@ -12,7 +12,7 @@ from typing import Protocol
 
 from shimux_core.base.store import Entity, transient
 from shimux_core.model.environment import Environment, Variable
-from shimux_core.model.layout.cell import Cell
+from shimux_core.model.layout.cell import Axis, Cell
 from shimux_core.model.options import Options, OptionValue
 from shimux_core.screen.protocol import Rules
 from shimux_core.terminal import Launch, Terminal
@@ -23,6 +23,25 @@ class PaneMode(Protocol):
 
     @property
     def name(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Modal:
+    """How a pane that keeps the focus treats a person's input."""
+
+    closes_on_click: bool = False
+    closes_on_escape: bool = False
+    takes_all_keys: bool = False
+
+
+@dataclass(frozen=True)
+class FormerTile:
+    """Where a floating pane was in the layout."""
+
+    beside: int
+    axis: Axis
+    before: bool
+    full: bool
 
 
 @dataclass(eq=False, repr=False)
@@ -52,6 +71,11 @@ class Pane(Entity, kind="pane"):
     option_values: dict[str, OptionValue] = field(default_factory=dict)
     unplaced: bool = False
     """Made behind a zoomed pane. As in tmux, it has the whole window's size until that is unzoomed or resized."""
+    over_zoom: bool = False
+    """While it floats, it shows above a zoomed pane."""
+    modal: Modal | None = None
+    former_float: Cell | None = None
+    former_tile: FormerTile | None = None
 
     window: Window = transient(default=None)
     terminal: Terminal = transient(default=None)
@@ -84,7 +108,23 @@ class Pane(Entity, kind="pane"):
     @property
     def visible(self) -> bool:
         """False while another pane of its window is zoomed."""
-        return not self.window.zoomed or self.window.active is self
+        return self.window.zoomed_pane in (None, self) or (self.over_zoom and self.floating)
+
+    @property
+    def floating(self) -> bool:
+        """It has no place in the layout. See `Window.shown_floats` for whether it is drawn so."""
+        return any(cell.pane == self.id for cell in self.window.floats)
+
+    @property
+    def cell(self) -> Cell:
+        """Its place when nothing is zoomed."""
+        window = self.window
+        return next(cell for cell in (*window.floats, *window.layout.leaves()) if cell.pane == self.id)
+
+    @property
+    def border(self) -> int:
+        """How thick its border is while it floats."""
+        return int(self.options.text("pane-border-lines") != "none")
 
     @property
     def empty(self) -> bool:
@@ -104,20 +144,26 @@ class Window(Entity, kind="window"):
     asked_rows: int
     """The size it was made with or last given by hand, as against one that followed a client."""
     layout: Cell
-    """The whole layout, also while zoomed; see `visible_layout`."""
+    """The whole layout, also while zoomed; see `visible_layout`. If all panes float, it is a leaf with no pane."""
     panes: list[Pane]
     active: Pane
     previous_panes: list[Pane] = field(default_factory=list)
     """The panes that were active before, most recent first."""
     zoomed: bool = False
-    """The active pane fills the window."""
+    """One pane fills the window: see `zoomed_pane`."""
     preset: str | None = None
     """The preset layout applied last."""
     old_layout: str | None = None
     """The layout string that `select-layout -o` goes back to."""
     touched_at: float = 0.0
     option_values: dict[str, OptionValue] = field(default_factory=dict)
+    floats: list[Cell] = field(default_factory=list)
+    """The places of the floating panes, without their borders, from the front."""
+    zoomed_under: Pane | None = None
+    """The zoomed pane, once one that floats above it has been active."""
 
+    cascade: tuple[int, int] = transient(default=(0, 0))
+    """Where the last floating pane went that was given no position."""
     links: list[Link] = transient(factory=list)
     """Oldest first."""
     options: Options = transient(default=None)
@@ -131,7 +177,25 @@ class Window(Entity, kind="window"):
 
     @property
     def visible_layout(self) -> Cell:
-        return Cell(self.cols, self.rows, pane=self.active.id) if self.zoomed else self.layout
+        return Cell(self.cols, self.rows, pane=pane.id) if (pane := self.zoomed_pane) else self.layout
+
+    @property
+    def zoomed_pane(self) -> Pane | None:
+        return (self.zoomed_under or self.active) if self.zoomed else None
+
+    @property
+    def modal_pane(self) -> Pane | None:
+        return self.active if self.active.modal else None
+
+    @property
+    def tiled(self) -> list[Pane]:
+        return [pane for pane in self.panes if not pane.floating]
+
+    @property
+    def shown_floats(self) -> list[Pane]:
+        """The panes that are drawn above the others, from the front."""
+        panes = [pane for cell in self.floats for pane in self.panes if pane.id == cell.pane]
+        return [pane for pane in panes if pane.visible and pane is not self.zoomed_pane]
 
     @property
     def sessions(self) -> list[Session]:

@@ -7,8 +7,20 @@ DIRECTIONS = ("up", "down", "left", "right")
 
 def pane_at(window: Window, x: int, y: int) -> Pane | None:
     """The visible pane at that cell. A border belongs to the pane above it or to its left."""
+    floats = window.shown_floats
+    for pane in floats:
+        if (
+            -pane.border <= x - pane.x < pane.cols + pane.border
+            and -pane.border <= y - pane.y < pane.rows + pane.border
+        ):
+            return pane
     for pane in window.panes:
-        if pane.visible and pane.x <= x <= pane.x + pane.cols and pane.y <= y <= pane.y + pane.rows:
+        if (
+            pane not in floats
+            and pane.visible
+            and pane.x <= x <= pane.x + pane.cols
+            and pane.y <= y <= pane.y + pane.rows
+        ):
             return pane
     return None
 
@@ -30,6 +42,9 @@ def pane_in_corner(window: Window, place: str) -> Pane | None:
 def neighbour(pane: Pane, direction: str) -> Pane | None:
     """The pane across that border, wrapping round the window; of several, the one that was active last."""
     window = pane.window
+    tiled = window.tiled
+    if pane.floating:
+        return None
     vertical = direction in ("up", "down")
     first, last = _row_range(window) if vertical else (0, window.cols)
 
@@ -41,9 +56,9 @@ def neighbour(pane: Pane, direction: str) -> Pane | None:
 
     start, end = along(pane)
     if direction in ("up", "left"):
-        touching = [other for other in window.panes if along(other)[1] == (last if start == first else start - 1)]
+        touching = [other for other in tiled if along(other)[1] == (last if start == first else start - 1)]
     else:
-        touching = [other for other in window.panes if along(other)[0] == (first if end + 1 >= last else end + 1)]
+        touching = [other for other in tiled if along(other)[0] == (first if end + 1 >= last else end + 1)]
     low, high = across(pane)
     facing = [other for other in touching if other is not pane and across(other)[0] <= high and across(other)[1] > low]
     return max(facing, key=lambda other: other.active_order, default=None)

@@ -39,7 +39,13 @@ class Placement(NamedTuple):
 
 def trim_of(window: Window) -> Trim:
     always = window.options.text("pane-scrollbars") == "on"
-    return Trim(window.options.text("pane-border-status") or "off", sum(scrollbar_size(window.active)) if always else 0)
+    return Trim(tiled_status(window), sum(scrollbar_size(window.active)) if always else 0)
+
+
+def tiled_status(window: Window) -> str:
+    """`pane-border-status`, as it applies to the panes that do not float."""
+    status = window.options.text("pane-border-status")
+    return status if status in ("top", "bottom") else "off"
 
 
 def scrollbar_size(pane: Pane) -> tuple[int, int]:
@@ -56,9 +62,9 @@ def shows_scrollbar(pane: Pane) -> bool:
 
 def place_panes(world: World, window: Window) -> None:
     """Gives every pane its place and size from the layout. Call it after anything that can change them."""
-    trim = Trim(window.options.text("pane-border-status") or "off")
+    trim = Trim(tiled_status(window))
     on_left = window.options.text("pane-scrollbars-position") == "left"
-    places: dict[int | None, tuple[Cell, bool]] = {}
+    places: dict[int | None, tuple[Cell, bool]] = {cell.pane: (cell, False) for cell in window.floats}
     for root in dict.fromkeys((window.layout, window.visible_layout)):
         with_status = trim.status_cells(root)
         places.update({cell.pane: (cell, cell in with_status) for cell in root.leaves()})
@@ -90,11 +96,16 @@ def _rearrange(world: World, window: Window) -> None:
 
 
 def select_pane(world: World, pane: Pane) -> bool:
-    """False if it was active already. A zoomed window is unzoomed first."""
+    """False if it was active already, or a modal pane is. A window whose zoom hides the pane is unzoomed first."""
     window, old = pane.window, pane.window.active
-    if pane is old:
+    if pane is old or (old.modal and old.window is window):
         return False
-    unzoom(world, window)
+    if pane.visible:
+        window.zoomed_under = window.zoomed_pane
+    else:
+        unzoom(world, window)
+    if pane.floating:
+        restack(pane, 0)
     others = [other for other in window.previous_panes if other is not pane]
     window.previous_panes = [old, *others] if old.window is window else others
     window.active = pane
@@ -104,18 +115,27 @@ def select_pane(world: World, pane: Pane) -> bool:
     return True
 
 
-def zoom(world: World, pane: Pane) -> None:
+def restack(pane: Pane, z: int) -> None:
+    """Moves a floating pane to that distance from the front. A modal pane stays in front."""
+    window, cell = pane.window, pane.cell
+    floats = [other for other in window.floats if other is not cell]
+    floats.insert(0 if pane.modal else max(z, window.modal_pane is not None), cell)
+    window.floats = floats
+
+
+def zoom(world: World, pane: Pane, select: bool = True) -> None:
     window = pane.window
     if not window.zoomed and len(window.panes) > 1:
-        select_pane(world, pane)
-        window.zoomed = True
+        if select:
+            select_pane(world, pane)
+        window.zoomed, window.zoomed_under = True, None if pane is window.active else pane
         layout_changed(world, window)
         world.emit(EventName.WINDOW_ZOOMED, window=window)
 
 
 def unzoom(world: World, window: Window) -> None:
     if window.zoomed:
-        window.zoomed = False
+        window.zoomed, window.zoomed_under = False, None
         layout_changed(world, window)
         world.emit(EventName.WINDOW_UNZOOMED, window=window)
 
@@ -123,13 +143,15 @@ def unzoom(world: World, window: Window) -> None:
 @contextmanager
 def unzoomed(world: World, window: Window, keep: bool) -> Iterator[None]:
     """With `keep`, a window that was zoomed is zoomed again afterwards, on the pane that is then active."""
-    again = keep and window.zoomed
+    again, under = keep and window.zoomed, window.zoomed_under
     unzoom(world, window)
     try:
         yield
     finally:
         if again and window.alive:
-            zoom(world, window.active)
+            active = window.active
+            stays = under in window.panes and active.over_zoom and active.floating
+            zoom(world, under if under and stays else active, select=False)
 
 
 def resize_window(
@@ -149,8 +171,17 @@ def resize_window(
     with unzoomed(world, window, keep=True):
         Resizer(layout, trim_of(window)).fit(cols, rows)
         window.cols, window.rows = layout.cols, layout.rows
+        for pane in window.shown_floats if old != (window.cols, window.rows) else ():
+            _keep_inside(pane)
     layout_changed(world, window)
     world.emit(EventName.WINDOW_RESIZED, None, window, None, **size_change(old, (window.cols, window.rows)))
+
+
+def _keep_inside(pane: Pane) -> None:
+    window, cell, border = pane.window, pane.cell, pane.border
+    cell.cols = max(1, min(cell.cols, window.cols - 2 * border))
+    cell.rows = max(1, min(cell.rows, window.rows - 2 * border))
+    cell.x, cell.y = min(cell.x, window.cols - cell.cols - border), min(cell.y, window.rows - cell.rows - border)
 
 
 def size_change(old: tuple[int, int], new: tuple[int, int]) -> dict[str, int]:
@@ -176,13 +207,26 @@ def hold_manual_size(world: World, window: Window) -> None:
 
 def resize_pane(world: World, pane: Pane, axis: Axis, change: int) -> None:
     """Moves a border of the pane right or down, or left or up if `change` is negative."""
-    if Resizer(pane.window.layout, trim_of(pane.window)).resize_pane(pane.id, axis, change):
+    if pane.floating:
+        resize_pane_to(world, pane, axis, pane.cell.size(axis) + change)
+    elif Resizer(pane.window.layout, trim_of(pane.window)).resize_pane(pane.id, axis, change):
         layout_changed(world, pane.window)
 
 
 def resize_pane_to(world: World, pane: Pane, axis: Axis, size: int) -> None:
-    if Resizer(pane.window.layout, trim_of(pane.window)).resize_pane_to(pane.id, axis, size):
+    if pane.floating:
+        resized = pane.cell.copy()
+        resized.set_size(axis, size)
+        move_float(world, pane, resized)
+    elif Resizer(pane.window.layout, trim_of(pane.window)).resize_pane_to(pane.id, axis, size):
         layout_changed(world, pane.window)
+
+
+def move_float(world: World, pane: Pane, place: Cell) -> None:
+    check_size(place.cols, place.rows)
+    cell = pane.cell
+    cell.cols, cell.rows, cell.x, cell.y = place.cols, place.rows, place.x, place.y
+    layout_changed(world, pane.window)
 
 
 def drag_border(world: World, window: Window, start: tuple[int, int], end: tuple[int, int]) -> None:
@@ -205,13 +249,13 @@ def drag_border(world: World, window: Window, start: tuple[int, int], end: tuple
 
 
 def spread(world: World, pane: Pane) -> None:
-    if Resizer(pane.window.layout, trim_of(pane.window)).spread_around(pane.id):
+    if not pane.floating and Resizer(pane.window.layout, trim_of(pane.window)).spread_around(pane.id):
         _rearrange(world, pane.window)
 
 
 def apply_preset(world: World, window: Window, name: str) -> None:
     window.preset = name
-    if len(window.panes) > 1:
+    if len(window.tiled) > 1:
         options = window.options
         proportions = presets.Proportions(
             options.text("main-pane-width"),
@@ -220,7 +264,7 @@ def apply_preset(world: World, window: Window, name: str) -> None:
             options.text("other-pane-height"),
             options.number("tiled-layout-max-columns"),
         )
-        ids = [pane.id for pane in window.panes]
+        ids = [pane.id for pane in window.tiled]
         _replace_layout(window, presets.arrange(name, ids, window.cols, window.rows, proportions, trim_of(window)))
         layout_changed(world, window)
         hold_manual_size(world, window)
@@ -228,7 +272,7 @@ def apply_preset(world: World, window: Window, name: str) -> None:
 
 def apply_layout_string(world: World, window: Window, layout: str) -> None:
     """The window takes the layout's size."""
-    apply_layout(world, window, text.parse(layout, [pane.id for pane in window.panes]))
+    apply_layout(world, window, text.parse(layout, [pane.id for pane in window.tiled]))
 
 
 def apply_layout(world: World, window: Window, root: Cell) -> None:
@@ -246,7 +290,16 @@ def plan_split(beside: Pane, placement: Placement) -> Cell | None:
     """The layout with room made for one more pane, for `insert_pane`; None if there is no room. Changes nothing."""
     axis, size, before, full = placement
     window = beside.window
+    if beside.floating:
+        raise ShimuxError(ErrorCode.NO_SPACE, "can't split a floating pane")
     return split.split(window.layout, beside.id, UNASSIGNED, axis, trim_of(window), size=size, before=before, full=full)
+
+
+def position_for(beside: Pane, placement: Placement) -> int:
+    """Where among the window's panes a new one goes."""
+    if placement.full:
+        return 0 if placement.before else len(beside.window.panes)
+    return beside.window.panes.index(beside) + (not placement.before)
 
 
 def insert_pane(world: World, window: Window, pane: Pane, plan: Cell, position: int) -> None:
@@ -258,23 +311,36 @@ def insert_pane(world: World, window: Window, pane: Pane, plan: Cell, position: 
 
 
 def take_out(world: World, pane: Pane, for_new_window: bool = False) -> None:
-    """Removes a pane from a window that has others. The window is then unzoomed."""
+    """Removes a pane from a window that has others. The window is then unzoomed, unless the pane was above that."""
     window = pane.window
-    unzoom(world, window)
+    if pane not in window.shown_floats or len(window.panes) == 2:
+        unzoom(world, window)
     # tmux announces the layout before the new active pane, except for `break-pane`.
     with world.holding_events():
         if not for_new_window:
             world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
-        split.remove(window.layout, pane.id)
+        vacate(window.layout, pane)
         _forget(world, pane)
         (layout_changed if for_new_window else _rearrange)(world, window)
+
+
+def vacate(layout: Cell, pane: Pane) -> None:
+    """Gives up the pane's place, in that layout of its window or among the floats."""
+    if pane.floating:
+        pane.former_float, pane.modal = pane.cell, None
+        pane.window.floats = [cell for cell in pane.window.floats if cell.pane != pane.id]
+    elif layout.pane == pane.id:
+        layout.pane = None
+    else:
+        split.remove(layout, pane.id)
 
 
 def keep_only(world: World, pane: Pane) -> None:
     """Gives a pane its whole window, without a word. The caller closes the others."""
     window = pane.window
     window.panes, window.previous_panes, window.active, window.zoomed = [pane], [], pane, False
-    window.layout = Cell(window.cols, window.rows, pane=pane.id)
+    window.layout, window.floats = Cell(window.cols, window.rows, pane=pane.id), []
+    window.zoomed_under = pane.modal = None
     _rearrange(world, window)
 
 
@@ -291,11 +357,11 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
     with world.holding_events():
         if source is window:
             world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=source)
-            split.remove(plan, pane.id)
+            vacate(plan, pane)
             _forget(world, pane)
         elif emptied:
             world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=source)
-            source.panes = []
+            source.panes, pane.modal = [], None
             world.unmark(pane)
         else:
             take_out(world, pane)
@@ -312,7 +378,7 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
 def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:
     """Both windows must be unzoomed. Without `follow`, the active place in each window stays the same."""
     source_window, target_window = source.window, target.window
-    cells = source_window.layout.path_to(source.id)[-1], target_window.layout.path_to(target.id)[-1]
+    cells = source.cell, target.cell
     cells[0].pane, cells[1].pane = target.id, source.id
     source_at, target_at = source_window.panes.index(source), target_window.panes.index(target)
     source_window.panes[source_at], target_window.panes[target_at] = target, source
@@ -333,11 +399,12 @@ def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:
 
 def rotate(world: World, window: Window, down: bool) -> None:
     """Moves every pane on to its neighbour's place. The active place stays the same."""
-    old, at = window.panes, window.panes.index(window.active)
-    window.panes = old[-1:] + old[:-1] if down else old[1:] + old[:1]
-    successor: dict[int | None, int] = {was.id: now.id for was, now in zip(old, window.panes, strict=True)}
-    for cell in window.layout.leaves():
-        cell.pane = successor[cell.pane]
+    old, at = [pane for pane in window.panes if not pane.modal], window.panes.index(window.active)
+    new = old[-1:] + old[:-1] if down else old[1:] + old[:1]
+    successor = dict(zip(old, new, strict=True))
+    for cell, pane in [(was.cell, now) for was, now in successor.items()]:
+        cell.pane = pane.id
+    window.panes = [successor.get(pane, pane) for pane in window.panes]
     place_panes(world, window)
     select_pane(world, window.panes[at])
 
@@ -349,7 +416,10 @@ def _forget(world: World, pane: Pane) -> None:
     del window.panes[at]
     previous = [other for other in window.previous_panes if other is not pane]
     lost_active = window.active is pane
-    if lost_active:
+    if lost_active and window.zoomed_under:
+        window.active = window.zoomed_under
+        previous = [other for other in previous if other is not window.active]
+    elif lost_active:
         window.active = previous.pop(0) if previous else window.panes[max(0, at - 1)]
     window.previous_panes = previous
     if lost_active:

@@ -11,10 +11,10 @@ from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.store import Store
+from shimux_core.model import floating, pane_layout, window_links
 from shimux_core.model import native as native_contract
-from shimux_core.model import pane_layout, window_links
 from shimux_core.model.alerts import Alerts
-from shimux_core.model.entities import Group, Link, Pane, Session, Window
+from shimux_core.model.entities import Group, Link, Modal, Pane, Session, Window
 from shimux_core.model.environment import Variable
 from shimux_core.model.events import Event, EventName
 from shimux_core.model.launch import Program, kept_by_respawn, reset_sequence
@@ -149,6 +149,12 @@ class World(Registry):
     ) -> Pane:
         return self._split(beside, placement, select, lambda cell: self._spawn(session, program, cell.cols, cell.rows))
 
+    def float_pane(self, session: Session, program: Program, place: Cell, over_zoom: bool, modal: Modal | None) -> Pane:
+        """A new pane for `floating.insert`."""
+        pane = self._spawn(session, program, place.cols, place.rows)
+        pane.over_zoom, pane.modal = over_zoom or modal is not None, modal
+        return pane
+
     def adopt_terminal(
         self, beside: Pane, terminal: Terminal, launch: Launch, placement: pane_layout.Placement
     ) -> Pane:
@@ -163,14 +169,16 @@ class World(Registry):
     ) -> Pane:
         window = beside.window
         pane_layout.unzoom(self, window)
+        if beside.floating:
+            kept, added = floating.plan_beside(beside, placement)
+            pane = make(added)
+            pane_layout.move_float(self, beside, kept)
+            floating.insert(self, pane, beside, added, placement, select)
+            return pane
         if (plan := pane_layout.plan_split(beside, placement)) is None:
             raise ShimuxError(ErrorCode.NO_SPACE, "no space for new pane")
         pane = make(plan.path_to(pane_layout.UNASSIGNED)[-1])
-        if placement.full:
-            position = 0 if placement.before else len(window.panes)
-        else:
-            position = window.panes.index(beside) + (not placement.before)
-        pane_layout.insert_pane(self, window, pane, plan, position)
+        pane_layout.insert_pane(self, window, pane, plan, pane_layout.position_for(beside, placement))
         self.emit(EventName.PANE_CREATED, window=window, pane=pane)
         if select:
             pane_layout.select_pane(self, pane)

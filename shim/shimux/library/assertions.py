@@ -81,7 +81,13 @@ class _Assertions:
 
     @sync_or_async
     async def to_have_style(
-        self, /, *, fg: str | int | None = None, bg: str | int | None = None, timeout: float | None = None, **attrs: bool
+        self,
+        /,
+        *,
+        fg: str | int | None = None,
+        bg: str | int | None = None,
+        timeout: float | None = None,
+        **attrs: bool,
     ) -> None:
         """Of all its cells but blank ones: `bold=True`, `fg="red"`, `bg="#202020"`, `fg=208`, `bg="default"`."""
         if unknown := [name for name in attrs if name.upper() not in Attr.__members__]:

@@ -92,6 +92,8 @@ class Client(ABC):
         self.message: StatusMessage | None = None
         self.prompt: Prompt | None = None
         self.overlay: Overlay | None = None
+        self.border_ranges: dict[tuple[Pane, int, int], str] = {}
+        """The range at each cell of the window that is in a pane's status line."""
         self.status_ranges: list[tuple[Range, ...]] = []
         self.ended: asyncio.Future[DetachReason] = asyncio.get_running_loop().create_future()
         self._own_panes: dict[Window, Pane] = {}
@@ -132,7 +134,11 @@ class Client(ABC):
     def pane_in(self, window: Window) -> Pane:
         """The window's active pane, unless the client has the `active-pane` flag and has chosen its own."""
         own = self._own_panes.get(window) if "active-pane" in self.flags else None
-        return own if own and own.alive and own.window is window and own.visible else window.active
+        return (
+            own
+            if own and own.alive and own.window is window and own.visible and not window.modal_pane
+            else window.active
+        )
 
     def choose_pane(self, pane: Pane) -> None:
         """What `select-pane` does for a client with the `active-pane` flag."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shimux.tmux_commands import floating
 from shimux.tmux_engine import sizes
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
@@ -10,6 +11,7 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Axis, EventName, Window, pane_layout
 from shimux_core.model.layout import json_text, text
 from shimux_core.model.layout.presets import PRESETS, find_preset
+from shimux_core.terminal.values import check_size
 
 _STEPS = {"L": (Axis.HORIZONTAL, -1), "R": (Axis.HORIZONTAL, 1), "U": (Axis.VERTICAL, -1), "D": (Axis.VERTICAL, 1)}
 
@@ -64,7 +66,12 @@ def _apply_string(call: CommandCall, layout: str | None) -> None:
 
 def _apply_json(call: CommandCall, layout: str) -> None:
     world, window = call.world, call.window
-    saved = json_text.parse(layout, [pane.id for pane in window.panes])
+    saved = json_text.parse(layout, [pane.id for pane in window.panes], (window.cols, window.rows))
+    for cell in (saved.root, *saved.floats):
+        check_size(cell.cols, cell.rows)
+    window.floats = list(saved.floats)
+    if not window.active.floating:
+        window.active.modal = None
     pane_layout.apply_layout(world, window, saved.root)
     if saved.active is not None:
         pane_layout.select_pane(world, world.panes[saved.active])
@@ -76,14 +83,18 @@ def resize_pane(call: CommandCall) -> None:
     if call.has("T"):
         _trim_below_cursor(call)
     elif call.has("M"):
-        if call.mouse is not None and call.mouse.target is not None:
-            dragged = call.mouse.target.window
-            call.mouse.client.start_drag(lambda event: pane_layout.drag_border(world, dragged, event.last, event.at))
+        if (mouse := call.mouse) and mouse.target:
+            dragged = mouse.target.window
+            if mouse.target.pane in dragged.shown_floats:
+                floating.drag(call, mouse, mouse.target.pane)
+            else:
+                mouse.client.start_drag(lambda event: pane_layout.drag_border(world, dragged, event.last, event.at))
     elif call.has("Z"):
         pane_layout.unzoom(world, window) if window.zoomed else pane_layout.zoom(world, pane)
     else:
-        pane_layout.unzoom(world, window)
-        _resize(call)
+        if pane not in window.shown_floats:
+            pane_layout.unzoom(world, window)
+        (floating.resize if pane.floating else _resize)(call)
 
 
 def _resize(call: CommandCall) -> None:

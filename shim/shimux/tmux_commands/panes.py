@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from shimux.tmux_commands import filtering, new_panes
+from contextlib import nullcontext
+
+from shimux.tmux_commands import filtering, floating, new_panes
 from shimux.tmux_commands.windows import destination, index_for
 from shimux.tmux_engine import sizes, spawn
 from shimux.tmux_engine.call import CommandCall
@@ -11,24 +13,55 @@ from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.names import default_window_name
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux.tmux_lang.quoting import visible
-from shimux_core.model import Axis, Pane, Placement, Target, geometry, pane_layout, window_links
+from shimux_core.model import Axis, Pane, Placement, Program, Target, geometry, pane_layout, window_links
+from shimux_core.model import floating as floats
+from shimux_core.model.entities import Modal
 
 _PLACE_FORMAT = "#{session_name}:#{window_index}.#{pane_index}"
 _DIRECTION_FLAGS = {"L": "left", "R": "right", "U": "up", "D": "down"}
 
 
 def split_window(call: CommandCall) -> Waiting | None:
-    world, session, link = call.world, call.session, call.target.link
     placement = _placement(call)
-    cwd = spawn.start_directory(call, session)
+    new_panes.check_flags(call)
+    return _finish(call, call.world.split_pane(call.session, call.pane, _program(call), placement, not call.has("d")))
+
+
+def new_pane(call: CommandCall) -> Waiting | None:
+    world, window = call.world, call.window
+    if call.has("L"):
+        if call.has("O"):
+            raise TmuxError("modal pane must be floating")
+        if call.pane.floating:
+            raise TmuxError("can't split a floating pane")
+        return split_window(call)
+    if call.has("O") and window.modal_pane:
+        raise TmuxError("window already has a modal pane")
+    new_panes.check_flags(call)
+    modal = Modal(call.has("C"), call.has("D"), call.has("K")) if call.has("O") else None
+    lines = call.get("B") or window.options.text("pane-border-lines")
+    place = floating.place_for(call, window, int(lines != "none"))
+    pane = world.float_pane(call.session, _program(call), place, call.has("A"), modal)
+    floats.insert(world, pane, call.pane, place, Placement(before=call.has("b"), full=call.has("f")), not call.has("d"))
+    waiting = _finish(call, pane)
+    if call.has("M") and call.mouse:
+        floating.draw_out(call, call.mouse, pane)
+    return waiting
+
+
+def _program(call: CommandCall) -> Program:
+    cwd = spawn.start_directory(call, call.session)
     empty = call.has("E") or call.args == [""] or (call.has("I") and not call.args)
-    program = (spawn.empty_program if empty else spawn.new_program)(call, session, cwd)
-    pane = world.split_pane(session, call.pane, program, placement, select=not call.has("d"))
+    return (spawn.empty_program if empty else spawn.new_program)(call, call.session, cwd)
+
+
+def _finish(call: CommandCall, pane: Pane) -> Waiting | None:
+    world, link = call.world, call.target.link
     spawn.close_on_exit_if_a_persons(call, pane)
     new_panes.apply_flags(call, pane)
     if call.has("Z"):
         pane_layout.zoom(world, link.window.active)
-        pane.unplaced = not pane.visible
+        pane.unplaced = not (pane.visible or pane.floating)
         pane_layout.place_panes(world, link.window)
     call.hook_target = Target(link, pane)
     if not call.has("d"):
@@ -55,8 +88,14 @@ def join_pane(call: CommandCall) -> None:
     world, pane, link = call.world, call.source.pane, call.target.link
     pane_layout.unzoom(world, link.window)
     pane_layout.unzoom(world, pane.window)
+    if pane is call.pane and pane.floating and not pane.modal:
+        floats.tile(world, pane)
+        if not call.has("d"):
+            pane_layout.select_pane(world, pane)
+        return
     if pane is call.pane:
         raise TmuxError("source and target panes must be different")
+    _refuse_modal(pane)
     with pane_layout.joining(world, pane, call.pane, _placement(call)):
         if not call.has("d"):
             pane_layout.select_pane(world, pane)
@@ -64,10 +103,20 @@ def join_pane(call: CommandCall) -> None:
             call.set_current(Target.of_link(link))
 
 
-move_pane = join_pane
+def move_pane(call: CommandCall) -> None:
+    (floating.move if any(map(call.has, "zDLMPRUXY")) else join_pane)(call)
+
+
+def _refuse_modal(*panes: Pane) -> None:
+    if any(pane.modal for pane in panes):
+        raise TmuxError("pane is modal")
 
 
 def break_pane(call: CommandCall) -> None:
+    _refuse_modal(call.source.pane)
+    if call.has("W"):
+        floating.lift(call)
+        return
     world, (source, pane), slot = call.world, call.source, destination(call)
     index, name = index_for(call, slot), call.get("n")
     pane_layout.unzoom(world, pane.window)
@@ -97,7 +146,8 @@ def break_pane(call: CommandCall) -> None:
 
 def kill_pane(call: CommandCall) -> None:
     filtering.check_filter(call)
-    pane_layout.unzoom(call.world, call.window)
+    if call.has("a") or call.pane not in call.window.shown_floats:
+        pane_layout.unzoom(call.world, call.window)
     chosen = [Target(call.target.link, pane) for pane in call.window.panes if (pane is call.pane) != call.has("a")]
     for target in filtering.passing(call, chosen):
         call.world.kill_pane(target.pane)
@@ -115,6 +165,7 @@ def swap_pane(call: CommandCall) -> None:
     if call.has("D") or call.has("U"):
         panes = target.window.panes
         source = panes[(panes.index(target) + (1 if call.has("D") else -1)) % len(panes)]
+    _refuse_modal(source, target)
     with (
         pane_layout.unzoomed(world, target.window, call.has("Z")),
         pane_layout.unzoomed(world, source.window, call.has("Z")),
@@ -181,7 +232,11 @@ def _switch_input(call: CommandCall, pane: Pane) -> bool:
 
 
 def _activate(call: CommandCall, pane: Pane) -> None:
-    with pane_layout.unzoomed(call.world, pane.window, call.has("Z")):
+    window = pane.window
+    if window.modal_pane:
+        return
+    stays = window.shown_floats and pane.visible
+    with nullcontext() if stays else pane_layout.unzoomed(call.world, window, call.has("Z")):
         if call.client and _has_own_active_pane(call):
             call.client.choose_pane(pane)
         else:

@@ -39,6 +39,7 @@ PANES: Keys[Pane] = {
     "index": lambda pane: pane.index,
     "name": lambda pane: pane.title,
     "size": lambda pane: pane.cols * pane.rows,
+    "z": lambda pane: [*pane.window.shown_floats, *pane.window.panes].index(pane),
 }
 CLIENTS: Keys[Client] = {
     "activity": lambda client: -client.activity_at,

@@ -1,9 +1,8 @@
 """What the tables declare but shimux does not do. Using any of it fails and says so."""
 
-COMMANDS = frozenset({"new-pane", "switch-mode"})
+COMMANDS = frozenset({"switch-mode"})
 
 FLAGS = {
-    "break-pane": "xyWXY",
     "choose-buffer": "k",
     "choose-client": "hik",
     "choose-tree": "hk",
@@ -11,8 +10,6 @@ FLAGS = {
     "copy-mode": "k",
     "customize-mode": "k",
     "display-panes": "ksZ",
-    "move-pane": "zDLMPRUXY",
-    "split-window": "BRS",
 }
 
 OPTIONS = (
@@ -22,7 +19,6 @@ OPTIONS = (
     "dark-theme-",
     "display-panes-border-style",
     "display-panes-format",
-    "focus-follows-mouse",
     "light-theme-",
     "message-format",
     "pane-prompt-",

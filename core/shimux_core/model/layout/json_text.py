@@ -11,6 +11,7 @@ from shimux_core.model.layout.cell import MAX_DEPTH, Axis, Cell
 from shimux_core.model.layout.split import remove
 
 _VERSION = 2
+_MAX_OFFSET = 10_000
 _AXES = {"h": Axis.HORIZONTAL, "v": Axis.VERTICAL}
 _TYPE_NAMES = {int: "a number", str: "a string", bool: "a boolean", dict: "an object", list: "an array"}
 
@@ -23,6 +24,8 @@ class SavedLayout(NamedTuple):
     root: Cell
     active: int | None
     previous: list[int]
+    floats: Sequence[Cell] = ()
+    """From the front."""
 
 
 def dump(saved: SavedLayout, panes: Sequence[int]) -> str:
@@ -35,13 +38,31 @@ def dump(saved: SavedLayout, panes: Sequence[int]) -> str:
             fields["a"] = True
         elif cell.pane in saved.previous:
             fields["l"] = saved.previous.index(cell.pane)
-        return fields | {"i": panes.index(cell.pane), "I": f"%{cell.pane}"}
+        depth = {"z": saved.floats.index(cell)} if cell in saved.floats else {}
+        return fields | {"i": panes.index(cell.pane), **depth, "I": f"%{cell.pane}"}
 
-    return json.dumps({"V": _VERSION, "L": describe(saved.root)}, separators=(",", ":"))
+    return json.dumps({"V": _VERSION, "L": describe(_with_floats(saved, panes))}, separators=(",", ":"))
 
 
-def parse(text: str, panes: Sequence[int]) -> SavedLayout:
-    """The panes fill the cells in the order of the cells' indexes. Spare cells are dropped from the end."""
+def _with_floats(saved: SavedLayout, panes: Sequence[int]) -> Cell:
+    """One tree, in which each floating cell follows that of the pane before it."""
+    root = saved.root.copy()
+    if saved.floats and not root.children:
+        root = Cell(root.cols, root.rows, axis=Axis.VERTICAL, children=[] if root.pane is None else [root])
+    floats, last = {cell.pane: cell for cell in saved.floats}, None
+    for pane in panes:
+        if pane in floats:
+            parent = last[-2] if last else root
+            parent.children.insert(parent.children.index(last[-1]) + 1 if last else 0, floats[pane])
+        last = root.path_to(pane) or last
+    return root.children[0] if len(root.children) == 1 else root
+
+
+def parse(text: str, panes: Sequence[int], size: tuple[int, int]) -> SavedLayout:
+    """The panes fill the cells in the order of the cells' indexes. Spare cells are dropped from the end.
+
+    `size` is for a layout in which all panes float.
+    """
     try:
         top = json.loads(text)
     except (ValueError, RecursionError):
@@ -57,15 +78,39 @@ def parse(text: str, panes: Sequence[int]) -> SavedLayout:
         raise _invalid(f"have {len(panes)} panes but need {len(ordered)}")
     spares = range(len(panes) - len(ordered), 0)
     owners = {cell: pane for (cell, _), pane in zip(ordered, [*panes, *reversed(spares)], strict=True)}
-    # The sizes are checked and mended as those of the older form are.
-    root = old_text.parse(old_text.dump(root), [owners[cell] for cell in root.leaves()])
-    for spare in spares:
+    lifted = sorted((leaf for leaf in ordered if "z" in leaf[1]), key=lambda leaf: _field(leaf[1], "z", int))
+    floats = [
+        Cell(cell.cols, cell.rows, _offset(fields, "x"), _offset(fields, "y"), owners[cell])
+        for cell, fields in lifted
+        if owners[cell] >= 0
+    ]
+    if tiled := _without(root, {cell for cell, _ in lifted}):
+        # The sizes are checked and mended as those of the older form are.
+        root = old_text.parse(old_text.dump(tiled), [owners[cell] for cell in tiled.leaves()])
+    else:
+        root = Cell(*size)
+    for spare in filter(root.path_to, spares):
         remove(root, spare)
+    if root.pane in spares:
+        root.pane = None
     root.place()
     used = {pane: fields for pane, (_, fields) in zip(panes, ordered, strict=False)}
     ranks = {pane: _field(fields, "l", int) for pane, fields in used.items() if "l" in fields}
     active = next((pane for pane, fields in used.items() if fields.get("a")), None)
-    return SavedLayout(root, active, sorted(ranks, key=ranks.__getitem__))
+    return SavedLayout(root, active, sorted(ranks, key=ranks.__getitem__), floats)
+
+
+def _offset(fields: _Object, key: str) -> int:
+    if abs(value := _field(fields, key, int)) > _MAX_OFFSET:
+        raise _invalid(f"invalid {key}-offset {value}")
+    return int(value)
+
+
+def _without(cell: Cell, dropped: set[Cell]) -> Cell | None:
+    if not cell.children:
+        return None if cell in dropped else cell
+    cell.children = [kept for child in cell.children if (kept := _without(child, dropped))]
+    return cell if len(cell.children) > 1 else next(iter(cell.children), None)
 
 
 def _read_cell(fields: _Object, leaves: dict[int, tuple[Cell, _Object]], depth: int) -> Cell:
@@ -83,8 +128,6 @@ def _read_cell(fields: _Object, leaves: dict[int, tuple[Cell, _Object]], depth: 
         cell.children = [_read_cell(child, leaves, depth + 1) for child in _field(fields, "c", list)]
         if len(cell.children) < 2:
             raise _invalid("nodes must have more than one child")
-    elif "z" in fields:
-        raise _invalid("floating panes in a layout are not supported")
     elif leaves.setdefault(_field(fields, "i", int), (cell, fields))[0] is not cell:
         raise _invalid("duplicate pane index")
     return cell

@@ -30,7 +30,7 @@ def dump(root: Cell) -> str:
 def _dump_cell(cell: Cell) -> str:
     head = f"{cell.cols}x{cell.rows},{cell.x},{cell.y}"
     if cell.axis is None:
-        return f"{head},{cell.pane}"
+        return head if cell.pane is None else f"{head},{cell.pane}"
     opening, closing = _BRACKETS[cell.axis]
     return head + opening + ",".join(map(_dump_cell, cell.children)) + closing
 
@@ -43,6 +43,8 @@ def parse(text: str, panes: Sequence[int]) -> Cell:
     root, end = _parse_cell(body, 0, 1)
     if end != len(body):
         raise _invalid()
+    if not panes:
+        return Cell(root.cols, root.rows)
     count = sum(1 for _ in root.leaves())
     if count < len(panes):
         raise ShimuxError(ErrorCode.LAYOUT, f"have {len(panes)} panes but need {count}")

@@ -9,19 +9,29 @@ from shimux_core.model import Pane, Window, pane_layout
 
 
 def _zoomed(pane: Pane) -> bool:
-    return pane.window.zoomed and pane.window.active is pane
+    return pane.window.zoomed_pane is pane
+
+
+def _floats(pane: Pane) -> bool:
+    return pane in pane.window.shown_floats
+
+
+def _z(pane: Pane) -> int:
+    floats = pane.window.shown_floats
+    return floats.index(pane) if pane in floats else len(floats) + 1
 
 
 def _flags(pane: Pane) -> str:
     window = pane.window
-    return "*" * (window.active is pane) + "-" * (pane in window.previous_panes[:1]) + "Z" * _zoomed(pane)
+    flags = "*" * (window.active is pane) + "-" * (pane in window.previous_panes[:1]) + "Z" * _zoomed(pane)
+    return flags + "F" * _floats(pane) + "A" * pane.over_zoom + "O" * bool(pane.modal)
 
 
 def _unzoomed_size(pane: Pane) -> tuple[int, int]:
     if not _zoomed(pane) and not pane.unplaced:
         return pane.cols, pane.rows
     layout, trim = pane.window.layout, pane_layout.trim_of(pane.window)
-    cell = layout.path_to(pane.id)[-1]
+    cell = pane.cell
     return max(1, cell.cols - trim.scrollbar), max(1, cell.rows - (cell in trim.status_cells(layout)))
 
 
@@ -31,18 +41,18 @@ def _if_manual(window: Window, size: int) -> Value:
 
 OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_flags": _flags,
-    "pane_floating_flag": lambda _: False,
-    "pane_modal_flag": lambda _: False,
+    "pane_floating_flag": _floats,
+    "pane_modal_flag": lambda pane: bool(pane.modal),
     "pane_unzoomed_height": lambda pane: _unzoomed_size(pane)[1],
     "pane_unzoomed_width": lambda pane: _unzoomed_size(pane)[0],
     "pane_x": lambda pane: pane.x,
     "pane_y": lambda pane: pane.y,
-    "pane_z": lambda _: 1,
+    "pane_z": _z,
     "pane_zoomed_flag": _zoomed,
 }
 
 OF_WINDOW: Mapping[str, Callable[[Window], Value]] = {
     "window_manual_height": lambda window: _if_manual(window, window.asked_rows) or "",
     "window_manual_width": lambda window: _if_manual(window, window.asked_cols) or "",
-    "window_modal_pane": lambda _: None,
+    "window_modal_pane": lambda window: f"%{pane.id}" if (pane := window.modal_pane) else None,
 }

@@ -34,7 +34,8 @@ def _layout(context: FormatContext, visible: bool) -> str | None:
         return dump(root)
     from shimux_core.model.layout import json_text
 
-    saved = json_text.SavedLayout(root, window.active.id, [pane.id for pane in window.previous_panes])
+    floats = [pane.cell for pane in window.shown_floats] if visible else window.floats
+    saved = json_text.SavedLayout(root, window.active.id, [pane.id for pane in window.previous_panes], floats)
     return json_text.dump(saved, [pane.id for pane in window.panes])
 
 

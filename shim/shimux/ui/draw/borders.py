@@ -9,7 +9,7 @@ from shimux.tty import markup
 from shimux.tty.lines import Line, blank, columns, cut, splice
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.scrollbar import scrollbar_of
-from shimux_core.model import Axis, Pane, Target
+from shimux_core.model import Axis, Pane, Target, pane_layout
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
 
 # By the neighbours that are borders too: left 8, right 4, above 2, below 1.
@@ -19,6 +19,7 @@ _GLYPHS = {
     "heavy": "·┃┃┃━┏┗┣━┓┛┫━┳┻╋",
     "simple": ".|||-+++-+++-+++",
     "spaces": " " * 16,
+    "none": " " * 16,
 }
 
 
@@ -53,8 +54,9 @@ class _Borders:
         self._client = client
         self._link, self._active = client.target
         self._window = window = self._link.window
-        self._frames = [_frame_of(pane) for pane in window.panes if pane.visible]
-        self._status = window.options.text("pane-border-status")
+        floats = window.shown_floats
+        self._frames = [_frame_of(pane) for pane in window.panes if pane.visible and pane not in floats]
+        self._status = pane_layout.tiled_status(window)
         self._kind = window.options.text("pane-border-lines")
         self._indicators = window.options.text("pane-border-indicators")
         self._styles: dict[tuple[Pane, bool], Style] = {}
@@ -72,17 +74,30 @@ class _Borders:
         for x, y in self._owners:
             if 0 <= x < cols and 0 <= y < rows and not self._is_open_end(x, y):
                 marks[y][x] = self._border_cell(x, y)
-        if self._indicators in ("arrows", "both"):
+        if self._indicators in ("arrows", "both") and self._active not in self._window.shown_floats:
             self._add_arrows(marks)
-        fill = self._window.options.text("fill-character")
-        if columns(fill) != 1 or not fill.isprintable():
-            fill = _GLYPHS.get(self._kind, _GLYPHS["single"])[0]
-        lines = [_join(row, cols, fill) for row in marks]
+        outside = self._filler(inside=False)
+        lines = [_join(row, cols, outside) for row in marks]
+        if not self._frames:
+            text, style = self._filler(inside=True)
+            lines[: self._window.rows] = [
+                splice(line, 0, (Run(text * self._window.cols, style),)) for line in lines[: self._window.rows]
+            ]
         for frame in self._frames if self._status != "off" else ():
             y = frame.top if self._status == "top" else frame.bottom
             if 0 <= y < rows:
                 lines[y] = self._add_status(lines[y], frame)
         return lines
+
+    def _filler(self, inside: bool) -> Run:
+        """One cell of what no pane covers."""
+        fill = self._window.options.text("fill-character")
+        if len(fill) > 1 and "#" in fill:
+            extra = {"is_inside": int(inside), "is_outside": int(not inside)}
+            return markup.draw(self._client.expand(fill, self._client.target, extra), 1).line[0]
+        if columns(fill) != 1 or not fill.isprintable():
+            fill = " " if inside else _GLYPHS.get(self._kind, _GLYPHS["single"])[0]
+        return Run(fill)
 
     def _is_open_end(self, x: int, y: int) -> bool:
         """Status lines at the bottom of panes are the window's lower border too."""
@@ -143,28 +158,55 @@ class _Borders:
         )
 
     def _add_status(self, line: Line, frame: _Frame) -> Line:
-        pane, client = frame.pane, self._client
-        style = self._style(pane, pane is self._active)
-        x, width = pane.x + 2, frame.right - frame.left - 3
-        if width < 2:
-            return line
-        text = client.expand(pane.options.text("pane-border-format"), Target(self._link, pane), time=True)
-        under = tuple(Run(run.text, style) for run in cut(line, x, x + width))
-        return splice(line, x, markup.draw(text, width, style, under).line)
+        pane = frame.pane
+        y = frame.top if self._status == "top" else frame.bottom
+        return _with_status(self._client, line, 0, y, frame, self._style(pane, pane is self._active))
 
 
-def _join(marks: dict[int, Run], cols: int, fill: str) -> Line:
+def _with_status(client: Client, line: Line, left: int, y: int, frame: _Frame, style: Style) -> Line:
+    """The line begins at column `left` of the window's row `y`."""
+    pane = frame.pane
+    x, width = pane.x + 2, frame.right - frame.left - 3
+    if width < 2:
+        return line
+    text = client.expand(pane.options.text("pane-border-format"), Target(client.target.link, pane), time=True)
+    under = tuple(Run(run.text, style) for run in cut(line, x - left, x - left + width))
+    drawn = markup.draw(text, width, style, under)
+    client.border_ranges |= {(pane, x + at, y): name for name, start, end in drawn.ranges for at in range(start, end)}
+    return splice(line, x - left, drawn.line)
+
+
+def draw_box(client: Client, pane: Pane) -> tuple[int, int, list[Line]]:
+    """A floating pane's border around blanks, with the column and row of its corner."""
+    frame, kind, target = _frame_of(pane), pane.options.text("pane-border-lines"), Target(client.target.link, pane)
+    active = pane is client.active_pane
+    style = style_option(client.expand, "pane-active-border-style" if active else "pane-border-style", target)
+    if client.world.marked == target:
+        style = style._replace(attrs=style.attrs ^ Attr.REVERSE)
+    glyphs, cols = _GLYPHS.get(kind) or str(pane.index % 10) * 16, frame.right - frame.left - 1
+    side = (Run(glyphs[0b0011], style),)
+    top: Line = (Run(glyphs[0b0101] + glyphs[0b1100] * cols + glyphs[0b1001], style),)
+    bottom: Line = (Run(glyphs[0b0110] + glyphs[0b1100] * cols + glyphs[0b1010], style),)
+    status = pane.options.text("pane-border-status")
+    if status.startswith("top"):
+        top = _with_status(client, top, frame.left, frame.top, frame, style)
+    elif status.startswith("bottom"):
+        bottom = _with_status(client, bottom, frame.left, frame.bottom, frame, style)
+    return frame.left, frame.top, [top, *[side + blank(cols) + side] * pane.rows, bottom]
+
+
+def _join(marks: dict[int, Run], cols: int, fill: Run) -> Line:
     runs: list[Run] = []
     end = 0
     for x in sorted(marks):
         if x > end:
-            runs.append(Run(fill * (x - end)))
+            runs.append(Run(fill.text * (x - end), fill.style))
         if runs and x == end and runs[-1].style == marks[x].style:
             runs[-1] = Run(runs[-1].text + marks[x].text, marks[x].style)
         else:
             runs.append(marks[x])
         end = x + 1
-    return (*runs, Run(fill * (cols - end))) if end < cols else tuple(runs)
+    return (*runs, Run(fill.text * (cols - end), fill.style)) if end < cols else tuple(runs)
 
 
 def draw_scrollbar(client: Client, pane: Pane) -> tuple[int, list[Line]] | None:

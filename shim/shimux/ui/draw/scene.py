@@ -6,6 +6,7 @@ little more than the rows of panes that changed.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from shimux.state.client import Client
@@ -13,10 +14,10 @@ from shimux.state.viewport import Viewport
 from shimux.tmux_lang.styles import color_value
 from shimux.tty.lines import Line, cut, fit, splice
 from shimux.ui.draw import status
-from shimux.ui.draw.borders import draw_borders, draw_scrollbar
+from shimux.ui.draw.borders import draw_borders, draw_box, draw_scrollbar
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.pane_view import PaneView, Tint
-from shimux_core.model import Pane, Target, Window, pane_layout
+from shimux_core.model import Pane, Target, Window, geometry, pane_layout
 from shimux_core.screen.protocol import Colors, Cursor, Style
 
 HIDDEN = Cursor(0, 0, visible=False)
@@ -46,6 +47,8 @@ class Scene:
         self._status: list[Line] = []
         self._plan: list[list[Line | _PaneRow]] = []
         """For each row of the window that shows: pieces of backdrop, and rows of panes."""
+        self._above: dict[int, list[tuple[int, Line | _PaneRow]]] = {}
+        """For the same rows: what lies over them from which column, back to front."""
         self._rows: list[Line] = []
         self._banner: tuple[Line, Cursor] | None = None
 
@@ -89,16 +92,29 @@ class Scene:
         self._status, client.status_ranges = [line for line, _ in drawn], [ranges for _, ranges in drawn]
         self._banner = self._make_banner()
         self._views = {pane: self._view_of(pane) for pane in window.panes if pane.visible}
+        client.border_ranges, floats = {}, window.shown_floats
         backdrop = draw_borders(client, max(view.x + view.cols, window.cols), view.y + view.rows)
         in_row: list[list[PaneView]] = [[] for _ in backdrop]
         for pane, shown in sorted(self._views.items(), key=lambda item: item[0].x):
+            if pane in floats:
+                continue
             bar = draw_scrollbar(client, pane) if pane_layout.shows_scrollbar(pane) else None
             for y in range(pane.y, min(pane.y + pane.rows, len(backdrop))):
                 in_row[y].append(shown)
                 if bar:
                     backdrop[y] = splice(backdrop[y], bar[0], bar[1][y - pane.y])
         self._plan = [_plan_row(backdrop[y], in_row[y], y) for y in range(view.y, len(backdrop))]
-        self._rows = [()] * view.rows
+        self._rows, self._above = [()] * view.rows, {}
+        for pane in reversed(floats):
+            if pane.border:
+                self._lay_over(view, *draw_box(client, pane))
+            self._lay_over(view, pane.x, pane.y, [_PaneRow(self._views[pane], y) for y in range(pane.rows)])
+            if bar := draw_scrollbar(client, pane):
+                self._lay_over(view, bar[0], pane.y, bar[1])
+
+    def _lay_over(self, view: Viewport, x: int, top: int, rows: Sequence[Line | _PaneRow]) -> None:
+        for y, row in enumerate(rows, top - view.y):
+            self._above.setdefault(y, []).append((x, row))
 
     def _make_banner(self) -> tuple[Line, Cursor] | None:
         client = self._client
@@ -128,11 +144,15 @@ class Scene:
         line: Line = ()
         for piece in self._plan[y]:
             line += piece.view.lines[piece.y] if isinstance(piece, _PaneRow) else piece
+        for x, piece in self._above.get(y, ()):
+            line = splice(line, x, piece.view.lines[piece.y] if isinstance(piece, _PaneRow) else piece)
         return cut(line, view.x, view.x + view.cols) if view.cropped else line
 
     def _pane_cursor(self, pane: Pane, view: Viewport) -> Cursor:
         cursor = self._views[pane].cursor
         x, y = pane.x + cursor.x - view.x, pane.y + cursor.y - view.y
+        if pane.window.floats and geometry.pane_at(pane.window, x + view.x, y + view.y) is not pane:
+            return HIDDEN
         return cursor._replace(x=x, y=y + view.top) if 0 <= x < view.cols and 0 <= y < view.rows else HIDDEN
 
 

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.runtime import Tmux
     from shimux.ui.input.receipts import Receipts
-    from shimux_core.model import Target
+    from shimux_core.model import Pane, Target
 
 _MAX_WAITING_INPUTS = 100_000
 """What is typed beyond this, while a command holds input up, is dropped."""
@@ -213,9 +213,13 @@ class Keyboard:
         """Text that can mean nothing special goes to the program in one piece."""
         client = self._client
         pane = client.active_pane
-        covered = client.message or client.overlay or client.prompt or self._table or pane.modes
+        covered = client.message or client.overlay or client.prompt or self._table or pane.modes or pane.dead
         table = self.table
-        if covered or any(self._is_prefix(key := _ASCII[byte]) or self._lookup(table, key) for byte in set(data)):
+        if (
+            covered
+            or pane.modal
+            or any(self._is_prefix(key := _ASCII[byte]) or self._lookup(table, key) for byte in set(data))
+        ):
             self._in_hand = None
             self._waiting.extendleft((Press(_ASCII[byte], bytes([byte])), self._came_at) for byte in reversed(data))
         else:
@@ -272,7 +276,13 @@ class Keyboard:
 
     def _dispatch(self, key: Key, data: bytes, target: Target, mouse: MouseEvent | None = None) -> None:
         """A key that the first table lacks is tried in the default one, but then never reaches the program."""
-        mode = mode_of(target.pane)
+        mode, modal = mode_of(target.pane), None if mouse else target.pane.modal
+        if modal and modal.closes_on_escape and _name_of(key) in ("Escape", "C-c") and not (mode or self._table):
+            self._close(target.pane)
+            return
+        if modal and modal.takes_all_keys and not (mode or target.pane.dead):
+            self._forward(key, data, target, None)
+            return
         first = self._table or (mode and mode.key_table) or self.default_table
         if first != "prefix" and self._is_prefix(key):
             self._await_prefixed_key()
@@ -337,5 +347,12 @@ class Keyboard:
                 mode.key(key, self._client, mouse)
         elif mouse:
             send_mouse(self._client.server, mouse)
+        elif target.pane.dead and target.pane.options.text("remain-on-exit") in ("key", "failed-key"):
+            self._close(target.pane)
         elif key:
             self._batch.press(target.pane, key, data)
+
+    def _close(self, pane: Pane) -> None:
+        if not self._client.read_only:
+            with self._acting():
+                self._client.world.kill_pane(pane)

@@ -11,7 +11,7 @@ from shimux.state.mouse_event import MouseEvent
 from shimux.ui.draw.scrollbar import scrollbar_of
 from shimux_core.keys import Key, Mouse
 from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
-from shimux_core.model import Session, Target, geometry
+from shimux_core.model import Session, Target, geometry, pane_layout
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
@@ -63,8 +63,13 @@ class MouseTracker:
             action = f"MouseUp{report.button or last.button or 1}"
         else:
             action = self._click(event, place)
+        if self._is_shut_out(event, place):
+            self._forget_clicks()
+            return
         if action == "MouseDrag" or not place:
             return
+        if report.action == "move" and not report.button and place == "Pane":
+            self._focus_under(event)
         event.key = Key(action + place, report.mods) if action else None
         self._deliver(event)
 
@@ -129,7 +134,11 @@ class MouseTracker:
             event.status_line = report.y if view.top else report.y - view.rows
             return self._locate_in_status(event, link.session, report.x, event.status_line)
         x, y = self._in_window(report)
-        for pane in link.window.panes:
+        floats, found = link.window.shown_floats, geometry.pane_at(link.window, x, y)
+        for pane in [found] if found and found in floats else link.window.panes:
+            if (name := client.border_ranges.get((pane, x, y), "")).startswith("control|"):
+                event.target = Target(link, pane)
+                return "Control" + name.removeprefix("control|")
             bar = scrollbar_of(pane) if pane.visible and pane.y <= y < pane.y + pane.rows else None
             if bar and bar.x <= x < bar.x + bar.width:
                 event.target, offset = Target(link, pane), y - pane.y - bar.slider_y
@@ -137,10 +146,31 @@ class MouseTracker:
                 return (
                     "ScrollbarUp" if offset < 0 else "ScrollbarDown" if offset >= bar.slider_rows else "ScrollbarSlider"
                 )
-        if found := geometry.pane_at(link.window, x, y):
+        if found:
             event.target = Target(link, found)
-            return "Pane" if x < found.x + found.cols and y < found.y + found.rows else "Border"
+            return "Pane" if 0 <= x - found.x < found.cols and 0 <= y - found.y < found.rows else "Border"
+        if not link.window.tiled and x < link.window.cols and y < link.window.rows:
+            event.target = client.target
+            return "Empty"
         return ""
+
+    def _is_shut_out(self, event: MouseEvent, place: str) -> bool:
+        """Whether a modal pane keeps the event from the rest of its window. A click there may close the pane."""
+        client = self._client
+        pane = client.active_pane
+        inside = event.target and event.target.pane is pane and place != "Empty"
+        if not pane.modal or inside or event.status_line is not None:
+            return False
+        clicked = event.report.action == "press" and event.report.button not in (WHEEL_UP, WHEEL_DOWN)
+        if clicked and pane.modal.closes_on_click and not client.read_only:
+            client.world.kill_pane(pane)
+        return True
+
+    def _focus_under(self, event: MouseEvent) -> None:
+        client = self._client
+        follows = client.options.flag("focus-follows-mouse") and client.options.flag("mouse")
+        if event.target and follows and not client.read_only:
+            pane_layout.select_pane(client.world, event.target.pane)
 
     def _locate_in_status(self, event: MouseEvent, session: Session, x: int, line: int) -> str:
         lines = self._client.status_ranges
@@ -152,6 +182,8 @@ class MouseTracker:
         event.target = self._target_of_range(session, kind, argument)
         if event.target is None:
             return ""
+        if kind == "control":
+            return "Control" + argument
         return {"": "StatusDefault", "left": "StatusLeft", "right": "StatusRight"}.get(kind, "Status")
 
     def _target_of_range(self, session: Session, kind: str, argument: str) -> Target | None:

@@ -1,0 +1,101 @@
+# Floating and modal panes: making, moving, resizing, stacking, zooming, and going in and out of the layout.
+start
+set -f
+while IFS= read -r row; do
+    [ -n "$row" ] || { tmux neww -k -t :0; continue; }
+    eval "t $row"
+    tmux lsp -F '#D #{pane_width}x#{pane_height}@#{pane_x},#{pane_y} z#{pane_z} #{pane_flags} #{window_modal_pane}' | paste -sd '|' -
+done <<'END'
+newp
+newp -P
+newp -d
+selectp -t1
+selectp -t0
+newp -t1 -x20 -y10 -X0 -Y0
+newp -x50% -y50% -X50% -Y50%
+newp -Bnone -x20 -y10 -X0 -Y0 -R fg=red -S fg=blue \; display -p '#{pane-border-lines} #{pane-border-style} #{pane-active-border-style}'
+movep -P back
+movep -P forward
+movep -z 1
+movep -P forward-loop
+movep -P forward-loop
+lsp -O z -F '#D #{pane_floating_flag}'
+newp -x2
+newp -X200
+newp -xa
+newp -B x
+newp -L
+
+newp -X5 -Y5
+newp
+killp
+newp -b
+newp -f
+newp -W 'exit 3'
+
+newp
+movep -P top-left
+movep -P centre
+movep -P bottom-right
+movep -P top-left-centre
+movep -P bottom-right-centre
+movep -P nowhere
+movep -X3 -Y4
+movep -D
+movep -L 50
+movep -X 50%
+movep -t0 -D
+resizep -x 20 -y 10
+resizep -L 2
+resizep -R 2
+resizep -U
+resizep -D -2
+resizep -R -200
+resizep -Z
+resizep -Z
+resizep -Z -t0
+newp -A
+selectp -t0
+selectp -t1
+resizep -Z -t0
+newp
+
+newp
+splitw
+splitw -h
+splitw -hb
+splitw -b
+
+newp
+killp -t0
+newp
+selectl tiled
+joinp -s0 -t0
+
+splitw -h \; splitw
+breakp -W -s1
+breakp -W -s1
+joinp -s1 -t1
+breakp -W -s1 -x20
+selectl even-v
+rotatew
+swapp -s0 -t1
+movep -t1 -P bottom-right \; resizew -x40 -y12
+resizew -x80 -y24
+joinp -s1 -t0
+
+breakp -W
+joinp
+newp -O
+newp -O
+selectp -t0
+newp
+splitw -t0
+lastp
+resizep -Z -t0
+breakp
+newp -OL
+
+splitw \; newp
+selectl '{"V":2,"L":{"t":"v","w":80,"h":24,"x":0,"y":0,"c":[{"t":"p","w":9,"h":5,"x":-2,"y":3,"i":0,"z":1},{"t":"p","w":80,"h":24,"x":0,"y":0,"i":1},{"t":"p","w":30,"h":7,"x":5,"y":5,"a":true,"i":2,"z":0}]}}'
+END
