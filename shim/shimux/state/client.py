@@ -92,6 +92,8 @@ class Client(ABC):
         self.message: StatusMessage | None = None
         self.prompt: Prompt | None = None
         self.overlay: Overlay | None = None
+        self.last_menu: tuple[int, int] | None = None
+        """The left column of the last menu, and the row below it."""
         self.border_ranges: dict[tuple[Pane, int, int], str] = {}
         """The range at each cell of the window that is in a pane's status line."""
         self.status_ranges: list[tuple[Range, ...]] = []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from shimux.tty.lines import Line
 from shimux_core.keys import Key, Mouse
+from shimux_core.model import Pane
 from shimux_core.screen.protocol import Cursor, Modes
 
 
@@ -69,6 +70,13 @@ class Prompt(ABC):
 
     freezes_panes = True
     """The panes are not updated while it shows. An incremental search turns this off."""
+    pane: Pane | None = None
+    """It is drawn in that pane instead."""
+
+    @property
+    def commanding(self) -> bool:
+        """In vi's command mode."""
+        return False
 
     @abstractmethod
     def draw(self, width: int) -> tuple[Line, int]:

@@ -22,6 +22,8 @@ class PaneMode(ABC):
 
     name: ClassVar[str]
     """As `#{pane_mode}` gives it."""
+    kills_pane = False
+    """Leaving it kills its pane."""
 
     def __init__(self, server: ServerState, pane: Pane) -> None:
         self.server, self.pane = server, pane
@@ -81,6 +83,8 @@ class PaneMode(ABC):
         self.closed()
         if self.pane.alive:
             self._announce(self, entered=False)
+        if self.kills_pane and self.pane.alive:
+            self.server.world.kill_pane(self.pane)
 
     def redraw(self) -> None:
         """Call it after any change to what `lines` or `cursor` give."""
@@ -97,6 +101,7 @@ class PaneMode(ABC):
     def _follow(self, event: Event) -> None:
         if event.pane is self.pane:
             if event.name in (EventName.PANE_CLOSED, EventName.PANE_RESPAWNED):
+                self.kills_pane = False
                 self.leave()
             elif event.name == EventName.PANE_RESIZED:
                 self.resized()

@@ -10,6 +10,7 @@ from shimux.ui.modes.choose.clients import ClientChooser
 from shimux.ui.modes.choose.options import OptionChooser
 from shimux.ui.modes.choose.windows import WindowChooser
 from shimux.ui.modes.clock import ClockMode
+from shimux.ui.modes.switch import SwitchMode
 
 
 def _request(call: CommandCall) -> ChooserRequest:
@@ -20,7 +21,7 @@ def _request(call: CommandCall) -> ChooserRequest:
         key_format=call.get("K"),
         filter=call.get("f"),
         sort=call.get("O"),
-        flags="".join(flag * call.count(flag) for flag in "GNrswyZ"),
+        flags="".join(flag * call.count(flag) for flag in "GhkNrswyZ"),
     )
 
 
@@ -47,6 +48,11 @@ def customize_mode(call: CommandCall) -> None:
     _open(call, OptionChooser, _request(call))
 
 
+def switch_mode(call: CommandCall) -> None:
+    if stack.bring_back(call.pane, SwitchMode) is None:
+        SwitchMode(call.tmux, _request(call)).open()
+
+
 def find_window(call: CommandCall) -> None:
     text = call.args[0].replace("#", "##").replace(",", "#,").replace("}", "#}")
     flags = "".join(filter(call.has, "ri"))
@@ -64,4 +70,4 @@ def find_window(call: CommandCall) -> None:
 
 def clock_mode(call: CommandCall) -> None:
     if stack.bring_back(call.pane, ClockMode) is None:
-        ClockMode(call.server, call.pane).enter()
+        ClockMode(call.tmux, call.pane).enter()

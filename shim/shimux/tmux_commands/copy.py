@@ -27,6 +27,7 @@ def copy_mode(call: CommandCall) -> None:
     if (mode := stack.bring_back(pane, CopyMode)) is None:
         mode = CopyMode(call.tmux, pane, call.source.pane if call.has("s") else pane)
         mode.exit_at_bottom, mode.position_hidden = call.has("e"), call.has("H")
+        mode.kills_pane = call.has("k")
         mode.enter()
         if event and call.has("M"):
             mode.start_drag(event)

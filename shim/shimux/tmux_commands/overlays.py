@@ -39,6 +39,7 @@ def display_menu(call: CommandCall) -> Waiting | None:
     if not menu.fits:
         return None
     menu.x, menu.y = place(call, client, menu.width, menu.height)
+    client.last_menu = (menu.x, menu.y + menu.height)
     menu.takes_mouse, menu.stays_open, menu.done = bool(call.mouse) or call.has("M"), call.has("O"), outcome.finish
     if start is not None and not menu.takes_mouse:
         menu.start_at(start)

@@ -10,8 +10,22 @@ from shimux.tmux_engine.call import CommandCall
 if TYPE_CHECKING:
     from shimux.state.client import Client
 
-_X_NAMES = {"C": "centre_x", "R": "pane_right", "P": "pane_left", "M": "mouse_centre_x", "W": "window_status_line_x"}
-_Y_NAMES = {"C": "centre_y", "P": "pane_bottom", "M": "mouse_top", "S": "status_line_y", "W": "window_status_line_y"}
+_X_NAMES = {
+    "L": "last_x",
+    "C": "centre_x",
+    "R": "pane_right",
+    "P": "pane_left",
+    "M": "mouse_centre_x",
+    "W": "window_status_line_x",
+}
+_Y_NAMES = {
+    "L": "last_y",
+    "C": "centre_y",
+    "P": "pane_bottom",
+    "M": "mouse_top",
+    "S": "status_line_y",
+    "W": "window_status_line_y",
+}
 
 
 def place(call: CommandCall, client: Client, width: int, height: int) -> tuple[int, int]:
@@ -45,6 +59,7 @@ def _landmarks(call: CommandCall, client: Client, width: int, height: int) -> di
         "pane_left": pane.x - view.x,
         "pane_right": max(0, pane.x + pane.cols - view.x - width),
     }
+    marks["last_x"], marks["last_y"] = client.last_menu or (marks["centre_x"], marks["centre_y"])
     if call.mouse:
         x, y = call.mouse.report.x, call.mouse.report.y
         marks |= {"mouse_x": x, "mouse_y": y, "mouse_centre_x": max(0, x - width // 2)}

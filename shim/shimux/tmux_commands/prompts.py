@@ -9,6 +9,7 @@ from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.syntax import Commands, Word
 from shimux.ui.modes.prompt.history import PROMPT_TYPES, History
 from shimux.ui.modes.prompt.question import Field, Manner, Question
+from shimux_core.model import EventName
 
 _MANNERS: dict[str, Manner] = {"1": "character", "N": "number", "i": "incremental", "k": "key"}
 
@@ -26,15 +27,26 @@ def command_prompt(call: CommandCall) -> Waiting | None:
     incremental = manner == "incremental"
     outcome = Outcome(call, client, waits=not (call.has("b") or incremental))
 
+    pane = client.active_pane if call.has("P") else None
+
+    def announce(name: EventName) -> None:
+        if pane and pane.alive:
+            call.world.emit(name, None, pane.window, pane, prompt_type=kind)
+
     def changed(text: str) -> None:
         outcome.run(template, [text])
 
     def done(answers: list[str] | None) -> None:
+        announce(EventName.PANE_PROMPT_CLOSED)
         if answers and not incremental:
             outcome.run(template, answers)
         outcome.finish()
 
-    client.set_prompt(Question(client, _fields(call, template), done, manner, kind, changed if incremental else None))
+    question = Question(client, _fields(call, template), done, manner, kind, changed if incremental else None)
+    question.pane, question.backspace_cancels = pane, call.has("e")
+    question.freezes_panes &= not (call.has("C") or pane)
+    client.set_prompt(question)
+    announce(EventName.PANE_PROMPT_OPENED)
     if incremental:
         changed("=")
     return outcome.waiting()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from shimux.tmux_formats.context import FormatContext
-from shimux.tmux_lang.colors import color_name, color_value
+from shimux.tmux_lang.colors import color_name, color_value, themed
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
@@ -52,7 +52,7 @@ def color_sequence(text: str, background: bool) -> str:
         return "\x1b[0m"
     if (name := color_name(text)) is None:
         return ""
-    base, value = 40 if background else 30, color_value(name)
+    base, value = 40 if background else 30, themed(color_value(name))
     if isinstance(value, tuple):
         return "\x1b[{};2;{};{};{}m".format(base + 8, *value)
     if name.startswith("colour"):

@@ -3,19 +3,36 @@
 from functools import lru_cache
 
 from shimux_core.screen.palette import x11_colors
-from shimux_core.screen.protocol import Color, Rgb
+from shimux_core.screen.protocol import Color, Rgb, Style
 
 _BASIC = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 _NAMES = (*_BASIC, *(f"bright{name}" for name in _BASIC))
 _NUMBERS = {str(index if index < 8 else index + 82): name for index, name in enumerate(_NAMES)}
 CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
+THEME_COLORS = {
+    "black": 0,
+    "white": 7,
+    "light-grey": 7,
+    "dark-grey": 0,
+    "green": 2,
+    "yellow": 3,
+    "red": 1,
+    "blue": 4,
+    "cyan": 6,
+    "magenta": 5,
+}
+"""The colours that depend on a client's theme, as their options name them, each with its stand-in."""
+FIRST_THEME_COLOR = 256
+"""They are numbered on from the palette. `themed` must replace them before they reach a terminal."""
+_THEME_NAMES = tuple("theme" + name.replace("-", "") for name in THEME_COLORS)
+TERMINAL_THEME: tuple[Color, ...] = tuple(THEME_COLORS.values())
 
 
 @lru_cache(maxsize=512)
 def color_name(text: str) -> str | None:
     """The name that `show-options` prints for a colour; None if the text is not one."""
     text = text.lower()
-    if text in _NAMES or text in ("default", "terminal"):
+    if text in _NAMES or text in _THEME_NAMES or text in ("default", "terminal"):
         return text
     if text in _NUMBERS:
         return _NUMBERS[text]
@@ -36,12 +53,23 @@ def color_value(text: str) -> Color:
         return (red, green, blue)
     if name.startswith("colour"):
         return int(name.removeprefix("colour"))
+    if name in _THEME_NAMES:
+        return FIRST_THEME_COLOR + _THEME_NAMES.index(name)
     return _NAMES.index(name) if name in _NAMES else None
 
 
-def color_hex(text: str) -> str | None:
+def themed(color: Color, theme: tuple[Color, ...] = TERMINAL_THEME) -> Color:
+    return theme[color - FIRST_THEME_COLOR] if isinstance(color, int) and color >= FIRST_THEME_COLOR else color
+
+
+def themed_style(style: Style, theme: tuple[Color, ...] = TERMINAL_THEME) -> Style:
+    fg, bg, underline = (themed(color, theme) for color in (style.fg, style.bg, style.underline_color))
+    return style._replace(fg=fg, bg=bg, underline_color=underline)
+
+
+def color_hex(text: str, theme: tuple[Color, ...] = TERMINAL_THEME) -> str | None:
     """Six hexadecimal digits; None if the colour is the terminal's own or is not one."""
-    value = color_value(text)
+    value = themed(color_value(text), theme)
     return None if value is None else bytes(rgb_of(value)).hex()
 
 

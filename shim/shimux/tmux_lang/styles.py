@@ -66,6 +66,8 @@ class Look(NamedTuple):
     no_attributes: bool = False
     """`noattr`: laid over other text, it drops that text's attributes."""
     line_drawing: bool = False
+    width: str = ""
+    """Columns, or a percentage."""
 
 
 @lru_cache(maxsize=1024)
@@ -105,7 +107,12 @@ def _apply_word(word: str, look: Look, default: Style) -> Look | None:
     if name == "range" and re.fullmatch(_RANGE, value):
         kind, bar, argument = word.partition("=")[2].partition("|")
         return look._replace(range=kind.lower() + bar + argument[:15])
-    return look if name in ("width", "pad") and value.isascii() and value.isdigit() else None
+    if name == "link":
+        link = word.partition("=")[2]
+        return look._replace(style=look.style._replace(link=link)) if link.isprintable() else None
+    if name == "width" and re.fullmatch("[0-9]{1,18}|(?:100|[0-9]{1,2})%", value):
+        return look._replace(width=value)
+    return look if name == "pad" and value.isascii() and value.isdigit() else None
 
 
 def _apply_switch(name: str, look: Look, default: Style) -> Look | None:
@@ -122,6 +129,8 @@ def _apply_switch(name: str, look: Look, default: Style) -> Look | None:
             return look._replace(list="")
         case "norange":
             return look._replace(range="")
+        case "nolink":
+            return look._replace(style=look.style._replace(link=""))
         case "noalign":
             return look._replace(align="")
         case "noattr":

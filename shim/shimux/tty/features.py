@@ -128,11 +128,13 @@ class Features:
                 self.withheld.discard(name)
         # XT stands for several features, and each of those has a capability of its own.
         self._removed = {_BY_CAPABILITY[name].split()[0] for name in self.withheld - {"XT"} if name in _BY_CAPABILITY}
+        asked = [*self._matching(options.array("terminal-features")), *extra.split(",")]
+        self._removed |= {name for name in ORDER.split() if name.lower() + "@" in map(str.lower, asked)}
         if "clear" not in self.capabilities:
             raise ShimuxError(ErrorCode.NO_TERMINAL, "open terminal failed: terminal does not support clear")
         self._names: set[str] = set()
         self.add(" ".join(features for name, features in _BY_CAPABILITY.items() if name in self.capabilities))
-        self.add(" ".join([*self._matching(options.array("terminal-features")), *extra.split(",")]))
+        self.add(" ".join(asked))
         if env.get("COLORTERM", "").lower() in ("truecolor", "24bit"):
             self.add("RGB 256")
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from shimux.tmux_lang.colors import themed_style
 from shimux.tmux_lang.styles import Look, parse_style, tokens
 from shimux.tty.lines import Line, blank, columns, cut, fit, splice
 from shimux_core.screen.protocol import PLAIN, Run, Style
@@ -55,7 +56,7 @@ def draw(text: str, width: int, base: Style = PLAIN, under: Line | None = None) 
 
 def ansi_line(text: str, width: int) -> str:
     """As `draw`, for writing to a terminal's empty row."""
-    runs = list(draw(text, width).line)
+    runs = [Run(run.text, themed_style(run.style)) for run in draw(text, width).line]
     if runs and runs[-1].style == PLAIN:
         runs[-1] = Run(runs[-1].text.rstrip(" "))
     return format_runs(runs)

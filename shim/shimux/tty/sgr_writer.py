@@ -1,9 +1,9 @@
 """Writing styled text for one terminal, with the colours and attributes that it lacks replaced by the nearest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from shimux.tmux_lang.colors import CUBE_LEVELS, rgb_of
+from shimux.tmux_lang.colors import CUBE_LEVELS, TERMINAL_THEME, rgb_of, themed_style
 from shimux.tty.charset import spell
 from shimux.tty.features import Features
 from shimux.tty.lines import columns
@@ -42,11 +42,18 @@ def _sequence(style: Style, colors: int, underline_styles: bool, missing: Attr) 
     return sgr(Style(fg, bg, attrs, underline))
 
 
+@lru_cache(maxsize=4096)
+def _needs_theme(style: Style) -> bool:
+    return themed_style(style) != style
+
+
 class SgrWriter:
     """Turns styled runs into text with the SGR sequences that one terminal supports."""
 
-    def __init__(self, features: Features) -> None:
-        self.features = features
+    def __init__(self, features: Features, find_theme: Callable[[], tuple[Color, ...]] = lambda: TERMINAL_THEME) -> None:
+        self.features, self._find_theme = features, find_theme
+        self._theme: tuple[Color, ...] = ()
+        """Empty until a colour of it is written."""
         self.refresh()
 
     def refresh(self) -> None:
@@ -54,6 +61,15 @@ class SgrWriter:
         features = self.features
         self._limits = (features.colors, "usstyle" in features, features.missing_attributes)
         self._respells = not features.utf8 or features.capabilities.get("U8") == "0"
+
+    def theme_changed(self) -> bool:
+        """Whether what has been written would now have other colours."""
+        before, self._theme = self._theme, self._theme and self._find_theme()
+        return before != self._theme
+
+    def _themed(self, style: Style) -> Style:
+        self._theme = self._theme or self._find_theme()
+        return themed_style(style, self._theme)
 
     def write(self, runs: Iterable[Run], x: int | None = None) -> str:
         """Begins and ends in the plain style.
@@ -68,7 +84,7 @@ class SgrWriter:
             if adrift and x is not None:
                 parts.append(f"\x1b[{x + 1}G")
             if style != current:
-                parts.append(_sequence(style, *self._limits))
+                parts.append(_sequence(self._themed(style) if _needs_theme(style) else style, *self._limits))
                 current = style
                 if links and style.link != link:
                     parts.append(link_sequence(link := style.link))

@@ -21,6 +21,7 @@ from shimux.ui.client import KeyboardClient
 from shimux.ui.draw.desired_modes import desired_modes
 from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS
 from shimux.ui.draw.scene import Scene
+from shimux.ui.draw.theme import theme_of
 from shimux.ui.input.receipts import Receipts
 from shimux.ui.queries import TerminalQueries
 from shimux_core.base import limits
@@ -41,7 +42,7 @@ class TerminalClient(KeyboardClient):
         """The connection's terminal must have been described."""
         super().__init__(tmux, connection)
         self.features = features
-        self._sgr_writer = SgrWriter(features)
+        self._sgr_writer = SgrWriter(features, lambda: theme_of(self))
         self._scene, self._painter = Scene(self), Painter(self._sgr_writer)
         self._frame_rate = FrameRate(connection, self._paint)
         self._input = TerminalInput(self.world.server_options, self._take)
@@ -53,6 +54,7 @@ class TerminalClient(KeyboardClient):
         self.queries = TerminalQueries(self)
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._is_open = False
+        self._clears = self.world.server_options.flag("clear-on-attach")
         self._measure()
 
     async def open(self) -> None:
@@ -199,6 +201,8 @@ class TerminalClient(KeyboardClient):
     def _paint(self) -> None:
         if self.session and self.session.alive and self._is_open and not self.suspended:
             self.server.clients.settle()
+            if self._is_stale and self._sgr_writer.theme_changed():
+                self._painter.forget()
             self._paint_frame()
             self.connection.flush()
             if self._is_stale:
@@ -231,7 +235,8 @@ class TerminalClient(KeyboardClient):
             template = self.options.text("set-titles-string") if self.options.flag("set-titles") else None
             self._title = template and self.expand(template, self.target, time=True)
             self._title_is_stale = False
-        return desired_modes(self, self._title)
+        desired = desired_modes(self, self._title)
+        return desired if self._clears else desired._replace(alternate_screen=False, drawn_over=True)
 
     def _follow_modes(self) -> None:
         """Between calls to `redraw`, only what programs have set can call for other modes."""
@@ -245,6 +250,9 @@ class TerminalClient(KeyboardClient):
     def _set_modes(self, desired: TerminalModes) -> None:
         if desired != self._terminal_modes:
             self.connection.set_restore(undo(desired).encode())
+            if desired.drawn_over and not self._terminal_modes.drawn_over and not self._clears:
+                # What the terminal shows is scrolled into its history.
+                self._write(f"\x1b[{self.rows}H" + "\n" * self.rows)
             self._write(transition(self._terminal_modes, desired))
             self._terminal_modes = desired
 

@@ -13,7 +13,7 @@ def someone(box, person):
     box.tmux("new", "-d", "cat", ";", "set", "-g", "default-command", "cat", ";", "set", "-g", "mouse", "on")
     box.tmux("set", "-g", "assume-paste-time", "0")
     yield person("tmux", "attach").is_attached()
-    assert [line for line in box.shimux("server", "log").splitlines() if "was killed" not in line] == []
+    assert [line for line in box.shimux("server", "log").splitlines() if "restarting" not in line] == []
 
 
 def shows_at(someone, x, y, text):

@@ -50,6 +50,7 @@ OF_CLIENT: dict[str, Callable[[Client], Value]] = {
     "client_activity": lambda client: int(client.activity_at),
     "client_cell_height": lambda client: None if client.control else client.cell_size[1],
     "client_cell_width": lambda client: None if client.control else client.cell_size[0],
+    "client_colours": lambda client: client.features.colors if client.features else None,
     "client_control_mode": lambda client: client.control,
     "client_created": lambda client: int(client.created_at),
     "client_discarded": lambda client: 0,

@@ -43,6 +43,9 @@ def _extra_line(kind: str, other: str, current: str) -> str:
     return f"{label}{_LIST}#{{{letter}:{other},{current}}}"
 
 
+PANES_BY_OPTIONS = _extra_line("pane", "#{T:window-pane-status-format}", "#{T:window-pane-current-status-format}")
+"""Stands in for the line of panes once one of those options has been changed."""
+
 STATUS_FORMAT = (
     _windows(),
     _extra_line("pane", "#P[#{pane_width}x#{pane_height}]", "#P[#{pane_width}x#{pane_height}]*"),

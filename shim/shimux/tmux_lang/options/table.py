@@ -284,18 +284,19 @@ WINDOW = (
     Option("switch-mode-match-style", "style", "bg=cyan fg=black", pane=True, added=True),
     Option("synchronize-panes", "flag", False, pane=True),
     Option("tiled-layout-max-columns", "number", 0, maximum=65535),
-    Option("tree-mode-border-style", "style", "bg=themedarkgrey,fg=themelightgrey", added=True),
+    Option("tree-mode-border-style", "style", "default", added=True),
     Option(
         "tree-mode-preview-format",
         "string",
-        "#{?pane_format,#{pane_index}:#{pane_title},#{window_index}:#{window_name}}",
+        "#{?pane_format,#{pane_index},#{window_index}:#{window_name}}",
         pane=True,
         added=True,
     ),
     Option(
         "tree-mode-preview-style",
         "style",
-        "fg=#{?#{||:#{&&:#{pane_format},#{pane_active}},#{&&:#{window_format},#{window_active}}},themered,themeblue}",
+        "fg=#{?#{||:#{&&:#{pane_format},#{pane_active}},#{&&:#{window_format},#{window_active}}},"
+        "#{E:display-panes-active-colour},#{E:display-panes-colour}}",
         added=True,
     ),
     Option("tree-mode-selection-style", "style", "#{E:mode-style}", added=True),

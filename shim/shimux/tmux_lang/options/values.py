@@ -86,10 +86,10 @@ def _style(_: Option, text: str) -> _Checked:
     return text if "#{" in text or check_style(text) else None, "invalid style"
 
 
-def _color(_: Option, text: str) -> _Checked:
+def _color(option: Option, text: str) -> _Checked:
     from shimux.tmux_lang.colors import color_name
 
-    return color_name(text), "bad colour"
+    return text if "#{" in text and not option.is_array else color_name(text), "bad colour"
 
 
 def _key(_: Option, text: str) -> _Checked:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shimux.tmux_lang.colors import TERMINAL_THEME
 from shimux.tmux_lang.options.table import OPTIONS
 from shimux.tmux_lang.styles import color_hex
 from shimux.tty.lines import mask_controls
 from shimux.tty.modes import TerminalModes
+from shimux.ui.draw.option_styles import style_text
+from shimux.ui.draw.theme import theme_of
 from shimux_core.screen.protocol import Modes
 
 if TYPE_CHECKING:
@@ -18,12 +21,15 @@ def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
     """Pastes are always bracketed, so that no pasted text is taken for a binding."""
     features, options, pane = client.features, client.world.server_options, client.active_pane
     screen, withheld = pane.terminal.screen, features.withheld
-    if client.prompt:
-        style, color = client.options.text("prompt-cursor-style"), client.options.text("prompt-cursor-colour")
-    else:
-        style, color = pane.options.text("cursor-style"), pane.options.text("cursor-colour")
+    name = "prompt-cursor-" if client.prompt else "cursor-"
+    style, color = (style_text(client.expand, name + part, client.target) for part in ("style", "colour"))
+    if client.prompt and client.prompt.commanding:
+        own = client.options.text("prompt-command-cursor-style")
+        style = style if own == "default" else own
+        color = style_text(client.expand, "prompt-command-cursor-colour", client.target) or color
     if screen.colors.cursor and not client.prompt:
         color = "#" + bytes(screen.colors.cursor).hex()
+    theme = theme_of(client) if color.startswith("theme") else TERMINAL_THEME
     chosen = 0 if client.prompt or pane.modes else screen.cursor.style
     shape = chosen or (style != "default" and OPTIONS["cursor-style"].choices.split().index(style))
     return TerminalModes(
@@ -37,7 +43,7 @@ def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
         mouse_tracking=0 if "kmous" in withheld else _mouse_tracking(client),
         extended_keys=options.text("extended-keys") != "off" and "extkeys" in features,
         cursor_style=int(shape) if "cstyle" in features else 0,
-        cursor_color=(color_hex(color) or "") if "ccolour" in features else "",
+        cursor_color=(color_hex(color, theme) or "") if "ccolour" in features else "",
         title=mask_controls(title) if title is not None and "title" in features else None,
         directory=mask_controls(screen.working_directory) if "osc7" in features else "",
     )

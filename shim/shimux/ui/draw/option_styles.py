@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from shimux.tmux_lang.options.table import SCOPES
-from shimux.tmux_lang.styles import apply_style
+from shimux.tmux_lang.styles import apply_style, color_value
 from shimux_core.model import Target
-from shimux_core.screen.protocol import PLAIN, Style
+from shimux_core.screen.protocol import PLAIN, Color, Style
 
 Expand = Callable[[str, Target], str]
 """`Client.expand`, or `Tmux.expand` where there is no client."""
@@ -14,6 +14,10 @@ Expand = Callable[[str, Target], str]
 def style_text(expand: Expand, name: str, target: Target) -> str:
     text = (target.session if SCOPES[name] == "session" else target.pane).options.text(name)
     return expand(text, target) if "#{" in text else text
+
+
+def color_option(expand: Expand, name: str, target: Target) -> Color:
+    return color_value(style_text(expand, name, target))
 
 
 def style_option(expand: Expand, name: str, target: Target, base: Style = PLAIN) -> Style:

@@ -50,7 +50,7 @@ class Scene:
         self._above: dict[int, list[tuple[int, Line | _PaneRow]]] = {}
         """For the same rows: what lies over them from which column, back to front."""
         self._rows: list[Line] = []
-        self._banner: tuple[Line, Cursor] | None = None
+        self._banner: tuple[int, Line, Cursor] | None = None
 
     def invalidate(self) -> None:
         self._made_for = None
@@ -77,8 +77,8 @@ class Scene:
         lines = self._status + self._rows if view.top else self._rows + self._status
         cursor = self._pane_cursor(active, view)
         if self._banner:
-            line, cursor = self._banner
-            lines[cursor.y] = line
+            x, line, cursor = self._banner
+            lines[cursor.y] = splice(lines[cursor.y], x, line)
         if overlay := client.overlay:
             for x, y, patch in overlay.draw():
                 if 0 <= y < len(lines):
@@ -90,8 +90,8 @@ class Scene:
         client = self._client
         drawn = status.draw_status(client)
         self._status, client.status_ranges = [line for line, _ in drawn], [ranges for _, ranges in drawn]
-        self._banner = self._make_banner()
         self._views = {pane: self._view_of(pane) for pane in window.panes if pane.visible}
+        self._banner = self._make_banner()
         client.border_ranges, floats = {}, window.shown_floats
         backdrop = draw_borders(client, max(view.x + view.cols, window.cols), view.y + view.rows)
         in_row: list[list[PaneView]] = [[] for _ in backdrop]
@@ -116,14 +116,22 @@ class Scene:
         for y, row in enumerate(rows, top - view.y):
             self._above.setdefault(y, []).append((x, row))
 
-    def _make_banner(self) -> tuple[Line, Cursor] | None:
+    def _make_banner(self) -> tuple[int, Line, Cursor] | None:
+        """The message or prompt, with its first column."""
         client = self._client
+        if not (client.message or client.prompt):
+            return None
+        (left, width), y = status.message_span(client), status.message_row(client)
         if client.message:
-            return status.draw_message(client, client.message.text), Cursor(0, status.message_row(client), False)
-        if client.prompt:
-            line, x = client.prompt.draw(client.cols)
-            return fit(line, client.cols), Cursor(min(x, client.cols - 1), status.message_row(client))
-        return None
+            return left, status.draw_message(client, client.message.text, width), Cursor(0, y, False)
+        assert client.prompt is not None
+        if (pane := client.prompt.pane) and pane in self._views:
+            view = client.viewport
+            row = pane.y - view.y + (0 if client.options.text("status-position") == "top" else pane.rows - 1)
+            if 0 <= row < view.rows and 0 <= pane.x - view.x < view.cols:
+                left, width, y = pane.x - view.x, min(pane.cols, view.x + view.cols - pane.x), row + view.top
+        line, x = client.prompt.draw(width)
+        return left, fit(line, width), Cursor(left + min(x, width - 1), y)
 
     def _view_of(self, pane: Pane) -> PaneView:
         shown, tint = self._views.get(pane), self._tint_of(pane)

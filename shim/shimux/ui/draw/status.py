@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from shimux.state.client import Client
-from shimux.tmux_lang.styles import color_value
+from shimux.tmux_lang.options.status_format import PANES_BY_OPTIONS, STATUS_FORMAT
+from shimux.tmux_lang.options.table import OPTIONS
+from shimux.tmux_lang.styles import Look, parse_style
 from shimux.tty import markup
 from shimux.tty.lines import Line
-from shimux.ui.draw.option_styles import style_option
+from shimux.ui.draw.option_styles import color_option, style_option, style_text
 
 
 def draw_status(client: Client) -> list[markup.Drawn]:
@@ -15,17 +17,37 @@ def draw_status(client: Client) -> list[markup.Drawn]:
     options, target = client.options, client.target
     style = style_option(client.expand, "status-style", target)
     if options.text("status-fg") != "default":
-        style = style._replace(fg=color_value(options.text("status-fg")))
+        style = style._replace(fg=color_option(client.expand, "status-fg", target))
     if options.text("status-bg") != "default":
-        style = style._replace(bg=color_value(options.text("status-bg")))
+        style = style._replace(bg=color_option(client.expand, "status-bg", target))
     formats = options.get("status-format")
     templates = [formats.get(line, "") if isinstance(formats, dict) else "" for line in range(count)]
+    names = ("window-pane-status-format", "window-pane-current-status-format")
+    if count > 1 and any(target.pane.options.get(name) != OPTIONS[name].default for name in names):
+        templates = [PANES_BY_OPTIONS if template == STATUS_FORMAT[1] else template for template in templates]
     texts = [client.expand(template, target, time=True) for template in templates]
     return [markup.draw(text, client.cols, style) for text in texts]
 
 
-def draw_message(client: Client, text: str) -> Line:
-    return markup.draw(text, client.cols, style_option(client.expand, "message-style", client.target)).line
+def draw_message(client: Client, text: str, width: int) -> Line:
+    style = style_option(client.expand, "message-style", client.target)
+    return markup.draw(dressed(client, text), width, style).line
+
+
+def dressed(client: Client, text: str, commanding: bool = False) -> str:
+    """A message, or a prompt's label, in `message-format`."""
+    if (template := client.options.text("message-format")) == OPTIONS["message-format"].default:
+        return text
+    return client.expand(template, client.target, {"message": text, "command_prompt": int(commanding)})
+
+
+def message_span(client: Client) -> tuple[int, int]:
+    """The first column and the width of messages and prompts."""
+    look = parse_style(style_text(client.expand, "message-style", client.target)) or Look()
+    asked = client.cols * int(look.width[:-1]) // 100 if look.width.endswith("%") else int(look.width or 0)
+    width = min(asked, client.cols) or client.cols
+    spare = client.cols - width
+    return spare if look.align == "right" else spare // 2 if look.align.endswith("centre") else 0, width
 
 
 def message_row(client: Client) -> int:

@@ -9,10 +9,12 @@ from shimux.state.client import Client
 from shimux.state.mouse_event import MouseEvent
 from shimux.state.overlay import Patch
 from shimux.state.pane_mode import PaneMode
-from shimux.tmux_lang.colors import color_value
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tty.lines import Line, blank, splice
+from shimux.ui.draw.option_styles import color_option
 from shimux.ui.modes.glyphs import GLYPH_COLS, GLYPH_ROWS, large
 from shimux_core.keys import Key
+from shimux_core.model import Pane, Target
 from shimux_core.screen.protocol import Color, Run, Style
 
 
@@ -40,6 +42,10 @@ class ClockMode(PaneMode):
     name = "clock-mode"
     _timer: asyncio.TimerHandle | None = None
 
+    def __init__(self, tmux: Tmux, pane: Pane) -> None:
+        super().__init__(tmux.server, pane)
+        self._tmux = tmux
+
     def lines(self) -> list[Line]:
         """The timer runs only while a client draws the clock."""
         pane, now = self.pane, time.time()
@@ -47,7 +53,7 @@ class ClockMode(PaneMode):
         period = 1 if style.endswith("seconds") else 60
         self.closed()
         self._timer = asyncio.get_running_loop().call_later(period - now % period, self.redraw)
-        color = color_value(pane.options.text("clock-mode-colour"))
+        color = color_option(self._tmux.expand, "clock-mode-colour", Target.of_pane(pane))
         return clock_face(clock_text(time.localtime(now), style), pane.cols, pane.rows, color)
 
     def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:

@@ -8,10 +8,12 @@ from string import ascii_lowercase, digits
 
 from shimux.state.client import Client
 from shimux.state.overlay import Overlay, Patch
-from shimux.tmux_lang.colors import color_value
+from shimux.tty import markup
+from shimux.tty.lines import columns
+from shimux.ui.draw.option_styles import color_option
 from shimux.ui.modes.glyphs import GLYPH_COLS, GLYPH_ROWS, large
 from shimux_core.keys import Key, Mouse
-from shimux_core.model import Pane
+from shimux_core.model import Pane, Target
 from shimux_core.screen.protocol import Run, Style
 
 _KEYS = digits + ascii_lowercase
@@ -29,7 +31,8 @@ class PaneNumbers(Overlay):
         self._timer = loop.call_later(milliseconds / 1000, client.clear_overlay) if milliseconds else None
 
     def draw(self) -> Iterator[Patch]:
-        for pane in self._client.target.window.panes:
+        window = self._client.target.window
+        for pane in sorted(window.panes, key=lambda pane: pane.floating):
             if pane.visible:
                 yield from self._label(pane)
 
@@ -40,7 +43,8 @@ class PaneNumbers(Overlay):
         rows = min(view.rows, pane.y + pane.rows - view.y) - top
         top += view.top
         option = "display-panes-active-colour" if pane is pane.window.active else "display-panes-colour"
-        color = color_value(self._client.options.text(option))
+        target = Target(self._client.target.link, pane)
+        color = color_option(self._client.expand, option, target)
         number, letter = str(pane.index), _KEYS[pane.index] if 9 < pane.index < 35 else ""
 
         def text(x: int, y: int, words: str) -> Patch:
@@ -55,9 +59,19 @@ class PaneNumbers(Overlay):
         x, y = cols // 2 - GLYPH_COLS // 2 * len(number), rows // 2 - 2
         yield from large(number, left + x, top + y, color)
         if rows > GLYPH_ROWS + 1:
-            if cols >= len(size := f"{pane.cols}x{pane.rows}"):
-                yield text(cols - len(size), 0, size)
+            yield from self._caption(target, Patch(left, top, ()), cols, Style(color))
             yield text(x + GLYPH_COLS * len(number) - 2, y + GLYPH_ROWS, letter)
+
+    def _caption(self, target: Target, corner: Patch, cols: int, style: Style) -> Iterator[Patch]:
+        """Only the text of `display-panes-format` covers the pane."""
+        pane, template = target.pane, target.pane.options.text("display-panes-format")
+        sizes = {"pane_unzoomed_width": pane.cols, "pane_unzoomed_height": pane.rows}
+        text = self._client.expand(template, target, sizes)
+        x, gap = corner.x, Style(link="gap")
+        for run in markup.draw(text, cols, style, (Run(" " * cols, gap),)).line:
+            if run.style != gap:
+                yield Patch(x, corner.y, (run,))
+            x += columns(run.text)
 
     def key(self, key: Key, typed: bytes) -> bool:
         taken = self._choosing and not key.mods and len(key.code) == 1 and key.code in _KEYS

@@ -23,10 +23,11 @@ from shimux.ui.modes.menu import Item, Menu
 from shimux.ui.modes.prompt.question import Field, Question, ask
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, key_name, parse_key
-from shimux_core.model import Target, pane_layout
+from shimux_core.model import Pane, Target, pane_layout
 from shimux_core.screen.protocol import Run, Style
 
 _SHORTCUTS = (*"0123456789", *(f"M-{letter}" for letter in ascii_lowercase))
+_SORT_SYNONYMS = {"activity": "time", "creation": "time"}
 _PREVIEWS = ("normal", "off", "big")
 TAG_MENU = (("", ""), ("Tag", "t"), ("Tag All", "C-t"), ("Tag None", "T"), ("", ""))
 
@@ -48,6 +49,8 @@ class Chooser(PaneMode):
     """Base class of the modes that show a tree to choose from, with a preview."""
 
     sort_fields: ClassVar[tuple[str, ...]] = ()
+    other_sorts: ClassVar[tuple[str, ...]] = ()
+    """Orders that only `-O` gives."""
     default_template: ClassVar[str] = ""
     menu: ClassVar[tuple[tuple[str, str], ...]] = ()
     """The names and keys of the right button's menu."""
@@ -57,7 +60,9 @@ class Chooser(PaneMode):
         self.request, self.world, self.tmux = request, tmux.world, tmux
         self.tree = Tree()
         wanted = (request.sort or "").lower()
-        self.sort = wanted if wanted in self.sort_fields else "".join(self.sort_fields[:1])
+        wanted = _SORT_SYNONYMS.get(wanted, wanted) if wanted not in self.sort_fields else wanted
+        self.kills_pane = "k" in request.flags
+        self.sort = wanted if wanted in (*self.sort_fields, *self.other_sorts) else "".join(self.sort_fields[:1])
         self.reversed = "r" in request.flags
         self._filter, self._filtering = request.filter, False
         self._preview = _PREVIEWS[min(request.flags.count("N"), 2)]
@@ -98,6 +103,12 @@ class Chooser(PaneMode):
             return context.expand(template)
         except ShimuxError as error:
             return f"<{error.message}>"
+
+    def stand_in(self, pane: Pane) -> Pane:
+        """What to preview for a pane: with `-h`, never the chooser's own, unless that is alone."""
+        hidden = pane is self.pane and "h" in self.request.flags
+        others = [other for other in (*pane.window.previous_panes, *pane.window.panes) if other is not pane]
+        return others[0] if hidden and others else pane
 
     def admits(self, context: FormatContext) -> bool:
         return not (self._filtering and self._filter) or is_true(self.expand(self._filter, context))
@@ -176,7 +187,7 @@ class Chooser(PaneMode):
         self._top = max(tree.position - height + 1, min(self._top, tree.position), 0)
         keys = [f"({name}) " if name else "" for name in self._shortcuts()]
         key_cols = max(map(len, keys))
-        selected = style_option(self.tmux.expand, "mode-style", Target.of_pane(self.pane))
+        selected = style_option(self.tmux.expand, "tree-mode-selection-style", Target.of_pane(self.pane))
         lines = [
             draw_node(tree, node, "".join(keys[at : at + 1]).ljust(key_cols), cols, selected)
             for at, node in enumerate(tree.shown[self._top : self._top + height], self._top)
@@ -187,12 +198,16 @@ class Chooser(PaneMode):
         cols, node = self.pane.cols, self.tree.current
         if rows <= 4 or cols <= 4:
             return []
+        border = style_option(self.tmux.expand, "tree-mode-border-style", Target.of_pane(self.pane))
         title = f" {mask_controls(node.name)} "
         title += f"(sort: {self.sort}{', reversed' * self.reversed}) " if self.sort else ""
-        state = Run("active") if self._filtering else Run("no matches", selected)
-        full = (Run(title + "(filter: "), state, Run(") ")) if self._filter else (Run(title),)
-        heading = next((line for line in (full, (Run(title),)) if width_of(line) <= cols - 2), ())
-        frame, inside = BoxFrame(cols), [*self.preview(node, cols - 4, rows - 2), *[()] * rows][: rows - 2]
+        state = Run("active", border) if self._filtering else Run("no matches", selected)
+        full = (Run(title + "(filter: ", border), state, Run(") ", border)) if self._filter else (Run(title, border),)
+        heading = next((line for line in (full, (Run(title, border),)) if width_of(line) <= cols - 2), ())
+        frame, inside = (
+            BoxFrame(cols, style=border),
+            [*self.preview(node, cols - 4, rows - 2), *[()] * rows][: rows - 2],
+        )
         body = (frame.around(blank(1) + fit(line, cols - 4) + blank(1)) for line in inside)
         return [splice(frame.top(), 1, heading), *body, frame.bottom()]
 
@@ -250,7 +265,8 @@ class Chooser(PaneMode):
             case "T" | "C-t":
                 tree.tags = {node.identity for node in tree.roots if name == "C-t"}
             case "O" if self.sort:
-                self.sort = self.sort_fields[(self.sort_fields.index(self.sort) + 1) % len(self.sort_fields)]
+                at = self.sort_fields.index(self.sort) if self.sort in self.sort_fields else -1
+                self.sort = self.sort_fields[(at + 1) % len(self.sort_fields)]
                 self._stale = True
             case "r":
                 self.reversed, self._stale = not self.reversed, True
@@ -258,6 +274,8 @@ class Chooser(PaneMode):
                 self._preview = _PREVIEWS[(_PREVIEWS.index(self._preview) + 1) % len(_PREVIEWS)]
             case "C-s" | "/" | "?":
                 ask(client, "(search) ", self._find, kind="search")
+            case "c":
+                self._set_filter("")
             case "f":
                 ask(client, "(filter) ", self._set_filter, self._filter or "", kind="search")
             case _:

@@ -43,7 +43,7 @@ class ClientChooser(Chooser):
         if client.session is None:
             return []
         status = [drawn.line for drawn in draw_status(client)] if client.status_lines < rows - 1 else []
-        pane, rule = glimpse(client.active_pane, cols, rows - 1 - len(status)), (Run("─" * cols),)
+        pane, rule = glimpse(self.stand_in(client.active_pane), cols, rows - 1 - len(status)), (Run("─" * cols),)
         return [*status, rule, *pane] if client.viewport.top else [*pane, rule, *status]
 
     def act(self, key: str, client: Client) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shimux.tty.lines import Line, blank, columns, cut, fit, mask_controls, splice
 from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.model import Pane
-from shimux_core.screen.protocol import Attr, Color, Run, Style
+from shimux_core.screen.protocol import Attr, Run, Style
 from shimux_core.screen.sgr import parse_runs
 
 _LEAST_TILE_COLS = 24
@@ -18,9 +18,10 @@ class Tile(NamedTuple):
 
     pane: Pane
     number: int
-    name: str | None
-    """Of a window; a pane has none."""
-    color: Color
+    """Shown if the label does not fit."""
+    label: str
+    of_pane: bool
+    style: Style
     active: bool
 
 
@@ -62,7 +63,7 @@ def side_by_side(tiles: Sequence[Tile], cols: int, rows: int, shift: int) -> tup
     for position in range(start, start + count):
         last = position == start + count - 1
         tile, width = tiles[position], each + spare if last else each - 1
-        blocks.append(_labelled(tile, width, rows, each if tile.name is None else width))
+        blocks.append(_labelled(tile, width, rows, each if tile.of_pane else width))
         blocks += [] if last else [arrow("│")]
         owners += [position] * (each + spare * last)
     blocks += [arrow("│ >")] if after else []
@@ -72,11 +73,11 @@ def side_by_side(tiles: Sequence[Tile], cols: int, rows: int, shift: int) -> tup
 def _labelled(tile: Tile, cols: int, rows: int, span: int) -> list[Line]:
     """The label is in the middle of the first `span` columns."""
     lines = glimpse(tile.pane, cols, rows)
-    label = f" {tile.number}:{mask_controls(tile.name or '')} "
-    label = label if tile.name is not None and columns(label) <= cols else f" {tile.number} "
+    label = f" {mask_controls(tile.label)} "
+    label = label if columns(label) <= cols else f" {tile.number} "
     width = columns(label)
     if width <= cols and rows > 1:
-        x, y, text = (span - width + 1) // 2, (rows + 1) // 2, (Run(label, Style(tile.color)),)
+        x, y, text = (span - width + 1) // 2, (rows + 1) // 2, (Run(label, tile.style),)
         lines[y] = splice(lines[y], x, text)
         if x > 1 and x + width < cols - 1 and 1 < y < rows - 1:
             frame = BoxFrame(width + 2)

@@ -7,13 +7,13 @@ from functools import partial
 
 from shimux.state.client import Client
 from shimux.tmux_formats import FormatContext
-from shimux.tmux_lang.colors import color_value
+from shimux.tmux_lang.styles import apply_style
 from shimux.tty.lines import Line
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.previews import Tile, glimpse, side_by_side
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
-from shimux_core.model import Link, Session, Target, window_links
+from shimux_core.model import Link, Pane, Session, Target, window_links
 
 
 def _kind(node: Node) -> str:
@@ -31,6 +31,7 @@ class WindowChooser(Chooser):
 
     name = "tree-mode"
     sort_fields = ("index", "name", "time")
+    other_sorts = ("z",)
     default_template = "switch-client -Z -t '%%'"
     menu = (
         *(("Select", "Enter"), ("Expand", "Right"), ("Mark", "m")),
@@ -53,7 +54,7 @@ class WindowChooser(Chooser):
         return not group or "G" in self.request.flags or session is (own if own.group is group else group.sessions[0])
 
     def _session_node(self, session: Session) -> Node:
-        links = sorted(session.links, key=lambda link: link.window.name if self.sort != "index" else "")
+        links = sorted(session.links, key=lambda link: link.window.name if self.sort in ("name", "time") else "")
         links.sort(key=lambda link: -link.window.activity_at if self.sort == "time" else 0)
         windows = [self._window_node(link) for link in links[:: -1 if self.reversed else 1]]
         node = self._node(session, Target.of_session(session), session.name, "session")
@@ -62,12 +63,18 @@ class WindowChooser(Chooser):
 
     def _window_node(self, link: Link) -> Node:
         panes = sorted(link.window.panes, key=lambda pane: pane.active_order if self.sort == "time" else 0)
+        if self.sort == "z":
+            panes = list(dict.fromkeys([*link.window.shown_floats, *panes]))
+        panes = [pane for pane in panes if not self._hides(pane)]
         targets = [Target(link, pane) for pane in panes[:: -1 if self.reversed else 1]]
         node = self._node((link, None), Target.of_link(link), str(link.index), "window")
         node.expanded = not {"s", "w"} & set(self.request.flags)
         admitted = [target for target in targets if self.admits(FormatContext(self.tmux, target))]
         node.children = [self._node((link, it.pane), it, str(it.pane.index), "pane") for it in admitted]
         return node
+
+    def _hides(self, pane: Pane) -> bool:
+        return pane is self.pane and "h" in self.request.flags
 
     def _node(self, identity: Hashable, target: Target, name: str, kind: str) -> Node:
         def describe() -> str:
@@ -83,7 +90,7 @@ class WindowChooser(Chooser):
         (link, pane), flags = self.request.target, self.request.flags
         if "s" in flags:
             return link.session
-        return (link, None if "w" in flags or len(link.window.panes) == 1 else pane)
+        return (link, None if "w" in flags or len(link.window.panes) == 1 or self._hides(pane) else pane)
 
     def matches(self, node: Node, text: str) -> bool:
         variable = {"session": "session_name", "window": "window_name", "pane": "pane_current_command"}[_kind(node)]
@@ -94,8 +101,9 @@ class WindowChooser(Chooser):
         """What the node's preview shows side by side."""
         link = node.subject.link
         if node.parent:
-            return [Target(link, pane) for pane in link.window.panes]
-        return [Target.of_link(other) for other in link.session.links]
+            return [Target(link, pane) for pane in link.window.panes if not self._hides(pane)]
+        parts = [Target.of_link(other) for other in link.session.links]
+        return [Target(part.link, self.stand_in(part.pane)) for part in parts]
 
     def preview(self, node: Node, cols: int, rows: int) -> list[Line]:
         own: Target = node.subject
@@ -103,10 +111,14 @@ class WindowChooser(Chooser):
             return glimpse(own.pane, cols, rows)
         tiles = []
         for part in self._parts(node):
-            active = part == own
-            color = own.session.options.text("display-panes-active-colour" if active else "display-panes-colour")
-            number, name = (part.pane.index, None) if node.parent else (part.link.index, part.window.name)
-            tiles.append(Tile(part.pane, number, name, color_value(color), active))
+            context = FormatContext(self.tmux).focus(part, "pane" if node.parent else "window")
+            label, style = (
+                self.expand(part.pane.options.text(f"tree-mode-preview-{name}"), context)
+                for name in ("format", "style")
+            )
+            number = part.pane.index if node.parent else part.link.index
+            active = part == own if node.parent else part.link is own.link
+            tiles.append(Tile(part.pane, number, label, bool(node.parent), apply_style(style), active))
         shift = self._shift[1] if self._shift[0] == node.identity else 0
         lines, shift, self._tile_at = side_by_side(tiles, cols, rows, shift)
         self._shift = (node.identity, shift)

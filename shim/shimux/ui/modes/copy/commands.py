@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Literal, NamedTuple, Protocol
 
 from shimux.tmux_lang.numbers import parse_integer
-from shimux.ui.modes.copy import motions
+from shimux.ui.modes.copy import motions, numbering
 from shimux.ui.modes.copy.pacing import pause
 from shimux.ui.modes.copy.page import Point
 from shimux.ui.modes.copy.reader import Jump, Reader
@@ -21,6 +21,19 @@ class Host(Protocol):
 
     exit_at_bottom: bool
     position_hidden: bool
+    numbers_shown: bool | None
+    recentred: tuple[Point, int] | None
+    """Where the cursor was at the last `recentre-top-bottom`, and how many of those came in a row."""
+
+    @property
+    def numbering(self) -> str: ...
+
+    @property
+    def refreshing(self) -> bool: ...
+
+    def keep_refreshing(self, on: bool) -> None: ...
+
+    def scroll_to_mouse(self, exit_at_bottom: bool) -> None: ...
 
     def leave(self) -> None: ...
 
@@ -134,6 +147,8 @@ def _down_and_cancel(request: CopyRequest) -> None:
 def _goto_line(request: CopyRequest) -> None:
     reader, number = request.reader, parse_integer(request.args[0])
     if number is not None and -1 <= number < 1 << 31:
+        if request.host.numbering in numbering.FROM_THE_TOP:
+            number = max(0, reader.page.history - max(0, number - 1))
         reader.scroll_to(reader.page.history if number < 0 else number)
         reader.stretch_selection()
 
@@ -159,6 +174,32 @@ def _set_mark(request: CopyRequest) -> None:
 
 def _toggle_position(request: CopyRequest) -> None:
     request.host.position_hidden = not request.host.position_hidden
+
+
+def _recentre(request: CopyRequest) -> None:
+    reader, last = request.reader, request.host.recentred
+    turn = last[1] + 1 if last and last[0].row == reader.cursor.row else 0
+    request.host.recentred, bottom = (reader.cursor, turn), reader.page.rows - 1
+    row = reader.cursor.row
+    reader.scroll_to(reader.page.history - row + (bottom // 2, 0, bottom)[turn % 3])
+    reader.y = row - reader.top
+
+
+def _switch(request: CopyRequest, what: str, to: bool | None) -> None:
+    """None toggles."""
+    host = request.host
+    if what == "line-numbers":
+        host.numbers_shown = host.numbering == "off" if to is None else to
+    elif what == "refresh":
+        host.keep_refreshing(not host.refreshing if to is None else to)
+    else:
+        host.exit_at_bottom = not host.exit_at_bottom if to is None else to
+
+
+def _switches() -> Iterator[tuple[str, CopyCommand]]:
+    for what in ("line-numbers", "refresh", "scroll-exit"):
+        for suffix, to in (("on", True), ("off", False), ("toggle", None)):
+            yield f"{what}-{suffix}", CopyCommand(partial(_switch, what=what, to=to), "keep")
 
 
 def _other_end(request: CopyRequest) -> None:
@@ -285,78 +326,87 @@ def _table() -> dict[str, CopyCommand]:
     once = partial(_moving, repeats=False)
     scroll_down = partial(motions.vertical, step=1, scroll_only=True)
     page_down, half_down = partial(motions.page, step=1), partial(motions.page, step=1, half=True)
-    return dict(_exports()) | {
-        "back-to-indentation": CopyCommand(once(motions.back_to_indentation), "clear"),
-        "begin-selection": CopyCommand(lambda request: request.host.begin_selection(), "clear"),
-        "bottom-line": CopyCommand(once(lambda reader: motions.to_view_row(reader, reader.page.rows - 1))),
-        "cancel": CopyCommand(lambda request: request.host.leave()),
-        "clear-selection": CopyCommand(lambda request: request.reader.clear_selection(), "clear"),
-        "cursor-centre-horizontal": CopyCommand(once(motions.centre_horizontally)),
-        "cursor-centre-vertical": CopyCommand(once(motions.centre_vertically)),
-        "cursor-down": CopyCommand(_moving(partial(motions.vertical, step=1))),
-        "cursor-down-and-cancel": CopyCommand(_down_and_cancel, "clear"),
-        "cursor-left": CopyCommand(_moving(motions.left)),
-        "cursor-right": CopyCommand(_moving(motions.right)),
-        "cursor-up": CopyCommand(_moving(partial(motions.vertical, step=-1))),
-        "end-of-line": CopyCommand(once(motions.end_of_line)),
-        "goto-line": CopyCommand(_goto_line, min_args=1, max_args=1),
-        "halfpage-down": CopyCommand(_downwards(half_down)),
-        "halfpage-down-and-cancel": CopyCommand(_downwards(half_down, cancel=True), "clear"),
-        "halfpage-up": CopyCommand(_moving(partial(motions.page, step=-1, half=True))),
-        "history-bottom": CopyCommand(once(partial(motions.history_edge, top=False))),
-        "history-top": CopyCommand(once(partial(motions.history_edge, top=True))),
-        "jump-again": CopyCommand(_jump_again),
-        "jump-backward": CopyCommand(partial(_jump, forward=False, short=False), min_args=1, max_args=1),
-        "jump-forward": CopyCommand(partial(_jump, forward=True, short=False), min_args=1, max_args=1),
-        "jump-reverse": CopyCommand(partial(_jump_again, reverse=True)),
-        "jump-to-backward": CopyCommand(partial(_jump, forward=False, short=True), min_args=1, max_args=1),
-        "jump-to-forward": CopyCommand(partial(_jump, forward=True, short=True), min_args=1, max_args=1),
-        "jump-to-mark": CopyCommand(once(motions.jump_to_mark), "clear"),
-        "middle-line": CopyCommand(once(lambda reader: motions.to_view_row(reader, (reader.page.rows - 1) // 2))),
-        "next-matching-bracket": CopyCommand(_moving(motions.next_bracket), "clear"),
-        "next-paragraph": CopyCommand(_moving(partial(motions.paragraph, forward=True))),
-        "next-prompt": CopyCommand(partial(_prompt, forward=True), "clear", "o"),
-        "next-space": CopyCommand(_by_words(motions.next_word, spaces_only=True)),
-        "next-space-end": CopyCommand(_by_words(motions.next_word_end, spaces_only=True)),
-        "next-word": CopyCommand(_by_words(motions.next_word)),
-        "next-word-end": CopyCommand(_by_words(motions.next_word_end)),
-        "other-end": CopyCommand(_other_end),
-        "page-down": CopyCommand(_downwards(page_down)),
-        "page-down-and-cancel": CopyCommand(_downwards(page_down, cancel=True), "clear"),
-        "page-up": CopyCommand(_moving(partial(motions.page, step=-1))),
-        "previous-matching-bracket": CopyCommand(_moving(motions.previous_bracket), "clear"),
-        "previous-paragraph": CopyCommand(_moving(partial(motions.paragraph, forward=False))),
-        "previous-prompt": CopyCommand(partial(_prompt, forward=False), "clear", "o"),
-        "previous-space": CopyCommand(_by_words(motions.previous_word, spaces_only=True)),
-        "previous-word": CopyCommand(_by_words(motions.previous_word)),
-        "rectangle-off": CopyCommand(once(partial(motions.set_rectangle, on=False)), "clear"),
-        "rectangle-on": CopyCommand(once(partial(motions.set_rectangle, on=True)), "clear"),
-        "rectangle-toggle": CopyCommand(
-            once(lambda reader: motions.set_rectangle(reader, not reader.rectangle)), "clear"
-        ),
-        "refresh-from-pane": CopyCommand(lambda request: request.host.refresh(), "clear"),
-        "scroll-bottom": CopyCommand(
-            once(lambda reader: motions.scroll_cursor_to(reader, reader.page.rows - 1)), "clear"
-        ),
-        "scroll-down": CopyCommand(_downwards(scroll_down)),
-        "scroll-down-and-cancel": CopyCommand(_downwards(scroll_down, cancel=True), "clear"),
-        "scroll-middle": CopyCommand(once(lambda r: motions.scroll_cursor_to(r, (r.page.rows - 1) // 2)), "clear"),
-        "scroll-top": CopyCommand(once(partial(motions.scroll_cursor_to, y=0)), "clear"),
-        "scroll-up": CopyCommand(_moving(partial(motions.vertical, step=-1, scroll_only=True))),
-        "search-again": CopyCommand(_search_again, "keep"),
-        "search-backward": CopyCommand(partial(_search, forward=False, regex=True), "keep", max_args=1),
-        "search-backward-incremental": CopyCommand(partial(_search_incrementally, forward=False), "keep", "", 1, 1),
-        "search-backward-text": CopyCommand(partial(_search, forward=False, regex=False), "keep", max_args=1),
-        "search-forward": CopyCommand(partial(_search, forward=True, regex=True), "keep", max_args=1),
-        "search-forward-incremental": CopyCommand(partial(_search_incrementally, forward=True), "keep", "", 1, 1),
-        "search-forward-text": CopyCommand(partial(_search, forward=True, regex=False), "keep", max_args=1),
-        "search-reverse": CopyCommand(partial(_search_again, reverse=True), "keep"),
-        "select-line": CopyCommand(_select_line, "clear"),
-        "select-word": CopyCommand(lambda request: motions.select_word(request.reader), "clear"),
-        "selection-mode": CopyCommand(_selection_mode, "clear", max_args=1),
-        "set-mark": CopyCommand(_set_mark, "clear"),
-        "start-of-line": CopyCommand(once(motions.start_of_line)),
-        "stop-selection": CopyCommand(_stop_selection, "clear"),
-        "toggle-position": CopyCommand(_toggle_position, "keep"),
-        "top-line": CopyCommand(once(partial(motions.to_view_row, y=0))),
-    }
+    return (
+        dict(_exports())
+        | dict(_switches())
+        | {
+            "back-to-indentation": CopyCommand(once(motions.back_to_indentation), "clear"),
+            "begin-selection": CopyCommand(lambda request: request.host.begin_selection(), "clear"),
+            "bottom-line": CopyCommand(once(lambda reader: motions.to_view_row(reader, reader.page.rows - 1))),
+            "cancel": CopyCommand(lambda request: request.host.leave()),
+            "clear-selection": CopyCommand(lambda request: request.reader.clear_selection(), "clear"),
+            "cursor-centre-horizontal": CopyCommand(once(motions.centre_horizontally)),
+            "cursor-centre-vertical": CopyCommand(once(motions.centre_vertically)),
+            "cursor-down": CopyCommand(_moving(partial(motions.vertical, step=1))),
+            "cursor-down-and-cancel": CopyCommand(_down_and_cancel, "clear"),
+            "cursor-left": CopyCommand(_moving(motions.left)),
+            "cursor-right": CopyCommand(_moving(motions.right)),
+            "cursor-up": CopyCommand(_moving(partial(motions.vertical, step=-1))),
+            "end-of-line": CopyCommand(once(motions.end_of_line)),
+            "goto-line": CopyCommand(_goto_line, min_args=1, max_args=1),
+            "halfpage-down": CopyCommand(_downwards(half_down)),
+            "halfpage-down-and-cancel": CopyCommand(_downwards(half_down, cancel=True), "clear"),
+            "halfpage-up": CopyCommand(_moving(partial(motions.page, step=-1, half=True))),
+            "history-bottom": CopyCommand(once(partial(motions.history_edge, top=False))),
+            "history-top": CopyCommand(once(partial(motions.history_edge, top=True))),
+            "jump-again": CopyCommand(_jump_again),
+            "jump-backward": CopyCommand(partial(_jump, forward=False, short=False), min_args=1, max_args=1),
+            "jump-forward": CopyCommand(partial(_jump, forward=True, short=False), min_args=1, max_args=1),
+            "jump-reverse": CopyCommand(partial(_jump_again, reverse=True)),
+            "jump-to-backward": CopyCommand(partial(_jump, forward=False, short=True), min_args=1, max_args=1),
+            "jump-to-forward": CopyCommand(partial(_jump, forward=True, short=True), min_args=1, max_args=1),
+            "jump-to-mark": CopyCommand(once(motions.jump_to_mark), "clear"),
+            "middle-line": CopyCommand(once(lambda reader: motions.to_view_row(reader, (reader.page.rows - 1) // 2))),
+            "next-matching-bracket": CopyCommand(_moving(motions.next_bracket), "clear"),
+            "next-paragraph": CopyCommand(_moving(partial(motions.paragraph, forward=True))),
+            "next-prompt": CopyCommand(partial(_prompt, forward=True), "clear", "o"),
+            "next-space": CopyCommand(_by_words(motions.next_word, spaces_only=True)),
+            "next-space-end": CopyCommand(_by_words(motions.next_word_end, spaces_only=True)),
+            "next-word": CopyCommand(_by_words(motions.next_word)),
+            "next-word-end": CopyCommand(_by_words(motions.next_word_end)),
+            "other-end": CopyCommand(_other_end),
+            "page-down": CopyCommand(_downwards(page_down)),
+            "page-down-and-cancel": CopyCommand(_downwards(page_down, cancel=True), "clear"),
+            "page-up": CopyCommand(_moving(partial(motions.page, step=-1))),
+            "previous-matching-bracket": CopyCommand(_moving(motions.previous_bracket), "clear"),
+            "previous-paragraph": CopyCommand(_moving(partial(motions.paragraph, forward=False))),
+            "previous-prompt": CopyCommand(partial(_prompt, forward=False), "clear", "o"),
+            "previous-space": CopyCommand(_by_words(motions.previous_word, spaces_only=True)),
+            "previous-word": CopyCommand(_by_words(motions.previous_word)),
+            "rectangle-off": CopyCommand(once(partial(motions.set_rectangle, on=False)), "clear"),
+            "rectangle-on": CopyCommand(once(partial(motions.set_rectangle, on=True)), "clear"),
+            "rectangle-toggle": CopyCommand(
+                once(lambda reader: motions.set_rectangle(reader, not reader.rectangle)), "clear"
+            ),
+            "refresh-from-pane": CopyCommand(lambda request: request.host.refresh(), "clear"),
+            "refresh-now": CopyCommand(lambda request: request.host.refresh(), "clear"),
+            "recentre-top-bottom": CopyCommand(_recentre, "clear"),
+            "scroll-to-mouse": CopyCommand(
+                lambda request: request.host.scroll_to_mouse("e" in request.flags), flags="e"
+            ),
+            "scroll-bottom": CopyCommand(
+                once(lambda reader: motions.scroll_cursor_to(reader, reader.page.rows - 1)), "clear"
+            ),
+            "scroll-down": CopyCommand(_downwards(scroll_down)),
+            "scroll-down-and-cancel": CopyCommand(_downwards(scroll_down, cancel=True), "clear"),
+            "scroll-middle": CopyCommand(once(lambda r: motions.scroll_cursor_to(r, (r.page.rows - 1) // 2)), "clear"),
+            "scroll-top": CopyCommand(once(partial(motions.scroll_cursor_to, y=0)), "clear"),
+            "scroll-up": CopyCommand(_moving(partial(motions.vertical, step=-1, scroll_only=True))),
+            "search-again": CopyCommand(_search_again, "keep"),
+            "search-backward": CopyCommand(partial(_search, forward=False, regex=True), "keep", max_args=1),
+            "search-backward-incremental": CopyCommand(partial(_search_incrementally, forward=False), "keep", "", 1, 1),
+            "search-backward-text": CopyCommand(partial(_search, forward=False, regex=False), "keep", max_args=1),
+            "search-forward": CopyCommand(partial(_search, forward=True, regex=True), "keep", max_args=1),
+            "search-forward-incremental": CopyCommand(partial(_search_incrementally, forward=True), "keep", "", 1, 1),
+            "search-forward-text": CopyCommand(partial(_search, forward=True, regex=False), "keep", max_args=1),
+            "search-reverse": CopyCommand(partial(_search_again, reverse=True), "keep"),
+            "select-line": CopyCommand(_select_line, "clear"),
+            "select-word": CopyCommand(lambda request: motions.select_word(request.reader), "clear"),
+            "selection-mode": CopyCommand(_selection_mode, "clear", max_args=1),
+            "set-mark": CopyCommand(_set_mark, "clear"),
+            "start-of-line": CopyCommand(once(motions.start_of_line)),
+            "stop-selection": CopyCommand(_stop_selection, "clear"),
+            "toggle-position": CopyCommand(_toggle_position, "keep"),
+            "top-line": CopyCommand(once(partial(motions.to_view_row, y=0))),
+        }
+    )

@@ -33,7 +33,7 @@ class Drag:
     def update(self, event: MouseEvent) -> None:
         self._stop_scrolling()
         reader = self._mode.reader
-        if self._over or (cell := event.in_pane(self._mode.pane)) is None:
+        if self._over or (cell := self._mode.cell_under(event)) is None:
             return
         moved = cell != (reader.x, reader.y)
         changed_row = cell[1] != reader.y

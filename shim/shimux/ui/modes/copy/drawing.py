@@ -8,7 +8,7 @@ from shimux.tmux_lang.styles import Look
 from shimux.tty.lines import Line, cut, fit, splice
 from shimux.ui.modes.copy.page import PageRow
 from shimux.ui.modes.copy.reader import Reader
-from shimux_core.screen.protocol import Run, Style
+from shimux_core.screen.protocol import PLAIN, Run, Style
 
 
 class Palette(NamedTuple):
@@ -18,6 +18,7 @@ class Palette(NamedTuple):
     match: Style
     current_match: Style
     mark: Style
+    current_line: Style
 
 
 def draw(reader: Reader, palette: Palette) -> list[Line]:
@@ -29,6 +30,8 @@ def draw(reader: Reader, palette: Palette) -> list[Line]:
         if number in lines and start < end:
             lines[number] = _restyle(lines[number], page[number], start, end, change)
 
+    if palette.current_line != PLAIN:
+        paint(reader.cursor.row, 0, page.cols, partial(_select, Look(palette.current_line)))
     if mark:
         paint(mark.row, 0, page.cols, lambda _: palette.mark)
     current = reader.current_match(or_before=not vi and reader.search_forward)

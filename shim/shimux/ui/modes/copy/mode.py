@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from shimux.state.mouse_event import MouseEvent
@@ -11,12 +12,13 @@ from shimux.state.scroll_times import time_of
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.queue import Waiting
 from shimux.tmux_engine.runtime import Tmux
+from shimux.tmux_lang.options.table import OPTIONS
 from shimux.tmux_lang.styles import Look, parse_style
 from shimux.tty import markup
 from shimux.tty.lines import Line, splice
 from shimux.ui.draw.option_styles import style_option, style_text
-from shimux.ui.modes.copy import commands, drawing
-from shimux.ui.modes.copy.dragging import Drag
+from shimux.ui.modes.copy import commands, drawing, numbering
+from shimux.ui.modes.copy.dragging import Drag, follow_slider
 from shimux.ui.modes.copy.pacing import Pacer, on_loop
 from shimux.ui.modes.copy.page import Page, Point
 from shimux.ui.modes.copy.piping import pipe_to
@@ -28,6 +30,8 @@ from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
 from shimux_core.model import EventName, Pane, Target
 from shimux_core.screen.protocol import Run, Screen
 
+_REFRESH_SECONDS = 0.1
+
 
 class ReadingMode(PaneMode):
     """What copy mode and view mode share."""
@@ -37,6 +41,9 @@ class ReadingMode(PaneMode):
         self.tmux = tmux
         self.reader = Reader(Page(screen))
         self.exit_at_bottom = self.position_hidden = False
+        self.numbers_shown: bool | None = None
+        """Overrides `copy-mode-line-numbers`."""
+        self.recentred: tuple[Point, int] | None = None
         self.repeat = 1
         """The count for the next command."""
         self.offset_at_entry: int = pane.terminal.offset
@@ -56,7 +63,7 @@ class ReadingMode(PaneMode):
         self._call = call
         self._read_options()
         event: MouseEvent | None = call.mouse
-        if event and event.report.button not in (WHEEL_UP, WHEEL_DOWN) and (cell := event.in_pane(self.pane)):
+        if event and event.report.button not in (WHEEL_UP, WHEEL_DOWN) and (cell := self.cell_under(event)):
             self.reader.x, self.reader.y = cell
         try:
             commands.run(self, self.reader, words, count)
@@ -66,9 +73,32 @@ class ReadingMode(PaneMode):
 
     def start_drag(self, event: MouseEvent) -> None:
         self._stop_drag()
-        if cell := event.in_pane(self.pane, last=True):
+        if cell := self.cell_under(event, last=True):
             self._drag = Drag(self, cell)
             event.client.start_drag(self._drag.update, self._drag.release)
+
+    def cell_under(self, event: MouseEvent, last: bool = False) -> tuple[int, int] | None:
+        cell = event.in_pane(self.pane, last)
+        return cell and (max(0, cell[0] - self._indent), cell[1])
+
+    @property
+    def numbering(self) -> str:
+        kind = self.pane.options.text("copy-mode-line-numbers")
+        return "off" if self.numbers_shown is False else "default" if self.numbers_shown and kind == "off" else kind
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """What the indicator shows, and its limit."""
+        reader = self.reader
+        if self.numbering in numbering.FROM_THE_TOP:
+            return reader.top + 1, reader.page.last + 1
+        return reader.scroll, reader.page.history
+
+    @property
+    def _indent(self) -> int:
+        """How far line numbers move the text to the right."""
+        kind = self.numbering
+        return numbering.gutter_width(self.reader, kind) - numbering.hidden_columns(self.reader, kind)
 
     def _stop_drag(self) -> None:
         if self._drag:
@@ -87,7 +117,7 @@ class ReadingMode(PaneMode):
 
     @property
     def cursor(self) -> tuple[int, int]:
-        return min(self.reader.x, self.reader.page.cols - 1), self.reader.y
+        return min(self.reader.x, self.reader.page.cols - 1) + self._indent, self.reader.y
 
     @property
     def scroll(self) -> tuple[int, int]:
@@ -109,13 +139,24 @@ class ReadingMode(PaneMode):
         expand, reader, target = self.tmux.expand, self.reader, Target.of_pane(self.pane)
         palette = drawing.Palette(
             parse_style(style_text(expand, "copy-mode-selection-style", target)) or Look(),
-            *(style_option(expand, f"copy-mode-{name}-style", target) for name in ("match", "current-match", "mark")),
+            *(
+                style_option(expand, f"copy-mode-{name}-style", target)
+                for name in ("match", "current-match", "mark", "current-line")
+            ),
         )
         if self._drawn is None or (self._drawn[0] != palette and not self._pacer.busy):
             self._drawn = (palette, drawing.draw(reader, palette))
         lines, cols = self._drawn[1].copy(), reader.page.cols
+        if numbering.gutter_width(reader, kind := self.numbering):
+            styles = (
+                style_option(expand, f"copy-mode-{name}-number-style", target) for name in ("line", "current-line")
+            )
+            lines = numbering.numbered(lines, reader, kind, *styles)
         if not self.position_hidden:
-            text = expand(self.pane.options.text("copy-mode-position-format"), target)
+            template = self.pane.options.text("copy-mode-position-format")
+            if kind in numbering.FROM_THE_TOP and template == OPTIONS["copy-mode-position-format"].default:
+                template = template.replace("scroll_position}/#{history_size", "copy_position}/#{copy_position_limit")
+            text = expand(template, target)
             style = style_option(expand, "copy-mode-position-style", target)
             lines[0] = markup.draw(text, cols, style, under=lines[0]).line
         if reader.x >= cols and reader.y < len(lines):
@@ -123,6 +164,9 @@ class ReadingMode(PaneMode):
         return lines
 
     def text_at(self, kind: str, x: int, y: int) -> str:
+        return self.text_of(kind, max(0, x - self._indent), y)
+
+    def text_of(self, kind: str, x: int, y: int) -> str:
         page, point = self.reader.page, Point(self.reader.top + y, x)
         if kind == "word":
             return page.word_at(point, self.reader.settings.separators)
@@ -148,6 +192,20 @@ class ReadingMode(PaneMode):
 
     def refresh(self) -> None:
         return
+
+    @property
+    def refreshing(self) -> bool:
+        return False
+
+    def keep_refreshing(self, on: bool) -> None:
+        return
+
+    @on_loop
+    def scroll_to_mouse(self, exit_at_bottom: bool) -> None:
+        if self._call and self._call.mouse:
+            follow_slider(self, self._call.mouse)
+            if exit_at_bottom and self.reader.scroll == 0:
+                self.leave()
 
     @on_loop
     def begin_selection(self) -> None:
@@ -204,6 +262,8 @@ class CopyMode(ReadingMode):
 
     def __init__(self, tmux: Tmux, pane: Pane, source: Pane) -> None:
         self._source = source
+        self._stop_following: Callable[[], None] | None = None
+        self._refresh_timer: asyncio.TimerHandle | None = None
         screen = self._copy_of(tmux, source)
         super().__init__(tmux, pane, screen)
         cursor = screen.cursor
@@ -224,6 +284,43 @@ class CopyMode(ReadingMode):
             screen.resize(self.reader.page.cols, self.reader.page.rows)
             self.reader.replace_page(Page(screen))
             self.offset_at_entry: int = self.pane.terminal.offset
+
+    @property
+    def refreshing(self) -> bool:
+        return self._stop_following is not None
+
+    @on_loop
+    def keep_refreshing(self, on: bool) -> None:
+        if self._stop_following:
+            self._stop_following()
+        if self._refresh_timer:
+            self._refresh_timer.cancel()
+        self._refresh_timer = None
+        self._stop_following = self.server.world.pane_output.subscribe(self._refresh_soon) if on else None
+        if on:
+            self._refresh_soon(self._source)
+
+    def _refresh_soon(self, pane: Pane) -> None:
+        if pane is self._source and self._refresh_timer is None:
+            self._refresh_timer = asyncio.get_running_loop().call_later(_REFRESH_SECONDS, self._catch_up)
+
+    def _catch_up(self) -> None:
+        """The view follows the output only while the cursor is at the bottom. A selection holds it up."""
+        self._refresh_timer, reader = None, self.reader
+        if reader.selection or self._pacer.busy:
+            self._refresh_soon(self._source)
+            return
+        top, following = reader.top, reader.scroll == 0 and reader.y >= reader.page.screen.cursor.y
+        self.refresh()
+        if following:
+            reader.y = max(reader.y, reader.page.screen.cursor.y)
+        else:
+            reader.scroll_to(reader.page.history - top)
+        self.redraw()
+
+    def closed(self) -> None:
+        self.keep_refreshing(False)
+        super().closed()
 
     def _copy_of(self, tmux: Tmux, source: Pane) -> Screen:
         screen = source.terminal.screen.copy()

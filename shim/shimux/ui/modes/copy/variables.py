@@ -17,7 +17,7 @@ def _of_reader(read: Callable[[Reader], Value]) -> Callable[[ReadingMode], Value
 
 
 def _at_cursor(kind: str) -> Callable[[ReadingMode], Value]:
-    return lambda mode: mode.text_at(kind, mode.reader.x, mode.reader.y)
+    return lambda mode: mode.text_of(kind, mode.reader.x, mode.reader.y)
 
 
 VARIABLES: dict[str, Callable[[ReadingMode], Value]] = {
@@ -26,6 +26,11 @@ VARIABLES: dict[str, Callable[[ReadingMode], Value]] = {
     "copy_cursor_word": _at_cursor("word"),
     "copy_cursor_x": _of_reader(lambda reader: reader.x),
     "copy_cursor_y": _of_reader(lambda reader: reader.y),
+    "copy_line_numbers": lambda mode: mode.numbering != "off",
+    "copy_position": lambda mode: mode.position[0],
+    "copy_position_limit": lambda mode: mode.position[1],
+    "refresh_active": lambda mode: mode.refreshing,
+    "selection_mode": _of_reader(lambda reader: reader.unit),
     "pane_unseen_changes": lambda mode: mode.pane.terminal.offset != mode.offset_at_entry,
     "rectangle_toggle": _of_reader(lambda reader: reader.rectangle),
     "scroll_position": _of_reader(lambda reader: reader.scroll),

@@ -14,6 +14,7 @@ from shimux.tmux_lang.styles import text_width
 from shimux.tty import markup
 from shimux.tty.lines import Line, columns, cut, fit, mask_controls
 from shimux.ui.draw.option_styles import style_option
+from shimux.ui.draw.status import dressed
 from shimux.ui.modes.menu import Item, Menu
 from shimux.ui.modes.prompt.completion import Offer, offer
 from shimux.ui.modes.prompt.editor import LineEditor, character_of
@@ -56,11 +57,16 @@ class Question(Prompt):
         self._steps_back = 0
         """How far into the history the line is from."""
         self.freezes_panes = manner != "incremental"
+        self.backspace_cancels = False
         self._editor = self._new_editor()
 
     @property
     def _field(self) -> Field:
         return self._fields[len(self._answers)]
+
+    @property
+    def commanding(self) -> bool:
+        return self._editor.commanding
 
     def _new_editor(self) -> LineEditor:
         options, text = self._client.options, "" if self._manner == "incremental" else self._field.initial
@@ -73,7 +79,8 @@ class Question(Prompt):
         return re.split("[\0-\x1f\x7f]", buffer.data[:MAX_LENGTH].decode(errors="replace"))[0] if buffer else ""
 
     def draw(self, width: int) -> tuple[Line, int]:
-        client, editor, label = self._client, self._editor, self._field.label
+        client, editor = self._client, self._editor
+        label = dressed(client, self._field.label, editor.commanding)
         option = "message-command-style" if editor.commanding else "message-style"
         style = style_option(client.expand, option, client.target)
         start = min(text_width(label), width)
@@ -91,6 +98,8 @@ class Question(Prompt):
             return False
         elif self._manner == "character":
             self._take_character(key, character)
+        elif self.backspace_cancels and not editor.text and key_name(key) in ("BSpace", "C-h"):
+            self._client.clear_prompt()
         else:
             self._edit(key)
         return True

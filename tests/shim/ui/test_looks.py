@@ -1,0 +1,94 @@
+"""What tmux 3.7 and 3.8 added to what a person sees, apart from floating panes."""
+
+import pytest
+
+from support.person import PREFIX
+
+
+@pytest.fixture
+def someone(box, person):
+    box.tmux("new", "-d", "-s", "main", "seq 100 130; cat", ";", "set", "-g", "default-command", "cat")
+    box.tmux("set", "-g", "assume-paste-time", "0", ";", "set", "-g", "mouse", "on")
+    attached = person("tmux", "attach", env={"COLORTERM": "truecolor"}).is_attached()
+    attached.sees("130")
+    yield attached
+    assert box.shimux("server", "log") == ""
+
+
+def test_theme_colours_follow_the_options(box, someone):
+    box.tmux("set", "-g", "status-style", "bg=themered")
+    for words, color in [
+        (("theme", "dark"), (205, 92, 92)),
+        (("dark-theme-red", "#010203"), (1, 2, 3)),
+        (("theme", "light"), (139, 58, 58)),
+        (("theme", "terminal"), 1),
+    ]:
+        box.tmux("set", "-s", *words)
+        someone.until(lambda color=color: someone.style_at(0, 23).bg == color)
+
+
+def test_line_numbers_are_shown_and_not_copied(box, someone):
+    box.tmux("set", "copy-mode-line-numbers", "hybrid", ";", "copy-mode", ";", "send", "-X", "cursor-up")
+    someone.sees("  1 129\n 31 130\n")
+    someone.sees("[10/32]")
+    someone.drag((4, 1), (5, 1), (6, 2))
+    someone.sees_no("[10/32]")
+    assert box.tmux("showb") == "110\n11"
+
+
+def test_switch_mode_in_a_float_goes_to_the_best_match(box, someone):
+    box.tmux("neww", "-dn", "日本 logs", ";", "neww", "-dn", "editor")
+    box.tmux("bind", "Tab", "new-pane -E ; switch-mode -kw")
+    someone.type(PREFIX + "\t")
+    someone.sees("│editor main:2")
+    someone.type("本lg")
+    someone.sees("│(search) 本lg")
+    someone.sees_no("│editor")
+    someone.sees("│日本 logs main:1")
+    someone.type("\r")
+    someone.sees("logs*")
+    assert box.tmux("lsp", "-s", "-F", "#{pane_floating_flag}") == "0\n0\n0\n"
+
+
+def test_a_chooser_hides_and_kills_its_pane(box, someone):
+    box.tmux("set", "tree-mode-preview-format", "<#D>", ";", "splitw")
+    box.tmux("newp", "-EO", "-x", "100%", "-y", "100%", "-X0", "-Y0", ";", "choose-tree", "-hk")
+    someone.sees("<%1>")
+    assert "<%2>" not in someone.text
+    someone.type("\r")
+    someone.sees_no("<%1>")
+    assert box.tmux("lsp", "-F", "#D") == "%0\n%1\n"
+
+
+def test_messages_take_their_format_and_width(box, someone):
+    box.tmux("set", "message-format", "<#{message}>", ";", "set", "message-style", "width=50%,align=right")
+    box.tmux("display", "-d0", "hello")
+    someone.sees("<hello>")
+    assert someone.lines[23].startswith("[main]")
+    assert someone.lines[23].index("<hello>") == 40
+
+
+def test_a_prompt_in_a_pane_fires_its_hooks(box, someone):
+    box.tmux("set-hook", "-g", "pane-prompt-closed", "rename-window closed", ";", "newp")
+    box.tmux("bind", "x", "command-prompt -Pe -p what")
+    someone.type(PREFIX + "xa")
+    someone.sees("│what a")
+    someone.type("\x7f\x7f")
+    someone.sees("closed*")
+
+
+def test_formats_for_the_line_of_panes_the_filler_and_pane_numbers(box, someone):
+    box.tmux("set", "status", 2, ";", "set", "window-pane-current-status-format", "now #D")
+    someone.sees("now %0")
+    box.tmux("set", "fill-character", "#{?is_outside,~,x}", ";", "resizew", "-x", 40)
+    someone.sees("│~~~~")
+    box.tmux("set", "display-panes-format", "pane #D", ";", "displayp", "-b", "-d0")
+    someone.sees("pane %0")
+
+
+def test_without_clearing_the_terminal_keeps_what_it_showed(box, person):
+    box.tmux("new", "-d", "cat", ";", "set", "clear-on-attach", "off")
+    someone = person("sh", "-c", "echo earlier; exec tmux attach").is_attached()
+    someone.sees("[0]")
+    assert not someone.modes.alternate_screen
+    assert "earlier" in someone.everything
