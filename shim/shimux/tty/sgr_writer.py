@@ -50,7 +50,9 @@ def _needs_theme(style: Style) -> bool:
 class SgrWriter:
     """Turns styled runs into text with the SGR sequences that one terminal supports."""
 
-    def __init__(self, features: Features, find_theme: Callable[[], tuple[Color, ...]] = lambda: TERMINAL_THEME) -> None:
+    def __init__(
+        self, features: Features, find_theme: Callable[[], tuple[Color, ...]] = lambda: TERMINAL_THEME
+    ) -> None:
         self.features, self._find_theme = features, find_theme
         self._theme: tuple[Color, ...] = ()
         """Empty until a colour of it is written."""

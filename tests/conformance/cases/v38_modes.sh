@@ -26,7 +26,7 @@ tmux setb 'late
 eventually holds 0 '#{==:#{copy_position_limit},24}'
 t send -X refresh-toggle \; display -p '#{refresh_active}' \; send -X cancel
 t splitw \; copy-mode -k \; send -X cancel \; lsp -F '#D'
-t newp -E \; copy-mode -k \; send q q \; lsp -F '#D'
+t newp -E \; copy-mode -k \; send q \; lsp -F '#D'
 t switch-mode -w \; display -p '#{pane_mode}' \; copy-mode -q
 t set -g status-style 'bg=themeblue,fg=themelightgrey,width=50%' \; show -g status-style
 t set -g status-left-style 'link=https://example.com/A,nolink' \; show -g status-left-style

@@ -146,7 +146,9 @@ def test_what_was_ended_on_purpose_just_before_a_shutdown_stays_gone(box):
     await_record(box, "closed", "[80x")
     box.shimux("kill", "killed")
     box.shimux("signal", "signalled", "TERM")
-    box.tmux("kill-session", "-t", "closed", ";", "kill-pane", "-t", "kept", ";", "send", "-t", "exited", "exit", "Enter")
+    box.tmux(
+        "kill-session", "-t", "closed", ";", "kill-pane", "-t", "kept", ";", "send", "-t", "exited", "exit", "Enter"
+    )
     until(lambda: box.shimux("ls", "-q") == "kept\n")
     reboot(box, "programs first")
     assert [(one["name"], one["panes"]) for one in box.json("restore")["sessions"]] == [("kept", 1)]
