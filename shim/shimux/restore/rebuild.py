@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from shimux.restore.records import SavedPane, SavedSession, SavedWindow
 from shimux.state.policy import RUN_MARK
-from shimux_core.model import Pane, Placement, Program, Session, Window, pane_layout, window_links
+from shimux_core.model import Pane, Placement, Program, Session, Window, floating, pane_layout, window_links
+from shimux_core.model.layout.cell import Cell
 from shimux_core.terminal import Launch
 
 if TYPE_CHECKING:
@@ -71,6 +72,9 @@ def _arrange(server: ServerState, session: Session, window: Window, saved: Saved
     world = server.world
     for _ in saved.panes[1:]:
         world.split_pane(session, window.panes[0], _BLANK, Placement(size=_ROWS_FOR_A_PANE), select=False)
+    floats = [(pane, one.floating) for pane, one in zip(window.panes, saved.panes, strict=True) if one.floating]
+    for pane, place in floats:
+        floating.lift(world, pane, Cell(place[0], place[1], place[2], place[3]))
     pane_layout.apply_layout_string(world, window, saved.layout)
     pane_layout.resize_window(world, window, saved.cols, saved.rows, asked=True)
     if saved.name is not None:

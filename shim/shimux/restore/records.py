@@ -42,6 +42,8 @@ class SavedPane:
     label: str = ""
     remain_on_exit: str = ""
     agent: SavedAgent | None = None
+    floating: list[int] = field(default_factory=list)
+    """The columns, rows, x and y of a floating pane."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class SavedWindow:
     cols: int
     rows: int
     panes: list[SavedPane]
-    """In the order of the layout's cells."""
+    """In the order of the layout's cells, then the floating ones from the back."""
     active: int
     zoomed: bool = False
 

@@ -188,7 +188,9 @@ class NativeClient(TerminalClient):
     def _paint_inline(self, inline: InlinePainter, pane: Pane) -> None:
         screen = pane.terminal.screen
         self._set_modes(self._desired_modes())
-        changes = inline.paint(screen, status.draw_message(self, self.message.text, self.cols) if self.message else None)
+        changes = inline.paint(
+            screen, status.draw_message(self, self.message.text, self.cols) if self.message else None
+        )
         if self._progress.get(str(self.pid)) != inline.progress:
             self._progress[str(self.pid)] = inline.progress
         self._show(changes, f"\x1b[{screen.cursor.x + 1}G", screen.cursor.visible)
