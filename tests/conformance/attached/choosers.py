@@ -1,5 +1,7 @@
 """choose-tree, find-window and choose-buffer."""
 
+from support.additions import ADDED_LINE
+
 
 def start(stage):
     stage.resize(80, 26)
@@ -78,9 +80,10 @@ def scene_choose_buffer(stage):
 
 
 def scene_customize_mode(stage):
-    """Without the preview, whose sentences are our own."""
+    """Without the preview, whose sentences are our own, and without the options that 3.6a lacks."""
     stage.run("set -u terminal-features; set -g status-keys emacs; set -s editor vi; set -g default-shell /bin/sh")
-    stage.run("set @mine 1; set -w mode-keys vi; set -p window-style fg=red; customize-mode -N")
+    stage.run("set @mine 1; set -w mode-keys vi; set -p window-style fg=red")
+    stage.tmux("customize-mode", "-N", "-f", "#{?#{m/r:" + ADDED_LINE + ",#{option_name}},0,1}")
     stage.look("folded")
     for title, keys in (
         ("the server's options", "lj"),

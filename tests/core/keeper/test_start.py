@@ -103,9 +103,9 @@ def test_a_server_that_cannot_start_says_why_and_leaves_no_keeper(box):
 def test_everything_ends_and_no_content_stays_on_disk(box, how):
     temporary = box.root / "tmp"
     temporary.mkdir()
-    box.shimux(
-        "run", "-d", "--wait-for", "s3cret", "--", "sh", "-c", "echo s3cret; cat", env={"TMPDIR": str(temporary)}
-    )
+    # Start commands are recorded for `restore`, so only the output holds the word.
+    script = "echo s3''cret; cat"
+    box.shimux("run", "-d", "--wait-for", "s3cret", "--", "sh", "-c", script, env={"TMPDIR": str(temporary)})
     keeper = keeper_of(box)
     family = [keeper, *keeper.children(recursive=True)]
     if how == "kill-server":

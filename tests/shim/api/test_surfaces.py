@@ -14,6 +14,7 @@ import shimux
 from shimux.api import schemas
 from shimux.cli.arguments import parameters
 from shimux.cli.invocation import CommandLine, parse
+from shimux.mcp.wording import in_tool_terms
 from shimux.operations import registry
 from support.mcp_client import use, with_mcp
 
@@ -22,6 +23,7 @@ MISSING = "/missing/nowhere"
 ONLY_PARSED = {"mcp.serve", "server.stop", "server.restart"}
 CHOSEN = {
     "agent.wait": {"sender": [MISSING]},
+    "kill": {"targets": [MISSING]},
     "new": {"cwd": MISSING},
     "alias": {"dir": "/dev/null/nowhere"},
     "install-cli": {"path": "/dev/null/nowhere"},
@@ -55,6 +57,10 @@ def outcome(answer):
     return answer["error"] if isinstance(answer, dict) and "error" in answer else "a result"
 
 
+def as_a_tool_says(said, operation):
+    return said if said == "a result" else said | {"message": in_tool_terms(said["message"], operation)}
+
+
 @pytest.mark.timeout(400)
 def test_all_four_surfaces_reach_every_operation(inside):
     inside.shimux("run", "-n", "keeps-the-server-up", "--", "cat")
@@ -73,7 +79,8 @@ def test_all_four_surfaces_reach_every_operation(inside):
             by_library = {"error": {"code": error.code, "message": error.message}}
         by_api = inside.json("api", "call", operation.name, json.dumps(fields))
         others = [outcome(answer) for answer in (by_library, by_api, by_mcp[operation])]
-        assert others == [outcome(by_command_line)] * 3, operation.name
+        wanted = outcome(by_command_line)
+        assert others == [wanted, wanted, as_a_tool_says(wanted, operation)], operation.name
         if others[0] == "a result":
             jsonschema.validate(by_command_line, schemas.output_schema(operation))
         else:
@@ -107,7 +114,10 @@ def test_each_declaration_gives_a_method_a_verb_and_schemas(operation):
 
 def test_describe_and_bad_input(box):
     described = box.json("api", "describe", "kill")
-    assert (described["effect"], described["input_schema"]["required"]) == ("destructive", ["targets"])
+    assert described["effect"] == "destructive"
+    assert list(described["input_schema"]["properties"]) == ["targets", "ended", "grace"]
+    assert box.json("api", "call", "kill", "{}")["error"]["code"] == "usage"
+    assert box.json("api", "describe", "rename")["input_schema"]["required"] == ["target", "name"]
     assert "not_found" in described["errors"]
     for bad, cause in [("{", "not JSON"), ('{"command": "ls"}', "command: expected an array"), ("{}", "is required")]:
         done = box.run("shimux", "api", "call", "run", bad)

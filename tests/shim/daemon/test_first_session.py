@@ -6,8 +6,9 @@ import sys
 # With a dot at its end, a name stands for all that is in that package.
 OURS = """
     shimux shimux.client shimux.client.flags shimux.daemon. shimux.state. shimux.tmux_engine. shimux.tmux_formats.
-    shimux.tmux_lang. shimux.tmux_commands shimux.tmux_commands.handlers shimux.tmux_commands.serving
-    shimux.tmux_commands.sessions shimux_core shimux_core.activity. shimux_core.base. shimux_core.keeper
+    shimux.tmux_lang. shimux.tmux_commands shimux.tmux_commands.filtering shimux.tmux_commands.handlers
+    shimux.tmux_commands.serving shimux.tmux_commands.sessions
+    shimux_core shimux_core.activity. shimux_core.base. shimux_core.keeper
     shimux_core.keeper.descriptors shimux_core.keeper.launch shimux_core.keeper.protocol shimux_core.keys.
     shimux_core.model. shimux_core.screen. shimux_core.server. shimux_core.shells. shimux_core.terminal.
 """

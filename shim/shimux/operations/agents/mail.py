@@ -245,7 +245,9 @@ def inbox(context: OperationContext, request: InboxRequest) -> list[MessageInfo]
 
 @dataclass(kw_only=True)
 class WaitRequest(_ReadOptions):
-    targets: list[str] = argument("with --turn, the agents", default=[], metavar="TARGET", complete="target")
+    targets: list[str] = argument(
+        "with --turn, the agents", default=[], metavar="TARGET", complete="target", is_target=True
+    )
     turn: bool = switch("wait until one of them has finished its turn, and print the answer")
     all: bool = switch("with --turn, wait for every one")
     timeout: float = option("give up after this long", default=DEFAULT_TIMEOUT, duration=True, metavar="DURATION")
