@@ -129,8 +129,13 @@ static void flow(Wrapper *w, const Cell *cell, int count, int pads, const Cell *
     int load = load_of(w, cell, pads, padding);
     while (count) {
         int room = w->cols - w->load, taken = load == 1 ? room : load ? room / load : room < 0 ? 0 : count;
-        if (taken > 0) {
-            add(w, cell, taken = MIN(taken, count), pads, padding, text);
+        /* Padding that needs none of the width must not make a row of any length. */
+        int storable = (MAX_SIZE + MAX_TAB - w->extent.filled) / (1 + pads);
+        if (!storable) {
+            break_row(w, cell);
+            continue;
+        } else if (taken > 0) {
+            add(w, cell, taken = MIN(MIN(taken, storable), count), pads, padding, text);
         } else if (!w->as_tmux && room > 0 && pads && *text == '\t') {
             add(w, cell, taken = 1, room - 1, padding, text);
             flow(w, padding, pads + 1 - room, 0, padding, "");

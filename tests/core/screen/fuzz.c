@@ -1,9 +1,9 @@
-/* Drives the compiled engine with random output, resizes, copies and damaged dumps. Built with sanitizers.
- * Usage: fuzz ROUNDS */
+/* Drives the compiled engine and its transcripts with random output, resizes, copies and damaged dumps.
+ * Built with sanitizers. Usage: fuzz ROUNDS */
 #include <assert.h>
 #include <stdio.h>
 
-#include "engine.h"
+#include "transcript.h"
 
 static uint64_t seed;
 static unsigned below(unsigned limit) {
@@ -134,11 +134,60 @@ static void play(void) {
     buffer_free(&output);
 }
 
+static void transcribe(void) {
+    int cols = 1 + below(below(3) ? 40 : 3);
+    Transcript *t = transcript_new(cols, below(2) * below(8), below(4), below(2));
+    Buffer output = {0};
+    for (int step = 0; step < 10; step++) {
+        output.size = 0;
+        for (int pieces = 1 + below(below(20) ? 60 : 3000); pieces; pieces--) {
+            size_t before = output.size;
+            add_piece(&output);
+            if (output.size == before + 1) output.data[before] &= 0x7f; /* A transcript is given valid UTF-8. */
+        }
+        char *data = exact(output.data, output.size);
+        if (!below(4)) cols = 1 + below(40);
+        transcript_feed(t, cols, data, output.size);
+        transcript_open_line(t), transcript_patches(t), transcript_changes_row(data, output.size);
+        Transcript *other = transcript_new(cols, 0, 0, false);
+        transcript_exact_lines(other, data, output.size);
+        transcript_free(other);
+        free(data);
+        if (!below(8)) transcript_forget_open_line(t, cols);
+        other = transcript_copy(t);
+        transcript_rest(t);
+        transcript_free(t);
+        t = other;
+    }
+    transcript_free(t);
+    buffer_free(&output);
+}
+
+/* One wrapped line of more cells than a row can count, nearly all of them halves of wide characters. */
+static void rewrap_padding(void) {
+    enum { COLS = 300 };
+    Screen *s = screen_new(COLS, 4, 1000);
+    Buffer row = {0};
+    s->v.as_tmux = true;
+    put_spaces(&row, COLS + 1);
+    put_text(&row, "\033[A");
+    for (int x = 2; x < COLS; x++) put_text(&row, "\r\033[3@éé\r日\r\033[P\033[C\033[P");
+    put_text(&row, "\033[B\r");
+    for (int y = 0; y < 250; y++) screen_feed(s, row.data, row.size);
+    screen_resize(s, 3 * COLS, 4);
+    screen_free(reloaded(s, false));
+    screen_free(screen_copy(s));
+    screen_free(s);
+    buffer_free(&row);
+}
+
 int main(int count, char **arguments) {
     int rounds = count > 1 ? atoi(arguments[1]) : 0;
     for (int round = 0; round < rounds; round++) {
         seed = round;
         play();
+        if (round % 4 == 0) transcribe();
     }
+    rewrap_padding();
     printf("%d rounds\n", rounds);
 }
