@@ -5,7 +5,7 @@
 
 #include "engine.h"
 
-enum { MAX_OPEN_LINE = 32 * 1024, OVERWRITTEN_KEPT = 2048, PATCHES_KEPT = 256, NO_ROW = -1 };
+enum { MAX_OPEN_LINE = 32 * 1024, OVERWRITTEN_KEPT = 2048, CONTEXT_KEPT = 64, PATCHES_KEPT = 256, NO_ROW = -1 };
 
 /* A cell of the open line: a stretch of `letters`. */
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     int64_t cols, rows; /* With `rows`, the cursor is followed up into that many. */
-    int64_t column, row;
+    int64_t column, row, unsaved_from;
     bool keep_overwritten, keep_patches, just_wrote, unsaved, went_back, moved, overwritten;
     Buffer cells, letters, tail;
     Buffer patches; /* A line for each: its column, a space and its text. */

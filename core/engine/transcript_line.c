@@ -1,7 +1,7 @@
 /* A transcript's open line. */
 #include "transcript.h"
 
-enum { JOINER = 0x200d, MAX_LETTERS = 1 << 19 };
+enum { JOINER = 0x200d, MAX_LETTERS = 1 << 19, MAX_LETTER = 64 };
 static const Letter SPACE_LETTER = {0, 1}, NO_LETTER = {0, 0};
 
 static uint32_t take_code(const char **at, const char *end) {
@@ -82,7 +82,8 @@ void line_put(Transcript *t, const char *text, size_t size) {
             continue;
         }
         int64_t width = take_cluster(&at, end), place = t->column % t->cols;
-        letter.size = at - first;
+        letter.size = MIN(at - first, MAX_LETTER);
+        while (first + letter.size < at && (first[letter.size] & 0xc0) == 0x80) letter.size--;
         if (*first == '\t') {
             width = MAX(MIN(8 - place % 8, t->cols - 1 - place), 1);
         } else if (!width && first > text) {
@@ -104,7 +105,8 @@ void line_spread(Transcript *t) {
 
 static void save_overwritten(Transcript *t) {
     if (t->keep_overwritten && t->unsaved && t->went_back) {
-        line_join(t, &t->out, line_length(t) - OVERWRITTEN_KEPT, line_length(t));
+        int64_t length = line_length(t), first = length - OVERWRITTEN_KEPT;
+        line_join(t, &t->out, first > 0 ? MAX(first, t->unsaved_from - CONTEXT_KEPT) : 0, length);
         put_byte(&t->out, '\r');
         t->unsaved = false;
     }
@@ -119,8 +121,9 @@ void line_write(Transcript *t, const char *text, size_t size) {
         put(&t->patches, text, size);
         put_byte(&t->patches, '\n');
     }
+    if (t->column < line_length(t)) save_overwritten(t);
+    t->unsaved_from = t->unsaved ? MIN(t->unsaved_from, t->column) : t->column;
     if (t->column < line_length(t)) {
-        save_overwritten(t);
         line_put(t, text, size);
         t->overwritten = true;
     } else {
@@ -189,6 +192,7 @@ void line_erase(Transcript *t, char final, int64_t mode, int64_t count, int64_t 
         first = MIN(first, length), end = first + count;
         line_pad(t, length + count);
         memmove(line_cells(t) + end, line_cells(t) + first, (length - first) * sizeof(Letter));
+        remove_letters(t, first + MAX_OPEN_LINE, length + count);
     } else {
         if (final != 'X') end = final == 'J' ? length : mode == 1 ? first + 1 : start + t->cols;
         if (final == 'K' && mode) first = start;
@@ -218,6 +222,7 @@ static void compact_letters(Transcript *t) {
 void line_shorten(Transcript *t) {
     if (t->letters.size > MAX_LETTERS) compact_letters(t);
     if (line_length(t) + count_codes(&t->tail) <= MAX_OPEN_LINE) return;
+    t->unsaved_from = 0;
     if (!t->tail.size) {
         int64_t cut = MAX(t->column / t->cols - 1, 0) * t->cols;
         line_join(t, &t->out, 0, cut);

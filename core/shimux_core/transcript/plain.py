@@ -18,6 +18,10 @@ from shimux_core.transcript.decoder import OutputDecoder
 
 _MAX_OPEN_LINE = 32 * 1024
 _OVERWRITTEN_KEPT = 2048
+_CONTEXT_KEPT = 64
+"""Of a longer line than that, only what changed is given out again, with so many cells before it."""
+_MAX_LETTER = 64
+"""Bytes in one cell. Without a limit, each repeat of a combining mark would multiply its size."""
 _PATCHES_KEPT = 256
 _PADDING = [" "] * 4
 
@@ -47,6 +51,7 @@ class PlainText:
         self._column = column
         self._just_wrote = False
         self._unsaved = self._went_back = False
+        self._unsaved_from = 0
         self._row: int | None = None
         self.patches: deque[Patch] = deque(maxlen=_PATCHES_KEPT if keep_overwritten else 0)
         """The latest, with `keep_overwritten`."""
@@ -115,8 +120,10 @@ class PlainText:
         if self._moved:
             self.patches.append((self._column, text))
         self._moved = False
-        if self._column < len(self._cells):
+        if overwrites := self._column < len(self._cells):
             self._save()
+        self._unsaved_from = min(self._unsaved_from, self._column) if self._unsaved else self._column
+        if overwrites:
             self._put(text)
             self._overwritten = True
         else:
@@ -137,7 +144,8 @@ class PlainText:
 
     def _split(self, text: str) -> list[str]:
         new: list[str] = []
-        for cluster, width in cells(text):
+        for whole, width in cells(text):
+            cluster = whole.encode()[:_MAX_LETTER].decode(errors="ignore") if len(whole) > 1 else whole
             place = (self._column + len(new)) % self.cols
             if cluster == "\t":
                 width = max(min(8 - place % 8, self.cols - 1 - place), 1)
@@ -151,7 +159,9 @@ class PlainText:
 
     def _save(self) -> None:
         if self._keep_overwritten and self._unsaved and self._went_back:
-            self._out.append("".join(self._cells[-_OVERWRITTEN_KEPT:]) + "\r")
+            first = len(self._cells) - _OVERWRITTEN_KEPT
+            first = max(first, self._unsaved_from - _CONTEXT_KEPT) if first > 0 else 0
+            self._out.append("".join(self._cells[first:]) + "\r")
             self._unsaved = False
         self._went_back = False
 
@@ -172,6 +182,7 @@ class PlainText:
     def _shorten(self) -> None:
         if len(self._cells) + len(self._tail) <= _MAX_OPEN_LINE:
             return
+        self._unsaved_from = 0
         if self._tail:
             line = self.open_line
             cut = max(len(line) // self.cols - 1, 0) * self.cols
@@ -266,6 +277,8 @@ class PlainText:
             del line[column : column + count]
         elif final == "@":
             line[column:column] = " " * count
+            # What is pushed this far from the cursor left the screen long ago.
+            del line[column + _MAX_OPEN_LINE :]
         else:
             first = start if final == "K" and mode else column
             last = (

@@ -113,3 +113,33 @@ def test_a_line_that_never_ends(piece):
     python, compiled, data = PlainText(80), CompiledText(80), piece.encode() * 4000
     for _ in range(6):
         assert state(compiled, data) == state(python, data)
+
+
+@pytest.mark.parametrize("kind", [PlainText, CompiledText])
+class TestFloods:
+    def test_repeats_of_a_combining_mark_do_not_multiply(self, kind):
+        plain = kind(80)
+        plain.feed(("\u0301" + "\x1b[80b" * 3 + "\r").encode())
+        assert plain.open_line == "\u0301" * (1 + 3 * 32)
+
+    def test_a_cell_is_cut_between_characters(self, kind):
+        assert kind(80).feed(("a" + "\u0301" * 500 + "bc\bd\n").encode()) == "a" + "\u0301" * 31 + "bd\n"
+
+    def test_insertions_do_not_lengthen_a_line_for_ever(self, kind):
+        plain = kind(80)
+        plain.feed(b"a\r" + b"\x1b[80@" * 1000)
+        assert plain.open_line == " " * 32768
+
+    def test_of_a_long_line_only_the_change_is_given_out_again(self, kind):
+        plain = kind(80, keep_overwritten=True)
+        states = plain.feed(b"." * 3000 + b"10%\b\b\b20%\b\b\b30%\b\b\b40%").split("\r")
+        assert states == ["." * 2045 + "10%", "." * 64 + "20%", "." * 64 + "30%", ""]
+
+
+def test_overwriting_in_a_long_line():
+    for seed in SEEDS[::50]:
+        chance = random.Random(seed)
+        python, compiled = (kind(80, keep_overwritten=True) for kind in (PlainText, CompiledText))
+        for _ in range(5):
+            data = b"word " * chance.choice([0, 500, 7000]) + b"".join(random_output(chance)).replace(b"\n", b"")
+            assert state(compiled, data) == state(python, data), seed
