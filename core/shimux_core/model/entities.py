@@ -84,6 +84,8 @@ class Pane(Entity, kind="pane"):
     """False once it has left the model."""
     modes: list[PaneMode] = transient(factory=list)
     """The modes it is in, the one on show first."""
+    scrollbar_revealed: bool = transient(default=False)
+    """For `pane-scrollbars auto-hide`."""
     x: int = transient(default=0)
     y: int = transient(default=0)
     cols: int = transient(default=0)

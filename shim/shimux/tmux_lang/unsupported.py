@@ -4,5 +4,5 @@ COMMANDS: frozenset[str] = frozenset()
 
 FLAGS = {"choose-client": "i", "display-panes": "ksZ"}
 
-OPTIONS = ("display-panes-border-style", "pane-scrollbars-timeout")
+OPTIONS = ("display-panes-border-style",)
 """How their names begin. They keep their defaults."""

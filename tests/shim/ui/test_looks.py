@@ -86,6 +86,18 @@ def test_formats_for_the_line_of_panes_the_filler_and_pane_numbers(box, someone)
     someone.sees("pane %0")
 
 
+def test_a_scrollbar_shows_under_the_mouse_and_hides_itself(box, someone):
+    def shown():
+        return any(style and style.bg == 7 for style in [someone.style_at(79, 22)])
+
+    box.tmux("set", "pane-scrollbars", "auto-hide", ";", "set", "pane-scrollbars-timeout", 100_000)
+    someone.mouse(35, 79, 5)
+    someone.until(shown)
+    assert box.tmux("display", "-p", "#{pane_width}", ";", "set", "pane-scrollbars-timeout", 1) == "80\n"
+    someone.mouse(35, 79, 6)
+    someone.until(lambda: not shown())
+
+
 def test_without_clearing_the_terminal_keeps_what_it_showed(box, person):
     box.tmux("new", "-d", "cat", ";", "set", "clear-on-attach", "off")
     someone = person("sh", "-c", "echo earlier; exec tmux attach").is_attached()

@@ -262,7 +262,7 @@ WINDOW = (
     Option("pane-border-status", "choice", "off", choices="off top bottom top-floating bottom-floating"),
     Option("pane-border-style", "style", "default"),
     Option("pane-colours", "colour", (), separators=" ,", pane=True),
-    Option("pane-scrollbars", "choice", "off", choices="off modal on"),
+    Option("pane-scrollbars", "choice", "off", choices="off modal on auto-hide"),
     Option("pane-scrollbars-timeout", "number", 500, added=True),
     Option("pane-scrollbars-style", "style", "bg=black,fg=white,width=1,pad=0", pane=True),
     Option("pane-scrollbars-position", "choice", "right", choices="right left"),

@@ -76,7 +76,8 @@ def _mouse_tracking(client: TerminalClient) -> int:
     elif client.options.flag("mouse"):
         panes = (pane for pane in active.window.panes if pane.visible and not pane.modes)
         asked = max((pane.terminal.screen.modes.mouse_tracking for pane in panes), default=0)
-        asked = 1003 if client.options.flag("focus-follows-mouse") else asked
+        if client.options.flag("focus-follows-mouse") or active.options.text("pane-scrollbars") == "auto-hide":
+            asked = 1003
     else:
         asked = 0 if active.modes else active.terminal.screen.modes.mouse_tracking
     return max(asked, 1002) if client.options.flag("mouse") else asked

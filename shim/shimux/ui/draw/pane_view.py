@@ -57,6 +57,8 @@ class PaneView:
         """Each exactly as wide as the pane."""
         self.cursor = Cursor(0, 0, visible=False)
         self.held = False
+        self.scroll: tuple[int, int] | None = None
+        """Its mode's, when the scrollbar was last drawn."""
         self._hold = FrameHold()
         self._seen: tuple[object, int] | None = None
         self._parsed: dict[str, Line] = {}

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shimux.state.client import Client
+from shimux.state.pane_mode import mode_of
 from shimux.state.viewport import Viewport
 from shimux.tmux_lang.styles import color_value
 from shimux.tty.lines import Line, cut, fit, splice
@@ -17,6 +18,7 @@ from shimux.ui.draw import status
 from shimux.ui.draw.borders import draw_borders, draw_box, draw_scrollbar
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.pane_view import PaneView, Tint
+from shimux.ui.draw.scrollbar import hides_itself, reveal
 from shimux_core.model import Pane, Target, Window, geometry, pane_layout
 from shimux_core.screen.protocol import Colors, Cursor, Style
 
@@ -105,12 +107,26 @@ class Scene:
                     backdrop[y] = splice(backdrop[y], bar[0], bar[1][y - pane.y])
         self._plan = [_plan_row(backdrop[y], in_row[y], y) for y in range(view.y, len(backdrop))]
         self._rows, self._above = [()] * view.rows, {}
+        for pane in self._views:
+            if pane not in floats and hides_itself(pane):
+                self._lay_scrollbar_over(view, pane)
         for pane in reversed(floats):
             if pane.border:
                 self._lay_over(view, *draw_box(client, pane))
             self._lay_over(view, pane.x, pane.y, [_PaneRow(self._views[pane], y) for y in range(pane.rows)])
-            if bar := draw_scrollbar(client, pane):
-                self._lay_over(view, bar[0], pane.y, bar[1])
+            self._lay_scrollbar_over(view, pane)
+
+    def _lay_scrollbar_over(self, view: Viewport, pane: Pane) -> None:
+        if hides_itself(pane):
+            mode = mode_of(pane)
+            scroll = mode.scroll if mode else None
+            if scroll and scroll != self._views[pane].scroll:
+                reveal(self._client.server, pane)
+            self._views[pane].scroll = scroll
+            if not pane.scrollbar_revealed:
+                return
+        if bar := draw_scrollbar(self._client, pane):
+            self._lay_over(view, bar[0], pane.y, bar[1])
 
     def _lay_over(self, view: Viewport, x: int, top: int, rows: Sequence[Line | _PaneRow]) -> None:
         for y, row in enumerate(rows, top - view.y):

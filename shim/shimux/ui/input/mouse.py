@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from shimux.state.mouse_event import MouseEvent
-from shimux.ui.draw.scrollbar import scrollbar_of
+from shimux.ui.draw.scrollbar import hides_itself, reveal, scrollbar_of
 from shimux_core.keys import Key, Mouse
 from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
 from shimux_core.model import Session, Target, geometry, pane_layout
@@ -141,6 +141,8 @@ class MouseTracker:
                 return "Control" + name.removeprefix("control|")
             bar = scrollbar_of(pane) if pane.visible and pane.y <= y < pane.y + pane.rows else None
             if bar and bar.x <= x < bar.x + bar.width:
+                if hides_itself(pane):
+                    reveal(client.server, pane)
                 event.target, offset = Target(link, pane), y - pane.y - bar.slider_y
                 event.slider_offset = offset if 0 <= offset < bar.slider_rows else None
                 return (
