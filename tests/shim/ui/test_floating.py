@@ -106,12 +106,46 @@ def test_a_window_of_floats_alone_is_drawn_and_outlives_its_server(box, someone)
     shows_at(someone, 3, 3, "│   ┌")
 
 
-COMMANDS = (
-    "newp -E|newp -Ed|newp -EA|newp -EO|newp -EZ|newp -E -Bnone -X-5 -Y-2|splitw -E|splitw -Eh|splitw -Efb|killp|killp -a|"
-    "breakp -W|breakp -d|joinp|joinp -s %|swapp -s %|swapp -DZ|rotatew|rotatew -Z|resizep -Z|resizep -L 3|resizep -y 50%|"
-    "selectp|selectp -Z|selectp -D|lastp|selectl tiled|selectl -o|selectl -E|movep -P back|movep -R 30|resizew -x 9 -y 5|"
-    "resizew -x 70 -y 20|respawnw -kE|copy-mode -k|copy-mode -q|choose-tree -hZ|set pane-border-status top"
-).split("|")
+COMMANDS = [
+    "newp -E",
+    "newp -Ed",
+    "newp -EA",
+    "newp -EO",
+    "newp -EZ",
+    "newp -E -Bnone -X-5 -Y-2",
+    "splitw -E",
+    "splitw -Eh",
+    "splitw -Efb",
+    "killp",
+    "killp -a",
+    "breakp -W",
+    "breakp -d",
+    "joinp",
+    "joinp -s %",
+    "swapp -s %",
+    "swapp -DZ",
+    "rotatew",
+    "rotatew -Z",
+    "resizep -Z",
+    "resizep -L 3",
+    "resizep -y 50%",
+    "selectp",
+    "selectp -Z",
+    "selectp -D",
+    "lastp",
+    "selectl tiled",
+    "selectl -o",
+    "selectl -E",
+    "movep -P back",
+    "movep -R 30",
+    "resizew -x 9 -y 5",
+    "resizew -x 70 -y 20",
+    "respawnw -kE",
+    "copy-mode -k",
+    "copy-mode -q",
+    "choose-tree -hZ",
+    "set pane-border-status top",
+]
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SHIMUX_SEQUENCES", "2"))))
@@ -122,7 +156,11 @@ def test_any_commands_leave_each_pane_one_place_and_the_active_one_on_show(box, 
     for _ in range(150):
         name, *words = choose(COMMANDS).replace("-s %", f"-s :{choose('00002')}.{choose('012')}").split()
         target = ["-s", f":0.{choose('0123')}"] if name == "breakp" else ["-t", f":0.{choose(['', *'0123'])}"]
-        lines += [" ".join([name, *target, *words]), "neww -dEt :0", "lsp -t :0 -F 'PANE #D #{pane_flags} #{window_layout}'"]
+        lines += [
+            " ".join([name, *target, *words]),
+            "neww -dEt :0",
+            "lsp -t :0 -F 'PANE #D #{pane_flags} #{window_layout}'",
+        ]
     output = box.run("tmux", "-C", "attach", "-f", "new-layouts", input="\n".join(lines) + "\n\n").stdout
     listings = [found for block in output.split("%end") if (found := re.findall(r"(?m)^PANE (\S+) (\S*) (.*)", block))]
     assert len(listings) == 150

@@ -30,7 +30,8 @@ def _layout(context: FormatContext, visible: bool) -> str | None:
     if (window := context.window) is None:
         return None
     root = window.visible_layout if visible else window.layout
-    if not (context.client and "new-layouts" in context.client.flags):
+    client = (context.caller and context.caller.client) or context.client
+    if not (client and "new-layouts" in client.flags):
         return dump(root)
     from shimux_core.model.layout import json_text
 
