@@ -76,7 +76,12 @@ async def await_prompt(activity: Activity, deadline: float, *, assume_shell: boo
                 raise ShimuxError(ErrorCode.TYPING, "a person has a half-typed line in this pane, so nothing was typed")
             due, state = probe.check(), activity.shell.state
             free = not activity.keyboard.locked() and state.guest is None and state.announced is None
-            if free and (_is_reading(activity) or (assume_shell and _leads_elsewhere(activity))):
+            if free and _is_reading(activity):
+                if not _may_hold_text(activity):
+                    return
+                await _discard_line(activity, watch)
+                continue
+            if free and assume_shell and _leads_elsewhere(activity):
                 return
             now, until = time.time(), min(_patience_ends(activity, began), deadline)
             if now >= until or (now - began >= _BUSY_SECONDS and question_of(activity)):
@@ -90,6 +95,23 @@ def _is_reading(activity: Activity) -> bool:
     state = activity.shell.state
     early = state.phase == "prompt" and activity.terminal.line_mode().canonical and time.time() - state.phase_at < 0.5
     return not early and at_prompt(activity)
+
+
+def _may_hold_text(activity: Activity) -> bool:
+    """Whether a script has typed at this prompt, and neither entered nor discarded the line."""
+    last, state = activity.last_input, activity.shell.state
+    if not last.at or last.offset in (last.submitted_at, last.interrupted_at):
+        return False
+    return last.offset >= state.phase_offset if state.phase == "prompt" else not activity.terminal.line_mode().canonical
+
+
+async def _discard_line(activity: Activity, watch: Watch) -> None:
+    """Ctrl-U would leave what is after the cursor or on other lines, and that would run with the script."""
+    terminal, offset, until = activity.terminal, activity.terminal.offset, time.time() + _BUSY_SECONDS
+    activity.script_typed(b"\x03")
+    terminal.write(b"\x03")
+    while time.time() < until and (terminal.offset == offset or activity.quiet_for < 2 * SETTLE):
+        await watch.pause(until, time.time() + SETTLE)
 
 
 def _leads_elsewhere(activity: Activity) -> bool:

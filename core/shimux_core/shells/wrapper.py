@@ -38,7 +38,8 @@ def sourcing_line(path: str, shell: str) -> str:
 def reading_line(tag: str) -> str:
     ready = f"printf '\\033]133;S;shimux={tag};guest=1;at=ready\\007' >/dev/tty"
     read = 'while IFS= read -r l&&[ "$l" ];do printf "$l";done'
-    return f' eval "$(echo "(exit $?)&&:";stty -echo;{ready};{read};stty echo)"'
+    # Not `(exit N)`, at which zsh runs its exit hooks and writes its history file.
+    return f' eval "$(echo "(_s()(return $?);_s)&&:";stty -echo;{ready};{read};stty echo)"'
 
 
 def as_typed_lines(code: str) -> bytes:

@@ -6,7 +6,7 @@ function __shimux_x_interrupted --on-event fish_postexec
     set -l code $status
     set -l script $__shimux_x_script
     __shimux_x_finish $code
-    if test $code != 130; and string match -qr -- '\bexit\b' $script
+    if test $code != 130; and string match -qr -- '(?m)(^|[;&|])\h*((and|or|not|else|begin|builtin)\h+)*exit\h*($|[;&|#\d$(])' $script
         exit $code
     end
 end

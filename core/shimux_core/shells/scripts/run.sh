@@ -13,11 +13,12 @@ done
 \eval "\\unset __shimux_x_flag __shimux_x_flags __shimux_x_before
     __shimux_x_flags=$__shimux_x_flags __shimux_x_before=$__shimux_x_before"
 VARIABLES
-__shimux_x_refused= __shimux_x_status=
+__shimux_x_refused= __shimux_x_status= __shimux_x_leave=exit
 if [ "${BASH_VERSION-}" ]; then
     __shimux_x_builtin=builtin __shimux_x_part=$__shimux_x_bash
 elif [ "${ZSH_VERSION-}" ]; then
-    __shimux_x_builtin=builtin __shimux_x_part=$__shimux_x_zsh
+    # Even in a subshell, its `exit` runs the exit hooks and writes the history file.
+    __shimux_x_builtin=builtin __shimux_x_part=$__shimux_x_zsh __shimux_x_leave=return
 else
     __shimux_x_builtin=command __shimux_x_part=$__shimux_x_dash
 fi
@@ -28,12 +29,12 @@ __shimux_x_return() { \return "$1"; }
 __shimux_x_enter="{ ${__shimux_x_flags:+$__shimux_x_builtin set -$__shimux_x_flags;} __shimux_x_return $__shimux_x_before && \\:; } 2>/dev/null"
 
 # Has the shell say what is wrong, without the closing word, which would only confuse.
-__shimux_x_complain() { ($__shimux_x_builtin eval "$__shimux_x_builtin exit 0; $1 $__shimux_x_script"); }
+__shimux_x_complain() { ($__shimux_x_builtin eval "$__shimux_x_builtin $__shimux_x_leave 0; $1 $__shimux_x_script"); }
 
 # A shell parses a whole list before it runs its first command, so nothing after the exit can run. A stray closing word
 # passes for the end of one of the two blocks, but not of both.
 __shimux_x_parses_between() {
-    ($__shimux_x_builtin eval "$__shimux_x_builtin exit 0; $1 $__shimux_x_script
+    ($__shimux_x_builtin eval "$__shimux_x_builtin $__shimux_x_leave 0; $1 $__shimux_x_script
 $2") 2>/dev/null && \return
     __shimux_x_refused=';refused=1'
     __shimux_x_complain "$1"
@@ -55,7 +56,7 @@ __shimux_x_finish() {
     \unset __shimux_x_script __shimux_x_begin __shimux_x_tag __shimux_x_env __shimux_x_stdin __shimux_x_before \
         __shimux_x_flags __shimux_x_flag __shimux_x_refused __shimux_x_status __shimux_x_builtin __shimux_x_part \
         __shimux_x_enter __shimux_x_bash __shimux_x_zsh __shimux_x_dash __shimux_x_strict __shimux_x_hint \
-        __shimux_x_pagers
+        __shimux_x_pagers __shimux_x_leave
     \set "$2"
     \return "$1"
 }

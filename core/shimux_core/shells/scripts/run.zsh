@@ -28,7 +28,7 @@ fi
 (( $# == 1 )) || builtin trap "builtin trap ${1+--} ${(j: :)${(@q)@}}" EXIT'
 
 # An eval parses all of its text first, and takes some that the end of a block would complete.
-__shimux_x_complain() { (builtin eval "builtin exit 0; $__shimux_x_script"); }
+__shimux_x_complain() { (builtin eval "builtin return 0; $__shimux_x_script"); }
 
 __shimux_x_tidy() {
     builtin trap - ZERR ${__shimux_x_stopping:+DEBUG}
@@ -55,7 +55,10 @@ __shimux_x_tidy() {
                 builtin eval "$__shimux_x_handler"
             fi
             { if [[ -n ${__shimux_errexit-} ]] && '"$__shimux_x_in_script"'; then
-                (( ZSH_SUBSHELL == __shimux_x_subshell )) || builtin exit $__shimux_x_failure
+                if (( ZSH_SUBSHELL != __shimux_x_subshell )); then
+                    builtin unset HISTFILE zshexit_functions "functions[zshexit]"
+                    builtin exit $__shimux_x_failure
+                fi
                 __shimux_x_stopping=1
                 builtin trap "{ ! $__shimux_x_in_script || builtin return $__shimux_x_failure; } 2>/dev/null" DEBUG
                 builtin return $__shimux_x_failure

@@ -65,7 +65,14 @@ async def _script(context: OperationContext, request: ExecRequest) -> str:
         raise ShimuxError(ErrorCode.USAGE, "give one of COMMAND, --stdin and --resume")
     if request.command is None:
         return "" if request.resume else check_script((await context.read_stdin()).decode(errors="surrogateescape"))
-    return check_script(shlex.join([request.command, *request.words]) if request.words else request.command)
+    return check_script(" ".join(map(_quoted, [request.command, *request.words])) if request.words else request.command)
+
+
+def _quoted(word: str) -> str:
+    """The same word in fish, where a backslash escapes inside quotes too, and in zsh, which expands a leading `=`.
+    A CR LF is parted, so that it is not taken for the end of a script's line."""
+    quoted = f"'{word}'" if shlex.quote(word) == word and word[0] in "=%" else shlex.quote(word)
+    return quoted.replace("\\", "'\"\\\\\"'").replace("\r\n", "\r'\"\"'\n")
 
 
 async def _follow(
