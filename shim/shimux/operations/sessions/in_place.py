@@ -53,17 +53,19 @@ def _runs(pane: Pane, pid: int) -> bool:
         return False
 
 
-def become(context: OperationContext, pane: Pane, command: list[str], directory: str, env: Mapping[str, str]) -> None:
+def become(
+    context: OperationContext, pane: Pane, command: list[str], directory: str, env: Mapping[str, str], unset: list[str]
+) -> None:
     """The caller's process turns into the command once the call has returned."""
     from shimux.state.session_cleanup import InPlace
     from shimux_core.terminal import Launch
 
     Launch(command, directory, {**context.env, **env}).find_program()
     argv = command
-    if env or directory != context.cwd:
+    if env or unset or directory != context.cwd:
         assignments = [f"{name}={value}" for name, value in env.items()]
         enter = ["/bin/sh", "-c", 'cd "$1" && shift && exec "$@"', "sh", directory]
-        argv = ["/usr/bin/env", "--", *assignments, *enter, *command]
+        argv = ["/usr/bin/env", *(f"-u{name}" for name in unset), "--", *assignments, *enter, *command]
     record = context.server.cleanup.record_of(pane)
     record.in_place = [one for one in record.in_place if _runs(pane, one.pid)]
     record.in_place.append(InPlace(context.connection.peer_pid, command, directory, {**context.env, **env}))

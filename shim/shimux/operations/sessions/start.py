@@ -198,8 +198,7 @@ async def run(context: OperationContext, request: RunRequest) -> Ran:
         host = None
     request.leave_out_unset(context)
     if host and reuse.running(context, request, directory) is None:
-        unsetting = ["env", *(f"-u{name}" for name in request.unset), "--"] if request.unset else []
-        in_place.become(context, host, [*unsetting, *request.command], directory, request.env)
+        in_place.become(context, host, request.command, directory, request.env, request.unset)
         return Ran(**vars(session_info(host.window.sessions[0], host)), left_by="in_place")
     attends = in_foreground and context.has_terminal and (host is not None or not is_agent(context.env))
     if attends:
