@@ -78,8 +78,12 @@ class Snapshots:
         name = session.name
         for secret in self._program(session.panes[0]).secrets:
             words = "-".join(re.findall(r"[^\W_]+", secret.lower()))
-            if words and (at := name.find("-" + words[:4])) > 0 and words.startswith(name[at + 1 :][: len(words)]):
-                name = f"{name[:at]}-{session.uid}"
+            # It may be joined to a flag, and a number may follow what is left of it.
+            stem = re.sub(r"-\d{1,3}$", "", name)
+            for at in range(len(name) - 3 if words else 0):
+                if any(len(rest := one[at:]) > 3 and words.startswith(rest[: len(words)]) for one in (name, stem)):
+                    name = f"{name[:at].rstrip('-') or 'session'}-{session.uid}"
+                    break
         return name
 
     def _window(self, link: Link, thorough: bool) -> SavedWindow:

@@ -126,7 +126,8 @@ def _plan_agent(context: OperationContext, saved: SavedPane, agent: SavedAgent, 
     if (args := secrets.filled(agent.args, context.env)) is None:
         return _shell_instead(saved.directory, "its agent's options held a secret, which was not kept", text)
     whole = resume.SavedAgent(agent.kind, agent.conversation, agent.model, args, agent.parent, agent.parent_name)
-    how, waits, remark = resume.resumption(whole, context.env, context.cwd), saved.ended, f"This pane ran: {text}"
+    how, remark = resume.resumption(whole, context.env, context.cwd), f"This pane ran: {text}"
+    waits = saved.ended or secrets.has_gaps(agent.args)
     if how is None:
         if (kind := load_kinds(context.env, context.cwd).get(agent.kind)) is None:
             return _shell_instead(saved.directory, f"no kind of agent is named {agent.kind!r}", text)

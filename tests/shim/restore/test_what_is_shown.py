@@ -1,0 +1,39 @@
+"""What a record gives away, and what a person sees before anything comes back."""
+
+from support.person import Person
+from support.reboots import await_record, reboot, recorded
+
+
+def test_a_generated_name_holds_no_part_of_a_secret(box):
+    (program := box.bin / "mysql").write_text("#!/bin/sh\nexec cat\n")
+    program.chmod(0o755)
+    box.shimux("run", "-d", "--", "mysql", "-pzqzqzqzq")
+    for last in "ab":
+        box.shimux("run", "-d", "--", "mysql", "--token", "zq" * 40 + last)
+    reboot(box, "keeper first")
+    assert len(box.json("restore", "--list")["sessions"]) == 3
+    assert "zq" not in recorded(box)
+
+
+def test_an_agent_whose_options_are_filled_in_waits_for_enter(box):
+    (program := box.bin / "helper").write_text("#!/bin/sh\nexec cat\n")
+    program.chmod(0o755)
+    (config := box.home / ".config/shimux/config.toml").parent.mkdir(parents=True)
+    config.write_text('[agents.helper]\ncommand = ["helper"]\nresume_args = ["--resume={conversation}"]\n')
+    box.shimux("agent", "spawn", "helper", "-n", "one", "--args=--api-key=zq-first", env={"API_KEY": "zq-first"})
+    [one] = box.json("ls")
+    inside = {"SHIMUX_SESSION": one["id"], "SHIMUX_PANE": one["pane"]}
+    box.shimux("agent", "report", "idle", "--conversation", "c-17", env=inside)
+    await_record(box, "c-17")
+    reboot(box)
+    assert "zq" not in recorded(box)
+    result = box.json("restore", env={"API_KEY": "zq-second"})
+    assert len(result["waiting"]) == 1
+
+
+def test_attach_without_a_server_says_what_can_be_restored(box):
+    box.shimux("new")
+    reboot(box, "keeper first")
+    with Person(box, "shimux", "attach") as person:
+        person.sees("1 lost session can be brought back")
+    assert len(box.json("restore", "--list")["sessions"]) == 1
