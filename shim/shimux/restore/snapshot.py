@@ -88,7 +88,8 @@ class Snapshots:
 
     def _window(self, link: Link, thorough: bool) -> SavedWindow:
         window, world = link.window, self._server.world
-        panes = [world.panes[cell.pane] for cell in window.layout.leaves() if cell.pane is not None]
+        cells = (*window.layout.leaves(), *reversed(window.floats))
+        panes = [world.panes[cell.pane] for cell in cells if cell.pane is not None]
         return SavedWindow(
             window.id,
             link.index,
@@ -118,7 +119,10 @@ class Snapshots:
             if thorough or changed:
                 self._follow(pane, program, agent is not None)
         remain = pane.options.local.get("remain-on-exit") or pane.window.options.local.get("remain-on-exit") or ""
-        return SavedPane(pane.id, program.directory, command, shell_line, pane.dead, pane.label, str(remain), agent)
+        place = [(cell := pane.cell).cols, cell.rows, cell.x, cell.y] if pane.floating else []
+        return SavedPane(
+            pane.id, program.directory, command, shell_line, pane.dead, pane.label, str(remain), agent, place
+        )
 
     def _follow(self, pane: Pane, program: _Program, is_agent: bool) -> None:
         terminal = pane.terminal
