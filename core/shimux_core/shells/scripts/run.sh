@@ -51,6 +51,7 @@ __shimux_x_finish() {
     $__shimux_x_builtin printf '\033]133;D;%s;shimux=%s;guest=1%s\007' "$1" "$__shimux_x_tag" "$__shimux_x_refused" >/dev/tty
     # Under `set -a`, dash exports even what it unsets.
     case $- in *a*) $__shimux_x_builtin set +a -- "$1" -a ;; *) $__shimux_x_builtin set -- "$1" +a ;; esac
+    $__shimux_x_builtin trap - URG
     __shimux_x_tidy
     \unset -f __shimux_x_return __shimux_x_complain __shimux_x_parses_between __shimux_x_parses __shimux_x_tidy __shimux_x_finish
     \unset __shimux_x_script __shimux_x_begin __shimux_x_tag __shimux_x_env __shimux_x_stdin __shimux_x_before \
@@ -60,5 +61,12 @@ __shimux_x_finish() {
     \set "$2"
     \return "$1"
 }
+
+# Ctrl-C reaches only the program in the foreground, so the shell goes on if that catches it. The server tells the shell
+# with SIGURG, whose trap runs when the program has ended. If it died of Ctrl-C, any shell but bash has already run a
+# script's own trap.
+$__shimux_x_builtin trap '{
+    case ${BASH_VERSION-}$?:$__shimux_x_script in 130:*trap*INT*) ;; *) $__shimux_x_builtin kill -INT $$ ;; esac
+} 2>/dev/null' URG
 
 \eval "$__shimux_x_part"
