@@ -1,0 +1,60 @@
+"""A script that is stopped early: by Ctrl-C, whatever its program makes of that, or by a question."""
+
+import json
+import sys
+
+import pytest
+
+from shimux_core.base.platform import HAS_PROC
+from support.panes import shell
+
+POSIX = ["bash", "zsh", "dash"]
+SHELLS = [*POSIX, "fish"]
+CATCHES = """sh -c 'trap "exit 0" INT; echo begun$((1+1)); while :; do sleep 0.1; done'"""
+
+
+@pytest.fixture(scope="module")
+def box(shared_box):
+    (shared_box.home / ".local/share/fish/generated_completions").mkdir(parents=True)
+    return shared_box
+
+
+def interrupted(pane, script):
+    running = pane.start("exec", script)
+    pane.out("wait", "begun2")
+    pane.out("press", "C-c")
+    return json.load(running.stdout)
+
+
+@pytest.mark.parametrize("name", SHELLS)
+def test_ctrl_c_that_a_program_catches_stops_the_script(box, name):
+    pane = shell(box, name)
+    result = interrupted(pane, f"{CATCHES}\necho no")
+    assert (result["exit_code"], "no" in result["output"]) == (130, False)
+    assert pane.exec("echo next") == ("next\n", 0)
+
+
+@pytest.mark.parametrize("name", POSIX)
+def test_a_scripts_own_trap_runs_once(box, name):
+    result = interrupted(shell(box, name), "trap 'echo tidied' INT; sh -c 'echo begun$((1+1)); exec sleep 100'; :")
+    assert result["output"].count("tidied") == 1
+
+
+def test_ctrl_c_as_a_programs_key_stops_the_script_only_at_a_timeout(box):
+    pane = shell(box)
+    code = "import os, tty; tty.setraw(0); print(f'begun{1+1}', flush=True); os.read(0, 1)"
+    script = f'{sys.executable} -ISc "{code}"; stty sane; echo went on'
+    assert "went on" in interrupted(pane, script)["output"]
+    running = pane.start("exec", script, "--timeout", "1ms")
+    assert json.load(running.stdout)["outcome"] == "timeout"
+    pane.out("wait", "begun2")
+    done = pane.run("exec", "--resume", "--timeout", "1ms", "--on-timeout", "interrupt")
+    assert (done.returncode, "went on" in done.stdout + pane.run("exec", "--resume").stdout) == (124, False)
+
+
+@pytest.mark.skipif(not HAS_PROC, reason="only /proc tells that fish itself is waiting")
+def test_read_in_fish_is_a_question_whatever_its_prompt(box):
+    pane = shell(box, "fish")
+    assert pane.json("exec", "read -P 'your name ' name; echo hello $name")["outcome"] == "needs_input"
+    pane.out("type", "Ann", "--enter")
+    assert pane.out("exec", "--resume").endswith("hello Ann\n")
