@@ -3,6 +3,7 @@
 from shimux.agents.delivery import Delivery
 from shimux.agents.evidence import Report
 from shimux.agents.mail import Mail
+from shimux.agents.resume import SavedAgent, saved_agent
 from shimux.agents.states import AgentStates
 from shimux.agents.tracker import AgentTracker
 from shimux.agents.turns import Turns
@@ -20,6 +21,10 @@ class Agents:
         self.states = AgentStates(server, self.tracker, self.turns)
         self.mail = Mail(server)
         Delivery(server, self.mail, self.tracker)
+
+    def saved(self, pane: Pane) -> SavedAgent | None:
+        """For the record of `restore`, which is also written when the installation has been deleted."""
+        return saved_agent(self.tracker, pane)
 
     def report(self, pane: Pane, state: State | None, at: float, conversation: str | None, answer: str | None) -> None:
         """Takes an agent's word. Looking before and after, no state is missed, however short."""

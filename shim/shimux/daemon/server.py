@@ -96,7 +96,7 @@ class Server:
             self._first_record = self._loop.call_later(_FIRST_RECORD_SECONDS, self._start_recording)
 
     def _start_recording(self) -> None:
-        if not self.state.stopping and (recorder := self.recorder()):
+        if not (self.state.stopping or self._upgrades.files_are_gone) and (recorder := self.recorder()):
             self.state.spawn(recorder.save())
 
     def _recover_record(self) -> None:

@@ -31,6 +31,11 @@ class Upgrades:
         self._tried.pop(__version__, None)
         sys.meta_path.insert(0, self)
 
+    @property
+    def files_are_gone(self) -> bool:
+        """If so nothing more can be imported, and the next client brings another server."""
+        return _installation() is None
+
     def restart_if_outdated(self, hello: Hello) -> bool:
         """Begins a restart with the client's installation if one is due."""
         if hello.is_newer and self._tried.get(hello.version) != hello.server_command:
