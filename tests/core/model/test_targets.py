@@ -72,7 +72,8 @@ def test_any_text_gives_a_whole_target_or_an_error(model, attempts, kind):
             model.find(text, kind)
             slot = targets.resolve_slot(model, text, Origin())
         except TargetError as error:
-            assert error.message.startswith(("can't find ", "can't specify pane", "no mouse", "no marked"))
+            known = ("can't find ", "can't specify pane", "no mouse", "no marked", "no current client")
+            assert error.message.startswith(known)
             if error.partial:
                 check(model, error.partial)
         else:

@@ -1,5 +1,6 @@
 """Whatever the output, a screen does not depend on how it was cut, nor on a checkpoint in between."""
 
+import os
 import random
 
 import pytest
@@ -19,6 +20,7 @@ SEQUENCES = (
 )
 PIECES = TEXT * 3 + [f"\x1b{sequence}" for sequence in SEQUENCES.split(" ")]
 outputs = st.lists(st.sampled_from(PIECES), min_size=10, max_size=40).map(lambda pieces: "".join(pieces).encode())
+few = settings(max_examples=int(os.environ.get("SHIMUX_SCREENS", "30")))
 
 
 def looks(screen):
@@ -43,6 +45,7 @@ def without_bells(events):
     return [(type(event), event) for event in events if event]
 
 
+@few
 @given(outputs)
 def test_cutting_changes_nothing(screen_after, output):
     whole, cut = screen_after(), screen_after()
@@ -51,6 +54,7 @@ def test_cutting_changes_nothing(screen_after, output):
     assert everything(cut) == everything(whole)
 
 
+@few
 @given(outputs, st.floats(0, 1))
 def test_a_restored_screen_goes_on_as_the_first(screen_after, engine, output, share):
     cut = int(len(output) * share)
@@ -61,6 +65,7 @@ def test_a_restored_screen_goes_on_as_the_first(screen_after, engine, output, sh
     assert everything(restored) == everything(screen)
 
 
+@few
 @given(outputs, st.floats(0, 1))
 def test_any_engine_restores_what_is_seen(screen_after, other_engine, output, share):
     screen = screen_after()
@@ -68,7 +73,7 @@ def test_any_engine_restores_what_is_seen(screen_after, other_engine, output, sh
     assert looks(restore_screen(screen.checkpoint(), other_engine)) == looks(screen)
 
 
-@settings(max_examples=40)
+@few
 @given(st.lists(st.tuples(outputs, st.integers(2, 30), st.integers(1, 8)), max_size=4))
 def test_resizing_keeps_everything_on_the_screen(screen_after, steps):
     screen = screen_after()

@@ -2,6 +2,8 @@
 
 import pytest
 
+from shimux_core.screen import is_installed
+
 
 @pytest.mark.parametrize(
     "setting",
@@ -15,11 +17,23 @@ def test_an_option_without_effect_keeps_its_default(box, setting):
     box.tmux("set", "-s", setting[0], box.tmux("show", "-sv", setting[0]).strip())
 
 
-def test_hyperlinks_on_the_screen_are_not_removed(box):
+def clear_with_a_hyperlink_shown(box):
     box.tmux(
         "new", "-d", r"seq 50; printf '\033]8;;file:///a\007a\033]8;;\007'; tmux wait -S up; cat", ";", "wait", "up"
     )
+    assert "file:///a" in box.tmux("capture-pane", "-pe")
     done = box.run("tmux", "clear-history", "-H")
-    assert done.returncode == 1
-    assert "not supported" in done.stderr
     assert box.tmux("display", "-p", "#{history_size}") == "0\n"
+    return done
+
+
+@pytest.mark.parametrize("engine", list(filter(is_installed, ["compiled", "pyte"])))
+def test_hyperlinks_on_the_screen_are_removed_or_that_is_refused(box, engine):
+    box.env["SHIMUX_ENGINE"] = engine
+    done = clear_with_a_hyperlink_shown(box)
+    if engine == "compiled":
+        assert (done.returncode, done.stderr) == (0, "")
+        assert box.tmux("capture-pane", "-pe").endswith("\n50\na\n")
+    else:
+        assert done.returncode == 1
+        assert "needs the compiled engine" in done.stderr
