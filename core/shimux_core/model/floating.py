@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import pane_layout
-from shimux_core.model.entities import FormerTile, Pane, Window
+from shimux_core.model.entities import FormerTile, Pane, Session, Window
 from shimux_core.model.events import EventName
+from shimux_core.model.launch import Program
 from shimux_core.model.layout.cell import Axis, Cell
 from shimux_core.model.pane_layout import Placement
 
@@ -26,7 +27,18 @@ def cascade(window: Window, cols: int, rows: int) -> tuple[int, int]:
     return x if x + cols < window.cols else _STEP_X, y if y + rows < window.rows else _STEP_Y
 
 
-def plan_beside(pane: Pane, placement: Placement) -> tuple[Cell, Cell]:
+def split(world: World, session: Session, beside: Pane, program: Program, placement: Placement, select: bool) -> Pane:
+    """As `World.split_pane`, but beside a floating pane the new one floats too."""
+    if not beside.floating:
+        return world.split_pane(session, beside, program, placement, select)
+    kept, added = _plan_beside(beside, placement)
+    pane = world.float_pane(session, program, added, over_zoom=False, modal=None)
+    pane_layout.move_float(world, beside, kept)
+    insert(world, pane, beside, added, placement, select)
+    return pane
+
+
+def _plan_beside(pane: Pane, placement: Placement) -> tuple[Cell, Cell]:
     """The places of a floating pane and of a new one next to it. If both do not fit, they share what room there is."""
     window, axis, gap = pane.window, placement.axis, 2 * pane.border
     kept, added, across = pane.cell.copy(), pane.cell.copy(), axis is Axis.HORIZONTAL

@@ -11,8 +11,8 @@ from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.store import Store
-from shimux_core.model import floating, pane_layout, window_links
 from shimux_core.model import native as native_contract
+from shimux_core.model import pane_layout, window_links
 from shimux_core.model.alerts import Alerts
 from shimux_core.model.entities import Group, Link, Modal, Pane, Session, Window
 from shimux_core.model.environment import Variable
@@ -169,12 +169,6 @@ class World(Registry):
     ) -> Pane:
         window = beside.window
         pane_layout.unzoom(self, window)
-        if beside.floating:
-            kept, added = floating.plan_beside(beside, placement)
-            pane = make(added)
-            pane_layout.move_float(self, beside, kept)
-            floating.insert(self, pane, beside, added, placement, select)
-            return pane
         if (plan := pane_layout.plan_split(beside, placement)) is None:
             raise ShimuxError(ErrorCode.NO_SPACE, "no space for new pane")
         pane = make(plan.path_to(pane_layout.UNASSIGNED)[-1])

@@ -24,7 +24,9 @@ _DIRECTION_FLAGS = {"L": "left", "R": "right", "U": "up", "D": "down"}
 def split_window(call: CommandCall) -> Waiting | None:
     placement = _placement(call)
     new_panes.check_flags(call)
-    return _finish(call, call.world.split_pane(call.session, call.pane, _program(call), placement, not call.has("d")))
+    return _finish(
+        call, floats.split(call.world, call.session, call.pane, _program(call), placement, not call.has("d"))
+    )
 
 
 def new_pane(call: CommandCall) -> Waiting | None:

@@ -1,10 +1,11 @@
 # Floating and modal panes: making, moving, resizing, stacking, zooming, and going in and out of the layout.
+# The pane_z of a pane that does not float is left out: in tmux it depends on earlier swaps and zooms.
 start
 set -f
 while IFS= read -r row; do
     [ -n "$row" ] || { tmux neww -k -t :0; continue; }
     eval "t $row"
-    tmux lsp -F '#D #{pane_width}x#{pane_height}@#{pane_x},#{pane_y} z#{pane_z} #{pane_flags} #{window_modal_pane}' | paste -sd '|' -
+    tmux lsp -F '#D #{pane_width}x#{pane_height}@#{pane_x},#{pane_y} z#{?pane_floating_flag,#{pane_z},} #{pane_flags} #{window_modal_pane}' | paste -sd '|' -
 done <<'END'
 newp
 newp -P

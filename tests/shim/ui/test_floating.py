@@ -7,6 +7,7 @@ import re
 import pytest
 
 from support.person import PREFIX
+from support.reboots import await_record, reboot
 
 PLACE = "#{pane_width}x#{pane_height}@#{pane_x},#{pane_y}"
 
@@ -172,3 +173,13 @@ def test_any_commands_leave_each_pane_one_place_and_the_active_one_on_show(box, 
         assert all("*" in each and "F" in each.replace("Z", "F") for each in flags if "O" in each)
     box.tmux("display", "-d0", "-c", someone.tty, "still drawn")
     someone.sees("still drawn")
+
+
+@pytest.mark.parametrize("last", [("selectp", "-t", "%1"), ("killp", "-t", "%0")])
+def test_floats_come_back_after_a_reboot(box, last):
+    box.tmux("new", "-d", ";", "newp", ";", "newp", "-x", 20, "-X", 50, ";", *last, ";", "renamew", "ready")
+    before = sorted(box.tmux("lsp", "-F", PLACE + " #{pane_z} #{pane_active}").splitlines())
+    await_record(box, "ready")
+    reboot(box)
+    box.shimux("restore")
+    assert sorted(box.tmux("lsp", "-F", PLACE + " #{pane_z} #{pane_active}").splitlines()) == before

@@ -15,6 +15,7 @@ from shimux.operations.sessions import launch
 from shimux.operations.summaries import SessionInfo, session_info
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.model import floating
 
 if TYPE_CHECKING:
     from shimux_core.model import Pane
@@ -177,7 +178,7 @@ async def _edit_beside(context: OperationContext, request: EditOptions, command:
         raise ShimuxError(ErrorCode.USAGE, "--split opens a pane beside your own, and you are in no session")
     session, own, _ = context.resolve(".")
     what = launch.program(context, command, _directory(context), {_EDITING: path})
-    pane = context.world.split_pane(session, own, what, Placement(Axis.HORIZONTAL), select=context.has_terminal)
+    pane = floating.split(context.world, session, own, what, Placement(Axis.HORIZONTAL), select=context.has_terminal)
     # For a caller that waits it stays until the status has been read, which may be from a later server.
     pane.options.set("remain-on-exit", "on" if request.wait else "off")
     if request.wait and not context.has_terminal:
