@@ -47,7 +47,8 @@ _TEMPLATES = """
     1 kill-session [-C] -t SESSION
     1 rename-session -t SESSION NAME
     1 has-session -t SESSION
-    5 new-window [-a] [-b] [-d] [-k] [-S] [-n NAME] [-t SLOT] [-P]
+    4 new-window [-a] [-b] [-d] [-k] [-n NAME] [-t SLOT] [-P]
+    1 new-window -S [-a] [-b] [-d] [-k] [-n NAME] [-P]
     1 kill-window [-a] [-t WINDOW]
     2 link-window [-a] [-b] [-d] [-k] [-s WINDOW] -t SLOT
     3 move-window [-a] [-b] [-d] [-k] [-s WINDOW] -t SLOT
