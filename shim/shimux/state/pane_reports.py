@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import time
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from shimux.state.server_state import ServerState
@@ -14,6 +16,7 @@ from shimux_core.terminal import Output
 _STARTS = (b"\x1b]133;", b"\x1b]9;4;")
 _MAX_BYTES = 32 * 1024
 _REPORT = re.compile(rb"\x1b\](133;|9;4;)([^\x07\x1b\x18\x1a]*)(?=[\x07\x1b])")
+_HOOKS = ("pane-shell-prompt", "pane-command-started", "pane-command-finished")
 _PROGRESS_STATES = ("hidden", "normal", "error", "indeterminate", "paused")
 
 
@@ -50,8 +53,9 @@ class PaneReports:
     def __init__(self, server: ServerState) -> None:
         self._by_pane = server.store.table("pane-reports", Reported)
         self._unfinished: dict[Pane, bytes] = {}
-        self.happened: Broadcast[tuple[str, Pane]] = Broadcast()
-        """With the name of the hook."""
+        self.happened: Broadcast[tuple[str, Pane, int]] = Broadcast()
+        """With the name of the hook, and how many times. That is once for a hook that `is_heard`."""
+        self.is_heard: Callable[[str], bool] = lambda _: False
         for pane in server.world.panes.values():
             self._follow(pane)
         for key in [key for key in self._by_pane if int(key) not in server.world.panes]:
@@ -90,7 +94,7 @@ class PaneReports:
     def _read(self, pane: Pane, output: Output) -> None:
         if output.injected or not pane.alive:
             return
-        self.happened.emit(("pane-activity", pane))
+        self.happened.emit(("pane-activity", pane, 1))
         data = self._unfinished.pop(pane, b"") + output.data
         if (last := data.rfind(b"\x1b")) < 0:
             return
@@ -98,13 +102,19 @@ class PaneReports:
         if len(tail) < _MAX_BYTES and b"\a" not in tail and any(each.startswith(tail[:6]) for each in _STARTS):
             self._unfinished[pane] = tail
         # Searching for one byte is many times faster than for several.
-        for kind, body in _REPORT.findall(data) if b"]" in data else ():
+        for (kind, body), times in self._counted(_REPORT.findall(data)) if b"]" in data else ():
             reported = self.of(pane)
             fields = body.decode(errors="replace").split(";")
             hook = _take_mark(reported, fields) if kind == b"133;" else _take_progress(reported, fields)
             self._by_pane[str(pane.id)] = reported
             if hook:
-                self.happened.emit((hook, pane))
+                self.happened.emit((hook, pane, times))
+
+    def _counted(self, reports: list[tuple[bytes, bytes]]) -> Iterable[tuple[tuple[bytes, bytes], int]]:
+        """Of equal reports only the last decides the state, so a flood that no hook hears is taken in one step."""
+        if len(reports) < 2 or any(map(self.is_heard, _HOOKS)):
+            return [(report, 1) for report in reports]
+        return reversed(Counter(reversed(reports)).items())
 
 
 def _take_mark(reported: Reported, fields: list[str]) -> str | None:

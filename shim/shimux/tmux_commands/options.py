@@ -17,7 +17,10 @@ from shimux_core.model.options import ArrayKey, Options, in_order
 def level_of(call: CommandCall, option: Option | None) -> Level:
     """A built-in option's scope follows from its name; the flags decide only for user options and listings."""
     if option and option.name in SCOPES:
-        return "pane" if option.pane and call.has("p") else SCOPES[option.name]
+        # The borders of tiled panes are the window's, as in tmux 3.6a.
+        border = option.name.startswith(("pane-border-", "pane-active-border-"))
+        own = call.has("p") and (option.pane or (border and call.reached("pane") is not None and call.pane.floating))
+        return "pane" if own else SCOPES[option.name]
     if call.has("s") or call.has("p"):
         return "server" if call.has("s") else "pane"
     return "window" if call.has("w") or "-window-" in call.command.name else "session"

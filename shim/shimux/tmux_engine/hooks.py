@@ -63,6 +63,7 @@ class Hooks:
         world.events.subscribe(self._note_event)
         world.pane_events.subscribe(self._note_request)
         tmux.reports.happened.subscribe(self._note_report)
+        tmux.reports.is_heard = self._is_heard
         self.waiters = EventWaiters(tmux)
         self.of_users = tmux.server.store.table("tmux-user-hooks", bool)
         """The user options that were set as hooks. Only those run at `set-hook -E`."""
@@ -81,8 +82,8 @@ class Hooks:
         count, last = self._fired.get(f"{scope} {name}") or unheard
         return count, last or None
 
-    def _count_unheard(self, name: str) -> None:
-        self._unheard[name] = [self._unheard.get(name, [0])[0] + 1, int(time.time())]
+    def _count_unheard(self, name: str, times: int = 1) -> None:
+        self._unheard[name] = [self._unheard.get(name, [0])[0] + times, int(time.time())]
 
     @property
     def busy(self) -> bool:
@@ -102,21 +103,24 @@ class Hooks:
 
     def _note_request(self, sent: tuple[Pane, protocol.Event]) -> None:
         if isinstance(sent[1], protocol.Bell):
-            self._note_report(("pane-bell", sent[0]))
+            self._note_report(("pane-bell", sent[0], 1))
 
-    def _note_report(self, report: tuple[str, Pane]) -> None:
-        name, pane = report
-        if self._wanted(name):
+    def _note_report(self, report: tuple[str, Pane, int]) -> None:
+        name, pane, times = report
+        if self._wanted(name, times):
             payload: Payload = {"window": pane.window, "pane": pane}
             if name.startswith("pane-command-"):
                 payload |= payloads.of_command(pane, self._tmux.reports.of(pane))
             self.fire(name, Subjects(None, pane.window, pane), payload)
 
-    def _wanted(self, name: str) -> bool:
-        """Asked once for each event."""
-        if name in self._ever_set or self.waiters.waiting_for(name):
+    def _is_heard(self, name: str) -> bool:
+        return name in self._ever_set or bool(self.waiters.waiting_for(name))
+
+    def _wanted(self, name: str, times: int = 1) -> bool:
+        """Asked once for each event, or for so many that nobody hears."""
+        if self._is_heard(name):
             return True
-        self._count_unheard(name)
+        self._count_unheard(name, times)
         return False
 
     def fire(self, name: str, subjects: Subjects, payload: Payload, scope: str | None = None) -> None:
