@@ -71,6 +71,11 @@ class Commands38(Commands):
         rows = [line.split("\t") for line in listing.splitlines()]
         return [[cell for at, cell in enumerate(row) if at not in _LAYOUT_COLUMNS] for row in rows]
 
+    def draw(self, listing):
+        words = super().draw(listing)
+        zoomed = "-Z" in words or any("Z" in row["window_raw_flags"] for row in self._rows)
+        return [re.sub(r"^(\d+)%$", r"\1", word) for word in words] if zoomed else words
+
     def _name(self):
         return self._pick(("main", "ma", "work", "w2", "log", "7", "x y"))
 
