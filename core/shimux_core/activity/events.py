@@ -1,7 +1,8 @@
 """The latest inputs, waits and marks of a pane, for its trace page.
 
 Typed text may be a password, and the terminal's echo flag cannot rule that out: it may change before the program
-reads, and says nothing behind ssh. So text is stored only once the output has shown it.
+reads, and says nothing behind ssh. So text is stored only once the output has shown it as an echo does: before
+going on to another line or screen. What follows may well hold a password's word, as "postgres=#" does.
 """
 
 from __future__ import annotations
@@ -28,6 +29,7 @@ _SHORT = 4
 """A text shorter than this turns up by chance, so it counts as shown only at the very start of the output."""
 _NOT_SHOWN = "…"
 _SEQUENCE = r"\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|\[M...|\[[0-?]*[ -/]*[@-~]|[O(].|[^\x1b])?|[\x00-\x1f\x7f]"
+_LINE_END = r"\n|\x1b\[[23]J|\x1b\[H\x1b\[0?J|\x1b\[\?1049[hl]|\x1bc"
 # Only these are named, since other sequences may stand for letters.
 _KEY_NAMES = {
     **{"\r": "Enter", "\n": "Enter", "\t": "Tab", "\x1b": "Escape", "\x7f": "BSpace", "\x1b[Z": "BTab"},
@@ -107,18 +109,22 @@ class EventLog:
         if time.time() - awaited.event.at > _ECHO_SECONDS:
             return False
         awaited.output += data[: _ECHO_BYTES - len(awaited.output)]
-        label = _label(awaited.typed, re.sub(_SEQUENCE, "", awaited.output.decode(errors="ignore")))
+        label = _label(awaited.typed, awaited.output.decode(errors="ignore"))
         if label != awaited.event.text:
             awaited.event = self._log[awaited.number] = awaited.event._replace(text=label)
         return _NOT_SHOWN in label and len(awaited.output) < _ECHO_BYTES
 
 
-def _label(typed: str, shown: str) -> str:
-    """The keys by name, and as much of the text as is in `shown`."""
+def _label(typed: str, output: str) -> str:
+    """The keys by name, and as much of each line's text as that line of the output shows."""
     words: list[str] = []
+    lines = (re.sub(_SEQUENCE, "", line) for line in re.split(_LINE_END, output))
+    shown = next(lines)
     for piece in filter(None, re.split(f"({_SEQUENCE})", typed)):
         if piece in _KEY_NAMES:
             words.append(f"<{_KEY_NAMES[piece]}>")
+            if _KEY_NAMES[piece] == "Enter":
+                shown = next(lines, "")
         elif shown.startswith(piece) or (len(piece) >= _SHORT and piece in shown):
             words.append(piece)
         elif words[-1:] != [_NOT_SHOWN]:

@@ -51,8 +51,14 @@ def test_the_page_replays_a_session_and_runs_none_of_its_text(box, browser):
     assert "full" not in screen.inner_text() and MARKUP not in screen.inner_text()
     page.keyboard.press("End")
     assert MARKUP in screen.inner_text()
+    # A screen may show for less time than there is between two looks at the page.
+    screen.evaluate(
+        """(screen) => new MutationObserver(() => {
+            if (screen.textContent.includes("full screen")) screen.dataset.played = "yes";
+        }).observe(screen, { childList: true })"""
+    )
     page.click("#play")
-    page.locator("#screen", has_text="full screen").wait_for(state="attached")
+    page.locator("#screen[data-played]").wait_for(state="attached")
     assert (faults, requests, page.locator("img").count()) == ([], [url], 0)
 
 
@@ -65,3 +71,12 @@ def test_input_that_is_not_shown_is_not_recorded(box, mode):
     page = box.shimux("export", "login", "--format", "html")
     assert '"input","alice' in page and '"input","\\u2026' in page
     assert "hunter" not in page
+
+
+@pytest.mark.parametrize("going_on", [r"\r\n", r"\033[H\033[2J"])
+def test_a_password_is_not_recorded_because_later_output_has_the_same_word(box, going_on):
+    script = f"stty raw -echo; printf secret:; head -c 9 >/dev/null; printf '{going_on}postgres=#'; exec cat"
+    box.shimux("run", "-d", "-n", "login", "--wait-for", "secret:", "--", "sh", "-c", script)
+    box.shimux("type", "login", "postgres", "--enter", "--wait-for", "=#")
+    page = box.shimux("export", "login", "--format", "html")
+    assert '"input","\\u2026' in page and '"input","postgres' not in page
