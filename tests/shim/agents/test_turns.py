@@ -53,6 +53,15 @@ def test_among_several_each_turn_is_given_once(box):
     assert box.json(*both)["outcome"] == "exited"
 
 
+def test_a_restart_ends_the_wait_for_a_turn_of_the_earlier_program(box):
+    spawn(box, "a", *REPORTS)
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(box.run, "shimux", "agent", "type", "a", GATE.format("never"), "--wait-turn")
+        box.shimux("wait", "a", "(working)", "--screen")
+        box.shimux("restart", "a")
+        assert (waiting.result().returncode, "has ended" in waiting.result().stderr) == (3, True)
+
+
 def test_bad_requests(box):
     plain = shell(box)
     for words, code in [

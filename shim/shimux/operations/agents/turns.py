@@ -22,6 +22,8 @@ class Goal:
     target: str
     pane: int
     number: int
+    pid: int = 0
+    """Of the pane's program at the first look. One that is started in its place counts its turns anew."""
 
 
 @dataclass(kw_only=True)
@@ -71,6 +73,9 @@ async def await_turns(context: OperationContext, goals: list[Goal], deadline: fl
 
 def _progress(context: OperationContext, goal: Goal) -> TurnInfo:
     agents, pane = context.agents, context.world.panes.get(goal.pane)
+    if pane:
+        goal.pid = goal.pid or pane.terminal.pid
+        pane = pane if pane.terminal.pid == goal.pid else None
     status = agents.states.look(pane) if pane else None
     if pane and not goal.number:
         goal.number = agents.turns.of(pane).number
