@@ -1,5 +1,6 @@
 """`grep`, and `read` with --tail, --timestamps or several panes."""
 
+import re
 from datetime import datetime
 
 from support.mcp_client import use, with_mcp
@@ -36,6 +37,12 @@ def test_grep_searches_every_session_in_the_order_of_time(box):
     latest = box.json("grep", "000$", "job", "--limit", "51")
     assert latest["more"]
     assert [one["line"] for one in latest["matches"]] == ["50000", *map(str, range(1000, 50001, 1000))]
+
+
+def test_grep_does_not_repeat_a_long_command_in_full(box):
+    ended(box, "job", "echo needle #" + "x" * 50_000)
+    [match] = box.json("grep", "needle")["matches"]
+    assert match["command"] == "sh -c 'echo needle #".ljust(500, "x") + "…"
 
 
 def test_grep_leads_to_the_screen_of_a_full_screen_program(box):
@@ -102,5 +109,17 @@ def test_an_mcp_server_with_its_own_sessions_searches_no_others(box):
         await use(client, "start", name="mine", command=["echo", "needle"], wait_exit=True)
         found = str(await use(client, "call", **search))
         assert "mine" in found and "other" not in found
+        for operation, fields in {
+            "grep": {"pattern": "needle", "targets": ["mine", "other"]},
+            "wait": {"target": "mine", "also": ["other"], "pattern": "needle"},
+            "read": {"target": "mine", "also": ["other"]},
+            "cells": {"target": "other"},
+            "agent.wait": {"targets": ["other"], "turn": True},
+            "focus": {"target": "mine"},
+            "events": {},
+            "restore": {},
+        }.items():
+            result = await client.call_tool("call", {"operation": operation, "input": fields})
+            assert re.search("--own-sessions|that this server started", str(result)), operation
 
     with_mcp(box, scenario, "--own-sessions")

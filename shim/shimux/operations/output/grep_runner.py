@@ -14,6 +14,8 @@ from shimux_core.transcript.lines import Line, last_matches
 from shimux_core.waits.pattern import Pattern, compile_pattern
 
 _LONGEST_LINE = 2000
+_LONGEST_COMMAND = 500
+"""It is repeated in every match."""
 _LINES_IN_A_TURN = 500
 
 
@@ -60,13 +62,14 @@ async def _described(activity: Activity, pane: Pane, name: str, pattern: Pattern
             start = max((await pattern.find(text))[0].start - _LONGEST_LINE // 2, 0)
             text = "…" * bool(start) + text[start : start + _LONGEST_LINE] + "…" * (start + _LONGEST_LINE < len(text))
         command = _command_at(commands, cursor)
+        source = command.line if command else program if cursor > activity.last_input.program_from else None
         matches.append(
             GrepMatch(
                 session=name,
                 pane=f"%{pane.id}",
                 time=timeline.span_of(cursor - 1)[0],
                 line=text,
-                command=command.line if command else program if cursor > activity.last_input.program_from else None,
+                command=source and source[:_LONGEST_COMMAND] + "…" * (len(source) > _LONGEST_COMMAND),
                 cursor=cursor,
             )
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from shimux.operations.context import OperationContext
-from shimux.operations.declare import TARGET_ERRORS, Effect, Group, argument, operation, target_argument
+from shimux.operations.declare import TARGET_ERRORS, Effect, Group, Scope, argument, operation, target_argument
 from shimux.operations.summaries import SessionInfo, session_info
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -40,7 +40,7 @@ class FocusRequest:
     target: str = target_argument()
 
 
-@operation("focus", Group.SESSIONS, Effect.WRITE, errors=TARGET_ERRORS)
+@operation("focus", Group.SESSIONS, Effect.WRITE, errors=TARGET_ERRORS, scope=Scope.ANY)
 def focus(context: OperationContext, request: FocusRequest) -> SessionInfo:
     """Bring a pane and its window to the front. Its session's name then means that pane.
 
