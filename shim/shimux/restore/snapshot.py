@@ -136,9 +136,7 @@ class Snapshots:
     def _agent(self, pane: Pane) -> SavedAgent | None:
         if (agents := self._agents()) is None:
             return None
-        from shimux.agents.resume import saved_agent
-
-        found, saved = agents.tracker.in_pane(pane), saved_agent(agents.tracker, pane)
+        found, saved = agents.tracker.in_pane(pane), agents.saved(pane)
         # One that was started by hand and cannot be resumed is like any other command of that pane.
         if not (found and saved and (found.spawned or saved.conversation)):
             return None
