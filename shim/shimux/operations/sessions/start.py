@@ -334,7 +334,7 @@ async def split(context: OperationContext, request: SplitRequest) -> Started:
 
     The session's name goes on meaning the pane that it meant before, until `focus` changes that.
     """
-    from shimux_core.model import Axis, Placement
+    from shimux_core.model import Axis, Placement, floating
 
     plan = plan_wait(request)
     if resumed := await resumed_start(context, plan):
@@ -349,7 +349,7 @@ async def split(context: OperationContext, request: SplitRequest) -> Started:
         window.asked_cols, window.asked_rows, pane = old.asked_cols, old.asked_rows, window.active
     else:
         placement = Placement(Axis.HORIZONTAL if request.right else Axis.VERTICAL)
-        pane = context.world.split_pane(session, beside, what, placement, select=False)
+        pane = floating.split(context.world, session, beside, what, placement, select=False)
     return await report_start(context, session, pane, plan)
 
 
