@@ -10,6 +10,7 @@ from shimux.operations.output import grep
 from shimux.operations.registry import AnyOperation
 from shimux.operations.server import lifecycle
 from shimux.operations.sessions import launch, manage
+from shimux.restore.notice import restorable
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 
@@ -61,6 +62,17 @@ class Access:
         if lists:
             _keep_own(self._own, result)
         return result
+
+    async def lost_sessions(self) -> list[str]:
+        """The names of those that `restore` brings back, if that is allowed."""
+        if self.read_only or self._own is not None:
+            return []
+        try:
+            return (await self._caller.perform(lifecycle.status, lifecycle.StatusRequest())).restorable
+        except ShimuxError as error:
+            if error.code != ErrorCode.NO_SERVER:
+                raise
+            return restorable(os.path.abspath(self._caller.socket_path)).names
 
     async def _start(self, own: set[str], operation: Operation[Any, R], request: Any) -> R:
         """`run` may hand back or replace a session by its name, so the name has to be a new one or one's own."""

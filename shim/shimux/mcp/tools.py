@@ -206,6 +206,8 @@ class Toolbox:
         if isinstance(result, dict) and isinstance(result.get("message"), str):
             result["message"] = in_tool_terms(result["message"], operation)
         presented: Json = _presented(result if isinstance(result, dict) else {"result": result})
+        if name == "ls" and (lost := await self._access.lost_sessions()):
+            presented["message"] = f"lost sessions, which `call` brings back with operation restore: {', '.join(lost)}"
         return presented
 
     def _plain(self, name: str, operation: AnyOperation, description: str = "") -> Tool:

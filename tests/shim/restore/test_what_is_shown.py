@@ -1,5 +1,6 @@
 """What a record gives away, and what a person sees before anything comes back."""
 
+from support.mcp_client import use, with_mcp
 from support.person import Person
 from support.reboots import await_record, reboot, recorded
 
@@ -37,3 +38,17 @@ def test_attach_without_a_server_says_what_can_be_restored(box):
     with Person(box, "shimux", "attach") as person:
         person.sees("1 lost session can be brought back")
     assert len(box.json("restore", "--list")["sessions"]) == 1
+
+
+def test_the_ls_tool_says_what_can_be_restored(box):
+    box.shimux("new", "-n", "earlier")
+    reboot(box, "keeper first")
+
+    async def scenario(client):
+        assert "earlier" in (await use(client, "ls"))["message"]
+        await use(client, "start", command="cat")
+        assert "earlier" in (await use(client, "ls"))["message"]
+        await use(client, "call", operation="restore")
+        assert "message" not in await use(client, "ls")
+
+    with_mcp(box, scenario)
