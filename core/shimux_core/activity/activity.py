@@ -245,6 +245,13 @@ class Activity:
         return fresh and _QUESTION.search(terminal.screen.text(cursor.y, cursor.y)) is not None
 
     @property
+    def shows_request(self) -> bool:
+        """The last row before the cursor is unfinished, or reads like a question."""
+        screen = self.terminal.screen
+        last_row = screen.text(0, screen.cursor.y).rstrip().rpartition("\n")[2]
+        return screen.cursor.x > 0 or _QUESTION.search(last_row) is not None
+
+    @property
     def awaits_shell(self) -> bool:
         """A line was submitted at the prompt, and the shell has not yet said what became of it."""
         last, shell = self.last_input, self.shell.state

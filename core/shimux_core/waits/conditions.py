@@ -206,13 +206,16 @@ async def _asks_again(activity: Activity, since: LastInput) -> bool:
 
 
 class Idle(Condition):
-    """Met when the pane has been quiet for a given time."""
+    """Met when the pane has been quiet for a given time, and asks for no password.
+
+    With `keep_waiting` a password must be asked for on the screen, since otherwise nobody would come to answer.
+    """
 
     reads_screen = True
 
-    def __init__(self, activity: Activity, quiet: float) -> None:
+    def __init__(self, activity: Activity, quiet: float, *, keep_waiting: bool = False) -> None:
         super().__init__(activity)
-        self._quiet = quiet
+        self._quiet, self._keep_waiting = quiet, keep_waiting
 
     async def check(self) -> WaitOutcome | None:
         activity = self.activity
@@ -220,7 +223,7 @@ class Idle(Condition):
         self.due = time.time() + remaining if remaining > 0 else math.inf
         if remaining > 0 or activity.terminal.exit:
             return None
-        if activity.asks_for_secret:
+        if activity.asks_for_secret and (not self._keep_waiting or activity.shows_request):
             return WaitOutcome(False, "needs_input", question=Question("password"))
         return WaitOutcome(True, "idle")
 

@@ -65,6 +65,8 @@ def judge(agent: Agent) -> Verdict:
         return Verdict("working", "output", "there has just been output or input" + lapsed)
     if title == "idle":
         return Verdict(title, "title", "its title matches `title_idle`" + lapsed)
+    if _is_away_from_prompt(agent):
+        return Verdict("working", "screen", "its prompt is not back, and it does not wait for keys" + lapsed)
     return Verdict("idle", "output", "it is quiet, and shows neither work nor a question" + lapsed)
 
 
@@ -91,6 +93,13 @@ def _by_report(agent: Agent, report: Report, title: State | None) -> Verdict | N
         return None
     reason = "it reported working" if report.state == "working" else "the question that it reported was answered"
     return Verdict("working", "report", reason)
+
+
+def _is_away_from_prompt(agent: Agent) -> bool:
+    """This lapses too, since `ready` may be wrong and a busy process may be only a child of an idle agent."""
+    if agent.kind.ready is None or agent.activity.has_draft or silence(agent) >= LAPSE_SECONDS:
+        return False
+    return not (agent.shows_empty_prompt or agent.reads_keys)
 
 
 def _rests(agent: Agent, seconds: float) -> bool:

@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 class IdleUnlessWorking(Idle):
     """Met when the pane has been quiet for a given time, and holds no agent that is working."""
 
-    def __init__(self, activity: Activity, quiet: float, find_agent: Callable[[], Agent | None]) -> None:
-        super().__init__(activity, quiet)
+    def __init__(
+        self, activity: Activity, quiet: float, find_agent: Callable[[], Agent | None], *, keep_waiting: bool
+    ) -> None:
+        super().__init__(activity, quiet, keep_waiting=keep_waiting)
         self._find_agent = find_agent
 
     async def check(self) -> WaitOutcome | None:

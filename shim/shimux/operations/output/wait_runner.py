@@ -178,7 +178,12 @@ def _event(context: OperationContext, activity: Activity, plan: Plan, progress: 
         return conditions.Gone(activity, plan.patterns[0], since if plan.after_input else None, quiet)
     if plan.kind == "idle":
         pane = context.world.panes.get(progress.pane)
-        return IdleUnlessWorking(activity, quiet, lambda: context.agents.tracker.in_pane(pane) if pane else None)
+        return IdleUnlessWorking(
+            activity,
+            quiet,
+            lambda: context.agents.tracker.in_pane(pane) if pane else None,
+            keep_waiting=plan.tuning.keep_waiting,
+        )
     if plan.kind == "exit":
         return conditions.Exited(activity, after_input=plan.after_input)
     if plan.kind == "port":
