@@ -102,7 +102,10 @@ def _may_hold_text(activity: Activity) -> bool:
     last, state = activity.last_input, activity.shell.state
     if not last.at or last.offset in (last.submitted_at, last.interrupted_at):
         return False
-    return last.offset >= state.phase_offset if state.phase == "prompt" else not activity.terminal.line_mode().canonical
+    if state.phase != "prompt":
+        return not activity.terminal.line_mode().canonical
+    # Earlier keys may have been typed ahead. Ctrl-U is enough for those that are plain text.
+    return last.offset >= state.phase_offset or ("\n" in last.burst and not last.on_alternate)
 
 
 async def _discard_line(activity: Activity, watch: Watch) -> None:

@@ -60,3 +60,15 @@ def test_zsh_neither_runs_its_exit_hooks_nor_writes_its_history(box, tmp_path, i
     assert pane.exec("echo )", *how)[1] == 2
     assert pane.exec("set -e; (false; echo no); echo no", *how) == ("", 1)
     assert not {"history", "exited", "hooked"} & {path.name for path in tmp_path.iterdir()}
+
+
+@pytest.mark.parametrize("name", ["bash", "fish"])
+def test_text_that_was_typed_ahead_does_not_run(box, name):
+    pane, go, left = shell(box, name), f"go-{name}", f"ahead-{name}"
+    pane.out("type", f"sh -c 'echo u\"\"p; until [ -e {go} ]; do sleep .05; done'", "--enter", "--wait-for", "up")
+    pane.out("type", f"true; touch {left}")
+    pane.out("press", "ctrl+a")
+    (box.work / go).touch()
+    pane.out("wait", "--command")
+    assert pane.exec("echo one") == ("one\n", 0)
+    assert not (box.work / left).exists()
