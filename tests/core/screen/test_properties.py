@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shimux_core.base.errors import ShimuxError
-from shimux_core.screen import restore_screen
+from shimux_core.screen import is_installed, make_screen, restore_screen
 from shimux_core.screen.widths import text_width
 
 TEXT = ["a", "hello world", "x" * 19, " ", "\r\n", "\r", "\t", "\b", "\x07", "日本", "e\u0301", "❤️", "👩‍💻"]
@@ -20,7 +20,8 @@ SEQUENCES = (
 )
 PIECES = TEXT * 3 + [f"\x1b{sequence}" for sequence in SEQUENCES.split(" ")]
 outputs = st.lists(st.sampled_from(PIECES), min_size=10, max_size=40).map(lambda pieces: "".join(pieces).encode())
-few = settings(max_examples=int(os.environ.get("SHIMUX_SCREENS", "30")))
+COUNT = int(os.environ.get("SHIMUX_SCREENS", "30"))
+few = settings(max_examples=COUNT)
 
 
 def looks(screen):
@@ -65,12 +66,13 @@ def test_a_restored_screen_goes_on_as_the_first(screen_after, engine, output, sh
     assert everything(restored) == everything(screen)
 
 
-@few
-@given(outputs, st.floats(0, 1))
-def test_any_engine_restores_what_is_seen(screen_after, other_engine, output, share):
-    screen = screen_after()
-    screen.feed(output[: int(len(output) * share)])
-    assert looks(restore_screen(screen.checkpoint(), other_engine)) == looks(screen)
+def test_any_engine_restores_what_is_seen(screen_after, other_engine):
+    """Hypothesis draws on the constants of whatever is imported, so its cases would vary with the order of tests."""
+    for seed in range(COUNT):
+        chance, screen = random.Random(seed), screen_after()
+        output = "".join(chance.choices(PIECES, k=chance.randint(10, 40))).encode()
+        screen.feed(output[: chance.randint(0, len(output))])
+        assert looks(restore_screen(screen.checkpoint(), other_engine)) == looks(screen), seed
 
 
 @few
@@ -83,6 +85,23 @@ def test_resizing_keeps_everything_on_the_screen(screen_after, steps):
         assert screen.cursor.x < cols and screen.cursor.y < rows
         assert len(screen.sgr_rows()) == screen.capture().count(b"\n") == rows
         assert max(text_width(row.text) for row in screen.styled_rows(-999)) <= cols
+
+
+def test_a_mark_on_a_space_is_kept(screen_after, other_engine):
+    screen = screen_after("a \u0301b  ")
+    assert restore_screen(screen.checkpoint(), other_engine).text() == screen.text() == "a \u0301b\n\n\n\n"
+
+
+def test_a_mark_on_a_drawn_line_takes_no_column(screen_after, other_engine):
+    screen = screen_after("\x1b(0q\u0301\x1b(B" + "x" * 19)
+    assert restore_screen(screen.checkpoint(), other_engine).text(0, 0) == "─\u0301" + "x" * 19
+
+
+@pytest.mark.skipif(not (is_installed("compiled") and is_installed("ghostty")), reason="needs both engines")
+def test_an_emoji_widened_in_the_last_column_stays_there():
+    screen = make_screen(20, 5, 100, "compiled")
+    screen.feed(("x" * 19 + "❤️next").encode())
+    assert restore_screen(screen.checkpoint(), "ghostty").text(0, 1) == "x" * 19 + "❤️\nnext"
 
 
 def test_noise_breaks_nothing(screen_after, other_engine):

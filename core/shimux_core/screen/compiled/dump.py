@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from shimux_core.screen import placeholders
 from shimux_core.screen.compiled import layout
 from shimux_core.screen.grid import ORIGIN, BufferDump, CursorState, GridDump
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Row, Run, Style
 from shimux_core.screen.state import State
-from shimux_core.screen.widths import screen_cells
+from shimux_core.screen.widths import screen_cells, text_width
 
 _PIECES = f"((?:{placeholders.TAB_START} *)?{placeholders.TAB_END}|{placeholders.DRAWN})"
 
@@ -151,16 +151,23 @@ class _Writer:
 
 def _runs(text: str) -> Iterator[tuple[bytes, int, int, bool]]:
     """The bytes, the count and the width of characters, and whether they draw lines."""
-    for index, piece in enumerate([text] if text.isascii() else re.split(_PIECES, text)):
+    pieces = [text] if text.isascii() else re.split(_PIECES, text)
+    for index, piece in enumerate(pieces):
         if index % 2 and piece[-1] != placeholders.TAB_END:
-            yield placeholders.as_captured(piece).encode(), 1, 1, True
+            marks = "".join(takewhile(lambda character: not text_width(character), pieces[index + 1]))
+            pieces[index + 1] = pieces[index + 1].removeprefix(marks)
+            yield _cluster_bytes(placeholders.as_captured(piece) + marks), 1, 1, True
         elif index % 2 and len(piece) <= layout.MAX_TAB:
             yield b"\t", 1, len(piece), False
         elif not (piece := placeholders.as_seen(piece)).isascii():
             for cluster, width in screen_cells(piece):
-                yield cluster.encode()[: layout.MAX_CLUSTER].decode(errors="ignore").encode(), 1, max(width, 1), False
+                yield _cluster_bytes(cluster), 1, max(width, 1), False
         elif piece:
             yield piece.encode(), len(piece), 1, False
+
+
+def _cluster_bytes(cluster: str) -> bytes:
+    return cluster.encode()[: layout.MAX_CLUSTER].decode(errors="ignore").encode()
 
 
 def _packed_color(color: Color, basic: int) -> int:

@@ -116,8 +116,10 @@ class GhosttyTerminal:
         selection = ffi.new("GhosttySelection *", (ffi.sizeof("GhosttySelection"), self._ref(0, start)[0], last[0]))
         options = ffi.new("GhosttyTerminalSelectionFormatOptions *")
         options.size, options.emit = ffi.sizeof(options[0]), lib.GHOSTTY_FORMATTER_FORMAT_PLAIN
-        options.unwrap, options.trim, options.selection = join, trim, selection
-        return self._allocated(lib.ghostty_terminal_selection_format_alloc, options[0])
+        options.unwrap, options.trim, options.selection = join, False, selection
+        text = self._allocated(lib.ghostty_terminal_selection_format_alloc, options[0])
+        # The library's own trimming drops the combining marks of any space.
+        return b"\n".join([line.rstrip(b" ") for line in text.split(b"\n")]).rstrip(b"\n") if trim else text
 
     def snapshot(self) -> bytes:
         return self._allocated(lib.ghostty_snapshot_encode_alloc)

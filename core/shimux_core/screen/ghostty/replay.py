@@ -26,8 +26,8 @@ def replay(dump: GridDump) -> bytes:
 def _buffer(buffer: BufferDump, dump: GridDump) -> str:
     parts = []
     for row, following in pairwise(buffer.rows):
-        parts += [_row(row), _wrap(row, following, dump.cols) if row.wrapped else "\r\n"]
-    parts.append(_row(buffer.rows[-1]))
+        parts += [_row(row, dump.cols), _wrap(row, following, dump.cols) if row.wrapped else "\r\n"]
+    parts.append(_row(buffer.rows[-1], dump.cols))
     if buffer.saved:
         origin = buffer.saved.origin
         parts += ["\x1b[?6h" * origin, _place(buffer.saved, buffer, dump), "\x1b7", RESET, "\x1b[?6l" * origin]
@@ -44,9 +44,14 @@ def _wrap(row: Row, following: Row, cols: int) -> str:
     return (f"\x1b[{cols}G " if gap > 0 else "") + " \r\x1b[X"
 
 
-def _row(row: Row) -> str:
+def _row(row: Row, cols: int) -> str:
     written = written_runs(row)
-    parts = [MARK_ROW.get(row.mark, ""), format_runs(written)]
+    drawn = format_runs(written)
+    if row.text.endswith("\ufe0f") and text_width(row.text) > cols:
+        # As in tmux, an emoji that was widened in the last column stays there. As one cluster it would wrap.
+        before, selector, after = drawn.rpartition("\ufe0f")
+        drawn = f"{before}\x1b[?2027l{selector}\x1b[?2027h{after}"
+    parts = [MARK_ROW.get(row.mark, ""), drawn]
     remaining, erased = row.erased, list[Run]()
     for text, style in reversed(row.runs):
         if remaining > 0:
