@@ -3,7 +3,7 @@
  * A visible row is an array of cells. A row that scrolls away is packed into runs of text, and the history is a list of
  * blocks of packed rows that copies of a screen share. Everything that reads or rewraps rows works on the packed form.
  *
- * Its rules are checked against a running tmux 3.6a: tests/conformance/test_screens.py compares the two. Those that would
+ * Its rules are checked against a running tmux 3.6a by tests/conformance/test_screens.py. Those that would
  * be faults in any other terminal apply only while `as_tmux` is set.
  */
 #pragma once
