@@ -141,6 +141,8 @@ class _Assertions:
     ) -> None:
         """`name` tells a test's snapshots apart; a path names the file itself. `mask` hides what varies."""
         path = _snapshot_path(name)
+        # A string is a sequence too, and each of its letters would be masked everywhere.
+        mask = [mask] if isinstance(mask, str) else mask
         try:
             stored = snapshots.tidy(path.read_text(encoding="utf-8-sig").split("\n"))
         except FileNotFoundError:

@@ -87,6 +87,12 @@ def test_a_snapshot_saved_by_another_editor_still_matches(client, inside):
     expect(printing(client, "é 1234 ms")).to_match_snapshot(path, mask=[re.compile(r"\d+")])
 
 
+def test_a_mask_that_is_one_string_hides_only_that_text(client, inside):
+    path = inside.work / "snapshot.txt"
+    path.write_text("<masked> and b\n")
+    expect(printing(client, "ab and b")).to_match_snapshot(path, mask="ab")
+
+
 def test_a_variable_can_be_unset(client):
     t = client.launch(["sh", "-c", 'echo "[${LANG-unset}]"; exec cat'], env={"LANG": None})
     expect(t).to_contain("[unset]")
