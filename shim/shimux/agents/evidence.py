@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from shimux.state.waiting import is_waiting
 from shimux_core.activity.activity import QUIET, State
 
 if TYPE_CHECKING:
@@ -67,6 +68,8 @@ def judge(agent: Agent) -> Verdict:
         return Verdict(title, "title", "its title matches `title_idle`" + lapsed)
     if _is_away_from_prompt(agent):
         return Verdict("working", "screen", "its prompt is not back, and it does not wait for keys" + lapsed)
+    if not agent.shows_empty_prompt and is_waiting(agent.pane):
+        return Verdict("needs_input", "process", "it was restored, and waits for Enter before it starts")
     return Verdict("idle", "output", "it is quiet, and shows neither work nor a question" + lapsed)
 
 

@@ -237,3 +237,6 @@ def test_agents_resume_their_conversations_under_their_parents(box):
     assert len(box.json("restore")["waiting"]) == 1
     box.shimux("wait", "one", "got --resume=c-17", "--screen")
     assert [(one["name"], one["parent"]) for one in box.json("agent", "ls")] == [("one", "boss"), ("two", "boss")]
+    assert box.json("agent", "wait", "two", "--turn")["outcome"] == "needs_input"
+    box.shimux("press", "two", "enter", "--wait-for", "got", "--keep-waiting")
+    assert box.json("agent", "wait", "two", "--turn")["outcome"] == "finished"

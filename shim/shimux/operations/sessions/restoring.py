@@ -15,11 +15,12 @@ from shimux.agents.config import load_kinds
 from shimux.operations.context import OperationContext
 from shimux.operations.sessions import launch
 from shimux.operations.sessions.start import AGENT_VARIABLES
-from shimux.restore import history, lost, secrets, waiting
+from shimux.restore import history, lost, secrets
 from shimux.restore.lost import LostSession
 from shimux.restore.rebuild import rebuild
 from shimux.restore.records import SavedAgent, SavedPane
 from shimux.restore.snapshot import is_shell
+from shimux.state import waiting
 from shimux.tmux_engine import spawn
 from shimux.tmux_engine.callers import ScriptCaller
 from shimux.tmux_lang.names import default_window_name

@@ -33,7 +33,7 @@ def _earlier_runs(context: OperationContext, request: RunRequest, directory: str
 
 def running(context: OperationContext, request: RunRequest, directory: str) -> Pane | None:
     """The pane in which the command runs already."""
-    from shimux.restore.waiting import is_waiting
+    from shimux.state.waiting import is_waiting
 
     found: list[tuple[Pane, Mapping[str, str]]] = [
         (one.panes[0], one.panes[0].launch.env)
@@ -58,8 +58,8 @@ def running(context: OperationContext, request: RunRequest, directory: str) -> P
 
 def start(context: OperationContext, request: RunRequest, directory: str) -> tuple[Pane, str | None]:
     """The new pane, and the name under which the last run is kept if it failed."""
-    from shimux.restore.waiting import is_waiting
     from shimux.state.policy import RUN_MARK
+    from shimux.state.waiting import is_waiting
 
     world, name = context.world, request.name
     # One that has given up its name was dealt with by an earlier `run`.
