@@ -1,6 +1,7 @@
 """Installing wheels over, and beside, a running installation."""
 
 import functools
+import os
 import re
 import shutil
 import subprocess
@@ -30,7 +31,9 @@ def wheel(tmp_path_factory):
         declaration.write_text(re.sub(r'__version__ = ".*"', f'__version__ = "{version}"', declaration.read_text()))
         if broken:
             (source / "shim/shimux/daemon/server.py").write_text("import a_forgotten_dependency\n")
-        subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=source, check=True)
+        # Optimising the screen engine would be most of the time that these tests take.
+        env = os.environ | {"CC": """sh -c 'exec cc "$@" -O0' cc"""}
+        subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=source, env=env, check=True)
         return next((source / "dist").glob("*.whl"))
 
     return build

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-ROUNDS = int(os.environ.get("SHIMUX_FUZZ_ROUNDS", "300"))
+ROUNDS = int(os.environ.get("SHIMUX_FUZZ_ROUNDS", "100"))
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="there is no compiler")

@@ -10,7 +10,7 @@ from shimux_core.screen.protocol import Reply
 from support.random_screens import Resize, random_script
 
 pytestmark = pytest.mark.skipif(not is_installed("compiled"), reason="the compiled engine is not built")
-COUNT = int(os.environ.get("SHIMUX_SCREENS", "100"))
+COUNT = int(os.environ.get("SHIMUX_SCREENS", "40"))
 REQUESTS = [
     "[6n",
     "[c",

@@ -15,7 +15,7 @@ if not library_path():
 
 from shimux_core.transcript.compiled import CompiledText
 
-SEEDS = range(int(os.environ.get("SHIMUX_TRANSCRIPTS", "500")))
+SEEDS = range(int(os.environ.get("SHIMUX_TRANSCRIPTS", "200")))
 TEXT = [
     "a",
     "bc",

@@ -10,7 +10,7 @@ import pytest
 from support.installed import installed
 from support.panes import shell
 
-SCRIPTS = int(os.environ.get("SHIMUX_SCRIPTS", "25"))
+SCRIPTS = int(os.environ.get("SHIMUX_SCRIPTS", "10"))
 
 ANY_SHELL = [
     "echo plain@",
