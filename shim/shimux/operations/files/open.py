@@ -15,7 +15,6 @@ from shimux.operations.sessions import launch
 from shimux.operations.summaries import SessionInfo, session_info
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model import floating
 
 if TYPE_CHECKING:
     from shimux_core.model import Pane
@@ -170,7 +169,7 @@ async def _edit(
 
 async def _edit_beside(context: OperationContext, request: EditOptions, command: list[str], path: str) -> SessionInfo:
     """The editor takes the focus only from a caller that has the terminal, and so is likely a person."""
-    from shimux_core.model import Axis, Placement
+    from shimux_core.model import Axis, Placement, floating
 
     if request.name is not None:
         raise ShimuxError(ErrorCode.USAGE, "give either --name or --split")
