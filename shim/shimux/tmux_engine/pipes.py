@@ -27,6 +27,7 @@ from shimux_core.terminal import Terminal
 from shimux_core.terminal.values import Output
 
 _CHUNK = 1 << 16
+_MARK_BYTES = 1 << 14
 _UNSTORED_BYTES = 1 << 18
 
 
@@ -217,8 +218,10 @@ class _Feed:
             offset = self._next
             size = min([_CHUNK, *(start - offset for start in injected if start > offset)])
             data = self._journal.read(offset, size)
-            # The marks that `exec` prints are left out.
-            mark = find_script_mark(data)
+            # The marks that `exec` prints are left out, also one that ends after this chunk.
+            end = offset + len(data)
+            ahead = min(_MARK_BYTES, self._journal.written - end) if b"\x1b" in data else 0
+            mark = find_script_mark(data + self._journal.read_ahead(end, ahead))
             if not mark or mark[0]:
                 break
             self._next += mark[1]

@@ -82,3 +82,19 @@ def test_a_pipe_of_the_last_release_carries_on_and_so_does_a_control_client_on_i
     box.tmux("wait", "-S", "two", ";", "wait", "all")
     assert output_in(client.read_until("%unlinked-window-close")).encode() == numbers(6, 10)
     assert (box.work / "log").read_bytes() == numbers(1, 10)
+
+
+def test_a_closed_pipe_has_all_that_was_printed_before(box):
+    rounds = 'for n in 1 2 3; do tmux pipe-pane "cat >log$n; tmux wait -S $n"; seq 60000; tmux pipe-pane; done'
+    box.tmux("new", "-d", f"{rounds}; cat")
+    box.tmux("wait", "1", ";", "wait", "2", ";", "wait", "3")
+    assert [(box.work / f"log{n}").read_bytes() == numbers(1, 60000) for n in (1, 2, 3)] == [True] * 3
+
+
+def test_a_mark_of_exec_is_left_out_where_the_screen_takes_it_in_two_parts(box):
+    mark = b"\x1b]133;D;0;shimux=abc.1;guest=1\a"
+    # One write, in which the mark lies across the end of the screen's first chunk.
+    (box.work / "marks").write_bytes(b"." * 240 + mark + b"end")
+    box.tmux("new", "-d", "cat marks; tmux pipe-pane; cat", ";", "pipe-pane", "cat >log; tmux wait -S done")
+    box.tmux("wait", "done")
+    assert (box.work / "log").read_bytes() == b"." * 240 + b"end"
