@@ -39,11 +39,25 @@ def attach_session(call: CommandCall) -> Coroutine[Any, Any, None] | None:
 
 async def _attach(call: CommandCall) -> None:
     _named_target(call)
-    await size_for_attach(call)
+    try:
+        await size_for_attach(call)
+    except TmuxError as error:
+        # tmux refuses a nested client before it changes anything, but opens the terminal afterwards.
+        if error.message.startswith("open terminal failed"):
+            _apply_target(call)
+        raise
+    target = _apply_target(call)
+    await attach_session_to(call, target.session, detach_others=call.has("d"), hangup=call.has("x"))
+
+
+def _apply_target(call: CommandCall) -> Target:
+    """Selects what `-t` names, and gives its session the directory of `-c`."""
     target = _named_target(call)
     call.begin()
     _select(call, target)
-    await attach_session_to(call, target.session, detach_others=call.has("d"), hangup=call.has("x"))
+    if (directory := call.get("c")) is not None:
+        target.session.cwd = call.expand(directory, Target.of_session(target.session))
+    return target
 
 
 async def _come_back(call: CommandCall) -> None:
@@ -66,7 +80,7 @@ async def size_for_attach(call: CommandCall) -> tuple[int, int] | None:
 async def attach_session_to(
     call: CommandCall, session: Session, detach_others: bool = False, hangup: bool = False
 ) -> None:
-    """Attaches the caller, or switches it if it is attached. Reads the flags -c, -E, -f and -r."""
+    """Attaches the caller, or switches it if it is attached. Reads the flags -E, -f and -r."""
     from shimux.tmux_commands.tmux_client import prepare_client
 
     if not (call.client or call.connection):
@@ -77,8 +91,6 @@ async def attach_session_to(
     assert client is not None
     if not session.alive:
         raise TmuxError(f"can't find session: {session.name}")
-    if (directory := call.get("c")) is not None and call.command.name == "attach-session":
-        session.cwd = call.expand(directory, Target.of_session(session))
     client.set_flags(f"{call.get('f') or ''},{'read-only,ignore-size' if call.has('r') else ''}")
     for other in call.server.clients.of(session) if detach_others or hangup else ():
         if other is not client:

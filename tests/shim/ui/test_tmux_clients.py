@@ -417,3 +417,9 @@ def test_idle_clients_lock_and_the_last_to_leave_can_end_the_server(box, person)
     someone.type(DETACH)
     assert someone.wait() == 0
     keeper.wait(30)
+
+
+def test_an_attach_without_a_terminal_still_selects_its_target(box):
+    box.tmux("new", "-d", "-s", "main", "cat", ";", "neww", "-d", "cat", ";", "splitw", "-d", "-t", ":1", "cat")
+    assert box.run("tmux", "attach", "-c", "/usr", "-t", "main:1.1").stderr == "open terminal failed: not a terminal\n"
+    assert box.tmux("display", "-p", "#I.#P #{session_path}") == "1.1 /usr\n"
