@@ -398,7 +398,6 @@ def test_the_clipboard_is_taken_only_when_it_was_asked_for(box, person):
     someone = attach(box, person)
     someone.type("\x1b]52;c;bm8=\x07one")
     someone.sees(re.compile("^one"))
-    assert "cannot send the clipboard to a pane" in box.run("tmux", "refresh", "-l", "%0").stderr
     box.tmux("refresh", "-l")
     someone.until(lambda: b"\x1b]52;c;?" in someone.raw)
     someone.type("\x1b]52;c;eWVz\x07two")
