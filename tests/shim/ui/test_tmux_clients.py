@@ -399,7 +399,7 @@ def test_the_clipboard_is_taken_only_when_it_was_asked_for(box, person):
     someone.type("\x1b]52;c;bm8=\x07one")
     someone.sees(re.compile("^one"))
     box.tmux("refresh", "-l")
-    someone.until(lambda: b"\x1b]52;c;?" in someone.raw)
+    someone.until(lambda: b"\x1b]52;;?" in someone.raw)
     someone.type("\x1b]52;c;eWVz\x07two")
     someone.sees(re.compile("^onetwo"))
     assert box.tmux("lsb", "-F", "#{buffer_sample}") == "yes\n"
