@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import signal
+import sys
 
 import psutil
 import pytest
@@ -201,7 +202,9 @@ def test_detaching_others_and_replacing_the_client(box, person):
     assert first.wait() == 0
     box.tmux("detach", "-E", "echo replaced; exit 7")
     assert (second.wait(), second.text.strip()) == (7, "replaced")
-    third = person("sh", "-c", "trap 'echo hung up' HUP; tmux attach; true").is_attached()
+    # Under nohup the signal is ignored, and then a shell cannot trap it.
+    sh = "import os, signal, sys; signal.signal(signal.SIGHUP, signal.SIG_DFL); os.execvp('sh', ['sh', *sys.argv[1:]])"
+    third = person(sys.executable, "-c", sh, "-c", "trap 'echo hung up' HUP; tmux attach; true").is_attached()
     box.tmux("detach", "-P")
     third.sees("[detached and SIGHUP (from session main)]\nhung up")
 
@@ -398,6 +401,7 @@ def test_the_clipboard_is_taken_only_when_it_was_asked_for(box, person):
     someone = attach(box, person)
     someone.type("\x1b]52;c;bm8=\x07one")
     someone.sees(re.compile("^one"))
+    assert "can't find pane: %9" in box.run("tmux", "refresh", "-l", "%9").stderr
     box.tmux("refresh", "-l")
     someone.until(lambda: b"\x1b]52;;?" in someone.raw)
     someone.type("\x1b]52;c;eWVz\x07two")
