@@ -22,6 +22,8 @@ from support.installed import installed, unavailable
 ROOT = Path(__file__).parents[2]
 RELEASED_COMMIT = "10070d0"
 _SOURCES = ("core", "shim", "pyproject.toml", "README.md")
+UNOPTIMISED = {"CC": """sh -c 'exec cc "$@" -O0' cc"""}
+"""Optimising the screen engine is most of a build's time."""
 
 
 class Installation:
@@ -74,16 +76,16 @@ def build_once(tmp_path_factory, name, copy_source):
     output = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / f"{name}-wheel"
     with FileLock(f"{output}.lock"):
         if not any(output.glob("*.whl")):
-            build(tmp_path_factory.mktemp(f"{name}-source"), copy_source, output)
+            build(tmp_path_factory.mktemp(f"{name}-source"), copy_source, output, os.environ | UNOPTIMISED)
     return next(output.glob("*.whl"))
 
 
-def build(source, copy_source, output):
+def build(source, copy_source, output, env=None):
     copy_source(source)
-    _run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", output, cwd=source)
+    _run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", output, cwd=source, env=env)
     return next(output.glob("*.whl"))
 
 
-def _run(*argv, cwd=None):
-    done = subprocess.run(argv, cwd=cwd, capture_output=True, text=True)
+def _run(*argv, cwd=None, env=None):
+    done = subprocess.run(argv, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

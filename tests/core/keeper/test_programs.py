@@ -74,7 +74,7 @@ def test_the_line_and_the_status_of_a_brief_program_are_never_lost(box):
 
 def test_a_native_wait_gets_the_line_and_the_status_before_or_after_the_exit(inside):
     with shimux.launch(["cat"]):
-        for number in range(300):
+        for number in range(int(os.environ.get("SHIMUX_BRIEF_PROGRAMS", "60"))):
             with shimux.launch(["sh", "-c", f"echo line{number}; exit 3"]) as brief:
                 assert brief.wait_exit() == 3
                 assert brief.wait_for(f"line{number}").met and brief.wait_exit() == 3

@@ -15,6 +15,7 @@ import pytest
 from support.family import is_alive, keeper_of, server_of, wait_gone
 from support.installed import installed
 from support.person import Person
+from support.releases import UNOPTIMISED
 
 PROJECT = Path(__file__).parents[3]
 
@@ -31,8 +32,7 @@ def wheel(tmp_path_factory):
         declaration.write_text(re.sub(r'__version__ = ".*"', f'__version__ = "{version}"', declaration.read_text()))
         if broken:
             (source / "shim/shimux/daemon/server.py").write_text("import a_forgotten_dependency\n")
-        # Optimising the screen engine would be most of the time that these tests take.
-        env = os.environ | {"CC": """sh -c 'exec cc "$@" -O0' cc"""}
+        env = os.environ | UNOPTIMISED
         subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=source, env=env, check=True)
         return next((source / "dist").glob("*.whl"))
 
