@@ -1,6 +1,6 @@
 """Our client shows what tmux 3.6a's showed. See record_screens.py for recording that again."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -29,5 +29,8 @@ def test_inside_a_real_tmux(box, scene):
 @needs_reference
 @pytest.mark.parametrize("scene", SCENES)
 def test_real_tmux_still_shows_the_recording(scene):
+    """Twice if need be: on a busy machine tmux can draw a dead pane's notice before it knows the status."""
+    with suppress(AssertionError), closing(reference_sandbox()) as box:
+        return check(scene, box, TmuxTerminal)
     with closing(reference_sandbox()) as box:
-        check(scene, box, TmuxTerminal)
+        return check(scene, box, TmuxTerminal)

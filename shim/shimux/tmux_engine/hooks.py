@@ -27,13 +27,25 @@ from shimux_core.screen import protocol
 if TYPE_CHECKING:
     from shimux.tmux_engine.runtime import Tmux
 
-_LEFT_EMPTY = {
-    "pane-exited": "window",
-    "pane-title-changed": "window",
-    "session-window-changed": "window",
-    "window-pane-changed": "pane",
+_CLIENT_HOOKS = (
+    "active",
+    "attached",
+    "dark-theme",
+    "detached",
+    "focus-in",
+    "focus-out",
+    "light-theme",
+    "resized",
+    "session-changed",
+)
+_PANE_HOOKS = ("died", "exited", "focus-in", "focus-out", "mode-changed", "set-clipboard", "title-changed")
+_LEFT_EMPTY: dict[str, tuple[str, ...]] = {
+    **{f"client-{name}": ("session", "window", "pane") for name in _CLIENT_HOOKS},
+    **{f"pane-{name}": ("window",) for name in _PANE_HOOKS},
+    "session-window-changed": ("window",),
+    "window-pane-changed": ("pane",),
 }
-"""The key for which these hooks have no variable, as in tmux 3.6a."""
+"""The keys for which these hooks have no variable, as in tmux 3.6a."""
 
 
 class _Firing(NamedTuple):
@@ -130,9 +142,7 @@ class Hooks:
             return
         if not self._events:
             asyncio.get_running_loop().call_soon(self._tmux.queue_stopped)
-        variables = payloads.hook_variables(
-            name, payload | {_LEFT_EMPTY[name]: None} if name in _LEFT_EMPTY else payload
-        )
+        variables = payloads.hook_variables(name, payload | dict.fromkeys(_LEFT_EMPTY.get(name, ())))
         self._events.append(_Firing(name, subjects, variables, scope))
 
     def commands(self, name: str, target: Target | None, inherited: bool = True) -> list[Commands]:
