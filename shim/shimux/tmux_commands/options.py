@@ -140,6 +140,8 @@ def _all_lines(call: CommandCall, scope: Options, level: Level) -> list[str]:
     users = [Option(name, "string", "") for name in names if _lists_user_option(call, scope, name)]
     built_in = [option for option in BY_SCOPE["window" if level == "pane" else level] if option.pane or level != "pane"]
     wanted = [option for option in built_in if option.is_hook == only_hooks or call.has("H")]
+    # libtmux fails on a listing with a hook that it does not know, so the newer ones show only once they are set.
+    wanted = [option for option in wanted if not (option.is_hook and option.added) or scope.get(option.name)]
     return [line for option in users + wanted for line in _lines(call, scope, option, None)]
 
 

@@ -93,3 +93,10 @@ def test_get_clipboard(running, setting, answer, buffers):
         shown = running.tmux("capturep", "-p").strip()
     assert (f"52;;{base64.b64encode(answer.encode()).decode()}" in shown) if answer else shown == "asked."
     assert len(running.tmux("lsb").splitlines()) == buffers
+
+
+def test_a_newer_hook_is_listed_only_once_it_is_set(box):
+    box.tmux("new", "-d", "cat")
+    assert "after-swap-window" not in box.tmux("show-hooks", "-g")
+    box.tmux("set-hook", "-g", "after-swap-window", "ls")
+    assert "after-swap-window[0] list-sessions\n" in box.tmux("show-hooks", "-g")
