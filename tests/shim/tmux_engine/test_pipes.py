@@ -79,6 +79,7 @@ def test_a_pipe_of_the_last_release_carries_on_and_so_does_a_control_client_on_i
     released.install(current_wheel)
     client = ControlClient(box, "attach")
     box.kill_server()
+    client.ask("has-session")  # It is told of the window's end only once it is back.
     box.tmux("wait", "-S", "two", ";", "wait", "all")
     assert output_in(client.read_until("%unlinked-window-close")).encode() == numbers(6, 10)
     assert (box.work / "log").read_bytes() == numbers(1, 10)
