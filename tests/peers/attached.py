@@ -12,6 +12,7 @@ import subprocess
 import tarfile
 from contextlib import closing
 
+from support.additions import without_additions
 from support.person import Person
 from support.reference import reference_sandbox
 
@@ -39,9 +40,10 @@ def choose(box, finder, inspect):
     return found
 
 
-def test_fzf_returns_the_choice_made_in_its_popup(box):
-    rows = choose(box, '"$FZF" --tmux 40,10', lambda someone: someone.sees("╰─").string.split("\n"))
-    assert [(len(row) - len(row.lstrip()), len(row)) for row in rows[:-1] if row] == [(19, 59)] * 10
+def test_fzf_returns_the_choice_made_in_its_floating_pane(box):
+    """fzf prefers that to a popup where there is `new-pane`. The place is the one that it has on tmux 3.8."""
+    rows = choose(box, '"$FZF" --tmux 40,10', lambda someone: someone.sees("└─").string.split("\n"))
+    assert [(len(row) - len(row.lstrip()), len(row)) for row in rows[:-1] if row] == [(21, 59)] * 8
 
 
 def test_fzf_tmux_returns_the_choice_made_in_its_split(box):
@@ -67,7 +69,7 @@ def test_debians_example_configuration_loads_as_in_tmux(box):
             someone.type("\x01m\x011")
             status = someone.sees("1:todo*").string.split("\n")[23]
             style = someone.style_at(status.index("1:todo"), 23)
-            return style, [sandbox.tmux(*listing).split("\n") for listing in LISTINGS]
+            return style, [without_additions(sandbox.tmux(*listing)).split("\n") for listing in LISTINGS]
 
     with closing(reference_sandbox()) as reference:
         assert outcome(box) == outcome(reference)
