@@ -64,6 +64,6 @@ echo '# from outside'
 converse -C attach <<'END'
 ! tmux detach-client -s main
 END
-converse -C attach <<'END'
+converse -C attach <<'END' | grep -v %sessions-changed
 ! tmux kill-server
 END
