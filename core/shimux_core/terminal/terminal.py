@@ -193,13 +193,6 @@ class Terminal:
                 flags = termios.tcgetattr(self._pty)[3]
         return LineMode(bool(flags & termios.ICANON), bool(flags & termios.ECHO))
 
-    def set_echo(self, on: bool) -> None:
-        if self.running:
-            with suppress(termios.error):
-                attributes = termios.tcgetattr(self._pty)
-                attributes[3] = attributes[3] | termios.ECHO if on else attributes[3] & ~termios.ECHO
-                termios.tcsetattr(self._pty, termios.TCSANOW, attributes)
-
     def unread_input(self) -> int:
         """The bytes that wait for the program to read them, not counting an unfinished line in canonical mode."""
         return int(self._link.request("queued", self.id)) if self.running else 0
