@@ -1,7 +1,9 @@
 """Kills, stops and upgrades the server under load and checks that nothing is lost: python tests/bench/faults.py"""
 
 import argparse
+import faulthandler
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -9,6 +11,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support import faults, releases
 from support.sandbox import Sandbox
+
+STUCK_SECONDS = 180
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--faults", type=int, default=200)
@@ -23,9 +27,22 @@ def wheel(box, copy_source):
     return releases.build(source, copy_source, source / "dist")
 
 
+def progress(done):
+    """If anything is stuck, every thread's place is printed, and the sandbox is left to look at."""
+    faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
+    if done % 100 == 0:
+        print(f"{done} faults in {time.monotonic() - began:.0f} s, in {box.root}", flush=True)
+
+
+began = time.monotonic()
 with closing(Sandbox()) as box:
     wheels = [wheel(box, releases.copy_current), options.released_keeper and wheel(box, releases.copy_released)]
-    print("nothing lost, doubled or stuck:", faults.run(box, options.faults, options.seed, *wheels))
+    try:
+        print("nothing lost, doubled or stuck:", faults.run(box, options.faults, options.seed, *wheels, progress))
+    except BaseException:
+        print(box.run("shimux", "server", "log").stdout, file=sys.stderr)
+        raise
+faulthandler.cancel_dump_traceback_later()
 with closing(Sandbox()) as box:
     faults.print_random_bytes(box, options.megabytes, options.seed)
     print(f"the server is still up after {options.megabytes} MB of random bytes")

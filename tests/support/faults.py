@@ -34,11 +34,27 @@ KINDS = {
 }
 """With their weights. `switch` is to another installation, and `stop` leaves the server for the keeper to notice."""
 
+_LIVE_SESSIONS = 12
 
-def run(box, faults, seed, wheel, keeper_wheel=None):
+
+class Bursts:
+    """Lets the callers work flat out just before each fault. Calls far from any fault would only cost time."""
+
+    def __init__(self):
+        self.on, self.over = threading.Event(), threading.Event()
+
+    def __iter__(self):
+        return itertools.takewhile(lambda _: self.on.wait() and not self.over.is_set(), itertools.count())
+
+    def end(self):
+        self.over.set()
+        self.on.set()
+
+
+def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None):
     """Ill-treats a server of `wheel` at random moments under load. Returns counts of what was done.
 
-    With `keeper_wheel`, the keeper is of that release.
+    With `keeper_wheel`, the keeper is of that release. `progress` gets the number of faults so far.
     """
     installations = [Installation(box.root / "one", keeper_wheel or wheel), Installation(box.root / "two", wheel)]
     installations[0].put_on_path(box)
@@ -57,29 +73,27 @@ def run(box, faults, seed, wheel, keeper_wheel=None):
 
     kinds = KINDS | ({"stop": 0} if keeper_wheel else {})
 
-    over, counts = threading.Event(), {}
+    bursts, counts, done = Bursts(), {}, Counter()
     with fault_readers.stream_readers(box, counts), Person(box, "tmux", "attach", "-t", "=typed") as person:
         person.sees("ready")
         with ThreadPoolExecutor(5) as pool:
             work = [
-                pool.submit(_type, box, panes, random.Random(seed), over),
-                pool.submit(_build, box, over),
-                pool.submit(fault_readers.run_scripts, box, over),
-                pool.submit(fault_readers.wait_for_ticks, box, over),
-                pool.submit(fault_readers.type_attached, box, person, over),
+                pool.submit(_type, box, panes, random.Random(seed), bursts),
+                pool.submit(_build, box, bursts),
+                pool.submit(fault_readers.run_scripts, box, bursts.over),
+                pool.submit(fault_readers.wait_for_ticks, box, bursts.over),
+                pool.submit(fault_readers.type_attached, box, person, bursts.over),
             ]
             try:
-                done = _ill_treat(
-                    box,
-                    keeper,
-                    installations,
-                    kinds,
-                    faults,
-                    random.Random(seed),
-                    lambda: any(one.done() for one in work),
-                )
+                chance = random.Random(seed)
+                for kind in chance.choices(list(kinds), list(kinds.values()), k=faults):
+                    if any(one.done() for one in work):
+                        break
+                    _ill_treat(box, keeper, installations, kind, chance, bursts)
+                    done[kind] += 1
+                    progress(done.total())
             finally:
-                over.set()
+                bursts.end()
         typed, built, counts["scripts"], counts["waits"], counts["keys"] = (one.result() for one in work)
 
     lines = sum(_check_witness(box, name, pids[name], typed[name]) for name in names)
@@ -100,28 +114,24 @@ def print_random_bytes(box, megabytes, seed):
     assert (box.json("status")["server_pid"], box.shimux("server", "log")) == (server, "")
 
 
-def _ill_treat(box, keeper, installations, kinds, faults, chance, failed):
-    done = Counter()
-    for kind in chance.choices(list(kinds), list(kinds.values()), k=faults):
-        if failed():
-            break
-        done[kind] += 1
-        if chance.random() < 0.75:  # The other faults mostly fall in the server's recovery.
-            box.shimux("ping")
-        # Now and then a server lives long enough to load all that the callers need.
-        time.sleep(chance.uniform(0, chance.choice([0.25, 0.25, 0.25, 1.5])))
-        if kind == "restart":
-            _call(box, "shimux", "server", "restart")
-        elif kind == "switch":
-            _call(box, chance.choice(installations).executable, "server", "restart")
-        elif kind == "reinstall":
-            for installation in installations:
-                (module,) = installation.home.glob("lib/*/site-packages/shimux_core/__init__.py")
-                os.replace(shutil.copy(module, module.with_suffix(".new")), module)
-        else:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                _signal(server_of(keeper), kind, chance)
-    return done
+def _ill_treat(box, keeper, installations, kind, chance, bursts):
+    if chance.random() < 0.75:  # The other faults mostly fall in the server's recovery.
+        box.shimux("ping")
+    bursts.on.set()
+    # Now and then a server lives long enough to load all that the callers need.
+    time.sleep(chance.uniform(0, chance.choice([0.15] * 9 + [1.5])))
+    if kind == "restart":
+        _call(box, "shimux", "server", "restart")
+    elif kind == "switch":
+        _call(box, chance.choice(installations).executable, "server", "restart")
+    elif kind == "reinstall":
+        for installation in installations:
+            (module,) = installation.home.glob("lib/*/site-packages/shimux_core/__init__.py")
+            os.replace(shutil.copy(module, module.with_suffix(".new")), module)
+    else:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            _signal(server_of(keeper), kind, chance)
+    bursts.on.clear()
 
 
 def _signal(server, kind, chance):
@@ -143,28 +153,28 @@ def _call(box, *argv):
     return done.returncode == 0
 
 
-def _type(box, panes, chance, over):
+def _type(box, panes, chance, bursts):
     typed = {name: {} for name in panes}
     names = list(panes)
-    for number in itertools.count():
-        if over.is_set():
-            return typed
+    for number in bursts:
         name, word = chance.choice(names), f"<{number}>"
         command = ("shimux", "send", name) if number % 2 else ("tmux", "send-keys", "-t", panes[name])
         typed[name][word] = _call(box, *command, word)
+    return typed
 
 
-def _build(box, over):
+def _build(box, bursts):
     built = {}
-    for number in itertools.count():
-        if over.is_set():
-            return built
+    for number in bursts:
         name = f"s{number}"
         built["new", name] = _call(box, "tmux", "new-session", "-d", "-s", name, "cat")
         built["append", name] = _call(box, "tmux", "set-option", "-ga", "@appended", f"{name},")
         built["brief", name] = _call(box, "tmux", "new-session", "-d", "-s", f"brief{number}", "true")
-        if number % 4 and built["new", name]:
-            built["kill", name] = _call(box, "tmux", "kill-session", "-t", f"={name}")
+        old = f"s{number - _LIVE_SESSIONS}"
+        if built.get(("new", old)):
+            os.kill(int(box.tmux("list-panes", "-t", f"={old}:", "-F", "#{pane_pid}")), 0)
+            built["kill", old] = _call(box, "tmux", "kill-session", "-t", f"={old}")
+    return built
 
 
 def _check_witness(box, name, pid, typed):

@@ -33,7 +33,7 @@ class Installation:
         self.home, self.python, self.executable = home, home / "bin" / "python", home / "bin" / "shimux"
         venv.create(home, symlinks=True)
         packages = Path(sysconfig.get_path("purelib", "venv", {"base": home}))
-        (packages / "borrowed.pth").write_text("\n".join(path for path in sys.path if path.endswith("-packages")))
+        (packages / "borrowed.pth").write_text("\n".join(dependency_directories()))
         if wheel:
             self.install(wheel)
 
@@ -47,6 +47,10 @@ class Installation:
         for name in ("shimux", "tmux"):
             (box.bin / name).unlink()
             (box.bin / name).symlink_to(self.executable)
+
+
+def dependency_directories():
+    return [path for path in sys.path if any(Path(path).glob("*.dist-info"))]
 
 
 def copy_released(source):

@@ -15,7 +15,7 @@ import pytest
 from support.family import is_alive, keeper_of, server_of, wait_gone
 from support.installed import installed
 from support.person import Person
-from support.releases import UNOPTIMISED
+from support.releases import UNOPTIMISED, dependency_directories
 
 PROJECT = Path(__file__).parents[3]
 
@@ -46,8 +46,7 @@ def install(box, wheel, name="venv"):
         venv.create(environment, symlinks=True)
         # The dependencies are borrowed from this interpreter, so that no package index is needed.
         packages = Path(sysconfig.get_path("purelib", vars={"base": environment}))
-        borrowed = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
-        (packages / "dependencies.pth").write_text("\n".join(borrowed))
+        (packages / "dependencies.pth").write_text("\n".join(dependency_directories()))
     pip = [sys.executable, "-m", "pip", "--python", environment / "bin/python", "--disable-pip-version-check"]
     options = ["-q", "--no-index", "--no-deps", "--no-compile", "--force-reinstall"]
     subprocess.run([*pip, "install", *options, wheel], check=True)
