@@ -1,11 +1,13 @@
 """The real server, with faults that a test can set off. `start(box)` makes it the sandbox's server.
 
 - Output that holds SEGFAULT or RAISE does that to any engine but the one that the server falls back on.
+- Output that holds SPIN makes one server compute for ever, if ~/spin exists. It then gets only 0.3 s for that.
 - While ~/broken exists, no server can start.
 - A server that starts while ~/clock exists has its clock ahead by the seconds in that file.
 - One that starts while ~/impatient exists waits only a second for a reader.
 """
 
+import itertools
 import os
 import runpy
 import signal
@@ -36,6 +38,9 @@ class Fragile:
     def feed(self, data):
         if b"SEGFAULT" in data:
             signal.raise_signal(signal.SIGSEGV)
+        if b"SPIN" in data and (spin := Path.home() / "spin").exists():
+            spin.unlink()
+            sum(itertools.repeat(0))  # In native code, where no handler of Python's would run.
         if b"RAISE" in data:
             raise ValueError(data)
         return self._screen.feed(data)
@@ -54,6 +59,8 @@ if __name__ == "__main__":
         time.time = lambda: real_time() + ahead
     if (Path.home() / "impatient").exists():
         limits.STALLED_READER_SECONDS = 1
+    if (Path.home() / "spin").exists():
+        limits.SPINNING_SERVER_SECONDS = 0.3
     if (Path.home() / "broken").exists():
         os.write(2, b"this server is broken\n")
         sys.exit(1)

@@ -22,8 +22,10 @@ LOG_BYTES = 256 * KIB
 
 HUNG_SERVER_SECONDS = 10.0
 """How long a server may be stopped or blocked before the keeper replaces it."""
+SPINNING_SERVER_SECONDS = 10.0
+"""The processor time that it may use without serving anyone or getting on with a long command."""
 COMPUTING_SERVER_SECONDS = 60.0
-"""The same for one that uses the processor and serves nobody."""
+"""The same while it starts, works on huge screens or does get on."""
 QUICK_RESTARTS = 5
 """Servers that may fail in a row before the next is started only on demand."""
 

@@ -98,7 +98,10 @@ class Supervisor:
             say("restarting the server")
             self._start()
             return
-        say(f"the server was killed by signal {-code}" if code < 0 else f"the server ended with status {code}")
+        if code == -signal.SIGPROF:
+            say("the server computed for too long without serving anyone; replacing it")
+        else:
+            say(f"the server was killed by signal {-code}" if code < 0 else f"the server ended with status {code}")
         killed = code == -signal.SIGKILL
         if ready_at is None and self.on_trial:
             say("the new server cannot start; going back to the one before")

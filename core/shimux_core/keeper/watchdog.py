@@ -2,6 +2,7 @@
 
 A server sends something at least every `ALIVE_SECONDS`. Its silence counts only as far as it had the chance to speak:
 not while the keeper itself was held up, as by a suspend, and not while the server waited for a processor or a disk.
+One that computes without end is normally ended sooner, by `terminal.spin_guard`.
 """
 
 from __future__ import annotations

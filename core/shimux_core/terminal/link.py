@@ -20,6 +20,7 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper import descriptors, protocol
 from shimux_core.keeper.launch import LINK_FD
+from shimux_core.terminal.spin_guard import SpinGuard
 
 _READ_BYTES = 1 << 16
 _MAX_FDS = 4
@@ -42,6 +43,7 @@ class KeeperLink:
         self._until_ready: list[protocol.Message] | None = []
         self._lost = False
         self._ending = False
+        self.spin_guard = SpinGuard()
         self.leaving = False
         """This server is making way for another."""
         self.listener_replaced: Broadcast[socket.socket] = Broadcast()
@@ -78,12 +80,13 @@ class KeeperLink:
             held_back, self._until_ready = self._until_ready or [], None
             for message in held_back:
                 self.send(*message)
-            if self.version >= 2:
-                self._send_alive()
+            self._show_life()
 
-    def _send_alive(self) -> None:
-        self.send("alive")
-        asyncio.get_running_loop().call_later(protocol.ALIVE_SECONDS, self._send_alive)
+    def _show_life(self) -> None:
+        self.spin_guard.loop_turned()
+        if self.version >= 2:
+            self.send("alive")
+        asyncio.get_running_loop().call_later(protocol.ALIVE_SECONDS, self._show_life)
 
     def read_log(self) -> str:
         """What the keeper and all its servers wrote to standard error, up to `limits.LOG_BYTES`."""
@@ -152,6 +155,7 @@ class KeeperLink:
                 self._flush()
 
     def _flush(self) -> None:
+        self.spin_guard.progressed()
         data, self._unsent = self._unsent, bytearray()
         try:
             if data:

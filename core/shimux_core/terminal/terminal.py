@@ -94,6 +94,7 @@ class Terminal:
         if self.released:
             self.replay.screen = make_screen(*self.size, 0)
         else:
+            self._link.spin_guard.allow_longest()
             self.replay.recover(self.describe())
 
     @property

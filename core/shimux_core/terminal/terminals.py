@@ -20,6 +20,8 @@ from shimux_core.terminal.terminal import Terminal
 from shimux_core.terminal.values import Launch, check_size
 
 _SETTLE_SECONDS = 1.0
+_SECONDS_PER_CELL = {True: 2e-8, False: 2e-6}
+"""Generous, by whether the engine shares its history; the others also copy all of it for a capture."""
 
 
 class Terminals:
@@ -45,6 +47,7 @@ class Terminals:
         self._unsettled: dict[int, Terminal] = {}
         self._settling = False
         link.watch(self._take_notice)
+        link.spin_guard.screens_seconds = self._screens_seconds
         link.restarting.subscribe(self._checkpoint_all)
         link.ending.subscribe(self._close_ptys)
         recover_screens(link, [self._add(terminal_id) for terminal_id in link.terminal_ids])
@@ -93,6 +96,10 @@ class Terminals:
             terminals.pop(terminal.id, None)
         self.ended.forget(terminal)
         self.released.emit(terminal)
+
+    def _screens_seconds(self) -> float:
+        screens = (terminal.replay.screen for terminal in self._all.values() if terminal.replay.loaded)
+        return sum((one.history_size + one.rows) * one.cols * _SECONDS_PER_CELL[one.shares_history] for one in screens)
 
     def _take_notice(self, notice: Message) -> None:
         if terminal := self._all.get(notice[1]):

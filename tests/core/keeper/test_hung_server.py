@@ -73,6 +73,17 @@ def test_stop_ends_a_hung_server_under_the_keeper_of_the_last_release(box, relea
     wait_gone(keeper, server, *programs)
 
 
+def test_a_server_that_spins_is_replaced_and_the_log_says_where(box):
+    (box.home / "spin").touch()
+    faulty_server.start(box)
+    server = server_of(keeper_of(box))
+    box.run("shimux", "send", "first", "SPIN")
+    wait_gone(server)
+    log = box.shimux("server", "log")
+    assert "computed for too long" in log and "in feed" in log
+    assert "SPIN" in box.shimux("capture", "first")
+
+
 def test_log_and_stop_work_when_no_server_can_start(box):
     faulty_server.start(box)
     keeper = keeper_of(box)
