@@ -25,6 +25,8 @@ class Recording:
     title: str
     term: str
     pane: str = ""
+    timed_from: int = 0
+    """The output before this offset has lost its times, and is given the oldest one that is known."""
 
     @property
     def duration(self) -> float:

@@ -49,7 +49,7 @@ async def export_recording(context: OperationContext, request: RecordingRequest)
     ticks = timeline.between(start, end + (request.before is None))
     output = journal.read(start, end - start) if start < end else b""
     term = pane.launch.env.get("TERM", "xterm-256color")
-    return Recording(output, [Moment(*tick) for tick in ticks], name, term, f"%{pane.id}")
+    return Recording(output, [Moment(*tick) for tick in ticks], name, term, f"%{pane.id}", timeline[0].offset)
 
 
 @dataclass
@@ -121,11 +121,14 @@ class ExportResult:
     path: str | None = documented_field("the file that was written")
     duration: float = documented_field("in seconds")
     dropped_bytes: int = documented_field("output before the recording that the journal no longer holds")
+    untimed_bytes: int = documented_field("output at its start whose times are no longer held; it plays all at once")
     text: str | None = documented_field("the recording, if no file was named")
 
 
 def _show_export(request: ExportRequest, result: ExportResult) -> CliOutput:
     err = f"shimux: {result.dropped_bytes} bytes of earlier output were dropped\n" if result.dropped_bytes else ""
+    if result.untimed_bytes:
+        err += f"shimux: the times of the first {result.untimed_bytes} bytes were dropped, so they play all at once\n"
     return CliOutput(result.text or f"{result.path}\n", err)
 
 
@@ -162,5 +165,9 @@ def export(context: LocalContext, request: ExportRequest) -> ExportResult:
     path = write(context, request.output, data)
     dropped = recording.moments[0].offset
     return ExportResult(
-        path=path, duration=recording.duration, dropped_bytes=dropped, text=None if path else data.decode()
+        path=path,
+        duration=recording.duration,
+        dropped_bytes=dropped,
+        untimed_bytes=max(recording.timed_from - dropped, 0),
+        text=None if path else data.decode(),
     )
