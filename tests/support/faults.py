@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 
 from support import fault_readers
-from support.family import server_of
+from support.family import server_of, until
 from support.person import Person
 from support.releases import Installation
 
@@ -68,6 +68,7 @@ def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None)
     panes = {session["name"]: session["pane"] for session in box.json("ls")}
     fault_readers.prepare(box)
     box.tmux("set-hook", "-g", "session-created", "run-shell -b 'echo new #{hook_session_name} >> ~/hooks'")
+    box.tmux("set-hook", "-g", "session-closed", "run-shell -b 'echo closed #{hook_session_name} >> ~/hooks'")
     box.tmux("set-hook", "-g", "pane-exited", "run-shell -b 'echo exit #{hook_pane} >> ~/hooks'")
     keeper = psutil.Process(box.json("status")["keeper_pid"])
 
@@ -98,12 +99,10 @@ def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None)
 
     lines = sum(_check_witness(box, name, pids[name], typed[name]) for name in names)
     _check_changes(box, built)
-    fired = Counter((box.home / "hooks").read_text().splitlines())
-    assert [hook for hook, count in fired.items() if count > 1] == []
-    assert {hook.split()[0] for hook in fired} == {"new", "exit"}
+    fired = _check_hooks(box, built)
     assert "Traceback" not in (log := box.shimux("server", "log")) and "Error" not in log, log
     calls = [*built.values(), *(acknowledged for words in typed.values() for acknowledged in words.values())]
-    return {**done, **counts, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": len(fired)}
+    return {**done, **counts, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": fired}
 
 
 def print_random_bytes(box, megabytes, seed):
@@ -169,7 +168,7 @@ def _build(box, bursts):
         name = f"s{number}"
         built["new", name] = _call(box, "tmux", "new-session", "-d", "-s", name, "cat")
         built["append", name] = _call(box, "tmux", "set-option", "-ga", "@appended", f"{name},")
-        built["brief", name] = _call(box, "tmux", "new-session", "-d", "-s", f"brief{number}", "true")
+        built["brief", f"brief{number}"] = _call(box, "tmux", "new-session", "-d", "-s", f"brief{number}", "true")
         old = f"s{number - _LIVE_SESSIONS}"
         if built.get(("new", old)):
             os.kill(int(box.tmux("list-panes", "-t", f"={old}:", "-F", "#{pane_pid}")), 0)
@@ -190,6 +189,22 @@ def _check_witness(box, name, pid, typed):
     shown = box.shimux("capture", name, "--all").splitlines()
     assert shown == expected[-len(shown) :] and len(shown) >= min(len(expected), 10_000)
     return report["lines"]
+
+
+def _check_hooks(box, built):
+    """Each session that was made has fired one hook, and each that ended by itself another."""
+
+    def fired():
+        return Counter((box.home / "hooks").read_text().splitlines())
+
+    made = [name for (change, name), acknowledged in built.items() if acknowledged and change in ("new", "brief")]
+    due = {f"new {name}" for name in made} | {f"closed {name}" for name in made if name.startswith("brief")}
+    deadline = time.monotonic() + 30
+    until(lambda: due <= fired().keys() or time.monotonic() > deadline)
+    assert not due - fired().keys(), due - fired().keys()
+    assert [hook for hook, count in fired().items() if count > 1] == []
+    assert "cut short" not in box.shimux("server", "log")
+    return len(fired())
 
 
 def _check_changes(box, built):

@@ -14,6 +14,7 @@ from shimux.state.input_progress import InputLedger
 from shimux.state.policy import policy_of
 from shimux.state.scroll_times import ScrollTimes
 from shimux.state.window_sizes import WindowSizes
+from shimux_core.base.broadcast import Broadcast
 from shimux_core.model import Event, EventName, OptionChange, Pane, Session, Window, pane_layout
 from shimux_core.server import Connection
 
@@ -43,6 +44,8 @@ class Clients:
     def __init__(self, server: ServerState) -> None:
         self._server, self._world = server, server.world
         self._clients: list[Client] = []
+        self.arrived: Broadcast[Client] = Broadcast()
+        """A client has attached, or has come back after a restart."""
         self._sizes = WindowSizes(server.world, self._clients)
         self.size_for = self._sizes.size_for
         self._stored = server.store.table("clients", Attachment)
@@ -101,6 +104,8 @@ class Clients:
         self.lend_colors(client)
         self._world.alerts.clear(session.current.window)
         self._store(client)
+        if old is None:
+            self.arrived.emit(client)
         if quietly:
             self._focused.add(client.active_pane)
         else:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _FILES = ("running", "output", "status")
 _WRAPPER = """
+echo >&2
 { (exec /bin/sh -c "$1" sh </dev/null 2>%s); echo $? >&2; } |
 { command -p head -c %d; command -p cat >/dev/null; } 2>/dev/null
 exit
@@ -119,8 +120,7 @@ async def _outcome(tmux: Tmux, key: str, job: Job, command: str) -> tuple[int, b
         for fd in fds:
             files.callback(os.close, fd)
         process = None
-        # The keeper gets the files just before the job starts, so with all of them there it must not start again.
-        if len(fds) < len(_FILES):
+        if len(fds) < len(_FILES) or (job.pid is None and not await _has_begun(fds[0], fds[2])):
             process, fds = _launch(tmux, key, job, command, files)
         running, output, status = fds
         if job.pid:
@@ -130,6 +130,13 @@ async def _outcome(tmux: Tmux, key: str, job: Job, command: str) -> tuple[int, b
         killed = await exit_of(process) if process else 0
         code = _exit_code(os.pread(status, _STATUS_BYTES, 0), killed)
         return code, os.pread(output, os.fstat(output).st_size, 0)
+
+
+async def _has_begun(running: int, status: int) -> bool:
+    """For a job whose server was lost while starting it. The wrapper's first act is to write to the status file."""
+    if not os.fstat(status).st_size:
+        await _closed(running)
+    return os.fstat(status).st_size > 0
 
 
 def _launch(

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from shimux.state.caller import CommandCaller
+from shimux.tmux_lang.syntax import Statement
 from shimux_core.server import Connection
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
+
+_ONLY_STORE = {"set-option": "", "set-window-option": "", "set-environment": "", "run-shell": "b", "if-shell": "bF"}
+"""Commands whose whole effect is stored, if they have one of these flags. A lost server has run them or has not."""
 
 
 class ScriptCaller(CommandCaller):
@@ -36,9 +41,16 @@ class ScriptCaller(CommandCaller):
 class HookCaller(CommandCaller):
     """The caller of an event's hook. It has no client, so it uses the best one for the target."""
 
-    def __init__(self, client: Client | None) -> None:
+    def __init__(self, client: Client | None, store: Callable[[], None]) -> None:
         super().__init__()
         self.client = client
+        self._store = store
+
+    def command_started(self, statement: Statement, in_hook: bool) -> None:
+        """Stores that the hook has begun before it does what must not be done twice."""
+        flags = _ONLY_STORE.get(statement.command.name)
+        if flags is None or (flags and statement.flags.keys().isdisjoint(flags)):
+            self._store()
 
     def write(self, data: bytes) -> None:
         if self.client:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections import deque
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from shimux.state.policy import policy_of
 from shimux.tmux_engine import payloads
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.callers import HookCaller
+from shimux.tmux_engine.due_hooks import DueHooks, Firing
 from shimux.tmux_engine.event_waiters import EventWaiters
 from shimux.tmux_engine.hook_scopes import key_of_scope, scope_with_key
 from shimux.tmux_engine.payloads import Payload, Subjects
@@ -48,20 +47,14 @@ _LEFT_EMPTY: dict[str, tuple[str, ...]] = {
 """The keys for which these hooks have no variable, as in tmux 3.6a."""
 
 
-class _Firing(NamedTuple):
-    name: str
-    subjects: Subjects
-    variables: dict[str, str]
-    scope: str | None
-    """For a monitor, the key of the only options in which its hook is looked for."""
-
-
 class Hooks:
     """Runs the hooks. Events' hooks run one after another, so one that waits holds up the later ones, as in tmux."""
 
     def __init__(self, tmux: Tmux) -> None:
         self._tmux, self._world = tmux, tmux.world
-        self._events: deque[_Firing] = deque()
+        self._events = DueHooks(tmux.server)
+        if self._events:
+            asyncio.get_running_loop().call_soon(tmux.queue_stopped)
         self._running = False
         self._waiting = False
         world = tmux.world
@@ -103,6 +96,9 @@ class Hooks:
 
     def _note_option(self, change: OptionChange) -> None:
         self._ever_set.add(change.name)
+        for firing in self._events:
+            if firing.name == change.name:
+                self._events.store(firing)
 
     def _note_event(self, event: Event) -> None:
         name = EventName.PANE_CREATED if event.name == EventName.PANE_RESPAWNED else event.name
@@ -143,7 +139,9 @@ class Hooks:
         if not self._events:
             asyncio.get_running_loop().call_soon(self._tmux.queue_stopped)
         variables = payloads.hook_variables(name, payload | dict.fromkeys(_LEFT_EMPTY.get(name, ())))
-        self._events.append(_Firing(name, subjects, variables, scope))
+        self._events.add(firing := Firing(name, subjects, variables, scope))
+        if name in self._ever_set:
+            self._events.store(firing)
 
     def commands(self, name: str, target: Target | None, inherited: bool = True) -> list[Commands]:
         """Those of a hook that is about to run. A user option can serve as one."""
@@ -181,14 +179,17 @@ class Hooks:
 
     def run_pending(self) -> None:
         while self._events and not (self._running or self._waiting):
-            firing = self._events.popleft()
+            firing = self._events.take()
             if firing.name not in self._ever_set:
                 self._count_unheard(firing.name)
                 continue
             queue = self._queue_for(firing)
+            key = self._tmux.unfinished.begin(f"the hook {firing.name}")
             if waiting := self._advance(queue):
                 self._waiting = True
-                self._tmux.server.spawn(self._finish(queue, waiting))
+                self._tmux.server.spawn(self._finish(queue, waiting, key))
+            else:
+                self._tmux.unfinished.end(key)
 
     def _advance(self, queue: Queue) -> Waiting | None:
         """Commands run by a hook fire no further hooks."""
@@ -198,25 +199,25 @@ class Hooks:
         finally:
             self._running = False
 
-    async def _finish(self, queue: Queue, waiting: Waiting | None) -> None:
+    async def _finish(self, queue: Queue, waiting: Waiting | None, key: str) -> None:
         try:
             while waiting:
                 await waiting
                 waiting = self._advance(queue)
         finally:
             self._waiting = False
+        self._tmux.unfinished.end(key)
         self._tmux.queue_stopped()
 
-    def _queue_for(self, firing: _Firing) -> Queue:
-        name, subjects, variables, key = firing
-        target = subjects.target()
-        subject = subjects.session or subjects.window
-        inherited = subject is None or policy_of(subject).global_hooks or bool(subjects.client) or name not in OPTIONS
+    def _queue_for(self, firing: Firing) -> Queue:
+        name, key, inherited = firing.name, firing.scope, firing.inherited
+        target = firing.subjects.target() if firing.subjects else None
         recent = most_recent(self._world)
-        queue = Queue(self._tmux, HookCaller(self._tmux.best_client(recent.session if recent else None)))
+        client = self._tmux.best_client(recent.session if recent else None)
+        queue = Queue(self._tmux, HookCaller(client, self._tmux.unfinished.store))
         if target or inherited:
             target = target or recent
-            state = QueueState(target, variables=variables, in_hook=True)
+            state = QueueState(target, variables=firing.variables, in_hook=True)
             try:
                 if key is None:
                     found = self.commands(name, target, inherited)

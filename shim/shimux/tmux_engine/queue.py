@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 from shimux.client.flags import TmuxFlags
 from shimux.state.caller import CommandCaller
 from shimux.tmux_engine.call import CommandCall
-from shimux.tmux_engine.callers import ScriptCaller
+from shimux.tmux_engine.callers import HookCaller, ScriptCaller
 from shimux.tmux_formats import Value
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
@@ -87,6 +87,7 @@ class Queue:
         self._depth: int = self._base_depth
         self._root: Queue = parent._root if parent else self
         self._inserted_count = 0
+        self._unfinished: str | None = None
 
     def append(self, commands: Commands, state: QueueState) -> Queue:
         self._groups.extend(_Group(group, state, self._base_depth) for group in commands.groups)
@@ -158,14 +159,28 @@ class Queue:
     async def finish(self, waiting: Waiting | None = None) -> bool:
         """Runs all the commands. False if any failed."""
         waiting = waiting or self.advance()
-        while waiting:
-            self.tmux.queue_stopped()
-            await waiting
-            waiting = self.advance()
+        try:
+            while waiting:
+                self.tmux.queue_stopped()
+                await waiting
+                waiting = self.advance()
+        finally:
+            if self._unfinished and not (waiting and self.tmux.server.stopping):
+                self.tmux.unfinished.end(self._unfinished)
         self.tmux.queue_stopped()
         return self.succeeded
 
+    def _note_waiting(self, call: CommandCall) -> None:
+        """A script or control client hears of a lost server itself, and a hook is noted as a whole."""
+        caller = self.caller
+        if isinstance(caller, HookCaller) or "C" in caller.flags or (caller.connection and not caller.client):
+            return
+        place = f" at {call.statement.file}:{call.statement.line}" if call.statement.file else ""
+        what = f"{call.command.name}{place} and any commands after it"
+        self._unfinished = self.tmux.unfinished.begin(what, self._unfinished)
+
     def _start(self, group: _Group) -> Waiting | None:
+        self.tmux.server.keeper.spin_guard.progressed()
         self._depth = group.depth
         call = CommandCall(self, group.statements.popleft(), group.state)
         if not self.tmux.config.loading:
@@ -177,6 +192,7 @@ class Queue:
             if call.command.mutates:
                 self.begin()
             if waiting := self.tmux.handler(call.command)(call):
+                self._note_waiting(call)
                 return self._wait(waiting, call, group)
         except Exception as error:
             _fail(call, error)

@@ -21,6 +21,7 @@ from shimux.tmux_engine.dead_pane_notice import announce_death
 from shimux.tmux_engine.hooks import Hooks
 from shimux.tmux_engine.parse_context import ServerParseContext
 from shimux.tmux_engine.queue import Queue, QueueState, Waiting
+from shimux.tmux_engine.unfinished import Unfinished
 from shimux.tmux_formats import FormatContext, Value
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.command_table import CommandSpec
@@ -58,6 +59,7 @@ class Tmux:
         self.show_in_pane: Callable[[Pane, str], None] = partial(show_in_pane, self)
         """Shows text in the pane's view mode."""
         self.reports = PaneReports(server)
+        self.unfinished = Unfinished(server)
         self.hooks = Hooks(self)
         self.life = TmuxLife(server, lambda: self.hooks.busy)
         self.config = Config(self)

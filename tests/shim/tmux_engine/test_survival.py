@@ -2,6 +2,8 @@
 
 import pytest
 
+from support.person import PREFIX, Person
+
 SETTINGS = r"""
 set -s buffer-limit 2 ; set -g @global "a\nb" ; set mouse on ; set -w mode-keys vi ; set -p @pane 1
 set -g update-environment[20] X ; setenv -h hidden 1 ; setenv -gr removed
@@ -38,6 +40,30 @@ def test_an_events_hook_still_fires(running):
     running.tmux("set-hook", "-g", "session-renamed", "wait -S renamed")
     running.kill_server()
     running.tmux("rename", "other", ";", "wait", "renamed")
+
+
+@pytest.mark.parametrize("restart", ["kill", "restart"])
+def test_due_hooks_run_once_and_what_was_cut_short_is_reported(running, restart):
+    hooks = """
+        set-hook -g session-renamed 'wait never'
+        set-hook -g session-created { set -gaF @ran '#{hook}:#{session_name} ' }
+        set-hook -g session-closed { set -gaF @ran '#{hook}:#{hook_session_name}' ; wait -S closed }
+        bind x { wait -S pressed ; wait never ; set -g @late 1 }
+    """
+    running.tmux("source", "-", input=hooks)
+    with Person(running, "tmux", "attach", cols=200) as person:
+        person.sees("[0]")
+        person.type(PREFIX + "x")
+        running.tmux("wait", "pressed")
+        running.tmux("rename", "held")
+        running.tmux("source", "-", input="new -ds kept cat ; new -ds gone cat ; new -ds last cat ; kill-ses -t =gone")
+        running.kill_server() if restart == "kill" else running.shimux("server", "restart")
+        running.tmux("wait", "closed")
+        person.sees("cut short wait-for and any commands after it, the hook session-renamed")
+    running.kill_server()
+    ran = running.tmux("show", "-gv", "@ran").split()
+    assert (ran[0], *ran[2:]) == ("session-created:kept", "session-created:last", "session-closed:gone")
+    assert running.shimux("server", "log").count("cut short") == 2
 
 
 def test_an_early_signal(running):
