@@ -281,7 +281,7 @@ API void screen_resize(Screen *s, int cols, int rows);
 
 /* Each of these leaves its answer in `result` and returns its size. */
 API size_t screen_feed(Screen *s, const char *data, size_t size);
-API size_t screen_dump(Screen *s);
+API size_t screen_dump(Screen *s, int64_t start, int64_t end);
 API size_t screen_pending(Screen *s);
 API size_t screen_tab_stops(Screen *s);
 enum { JOIN = 1, STYLES = 2, KEEP_SPACES = 4, WRITTEN_ONLY = 8, SAVED = 16, CONTINUED = 32, UNFINISHED = 64 };

@@ -57,34 +57,41 @@ size_t screen_tab_stops(Screen *s) {
     return s->result.size;
 }
 
-static void dump(Screen *s, int64_t history_size) {
+static void put_head(Screen *s, int64_t history_size) {
     Buffer *out = &s->result;
     Values values = s->v;
     values.history_size = history_size;
     values.returnable = MIN(values.returnable, history_size);
     uint32_t links[] = {s->links.first, s->links.text.size};
     const Cell pens[] = {s->pen, s->saved_pen, s->return_pen};
-    out->size = 0;
     put(out, &values, sizeof values);
     for (int index = 0; index < 3; index++) put(out, &pens[index], STYLE_BYTES);
     put(out, s->tab_stops, s->v.cols);
     put(out, links, sizeof links);
     put(out, s->links.text.data, s->links.text.size);
-    size_t history_bytes = 0;
-    for (int64_t index = 0; history_size && index < s->history.block_count; index++)
-        history_bytes += s->history.blocks[index]->bytes.size;
-    reserve(out, history_bytes + history_bytes / 8);
-    for (int64_t index = 0; history_size && index < s->history.block_count; index++) {
-        const Block *block = s->history.blocks[index];
-        size_t start = block->starts[index ? 0 : s->history.skipped];
-        put(out, block->bytes.data + start, block->bytes.size - start);
-    }
-    for (int y = 0; y < s->v.rows; y++) pack_row(out, s->rows[y]);
-    for (int y = 0; y < s->v.hidden_rows; y++) pack_row(out, s->hidden[y]);
 }
 
-size_t screen_dump(Screen *s) {
-    dump(s, s->history.size);
+static void put_history(Screen *s, int64_t start, int64_t end) {
+    for (int64_t count; start < end; start += count) {
+        size_t size;
+        count = MIN(end - start, BLOCK_ROWS - (s->history.skipped + start) % BLOCK_ROWS);
+        const char *first = history_row(&s->history, start, NULL);
+        const char *last = history_row(&s->history, start + count - 1, &size);
+        put(&s->result, first, last + size - first);
+    }
+}
+
+static void put_screens(Screen *s) {
+    for (int y = 0; y < s->v.rows; y++) pack_row(&s->result, s->rows[y]);
+    for (int y = 0; y < s->v.hidden_rows; y++) pack_row(&s->result, s->hidden[y]);
+}
+
+/* The slice of the dump that has these rows of history, counted from the oldest, and not the one at `end`. */
+size_t screen_dump(Screen *s, int64_t start, int64_t end) {
+    s->result.size = 0;
+    if (!start) put_head(s, s->history.size);
+    put_history(s, start, MIN(end, s->history.size));
+    if (end > s->history.size) put_screens(s);
     return s->result.size;
 }
 
@@ -143,7 +150,9 @@ Screen *screen_load(const char *data, size_t size) {
 }
 
 Screen *screen_copy(Screen *s) {
-    dump(s, 0);
+    s->result.size = 0;
+    put_head(s, 0);
+    put_screens(s);
     Screen *copy = screen_load(s->result.data, s->result.size);
     buffer_free(&s->result);
     copy->v = s->v;

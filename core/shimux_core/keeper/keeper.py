@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     Answer = tuple[object, list[int]]
 
 _NOTIFICATIONS = frozenset(
-    {"ready", "alive", "fed", "mark", "checkpoint", "write", "note", "announced", "resize", "pause", "pack", "release"}
+    {"ready", "alive", "fed", "write", "note", "announced", "resize", "pause", "pack", "release"}
+    | {"mark", "checkpoint", "slice", "sliced"}
 )
 
 
@@ -165,6 +166,10 @@ class Keeper:
                 terminal.screen_changes.append(screen_change)
             case ("checkpoint", _, offset, data):
                 terminal.checkpoint(offset, data)
+            case ("slice", _, position, data):
+                terminal.checkpoint_slices[position:] = data
+            case ("sliced", _, offset, newer):
+                terminal.checkpoint(offset, bytes(terminal.checkpoint_slices), newer)
             case ("note", _, key, value):
                 terminal.notes[key] = value
             case ("announced", _):

@@ -51,6 +51,8 @@ Version 2 adds:
     title text                       request; what `ps` calls the keeper
     pack id                          notification; an ended terminal's journal gives up its file until it is next used
     describe id False                request; with no descriptor if the journal is packed
+    slice id position data           notification; a checkpoint's bytes from that position on; 0 begins another
+    sliced id offset newer           notification; as `checkpoint`, of the slices; keeps the `newer` last screen changes
     alive                            notification; from now on this server is silent for at most `ALIVE_SECONDS`
 """
 

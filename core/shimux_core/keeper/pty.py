@@ -57,6 +57,8 @@ class Pty:
         self.input = InputQueue()
         self.screen_changes: list[object] = []
         """Those since the last checkpoint. The protocol calls them marks."""
+        self.checkpoint_slices = bytearray()
+        """What has come of a checkpoint that is sent in slices."""
         self.announced = False
         # Servers that died with this terminal in their engine, since it last got further.
         self._crashes = self._kills = 0
@@ -135,8 +137,9 @@ class Pty:
             self.write(replies, REPLY)
         self._continue_reading()
 
-    def checkpoint(self, offset: int, data: bytes) -> None:
-        self._unstored_checkpoint = (offset, data, len(self.screen_changes))
+    def checkpoint(self, offset: int, data: bytes, newer_changes: int = 0) -> None:
+        self._unstored_checkpoint = (offset, data, len(self.screen_changes) - newer_changes)
+        self.checkpoint_slices = bytearray()
         self._crashes = self._kills = 0
         if offset > self._fed:
             self._fed = offset  # The server skipped what its engine could not take.

@@ -7,6 +7,7 @@ keeps its reader.
 
 import json
 import zlib
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from shimux_core.base.error_codes import ErrorCode
@@ -35,6 +36,10 @@ class Checkpoint(NamedTuple):
     scanner: Scanner
 
     def to_bytes(self) -> bytes:
+        return b"".join(self.slices(lambda: [self.dump]))
+
+    def slices(self, dump: Callable[[], Iterable[bytes]]) -> Iterator[bytes]:
+        """`to_bytes` with a dump that comes in slices. It is read twice; while it is summed, the slices are empty."""
         header = {
             "format": self.dump_format,
             "history_limit": self.history_limit,
@@ -43,7 +48,12 @@ class Checkpoint(NamedTuple):
             "overflowed": self.scanner.overflowed,
         }
         line = json.dumps(header).encode()
-        return b"\n".join((b"%b %d" % (_MAGIC, zlib.crc32(self.dump, zlib.crc32(line))), line, self.dump))
+        checksum = zlib.crc32(line)
+        for data in dump():
+            checksum = zlib.crc32(data, checksum)
+            yield b""
+        yield b"%b %d\n%b\n" % (_MAGIC, checksum, line)
+        yield from dump()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Checkpoint":

@@ -208,6 +208,9 @@ class Emulator:
         grid, state = self._grid, replace(self._controls.state, scrolled_before=self.scrolled)
         return Checkpoint(grid.dump_format, grid.dump(), self.history_limit, state, self._controls.scanner).to_bytes()
 
+    def checkpoint_slices(self) -> None:
+        """Both libraries dump all at once."""
+
     def compact(self) -> None:
         self._grid.compact()
 

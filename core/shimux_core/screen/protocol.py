@@ -341,6 +341,9 @@ class Screen(Protocol):
     def checkpoint(self) -> bytes:
         """The whole state, also in the middle of a sequence, for `restore_screen` on any engine."""
 
+    def checkpoint_slices(self) -> Iterator[bytes] | None:
+        """`checkpoint` as of this call, in parts that each take little time. None if it is small, or cannot be cut."""
+
     def compact(self) -> None:
         """Makes the history take less memory. Worth its millisecond once output has paused."""
 

@@ -5,9 +5,11 @@ like, each logged with its offset). The keeper is told of each chunk, with the r
 is. So the next server knows how far to replay without emitting anything, and no reply or event comes twice.
 """
 
+import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.screen import make_screen, restore_screen
@@ -34,6 +36,17 @@ SCREEN_CHANGES: dict[str, Callable[..., None]] = {
 """Running keepers hold these names and their arguments, so an entry may be added but never changed or removed."""
 
 
+@dataclass
+class _Sending:
+    """A large checkpoint on its way to the keeper, one slice in each turn of the loop."""
+
+    slices: Iterator[bytes]
+    offset: int
+    sent: int = 0
+    seconds: float = 0.0
+    newer_changes: int = 0
+
+
 class ScreenReplay:
     """Owns a terminal's screen: feeds it from the journal, checkpoints it, and rebuilds it after a restart."""
 
@@ -46,6 +59,7 @@ class ScreenReplay:
         """The name and arguments of each screen change, or "fault" when the screen was cleared after one."""
         self._load = load
         self._screen: Screen | None = None
+        self._sending: _Sending | None = None
 
     @property
     def screen(self) -> Screen:
@@ -66,7 +80,7 @@ class ScreenReplay:
         """Frees the screen. The keeper has all that is needed to rebuild it."""
         if store and self.loaded and self.budget.checkpoint_saves_time:
             self.checkpoint()
-        self._screen = None
+        self._screen = self._sending = None
 
     def recover(self, description: TerminalDescription) -> None:
         """Rebuilds the screen as it was left, or else clears it."""
@@ -110,6 +124,7 @@ class ScreenReplay:
     def _start_over(self, cols: int, rows: int, history_limit: int) -> None:
         self.screen = make_screen(cols, rows, history_limit, SAFE_ENGINE)
         self.screen.feed(_FAULT_NOTICE)
+        self._sending = None
         self._link.send("note", self._id, "isolated", True)
         self._link.send("checkpoint", self._id, self._journal.end, self.screen.checkpoint())
         self.changes.emit(("fault", ()))
@@ -141,7 +156,7 @@ class ScreenReplay:
             events = [event for event in events if not isinstance(event, Reply)]
         link.send("fed", self._id, journal.end, self.budget.lead, replies)
         if self.budget.checkpoint_due:
-            self.checkpoint()
+            self._begin_checkpoint()
         return data, events
 
     def apply_screen_change(self, name: str, *arguments: int) -> None:
@@ -154,9 +169,11 @@ class ScreenReplay:
             self._link.busy[0] = 0
         self.budget.screen_changed(time.thread_time() - began)
         self._link.send("mark", self._id, (self._journal.end, name, *arguments))
+        if self._sending:
+            self._sending.newer_changes += 1
         self.changes.emit((name, arguments))
         if self.budget.checkpoint_due:
-            self.checkpoint()
+            self._begin_checkpoint()
 
     def set_rules(self, rules: Rules) -> None:
         if rules != self.screen.rules:
@@ -167,12 +184,41 @@ class ScreenReplay:
         if not self.loaded:
             return
         if self.budget.checkpoint_saves_time:
-            self.checkpoint()
+            self._begin_checkpoint()
         self._link.busy[0] = self._id
         self.screen.compact()
         self._link.busy[0] = 0
 
+    def _begin_checkpoint(self) -> None:
+        if self._sending:
+            return
+        if self._link.version >= 2 and (slices := self.screen.checkpoint_slices()):
+            self._sending = _Sending(slices, self._journal.end)
+            asyncio.get_running_loop().call_soon(self._send_slice, self._sending)
+        else:
+            self.checkpoint()
+
+    def _send_slice(self, sending: _Sending) -> None:
+        if sending is not self._sending:
+            return
+        began = time.thread_time()
+        if (data := next(sending.slices, None)) is not None:
+            if data:
+                self._link.send("slice", self._id, sending.sent, data)
+            sending.sent += len(data)
+            sending.seconds += time.thread_time() - began
+            asyncio.get_running_loop().call_soon(self._send_slice, sending)
+            return
+        self._link.send("sliced", self._id, sending.offset, sending.newer_changes)
+        self._sending = None
+        self.budget.checkpointed(sending.seconds)
+        self.budget.replayed(self._journal.end - sending.offset, sending.newer_changes, 0.0)
+        if self.budget.checkpoint_due:
+            self._begin_checkpoint()
+
     def checkpoint(self) -> None:
+        """Stores one at once."""
+        self._sending = None
         began = time.thread_time()
         self._link.busy[0] = self._id
         try:

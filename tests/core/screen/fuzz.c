@@ -88,11 +88,12 @@ static void add_piece(Buffer *out) {
 static char *exact(const char *data, size_t size) { return memcpy(reallocate(NULL, size), data, size); }
 
 static Screen *reloaded(Screen *s, bool damaged) {
-    size_t size = screen_dump(s);
+    size_t size = screen_dump(s, 0, INT64_MAX);
     char *dump = exact(screen_result(s), size);
     if (damaged) dump[below(size)] ^= 1 << below(8);
     Screen *loaded = screen_load(dump, damaged && !below(4) ? below(size) : size);
-    if (!damaged) assert(loaded && screen_dump(loaded) == size && !memcmp(screen_result(loaded), dump, size));
+    if (!damaged)
+        assert(loaded && screen_dump(loaded, 0, INT64_MAX) == size && !memcmp(screen_result(loaded), dump, size));
     free(dump);
     return loaded;
 }

@@ -17,7 +17,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "feed": (c_size_t, c_void_p, c_char_p, c_size_t),
     "resize": (None, c_void_p, c_int, c_int),
     **dict.fromkeys(("copy", "result"), (c_void_p, c_void_p)),
-    **dict.fromkeys(("dump", "pending", "tab_stops"), (c_size_t, c_void_p)),
+    "dump": (c_size_t, c_void_p, c_int64, c_int64),
+    **dict.fromkeys(("pending", "tab_stops"), (c_size_t, c_void_p)),
     **dict.fromkeys(("capture", "text", "styled", "marks"), _RANGE),
     **dict.fromkeys(
         ("free", "reset", "clear_history", "clear_links", "trim_history", "compact", "drop_result"), (None, c_void_p)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from shimux_core.screen.checkpoint import Checkpoint
 
 _CELLS_IN_A_SLICE = 400_000
+_SLICES_AT_ONCE = 4
 _UNCHANGED_PALETTE = bytes(4 * 256)
 _LOWEST_ROW = -(2**62)
 
@@ -248,6 +249,18 @@ class CompiledScreen:
         return CompiledScreen(self._handle.copy(), replace(state, titles=[*state.titles]))
 
     def checkpoint(self) -> bytes:
+        return self._stored(self._handle.read("dump", 0, self._values.history_size + 1)).to_bytes()
+
+    def checkpoint_slices(self) -> Iterator[bytes] | None:
+        step, size = _CELLS_IN_A_SLICE // self.cols, self._values.history_size
+        if size <= _SLICES_AT_ONCE * step:
+            return None
+        copy = self.copy()
+        return copy._stored(b"").slices(
+            lambda: (copy._handle.read("dump", y, y + step) for y in range(0, size + 1, step))
+        )
+
+    def _stored(self, dump: bytes) -> "Checkpoint":
         from shimux_core.screen.checkpoint import Checkpoint
         from shimux_core.screen.scanner import Scanner
 
@@ -264,7 +277,7 @@ class CompiledScreen:
             **{name: type(getattr(State, name))(getattr(v, name)) for name in layout.SHARED_WITH_STATE},
         )
         scanner = Scanner(self._handle.read("pending"), bool(v.overflowed))
-        return Checkpoint(DUMP_FORMAT, self._handle.read("dump"), v.history_limit, state, scanner).to_bytes()
+        return Checkpoint(DUMP_FORMAT, dump, v.history_limit, state, scanner)
 
     def compact(self) -> None:
         self._handle.run("compact")
