@@ -1,10 +1,11 @@
-"""Our client shows what tmux 3.6a's showed. See record_screens.py for recording that again."""
+"""Our client shows what tmux's showed. See record_screens.py for recording that again."""
 
 from contextlib import closing, suppress
 
 import pytest
 
-from support.reference import needs_reference, reference_sandbox
+from support.conformance import version_of
+from support.reference import REFERENCES, needs_reference, reference_sandbox
 from support.stage import SCENES, PtyTerminal, TmuxTerminal, play, recording_of
 
 
@@ -30,7 +31,9 @@ def test_inside_a_real_tmux(box, scene):
 @pytest.mark.parametrize("scene", SCENES)
 def test_real_tmux_still_shows_the_recording(scene):
     """Twice if need be: on a busy machine tmux can draw a dead pane's notice before it knows the status."""
-    with suppress(AssertionError), closing(reference_sandbox()) as box:
+    if not REFERENCES[version := version_of(scene)]:
+        pytest.skip(f"no tmux {version} is named")
+    with suppress(AssertionError), closing(reference_sandbox(version)) as box:
         return check(scene, box, TmuxTerminal)
-    with closing(reference_sandbox()) as box:
+    with closing(reference_sandbox(version)) as box:
         return check(scene, box, TmuxTerminal)

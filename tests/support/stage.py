@@ -2,15 +2,19 @@
 
 A scene is a function `scene_NAME(stage)` in tests/conformance/attached/. It drives a client and calls `stage.look`
 wherever the screen is to be compared. Put a `look` between typing and a command that must come after it.
+A scene whose name begins with v38_ is recorded from tmux 3.8, which is given 3.6a's colours and has the mouse off.
 """
 
 import re
 import runpy
+import shlex
 import time
 from pathlib import Path
 
+from shimux.tmux_lang.options.table import OPTIONS
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
 from shimux_core.screen.sgr import format_runs, parse_runs
+from support.conformance import version_of
 from support.person import PATIENCE, Person
 from support.reference import REFERENCE_TMUX
 
@@ -32,6 +36,17 @@ set -g pane-border-format '#{?pane_active,#[reverse],}#{pane_index}#[default] "t
 set -g display-time 0
 set -g assume-paste-time 0
 set -as terminal-features ',*:RGB:usstyle:hyperlinks'
+"""
+_CONFIG_38 = "".join(
+    f"set -g {name} {shlex.quote(option.default)}\n"
+    for name, option in OPTIONS.items()
+    if name.endswith(("-style", "-colour")) and option.default not in ("", "none") and not option.fixed
+)
+_CONFIG_38 += """
+set -g mouse off
+set -ga message-style ,fill=yellow
+set -ga message-command-style ,fill=black
+set -g fill-character '#{?is_inside, ,·}'
 """
 _ATTACH = ("tmux", "attach")
 _TERMINAL = {"TERM": "tmux-256color"}
@@ -143,12 +158,12 @@ def _zone_where_it_is(hour, minute):
 
 
 class Stage:
-    def __init__(self, box, terminal_type, expected=None):
+    def __init__(self, box, terminal_type, expected=None, config=_CONFIG):
         """`expected` is a recording. Without one, `self.recording` is made."""
         self.box, self.recording = box, ""
         self._expected = None if expected is None else re.split(r"(?m)^== .*\n", expected)[1:]
         box.env["TZ"] = _zone_where_it_is(12, 34)
-        (box.home / ".tmux.conf").write_text(_CONFIG)
+        (box.home / ".tmux.conf").write_text(config)
         box.tmux("set-hook", "-g", "client-attached", "wait-for -S attached", ";", *("new", "-d", "-s", "main"))
         self._terminal = terminal_type(box)
         box.tmux("wait-for", "attached")
@@ -192,7 +207,7 @@ class Stage:
 
 
 def play(name, box, terminal_type, expected=None):
-    stage = Stage(box, terminal_type, expected)
+    stage = Stage(box, terminal_type, expected, (_CONFIG_38 if version_of(name) == "3.8" else "") + _CONFIG)
     try:
         SCENES[name](stage)
     finally:
