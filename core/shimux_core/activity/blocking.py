@@ -7,9 +7,10 @@ import re
 import termios
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from shimux_core.base import platform
+from shimux_core.base.records import NamedTuple
 
 if TYPE_CHECKING:
     from shimux_core.terminal import Terminal

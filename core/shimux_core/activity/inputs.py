@@ -2,9 +2,9 @@
 
 import re
 import time
-from dataclasses import dataclass
 from typing import Literal
 
+from shimux_core.base.records import dataclass
 from shimux_core.base.store import transient
 from shimux_core.keys.paste import PASTE_END, PASTE_START
 from shimux_core.screen.widths import text_width

@@ -11,9 +11,10 @@ from __future__ import annotations
 import binascii
 import time
 import zlib
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from shimux_core.base.limits import KIB, MIB
+from shimux_core.base.records import NamedTuple
 
 if TYPE_CHECKING:
     from shimux_core.base.store import Store, Table

@@ -14,11 +14,12 @@ plainly.
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from shimux_core.activity import prompts
 from shimux_core.activity.blocking import Blocking, blocking_of, passes_bytes_on, serves
 from shimux_core.activity.foreground import at_prompt, foreground_name, foreground_shell, unhooked_shell
+from shimux_core.base.records import NamedTuple
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity

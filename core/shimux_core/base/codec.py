@@ -18,6 +18,7 @@ from typing import Any, Literal, TypeVar, overload
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.records import dataclass
 
 T = TypeVar("T")
 
@@ -94,7 +95,7 @@ def from_json(hint: object, data: Any, resolve: Resolver | None = None, *, stric
     return _Decoder(resolve, strict).decode(hint, data, "value")
 
 
-@dataclasses.dataclass
+@dataclass
 class _Decoder:
     resolve: Resolver | None
     strict: bool

@@ -1,7 +1,8 @@
 """Mouse events and their reports."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from shimux_core.base.records import NamedTuple
 from shimux_core.keys.names import Mod
 from shimux_core.screen.protocol import Screen
 

@@ -3,7 +3,8 @@
 import re
 from enum import IntFlag
 from functools import cache
-from typing import NamedTuple
+
+from shimux_core.base.records import NamedTuple
 
 
 class Mod(IntFlag):

@@ -7,9 +7,10 @@ chain in the store, and the references back up are restored on loading.
 from __future__ import annotations
 
 from bisect import bisect_left
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Protocol
 
+from shimux_core.base.records import dataclass
 from shimux_core.base.store import Entity, transient
 from shimux_core.model.environment import Environment, Variable
 from shimux_core.model.layout.cell import Axis, Cell

@@ -1,8 +1,9 @@
 """The global and per-session environments."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+
+from shimux_core.base.records import dataclass
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple, Union
+from typing import TYPE_CHECKING, Union
+
+from shimux_core.base.records import NamedTuple
 
 if TYPE_CHECKING:
     from shimux_core.model.entities import Pane, Session, Window

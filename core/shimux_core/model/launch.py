@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from shimux_core.base.programs import first_on_path, is_ours
+from shimux_core.base.records import NamedTuple
 from shimux_core.model.entities import Pane, Session
 from shimux_core.screen.protocol import Screen
 from shimux_core.terminal import KeeperLink, Launch

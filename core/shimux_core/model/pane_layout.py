@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from shimux_core.base import limits
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.records import NamedTuple
 from shimux_core.model.entities import Pane, Window
 from shimux_core.model.events import EventName
 from shimux_core.model.layout import presets, split, text

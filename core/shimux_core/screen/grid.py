@@ -1,7 +1,8 @@
 """What an engine provides: cells, a cursor and history. And the form in which they pass from one engine to another."""
 
-from typing import NamedTuple, Protocol, Self
+from typing import Protocol, Self
 
+from shimux_core.base.records import NamedTuple
 from shimux_core.screen.protocol import PLAIN, Mark, Row, Style
 
 INSERT, ORIGIN, WRAP, CURSOR_VISIBLE = 4, 6, 7, 25

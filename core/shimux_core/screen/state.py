@@ -1,7 +1,8 @@
 """What a terminal remembers besides its cells."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from shimux_core.base.records import dataclass
 from shimux_core.screen.grid import INSERT, ORIGIN, WRAP
 from shimux_core.screen.palette import BACKGROUND, FOREGROUND
 from shimux_core.screen.protocol import Modes, Rgb

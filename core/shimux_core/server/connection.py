@@ -4,11 +4,11 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from shimux_core.base import wire
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.base.records import NamedTuple
 from shimux_core.server.channel import Channel
 from shimux_core.server.hello import Hello
 

@@ -8,11 +8,11 @@ import os
 import time
 from collections import OrderedDict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.records import NamedTuple, dataclass
 from shimux_core.base.store import Store, Table
 from shimux_core.keeper.descriptors import memory_file
 from shimux_core.model.options import Options

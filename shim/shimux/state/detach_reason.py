@@ -1,6 +1,6 @@
 """Why a client ends. Apart from `client`, which a server does not load until a client attaches."""
 
-from typing import NamedTuple
+from shimux_core.base.records import NamedTuple
 
 
 class DetachReason(NamedTuple):

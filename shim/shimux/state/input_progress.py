@@ -10,8 +10,9 @@ write. After a crash, the greater one counts.
 
 import asyncio
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from shimux_core.base.records import dataclass
 from shimux_core.base.store import Store
 from shimux_core.terminal import Terminal, Terminals
 

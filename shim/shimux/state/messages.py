@@ -7,8 +7,8 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
+from shimux_core.base.records import NamedTuple
 from shimux_core.model.options import Options
 
 

@@ -6,10 +6,10 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from shimux.state.server_state import ServerState
 from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.records import dataclass
 from shimux_core.model import Event, EventName, Pane
 from shimux_core.terminal import Output
 

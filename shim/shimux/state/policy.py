@@ -5,8 +5,7 @@ Neither may be surprised by the user's tmux configuration. Two parts are below t
 their options, and `input.pane_input` types into their panes.
 """
 
-from typing import NamedTuple
-
+from shimux_core.base.records import NamedTuple
 from shimux_core.keys.names import Key, Mod
 from shimux_core.model import Session, Window
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.limits import KILL_GRACE_SECONDS, MIB
+from shimux_core.base.records import dataclass
 from shimux_core.model import Event, EventName, Pane, Session
 
 if TYPE_CHECKING:

@@ -5,12 +5,13 @@ Each is stored and sleeps on a channel of its own, so an event that comes while 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import count
 from typing import TYPE_CHECKING
 
 from shimux.tmux_engine import payloads
 from shimux.tmux_formats import is_true
+from shimux_core.base.records import dataclass
 
 if TYPE_CHECKING:
     from shimux.tmux_engine.call import CommandCall

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, cast
 
 from shimux.state.pane_reports import Reported
 from shimux.tmux_lang.quoting import quote
 from shimux.tmux_lang.syntax import Statement
+from shimux_core.base.records import NamedTuple
 from shimux_core.model import Event, EventName, Pane, Session, Target, Window
 
 if TYPE_CHECKING:

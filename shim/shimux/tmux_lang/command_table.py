@@ -1,8 +1,9 @@
 """Every tmux command, declared once: its syntax, its usage line, its targets and its handler's module."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from shimux.tmux_lang.errors import TmuxError
+from shimux_core.base.records import NamedTuple
 
 
 class TargetSpec(NamedTuple):

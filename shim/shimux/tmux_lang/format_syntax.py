@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
+from shimux_core.base.records import NamedTuple
 
 _ESCAPABLE = frozenset(",#{}:")
 _PLAIN_MODIFIERS = ("||", "&&", "!!", "!=", "==", "<=", ">=", *"labdnwET!<>")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
-from typing import NamedTuple
+
+from shimux_core.base.records import NamedTuple, dataclass
 
 # Far beyond what splitting gives in any real window, and well within Python's recursion limit.
 MAX_DEPTH = 50

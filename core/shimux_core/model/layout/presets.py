@@ -1,8 +1,8 @@
 """The named layouts. One that cannot fit its panes comes out larger than asked."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from shimux_core.base.records import NamedTuple
 from shimux_core.model.layout.cell import Axis, Cell, Trim
 from shimux_core.model.layout.resize import Resizer
 

@@ -1,8 +1,9 @@
 """Every option and hook with tmux's default, in the order in which `show-options` lists them."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from shimux.tmux_lang.options.status_format import STATUS_FORMAT
+from shimux_core.base.records import NamedTuple
 
 
 class Option(NamedTuple):
