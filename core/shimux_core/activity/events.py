@@ -1,8 +1,9 @@
 """The latest inputs, waits and marks of a pane, for its trace page.
 
 Typed text may be a password, and the terminal's echo flag cannot rule that out: it may change before the program
-reads, and says nothing behind ssh. So text is stored only once the output has shown it as an echo does: before
-going on to another line or screen. What follows may well hold a password's word, as "postgres=#" does.
+reads, and says nothing behind ssh. So text is stored only once it has been shown exactly as an echo is: it is all that
+the output adds to the line, or, before any Enter, it stands between where the cursor was and where it is. A program may
+well print a password's word in another way, as in "postgres=#".
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shimux_core.activity.past import StoredLog
+from shimux_core.screen.widths import text_width
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -22,11 +24,10 @@ if TYPE_CHECKING:
 
 _EVENTS_KEPT = 500
 _TEXT_KEPT = 200
+_TEXT_AWAITED = 2048
 _INPUTS_AWAITED = 8
 _ECHO_BYTES = 8192
 _ECHO_SECONDS = 5.0
-_SHORT = 4
-"""A text shorter than this turns up by chance, so it counts as shown only at the very start of the output."""
 _NOT_SHOWN = "…"
 _SEQUENCE = r"\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|\[M...|\[[0-?]*[ -/]*[@-~]|[O(].|[^\x1b])?|[\x00-\x1f\x7f]"
 _LINE_END = r"\n|\x1b\[[23]J|\x1b\[H\x1b\[0?J|\x1b\[\?1049[hl]|\x1bc"
@@ -60,7 +61,12 @@ class _Awaited:
     number: int
     event: PaneEvent
     typed: str
+    prompt: str
+    """The cursor's row up to the cursor."""
+    column: int
     output: bytes = b""
+    is_last: bool = True
+    """Nothing has been typed since."""
 
 
 class EventLog:
@@ -84,15 +90,19 @@ class EventLog:
 
     def typed(self, data: bytes, *, hidden: bool) -> None:
         """`hidden` is for a terminal that is known not to show its input."""
+        if self._awaited:
+            self._awaited[-1].is_last = False
         if hidden:
             self.add("input", _NOT_SHOWN)
             return
-        typed = data[:_TEXT_KEPT].decode(errors="ignore").replace("\x1b[200~", "").replace("\x1b[201~", "")
+        typed = data[:_TEXT_AWAITED].decode(errors="ignore").replace("\x1b[200~", "").replace("\x1b[201~", "")
         label = _label(typed, "")
         self.add("input", label)
         if _NOT_SHOWN in label and not self._terminal.released:
-            number = self._log.end - 1
-            self._awaited = [*self._awaited[1 - _INPUTS_AWAITED :], _Awaited(number, self._log[number], typed)]
+            number, screen = self._log.end - 1, self._terminal.screen
+            x, y = screen.cursor.x, screen.cursor.y
+            awaited = _Awaited(number, self._log[number], typed, screen.text(y, y)[:x], x)
+            self._awaited = [*self._awaited[1 - _INPUTS_AWAITED :], awaited]
             self._unsubscribe = self._unsubscribe or self._terminal.output.subscribe(self._on_output)
 
     def forget(self) -> None:
@@ -109,23 +119,35 @@ class EventLog:
         if time.time() - awaited.event.at > _ECHO_SECONDS:
             return False
         awaited.output += data[: _ECHO_BYTES - len(awaited.output)]
-        label = _label(awaited.typed, awaited.output.decode(errors="ignore"))
-        if label != awaited.event.text:
-            awaited.event = self._log[awaited.number] = awaited.event._replace(text=label)
-        return _NOT_SHOWN in label and len(awaited.output) < _ECHO_BYTES
+        is_drawn = awaited.is_last and self._is_before_cursor(awaited)
+        label = awaited.typed if is_drawn else _label(awaited.typed, awaited.output.decode(errors="ignore"))
+        if label[:_TEXT_KEPT] != awaited.event.text:
+            awaited.event = self._log[awaited.number] = awaited.event._replace(text=label[:_TEXT_KEPT])
+        return not is_drawn and _NOT_SHOWN in label and len(awaited.output) < _ECHO_BYTES
+
+    def _is_before_cursor(self, awaited: _Awaited) -> bool:
+        """However a line editor has drawn it."""
+        if not awaited.typed.isprintable():
+            return False
+        screen = self._terminal.screen
+        rows, column = divmod(awaited.column + text_width(awaited.typed), screen.cols)
+        if screen.cursor.x % screen.cols != column:
+            return False
+        shown = screen.text(max(screen.cursor.y - rows, 0), screen.cursor.y)
+        return "".join(shown.split()).startswith("".join((awaited.prompt + awaited.typed).split()))
 
 
 def _label(typed: str, output: str) -> str:
-    """The keys by name, and as much of each line's text as that line of the output shows."""
+    """The keys by name, and each line's text if that is the whole of that line of the output."""
     words: list[str] = []
-    lines = (re.sub(_SEQUENCE, "", line) for line in re.split(_LINE_END, output))
-    shown = next(lines)
+    lines = (re.sub(_SEQUENCE, "", line) for line in re.split(_LINE_END, output)[:-1])
+    shown = next(lines, "")
     for piece in filter(None, re.split(f"({_SEQUENCE})", typed)):
         if piece in _KEY_NAMES:
             words.append(f"<{_KEY_NAMES[piece]}>")
             if _KEY_NAMES[piece] == "Enter":
                 shown = next(lines, "")
-        elif shown.startswith(piece) or (len(piece) >= _SHORT and piece in shown):
+        elif shown == piece:
             words.append(piece)
         elif words[-1:] != [_NOT_SHOWN]:
             words.append(_NOT_SHOWN)

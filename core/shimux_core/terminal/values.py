@@ -1,7 +1,7 @@
 """What goes into a terminal and comes out of it."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shimux_core.base import limits
@@ -23,6 +23,10 @@ class Launch:
     executable: str | None = None
     settings: str = ""
     """The umask, niceness and limits, as `process_settings` writes them; empty for the keeper's own."""
+    given: list[str] = field(default_factory=list)
+    """The variables of `env` that were set just for this program."""
+    unset: list[str] = field(default_factory=list)
+    """Those that were left out for it."""
 
     def find_program(self) -> str:
         """Its path. Raises ShimuxError if it or the directory is missing."""

@@ -14,7 +14,7 @@ from shimux_core.base.errors import ShimuxError
 
 MAX_BYTES = 1 << 20
 _SLOTS = {"prompt_args": PROMPT, "model_args": MODEL, "resume_args": CONVERSATION}
-_LISTS = ("command", *_SLOTS)
+_LISTS = ("command", "kept_options", *_SLOTS)
 _PATTERNS = ("ready", "asking", "working", "footer", "title_working", "title_asking", "title_idle")
 _KEYS = (*_LISTS, "env", "hooks", *_PATTERNS)
 
@@ -62,7 +62,7 @@ def _read(path: str) -> dict[str, Any]:
     with open(path, encoding="utf-8-sig") as file:
         text = file.read()
     try:
-        return tomllib.loads(text)
+        config = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         # A no-break space or a curly quote, pasted from a web page, looks right in the editor.
         if place := re.search(r"line (\d+), column (\d+)", str(error)):
@@ -70,12 +70,13 @@ def _read(path: str) -> dict[str, Any]:
             if not char.isascii():
                 raise ValueError(f"{error}: it is a {unicodedata.name(char, repr(char)).lower()}") from None
         raise
+    if unknown := config.keys() - {"agents", "restore"}:
+        raise ValueError(f"unknown key {min(unknown)!r}; the tables are [agents.NAME] and [restore]")
+    return config
 
 
 def _agent_tables(config: dict[str, Any]) -> dict[str, Any]:
     tables = config.get("agents", {})
-    if unknown := config.keys() - {"agents", "restore"}:
-        raise ValueError(f"unknown key {min(unknown)!r}; a kind of agent is a table such as [agents.NAME]")
     if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
         raise ValueError("each kind of agent needs a table of its own, such as [agents.NAME]")
     return tables
@@ -98,7 +99,7 @@ def _problem(key: str, value: Any) -> str | None:
             return f'{key} must be an array of strings, one for each argument, such as ["a", "b"]'
         if key == "command":
             return None if value and value[0] else "command is empty"
-        slot = _SLOTS[key]
+        slot = _SLOTS.get(key, "")
         return f"{key} must hold {slot}" if value and not any(slot in word for word in value) else None
     if key == "env":
         is_table = isinstance(value, dict) and all(isinstance(text, str) for text in value.values())

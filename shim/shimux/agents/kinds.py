@@ -21,6 +21,8 @@ class Kind:
     prompt_args: list[str] = field(default_factory=lambda: [PROMPT])
     model_args: list[str] = field(default_factory=list)
     resume_args: list[str] = field(default_factory=list)
+    kept_options: list[str] = field(default_factory=list)
+    """The options whose values are never a prompt, and so are kept for `restore`."""
     env: dict[str, str] = field(default_factory=dict)
     ready: str | None = None
     """The empty prompt: the whole of the cursor's row, and perhaps rows below it, without dim text."""
@@ -91,6 +93,7 @@ BUILT_IN = (
         prompt_args=["--", PROMPT],
         model_args=[f"--model={MODEL}"],
         resume_args=[f"--resume={CONVERSATION}"],
+        kept_options=["--model", "--permission-mode", "--agent", "--tools", "--allowedTools", "--disallowedTools"],
         ready=r"[❯>]\n─+.*",
         asking=r"^ +❯ \S(?![\s\S]*^❯)|(?i:esc to cancel|enter to (confirm|select|continue)).*\Z",
         working=r"esc to interrupt.*\Z",
@@ -104,6 +107,7 @@ BUILT_IN = (
         prompt_args=["--", PROMPT],
         model_args=[f"--model={MODEL}"],
         resume_args=["resume", CONVERSATION],
+        kept_options=["--model", "-m", "--sandbox", "-s", "--ask-for-approval", "-a", "--profile", "-p"],
         ready=r"›\n",
         asking=r"(?i:\benter (to )?(confirm|continue|submit|select)\b).*\Z",
         working=r"^\S .*\(\d.*esc to interrupt\)",
@@ -118,6 +122,7 @@ BUILT_IN = (
         prompt_args=[f"--prompt-interactive={PROMPT}"],
         model_args=[f"--model={MODEL}"],
         resume_args=[f"--resume={CONVERSATION}"],
+        kept_options=["--model", "-m", "--approval-mode"],
         ready=r"[│ ]*[>*] +Type your message.*",
         asking=r"^ *│ +● +\d+\. (?![\s\S]*Type your message)",
         working=r"^ *[⠀-⣿] .*\(esc to cancel",
@@ -132,6 +137,7 @@ BUILT_IN = (
         prompt_args=[f"--prompt={PROMPT}"],
         model_args=[f"--model={MODEL}"],
         resume_args=[f"--session={CONVERSATION}"],
+        kept_options=["--model", "-m", "--agent"],
         ready=r" *┃( +Ask anything.*)?\n *┃\n *┃ +\S.*\n *╹.*",
         asking=r"^ *┃ .*\benter (confirm|submit)\b(?![\s\S]*╹)",
         working=r"^ *╹.*\n.*\besc (again to )?interrupt",
@@ -142,6 +148,7 @@ BUILT_IN = (
         command=["aider"],
         prompt_args=[],
         model_args=[f"--model={MODEL}"],
+        kept_options=["--model", "--weak-model", "--editor-model", "--edit-format"],
         ready=r"[a-z -]*>",
         asking=r"\(Y\)es/\(N\)o[^:]*:\Z",
         working=r"[█░] +Waiting for .*\Z",

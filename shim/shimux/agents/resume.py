@@ -3,30 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from shimux.agents.config import load_kinds
 from shimux.agents.hooks import hook_arguments
+from shimux.agents.saved import SavedAgent
 from shimux.agents.tracker import AgentTracker, Spawned
 
 if TYPE_CHECKING:
     from shimux.agents.kinds import Kind
     from shimux_core.model import Pane, Session
-
-
-@dataclass(frozen=True)
-class SavedAgent:
-    """What to keep of an agent. It holds no prompt, output or environment value."""
-
-    kind: str
-    conversation: str | None = None
-    model: str | None = None
-    args: list[str] = field(default_factory=list)
-    """The further options that `agent spawn` was given for its program."""
-    parent: str | None = None
-    """The id of the session that spawned it."""
-    parent_name: str | None = None
 
 
 @dataclass(frozen=True)

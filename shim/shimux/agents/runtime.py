@@ -3,7 +3,8 @@
 from shimux.agents.delivery import Delivery
 from shimux.agents.evidence import Report
 from shimux.agents.mail import Mail
-from shimux.agents.resume import SavedAgent, saved_agent
+from shimux.agents.resume import saved_agent
+from shimux.agents.saved import SavedAgent
 from shimux.agents.states import AgentStates
 from shimux.agents.tracker import AgentTracker
 from shimux.agents.turns import Turns

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from shimux.api.caller import ApiCaller, BlockingCaller
 from shimux.operations.declare import Effect, Operation, Scope
-from shimux.operations.output import grep
+from shimux.operations.output import grep, read, wait
 from shimux.operations.registry import AnyOperation
 from shimux.operations.server import lifecycle
 from shimux.operations.sessions import launch, manage
@@ -25,6 +25,7 @@ class Access:
         self.read_only = read_only
         self._caller = caller
         self._own: set[str] | None = set() if own_sessions else None
+        self._readers = f"read-only-{os.urandom(4).hex()}"
 
     def allows(self, operation: AnyOperation) -> bool:
         if self.read_only and operation.effect is not Effect.READ:
@@ -40,6 +41,8 @@ class Access:
             raise ShimuxError(
                 ErrorCode.FORBIDDEN, f"{operation.name} is not allowed: this server was started with {option}"
             )
+        if self.read_only:
+            self._keep_places_apart(request)
         if self._own is None:
             return await self._caller.perform(operation, request)
         if operation.scope is Scope.STARTS:
@@ -62,6 +65,17 @@ class Access:
         if lists:
             _keep_own(self._own, result)
         return result
+
+    def _keep_places_apart(self, request: object) -> None:
+        """Moving a reader that others use would take output from them."""
+        if isinstance(request, read.ReadRequest):
+            moves = request.reader is not None or read.start_is_readers(request)
+        elif isinstance(request, wait.WaitRequest):
+            moves = request.next
+        else:
+            return
+        if moves and request.reader != "":
+            request.reader = f"{self._readers}:{request.reader or read.DEFAULT_NAME}"
 
     async def lost_sessions(self) -> list[str]:
         """The names of those that `restore` brings back, if that is allowed."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from shimux.agents.ancestry import pane_that_started
@@ -61,6 +61,8 @@ class OperationContext(CallerInfo, ABC):
     parts: ServerParts
     connection: Connection
     resume_state: Any
+    unset: Sequence[str] = field(default=(), kw_only=True)
+    """The variables that the caller asked to have left out of `env`."""
 
     @property
     def server(self) -> ServerState:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import asyncio
 import dataclasses
 import logging
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from shimux.restore import history, records, settings
+from shimux.restore import history, places, records, settings
 from shimux.restore.endings import Ending, Holds, ending_of
 from shimux.restore.records import SavedSession
-from shimux.restore.snapshot import Snapshots, is_shell
+from shimux.restore.snapshot import Snapshots, is_shell, without_commands
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Event, EventName, Pane
 
@@ -38,7 +39,7 @@ class Recorder:
         self._loop = asyncio.get_running_loop()
         self._snapshots = Snapshots(server, agents)
         self._writer = ThreadPoolExecutor(1)
-        self._settings = settings.Settings()
+        self._settings_unknown = False
         self._timer: asyncio.TimerHandle | None = None
         self._due_soon = self._failing = self._saving_output = False
         self._written: list[SavedSession] | None = None
@@ -50,6 +51,12 @@ class Recorder:
         earlier = []
         with suppress(records.Unreadable):
             earlier = records.read(path)
+        # Until the config file has been read, no more is kept than an earlier server was allowed to keep.
+        self._settings = settings.Settings(
+            enabled=bool(earlier),
+            commands=any(pane.command and not is_shell(pane.command) for one in earlier for pane in one.panes),
+            output=os.path.isdir(places.output_directory(path)),
+        )
         self._holds = Holds([one for one in earlier if one.held_until])
         self._saved = {one.id: one for one in earlier if self._world.session_with_uid(one.id)}
         """Each running session as it was last looked at."""
@@ -83,13 +90,14 @@ class Recorder:
         await asyncio.wrap_future(self._write())
         if self._settings.enabled and self._settings.output and not self._saving_output:
             self._server.spawn(self._save_output())
+        is_behind = self._failing or self._settings_unknown
         if self._snapshots.may_change_silently:
             self.changed()
         elif not self._due_soon:
             now = time.time()
             waits = [one.held_until - now for one in self._holds.at(now).values()]
-            self._save_in(min([*waits, _RETRY_SECONDS if self._failing else _RENEW_SECONDS]))
-        return not self._failing
+            self._save_in(min([*waits, _RETRY_SECONDS if is_behind else _RENEW_SECONDS]))
+        return not is_behind
 
     def finish(self) -> None:
         """The last write of this server, before its programs are hung up on."""
@@ -113,13 +121,22 @@ class Recorder:
         else:
             self._saved.pop(uid, None)
 
+    def _load_settings(self) -> None:
+        """With a fault in the config file the last settings stand. `restore` reports it."""
+        try:
+            self._settings, self._settings_unknown = settings.load(), False
+        except ShimuxError:
+            if not (self._settings_unknown or self._settings.enabled):
+                logging.warning("no record for `restore` is kept while the config file has a fault")
+            self._settings_unknown = not self._settings.enabled
+
     def _write(self) -> Future[None]:
-        # With a fault in the config file the last good settings stand. `restore` reports it.
-        with suppress(ShimuxError):
-            self._settings = settings.load()
+        self._load_settings()
         now, running = time.time(), {one.name: one.uid for one in self._world.sessions.values()}
         held = {key: one for key, one in self._holds.at(now).items() if running.get(one.name, key) == key}
         sessions = list((self._saved | held).values()) if self._settings.enabled else []
+        if not self._settings.commands:
+            sessions = list(map(without_commands, sessions))
         is_current = sessions == self._written and now - self._written_at < _RENEW_SECONDS / 2 and not self._failing
         drop_output = not (self._settings.enabled and self._settings.output)
         if drop_output:

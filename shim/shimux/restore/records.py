@@ -10,23 +10,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from shimux.agents.saved import SavedAgent
 from shimux.restore import places
 from shimux_core.base import codec
 
 VERSION = 1
 KEEP_SECONDS = 30 * 24 * 3600
-
-
-@dataclass(frozen=True)
-class SavedAgent:
-    """As `agents.resume.SavedAgent`, with the secrets in `args` withheld."""
-
-    kind: str
-    conversation: str | None = None
-    model: str | None = None
-    args: list[str] = field(default_factory=list)
-    parent: str | None = None
-    parent_name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,8 +31,14 @@ class SavedPane:
     label: str = ""
     remain_on_exit: str = ""
     agent: SavedAgent | None = None
+    """Its `args` are as `secrets.withhold` leaves them."""
     floating: list[int] = field(default_factory=list)
     """The columns, rows, x and y of a floating pane."""
+    left_out: list[str] = field(default_factory=list)
+    """The names of the agent's options that were not kept."""
+    given: list[str] = field(default_factory=list)
+    """The names of the variables that were set just for this program."""
+    unset: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from shimux_core.base.errors import ShimuxError
 @dataclass(frozen=True)
 class Settings:
     enabled: bool = True
+    commands: bool = True
     output: bool = False
 
 

@@ -9,13 +9,20 @@ import dataclasses
 import os
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from shimux.restore import secrets
-from shimux.restore.records import SavedAgent, SavedPane, SavedSession, SavedWindow
+from shimux.agents.config import load_kinds
+from shimux.agents.kinds import BUILT_IN, Kind
+from shimux.agents.saved import SavedAgent
+from shimux.restore import agent_options, secrets
+from shimux.restore.records import SavedPane, SavedSession, SavedWindow
 from shimux.state.policy import RUN_MARK
+from shimux.state.waiting import is_waiting
 from shimux_core.activity.foreground import foreground_shell
+from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Link, Pane, Session
 from shimux_core.model.layout import text
 from shimux_core.terminal import processes
@@ -104,13 +111,13 @@ class Snapshots:
     def _program(self, pane: Pane) -> _Program:
         program = self._programs.get(pane)
         if program is None or program.pid != pane.terminal.pid:
-            found = secrets.found_in(pane.command, pane.launch.env) if pane.command else {}
+            found = _secrets_of(pane) if pane.command else {}
             command = secrets.withhold(pane.command, found)
             program = self._programs[pane] = _Program(pane.terminal.pid, pane.launch.cwd, command, found)
         return program
 
     def _pane(self, pane: Pane, session: Session, thorough: bool) -> SavedPane:
-        program, agent = self._program(pane), self._agent(pane)
+        program, (agent, left_out) = self._program(pane), self._agent(pane)
         is_default = not session.native and pane.command == [session.options.text("default-command")]
         command = [] if agent or is_default else program.command
         shell_line = len(command) == 1 and pane.launch.argv[1:2] == ["-c"]
@@ -118,10 +125,28 @@ class Snapshots:
             changed = program.offset != pane.terminal.offset or (program.in_job and _printed_lately(pane))
             if thorough or changed:
                 self._follow(pane, program, agent is not None)
+        ended = pane.dead or (agent is not None and is_waiting(pane))
         remain = pane.options.local.get("remain-on-exit") or pane.window.options.local.get("remain-on-exit") or ""
         place = [(cell := pane.cell).cols, cell.rows, cell.x, cell.y] if pane.floating else []
         return SavedPane(
-            pane.id, program.directory, command, shell_line, pane.dead, pane.label, str(remain), agent, place
+            *(pane.id, program.directory, command, shell_line, ended, pane.label, str(remain), agent, place),
+            left_out=left_out,
+            given=self._given(pane, session, agent is not None),
+            unset=pane.launch.unset,
+        )
+
+    def _given(self, pane: Pane, session: Session, is_agent: bool) -> list[str]:
+        """The variables that it was started with, and that `restore` cannot set again."""
+        launch, agents = pane.launch, self._agents()
+        # These are taken from whoever makes the session, and so from whoever restores it.
+        updated = self._server.world.session_options.array("update-environment") if session.variables else []
+        names = [name for name in session.variables if name in launch.env and not _matches(name, updated)]
+        agent = agents.tracker.in_pane(pane) if agents and is_agent else None
+        of_kind = agent.kind.env if agent else {}
+        return sorted(
+            name
+            for name in {*launch.given, *names}
+            if not name.startswith("SHIMUX_") and (name not in of_kind or of_kind[name] != launch.env.get(name))
         )
 
     def _follow(self, pane: Pane, program: _Program, is_agent: bool) -> None:
@@ -133,15 +158,46 @@ class Snapshots:
         if directory := processes.cwd(pid):
             program.directory = directory if os.path.isdir(directory) else directory.removesuffix(" (deleted)")
 
-    def _agent(self, pane: Pane) -> SavedAgent | None:
+    def _agent(self, pane: Pane) -> tuple[SavedAgent | None, list[str]]:
+        """With the names of the options that it has lost."""
         if (agents := self._agents()) is None:
-            return None
+            return None, []
         found, saved = agents.tracker.in_pane(pane), agents.saved(pane)
         # One that was started by hand and cannot be resumed is like any other command of that pane.
         if not (found and saved and (found.spawned or saved.conversation)):
-            return None
-        args = secrets.withhold(saved.args, secrets.found_in(saved.args, pane.launch.env) if saved.args else {})
-        return SavedAgent(saved.kind, saved.conversation, saved.model, args, saved.parent, saved.parent_name)
+            return None, []
+        launch = pane.launch
+        args, left_out = agent_options.without_free_text(found.kind, saved.args, launch.cwd)
+        args = secrets.withhold(args, secrets.found_in(args, launch.env, launch.cwd) if args else {})
+        return dataclasses.replace(saved, args=args), left_out
+
+
+def without_commands(saved: SavedSession) -> SavedSession:
+    """For `commands = false`: no word of any command is left, not even in the name that `run` made of it."""
+
+    def bare(pane: SavedPane) -> SavedPane:
+        agent = pane.agent and dataclasses.replace(pane.agent, args=[])
+        left_out = ["its options"] if pane.left_out or agent != pane.agent else []
+        command = pane.command if is_shell(pane.command) else []
+        shell_line = pane.shell_line and bool(command)
+        return dataclasses.replace(pane, command=command, shell_line=shell_line, agent=agent, left_out=left_out)
+
+    windows = [dataclasses.replace(window, panes=list(map(bare, window.panes))) for window in saved.windows]
+    name = f"session-{saved.id}" if saved.made_by_run else saved.name
+    return dataclasses.replace(saved, name=name, windows=windows, made_by_run=False)
+
+
+def _secrets_of(pane: Pane) -> dict[str, str]:
+    launch = pane.launch
+    kinds: list[Kind] = list(BUILT_IN)
+    with suppress(ShimuxError):
+        kinds[:0] = load_kinds(launch.env, launch.cwd).values()
+    prompts = agent_options.prompts_in(pane.command, kinds, launch.cwd)
+    return dict.fromkeys(prompts, "") | secrets.found_in(pane.command, launch.env, launch.cwd)
+
+
+def _matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 def is_shell(command: list[str]) -> bool:

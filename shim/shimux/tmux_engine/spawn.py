@@ -127,7 +127,9 @@ def _program(call: CommandCall, command: list[str], shell: str, cwd: str, again:
         else:
             # A login shell's profile would reset the PATH that a native session was given.
             launch = Launch([name, "-c", *command] if command else [name if own else f"-{name}"], directory, env, shell)
-        return replace(launch, settings=own.settings) if own else launch
+        if own:
+            return replace(launch, settings=own.settings, given=[*own.given, *overrides], unset=own.unset)
+        return replace(launch, given=list(overrides)) if overrides else launch
 
     return Program(launch_for, command, shell, cwd, ours)
 

@@ -8,7 +8,8 @@ import tomllib
 
 import pytest
 
-from shimux.agents.resume import SavedAgent, resumption
+from shimux.agents.resume import resumption
+from shimux.agents.saved import SavedAgent
 from support.agents import CONFIG, STANDIN, configure, eventually, spawn
 from support.panes import shell
 

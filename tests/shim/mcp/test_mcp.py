@@ -76,8 +76,15 @@ def test_read_only_lists_and_allows_only_reading(box):
             ("screenshot", {"target": "s", "output": "written.png"}),
         ]:
             assert (await use(client, "call", operation=operation, input=arguments))["error"]["code"] == "forbidden"
+        for reader in ({}, {"reader": "theirs"}):
+            reads = [await use(client, "call", operation="read", input={"target": "s", **reader}) for _ in range(2)]
+            assert [one["text"] for one in reads] == ["hello\n", ""]
+            await use(client, "call", operation="wait", input={"target": "s", "text": "hel", "next": True, **reader})
 
     with_mcp(box, scenario, "--read-only")
+    for reader in ([], ["--reader", "theirs"]):
+        assert box.shimux("read", "s", *reader) == "hello\n"
+        box.shimux("wait", "s", "hel", "--next", *reader)
     assert box.shimux("capture", "s") == "hello\n"
 
 

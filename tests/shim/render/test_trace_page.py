@@ -73,7 +73,7 @@ def test_input_that_is_not_shown_is_not_recorded(box, mode):
     assert "hunter" not in page
 
 
-@pytest.mark.parametrize("going_on", [r"\r\n", r"\033[H\033[2J"])
+@pytest.mark.parametrize("going_on", [r"\r\n", r"\033[H\033[2J", "", r"\r\033[K"])
 def test_a_password_is_not_recorded_because_later_output_has_the_same_word(box, going_on):
     script = f"stty raw -echo; printf secret:; head -c 9 >/dev/null; printf '{going_on}postgres=#'; exec cat"
     box.shimux("run", "-d", "-n", "login", "--wait-for", "secret:", "--", "sh", "-c", script)

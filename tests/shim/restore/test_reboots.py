@@ -174,7 +174,8 @@ def test_no_secret_reaches_the_disk(box):
     assert {stat.S_IMODE(path.stat().st_mode) for path in paths} == {0o700, 0o600}
     result = box.json("restore", "--run", env={"API_TOKEN": "zq-other"})
     assert len(result["sessions"]) == 3
-    assert ["DB_PASSWORD=<withheld> cat" in problem for problem in result["problems"]] == [True]
+    variable, literal = result["problems"]
+    assert "$PLAIN" in variable and "DB_PASSWORD=<withheld> cat" in literal
     assert "sh -c cat zq-other" in [one["command"] for one in box.json("ls")]
     assert len(result["waiting"]) == 1
 
@@ -196,10 +197,22 @@ def test_no_record_is_kept_when_turned_off_or_on_a_chosen_socket(box):
     keeper = box.json("--socket", box.root / "chosen", "status")["keeper_pid"]
     os.kill(keeper, 15)
     until(lambda: box.run("tmux", "-S", box.root / "chosen", "ls").returncode)
-    configure(box, "[restore]\nenabled = false\n")
-    box.shimux("new")
+    for config in ("[restore]\nenabled = false\n", "[restore]\nenabled = false\n[", "[restor]\nenabled = false\n"):
+        configure(box, config)
+        box.shimux("new")
+        reboot(box, "keeper first")
+        assert on_disk(box) == b""
+
+
+def test_commands_can_be_left_out_and_a_record_outlasts_a_fault_in_the_config(box):
+    configure(box, "[restore]\ncommands = false\n")
+    box.shimux("run", "-d", "--", "sh", "-c", "cat", "zq")
+    await_record(box, "session-")
+    configure(box, "[")
+    box.kill_server()
+    box.shimux("new", "-n", "later")
     reboot(box, "keeper first")
-    assert on_disk(box) == b""
+    assert len(recorded_names(box)) == 2 and b"zq" not in on_disk(box)
 
 
 def test_what_cannot_come_back_is_reported_and_kept(box):

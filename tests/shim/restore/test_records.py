@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from shimux.restore import records, secrets
+from shimux.agents.kinds import BUILT_IN
+from shimux.restore import agent_options, records, secrets
 from support import reboots
 
 SAMPLE = Path(__file__).with_name("record-1.json")
@@ -79,11 +80,15 @@ def test_kills_of_a_busy_server_never_leave_an_unreadable_record(box):
         "tool --password 'two s3cr3t words'",
         "tool ghp_s3cr3t0123456789abcdef",
         "tool from-s3cr3t-variable",
+        "redis-cli -a plain.s3cr3t",
+        "redis-cli -aplain.s3cr3t",
+        "tool 9fA81kQz0s3cr3t77bX2",
+        "curl https://example.org/hooks/T01/9fA81kQz0s3cr3t77bX2",
     ],
 )
 def test_a_secret_is_withheld(line):
     words = shlex.split(line)
-    found = secrets.found_in(words, {"MY_SECRET": "from-s3cr3t-variable"})
+    found = secrets.found_in(words, {"MY_SECRET": "from-s3cr3t-variable", "R": "plain.s3cr3t"})
     assert "s3cr3t" not in " ".join(secrets.withhold(words, found))
 
 
@@ -99,3 +104,20 @@ def test_a_secret_is_withheld(line):
 )
 def test_an_ordinary_command_is_kept_whole(line):
     assert secrets.found_in(shlex.split(line), {"CONDA_DEFAULT_ENV": "myproject", "USER": "me"}) == {}
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("claude --permission-mode plan 'zq now'", "claude --permission-mode plan <withheld>"),
+        ("env A=1 /bin/claude -p a --verbose", "env A=1 /bin/claude -p <withheld> --verbose"),
+        ("aider --message=zq /etc", "aider --message=<withheld> /etc"),
+        ("sh -c 'cd /; codex \"zq now\"'", "sh -c cd /; codex <withheld>"),
+        ("'cd claude && gemini --yolo'", "cd claude && gemini --yolo"),
+        ("grep claude notes", "grep claude notes"),
+    ],
+)
+def test_a_command_that_starts_an_agent_loses_its_prompt(line, kept):
+    words = shlex.split(line)
+    prompts = dict.fromkeys(agent_options.prompts_in(words, BUILT_IN, "/"), "")
+    assert " ".join(secrets.shown(secrets.withhold(words, prompts))) == kept

@@ -16,20 +16,39 @@ def test_a_generated_name_holds_no_part_of_a_secret(box):
     assert "zq" not in recorded(box)
 
 
-def test_an_agent_whose_options_are_filled_in_waits_for_enter(box):
-    (program := box.bin / "helper").write_text("#!/bin/sh\nexec cat\n")
+def test_an_agent_whose_options_are_filled_in_or_left_out_waits_for_enter(box):
+    (program := box.bin / "helper").write_text('#!/bin/sh\necho "got $*"\nexec cat\n')
     program.chmod(0o755)
     (config := box.home / ".config/shimux/config.toml").parent.mkdir(parents=True)
-    config.write_text('[agents.helper]\ncommand = ["helper"]\nresume_args = ["--resume={conversation}"]\n')
+    kind = '[agents.helper]\ncommand = ["helper"]\nresume_args = ["--resume={conversation}"]\n'
+    config.write_text(kind + 'kept_options = ["--api-key", "--mode"]\n')
+    box.shimux("agent", "spawn", "helper", "-n", "two", "--args=--mode plan -p 'zq it' zq --fast --system=zq")
     box.shimux("agent", "spawn", "helper", "-n", "one", "--args=--api-key=zq-first", env={"API_KEY": "zq-first"})
-    [one] = box.json("ls")
+    box.shimux("run", "-d", "--", "helper", "zqzq now")
+    one = next(one for one in box.json("ls") if one["name"] == "one")
     inside = {"SHIMUX_SESSION": one["id"], "SHIMUX_PANE": one["pane"]}
     box.shimux("agent", "report", "idle", "--conversation", "c-17", env=inside)
     await_record(box, "c-17")
     reboot(box)
     assert "zq" not in recorded(box)
-    result = box.json("restore", env={"API_KEY": "zq-second"})
-    assert len(result["waiting"]) == 1
+    result = box.json("restore", "--run", env={"API_KEY": "zq-second"})
+    assert len(result["waiting"]) == 2
+    assert "with -p, an argument, --system, which" in result["problems"][0]
+    box.shimux("press", "two", "enter", "--wait-for", "got --mode plan --fast", "--keep-waiting")
+
+
+def test_a_command_does_not_run_by_itself_without_the_variables_that_it_was_given(box):
+    show = 'echo "${DRY-unset} ${PROFILE-unset}."; exec cat'
+    box.shimux("run", "-d", "-n", "given", "--env", "DRY=zq", "--", "sh", "-c", show)
+    box.shimux("run", "-d", "-n", "unset", "--unset", "PROFILE", "--", "sh", "-c", show)
+    box.tmux("new", "-d", "-s", "flag", "-e", "DRY=zq", show, ";", "neww", "-e", "OTHER=zq", show)
+    for env, problems in (({}, 3), ({"DRY": "yours", "OTHER": "yours"}, 0)):
+        reboot(box, "keeper first")
+        assert "zq" not in recorded(box)
+        result = box.json("restore", "--run", env={"PROFILE": "live", **env})
+        assert (len(result["waiting"]), len(result["problems"])) == (3, problems)
+        box.shimux("wait", "unset", " unset.", "--screen")
+    assert "It was given its own DRY, and now has yours." in box.shimux("capture", "given")
 
 
 def test_attach_without_a_server_says_what_can_be_restored(box):

@@ -110,7 +110,7 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
         raise ShimuxError(ErrorCode.USAGE, "--raw has no lines to merge or to give times to")
     if request.also and request.cursor is not None:
         raise ShimuxError(ErrorCode.USAGE, "a cursor belongs to one pane; for several, use --reader or --since-mark")
-    name = DEFAULT_NAME if request.reader is None and _start_is_readers(request) else request.reader
+    name = DEFAULT_NAME if request.reader is None and start_is_readers(request) else request.reader
     reader = None if name is None else positions.key("reader", name)
     if request.also or request.timestamps:
         from shimux.operations.output.read_merged import read_merged
@@ -185,7 +185,7 @@ async def _follow(
     # Without a name the place is only a record: each follower gets everything.
     shared = reader if request.reader is not None else None
     # The page that was on its way when a server died is this follower's, wherever the reader stands.
-    joined = context.resume_state is None and _start_is_readers(request)
+    joined = context.resume_state is None and start_is_readers(request)
     with activity.terminal.hold(progress.cursor, progress.hold) as hold, Watch(activity) as watch:
         if context.resume_state is not None and hold.offset > progress.cursor:
             raise ShimuxError(ErrorCode.DROPPED, f"output after cursor {progress.cursor} was overwritten meanwhile")
@@ -215,7 +215,7 @@ async def _follow(
             await watch.pause(0 if page.more else deadline)
 
 
-def _start_is_readers(request: ReadRequest) -> bool:
+def start_is_readers(request: ReadRequest) -> bool:
     return not request.all and request.since_mark is None and request.cursor is None and request.tail is None
 
 

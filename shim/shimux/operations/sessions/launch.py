@@ -76,13 +76,14 @@ def program(
     env |= {"TERM": "xterm-256color", **extra}
     if "PWD" in env and directory != context.cwd:
         env["PWD"] = directory
+    unset = [name for name in context.unset if name not in extra]
     shell = env.get("SHELL") or _login_shell()
     tmux_directory = own_tmux_directory(env, directory)
 
     def launch_for(session: Session, pane_id: int) -> Launch:
         own = {name: value for name, value in env.items() if name not in ("TMUX", "TMUX_PANE")}
         own = pane_environment(own, server.keeper, session, pane_id, for_tmux=bool(tmux_directory))
-        launch = Launch(list(command) or [shell], directory, own, settings=settings)
+        launch = Launch(list(command) or [shell], directory, own, settings=settings, given=list(extra), unset=unset)
         return without_start_up_files(launch) if clean else launch
 
     return Program(launch_for, command, shell, tmux_directory=tmux_directory)

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 
 from shimux.agents import resume
 from shimux.agents.config import load_kinds
+from shimux.agents.saved import SavedAgent
 from shimux.operations.context import OperationContext
 from shimux.operations.sessions import launch
 from shimux.operations.sessions.start import AGENT_VARIABLES
 from shimux.restore import history, lost, secrets
 from shimux.restore.lost import LostSession
 from shimux.restore.rebuild import rebuild
-from shimux.restore.records import SavedAgent, SavedPane
+from shimux.restore.records import SavedPane
 from shimux.restore.snapshot import is_shell
 from shimux.state import waiting
 from shimux.tmux_engine import spawn
@@ -48,6 +49,8 @@ class _Plan:
     """Shown in the pane."""
     problem: str = ""
     agent: resume.Resumption | None = None
+    given: list[str] = dataclasses.field(default_factory=list)
+    unset: list[str] = dataclasses.field(default_factory=list)
 
 
 async def restore_all(
@@ -84,7 +87,7 @@ def _restore_session(context: OperationContext, one: LostSession, run: bool, res
         raise ShimuxError(ErrorCode.DUPLICATE, "the name is taken; rename that session, and restore again")
     if not any(os.path.isdir(pane.directory) for pane in saved.panes):
         raise ShimuxError(ErrorCode.NO_SUCH_DIRECTORY, f"no such directory: {saved.panes[0].directory}")
-    plans = {pane.id: _plan(context, pane, run) for pane in saved.panes}
+    plans = {pane.id: _with_what_is_missing(context, pane, _plan(context, pane, run)) for pane in saved.panes}
     session, panes = rebuild(context.server, saved, one.record)
     try:
         if not session.native:
@@ -101,8 +104,7 @@ def _restore_session(context: OperationContext, one: LostSession, run: bool, res
 
 
 def _plan(context: OperationContext, saved: SavedPane, run: bool) -> _Plan:
-    words, directory = saved.command, saved.directory
-    text = " ".join(secrets.shown(words)) if saved.shell_line else shlex.join(secrets.shown(words))
+    words, directory, text = saved.command, saved.directory, _text(saved)
     if not os.path.isdir(directory):
         while not os.path.isdir(directory):
             directory = os.path.dirname(directory) or "/"
@@ -114,7 +116,7 @@ def _plan(context: OperationContext, saved: SavedPane, run: bool) -> _Plan:
         found = words and not saved.shell_line and _can_find(context, words, directory)
         return _Plan(directory, words if found or saved.shell_line else [], saved.shell_line)
     if (command := secrets.filled(words, context.env)) is None:
-        return _shell_instead(directory, "its command held a secret, which was not kept", text)
+        return _shell_instead(directory, "its command may have held a secret or a prompt, which was not kept", text)
     if not saved.shell_line and not _can_find(context, command, directory):
         return _shell_instead(directory, f"no such program: {command[0]}", text)
     # A variable may have another value by now, so a command that was filled in is always shown first.
@@ -122,11 +124,39 @@ def _plan(context: OperationContext, saved: SavedPane, run: bool) -> _Plan:
     return _Plan(directory, command, saved.shell_line, waits, f"This pane ran: {text}" * waits)
 
 
+def _with_what_is_missing(context: OperationContext, saved: SavedPane, plan: _Plan) -> _Plan:
+    """What lacks an option or the value of a variable is another command, and so is never run unseen."""
+    absent = [name for name in saved.given if name not in context.env]
+    present = [name for name in saved.given if name in context.env]
+    lost = [*(saved.left_out if plan.agent else []), *(f"${name}" for name in absent)]
+    problem = f"it was started with {', '.join(lost)}, which the record does not keep" * bool(lost)
+    remarks = [
+        plan.remark,
+        f"Restored, but {problem}." * bool(problem),
+        f"It was given its own {', '.join(present)}, and now has yours." * bool(present),
+    ]
+    runs = bool(plan.command) and not is_shell(plan.command)
+    if runs and not plan.waits and (lost or present):
+        remarks[0] = f"This pane ran: {saved.agent.kind if saved.agent else _text(saved)}"
+    return dataclasses.replace(
+        plan,
+        waits=plan.waits or (runs and bool(lost or present)),
+        remark="\n".join(escape_controls(one) for one in remarks if one),
+        problem="; ".join(filter(None, [plan.problem, problem])),
+        given=saved.given,
+        unset=saved.unset,
+    )
+
+
+def _text(saved: SavedPane) -> str:
+    return (" ".join if saved.shell_line else shlex.join)(secrets.shown(saved.command))
+
+
 def _plan_agent(context: OperationContext, saved: SavedPane, agent: SavedAgent, run: bool) -> _Plan:
     text = agent.kind + (f", conversation {agent.conversation}" if agent.conversation else "")
     if (args := secrets.filled(agent.args, context.env)) is None:
         return _shell_instead(saved.directory, "its agent's options held a secret, which was not kept", text)
-    whole = resume.SavedAgent(agent.kind, agent.conversation, agent.model, args, agent.parent, agent.parent_name)
+    whole = dataclasses.replace(agent, args=args)
     how, remark = resume.resumption(whole, context.env, context.cwd), f"This pane ran: {text}"
     waits = saved.ended or secrets.has_gaps(agent.args)
     if how is None:
@@ -154,16 +184,17 @@ def _can_find(context: OperationContext, argv: list[str], directory: str, env: M
 
 
 def _start(context: OperationContext, session: Session, pane: Pane, plan: _Plan, earlier_output: bytes) -> None:
-    if plan.agent:
-        env = {name: value for name, value in context.env.items() if name not in AGENT_VARIABLES}
-        context = dataclasses.replace(context, env=env)
+    unset = {*plan.unset, *(AGENT_VARIABLES if plan.agent else ())}
+    env = {name: value for name, value in context.env.items() if name not in unset}
+    context = dataclasses.replace(context, env=env, unset=plan.unset)
     program = launch.program(context, plan.command, plan.directory, plan.agent.env if plan.agent else {})
     if not session.native:
         program = _as_tmux(context, session, program, plan)
     real = program.launch_for(session, pane.id)
+    real = dataclasses.replace(real, given=[*real.given, *plan.given])
     if plan.shell_line:
         real = _through_shell(real, program.shell, plan.command)
-    pane.terminal.inject(earlier_output + os.fsencode(plan.remark and escape_controls(plan.remark) + "\r\n"))
+    pane.terminal.inject(earlier_output + os.fsencode(plan.remark and plan.remark.replace("\n", "\r\n") + "\r\n"))
     first = waiting.after_enter(real) if plan.waits else real
     context.world.start_in_pane(session, pane, program._replace(launch_for=lambda *_: first))
     pane.launch = real

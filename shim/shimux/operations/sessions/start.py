@@ -72,6 +72,7 @@ class StartOptions(WaitOptions):
     def leave_out_unset(self, context: OperationContext) -> None:
         launch.check_variables(dict.fromkeys(self.unset, ""))
         context.env = {name: value for name, value in context.env.items() if name not in self.unset}
+        context.unset = self.unset
 
 
 @dataclass(kw_only=True)
