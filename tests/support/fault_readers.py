@@ -48,7 +48,9 @@ def stream_readers(box, counts):
 def _check_stream(path, process, decode, expected):
     def ended():
         assert process is None or process.poll() is None, f"{path.name}: {process.stderr.read()}"
-        return decode(path.read_bytes()).rstrip().endswith(expected[-1].encode())
+        with open(path, "rb") as file:
+            file.seek(max(path.stat().st_size - 65536, 0))
+            return decode(file.read()).rstrip().endswith(expected[-1].encode())
 
     until(ended)
     got = decode(path.read_bytes()).decode().splitlines()
@@ -58,7 +60,7 @@ def _check_stream(path, process, decode, expected):
 
 def _unescape(notifications):
     output = b"".join(re.findall(rb"(?m)^%output %\d+ (.*)\n", notifications))
-    return re.sub(rb"\\([0-7]{3})", lambda match: bytes([int(match[1], 8)]), output)
+    return output.decode("unicode_escape").encode("latin-1")
 
 
 def prepare(box):
@@ -96,6 +98,7 @@ def wait_for_ticks(box, over):
 def type_attached(box, person: Person, over):
     text = ""
     while not over.wait(0.02):
+        assert person.process.poll() is None, person.text
         person.type(word := f"<{len(text)}>")
         text += word
     person.type("end")

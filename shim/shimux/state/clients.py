@@ -130,6 +130,7 @@ class Clients:
         client.created_at, client.flags = stored.created_at, set(stored.flags)
         client.last_session = None if stored.last_session is None else self._world.sessions.get(stored.last_session)
         self.move(client, session, quietly=True)
+        client.state_changed()  # A client that no server takes up gives up after so many tries.
         return session
 
     def is_awaited(self, pid: int) -> bool:

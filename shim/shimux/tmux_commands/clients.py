@@ -64,6 +64,9 @@ async def _come_back(call: CommandCall) -> None:
     from shimux.tmux_commands.tmux_client import prepare_client
 
     client = await prepare_client(call)
+    if not call.server.clients.is_awaited(client.pid):
+        await _attach(call)  # Its time ran out during that exchange.
+        return
     if not call.server.clients.reattach(client):
         client.end(DetachReason("exited"))
     await client.serve(call.caller)

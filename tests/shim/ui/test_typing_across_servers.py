@@ -5,6 +5,7 @@ import os
 import random
 import re
 import signal
+import sys
 import threading
 import time
 
@@ -113,3 +114,16 @@ def test_an_orderly_restart_keeps_the_record_of_a_client(box, person):
     box.shimux("server", "restart")
     assert all_typed(box, someone) == ""
     assert "ignore-size" in box.tmux("list-clients", "-F", "#{client_flags}")
+
+
+def test_coming_back_does_not_use_up_a_clients_attempts(box, person):
+    program = (
+        "import sys, shimux.client.request as request; request._MAX_ATTEMPTS = 2; sys.argv[0] = 'tmux'; "
+        "from shimux.entry import main; main()"
+    )
+    box.tmux("new", "-d", "cat")
+    someone = person(sys.executable, "-c", program, "attach").is_attached()
+    for word in ("first", "second"):
+        box.kill_server()
+        someone.type(word)
+        someone.sees(word)
