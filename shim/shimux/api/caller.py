@@ -18,10 +18,19 @@ import json
 import os
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
-from shimux.client.connection import ServerConnection, ServerLost, connect, gave_up, hello, require_healthy_keeper
+from shimux.client.connection import (
+    HUNG_SECONDS,
+    ServerConnection,
+    ServerLost,
+    connect,
+    gave_up,
+    hello,
+    require_healthy_keeper,
+)
 from shimux.operations.context import LocalContext
 from shimux.operations.declare import Effect, Operation
 from shimux_core.base import codec, wire
@@ -33,6 +42,17 @@ Q = TypeVar("Q")
 R = TypeVar("R")
 
 _MAX_ATTEMPTS = 10
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+
+@contextlib.contextmanager
+def time_limit(seconds: object) -> Iterator[None]:
+    """For one timeout over several calls: once it has passed, each of them gives up on a silent server."""
+    token = _deadline.set(time.monotonic() + seconds if isinstance(seconds, int | float) else _deadline.get())
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
 
 
 def complete(coroutine: Coroutine[Any, Any, R]) -> R:
@@ -104,11 +124,13 @@ class ApiCaller(ABC):
         on_partial: Callable[[R], object] | None,
         consume: Callable[[R], object],
     ) -> R:
-        began = time.monotonic()
+        began, deadline = time.monotonic(), _deadline.get()
 
         def gives_up(seconds: int) -> bool:
             from shimux.api import unanswered
 
+            if seconds >= HUNG_SECONDS and deadline is not None and time.monotonic() >= deadline:
+                return True
             return unanswered.gives_up(operation, request, self.socket_path, began, seconds, fresh=_is_fresh(message))
 
         message = {"call": operation.name, "request": request, "cwd": current_directory(), "streams": bool(on_partial)}
@@ -118,7 +140,7 @@ class ApiCaller(ABC):
         while attempts < _MAX_ATTEMPTS:
             resumed = message.get("resumed")
             try:
-                connection = await self._borrow(start=operation.starts_server and "resumed" not in message)
+                connection = await self._borrow(gives_up, start=operation.starts_server and "resumed" not in message)
             except NoServer:
                 if "resumed" in message:
                     raise ServerLost("the server has stopped") from None
@@ -168,14 +190,15 @@ class ApiCaller(ABC):
             result: R = operation.handler(LocalContext(current_directory(), self.env, caller), request)
             return result
 
-    async def _borrow(self, *, start: bool) -> ServerConnection:
+    async def _borrow(self, gives_up: Callable[[int], bool], *, start: bool) -> ServerConnection:
         if self._pid != os.getpid():
             # After a fork the connections are the parent's.
             self._pid = os.getpid()
             self.close()
         with contextlib.suppress(IndexError):
             return self._idle.pop()
-        return await self._run_blocking(lambda: connect(self.socket_path, hello("api", [], env=self.env), start=start))
+        greeting = hello("api", [], env=self.env)
+        return await self._run_blocking(lambda: connect(self.socket_path, greeting, start=start, gives_up=gives_up))
 
     async def _exchange(
         self,

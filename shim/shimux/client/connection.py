@@ -150,7 +150,9 @@ def hello(face: str, argv: list[str], cwd: str | None = None, env: "Mapping[str,
         raise ShimuxError("usage", str(error)) from None
 
 
-def connect(socket_path: str, greeting: bytes, *, start: bool = False) -> ServerConnection:
+def connect(
+    socket_path: str, greeting: bytes, *, start: bool = False, gives_up: "Callable[[int], bool] | None" = None
+) -> ServerConnection:
     """Connects and sends `greeting` (see `hello`). Raises sockets.NoServer, or with `start` starts one."""
     try:
         peer = sockets.connect(socket_path)
@@ -159,14 +161,15 @@ def connect(socket_path: str, greeting: bytes, *, start: bool = False) -> Server
             raise
         peer = sockets.verified(revived, socket_path)
     connection = ServerConnection(peer)
+    if gives_up:  # A greeting may be more than the socket takes unread.
+        connection.watch_silence(gives_up)
     connection.send(wire.HELLO, greeting)
     return connection
 
 
 def server_answers(socket_path: str) -> bool:
     """Whether a server takes a call within `HUNG_SECONDS`. Raises like `connect`."""
-    connection = connect(socket_path, hello("shimux", ["ping"]))
-    connection.watch_silence(lambda seconds: seconds >= HUNG_SECONDS)
+    connection = connect(socket_path, hello("shimux", ["ping"]), gives_up=lambda seconds: seconds >= HUNG_SECONDS)
     try:
         connection.receive()
     except ServerLost:

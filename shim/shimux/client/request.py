@@ -75,7 +75,10 @@ class Request:
         while True:
             try:
                 connection = connection or connect(
-                    self.socket_path, hello(self.face, self.argv), start=start and self.state == FRESH
+                    self.socket_path,
+                    hello(self.face, self.argv),
+                    start=start and self.state == FRESH,
+                    gives_up=self._gives_up if self.gives_up else None,
                 )
             except sockets.NoServer:
                 if self.state == FRESH:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Literal, Self
 
-from shimux.api.caller import ApiCaller
+from shimux.api.caller import ApiCaller, time_limit
 from shimux.library.errors import WaitError, WaitTimeout
 from shimux.library.selection import Match, Pattern, Selector, screen_text, select
 from shimux.library.settings import settings
@@ -21,6 +21,10 @@ RETRY_SECONDS = 10.0
 Button = Literal["left", "middle", "right"]
 Check = Callable[[ScreenCells], str | None]
 """Gives what is wrong with a screen, or None."""
+
+
+def _seconds(timeout: float | None) -> float:
+    return next(given for given in (timeout, settings.timeout, RETRY_SECONDS) if given is not None)
 
 
 class BaseLocator:
@@ -68,8 +72,9 @@ class BaseLocator:
 
     async def retry(self, check: Check, timeout: float | None) -> tuple[ScreenCells, str | None]:
         """Checks each new screen until one passes, the program has ended or the time is up. Gives the last verdict."""
-        limit = next(given for given in (timeout, settings.timeout, RETRY_SECONDS) if given is not None)
-        deadline, screen = time.monotonic() + limit, await self.next_screen()
+        limit = _seconds(timeout)
+        with time_limit(limit):
+            deadline, screen = time.monotonic() + limit, await self.next_screen()
         while problem := check(screen):
             if screen.exit_code is not None:
                 return screen, f"{problem}\n(the program ended with status {screen.exit_code})"
@@ -92,8 +97,9 @@ class BaseLocator:
         return f"{row[len(row) // 2].x},{row[0].y}"
 
     async def _act(self, operation: Operation[Any, Any], timeout: float | None, **fields: str) -> None:
-        at = await self._middle(timeout)
-        await self._caller.perform(operation, operation.request_type(target=self._target, at=at, **fields))
+        with time_limit(_seconds(timeout)):
+            at = await self._middle(timeout)
+            await self._caller.perform(operation, operation.request_type(target=self._target, at=at, **fields))
 
     @sync_or_async
     async def count(self) -> int:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from shimux.api import schemas, verbs
+from shimux.api.caller import time_limit
 from shimux.mcp.access import Access
 from shimux.mcp.wording import NOT_FOR_TOOLS, in_tool_terms
 from shimux.operations import registry
@@ -198,7 +199,9 @@ class Toolbox:
             raise ShimuxError(ErrorCode.USAGE, f"unknown field {min(unknown)!r}; the fields are: {', '.join(fields)}")
         operation = registry.find(str(arguments.get("operation"))) if name == "call" else tool.operation
         try:
-            result = codec.to_json(await tool.run(codec.from_json(tool.arguments, arguments, strict=True)))
+            given: Any = codec.from_json(tool.arguments, arguments, strict=True)
+            with time_limit(given.input.get("timeout") if name == "call" else getattr(given, "timeout", None)):
+                result = codec.to_json(await tool.run(given))
         except ShimuxError as error:
             # A refusal names the option that the server was started with, which is no field.
             message = error.message if error.code == ErrorCode.FORBIDDEN else in_tool_terms(error.message, operation)

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -6,6 +7,9 @@ from pathlib import Path
 import pytest
 
 import shimux
+from shimux.api.caller import AsyncioCaller
+from shimux.mcp.access import Access
+from shimux.mcp.tools import Toolbox
 from shimux_core.base.errors import ShimuxError
 from support import faulty_server
 from support.family import is_alive, keeper_of, server_of, wait_gone
@@ -28,6 +32,9 @@ def typed(box):
 
 def test_every_caller_gives_up_at_its_timeout_and_the_keeper_then_replaces_the_server(inside):
     box = inside
+    box.shimux("run", "-d", "-n", "first", "--", "cat")
+    locator = shimux.Client().connect("first").locate("absent")
+    toolbox = Toolbox(Access(AsyncioCaller(str(box.socket)), read_only=False, own_sessions=True), reader="mcp")
     _, server = hang(box)
     send = ("send", "s", "late", "Enter", "--timeout", "1s")
 
@@ -37,16 +44,22 @@ def test_every_caller_gives_up_at_its_timeout_and_the_keeper_then_replaces_the_s
         return raised.value.code
 
     request = {"target": "s", "args": ["late", "Enter"], "timeout": 1}
-    with ThreadPoolExecutor(4) as pool:
+    tool = {"target": "s", "text": "late", "enter": True, "timeout": 1}
+    large = {f"LARGE{number}": "x" * 100_000 for number in range(4)}
+    with ThreadPoolExecutor(9) as pool:
         commands = [pool.submit(box.run, *program, *send) for program in (["shimux"], WITHOUT_LAUNCHER)]
+        commands += [pool.submit(box.run, *WITHOUT_LAUNCHER, *send, env=large)]
+        commands += [pool.submit(box.run, "shimux", "api", "call", "send", json.dumps(request))]
         calls = [
             pool.submit(library, lambda: shimux.Client().send(**request)),
             pool.submit(library, lambda: asyncio.run(shimux.AsyncClient().send(**request))),
+            pool.submit(library, lambda: locator.click(timeout=1)),
+            pool.submit(library, lambda: asyncio.run(toolbox.call("send", tool))),
         ]
     assert [(one.result().returncode, "nothing was done" in one.result().stderr) for one in commands] == [
         (124, True)
-    ] * 2
-    assert [one.result() for one in calls] == ["timeout"] * 2
+    ] * 4
+    assert [one.result() for one in calls] == ["timeout"] * 4
     assert typed(box) == "last\n"
     assert not is_alive(server) and "has not run" in box.shimux("server", "log")
 
