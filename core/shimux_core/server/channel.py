@@ -7,6 +7,7 @@ one write, and joins the selector only if it lives longer than that.
 import _socket
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable
 
 from shimux_core.base import platform, wire
@@ -32,12 +33,15 @@ class Channel:
         self._before_send = before_send
         self._decoder = wire.FrameDecoder()
         self._queue = bytearray()
+        self._backlog: deque[memoryview] = deque()
+        """What follows the queue. A large payload waits here uncopied, since one copy would hold up the loop."""
+        self._backlog_bytes = 0
         self._drainers: list[asyncio.Future[None]] = []
         self._heard = self._reading = self._writing = self._flush_due = self._finishing = False
 
     @property
     def buffered(self) -> int:
-        return len(self._queue)
+        return len(self._queue) + self._backlog_bytes
 
     @property
     def peer_pid(self) -> int:
@@ -88,19 +92,33 @@ class Channel:
         """Queues a frame, to be written at the end of this loop turn. Output may be of any size."""
         if self.closed or self._finishing:
             return
-        if len(self._queue) > MAX_QUEUED_BYTES:
+        if len(self._queue) + self._backlog_bytes > MAX_QUEUED_BYTES:
             logging.warning("dropped a client that stopped reading")
             self.close()
             return
-        step = wire.OUTPUT_CHUNK_BYTES
-        if len(payload) > step and kind in (wire.OUT, wire.ERR):
-            for start in range(0, len(payload), step):
-                self._queue += wire.frame(kind, payload[start : start + step])
-        else:
-            self._queue += wire.frame(kind, payload)
+        self._add_frames(kind, payload)
         if not self._flush_due and not self._writing:
             self._flush_due = True
             self.loop.call_soon(self.flush)
+
+    def _add_frames(self, kind: int, payload: bytes) -> None:
+        if len(payload) <= wire.OUTPUT_CHUNK_BYTES and not self._backlog:
+            self._queue += wire.frame(kind, payload)
+            return
+        step = wire.OUTPUT_CHUNK_BYTES if kind in (wire.OUT, wire.ERR) else len(payload) + 1
+        for start in range(0, len(payload) or 1, step):
+            part = memoryview(payload)[start : start + step]
+            self._backlog += memoryview(bytes([kind]) + len(part).to_bytes(wire.HEADER_BYTES - 1)), part
+            self._backlog_bytes += wire.HEADER_BYTES + len(part)
+        self._refill()
+
+    def _refill(self) -> None:
+        while self._backlog and (room := wire.OUTPUT_CHUNK_BYTES - len(self._queue)) > 0:
+            part = self._backlog.popleft()
+            if len(part) > room:
+                self._backlog.appendleft(part[room:])
+            self._queue += part[:room]
+            self._backlog_bytes -= min(len(part), room)
 
     def send_now(self, kind: int, payload: bytes = b"") -> None:
         self._flush_due = True
@@ -110,7 +128,7 @@ class Channel:
     def finish(self, status: int | None) -> None:
         """Closes once all is written. Without a status the client takes the server for lost."""
         if status is not None and not self.closed and not self._finishing:
-            self._queue += wire.frame(wire.EXIT, bytes([status & 0xFF]))
+            self._add_frames(wire.EXIT, bytes([status & 0xFF]))
         self._finishing = True
         self.flush()
 
@@ -137,6 +155,8 @@ class Channel:
             except OSError:
                 self.close()
                 return
+            if self._backlog:
+                self._refill()
         if self._finishing and not self._queue:
             self.close()
             return
@@ -166,6 +186,8 @@ class Channel:
             self.loop.remove_writer(self._fd)
         self._peer.close()
         self._queue.clear()
+        self._backlog.clear()
+        self._backlog_bytes = 0
         on_close, self.on_close, self.on_frame = self.on_close, _ignore, _ignore
         on_close()
         self._wake_drainers()

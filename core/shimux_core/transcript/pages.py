@@ -43,7 +43,7 @@ async def read_plain(
     screen = activity.terminal.screen
     plain = plain_text(screen.cols) if continues else redrawn_text(screen.cols, screen.rows)
     shown = _catch_line(activity, plain, cursor) if continues else ""
-    parts, dropped, taken, counted = [], 0, 0, 0
+    text, dropped, taken, counted = "", 0, 0, 0
     while cursor < end and (lines is None or counted < lines):
         if size is not None and taken >= size and taken > plain.pending_bytes:
             break
@@ -62,12 +62,14 @@ async def read_plain(
             data = _first_lines(data, lines - counted)
         elif size is not None and taken + len(data) >= size and cursor + len(data) < end and b"\n" in data:
             data, size = data[: data.rfind(b"\n") + 1], 0
-        parts.append(plain.feed(data))
-        counted += parts[-1].count("\n")
+        part = plain.feed(data)
+        text += part  # It grows in place; one `join` at the end would hold up the loop.
+        counted += part.count("\n")
         cursor, taken = cursor + len(data), taken + len(data)
         if cursor < end:
             await asyncio.sleep(0)
-    text = _beyond(shown, "".join(parts) + plain.rest())
+    text += plain.rest()
+    text = _beyond(shown, text)
     return TranscriptPage(text, cursor - min(plain.pending_bytes, taken), dropped, cursor < end)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from shimux.operations import registry
 from shimux.operations.context import OperationContext, ServerParts
+from shimux.operations.encoding import json_bytes
 from shimux.operations.perform import perform
 from shimux_core.base import codec
 from shimux_core.base.error_codes import ErrorCode
@@ -75,7 +76,8 @@ async def serve(parts: ServerParts, connection: Connection) -> int:
     # A call that is left unanswered and not begun goes to the next server.
     while (message := await messages.get()) and not parts.state.stopping:
         try:
-            _send(connection, "result", await _answer(parts, connection, message))
+            connection.send_message(await json_bytes(await _answer(parts, connection, message), b'{"result":', b"}"))
+            connection.flush()
         except ShimuxError as error:
             _send(connection, "error", {"code": error.code, "message": error.message})
     connection.hang_up()

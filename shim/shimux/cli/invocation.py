@@ -165,4 +165,4 @@ def failure(error: ShimuxError, as_json: bool) -> CliOutput:
 
 
 def encoded(text: str | bytes) -> bytes:
-    return text if isinstance(text, bytes) else text.encode("utf-8", "surrogateescape")
+    return text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text

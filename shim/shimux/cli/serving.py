@@ -10,6 +10,7 @@ from shimux.cli.invocation import CommandLine, Invocation, encoded, failure, par
 from shimux.cli.resuming import FINISHED, RESUME
 from shimux.operations.context import OperationContext, ServerParts
 from shimux.operations.declare import CliOutput
+from shimux.operations.encoding import json_bytes, text_bytes
 from shimux.operations.perform import perform
 from shimux_core.base import codec
 from shimux_core.base.errors import ShimuxError
@@ -64,9 +65,12 @@ async def serve(parts: ServerParts, connection: Connection) -> int:
         context = CommandLineContext(hello.cwd, hello.env, parts, connection, state, argv, invocation)
         if state is not None:
             connection.resume_with(hello.argv)
-        output = invocation.cli_output(
-            await perform(invocation.operation, context, invocation.request, connection.begin)
-        )
+        result = await perform(invocation.operation, context, invocation.request, connection.begin)
+        output = invocation.operation.cli_output(invocation.request, result)
+        if invocation.as_json:
+            output = CliOutput(await json_bytes(result, b"", b"\n"), "", output.status)
+        else:
+            output = CliOutput(await text_bytes(output.out), output.err, output.status)
     except ShimuxError as error:
         output = failure(error, line.as_json)
     _send(connection, output, [FINISHED, str(output.status)] if connection.resumable and output.out else None)

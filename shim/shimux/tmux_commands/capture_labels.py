@@ -20,13 +20,13 @@ def labelled_rows(call: CommandCall, live: Screen, start: int, end: int) -> Iter
     start, end = sorted(max(least, min(row, live.rows - 1)) for row in (start, end))
     times = call.server.clients.scroll_times.of(call.pane)
     with closing(live.copy()) as screen:
-        parts = []
+        texts = [b""]
         join = call.has("J")
         flags = {"styles": call.has("e"), "keep_spaces": join or call.has("N"), "written_only": join or call.has("T")}
         for part in screen.capture_slices(start, end, saved=saved, **flags):
-            parts.append(part)
+            texts[-1:] = (texts[-1] + part).split(b"\n")
             yield b""
-        texts, seen = b"".join(parts).split(b"\n"), set[str]()
+        seen = set[str]()
         for first in range(start, end + 1, _SLICE_ROWS):
             lines = []
             for y, row in enumerate(screen.styled_rows(first, min(end, first + _SLICE_ROWS - 1)), first):

@@ -15,6 +15,9 @@ def test_every_form_gives_each_line_once(box):
     assert styled.rstrip("\n") == "\x1b[1m" + "\n".join(LINES)
     assert box.shimux("capture", "long", "--all", "--join").splitlines() == LINES
     assert box.shimux("capture", "long", "--all").replace("\n", "") == "".join(LINES)
+    # Each of these answers is more than a slice of encoding.
+    assert box.json("capture", "long", "--all", "--join")["text"].split("\n") == LINES
+    assert box.json("api", "call", "read", '{"target": "long", "all": true}')["text"].splitlines() == LINES
     ansi = box.shimux("capture", "long", "--all", "--join", "--format", "ansi")
     assert ansi.splitlines() == [f"\x1b[0;1m{line}\x1b[0m" for line in LINES]
     html = box.shimux("capture", "long", "--all", "--join", "--format", "html")

@@ -25,10 +25,17 @@ async def slices(screen: Screen, start: int, end: int, join: bool) -> Slices:
 
 
 async def plain_text(parts: Slices, join: bool) -> str:
-    return without_blank_end([screen.text(start, end, join=join) async for screen, start, end in parts])
+    return await joined(screen.text(start, end, join=join) async for screen, start, end in parts)
 
 
-def without_blank_end(texts: list[str]) -> str:
-    while texts and not texts[-1].rstrip("\n"):
-        texts.pop()
-    return "\n".join([*texts[:-1], texts[-1].rstrip("\n")]) if texts else ""
+async def joined(texts: AsyncIterator[str], before: str = "", after: str = "") -> str:
+    """The texts as lines, without the blank ones at the end."""
+    # Adding to a local string grows it in place, so no step copies the whole, as one `join` would.
+    whole, line_ends = before, 0
+    async for text in texts:
+        if filled := text.rstrip("\n"):
+            whole += "\n" * line_ends + filled
+            line_ends = 0
+        line_ends += len(text) - len(filled) + 1
+    whole += after
+    return whole

@@ -1,9 +1,10 @@
 """The forms of `capture` that need each cell's style, in the server."""
 
 import asyncio
+from collections.abc import AsyncIterator
 
 from shimux.operations.output.capture import CaptureRequest
-from shimux.operations.output.capture_slices import Slices, without_blank_end
+from shimux.operations.output.capture_slices import Slices, joined
 from shimux.render.filters import Test, blank_out
 from shimux.render.html import html_lines, html_page
 from shimux_core.screen.protocol import Attr, Row, Run
@@ -14,17 +15,21 @@ _ROWS_WORTH_A_THREAD = 1000
 
 async def capture_rows(parts: Slices, request: CaptureRequest, keep: Test | None) -> tuple[str, int]:
     """The text, and how many rows lost dim text to `--no-dim`."""
-    texts, omitted = [], 0
-    async for screen, start, end in parts:
-        rows = screen.styled_rows(start, end)
-        if len(rows) < _ROWS_WORTH_A_THREAD:
-            text, count = _render(rows, request, keep)
-        else:
-            text, count = await asyncio.to_thread(_render, rows, request, keep)
-        texts.append(text)
-        omitted += count
-    text = without_blank_end(texts)
-    return html_page(text) if request.format == "html" else text, omitted
+    omitted = 0
+
+    async def texts() -> AsyncIterator[str]:
+        nonlocal omitted
+        async for screen, start, end in parts:
+            rows = screen.styled_rows(start, end)
+            if len(rows) < _ROWS_WORTH_A_THREAD:
+                text, count = _render(rows, request, keep)
+            else:
+                text, count = await asyncio.to_thread(_render, rows, request, keep)
+            omitted += count
+            yield text
+
+    around = html_page("\0").split("\0") if request.format == "html" else []
+    return await joined(texts(), *around), omitted
 
 
 def _render(rows: list[Row], request: CaptureRequest, keep: Test | None) -> tuple[str, int]:
@@ -34,12 +39,12 @@ def _render(rows: list[Row], request: CaptureRequest, keep: Test | None) -> tupl
         rows = [blank_out(row, lambda style: not style.attrs & Attr.DIM) for row in rows]
     if keep:
         rows = [blank_out(row, keep) for row in rows]
-    joined: list[list[Run]] = [[]]
+    whole: list[list[Run]] = [[]]
     for row in rows:
-        joined[-1] += row.runs
+        whole[-1] += row.runs
         if not (request.join and row.wrapped):
-            joined.append([])
-    lines = [shown_runs(line) for line in (joined if joined[-1] else joined[:-1])]
+            whole.append([])
+    lines = [shown_runs(line) for line in (whole if whole[-1] else whole[:-1])]
     if request.format == "html":
         return html_lines(lines), omitted
     if request.format == "ansi":
