@@ -76,7 +76,9 @@ def test_sessions_carry_on(box, upgrade):
         assert person.wait() == 0
 
     # The old keeper also starts and ends programs for the new server, and replaces it after a crash.
-    box.shimux("new", "-n", "later")
+    box.shimux("new", "-n", "later", env={"GPG_TTY": "/dev/outer"})
+    box.shimux("exec", "later", '[ "$GPG_TTY" = "$(tty)" ]')
+    assert "keeper is of version 0.1" in box.run("shimux", "doctor").stdout
     box.shimux("restart", "reader")
     box.tmux("kill-session", "-t", "classic")
     box.kill_server()

@@ -88,6 +88,8 @@ def _become(settings: str, locale: str, path: str, *argv: str) -> None:
     os.environ.pop("LC_CTYPE", None)
     if locale:
         os.environ["LC_CTYPE"] = locale[1:]
+    if os.environ.get("GPG_TTY") == "":  # As a later keeper does.
+        os.environ["GPG_TTY"] = os.ttyname(0)
     apply(settings)
     try:
         os.execv(path, argv)

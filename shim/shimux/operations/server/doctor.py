@@ -13,6 +13,7 @@ from shimux.client.installation import find_executable
 from shimux.client.real_tmux import notice
 from shimux.extras import EXTRAS, install_command, is_installed
 from shimux.operations.declare import CliOutput, Effect, Group, Nothing, documented_field, local_operation
+from shimux.operations.server import lifecycle
 from shimux.operations.sessions import caller_process
 from shimux_core import __version__
 from shimux_core.base import sockets
@@ -198,12 +199,25 @@ def _socket(context: LocalContext) -> Finding:
 def _server(context: LocalContext) -> Finding:
     try:
         obstacles = context.call(caller_process.inheritance, Nothing()).obstacles
+        old_keeper = not obstacles and _has_old_keeper(context)
     except ShimuxError as error:
         return "warning", f"it could not be asked: {error.message}", "see `shimux server log`"
+    if old_keeper:
+        lacks = "does not replace a stopped or blocked server, and keeps a descriptor for each ended pane"
+        return "warning", f"its keeper is of version 0.1, which {lacks}", "`shimux server stop`, once no work runs"
     if not obstacles:
         return "ok", "a new session would get your umask, limits, niceness and namespaces", None
     status: Status = "warning" if context.env.get(caller_process.SHARED_SERVER) else "problem"
     return status, f"it cannot give a session what you have: {'; '.join(obstacles)}", caller_process.REMEDY
+
+
+def _has_old_keeper(context: LocalContext) -> bool:
+    try:
+        return context.call(lifecycle.status, lifecycle.StatusRequest()).old_keeper
+    except ShimuxError as error:
+        if error.code != ErrorCode.NO_SERVER:
+            raise
+        return False
 
 
 def _config(context: LocalContext) -> Finding:

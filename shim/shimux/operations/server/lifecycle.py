@@ -47,6 +47,7 @@ class Status:
     socket: str
     server_pid: int
     keeper_pid: int
+    old_keeper: bool = documented_field("whether the keeper is still that of version 0.1", default=False)
     started_at: float = documented_field("of the keeper, in Unix time")
     sessions: list[SessionStatus] = documented_field("all of them, or the target's")
     needs_input: list[str] = documented_field("the names of those among them that wait for a person's input")
@@ -62,7 +63,7 @@ def _show_status(request: StatusRequest, status: Status) -> CliOutput:
     facts = [
         ("version", f"{status.version} ({status.engine})"),
         ("socket", status.socket),
-        ("processes", f"server {status.server_pid}, keeper {status.keeper_pid}"),
+        ("processes", f"server {status.server_pid}, keeper {status.keeper_pid}{' (0.1)' * status.old_keeper}"),
     ]
     if status.restorable:
         facts.append(("restore", Restorable(status.restorable).notice))
@@ -102,6 +103,7 @@ def status(context: OperationContext, request: StatusRequest) -> Status:
         socket=server.socket_path,
         server_pid=os.getpid(),
         keeper_pid=server.keeper.pid,
+        old_keeper=server.keeper.version < 2,
         started_at=server.keeper.started_at,
         sessions=sessions,
         needs_input=[session.name for session in sessions if session.activity == "needs_input"],
