@@ -40,7 +40,7 @@ with closing(Sandbox()) as box:
     try:
         print("nothing lost, doubled or stuck:", faults.run(box, options.faults, options.seed, *wheels, progress))
     except BaseException:
-        print(box.run("shimux", "server", "log").stdout, file=sys.stderr)
+        print(box.run("shimux", "server", "log").stdout[-3000:], file=sys.stderr)
         raise
 faulthandler.cancel_dump_traceback_later()
 with closing(Sandbox()) as box:

@@ -168,7 +168,8 @@ def _build(box, bursts):
         name = f"s{number}"
         built["new", name] = _call(box, "tmux", "new-session", "-d", "-s", name, "cat")
         built["append", name] = _call(box, "tmux", "set-option", "-ga", "@appended", f"{name},")
-        built["brief", f"brief{number}"] = _call(box, "tmux", "new-session", "-d", "-s", f"brief{number}", "true")
+        brief = f"brief{number}"
+        built["brief", brief] = _call(box, "tmux", "new-session", "-d", "-s", brief, "true")
         old = f"s{number - _LIVE_SESSIONS}"
         if built.get(("new", old)):
             os.kill(int(box.tmux("list-panes", "-t", f"={old}:", "-F", "#{pane_pid}")), 0)
@@ -192,17 +193,20 @@ def _check_witness(box, name, pid, typed):
 
 
 def _check_hooks(box, built):
-    """Each session that was made has fired one hook, and each that ended by itself another."""
+    """Each session that was made has fired one hook, and so has each that ended, and each program's exit."""
 
     def fired():
         return Counter((box.home / "hooks").read_text().splitlines())
 
     made = [name for (change, name), acknowledged in built.items() if acknowledged and change in ("new", "brief")]
-    due = {f"new {name}" for name in made} | {f"closed {name}" for name in made if name.startswith("brief")}
+    ended = [name for (change, name), acknowledged in built.items() if acknowledged and change in ("brief", "kill")]
+    due = {f"new {name}" for name in made} | {f"closed {name}" for name in ended}
     deadline = time.monotonic() + 30
     until(lambda: due <= fired().keys() or time.monotonic() > deadline)
     assert not due - fired().keys(), due - fired().keys()
     assert [hook for hook, count in fired().items() if count > 1] == []
+    exits = sum(hook.startswith("exit") for hook in fired())
+    assert exits >= sum(name.startswith("brief") for name in made)
     assert "cut short" not in box.shimux("server", "log")
     return len(fired())
 

@@ -70,6 +70,7 @@ class PaneFollower:
         if remain in ("on", "key") or (remain in ("failed", "failed-key") and ending.status != 0):
             self._world.emit(EventName.PANE_DIED, window=pane.window, pane=pane)
         else:
+            pane.terminal.outlasts_commit = True
             with self._world.holding_events():
                 self._world.emit(EventName.PANE_EXITED, window=pane.window, pane=pane)
                 self._world.kill_pane(pane)

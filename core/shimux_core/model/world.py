@@ -43,10 +43,14 @@ class World(Registry):
         """What a pane's program asked of its terminal: to set the clipboard, to notify, and so on."""
         self.unsettled: dict[Pane, None] = {}
         self._pane_follower = PaneFollower(self)
+        self._lost: list[Pane] = []
         self._restore()
 
     def reconcile(self) -> None:
         """Deals with programs that ended while no server ran. Call it once the observers have subscribed."""
+        while self._lost:
+            if (pane := self._lost.pop()).alive:
+                self.kill_pane(pane)
         for pane in list(self.panes.values()):
             if pane.terminal.exit is None:
                 pane.dead = False
@@ -384,12 +388,11 @@ class World(Registry):
     def _restore(self) -> None:
         """Rebuilds what the store leaves out, and squares the result with the terminals that the keeper holds."""
         terminals = {terminal.id: terminal for terminal in self.terminals}
-        lost = []
         for pane in self.store.all(Pane):
             if (terminal := terminals.pop(pane.terminal_id, None)) is None:
                 # The last server released it and died before storing that. A blank stands in until the pane is closed.
                 terminal = self.terminals.spawn(Launch([], "/", {}), 1, 1, 0)
-                lost.append(pane)
+                self._lost.append(pane)
             pane.terminal = terminal
             self._register_pane(pane)
             self._pane_follower.follow(pane)
@@ -412,8 +415,6 @@ class World(Registry):
             for session in group.sessions:
                 session.group = group
         self._by_use = dict.fromkeys(sorted(self._by_use, key=lambda session: session.activity_at))
-        for pane in lost:
-            self.kill_pane(pane)
 
 
 def _integrated(launch: Launch, program: Program, session: Session) -> Launch:

@@ -53,6 +53,8 @@ class Terminal:
         """What `note` had stored when the keeper last described this terminal."""
         self.paused = False
         self.released = False
+        self.outlasts_commit = False
+        """The keeper keeps it for a loop turn after `release`, so that a crash cannot lose its exit."""
 
         self.output: Broadcast[Output] = Broadcast()
         """Each chunk of output, after the screen has taken it."""
@@ -299,7 +301,10 @@ class Terminal:
         self.close_pty()
         self.journal.written = self.journal.end
         self._holds_changed()
-        self._link.send("release", self.id)
+        if self.outlasts_commit:
+            asyncio.get_running_loop().call_soon(self._link.send, "release", self.id)
+        else:
+            self._link.send("release", self.id)
         for token in list(self._deliveries):
             self._deliveries.pop(token).set_result(0)
 
