@@ -47,6 +47,12 @@ def program(box, *argv, options=()):
     return pane
 
 
+def far_shell(box, name):
+    """A shell behind another program, as behind ssh."""
+    relay = f"import pty; pty.spawn([{installed(name)!r}, {'-f' if name == 'zsh' else '-i'!r}])"
+    return program(box, sys.executable, "-ISc", relay, options=("--env", "PS1=far$ ", "--wait-idle"))
+
+
 def python(box, source, *, raw=False, options=()):
     """Runs a script, and returns once it has set its terminal up. `say` and `hear` are its output and input."""
     preamble = f"""

@@ -149,7 +149,7 @@ def type_script(activity: Activity, text: str, *, no_stdin: bool = False) -> Typ
     elif name and _shares_files(pid, os.path.dirname(path)):
         line, data = wrapper.sourcing_line(path, name), os.fsencode(wrapper.posix_code(script, os.path.basename(path)))
     else:
-        line, data = wrapper.reading_line(tag), wrapper.as_typed_lines(wrapper.posix_code(script, tag))
+        line, data = wrapper.reading_line(tag), wrapper.as_typed_lines(wrapper.posix_code(script, tag, far=True))
         typed.guest = True
     try:
         with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:

@@ -17,6 +17,11 @@ _LINE_BYTES = 900
 _SHOWN_CHARACTERS, _SHOWN_LINES = 400, 10
 _NAMES_ERREXIT = re.compile(r"\bset\s[^\n;&|]*?(?<!\S)-[a-zA-Z]*e|(?i:err_?exit)")
 _BECOMES_A_SHELL = re.compile(r"""\bexec\s+["']?(?:\S*sh|\$\{?(?:SHELL|0))\b""")
+_USES_JOBS = re.compile(r"(?<![&<>|])&(?![&>])|%[1-9%+-]|\b(?:fg|bg|coproc|exec|set\s+[-+]m)\b")
+_FORKS_A_LIST = re.compile(r"(?<![$(=<>])\((?![()])|\|\s*(?:\{|while|until|for|if)\s")
+_SOURCES = re.compile(r"""(?m)(?:^|[;&|({]|\b(?:then|else|do|if)\s)[ \t]*\\?(?:\.|source)[ \t]+([^\s;&|)]+)""")
+_PLAIN_WORD = re.compile(r"""(?:[\w./~+-]|\$\w++|\$\{\w+\}|'[^']*'|"(?:[\w./+-]|\$\w++|\$\{\w+\})*")++""")
+"""Expanding it runs nothing and cannot fail."""
 _TIDY_FIRST = 'if [ "${__shimux_x_tag-}" ]; then __shimux_x_finish 130 && \\:; __shimux_x_before=130; fi'
 """A script that was interrupted may have had no chance to."""
 
@@ -32,7 +37,8 @@ class Script(NamedTuple):
 
 
 def sourcing_line(path: str, shell: str) -> str:
-    return f" source {_fish_quote(path)}" if shell == "fish" else f" \\. {shlex.quote(path)}"
+    # A busy fish can miss the Ctrl-C that was to clear its line, which then follows this one.
+    return f" source {_fish_quote(path)} #" if shell == "fish" else f" \\. {shlex.quote(path)}"
 
 
 def reading_line(tag: str) -> str:
@@ -48,13 +54,17 @@ def as_typed_lines(code: str) -> bytes:
     return "".join([line + "\n" for line in lines]).encode() + b"\n"
 
 
-def posix_code(script: Script, hint: str) -> str:
-    """`hint` is a part of the typed line, by which it is found in the history."""
+def posix_code(script: Script, hint: str, *, far: bool = False) -> str:
+    """`hint` is a part of the typed line, by which it is found in the history. A `far` shell gets no signal."""
     values = _values(script) | {
         "hint": hint,
         "env": " ".join([f"{name}=cat" for name in _pagers(script.text)]),
         "pagers": " ".join(_pagers(script.text)),
         "strict": "1" if _NAMES_ERREXIT.search(script.text) else "",
+        "far": "1" if far else "",
+        "jobs": "1" if _USES_JOBS.search(script.text) else "",
+        "forks": "1" if _FORKS_A_LIST.search(script.text) else "",
+        "sourced": " ".join([word if _PLAIN_WORD.fullmatch(word) else "''" for word in _SOURCES.findall(script.text)]),
         **{shell: _source(f"run.{shell}") for shell in ("bash", "zsh", "dash")},
     }
     assignments = "".join([f"__shimux_x_{name}={shlex.quote(value)}\n" for name, value in values.items()])

@@ -1,16 +1,17 @@
 """A script that is stopped early: by Ctrl-C, whatever its program makes of that, or by a question."""
 
 import json
+import re
 import sys
 
 import pytest
 
 from shimux_core.base.platform import HAS_PROC
-from support.panes import shell
+from support.panes import far_shell, shell
 
 POSIX = ["bash", "zsh", "dash"]
 SHELLS = [*POSIX, "fish"]
-CATCHES = """sh -c 'trap "exit 0" INT; echo begun$((1+1)); while :; do sleep 0.1; done'"""
+CATCHES = """sh -c 'trap "sleep 0.2; exit 0" INT; echo begun$((1+1)); while :; do sleep 0.1; done'"""
 
 
 @pytest.fixture(scope="module")
@@ -19,9 +20,9 @@ def box(shared_box):
     return shared_box
 
 
-def interrupted(pane, script):
-    running = pane.start("exec", script)
-    pane.out("wait", "begun2")
+def interrupted(pane, script, *how):
+    running = pane.start("exec", script, *how)
+    pane.out("wait", "begun2", "--next")
     pane.out("press", "C-c")
     return json.load(running.stdout)
 
@@ -58,3 +59,29 @@ def test_read_in_fish_is_a_question_whatever_its_prompt(box):
     assert pane.json("exec", "read -P 'your name ' name; echo hello $name")["outcome"] == "needs_input"
     pane.out("type", "Ann", "--enter")
     assert pane.out("exec", "--resume").endswith("hello Ann\n")
+
+
+@pytest.mark.parametrize("name", POSIX)
+def test_a_caught_ctrl_c_stops_a_subshell_and_a_far_script(box, name):
+    for pane, how in ((shell(box, name), []), (far_shell(box, name), ["--assume-shell"])):
+        for script in [f"({CATCHES}; echo no); echo no", f"{CATCHES}; echo no"][: 1 + len(how)]:
+            result = interrupted(pane, script, *how)
+            assert (result["exit_code"], "no" in result["output"]) == (130, False)
+        pane.out("send", "trap; echo flags $-.", "Enter", "--wait-for", r"flags \w*m\w*\.", "--regex")
+        assert not re.search(r"shimux_x|TSTP|INT$|flags \w*T", pane.out("capture").rpartition("trap; echo")[2], re.M)
+
+
+@pytest.mark.parametrize("name", POSIX)
+def test_errexit_still_works_after_ctrl_c(box, name):
+    pane, fails = shell(box, name), CATCHES.replace("exit 0", "exit 2")
+    for script in (f"f() {{ {fails}; echo no; }}; f", f"{fails} || echo no", "sh -c 'echo begun$((1+1)); sleep 99'"):
+        result = interrupted(pane, f"set +e; {script}; echo no")
+        assert (result["exit_code"], "no" in result["output"]) == (130, False)
+        assert pane.exec("set -e; false; echo no") == ("", 1)
+        pane.exec("set +e")
+
+
+def test_fish_outlives_a_quit_signal_and_quotes_only_the_script(box):
+    pane = shell(box, "fish")
+    assert pane.exec("sh -c 'ulimit -c 0; kill -QUIT $$'; exit 1")[1] == 131
+    assert "\necho *.nothing\n" in pane.exec("echo *.nothing")[0]

@@ -39,8 +39,10 @@ def test_arguments_are_exact(box, name):
 @pytest.mark.parametrize("name", SHELLS)
 def test_return_ends_only_the_script(box, name):
     pane = shell(box, name)
-    assert pane.exec("cd /usr; echo the exit status; return 3; echo no") == ("the exit status\n", 3)
+    assert pane.exec("cd /usr; echo the exit status; return 3; exit 4") == ("the exit status\n", 3)
     assert pane.exec("pwd") == ("/usr\n", 0)
+    assert pane.run("exec", "false && return 3; exit 4").returncode == 4
+    pane.out("wait", "--exit")
 
 
 @pytest.mark.parametrize("is_far", [False, True])

@@ -2,12 +2,11 @@
 
 import json
 import os
-import sys
 
 import pytest
 
 from support.installed import installed
-from support.panes import Pane, program, shell
+from support.panes import Pane, far_shell, shell
 
 POSIX = ["bash", "zsh", "dash"]
 SHELLS = [*POSIX, "fish"]
@@ -17,12 +16,6 @@ SHELLS = [*POSIX, "fish"]
 def box(shared_box):
     (shared_box.home / ".local/share/fish/generated_completions").mkdir(parents=True)
     return shared_box
-
-
-def far(box, name):
-    """A shell behind another program, as behind ssh."""
-    relay = f"import pty; pty.spawn([{installed(name)!r}, {'-f' if name == 'zsh' else '-i'!r}])"
-    return program(box, sys.executable, "-ISc", relay, options=("--env", "PS1=far$ ", "--wait-idle"))
 
 
 @pytest.mark.parametrize("name", SHELLS)
@@ -85,7 +78,7 @@ def test_ctrl_c_ends_all_of_a_script_and_nothing_of_ours_stays(box, name, hooks)
 
 @pytest.mark.parametrize("name", POSIX)
 def test_a_far_shell(box, name):
-    pane = far(box, name)
+    pane = far_shell(box, name)
     long = "x" * 9000
     assert pane.exec(f"v='é\t!~-'\necho \"$v\" {long}; (exit 3)", "--assume-shell") == (f"é\t!~- {long}\n", 3)
     assert pane.exec("echo $?; set -e; false; echo no", "--assume-shell") == ("3\n", 1)
@@ -198,3 +191,33 @@ def test_more_than_the_journal_holds_arrives_once_across_crashes(box):
         if number in (1, 5000):
             box.kill_server()
     assert (running.stdout.read(), running.stderr.read(), running.wait()) == ("", "", 0)
+
+
+@pytest.mark.parametrize("is_far", [False, True])
+def test_zsh_takes_the_job_numbers_of_its_prompt(box, is_far):
+    pane, how = (far_shell(box, "zsh"), ["--assume-shell"]) if is_far else (shell(box, "zsh"), [])
+    pane.exec("sleep 101 & first=$!; sleep 102 & second=$!", *how)
+    assert pane.exec("set -e; kill %1; wait $first || kill -0 $second; set +e", *how)[1] == 0
+    assert pane.exec("kill %1", *how)[1] == 1
+    assert pane.exec("kill %2; wait $second", *how)[1] == 143
+    pane.out("send", "sleep 103 &", "Enter", "--wait-for", "[1]")
+    assert pane.exec("sleep 104 & kill -9 %2; wait $!; echo status $?; kill %1", *how)[0].count("status 137") == 1
+    assert pane.exec("whence -w kill", *how) == ("kill: builtin\n", 0)
+
+
+def test_dash_keeps_its_functions_and_outlives_errexit_from_anywhere(box):
+    pane = shell(box, "dash")
+    (box.work / "library").write_text(
+        "set -e\n# sourced() is one\nsourced ()\n{\n\tcat <<END\n}${1}\nEND\n}\nstrictly() { set -e; }\n"
+    )
+    script = "one() { echo '}' ${1}; } >&2; echo ran; two() (echo $(echo 2)); false && never() { :; }"
+    assert pane.exec(f"{script}; . ./library; false; echo no") == ("ran\n", 1)
+    assert pane.exec("set +e; one 1; two; sourced 3; command -v never") == ("} 1\n2\n}3\n", 127)
+    script = "set -e; command -v one || one() { echo no; }; two() { echo new; }; unset -f sourced; alias a='echo b'"
+    assert pane.exec(f"{script}; if :; then three() {{ echo 3; }}; fi; set +e") == ("one\n", 0)
+    assert pane.exec("one 1; two; three; a; command -v sourced") == ("} 1\nnew\n3\nb\n", 127)
+    for hidden in ("strictly", ". $(echo $OLDPWD/library)"):
+        output, status = pane.exec(f"cd {box.work}; cd /usr; kept='{hidden}'; {hidden}; (exit 5); echo on")
+        assert (output.partition(".")[0], status) == ("shimux: set -e ended the shell", 5)
+        assert pane.exec("set +e; echo $PWD $kept$ENV") == (f"/usr {hidden}\n", 0)
+    assert pane.json("exec", "exit 3")["outcome"] == "exited"

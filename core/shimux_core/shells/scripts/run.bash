@@ -19,8 +19,8 @@ __shimux_x_complain() { (builtin . /dev/fd/37 37<<<"builtin exit 0; $1 $__shimux
 __shimux_x_in_script() { [[ ${BASH_SOURCE[*]-} == */dev/fd/37* ]]; }
 
 __shimux_x_wants_handler() {
-    __shimux_x_handled=
-    [[ $__shimux_x_handler && ! $__shimux_x_stopping ]] && __shimux_x_in_script
+    __shimux_x_handled= __shimux_x_fired=1
+    [[ $__shimux_x_handler && ! $__shimux_x_stopping$__shimux_x_interrupted ]] && __shimux_x_in_script
 }
 
 __shimux_x_stops() {
@@ -29,9 +29,30 @@ __shimux_x_stops() {
         if [[ -o errexit ]]; then __shimux_errexit=1; fi
         builtin set +e
     fi
-    [[ -o errexit ]] || builtin return 1
+    if [[ $__shimux_x_interrupted ]]; then
+        __shimux_x_failure=130
+        [[ $__shimux_x_interrupted != probing ]] && __shimux_x_in_script || builtin return 1
+    else
+        [[ -o errexit ]] || builtin return 1
+    fi
     ((BASH_SUBSHELL == __shimux_x_subshell)) || builtin exit "$__shimux_x_failure"
     __shimux_x_stopping=1
+}
+
+# The URG trap of run.sh may be called from the ERR trap. If SIGINT cut that short, bash would never run it again, so
+# there it is left to return from the script. It is running if a failure does not start it.
+__shimux_x_interrupt() {
+    # The script's own trap decides whether it goes on.
+    if [[ $(builtin trap -p INT) ]]; then
+        builtin kill -INT $$
+        builtin return
+    fi
+    if [[ -o errexit ]]; then __shimux_errexit=1; fi
+    builtin set +e
+    __shimux_x_interrupted=probing __shimux_x_fired=
+    builtin false
+    __shimux_x_interrupted=1
+    if [[ $1 == 0 || $__shimux_x_fired || ! -o errtrace ]]; then builtin kill -INT $$; fi
 }
 
 __shimux_x_take_handler() {
@@ -79,7 +100,28 @@ __shimux_x_unwatch_prompt() {
     fi
 }
 
+# A subshell starts without the URG trap. It sets one from the DEBUG trap, which it inherits with `set -T`.
+__shimux_x_on_interrupt='{ builtin kill -INT $BASHPID; } 2>/dev/null'
+__shimux_x_in_subshell='{ [[ $BASH_SUBSHELL == "$__shimux_x_trapped" ]] || __shimux_x_trap_subshell "$_"; } 2>/dev/null'
+
+__shimux_x_trap_subshell() {
+    __shimux_x_trapped=$BASH_SUBSHELL
+    builtin trap -- "$__shimux_x_on_interrupt" URG
+}
+
+# Not where that would change something else: a RETURN trap is inherited too, and a job must not stop at Ctrl-C.
+__shimux_x_can_trap_subshells() {
+    [[ $__shimux_x_forks && ! $__shimux_x_jobs$__shimux_x_sourced && ! -o functrace && ${BASHPID-} ]] || builtin return
+    [[ $__shimux_x_script != *RETURN* && $__shimux_x_script != *DEBUG* ]] || builtin return
+    (! builtin declare -f | command grep 'trap [^-].* RETURN;*$') &>/dev/null
+}
+
 __shimux_x_tidy() {
+    [[ ! $__shimux_x_watcher ]] || builtin kill "$__shimux_x_watcher" 2>/dev/null
+    if [[ $__shimux_x_enter == *__shimux_x_in_subshell* ]]; then
+        builtin trap - DEBUG
+        builtin set +T
+    fi
     if [[ -o errexit ]]; then __shimux_errexit=1; fi
     builtin set +e
     __shimux_x_give_handler
@@ -87,18 +129,40 @@ __shimux_x_tidy() {
     [[ ! $__shimux_x_trap ]] || builtin unset -f trap
     __shimux_x_unwatch_prompt
     builtin unset -f __shimux_x_{in_script,wants_handler,stops,take_handler,give_handler,watch_prompt,unwatch_prompt}
+    builtin unset -f __shimux_x_{interrupt,trap_subshell,can_trap_subshells}
     builtin unset "${!__shimux_x_@}"
 }
 
-__shimux_x_errtrace= __shimux_x_stopping= __shimux_x_handled= __shimux_x_kind= __shimux_x_subshell=$BASH_SUBSHELL
+__shimux_x_interrupted= __shimux_x_errtrace= __shimux_x_stopping= __shimux_x_handled= __shimux_x_kind= __shimux_x_subshell=$BASH_SUBSHELL
 [[ ! -o errtrace ]] || __shimux_x_errtrace=1
 builtin set -E
 __shimux_x_take_handler
+__shimux_x_watcher= __shimux_x_trapped=$BASH_SUBSHELL
+# An interactive bash runs no INT trap after a child that has caught it, so on a far machine this sends the SIGURG.
+if [[ $__shimux_x_no_jobs ]]; then
+    __shimux_x_watcher=$(
+        (
+            builtin trap - ERR
+            builtin trap 'builtin kill -URG 0' INT
+            builtin trap 'builtin kill -KILL $!; builtin exit' TERM
+            builtin echo $BASHPID
+            command exec >/dev/null
+            while builtin kill -0 $$; do
+                command -p sleep 5 &
+                builtin wait $!
+                (($? == 0 || $? > 128)) || builtin exit
+            done
+        ) </dev/null 2>/dev/null &
+    )
+fi
 if [[ -o posix ]] || builtin declare -F trap >/dev/null; then __shimux_x_trap=; fi
 # The script is parsed before any of it runs.
 if [[ $__shimux_x_script == *'shopt -s'*extglob* ]]; then builtin shopt -s extglob; fi
 
 if __shimux_x_parses; then
+    if __shimux_x_can_trap_subshells; then
+        __shimux_x_enter="builtin set -T; builtin trap -- \"\$__shimux_x_in_subshell\" DEBUG; $__shimux_x_enter"
+    fi
     builtin eval "$__shimux_x_trap"
     __shimux_x_watch_prompt
     __shimux_x_script="command exec 37<&-; $__shimux_x_enter; { $__shimux_x_script"$'\n}'

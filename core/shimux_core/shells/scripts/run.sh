@@ -52,12 +52,17 @@ __shimux_x_finish() {
     # Under `set -a`, dash exports even what it unsets.
     case $- in *a*) $__shimux_x_builtin set +a -- "$1" -a ;; *) $__shimux_x_builtin set -- "$1" +a ;; esac
     $__shimux_x_builtin trap - URG
+    if [ "$__shimux_x_no_jobs" ]; then
+        $__shimux_x_builtin trap - TSTP
+        $__shimux_x_builtin set -m
+    fi
     __shimux_x_tidy
     \unset -f __shimux_x_return __shimux_x_complain __shimux_x_parses_between __shimux_x_parses __shimux_x_tidy __shimux_x_finish
     \unset __shimux_x_script __shimux_x_begin __shimux_x_tag __shimux_x_env __shimux_x_stdin __shimux_x_before \
         __shimux_x_flags __shimux_x_flag __shimux_x_refused __shimux_x_status __shimux_x_builtin __shimux_x_part \
         __shimux_x_enter __shimux_x_bash __shimux_x_zsh __shimux_x_dash __shimux_x_strict __shimux_x_hint \
-        __shimux_x_pagers __shimux_x_leave
+        __shimux_x_pagers __shimux_x_leave __shimux_x_far __shimux_x_jobs __shimux_x_sourced __shimux_x_forks \
+        __shimux_x_no_jobs
     \set "$2"
     \return "$1"
 }
@@ -66,7 +71,22 @@ __shimux_x_finish() {
 # with SIGURG, whose trap runs when the program has ended. If it died of Ctrl-C, any shell but bash has already run a
 # script's own trap.
 $__shimux_x_builtin trap '{
-    case ${BASH_VERSION-}$?:$__shimux_x_script in 130:*trap*INT*) ;; *) $__shimux_x_builtin kill -INT $$ ;; esac
+    case ${BASH_VERSION:+bash}$?:$__shimux_x_script in
+    bash*) __shimux_x_interrupt $? ;;
+    130:*trap*INT*) ;;
+    *) $__shimux_x_builtin kill -INT $$ ;;
+    esac
 } 2>/dev/null' URG
+
+# No signal of the server's reaches a far shell. Without job control it gets Ctrl-C itself, and nothing could resume
+# what Ctrl-Z had stopped.
+case $__shimux_x_far:$__shimux_x_jobs:$- in
+1::*m*)
+    __shimux_x_no_jobs=1
+    $__shimux_x_builtin set +m
+    $__shimux_x_builtin trap '' TSTP
+    ;;
+*) __shimux_x_no_jobs= ;;
+esac
 
 \eval "$__shimux_x_part"

@@ -27,6 +27,34 @@ if [[ " ${(j: :)${@:2}} " == *" "(Z|)ERR" "* ]]; then
 fi
 (( $# == 1 )) || builtin trap "builtin trap ${1+--} ${(j: :)${(@q)@}}" EXIT'
 
+# Each of the commands that the script runs inside holds a job number, so its first job is not 1. In the stand-ins for
+# the builtins that take jobs, a number that names none means the job that would have had it at the prompt.
+__shimux_x_job='builtin emulate -L zsh
+builtin local -a __shimux_x_free
+__shimux_x_free=({1..$((${#jobstates} + __shimux_x_held))})
+__shimux_x_free=(${__shimux_x_free:#(${(~j:|:)${(k)jobstates}})})
+builtin local -i __shimux_x_at __shimux_x_rank __shimux_x_number
+for ((__shimux_x_at = 1; __shimux_x_at <= $#; __shimux_x_at++)); do
+    [[ $argv[__shimux_x_at] == %<-> ]] || builtin continue
+    __shimux_x_number=${argv[__shimux_x_at]#%}
+    __shimux_x_rank=${__shimux_x_free[(i)$__shimux_x_number]}
+    ((__shimux_x_rank > __shimux_x_held)) || __shimux_x_number="__shimux_x_free[__shimux_x_held] + __shimux_x_rank"
+    if [[ -z ${jobstates[$__shimux_x_number]-} ]]; then
+        builtin print -ru9 -- "$0: $argv[__shimux_x_at]: no such job"
+        [[ $0 == (kill|disown) ]] && builtin return 1 || builtin return 127
+    fi
+    argv[__shimux_x_at]=%$__shimux_x_number
+done'
+__shimux_x_job_builtins= __shimux_x_held=$((7 - ${__shimux_x_far:-0}))
+if [[ $__shimux_x_script == *%[1-9]* ]]; then
+    for __shimux_x_flag in kill wait fg bg disown jobs; do
+        (( ${+functions[$__shimux_x_flag]} )) || __shimux_x_job_builtins+=" $__shimux_x_flag"
+    done
+fi
+for __shimux_x_flag in ${=__shimux_x_job_builtins}; do
+    functions[$__shimux_x_flag]="{ $__shimux_x_job; } 9>&2 2>/dev/null; builtin $__shimux_x_flag \"\$@\" && builtin return"
+done
+
 # An eval parses all of its text first, and takes some that the end of a block would complete.
 __shimux_x_complain() { (builtin eval "builtin return 0; $__shimux_x_script"); }
 
@@ -38,6 +66,9 @@ __shimux_x_tidy() {
     [[ -z $__shimux_x_function ]] || functions[TRAPZERR]=$__shimux_x_function
     [[ -z $__shimux_x_strict ]] || builtin unfunction set setopt unsetopt
     [[ -z $__shimux_x_trap ]] || builtin unfunction trap
+    for __shimux_x_flag in ${=__shimux_x_job_builtins}; do
+        [[ ${functions[$__shimux_x_flag]-} != *__shimux_x_free* ]] || builtin unfunction $__shimux_x_flag
+    done
     builtin unset -m '__shimux_x_*'
 }
 
