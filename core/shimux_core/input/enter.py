@@ -19,6 +19,7 @@ RECHECK = 0.005
 _READ_SECONDS = 2.0
 _DRAWN_SECONDS = 0.03
 _TAIL = 12
+_SHORTEST_SCATTERED = 3
 
 
 async def until_read(activity: Activity, deadline: float) -> None:
@@ -42,7 +43,7 @@ async def until_at_rest(activity: Activity, deadline: float) -> None:
 
 
 async def until_drawn(activity: Activity, at_least: float, deadline: float) -> bool:
-    """Gives a line editor time to draw the text that it has read. Returns whether that stands before the cursor."""
+    """Gives a line editor time to draw the text that it has read. Returns whether it has."""
     terminal, began = activity.terminal, time.time()
     await asyncio.sleep(at_least)
     while True:
@@ -52,7 +53,7 @@ async def until_drawn(activity: Activity, at_least: float, deadline: float) -> b
             return True
         out_of_time = waited >= _READ_SECONDS or time.time() >= deadline
         if waited >= GAP_SECONDS and (out_of_time or not terminal.running or not _computes(activity)):
-            return shown
+            return shown or text_is_among_output(activity)
         await asyncio.sleep(2 * RECHECK)
 
 
@@ -85,3 +86,17 @@ def text_is_at_cursor(activity: Activity) -> bool:
     # Between two rows an editor may put a backslash or a prompt of its own.
     above = "".join(screen.text(max(y - 1, 0), max(y - 1, 0)).split()).removesuffix("\\")
     return any(above.endswith(tail[:cut]) and row.endswith(tail[cut:]) for cut in range(1, len(tail) + 1))
+
+
+def text_is_among_output(activity: Activity) -> bool:
+    """Whether the screen has gained the text, perhaps in pieces, though other output has moved the cursor from it."""
+    terminal, last = activity.terminal, activity.last_input
+    before = activity.screens.get(last.echo_from)
+    letters = "".join(last.burst.rstrip().rpartition("\n")[2].split())
+    if before is None or len(letters) < _SHORTEST_SCATTERED or last.echoer != "program" or last.on_alternate:
+        return False
+    screen = terminal.screen
+    rows = screen.text(-min(screen.history_size, screen.rows), screen.rows - 1, join=True).split("\n")
+    old = set(before.split("\n"))
+    gained = iter("".join([row for row in rows if row not in old]))
+    return all(letter in gained for letter in letters)

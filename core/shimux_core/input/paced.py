@@ -15,6 +15,7 @@ from shimux_core.input.enter import (
     GAP_SECONDS,
     RECHECK,
     confirmation_row,
+    text_is_among_output,
     text_is_at_cursor,
     until_at_rest,
     until_drawn,
@@ -149,7 +150,7 @@ async def type_into(
         ends_a_line = data == b"\r" and last.echoer == "program" and not last.burst.endswith("\n")
         if data:
             activity.script_typed(data)
-        if ends_a_line and text_is_at_cursor(activity):
+        if ends_a_line and (text_is_at_cursor(activity) or text_is_among_output(activity)):
             activity.text_was_drawn()
         return await _write(activity, writes, deadline)
 

@@ -156,6 +156,14 @@ def test_a_repl_answers_with_no_echo_or_prompt(box, name):
         assert lines == ["42"] * 3
 
 
+def test_output_that_arrives_while_a_line_is_typed_leaves_the_echo_out_of_the_answer(box):
+    pane = program(box, installed("node"), options=("--wait-for", "> "))
+    pane.out("type", "void setInterval(() => console.log('ti' + 'ck'), 20)", "--enter", "--wait-for", "tick")
+    for delay in ("0ms", "20ms"):
+        options = ("--delay", delay, "--enter", "--wait-for", "42", "--print", "new")
+        assert pane.out("type", "console.log(6 * 7)", *options).replace("tick", "").split()[0] == "42"
+
+
 def test_a_block_pasted_into_ipython_is_not_its_answer(box):
     pytest.importorskip("IPython")
     pane = program(box, sys.executable, "-m", "IPython", "--no-banner", options=("--wait-for", "In [1]"))
