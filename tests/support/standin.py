@@ -7,6 +7,7 @@ after text for part of a paste. All that it is given goes into ~/NAME.heard, NAM
     ask        asks for permission, and takes the next key for the answer
     ambush     asks for permission as soon as the next text arrives, keeping that text
     pause N T  keeps its empty prompt on the screen for N seconds, and then answers T
+    think FILE does so until that file exists, and listens for keys meanwhile
 
 With $REPORTS, it calls `agent report` for the states named there, as a turn begins and ends.
 """
@@ -14,6 +15,7 @@ With $REPORTS, it calls `agent report` for the states named there, as a turn beg
 import json
 import os
 import re
+import select
 import subprocess
 import sys
 import time
@@ -53,6 +55,10 @@ def act(line):
         _, seconds, answer = line.split(" ", 2)
         say("agent> ")
         time.sleep(float(seconds))
+    elif line.startswith("think "):
+        say("agent> ")
+        while not os.path.exists(line.split()[1]):
+            select.select([0], [], [], 0.5)
     say(f"\r\x1b[K{answer}\r\n")
     report("idle", "--answer", f"reported {answer}")
 

@@ -22,6 +22,8 @@ LAPSE_SECONDS = 8.0
 """The silence at its prompt after which an agent is not believed to be working. Real ones animate while they work."""
 _CONFIRMED_LAPSE_SECONDS = 1.5
 """The same, if its title says idle or it was given Ctrl-C."""
+THINKING_SECONDS = 120.0
+"""The same, if the sign of its finishing is yet to come: the report that it has made before, or an answer."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Report:
     foreground: int | None
     """The job that had the terminal."""
     answer: str | None = None
+    reports_idle: bool = False
+    """The same program has reported idle earlier."""
 
 
 class Verdict(NamedTuple):
@@ -92,7 +96,9 @@ def _by_report(agent: Agent, report: Report, title: State | None) -> Verdict | N
     if title == "idle" and silence(agent) >= _CONFIRMED_LAPSE_SECONDS:
         return None
     interrupted = has_input and (activity.last_input.interrupted_at or -1) >= report.offset
-    if _rests(agent, _CONFIRMED_LAPSE_SECONDS if interrupted else LAPSE_SECONDS):
+    # Any key may have stopped it, and then no hook runs.
+    lapse = THINKING_SECONDS if report.reports_idle and not has_input else LAPSE_SECONDS
+    if _rests(agent, _CONFIRMED_LAPSE_SECONDS if interrupted else lapse):
         return None
     reason = "it reported working" if report.state == "working" else "the question that it reported was answered"
     return Verdict("working", "report", reason)

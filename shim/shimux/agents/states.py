@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from shimux.agents.evidence import LAPSE_SECONDS, silence
+from shimux.agents.evidence import THINKING_SECONDS, silence
 from shimux_core.activity.activity import QUIET, State
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.model import EventName
@@ -76,7 +76,7 @@ class AgentStates:
             self._turns.follow(agent, verdict, was_asking=before is not None and before.state == "needs_input")
             now = Status(agent.kind.name, verdict.state, time.time())
             may_lapse = verdict.state != "idle" or self._turns.of(pane).open is not None
-            if verdict.state != "exited" and silence(agent) < QUIET + may_lapse * LAPSE_SECONDS:
+            if verdict.state != "exited" and silence(agent) < QUIET + may_lapse * THINKING_SECONDS:
                 self._look_soon(pane)
         if now and before and (now.kind, now.state) == (before.kind, before.state):
             return before

@@ -7,7 +7,7 @@ import math
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from shimux.agents.ancestry import job_of
@@ -242,7 +242,8 @@ class AgentTracker:
         key, last = str(pane.id), self._reports.get(str(pane.id))
         # A call that is repeated after a server's death may have been overtaken.
         if report and not (last and last.at >= report.at):
-            self._reports[key] = report
+            known = last and last.foreground == report.foreground and (last.reports_idle or last.state == "idle")
+            self._reports[key] = replace(report, reports_idle=bool(known))
         if conversation:
             self._conversations[key] = conversation
         self.changed.emit(pane)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from shimux.agents.answers import answer_in
-from shimux.agents.evidence import LAPSE_SECONDS, Verdict, silence
+from shimux.agents.evidence import LAPSE_SECONDS, THINKING_SECONDS, Verdict, silence
 from shimux_core.base.broadcast import Broadcast
 
 if TYPE_CHECKING:
@@ -150,8 +150,16 @@ def _is_over(agent: Agent, verdict: Verdict, turn: OpenTurn) -> bool:
         needed = _SEEN_WORK_SECONDS if turn.worked and not turn.queued else _UNSURE_SECONDS
     if silence(agent) < needed or activity.terminal.unread_input():
         return False
+    if not seen_to_stop and silence(agent) < THINKING_SECONDS and _owes_an_answer(agent, turn):
+        return False
     # With no sign of work and no empty prompt, the text may still be waiting for its Enter.
     return seen_to_stop or agent.awaits_prompt or (turn.worked and agent.reads_keys)
+
+
+def _owes_an_answer(agent: Agent, turn: OpenTurn) -> bool:
+    """It has shown only the prompt. A command such as /clear needs no answer, and any key may have stopped it."""
+    asked = turn.prompt.strip()
+    return bool(asked) and asked[0] not in "/!#" and agent.input_at <= turn.input_at and not _answer(agent, turn)
 
 
 def _answer(agent: Agent, turn: OpenTurn) -> str:

@@ -42,9 +42,13 @@ def test_reports_decide_and_survive_the_server(box):
     assert box.json("agent", "report", "idle") == {"recorded": False}
 
 
-def test_a_missed_signal_heals(box):
+def test_a_missed_signal_heals_but_a_silent_agent_is_waited_for(box):
     configure(box, CONFIG + "title_working = '^busy'\ntitle_idle = '^calm'\n")
     silent, titled = (spawn(box, name, "--env", "REPORTS=working") for name in "ab")
+    reporting, mute = spawn(box, "c", "--env", "REPORTS=working,idle"), spawn(box, "d")
+    box.shimux("agent", "report", "idle", env=reporting.env)
+    for agent in (reporting, mute):
+        agent.tell("think thought")
     silent.tell("pause 0 one")
     titled.tell(r"!t() { printf '\033]0;%s\007' $1 >/dev/tty; }; t busy; until test -e go; do sleep 0.02; done; t calm")
     eventually(lambda: explain(box, "b") == ("working", "title"))
@@ -52,6 +56,9 @@ def test_a_missed_signal_heals(box):
     assert box.shimux("agent", "wait", "a", "b", "--turn", "--all") == "a: one\nb: finished\n"
     assert "has lapsed" in box.json("agent", "explain", "a")["reason"]
     assert explain(box, "b") == ("idle", "title")
+    assert explain(box, "c") == ("working", "report")
+    (box.work / "thought").touch()
+    assert box.shimux("agent", "wait", "c", "d", "--turn", "--all") == "c: reported finished\nd: finished\n"
 
 
 def test_claude_codes_hooks(box):
