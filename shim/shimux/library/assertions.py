@@ -15,7 +15,7 @@ from shimux.library.selection import Match, Pattern, Selector, expression, scree
 from shimux.library.settings import settings
 from shimux.library.sync_or_async import Awaiting, Blocking, sync_or_async
 from shimux.library.terminal import AsyncTerminal, Terminal
-from shimux.operations.output.cells import Cell, ScreenCells
+from shimux.operations.output.cells import Cell, ScreenCells, color_name
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.protocol import Attr
@@ -89,15 +89,16 @@ class _Assertions:
         timeout: float | None = None,
         **attrs: bool,
     ) -> None:
-        """Of all its cells but blank ones: `bold=True`, `fg="red"`, `bg="#202020"`, `fg=208`, `bg="default"`."""
+        """Of all its cells but blank ones: `bold=True`, `fg="red"`, `bg="#202020"`, `fg=1`, `bg="default"`."""
         if unknown := [name for name in attrs if name.upper() not in Attr.__members__]:
             raise TypeError(f"to_have_style() got an unexpected keyword argument {unknown[0]!r}")
-        colors = {name: color for name, color in {"fg": fg, "bg": bg}.items() if color is not None}
+        given = {name: str(color).lower() for name, color in {"fg": fg, "bg": bg}.items() if color is not None}
+        colors = {name: color_name(int(color)) if color.isdecimal() else color for name, color in given.items()}
         if not colors and not attrs:
             raise TypeError("to_have_style() needs a style")
 
         def fits(cell: Cell) -> bool:
-            same = (str(color).lower() == (getattr(cell, name) or "default") for name, color in colors.items())
+            same = (color == (getattr(cell, name) or "default") for name, color in colors.items())
             return all(same) and all((name.replace("_", "-") in cell.attrs) == on for name, on in attrs.items())
 
         def check(match: Match) -> str | None:

@@ -27,6 +27,7 @@ def test_assertions_hold_for_what_shows_and_name_what_does_not(client):
     expect(t).to_have_cursor(3, 1, visible=False)
     expect(t).to_have_title("the title")
     expect(t.locate("FAIL")).to_have_style(bold=True, fg="red", bg="default", italic=False)
+    expect(t.locate("FAIL")).to_have_style(fg=1)
     expect(t.locate("漢é")).to_have_style(fg=208, bg="#010203")
     expect(t.locate("ok")).to_have_count(2)
     expect(t.locate(row=-3)).to_have_text("ok")

@@ -69,3 +69,13 @@ async def cells(context: OperationContext, request: CellsRequest) -> ScreenCells
     from shimux.operations.output.cells_runner import read_cells
 
     return await read_cells(context, request)
+
+
+def color_name(color: int | tuple[int, int, int] | None) -> str | None:
+    """As a cell has it."""
+    if color is None:
+        return None
+    if isinstance(color, tuple):
+        return "#" + bytes(color).hex()
+    names = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+    return "bright-" * (color >= 8) + names[color % 8] if 0 <= color < 16 else str(color)

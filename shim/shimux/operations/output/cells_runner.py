@@ -4,16 +4,15 @@ import time
 
 from shimux.operations.context import OperationContext
 from shimux.operations.output.capture import CursorPosition, settled_pane
-from shimux.operations.output.cells import Cell, CellsRequest, ScreenCells, ScreenRow
+from shimux.operations.output.cells import Cell, CellsRequest, ScreenCells, ScreenRow, color_name
 from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.screen.protocol import Color, Row
+from shimux_core.screen.protocol import Row
 from shimux_core.screen.widths import screen_cells
 from shimux_core.terminal import Terminal
 
 MAX_CELLS = 250_000
-_NAMES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 
 
 async def read_cells(context: OperationContext, request: CellsRequest) -> ScreenCells:
@@ -49,17 +48,9 @@ def _version(terminal: Terminal) -> str:
 def _row(row: Row, y: int) -> ScreenRow:
     cells, x = [], 0
     for run, style in row.runs:
-        fg, bg = _color_name(style.fg), _color_name(style.bg)
+        fg, bg = color_name(style.fg), color_name(style.bg)
         attrs = [(attr.name or "").lower().replace("_", "-") for attr in style.attrs]
         for text, width in screen_cells(run):
             cells.append(Cell(x=x, y=y, text=text, width=width, fg=fg, bg=bg, attrs=attrs, link=style.link or None))
             x += width
     return ScreenRow(cells=cells, wrapped=row.wrapped)
-
-
-def _color_name(color: Color) -> str | None:
-    if color is None:
-        return None
-    if isinstance(color, tuple):
-        return "#" + bytes(color).hex()
-    return str(color) if color >= 16 else "bright-" * (color >= 8) + _NAMES[color % 8]
