@@ -77,6 +77,8 @@ class Terminal:
         """The offsets of what was injected and is not fed yet."""
         self._maybe_queued = 0
         self._line_begun = 0
+        self._printed_before_turn: int | None = None
+        """Set while it is the loop turn in which the program was started or given input."""
         self._tokens = itertools.count(1)
         self._deliveries: dict[int, asyncio.Future[int]] = {}
 
@@ -186,6 +188,7 @@ class Terminal:
                 "to read it; nothing was sent",
             )
         self._maybe_queued += len(data)
+        self._note_cause()
         self._link.send("write", self.id, data, token)
 
     def line_mode(self) -> LineMode:
@@ -221,6 +224,19 @@ class Terminal:
             with suppress(OSError):
                 return os.tcgetpgrp(self._pty) or None
         return None
+
+    def printed_so_far(self) -> int:
+        """The offset after all that the program has written, less what this loop turn may have made it write."""
+        if self._printed_before_turn is not None:
+            return self._printed_before_turn
+        if self.running:
+            self._link.request("drain", self.id)
+        return self.journal.written
+
+    def _note_cause(self) -> None:
+        if self._printed_before_turn is None:
+            self._printed_before_turn = self.journal.written
+            asyncio.get_running_loop().call_soon(setattr, self, "_printed_before_turn", None)
 
     async def catch_up(self) -> None:
         """Returns when the screen shows all that the program had written when this was called. The wait is bounded."""
@@ -318,6 +334,7 @@ class Terminal:
         if settings and self._link.version < 2:
             argv = process_settings.through_interpreter(settings.pop(), program, argv, env)
             program = argv[0]
+        self._note_cause()
         self._link.request("start", self.id, program, argv, os.fsencode(launch.cwd), env, *settings)
 
     def take_over(self) -> TerminalDescription:

@@ -77,12 +77,13 @@ class Pipes:
     def open(self, pane: Pane, command: str, env: dict[str, str], cwd: str, types: bool, reads: bool) -> None:
         # A server that died while it opened a pipe may have left a relay.
         self._forget(str(pane.id))
+        offset = pane.terminal.printed_so_far() if reads else None
         try:
             ours, theirs = socket.socketpair()
             with theirs:
                 stdin, stdout = (theirs.fileno() if used else subprocess.DEVNULL for used in (reads, types))
                 pid = _start_detached(["/bin/sh", "-c", command], stdin, stdout, cwd, env)
-            self._connect(pane, ours, PipeProgress(pane.terminal.offset if reads else None, types, pid=pid))
+            self._connect(pane, ours, PipeProgress(offset, types, pid=pid))
         except OSError as error:
             raise TmuxError(f"fork error: {error.strerror}") from None
 

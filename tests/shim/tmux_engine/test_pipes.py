@@ -92,6 +92,13 @@ def test_a_closed_pipe_has_all_that_was_printed_before(box):
     assert [(box.work / f"log{n}").read_bytes() == numbers(1, 60000) for n in (1, 2, 3)] == [True] * 3
 
 
+def test_a_new_pipe_has_nothing_that_was_printed_before(box):
+    rounds = 'for n in 1 2 3; do seq 90000; tmux pipe-pane "cat >log$n; tmux wait -S $n"; echo $n; tmux pipe-pane; done'
+    box.tmux("new", "-d", f"{rounds}; cat")
+    box.tmux("wait", "1", ";", "wait", "2", ";", "wait", "3")
+    assert [(box.work / f"log{n}").read_bytes()[:20] for n in (1, 2, 3)] == [numbers(n, n) for n in (1, 2, 3)]
+
+
 def test_a_mark_of_exec_is_left_out_where_the_screen_takes_it_in_two_parts(box):
     mark = b"\x1b]133;D;0;shimux=abc.1;guest=1\a"
     # One write, in which the mark lies across the end of the screen's first chunk.
