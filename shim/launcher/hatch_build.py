@@ -36,8 +36,12 @@ def _constants(path: str) -> dict[str, Any]:
 def _definitions() -> dict[str, object]:
     wire, sockets = _constants("core/shimux_core/base/wire.py"), _constants("core/shimux_core/base/sockets.py")
     arguments = _constants("shim/shimux/client/connection.py")["SERVER_ARGUMENTS"]
+    launch = _constants("core/shimux_core/keeper/launch.py")
+    descriptors = {name: value for name, value in launch.items() if name.endswith("_FD")}
     numbers = [name for name, value in wire.items() if isinstance(value, int) and name != "PROTOCOL"]
-    return {name: wire[name] for name in numbers} | {
+    return {
+        **{name: wire[name] for name in numbers},
+        **descriptors,
         "MAGIC": json.dumps(wire["MAGIC"]),
         "PROTOCOL": f'"{wire["PROTOCOL"]}"',
         "VERSION": json.dumps(_constants("core/shimux_core/__init__.py")["__version__"]),
@@ -62,7 +66,7 @@ def _compile(*arguments: str) -> str | None:
 def compile_launcher(output: Path, extra_flags: tuple[str, ...] = ()) -> str | None:
     """Returns why it could not be built."""
     definitions = [f"-D{name}={value}" for name, value in _definitions().items()]
-    arguments = [*extra_flags, *definitions, str(_HERE / "launcher.c"), "-o", str(output)]
+    arguments = [*extra_flags, *definitions, *map(str, sorted(_HERE.glob("*.c"))), "-o", str(output)]
     # Linked statically it starts in two thirds of the time, but not every system has a static C library.
     return _compile(*arguments, "-static", "-s") and _compile(*arguments)
 

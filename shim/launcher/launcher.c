@@ -29,6 +29,8 @@
 #include <sys/auxv.h>
 #endif
 
+#include "early_start.h"
+
 /* What is kept to resume a request may have to fit into the arguments of the Python entry. */
 #define MAX_RESUME_BYTES 32768
 
@@ -38,7 +40,7 @@ static char python[PATH_MAX + 16], script[PATH_MAX + 16];
 static const char *python_flags = "-P", *program, *state = "fresh";
 static struct sockaddr_un address = {.sun_family = AF_UNIX};
 static char **words;
-static int is_tmux;
+static int is_tmux, opens_session;
 static long began;
 static char frame[HEADER_BYTES + OUTPUT_CHUNK_BYTES];
 static size_t received;
@@ -149,8 +151,11 @@ static int use_label(const char *label) {
 
 static int choose_tmux_socket(void) {
     const char *path = NULL, *label = NULL;
-    for (char **word = words; *word && **word == '-' && strcmp(*word, "--"); word++) {
+    char **word = words;
+    int may_start = 1;
+    for (; *word && **word == '-' && strcmp(*word, "--"); word++) {
         const char *letter = *word + 1 + strspn(*word + 1, "2lNqu");
+        if (memchr(*word, 'N', (size_t)(letter - *word))) may_start = 0;
         if (!(*word)[1] || (*letter && !strchr("fLST", *letter))) return 0;
         if (!*letter) continue;
         const char *value = letter[1] ? letter + 1 : *++word;
@@ -158,6 +163,7 @@ static int choose_tmux_socket(void) {
         if (*letter == 'S') path = value;
         if (*letter == 'L') label = value;
     }
+    opens_session = may_start && (!*word || !strcmp(*word, "new-session") || !strcmp(*word, "new"));
     if (path) return use_path(path, strlen(path));
     if (label && !strcmp(label, "default")) return 0; /* It may mean a real tmux's server. */
     if (!label && (path = variable("TMUX"))) return use_path(path, strcspn(path, ","));
@@ -212,6 +218,14 @@ static int reach_server(void) {
     if (fd > 2 && !connect(fd, (struct sockaddr *)&address, sizeof address) && peer_is_our_server(fd)) return fd;
     close(fd);
     return 0;
+}
+
+/* Whether a server is wanted is for Python to decide. Where that is likely, one begins to load now. */
+static _Noreturn void do_without_server(void) {
+    char *command[] = {python, (char *)python_flags, SERVER_ARGUMENTS, NULL};
+    int channel = opens_session && !variable("SHIMUX_PORTABLE") ? start_early(command) : -1;
+    *address.sun_path = '\0';
+    become_python(channel, 0);
 }
 
 /* Where the server cannot read them in /proc: the line of shimux_core/base/process_settings.py, after a "=". */
@@ -330,14 +344,21 @@ int main(int argc, char **argv) {
     if (is_tmux && argc == 2 && !strcmp(argv[1], "-V") && !variable("SHIMUX_TMUX_VERSION"))
         return !write_all(1, "tmux " TMUX_VERSION "\n", strlen("tmux " TMUX_VERSION "\n"));
     find_installation(argv[0]);
-    if (!(is_tmux ? choose_tmux_socket() : choose_native_socket()) || !directory_is_safe()) become_python(-1, 0);
+    if (!(is_tmux ? choose_tmux_socket() : choose_native_socket())) become_python(-1, 0);
+    if (!directory_is_safe()) do_without_server();
     size_t size;
     char *hello = make_hello(&size);
     signal(SIGPIPE, SIG_IGN);
     int connection = reach_server();
-    if (!connection) become_python(-1, 0);
-    if (!is_tmux)
-        setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){SILENT_SECONDS, 0}, sizeof(struct timeval));
-    write_all(connection, hello, size);
+    if (!connection) do_without_server();
+    if (is_tmux) {
+        write_all(connection, hello, size);
+    } else {
+        struct timeval silence = {SILENT_SECONDS, 0};
+        setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &silence, sizeof silence);
+        setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &silence, sizeof silence);
+        /* A server does nothing for part of a request. */
+        if (write(connection, hello, size) != (ssize_t)size) close(connection), become_python(-1, 0);
+    }
     return converse(connection);
 }

@@ -8,7 +8,7 @@ import _socket
 import os
 import sys
 
-from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost
+from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost, connect, hello
 from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket, tmux_version
 from shimux.client.request import FRESH, Request, RunLocally, Terminated, write_all
 from shimux_core.base import platform, sockets
@@ -23,13 +23,14 @@ def main() -> None:
     words = sys.argv
     if sys.getfilesystemencoding() != "utf-8":
         words = [os.fsencode(word).decode("utf-8", "surrogateescape") for word in words]
-    taken_over = None
+    taken_over = early = None
     if words[1:2] == ["--from-launcher"]:
+        early = _early_start(words[2:])
         words, taken_over = _take_over(words[2:])
     sys.argv = words
     name, argv = os.path.basename(words[0]), words[1:]
     try:
-        status = _as_tmux(argv, taken_over) if _face(name) == "tmux" else _as_shimux(argv, taken_over)
+        status = _as_tmux(argv, taken_over, early) if _face(name) == "tmux" else _as_shimux(argv, taken_over)
         sys.stdout.flush()
         sys.stderr.flush()
     except (KeyboardInterrupt, BrokenPipeError, Terminated) as stop:
@@ -45,6 +46,15 @@ def main() -> None:
 def _face(name: str) -> str:
     # A login shell's name starts with a dash.
     return "tmux" if name.removeprefix("-").startswith("tmux") else "shimux"
+
+
+def _early_start(words: list[str]) -> _socket.socket | None:
+    """With no path, the launcher's connection is to a server that it has begun to load (see early_start.c)."""
+    path, _, fd = words[:3]
+    if path or int(fd) < 0:
+        return None
+    os.set_inheritable(int(fd), False)
+    return _socket.socket(fileno=int(fd))
 
 
 def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, ServerConnection | None] | None]:
@@ -71,7 +81,9 @@ def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, ServerConnec
     return words, (request, connection)
 
 
-def _as_tmux(argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None) -> int:
+def _as_tmux(
+    argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None, early: _socket.socket | None
+) -> int:
     try:
         if taken_over and taken_over[0].state != FRESH:
             return taken_over[0].run(connection=taken_over[1])
@@ -82,7 +94,7 @@ def _as_tmux(argv: list[str], taken_over: tuple[Request, ServerConnection | None
             return 0
         request, connection = taken_over or (Request("tmux", argv, flags.socket_path(os.environ)), None)
         try:
-            return _send_to_tmux(flags, request, connection)
+            return _start_server(request, early) if early else _send_to_tmux(flags, request, connection)
         except sockets.ForeignSocket:
             from shimux.client.real_tmux import hand_over
 
@@ -97,6 +109,14 @@ def _as_tmux(argv: list[str], taken_over: tuple[Request, ServerConnection | None
     except Terminated as stop:
         _say(2, "[lost tty]" if stop.number == _SIGHUP else "[terminated]")
     return 1
+
+
+def _start_server(request: Request, early: _socket.socket) -> int:
+    try:
+        connection = connect(request.socket_path, hello("tmux", request.argv), start=True, early=early)
+    finally:
+        early.close()
+    return request.run(start=True, connection=connection)
 
 
 def _send_to_tmux(flags: TmuxFlags, request: Request, connection: ServerConnection | None) -> int:

@@ -1,7 +1,8 @@
 """Starting the keeper and its servers.
 
 The first server is started before the keeper's interpreter, by the process that then becomes the keeper, so that the
-two load side by side. This runs in a client, so it imports next to nothing.
+two load side by side. The launcher does that sooner still, in `early_start.c`, which must arrange the same things.
+This runs in a client, so it imports next to nothing.
 """
 
 import _socket
@@ -20,7 +21,7 @@ else:
     import _signal
 
 # Where the keeper finds what it inherits. Each server gets its end of the link at the first one.
-LINK_FD, STARTER_FD, RECOVERY_FD, LOG_READER_FD, LOG_WRITER_FD = range(3, 8)
+LINK_FD, STARTER_FD, LOG_READER_FD, LOG_WRITER_FD = range(3, 7)
 
 # ptyprocess does without shutil, which with `re` and the compression libraries would be a quarter of the keeper.
 _BOOT = (
@@ -44,15 +45,29 @@ def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tup
     return pid, ours.detach()
 
 
-def start_keeper(socket_path: str, server_command: list[str], recovery: _socket.socket | None) -> _socket.socket:
-    """Starts a detached keeper. It binds the socket once a byte is sent on the returned channel."""
+def start_keeper(socket_path: str, server_command: list[str], early: _socket.socket | None) -> _socket.socket:
+    """Starts a detached keeper. It binds the socket once a byte is sent on the returned channel.
+
+    `early` is the channel to a process in which the launcher has started a server, and which waits to be the keeper.
+    """
+    search_path = [os.path.abspath(entry) for entry in sys.path if entry]
+    search_path.append(os.path.dirname(os.path.dirname(os.path.abspath(shimux_core.__file__))))
+    command = [sys.executable, "-ISc", _BOOT, ":".join(search_path), socket_path, *server_command]
+    if early and early.fileno() >= 0:
+        words = b"".join([os.fsencode(word) + b"\0" for word in command])
+        try:
+            early.sendall(len(words).to_bytes(4, sys.byteorder) + words)
+        except ConnectionError:
+            pass
+        else:
+            return early
     ours, theirs = _socket.socketpair()
     pid = os.fork()
     if pid == 0:
         try:
             os.setsid()
             if os.fork() == 0:
-                _become_keeper(socket_path, server_command, theirs.fileno(), recovery.fileno() if recovery else None)
+                _become_keeper(command, server_command, theirs.fileno())
         finally:
             os._exit(0)
     theirs.close()
@@ -61,26 +76,23 @@ def start_keeper(socket_path: str, server_command: list[str], recovery: _socket.
     return ours
 
 
-def _become_keeper(socket_path: str, server_command: list[str], starter: int, recovery: int | None) -> None:
+def _become_keeper(command: list[str], server_command: list[str], starter: int) -> None:
     # Nothing of the caller may reach the programs, or be kept open by them.
     _signal.set_wakeup_fd(-1)
     for number in _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}:
         _signal.signal(number, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
     process_tag.drop_tag()
-    search_path = [os.path.abspath(entry) for entry in sys.path if entry]
-    search_path.append(os.path.dirname(os.path.dirname(os.path.abspath(shimux_core.__file__))))
     os.chdir("/")
     null = os.open(os.devnull, os.O_RDWR)
-    _arrange([null, null, null, null, starter, null if recovery is None else recovery, *os.pipe()])
+    _arrange([null, null, null, null, starter, *os.pipe()])
     os.closerange(LOG_WRITER_FD + 1, max(platform.open_descriptors()) + 1)
 
     server_pid, link = start_server(server_command, LOG_WRITER_FD)
     os.dup2(link, LINK_FD)
     for fd in range(LINK_FD, LOG_WRITER_FD + 1):
         os.set_inheritable(fd, True)
-    arguments = [":".join(search_path), socket_path, str(server_pid), *server_command]
-    os.execv(sys.executable, [sys.executable, "-ISc", _BOOT, *arguments])
+    os.execv(command[0], [*command, str(server_pid)])
 
 
 def _arrange(fds: list[int]) -> None:

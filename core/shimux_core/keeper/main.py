@@ -5,7 +5,6 @@ import gc
 import os
 import signal
 import socket
-import stat
 from contextlib import suppress
 
 from shimux_core.base.process_title import KEEPER_TITLE, take_title
@@ -15,15 +14,18 @@ from shimux_core.keeper.start import lock_path
 
 
 def main(arguments: list[str]) -> None:
-    socket_path, server_pid, *command = arguments
+    socket_path, *command, server_pid = arguments
     for fd in range(launch.LINK_FD, launch.LOG_WRITER_FD + 1):
         os.set_inheritable(fd, False)
     starter = socket.socket(fileno=launch.STARTER_FD)
-    recovery = socket.socket(fileno=launch.RECOVERY_FD) if stat.S_ISSOCK(os.fstat(launch.RECOVERY_FD).st_mode) else None
     take_title(KEEPER_TITLE)
     keeper = None
     try:
-        if starter.recv(1):
+        go_ahead, fds, _, _ = socket.recv_fds(starter, 1, 1)
+        recovery = socket.socket(fileno=fds[0]) if fds else None
+        if recovery:
+            recovery.set_inheritable(False)
+        if go_ahead:
             keeper = Keeper(socket_path, int(server_pid), [os.fsencode(word) for word in command], starter, recovery)
     except Exception as error:
         cause = getattr(error, "strerror", None)

@@ -8,6 +8,7 @@ import _socket
 import errno
 import fcntl
 import os
+import sys
 import time
 
 from shimux_core.base.errors import ShimuxError
@@ -37,10 +38,11 @@ def find_running(socket_path: str) -> _socket.socket | None:
     return _connect(socket_path) if recovery_socket.request_rebind(socket_path) else None
 
 
-def ensure_running(socket_path: str, server_command: list[str]) -> _socket.socket:
+def ensure_running(socket_path: str, server_command: list[str], early: _socket.socket | None = None) -> _socket.socket:
     """A connection to whatever listens at the path, where a server is started if need be.
 
-    The caller has checked the path's directory. The command's first word is an absolute path.
+    The caller has checked the path's directory. The command's first word is an absolute path. For `early`, see
+    `launch.start_keeper`.
     """
     socket_path = os.path.abspath(socket_path)
     try:
@@ -53,8 +55,12 @@ def ensure_running(socket_path: str, server_command: list[str]) -> _socket.socke
             claimed = recovery_socket.claim(socket_path)
             if not claimed and recovery_socket.request_rebind(socket_path):
                 continue
-            if connection := _start(socket_path, server_command, claimed):
-                return connection
+            try:
+                if connection := _start(socket_path, server_command, claimed, early):
+                    return connection
+            finally:
+                if claimed:
+                    claimed.close()
     except OSError as error:
         raise ShimuxError("cannot_start", f"error creating {socket_path} ({error.strerror or error})") from None
     raise ShimuxError("cannot_start", f"a server is running for {socket_path}, but it cannot put its socket there")
@@ -72,26 +78,34 @@ def _connect(socket_path: str) -> _socket.socket | None:
     return connection
 
 
-def _start(socket_path: str, server_command: list[str], claimed: _socket.socket | None) -> _socket.socket | None:
+def _start(
+    socket_path: str, server_command: list[str], claimed: _socket.socket | None, early: _socket.socket | None
+) -> _socket.socket | None:
     from shimux_core.keeper.launch import start_keeper
 
-    try:
-        keeper = start_keeper(socket_path, server_command, claimed)
-    finally:
-        if claimed:
-            claimed.close()
+    keeper = start_keeper(socket_path, server_command, early)
     try:
         with open(os.open(lock_path(socket_path), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600), "rb") as lock:
             _take_lock(lock.fileno())
             if connection := _connect(socket_path):
                 return connection
-            keeper.send(b"+")
+            _hand_over(keeper, claimed)
             _await_step(keeper)
             connection = _connect(socket_path)
         _await_step(keeper)
         return connection
     finally:
         keeper.close()
+
+
+def _hand_over(keeper: _socket.socket, claimed: _socket.socket | None) -> None:
+    """Tells the keeper to bind the socket, and makes it the only holder of the recovery socket."""
+    if claimed:
+        fd = claimed.fileno().to_bytes(4, sys.byteorder)
+        keeper.sendmsg([b"+"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, fd)])
+        claimed.close()
+    else:
+        keeper.send(b"+")
 
 
 def _take_lock(fd: int) -> None:

@@ -151,13 +151,21 @@ def hello(face: str, argv: list[str], cwd: str | None = None, env: "Mapping[str,
 
 
 def connect(
-    socket_path: str, greeting: bytes, *, start: bool = False, gives_up: "Callable[[int], bool] | None" = None
+    socket_path: str,
+    greeting: bytes,
+    *,
+    start: bool = False,
+    gives_up: "Callable[[int], bool] | None" = None,
+    early: _socket.socket | None = None,
 ) -> ServerConnection:
-    """Connects and sends `greeting` (see `hello`). Raises sockets.NoServer, or with `start` starts one."""
+    """Connects and sends `greeting` (see `hello`). Raises sockets.NoServer, or with `start` starts one.
+
+    `early` is the channel to a server that the launcher has begun to load.
+    """
     try:
         peer = sockets.connect(socket_path)
     except sockets.NoServer:
-        if not (revived := _revive(socket_path, start)):
+        if not (revived := _revive(socket_path, start, early)):
             raise
         peer = sockets.verified(revived, socket_path)
     connection = ServerConnection(peer)
@@ -187,11 +195,11 @@ def require_healthy_keeper(socket_path: str) -> None:
         raise ShimuxError("cannot_start", f"the sessions are running, but their server cannot start; see {log}")
 
 
-def _revive(socket_path: str, start: bool) -> _socket.socket | None:
+def _revive(socket_path: str, start: bool, early: _socket.socket | None) -> _socket.socket | None:
     from shimux_core.keeper.start import ensure_running, find_running
 
     if not start:
         return find_running(socket_path)
     if sockets.holds_labels(directory := os.path.dirname(socket_path)):
         sockets.secure_directory(directory, create=True)
-    return ensure_running(socket_path, server_command())
+    return ensure_running(socket_path, server_command(), early)

@@ -46,9 +46,9 @@ def test_every_caller_gives_up_at_its_timeout_and_the_keeper_then_replaces_the_s
     request = {"target": "s", "args": ["late", "Enter"], "timeout": 1}
     tool = {"target": "s", "text": "late", "enter": True, "timeout": 1}
     large = {f"LARGE{number}": "x" * 100_000 for number in range(4)}
-    with ThreadPoolExecutor(9) as pool:
+    with ThreadPoolExecutor(10) as pool:
         commands = [pool.submit(box.run, *program, *send) for program in (["shimux"], WITHOUT_LAUNCHER)]
-        commands += [pool.submit(box.run, *WITHOUT_LAUNCHER, *send, env=large)]
+        commands += [pool.submit(box.run, *program, *send, env=large) for program in (["shimux"], WITHOUT_LAUNCHER)]
         commands += [pool.submit(box.run, "shimux", "api", "call", "send", json.dumps(request))]
         calls = [
             pool.submit(library, lambda: shimux.Client().send(**request)),
@@ -58,7 +58,7 @@ def test_every_caller_gives_up_at_its_timeout_and_the_keeper_then_replaces_the_s
         ]
     assert [(one.result().returncode, "nothing was done" in one.result().stderr) for one in commands] == [
         (124, True)
-    ] * 4
+    ] * 5
     assert [one.result() for one in calls] == ["timeout"] * 4
     assert typed(box) == "last\n"
     assert not is_alive(server) and "has not run" in box.shimux("server", "log")

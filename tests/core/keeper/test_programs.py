@@ -33,7 +33,7 @@ UNTIDY_CALLER = """if True:
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
     resource.setrlimit(resource.RLIMIT_NOFILE, (100, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
     os.dup2(1, 50)
-    os.execvp("shimux", ["shimux", "run", "-d", "-n", "first", "--", "cat"])
+    os.execvp(sys.argv[1], sys.argv[1:])
 """
 
 
@@ -42,8 +42,9 @@ def output_of(box, name, *argv, **options):
     return box.shimux("read", name, "--all")
 
 
-def test_programs_inherit_nothing_untidy_from_whoever_started_the_server(box):
-    box.run(sys.executable, "-c", UNTIDY_CALLER, check=True)
+@pytest.mark.parametrize("start", ["shimux run -d -n first -- cat -", "tmux new -d -s first cat -"])
+def test_programs_inherit_nothing_untidy_from_whoever_started_the_server(box, start):
+    box.run(sys.executable, "-c", UNTIDY_CALLER, *start.split(), check=True)
     assert json.loads(output_of(box, "report", sys.executable, "-c", REPORT)) == {
         "blocked": [],
         "ignored": [],
@@ -54,6 +55,7 @@ def test_programs_inherit_nothing_untidy_from_whoever_started_the_server(box):
         "leader": True,
     }
     assert output_of(box, "pipe", "sh", "-c", "yes | head -1") == "y\n"
+    box.tmux("set", "-t", "first", "remain-on-exit", "on")
     box.shimux("send", "first", "C-c")
     assert box.json("wait", "first", "--exit")["exit_code"] == 130
     # More panes than that limit would allow.

@@ -22,6 +22,13 @@ def test_twenty_clients_from_cold_get_one_server(box):
     assert answers == {(f"{keeper_of(box).pid}\n", "")}
     assert len(box.tmux("ls").splitlines()) == 20
     until(lambda: len(keepers_for(box)) == 1)
+    # Those that the other clients began to load have gone too.
+    until(lambda: len([process for process in processes_of(box) if process.name() != "cat"]) == 2)
+
+
+def processes_of(box):
+    everything = psutil.process_iter(["environ"])
+    return [process for process in everything if (process.info["environ"] or {}).get("HOME") == str(box.home)]
 
 
 def test_a_new_session_right_after_the_last_one_is_killed(box):
@@ -86,6 +93,7 @@ def test_a_missing_directory_is_not_made(box):
     path = box.work / "missing" / "socket"
     refused = box.run("tmux", "-S", path, "new", "-d", "cat")
     assert (refused.returncode, refused.stderr) == (1, f"error creating {path} (No such file or directory)\n")
+    until(lambda: not processes_of(box))
 
 
 def test_a_server_that_cannot_start_says_why_and_leaves_no_keeper(box):
