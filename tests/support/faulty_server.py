@@ -2,6 +2,7 @@
 
 - Output that holds SEGFAULT or RAISE does that to any engine but the one that the server falls back on.
 - Output that holds SPIN makes one server compute for ever, if ~/spin exists. It then gets only 0.3 s for that.
+- If ~/unstored exists, one server dies just before it would store a change that holds the text in that file.
 - While ~/broken exists, no server can start.
 - A server that starts while ~/clock exists has its clock ahead by the seconds in that file.
 - One that starts while ~/impatient exists waits only a second for a reader.
@@ -50,9 +51,20 @@ def _fragile(make):
     return lambda *arguments: make(*arguments) if arguments[-1] == "pyte" else Fragile(make(*arguments))
 
 
+def _dying(append):
+    def append_or_die(log, record):
+        if (unstored := Path.home() / "unstored").exists() and unstored.read_bytes() in record:
+            unstored.unlink()
+            signal.raise_signal(signal.SIGKILL)
+        append(log, record)
+
+    return append_or_die
+
+
 if __name__ == "__main__":
     from shimux_core import screen
     from shimux_core.base import limits
+    from shimux_core.base.statelog import StateLog
 
     if (clock := Path.home() / "clock").exists():
         real_time, ahead = time.time, float(clock.read_text())
@@ -64,6 +76,7 @@ if __name__ == "__main__":
     if (Path.home() / "broken").exists():
         os.write(2, b"this server is broken\n")
         sys.exit(1)
+    StateLog.append = _dying(StateLog.append)
     screen.make_screen = _fragile(screen.make_screen)
     screen.restore_screen = _fragile(screen.restore_screen)
     runpy.run_module("shimux.daemon", run_name="__main__")

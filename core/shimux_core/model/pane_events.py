@@ -11,6 +11,7 @@ from shimux_core.model import pane_layout
 from shimux_core.model.entities import Pane, Session, Window
 from shimux_core.model.events import EventName, OptionChange
 from shimux_core.screen import protocol
+from shimux_core.terminal import noted_events
 
 if TYPE_CHECKING:
     from shimux_core.model.world import World
@@ -24,6 +25,8 @@ class PaneFollower:
     def __init__(self, world: World) -> None:
         self._world = world
         self._subscriptions: dict[Pane, list[Callable[[], None]]] = {}
+        self._handled = world.store.table("screen-events-handled", int)
+        """By terminal, the offset up to which its `noted_events` have had their effect."""
         world.option_changed.subscribe(self._apply_option)
 
     def follow(self, pane: Pane) -> None:
@@ -36,6 +39,13 @@ class PaneFollower:
     def forget(self, pane: Pane) -> None:
         for unsubscribe in self._subscriptions.pop(pane):
             unsubscribe()
+        self._handled.pop(str(pane.terminal_id), None)
+
+    def catch_up(self, pane: Pane) -> None:
+        """Acts on the events whose effects the last server did not live to store."""
+        handled = self._handled.get(str(pane.terminal_id), 0)
+        for event in noted_events.noted_after(handled, pane.terminal.notes):
+            self._screen_event(pane, event)
 
     def _took_output(self, pane: Pane) -> None:
         window = pane.window
@@ -48,6 +58,8 @@ class PaneFollower:
         self._world.pane_output.emit(pane)
 
     def _screen_event(self, pane: Pane, event: protocol.Event) -> None:
+        if noted_events.is_noted(event):
+            self._handled[str(pane.terminal_id)] = pane.terminal.offset
         if isinstance(event, protocol.Bell):
             self._world.alerts.bell(pane.window)
         elif isinstance(event, protocol.Title) and pane.options.flag("allow-set-title"):

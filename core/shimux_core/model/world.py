@@ -47,11 +47,12 @@ class World(Registry):
         self._restore()
 
     def reconcile(self) -> None:
-        """Deals with programs that ended while no server ran. Call it once the observers have subscribed."""
+        """Deals with the exits and events that no server has acted on. Call it once the observers have subscribed."""
         while self._lost:
             if (pane := self._lost.pop()).alive:
                 self.kill_pane(pane)
         for pane in list(self.panes.values()):
+            self._pane_follower.catch_up(pane)
             if pane.terminal.exit is None:
                 pane.dead = False
             else:

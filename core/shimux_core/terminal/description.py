@@ -14,6 +14,8 @@ class TerminalNotes(TypedDict):
     history_limit: int
     holds: NotRequired[dict[str, int]]
     """By key, the places of readers that will come back to the next server."""
+    events: NotRequired[list[tuple[Any, ...]]]
+    """The latest of `noted_events`."""
     restored_by: NotRequired[str]
     """The installation whose server last had the screen."""
     refused_by: NotRequired[str]

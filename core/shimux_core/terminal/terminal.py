@@ -21,6 +21,7 @@ from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.holds import JournalHold, JournalHolds
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
+from shimux_core.terminal.noted_events import NotedEvents
 from shimux_core.terminal.screen_replay import ScreenReplay
 from shimux_core.terminal.values import Exit, Launch, LineMode, Output, check_size
 
@@ -75,6 +76,7 @@ class Terminal:
         self._announcing = False
         self._injected: list[range] = []
         """The offsets of what was injected and is not fed yet."""
+        self._noted_events = NotedEvents(self.note)
         self._maybe_queued = 0
         self._line_begun = 0
         self._printed_before_turn: int | None = None
@@ -405,7 +407,9 @@ class Terminal:
     def _feed_chunk(self) -> None:
         offset = self.journal.end
         own = self._injected[0] if self._injected else range(self.journal.written, self.journal.written)
-        data, events = self.replay.step(own.stop if offset in own else own.start, self._terminals.answer_clipboard)
+        with self._link.together():
+            data, events = self.replay.step(own.stop if offset in own else own.start, self._terminals.answer_clipboard)
+            self._noted_events.add(self.journal.end, events)
         if self._injected and self.journal.end == own.stop:
             del self._injected[0]
         self.last_output_at = time.time()
@@ -414,6 +418,7 @@ class Terminal:
         for event in events:
             self.events.emit(event)
         self._announcing = False
+        self._noted_events.announced(self.journal.end)
 
     def _feed_all(self) -> None:
         # Feeding from inside a subscriber would show the other subscribers the chunks out of order.

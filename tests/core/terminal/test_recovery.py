@@ -170,6 +170,24 @@ def test_copy_mode_does_not_come_back_and_a_shell_command_runs_on(box):
     box.tmux("wait", "went-on")
 
 
+def test_what_a_program_did_just_before_a_crash_fires_its_hook_once(box):
+    faulty_server.start(box)
+    for hook in ("pane-title-changed", "pane-exited", "session-closed"):
+        box.tmux("set-hook", "-g", hook, f"set -ga @fired '{hook} '")
+    box.tmux("new", "-d", "-s", "s", r"read a; printf '\033]2;%s\a' title-$a; read a")
+
+    def crash_before_storing(text):
+        (box.home / "unstored").write_text(text)
+        box.run("tmux", "send-keys", "-t", "=s:", "2", "Enter")
+        until(lambda: not (box.home / "unstored").exists())
+
+    crash_before_storing("title-2")
+    assert box.tmux("display", "-p", "-t", "=s:", "#{pane_title}") == "title-2\n"
+    crash_before_storing("pane-exited")
+    box.kill_server()
+    assert box.tmux("show", "-gv", "@fired").split() == ["pane-title-changed", "pane-exited", "session-closed"]
+
+
 def test_random_faults_under_load_lose_nothing_and_repeat_nothing(box, current_wheel):
     assert faults.run(box, faults=10, seed=1, wheel=current_wheel)["acknowledged"]
 
