@@ -2,6 +2,7 @@
 
 import argparse
 import faulthandler
+import math
 import sys
 import time
 from contextlib import closing
@@ -16,6 +17,7 @@ STUCK_SECONDS = 180
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--faults", type=int, default=200)
+parser.add_argument("--minutes", type=float, default=math.inf, help="after which no more faults come")
 parser.add_argument("--released-keeper", action="store_true", help="keep a keeper of the last release running")
 parser.add_argument("--megabytes", type=int, default=100, help="of random bytes, printed to a pane afterwards")
 parser.add_argument("--seed", type=int, default=1)
@@ -32,6 +34,7 @@ def progress(done):
     faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
     if done % 100 == 0:
         print(f"{done} faults in {time.monotonic() - began:.0f} s, in {box.root}", flush=True)
+    return time.monotonic() - began > 60 * options.minutes
 
 
 began = time.monotonic()

@@ -20,29 +20,49 @@ while not os.path.exists("over"):
 print("end", lines, flush=True)
 input()
 """
+_JOB = "echo began >> job; until [ -e over ]; do echo alive || exit; sleep .2; done; touch 'job ended'"
 
 
 @contextmanager
 def stream_readers(box, counts):
-    """`read --follow`, `pipe-pane` and a control client, all on one pane."""
+    """`read --follow`, `pipe-pane` and a control client, all on one pane, and a `run-shell -b` job that prints.
+
+    Yields a list for what `read_pages` gets of that pane.
+    """
     pane = box.tmux("new", "-dP", "-F", "#{pane_id}", "-s", "stream", sys.executable, "-ISc", _STREAM).strip()
     box.tmux("pipe-pane", "-t", pane, f"cat > {box.work / 'piped'}")
     with open(box.work / "followed", "w") as followed, open(box.work / "controlled", "w") as controlled:
         follower = box.start("shimux", "read", pane, "--all", "--follow", stdout=followed)
         control = box.start("tmux", "-C", "attach", "-t", "=stream", stdout=controlled)
     until(lambda: b"%session-changed" in (box.work / "controlled").read_bytes())
-    box.tmux("wait-for", "-S", "streaming")
-    yield
+    box.tmux("run-shell", "-b", "-c", box.work, "-t", "=job:", _JOB, ";", "wait-for", "-S", "streaming")
+    yield (pages := [])
     (box.work / "over").touch()
     lines = int(until(lambda: re.search(r"end (\d+)", box.tmux("capture-pane", "-p", "-t", pane)))[1])
     expected = [f"{number} {'é' * 30}" for number in range(1, lines + 1)] + [f"end {lines}"]
+    pages.append(_page(box))
+    (box.work / "paged").write_text("".join(text for _, text in sorted(pages)))
     for name, process, decode in [
+        ("paged", None, bytes),
         ("followed", follower, bytes),
         ("piped", None, bytes),
         ("controlled", control, _unescape),
     ]:
         _check_stream(box.work / name, process, decode, expected)
-    counts["streamed lines"] = lines
+    until((box.work / "job ended").exists)
+    assert (box.work / "job").read_text() == "began\n"
+    counts["streamed lines"], counts["pages"] = lines, len(pages)
+
+
+def read_pages(box, pages, bursts):
+    """Several run at once, on one reader."""
+    pages.extend(_page(box) for _ in bursts)
+
+
+def _page(box):
+    page = box.json("read", "stream", "--reader", "shared", "--timeout", "10m")
+    assert page.get("dropped_bytes") == 0, page
+    return page["next_cursor"], page["text"]
 
 
 def _check_stream(path, process, decode, expected):
@@ -65,6 +85,7 @@ def _unescape(notifications):
 
 def prepare(box):
     box.shimux("new", "-n", "scripts")
+    box.tmux("new", "-d", "-s", "job", "cat")
     box.shimux("run", "-d", "-n", "ticks", "--", "sh", "-c", 'n=0; while sleep .2; do echo "tick $((n += 1))."; done')
     box.tmux("new", "-d", "-s", "typed", "stty raw -echo; printf ready; exec cat > typed")
 

@@ -54,7 +54,8 @@ class Bursts:
 def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None):
     """Ill-treats a server of `wheel` at random moments under load. Returns counts of what was done.
 
-    With `keeper_wheel`, the keeper is of that release. `progress` gets the number of faults so far.
+    With `keeper_wheel`, the keeper is of that release. `progress` gets the number of faults so far, and
+    returns true to make that the last.
     """
     installations = [Installation(box.root / "one", keeper_wheel or wheel), Installation(box.root / "two", wheel)]
     installations[0].put_on_path(box)
@@ -75,15 +76,16 @@ def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None)
     kinds = KINDS | ({"stop": 0} if keeper_wheel else {})
 
     bursts, counts, done = Bursts(), {}, Counter()
-    with fault_readers.stream_readers(box, counts), Person(box, "tmux", "attach", "-t", "=typed") as person:
+    with fault_readers.stream_readers(box, counts) as pages, Person(box, "tmux", "attach", "-t", "=typed") as person:
         person.sees("ready")
-        with ThreadPoolExecutor(5) as pool:
+        with ThreadPoolExecutor(7) as pool:
             work = [
                 pool.submit(_type, box, panes, random.Random(seed), bursts),
                 pool.submit(_build, box, bursts),
                 pool.submit(fault_readers.run_scripts, box, bursts.over),
                 pool.submit(fault_readers.wait_for_ticks, box, bursts.over),
                 pool.submit(fault_readers.type_attached, box, person, bursts.over),
+                *(pool.submit(fault_readers.read_pages, box, pages, bursts) for _ in range(2)),
             ]
             try:
                 chance = random.Random(seed)
@@ -92,16 +94,18 @@ def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None)
                         break
                     _ill_treat(box, keeper, installations, kind, chance, bursts)
                     done[kind] += 1
-                    progress(done.total())
+                    if progress(done.total()):
+                        break
             finally:
                 bursts.end()
-        typed, built, counts["scripts"], counts["waits"], counts["keys"] = (one.result() for one in work)
+        typed, built, counts["scripts"], counts["waits"], counts["keys"], *_ = (one.result() for one in work)
 
     lines = sum(_check_witness(box, name, pids[name], typed[name]) for name in names)
     _check_changes(box, built)
     fired = _check_hooks(box, built)
     assert "Traceback" not in (log := box.shimux("server", "log")) and "Error" not in log, log
     calls = [*built.values(), *(acknowledged for words in typed.values() for acknowledged in words.values())]
+    counts["faults"] = done.total()
     return {**done, **counts, "lines": lines, "calls": len(calls), "acknowledged": sum(calls), "hooks": fired}
 
 
