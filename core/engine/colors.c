@@ -74,13 +74,34 @@ static int parse_color(const char *value, size_t size) {
     return found ? found->color : NOT_A_COLOR;
 }
 
+/* As tmux, a colour in hexadecimal has two digits for each part, or four, and its prefix is in lower case. */
+static bool is_form_of_tmux(const char *value, size_t size) {
+    while (size && *value == ' ') value++, size--;
+    while (size && value[size - 1] == ' ') size--;
+    const char *colon = memchr(value, ':', size);
+    if (!colon) return !size || *value != '#' || size == 7 || size == 13;
+    if (colon - value != 3 || memcmp(value, "rgb", 3)) return colon - value >= 3 && !memcmp(value, "cmy", 3);
+    size_t step = size == 12 ? 3 : size == 18 ? 5 : 0;
+    return step && colon[step] == '/' && colon[2 * step] == '/';
+}
+
+/* As tmux, the pane's options have a say in its colours, so Python answers. The colour is RGB if the program set it. */
+static void leave_to_options(Screen *s, uint32_t slot, uint32_t color, bool by_bell) {
+    const uint32_t body[] = {slot, color};
+    add_event(s, COLOR_QUERY, 0, (const char *)body, sizeof body, by_bell);
+}
+
 static void set_or_report(Screen *s, int slot, const char *value, size_t size, bool by_bell) {
     if (size != 1 || *value != '?') {
-        int color = parse_color(value, size);
+        int color = !s->v.as_tmux || is_form_of_tmux(value, size) ? parse_color(value, size) : NOT_A_COLOR;
         if (color != NOT_A_COLOR) s->palette.set[slot] = RGB | color;
         return;
     }
     uint32_t color = s->palette.set[slot] ? s->palette.set[slot] : s->palette.defaults[slot];
+    if (s->v.as_tmux) {
+        leave_to_options(s, slot, color, by_bell);
+        return;
+    }
     add_reply(s, "\033]%s%d;rgb:%04x/%04x/%04x%s", slot < FOREGROUND ? "4;" : "",
               slot < FOREGROUND ? slot : slot - FOREGROUND + 10, (color >> 16 & 255) * 257, (color >> 8 & 255) * 257,
               (color & 255) * 257, by_bell ? "\a" : "\033\\");
@@ -103,6 +124,7 @@ void run_color(Screen *s, int code, const char *text, size_t size, bool by_bell)
     int index = -1;
     for (size_t at = 0, length, number = 0; code < 110 && at < size; at += length + 1, number++) {
         const char *argument = text + at, *end = memchr(argument, ';', size - at);
+        if (s->v.as_tmux && code >= 10 && code <= 12) end = NULL; /* These take one colour, and not a list. */
         length = end ? (size_t)(end - argument) : size - at;
         if (code == 104 || (code == 4 && number % 2 == 0)) {
             index = palette_index(argument, length);
@@ -114,6 +136,10 @@ void run_color(Screen *s, int code, const char *text, size_t size, bool by_bell)
 }
 
 void report_theme(Screen *s) {
-    uint32_t color = s->palette.defaults[BACKGROUND];
+    uint32_t color = s->palette.defaults[BACKGROUND], own = s->palette.set[BACKGROUND];
+    if (s->v.as_tmux) {
+        leave_to_options(s, PALETTE_SIZE, own ? own : color, false);
+        return;
+    }
     add_reply(s, "\033[?997;%dn", (color >> 16 & 255) + (color >> 8 & 255) + (color & 255) < 384 ? 1 : 2);
 }

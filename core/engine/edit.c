@@ -139,7 +139,7 @@ void line_feed(Screen *s, uint32_t bg) {
     if (s->v.y == s->v.bottom)
         scroll_up(s, 1, bg);
     else if (s->v.y < s->v.rows - 1)
-        step_to(s, s->v.x, s->v.y + 1);
+        s->v.y++;
 }
 
 /* With `scroll-on-clear`, the rows down to the last that was written go into the history, and stay there. */

@@ -37,8 +37,9 @@ enum {
 typedef struct {
     uint32_t fg, bg, underline, link;
     uint16_t attrs;
-    uint8_t width : 7;
-    uint8_t rich : 1; /* It has held more than ASCII in a simple style since it was erased. See rewrap.c. */
+    uint8_t width : 6;
+    uint8_t residue : 1; /* See `leaves_residue`. */
+    uint8_t printed : 1; /* It is not blank for being new or erased. */
     uint8_t size;
     char text[4]; /* UTF-8. Longer text is in the row's `clusters`. */
 } Cell;
@@ -47,9 +48,9 @@ static const Cell BLANK = {.width = 1, .size = 1, .text = " "}, PADDING = {.widt
 
 enum { WRAPPED = 1, PROMPT = 2, OUTPUT = 4 };
 typedef struct {
-    uint16_t filled;    /* The cells that are stored. Those after them are BLANK. */
-    uint16_t used;      /* The cells up to the last that was written. */
-    uint16_t allocated; /* The cells that `capture-pane -N` prints. */
+    uint16_t filled; /* The cells that are stored. Those after them are BLANK. */
+    uint16_t used;   /* The cells up to the last that was written. */
+    uint16_t reach;  /* The cells that `capture-pane -N` prints. */
     uint16_t flags;
 } Extent;
 
@@ -62,7 +63,7 @@ typedef struct {
 
 /* A packed row is its Extent, then runs until `filled` cells are covered. A run is this header, a style if it says
  * NEW_STYLE, and `count` characters of `size` bytes, each standing for one cell and `pads` cells of padding. */
-enum { NO_STYLE, NEW_STYLE, SAME_STYLE, STYLE_BITS, RICH = 4, RICH_PADDING = 8 };
+enum { NO_STYLE, NEW_STYLE, SAME_STYLE, STYLE_BITS, RESIDUE = 4, PADDING_RESIDUE = 8, PRINTED = 16 };
 typedef struct __attribute__((packed, may_alias)) {
     uint16_t count;
     uint8_t size, width, pads, flags;
@@ -117,7 +118,7 @@ typedef struct {
     int64_t history_limit, history_size, scrolled;
     int64_t returnable; /* The rows of history that a higher screen shows again: none from before a clearing. */
     int64_t repeatable; /* The character that REP would repeat. */
-    int64_t text_base;  /* 1 + the row's `allocated` when the current stretch of ASCII began; 0 outside one. */
+    int64_t text_base;  /* 1 + the row's `reach` when the current stretch of ASCII began; 0 outside one. */
     int64_t allows_alternate, scrolls_on_clear, offers_kitty, as_tmux, overflowed;
     int64_t kitty_depth[2], kitty[2][KITTY_DEPTH];
 } Values;
@@ -128,9 +129,18 @@ typedef struct {
     uint32_t set[PALETTE_SIZE], defaults[PALETTE_SIZE];
 } Palette;
 
+/* Python sets these in place too, and stores them with its own state. */
+typedef struct {
+    int64_t max_string, selector_widens; /* From `input-buffer-size` and `variation-selector-always-wide`. */
+    int64_t open_string; /* Set here: as tmux, a number for the string sequence that is not complete yet, else 0. */
+} Settings;
+
 typedef struct {
     Values v;
     Palette palette;
+    Settings settings;
+    int64_t strings; /* How many have begun. */
+    Buffer widths;   /* `codepoint-widths`, sorted: four times the character, plus its width. */
     Cell pen, saved_pen, return_pen;
     Row **rows, **hidden, **spare; /* `spare` keeps the alternate screen's memory from one use to the next. */
     int spare_rows;
@@ -167,7 +177,7 @@ Row **rows_new(int count);
 void rows_free(Row **rows, int count);
 void row_reserve(Row *row, int count);
 void row_fill(Row *row, int count);
-void row_allocate(Row *row, int count, int cols);
+void row_extend(Row *row, int count, int cols);
 void row_store(Row *row, int x, const Cell *cell, const char *text);
 void row_erase(Row *row, int cols, uint32_t bg);
 void row_erase_cells(Row *row, int x, int count, int cols, uint32_t bg);
@@ -177,14 +187,28 @@ static inline const char *text_at(const Row *row, int x) {
     const Cell *cell = cell_at(row, x);
     return cell->size > sizeof cell->text ? row->clusters[x] : cell->text;
 }
-static inline bool is_rich(const Cell *cell) {
-    return cell->size > 1 || cell->width > 1 || cell->attrs & ~(DRAWING | (STRIKE - 1)) || cell->fg >= RGB ||
-           cell->bg >= RGB || cell->underline || cell->link;
+/* As tmux, some characters leave a residue in their cell. It outlasts whatever is printed there, moves with insertions
+ * and deletions, and goes when the cell is erased. It is never captured, but shows in how rows are rewrapped (flow.c) and
+ * overwritten (print.c): `é`, CR and `a` look like `a`, but do not behave like it.
+ *
+ * Those that leave none are ASCII, line drawing too, in the 256 colours and with SGR 1 to 8. */
+static inline bool leaves_residue(const Cell *cell, const char *text) {
+    enum { SGR_1_TO_8 = BOLD | DIM | ITALIC | UNDERLINE | BLINK | REVERSE | HIDDEN };
+    bool is_ascii = cell->size <= 1 && cell->width == 1 && !(cell->size && text && *text == '\t');
+    bool has_plain_colors = cell->fg < RGB && cell->bg < RGB && !cell->underline;
+    return !is_ascii || !has_plain_colors || cell->link || cell->attrs & ~(SGR_1_TO_8 | DRAWING);
+}
+/* `capture-pane -N` pads a row with spaces. When its text outgrows them, it is padded to the first of a quarter, a half
+ * and all of the width that leaves a space. */
+static inline int reach_for(int cells, int cols) {
+    for (int share = 4; share > 1; share /= 2)
+        if (cols / share > cells) return cols / share;
+    return MAX(cells, cols);
 }
 static inline bool same_style(const Cell *a, const Cell *b) { return !memcmp(a, b, STYLE_BYTES); }
 
 /* packed.c */
-void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, int rich);
+void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, int flags);
 uint32_t pack_row(Buffer *out, const Row *row);
 void unpack_row(Row *row, const char *packed);
 void read_row(Reader *reader, const char *packed);
@@ -224,11 +248,18 @@ void scroll_up(Screen *s, int count, uint32_t bg);
 void scroll_down(Screen *s, int count, uint32_t bg);
 void line_feed(Screen *s, uint32_t bg);
 
-/* Moves the cursor, keeping a pending wrap. Until then, narrowing the alternate screen may have left it outside. */
-static inline void step_to(Screen *s, int64_t x, int64_t y) {
-    s->v.x = x > s->v.cols ? s->v.cols - 1 : x;
-    s->v.y = y;
-}
+/* Moves the cursor in its row, as far as a pending wrap. Narrowing the alternate screen may have left it outside. */
+static inline void step_to(Screen *s, int64_t x) { s->v.x = x > s->v.cols ? s->v.cols - 1 : x; }
+
+/* characters.c */
+typedef enum { APART, JOINS, WIDENS } Bond;
+int width_on(const Screen *s, uint32_t code);
+Bond bond_with(const Screen *s, const char *cell, int size, uint32_t code, int width);
+void put_with_widths(const Screen *s, Buffer *out, const char *text, int size, int width);
+bool stands_alone(const char *character, int size, int width);
+API int screen_system_width(uint32_t code);
+API void screen_clear_widths(Screen *s);
+API void screen_add_width(Screen *s, uint32_t code, uint32_t width);
 
 /* print.c */
 void print_ascii(Screen *s, const char *text, size_t size);
@@ -236,11 +267,10 @@ void print_character(Screen *s, uint32_t code);
 void print_again(Screen *s, int count);
 void print_tab(Screen *s);
 
-/* resize.c and rewrap.c */
+/* resize.c, rewrap.c and alternate.c */
 void default_tab_stops(Screen *s);
 void bring_back(Screen *s, Row *row);
-void enter_alternate(Screen *s, bool with_cursor);
-void leave_alternate(Screen *s, bool with_cursor);
+void switch_screen(Screen *s, int mode, bool on);
 void rewrap(Screen *s);
 
 /* sequences.c and styles.c */
@@ -262,7 +292,9 @@ void run_color(Screen *s, int code, const char *text, size_t size, bool by_bell)
 void report_theme(Screen *s);
 
 /* events.c. The kinds are those of compiled/layout.py. */
-enum { REPLY = 1, BELL, PASSTHROUGH, SEQUENCE, TITLE, DIRECTORY, WINDOW_NAME, NOTIFICATION, CLIPBOARD, DROPPED };
+enum {
+    REPLY = 1, BELL, PASSTHROUGH, COLOR_QUERY, SEQUENCE, TITLE, DIRECTORY, WINDOW_NAME, NOTIFICATION, CLIPBOARD, DROPPED
+};
 void add_event(Screen *s, int kind, char introducer, const char *body, size_t size, bool by_bell);
 void add_reply(Screen *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void gather_events(Screen *s);
@@ -271,6 +303,7 @@ void gather_events(Screen *s);
 API Screen *screen_new(int cols, int rows, int64_t history_limit);
 API void screen_free(Screen *s);
 API void screen_reset(Screen *s);
+API void screen_abandon_string(Screen *s);
 API void screen_clear_history(Screen *s);
 API void screen_clear_links(Screen *s);
 API void screen_trim_history(Screen *s);

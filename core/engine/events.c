@@ -64,8 +64,8 @@ void gather_events(Screen *s) {
         if (header.kind == last.kind && (last.kind == REPLY || last.kind == PASSTHROUGH)) {
             last.size += header.size;
             put(out, body, header.size);
-        } else if (header.kind == SEQUENCE && last.kind == SEQUENCE && header.introducer == last.introducer &&
-                   header.by_bell == last.by_bell && header.size == last.size &&
+        } else if ((last.kind == SEQUENCE || last.kind == COLOR_QUERY) && header.kind == last.kind &&
+                   header.introducer == last.introducer && header.by_bell == last.by_bell && header.size == last.size &&
                    !memcmp(body, out->data + last_at + sizeof last, last.size)) {
             last.count++;
         } else {

@@ -7,7 +7,7 @@ static void release(Block *block) {
     free(block);
 }
 
-static Block *own_last(History *history) {
+static inline Block *own_last(History *history) {
     Block **last = &history->blocks[history->block_count - 1], *shared = *last;
     if (shared->references > 1) {
         shared->references--;
@@ -38,7 +38,7 @@ static void add_block(History *history) {
 }
 
 /* Adds a row, which the caller packs into the buffer that is returned. */
-Buffer *history_append(History *history, uint32_t lowest_link) {
+inline Buffer *history_append(History *history, uint32_t lowest_link) {
     if (history->skipped + history->size == history->block_count * BLOCK_ROWS) add_block(history);
     Block *block = own_last(history);
     block->starts[block->count++] = block->bytes.size;
@@ -91,9 +91,9 @@ void history_unwrap_last(History *history) {
     memcpy(block->bytes.data + block->starts[block->count - 1], &extent, sizeof extent);
 }
 
-const char *history_row(const History *history, int64_t index, size_t *size) {
-    const Block *block = history->blocks[(history->skipped + index) / BLOCK_ROWS];
-    int within = (history->skipped + index) % BLOCK_ROWS;
+inline const char *history_row(const History *history, int64_t index, size_t *size) {
+    const Block *block = history->blocks[(uint64_t)(history->skipped + index) / BLOCK_ROWS];
+    int within = (uint64_t)(history->skipped + index) % BLOCK_ROWS;
     if (size)
         *size = (within + 1 < block->count ? block->starts[within + 1] : block->bytes.size) - block->starts[within];
     return block->bytes.data + block->starts[within];

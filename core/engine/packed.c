@@ -2,10 +2,10 @@
 #include "engine.h"
 
 /* Begins a run, whose text the caller adds. `last_style` is the last one that was written for this row. */
-inline void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, int rich) {
+inline void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, int pads, int flags) {
     int style = same_style(cell, &BLANK) ? NO_STYLE : same_style(cell, last_style) ? SAME_STYLE : NEW_STYLE;
     RunHeader *header = (RunHeader *)reserve(out, sizeof *header + STYLE_BYTES);
-    *header = (RunHeader){count, cell->size, cell->width, pads, style | rich};
+    *header = (RunHeader){count, cell->size, cell->width, pads, style | flags};
     out->size += sizeof *header;
     if (style == NEW_STYLE) {
         put(out, cell, STYLE_BYTES);
@@ -16,7 +16,7 @@ inline void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, 
 static int pads_after(const Row *row, int x) {
     int pads = 0;
     for (const Cell *next; pads + 1 < row->cells[x].width; pads++)
-        if ((next = cell_at(row, x + pads + 1))->size || next->rich != row->cells[x + 1].rich) break;
+        if ((next = cell_at(row, x + pads + 1))->size || next->residue != row->cells[x + 1].residue) break;
     return pads;
 }
 
@@ -32,10 +32,11 @@ uint32_t pack_row(Buffer *out, const Row *row) {
         const Cell *padding = pads ? cell + 1 : &PADDING;
         for (end = x + step; end < filled && !memcmp(&row->cells[end], cell, offsetof(Cell, text)); end += step)
             if (cell->width > 1 &&
-                (pads_after(row, end) != pads || (pads && row->cells[end + 1].rich != padding->rich)))
+                (pads_after(row, end) != pads || (pads && row->cells[end + 1].residue != padding->residue)))
                 break;
         int count = pads ? (end - x) / step : end - x;
-        put_run(out, &last_style, cell, count, pads, cell->rich * RICH | padding->rich * RICH_PADDING);
+        put_run(out, &last_style, cell, count, pads,
+                cell->residue * RESIDUE | padding->residue * PADDING_RESIDUE | cell->printed * PRINTED);
         char *text = reserve(out, count * size + sizeof cell->text);
         if (size <= (int)sizeof cell->text)
             for (int at = x; at < end; at += step, text += size) memcpy(text, row->cells[at].text, sizeof cell->text);
@@ -67,8 +68,9 @@ inline bool next_run(Reader *reader) {
     memcpy(&reader->cell, header.flags & STYLE_BITS ? reader->style : (const char *)&BLANK, STYLE_BYTES);
     reader->cell.size = header.size;
     reader->cell.width = header.width;
-    reader->cell.rich = !!(header.flags & RICH);
-    reader->padding.rich = !!(header.flags & RICH_PADDING);
+    reader->cell.residue = !!(header.flags & RESIDUE);
+    reader->cell.printed = !!(header.flags & PRINTED);
+    reader->padding.residue = !!(header.flags & PADDING_RESIDUE);
     reader->count = header.count;
     reader->pads = header.pads;
     reader->next = reader->text + header.count * header.size;
@@ -96,7 +98,7 @@ size_t checked_size(const char *packed, size_t available, uint32_t *lowest_link)
     size_t size = sizeof extent;
     if (available < size) return 0;
     memcpy(&extent, packed, size);
-    if (MAX(extent.filled, MAX(extent.used, extent.allocated)) > MAX_SIZE + MAX_TAB) return 0;
+    if (MAX(extent.filled, MAX(extent.used, extent.reach)) > MAX_SIZE + MAX_TAB) return 0;
     *lowest_link = UINT32_MAX;
     for (int left = extent.filled; left; left -= header.count * (1 + header.pads)) {
         if (available - size < sizeof header) return 0;

@@ -10,7 +10,7 @@ enum { BEL = 7, CAN = 0x18, SUB = 0x1a, ESC = 0x1b, DEL = 0x7f, MAX_CSI = 256, R
 
 static void finish(Screen *s) {
     s->parser_state = GROUND;
-    s->pending.size = s->v.overflowed = 0;
+    s->pending.size = s->v.overflowed = s->settings.open_string = 0;
 }
 
 static void begin(Screen *s, int state, char first) {
@@ -100,6 +100,7 @@ static const uint8_t *in_sequence(Screen *s, const uint8_t *at, const uint8_t *e
         put_byte(pending, byte);
         if (pending->size == 2 && strchr("]PX^_k", byte)) {
             s->parser_state = STRING;
+            if (s->v.as_tmux) s->settings.open_string = ++s->strings;
             return at + 1;
         }
         if (s->parser_state == ESCAPE)
@@ -116,7 +117,7 @@ static void add_to_string(Screen *s, const void *data, size_t size) {
     enum { KEPT = 8 }; /* Enough to tell what kind of string it is. */
     if (s->v.overflowed) return;
     put(&s->pending, data, size);
-    if (s->pending.size > MAX_SEQUENCE) {
+    if ((int64_t)s->pending.size > s->settings.max_string + s->v.as_tmux) {
         s->v.overflowed = true;
         for (s->pending.size = KEPT; s->pending.data[s->pending.size - 1] == ESC;) s->pending.size--;
     }
@@ -132,6 +133,21 @@ static bool is_passthrough(const Screen *s) {
     return s->pending.size >= 7 && !memcmp(s->pending.data, "\033Ptmux;", 7);
 }
 
+/* As tmux, once a DCS string has its command letter, only ST ends it. */
+static bool needs_terminator(const Screen *s) {
+    const uint8_t *at = (const uint8_t *)s->pending.data + 2, *end = at + s->pending.size - 2;
+    if (!s->v.as_tmux || at[-1] != 'P') return false;
+    if (s->v.overflowed) return true;
+    if (at < end && *at >= '<' && *at <= '?') at++;
+    while (at < end && ((*at >= '0' && *at <= '9') || *at == ';')) at++;
+    while (at < end && *at < '0') at++;
+    return at < end && *at >= '@' && *at < DEL;
+}
+
+void screen_abandon_string(Screen *s) {
+    if (s->parser_state == STRING || s->parser_state == STRING_ESCAPE) finish(s);
+}
+
 static const uint8_t *in_string(Screen *s, const uint8_t *at, const uint8_t *end) {
     const uint8_t *start = at;
     while (at < end && *at >= ' ') at++;
@@ -142,7 +158,7 @@ static const uint8_t *in_string(Screen *s, const uint8_t *at, const uint8_t *end
         put_byte(&s->pending, ESC);
     } else if (*at == BEL && s->pending.data[1] == ']') {
         end_string(s, true);
-    } else if (is_passthrough(s)) {
+    } else if (is_passthrough(s) || needs_terminator(s)) {
         add_to_string(s, at, 1);
     } else if (*at == CAN || *at == SUB) {
         finish(s);
@@ -152,9 +168,9 @@ static const uint8_t *in_string(Screen *s, const uint8_t *at, const uint8_t *end
 
 static const uint8_t *after_escape_in_string(Screen *s, const uint8_t *at) {
     s->pending.size--;
-    if (*at == ESC && is_passthrough(s)) {
+    if ((*at == ESC && is_passthrough(s)) || (*at != '\\' && needs_terminator(s))) {
         s->parser_state = STRING;
-        add_to_string(s, "\033\033", 2);
+        add_to_string(s, (const char[]){ESC, *at}, 2);
         return at + 1;
     }
     end_string(s, false);

@@ -1,30 +1,8 @@
 /* Characters into cells. */
 #include "engine.h"
-#include "widths.h"
 
-enum { EMOJI_FORM = 0xfe0f, HANGUL_FILLER = 0x3164 };
-
-static bool within(const uint32_t (*ranges)[2], size_t count, uint32_t code) {
-    for (size_t low = 0, high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (code < ranges[middle][0])
-            high = middle;
-        else if (code > ranges[middle][1])
-            low = middle + 1;
-        else
-            return true;
-    }
-    return false;
-}
-#define WITHIN(table, code) within(table, sizeof table / sizeof *table, code)
-
-static int width_of(uint32_t code) {
-    static uint8_t known[0x20000]; /* 1 + the width */
-    if (code < sizeof known && known[code]) return known[code] - 1;
-    int width = WITHIN(ZERO_WIDTH, code) ? 0 : WITHIN(WIDE, code) ? 2 : 1;
-    if (code < sizeof known) known[code] = 1 + width;
-    return width;
-}
+enum { HANGUL_FILLER = 0x3164 };
+static const Cell SPACE = {.width = 1, .printed = 1, .size = 1, .text = " "};
 
 static int encode(uint32_t code, char *text) {
     int size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
@@ -33,20 +11,8 @@ static int encode(uint32_t code, char *text) {
     return size;
 }
 
-/* 0 unless the text is one character of three or four bytes. */
-static uint32_t only_character(const char *text, int size) {
-    uint8_t lead = text[0];
-    if (size != (lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : -1)) return 0;
-    uint32_t code = lead & (0x7f >> size);
-    for (int index = 1; index < size; index++) code = code << 6 | (text[index] & 0x3f);
-    return code;
-}
-
-static bool is_flag_letter(uint32_t code) { return code >= 0x1f1e6 && code <= 0x1f1ff; }
-static bool is_skin_tone(uint32_t code) { return code >= 0x1f3fb && code <= 0x1f3ff; }
-
 static void write_cell(Screen *s, Row *row, int x, const Cell *cell, const char *text) {
-    row_allocate(row, x + 1, s->v.cols);
+    row_extend(row, x + 1, s->v.cols);
     row_store(row, x, cell, text);
     row->extent.used = MAX(row->extent.used, x + 1);
 }
@@ -56,8 +22,8 @@ static void replace(Row *row, int x, const Cell *cell) { row_store(row, x, cell,
 /* Before `x` is written: blanks the character whose padding it is. */
 static void blank_before(Row *row, int x, bool even_if_narrow) {
     if (cell_at(row, x)->size) return;
-    while (x && !row->cells[x].size) replace(row, x--, &BLANK);
-    if (even_if_narrow || row->cells[x].width > 1) replace(row, x, &BLANK);
+    while (x && !row->cells[x].size) replace(row, x--, &SPACE);
+    if (even_if_narrow || row->cells[x].width > 1) replace(row, x, &SPACE);
 }
 
 /* After the cells before `x` were written: turns the padding that they left into `filler`. */
@@ -71,18 +37,23 @@ static void wrap(Screen *s) {
     s->v.x = 0;
 }
 
-static bool has_rich_cell(const Row *row) {
+static bool has_residue(const Row *row) {
     for (int x = 0; x < row->extent.filled; x++)
-        if (row->cells[x].rich) return true;
+        if (row->cells[x].residue) return true;
     return false;
 }
 
-/* Outside a stretch of ASCII, tmux skips a character that the cell seems to hold, whatever its link. */
-static bool seems_unchanged(const Row *row, int x, const Cell *cell, const char *text) {
+/* As tmux, with wrapping off or in the line-drawing set, printing the character that a cell already shows does nothing.
+ * A new link or underline colour is then lost. It does take effect on a cell with residue, or an erased one. Beyond what
+ * `capture-pane -N` prints, it is a space without a link or a style that does nothing.
+ */
+static bool does_nothing(const Screen *s, const Row *row, int x, const Cell *cell, char character) {
+    if (!s->v.as_tmux || s->v.modes & INSERT || cell->size != 1) return false;
     const Cell *old = cell_at(row, x);
-    return cell->size == 1 && old->size == 1 && !old->rich && *text == old->text[0] && cell->fg == old->fg &&
-           cell->bg == old->bg && cell->attrs == old->attrs &&
-           (*text != ' ' || x < row->extent.used || (x >= row->extent.allocated && !cell->link));
+    bool looks_same = old->size == 1 && old->text[0] == character && old->attrs == cell->attrs &&
+                      old->fg == cell->fg && old->bg == cell->bg;
+    if (!looks_same || old->residue) return false;
+    return x >= row->extent.reach ? !cell->link : old->printed || character != ' ';
 }
 
 static void place(Screen *s, const Cell *cell, const char *text) {
@@ -97,48 +68,53 @@ static void place(Screen *s, const Cell *cell, const char *text) {
     }
     Row *row = s->rows[s->v.y];
     int x = MIN(s->v.x, cols - 1);
-    Cell old = *cell_at(row, x), filler = BLANK;
+    Cell old = *cell_at(row, x), filler = SPACE;
     if (s->v.as_tmux && old.size == 1 && old.text[0] == '\t') filler = old, filler.width = 1;
-    if (old.width > 1 || (old.size ? width > 1 : !s->v.as_tmux || has_rich_cell(row))) {
+    if (old.width > 1 || (old.size ? width > 1 : !s->v.as_tmux || has_residue(row))) {
         blank_before(row, x, s->v.as_tmux);
         blank_from(s, row, x + width, &filler);
     }
     for (int pad = 1; pad < width; pad++) write_cell(s, row, x + pad, &PADDING, "");
-    if (!s->v.as_tmux || s->v.modes & INSERT || !seems_unchanged(row, x, cell, text)) write_cell(s, row, x, cell, text);
+    if (!does_nothing(s, row, x, cell, *text)) write_cell(s, row, x, cell, text);
     s->v.x = MIN(x + width, cols - !wraps);
 }
 
-/* Adds the character to the one before the cursor if they belong together. Returns whether it is dealt with. */
-static bool combine(Screen *s, uint32_t code, int width, const char *text, int size) {
-    Row *row = s->rows[s->v.y];
-    int x = s->v.x - 1;
-    if (x > 0 && !cell_at(row, x)->size) x--;
-    if (x < 0 || !cell_at(row, x)->size || x + cell_at(row, x)->width != s->v.x) return !width;
-    Cell cell = *cell_at(row, x);
-    const char *before = text_at(row, x);
-    bool widens = code == EMOJI_FORM;
-    if (width) {
-        if (cell.size < 3) return false;
-        uint32_t base = code >= 0x1f1e6 ? only_character(before, cell.size) : 0;
-        widens =
-            (is_flag_letter(code) && is_flag_letter(base)) || (is_skin_tone(code) && WITHIN(TAKES_SKIN_TONE, base));
-        if (!widens && memcmp(before + cell.size - 3, "\u200d", 3)) return false;
+/* The column of the character that ends where the cursor is; -1 if the cursor is in the middle of one, or after half. */
+static int character_before_cursor(const Screen *s) {
+    for (int width = 1; width <= MIN(s->v.x, 2); width++) {
+        const Cell *cell = cell_at(s->rows[s->v.y], s->v.x - width);
+        if (cell->size) return cell->width == width && (cell->size > 1 || *cell->text != '\t') ? s->v.x - width : -1;
     }
-    if (cell.size + size > MAX_CLUSTER) return !width;
-    if (*before == '\t') return !width;
+    return -1;
+}
+
+/* Adds text to the cell in that column, which keeps its style. In the last column it can grow wide only as tmux, where
+ * the next character then overwrites it. */
+static void extend_cell(Screen *s, int x, const char *text, int size, bool widens) {
+    Row *row = s->rows[s->v.y];
+    Cell cell = *cell_at(row, x);
     char cluster[MAX_CLUSTER];
-    memcpy(cluster, before, cell.size);
+    memcpy(cluster, text_at(row, x), cell.size);
     memcpy(cluster + cell.size, text, size);
     cell.size += size;
-    if (widens && cell.width == 1 && x + 1 < s->v.cols) {
-        cell.width = 2;
-        write_cell(s, row, x, &cell, cluster);
-        write_cell(s, row, s->v.x++, &PADDING, "");
-    } else {
-        write_cell(s, row, x, &cell, cluster);
-    }
-    step_to(s, s->v.x, s->v.y);
-    return true;
+    widens &= cell.width == 1 && x + !s->v.as_tmux < s->v.cols;
+    cell.width += widens;
+    write_cell(s, row, x, &cell, cluster);
+    if (widens) write_cell(s, row, x + 1, &PADDING, "");
+    step_to(s, x + cell.width);
+}
+
+/* A character that has no width and no cell to join is dropped. One that finds the cell full begins its own. */
+static void print_unicode(Screen *s, uint32_t code, Cell *cell, const char *text) {
+    if (code == HANGUL_FILLER || (code < 0xa0 && !s->v.as_tmux)) return;
+    cell->width = width_on(s, code);
+    const Row *row = s->rows[s->v.y];
+    int x = character_before_cursor(s), held = x < 0 ? MAX_CLUSTER : cell_at(row, x)->size;
+    Bond bond = held + cell->size > MAX_CLUSTER ? APART : bond_with(s, text_at(row, x), held, code, cell->width);
+    if (bond != APART)
+        extend_cell(s, x, text, cell->size, bond == WIDENS);
+    else if (cell->width)
+        place(s, cell, text);
 }
 
 static bool draws_lines(const Screen *s) { return s->v.charset & (s->v.charset & SHIFTED ? G1 : G0); }
@@ -148,13 +124,13 @@ void print_character(Screen *s, uint32_t code) {
     if (code < 0x80) s->pen.attrs &= ~DRAWING;
     Cell cell = s->pen;
     cell.size = encode(code, text);
-    cell.width = code < 0x80 ? 1 : width_of(code);
+    cell.printed = true;
     s->v.repeatable = code;
-    if (code < 0x80) {
-        if (draws_lines(s)) cell.attrs |= DRAWING;
-    } else if (code < 0xa0 || code == HANGUL_FILLER || combine(s, code, cell.width, text, cell.size)) {
+    if (code >= 0x80) {
+        print_unicode(s, code, &cell, text);
         return;
     }
+    if (draws_lines(s)) cell.attrs |= DRAWING;
     place(s, &cell, text);
 }
 
@@ -165,8 +141,8 @@ void print_ascii(Screen *s, const char *text, size_t size) {
     }
     s->pen.attrs &= ~DRAWING;
     Cell cell = s->pen;
-    cell.width = cell.size = 1;
-    cell.rich = is_rich(&cell);
+    cell.width = cell.size = cell.printed = 1;
+    cell.residue = leaves_residue(&cell, text);
     s->v.repeatable = text[size - 1];
     for (int count; size; text += count, size -= count) {
         if (s->v.x >= s->v.cols) {
@@ -177,22 +153,22 @@ void print_ascii(Screen *s, const char *text, size_t size) {
         int x = s->v.x, filled = row->extent.filled;
         count = MIN(size, (size_t)(s->v.cols - x));
         /* Room is taken for a stretch as a whole, however it was cut into calls. */
-        if (!s->v.text_base) s->v.text_base = 1 + row->extent.allocated;
-        row->extent.allocated = s->v.text_base - 1;
-        row_allocate(row, x + count, s->v.cols);
+        if (!s->v.text_base) s->v.text_base = 1 + row->extent.reach;
+        row->extent.reach = s->v.text_base - 1;
+        row_extend(row, x + count, s->v.cols);
         blank_before(row, x, false);
         if (x + count > row->capacity || x > filled) row_fill(row, x + count);
         Cell *cells = row->cells + x;
         for (int index = 0; index < count; index++) {
-            bool was_rich = x + index < filled && cells[index].rich;
+            bool had_residue = x + index < filled && cells[index].residue;
             cells[index] = cell;
             cells[index].text[0] = text[index];
-            if (was_rich) cells[index].rich = true;
+            if (had_residue) cells[index].residue = true;
         }
         s->v.x = x += count;
         row->extent.filled = MAX(filled, x);
         row->extent.used = MAX(row->extent.used, x);
-        blank_from(s, row, x, &BLANK);
+        blank_from(s, row, x, &SPACE);
     }
 }
 
@@ -225,6 +201,7 @@ void print_tab(Screen *s) {
     }
     if (kept) {
         tab.width = end - x;
+        tab.printed = true;
         place(s, &tab, "\t");
     } else {
         s->v.x = end;

@@ -43,7 +43,7 @@ static bool capture_row(Screen *s, const char *packed, int cols, int flags) {
     read_row(&reader, packed);
     size_t start = out->size, change = 0, change_size = 0; /* The sequences before the last character. */
     bool in_link = false;
-    int left = MIN(flags & WRITTEN_ONLY ? reader.extent.used : reader.extent.allocated, cols);
+    int left = MIN(flags & WRITTEN_ONLY ? reader.extent.used : reader.extent.reach, cols);
     while (left > 0 && next_run(&reader)) {
         int count = MIN(reader.count, (left + reader.pads) / (1 + reader.pads));
         if (reader.cell.size && flags & STYLES) {
@@ -51,7 +51,8 @@ static bool capture_row(Screen *s, const char *packed, int cols, int flags) {
             capture_style(s, &reader.cell, &in_link);
             change_size = count == 1 ? out->size - change : 0;
         }
-        put(out, reader.text, count * reader.cell.size);
+        /* As tmux, a cell that is full to its last byte is left out. */
+        if (reader.cell.size < MAX_CLUSTER || !s->v.as_tmux) put(out, reader.text, count * reader.cell.size);
         left -= count * (1 + reader.pads);
     }
     if (left > 0 && flags & STYLES) capture_style(s, &BLANK, &in_link);
@@ -78,6 +79,16 @@ size_t screen_capture(Screen *s, int64_t start, int64_t end, int flags) {
     return out->size;
 }
 
+/* As tmux, a cell may hold C1 controls. Only `capture-pane` shows them: anything else may go to a person's terminal. */
+static void put_safely(Buffer *out, const char *text, size_t size) {
+    for (const char *lead; size > 1 && (lead = memchr(text, 0xc2, size - 1));) {
+        size_t through = lead + 2 - text;
+        put(out, text, (uint8_t)lead[1] < 0xa0 ? through - 2 : through);
+        text += through, size -= through;
+    }
+    put(out, text, size);
+}
+
 static void put_drawn(Buffer *out, char letter) {
     static const char letters[] = "+,-.0`abcdefghijklmnopqrstuvwxyz{|}~";
     static const char drawings[][4] = {"→", "←", "↑", "↓", "▮", "◆", "▒", "␉", "␌", "␍", "␊", "°",
@@ -89,7 +100,7 @@ static void put_drawn(Buffer *out, char letter) {
 
 /* Writes the run as it looks, and returns its columns. Tabs, and halves of wide characters, are spaces. It ends at
  * `left` columns, but a character that begins before then is whole if it ends within `room`. */
-static int put_seen(Screen *s, const Reader *run, int left, int room) {
+static int put_seen(Screen *s, const Reader *run, int left, int room, bool with_widths) {
     Buffer *out = &s->result;
     const Cell *cell = &run->cell;
     int step = 1 + run->pads, columns = MIN(run->count * step, left), count = (columns + run->pads) / step;
@@ -98,17 +109,23 @@ static int put_seen(Screen *s, const Reader *run, int left, int room) {
     } else if (cell->attrs & DRAWING && step == 1 && cell->width == 1) {
         for (const char *text = run->text; count--; text += cell->size) {
             put_drawn(out, *text);
-            put(out, text + 1, cell->size - 1);
+            put_safely(out, text + 1, cell->size - 1);
         }
     } else if (cell->width == step) {
         count = MIN(count, room / step);
-        put(out, run->text, count * cell->size);
+        if (cell->size > 1 && with_widths)
+            for (int index = 0; index < count; index++)
+                put_with_widths(s, out, run->text + index * cell->size, cell->size, cell->width);
+        else if (cell->size > 1 && s->v.as_tmux)
+            put_safely(out, run->text, count * cell->size);
+        else
+            put(out, run->text, count * cell->size);
         put_spaces(out, columns - count * step);
     } else {
         /* Rewrapping may have put the padding of a row's last character into the next row. */
         bool whole = s->v.as_tmux && !run->left && columns == run->count && columns < room;
         put_spaces(out, columns - whole);
-        if (whole) put(out, run->text + (count - 1) * cell->size, cell->size);
+        if (whole) put_safely(out, run->text + (count - 1) * cell->size, cell->size);
     }
     return columns;
 }
@@ -120,7 +137,7 @@ size_t screen_text(Screen *s, int64_t start, int64_t end, int flags) {
         Reader reader;
         read_row(&reader, packed_row(s, y, false));
         int x = 0, used = MIN(reader.extent.used, s->v.cols);
-        while (x < used && next_run(&reader)) x += put_seen(s, &reader, used - x, s->v.cols - x);
+        while (x < used && next_run(&reader)) x += put_seen(s, &reader, used - x, s->v.cols - x, false);
         if (flags & JOIN && reader.extent.flags & WRAPPED && y < end) {
             put_spaces(out, used - x);
             continue;
@@ -150,8 +167,8 @@ static int styled_length(Reader reader, int cols, bool shown) {
 
 static void put_facts(Screen *s, Reader reader, int length) {
     Buffer *out = &s->result;
-    bool is_ragged = s->v.as_tmux && reader.extent.flags & WRAPPED && reader.extent.allocated != s->v.cols;
-    put_number(out, is_ragged ? 1 + reader.extent.allocated : 0);
+    bool is_ragged = s->v.as_tmux && reader.extent.flags & WRAPPED && reader.extent.reach != s->v.cols;
+    put_number(out, is_ragged ? 1 + reader.extent.reach : 0);
     put_byte(out, ' ');
     put_number(out, reader.extent.flags);
     put_byte(out, ' ');
@@ -177,6 +194,7 @@ static bool is_regular(Reader run, int cols) {
         for (int index = 0; run.cell.size > 1 && index < run.count; index++) {
             uint8_t lead = run.text[index * run.cell.size];
             if (run.cell.size != (lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4)) return false;
+            if (!stands_alone(run.text + index * run.cell.size, run.cell.size, run.cell.width)) return false;
         }
     }
     return true;
@@ -195,7 +213,7 @@ static void put_cells(Buffer *out, Reader run, int cols) {
                     put_byte(out, '\016');
                     put_drawn(out, *text);
                 }
-                put(out, text, run.cell.size);
+                put_safely(out, text, run.cell.size);
             }
 }
 
@@ -236,7 +254,7 @@ size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
             size_t before = out->size;
             if (!same_style(&current, &reader.cell)) change_style(s, &current, reader.cell);
             if (out->size != before) plain = out->size;
-            x += put_seen(s, &reader, length - x, s->v.cols - x);
+            x += put_seen(s, &reader, length - x, s->v.cols - x, s->v.as_tmux && !(flags & KEEP_SPACES));
         }
         if (!(flags & KEEP_SPACES) && same_style(&current, &BLANK)) trim(out, plain);
         change_style(s, &current, BLANK);

@@ -1,4 +1,4 @@
-/* Changes of size, and the alternate screen. Only the main screen is rewrapped, and only while it is shown. */
+/* Changes of size. Only the main screen is rewrapped, and only while it is shown. */
 #include "engine.h"
 
 void default_tab_stops(Screen *s) {
@@ -50,46 +50,4 @@ void screen_resize(Screen *s, int cols, int rows) {
     }
     s->v.text_base = 0;
     s->v.history_size = s->history.size;
-}
-
-void enter_alternate(Screen *s, bool with_cursor) {
-    if (s->hidden || !s->v.allows_alternate) return;
-    s->v.has_return |= with_cursor;
-    if (with_cursor || !s->v.as_tmux) {
-        s->v.return_x = s->v.x;
-        s->v.return_y = s->v.y;
-    }
-    s->return_pen = s->pen;
-    if (s->spare_rows != s->v.rows) {
-        rows_free(s->spare, s->spare_rows);
-        s->spare = rows_new(s->v.rows);
-    }
-    s->hidden = s->rows;
-    s->rows = s->spare;
-    s->spare = NULL;
-    s->spare_rows = 0;
-    s->v.hidden_cols = s->v.cols;
-    s->v.hidden_rows = s->v.rows;
-    erase_rows(s, 0, s->v.rows, 0);
-    s->v.kitty_depth[1] = s->v.kitty[1][0] = 0;
-}
-
-void leave_alternate(Screen *s, bool with_cursor) {
-    int cols = s->v.cols, rows = s->v.rows;
-    if (!s->hidden && !(s->v.as_tmux && s->v.allows_alternate)) return;
-    if (s->hidden) screen_resize(s, s->v.hidden_cols, s->v.hidden_rows);
-    if (with_cursor && s->v.has_return) {
-        s->v.x = s->v.return_x;
-        s->v.y = MIN(s->v.return_y, s->v.rows - 1);
-        s->pen = s->return_pen;
-    }
-    if (s->hidden) {
-        s->spare = s->rows;
-        s->spare_rows = s->v.rows;
-        s->rows = s->hidden;
-        s->hidden = NULL;
-        s->v.hidden_cols = s->v.hidden_rows = 0;
-        screen_resize(s, cols, rows);
-    }
-    s->v.x = MIN(s->v.x, cols - 1);
 }

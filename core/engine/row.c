@@ -31,17 +31,16 @@ void row_fill(Row *row, int count) {
     row->extent.filled = MAX(row->extent.filled, count);
 }
 
-/* `capture-pane -N` pads a row to a quarter, a half or all of the width. */
-void row_allocate(Row *row, int count, int cols) {
-    if (count > row->extent.allocated)
-        row->extent.allocated = count < cols / 4 ? cols / 4 : count < cols / 2 ? cols / 2 : MAX(count, cols);
+/* Makes `capture-pane -N` print at least the first `count` cells. */
+void row_extend(Row *row, int count, int cols) {
+    if (count > row->extent.reach) row->extent.reach = reach_for(count, cols);
 }
 
 void row_store(Row *row, int x, const Cell *cell, const char *text) {
     if (x >= row->extent.filled) row_fill(row, x + 1);
-    bool rich = row->cells[x].rich || cell->rich || is_rich(cell) || (cell->size && *text == '\t');
+    bool residue = row->cells[x].residue || cell->residue || leaves_residue(cell, text);
     row->cells[x] = *cell;
-    row->cells[x].rich = rich;
+    row->cells[x].residue = residue;
     if (cell->size <= sizeof cell->text) {
         for (int index = 0; index < cell->size; index++) row->cells[x].text[index] = text[index];
         return;
@@ -58,7 +57,7 @@ void row_erase(Row *row, int cols, uint32_t bg) {
 void row_erase_cells(Row *row, int x, int count, int cols, uint32_t bg) {
     int end = x + count;
     if (bg) {
-        row_allocate(row, end, cols);
+        row_extend(row, end, cols);
         row_reserve(row, end);
         row_fill(row, x);
         row->extent.filled = MAX(row->extent.filled, end);
@@ -67,13 +66,13 @@ void row_erase_cells(Row *row, int x, int count, int cols, uint32_t bg) {
         return;
     }
     Cell *cells = row->cells + x;
-    *cells = (Cell){.bg = bg, .width = 1, .rich = bg >= RGB, .size = 1, .text = " "};
+    *cells = (Cell){.bg = bg, .width = 1, .residue = bg >= RGB, .size = 1, .text = " "};
     for (int done = 1; done < count; done *= 2) memcpy(cells + done, cells, MIN(done, count - done) * sizeof *cells);
 }
 
 void row_move_cells(Row *row, int to, int from, int count, int cols) {
-    row_allocate(row, from + count, cols);
-    row_allocate(row, to + count, cols);
+    row_extend(row, from + count, cols);
+    row_extend(row, to + count, cols);
     row_fill(row, MAX(to, from) + count);
     memmove(row->cells + to, row->cells + from, count * sizeof(Cell));
     if (row->clusters) memmove(row->clusters + to, row->clusters + from, count * MAX_CLUSTER);

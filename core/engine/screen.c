@@ -12,6 +12,7 @@ Screen *screen_new(int cols, int rows, int64_t history_limit) {
     *s = (Screen){
         .v = {.cols = cols, .rows = rows, .bottom = rows - 1, .modes = WRAP | CURSOR_VISIBLE,
               .history_limit = history_limit, .allows_alternate = 1, .scrolls_on_clear = 1, .offers_kitty = 1},
+        .settings = {.max_string = MAX_SEQUENCE, .selector_widens = 1},
         .pen = BLANK, .saved_pen = BLANK, .return_pen = BLANK, .rows = rows_new(rows), .links.first = 1,
     };
     default_tab_stops(s);
@@ -36,6 +37,7 @@ void screen_free(Screen *s) {
     buffer_free(&s->links.text);
     buffer_free(&s->links.starts);
     buffer_free(&s->pending);
+    buffer_free(&s->widths);
     free(s->tab_stops);
     free(s);
     if (large) release_memory();
@@ -157,6 +159,7 @@ Screen *screen_copy(Screen *s) {
     buffer_free(&s->result);
     copy->v = s->v;
     copy->palette = s->palette;
+    copy->settings = s->settings;
     history_share(&copy->history, &s->history);
     copy->parser_state = s->parser_state;
     put(&copy->pending, s->pending.data, s->pending.size);

@@ -61,6 +61,7 @@ static void reset(Screen *s) {
 
 void screen_reset(Screen *s) {
     s->parser_state = s->pending.size = s->v.overflowed = s->v.text_base = s->v.repeatable = 0;
+    s->settings.open_string = 0;
     reset(s);
     s->v.history_size = s->history.size;
 }
@@ -75,7 +76,7 @@ void run_control(Screen *s, char control) {
         break;
     case '\b':
         if (v->x)
-            step_to(s, v->x - 1, v->y);
+            step_to(s, v->x - 1);
         else if (v->y && s->rows[v->y - 1]->extent.flags & WRAPPED)
             move_to(s, v->cols - 1, v->y - 1);
         break;
@@ -92,9 +93,8 @@ void run_control(Screen *s, char control) {
 static void fill_with_e(Screen *s) {
     for (int y = 0; y < s->v.rows; y++) {
         Row *row = s->rows[y];
-        row_fill(row, s->v.cols);
-        for (int x = 0; x < s->v.cols; x++) row->cells[x] = (Cell){.width = 1, .size = 1, .text = "E"};
-        row_allocate(row, s->v.cols, s->v.cols);
+        for (int x = 0; x < s->v.cols; x++) row_store(row, x, &(Cell){.width = 1, .printed = 1, .size = 1}, "E");
+        row_extend(row, s->v.cols, s->v.cols);
         row->extent.used = MAX(row->extent.used, s->v.cols);
     }
     set_region(s, 0, s->v.rows - 1);
@@ -117,9 +117,11 @@ void run_escape(Screen *s, const char *body, size_t size) {
         if (v->y == v->top)
             scroll_down(s, 1, s->pen.bg);
         else if (v->y)
-            step_to(s, v->x, v->y - 1);
+            v->y--;
         break;
-    case 'Z': add_reply(s, "\033[?1;2c"); break;
+    case 'Z':
+        if (!v->as_tmux) add_reply(s, "\033[?1;2c");
+        break;
     case 'c':
         reset(s);
         add_event(s, SEQUENCE, 'c', NULL, 0, false);
@@ -154,16 +156,18 @@ static bool is_mouse_mode(int number) { return number == 1000 || number == 1002 
 static bool is_alternate_mode(int number) { return number == 47 || number == 1047 || number == 1049; }
 
 static void set_mode(Screen *s, int number, bool on) {
-    set_bits(&s->v.modes, mode_bit(number), on);
+    if (number != 66 || !s->v.as_tmux) set_bits(&s->v.modes, mode_bit(number), on);
     if (number == 3 || number == 6) move_to(s, 0, addressed_row(s, 0));
     if (number == 3) erase_screen(s, s->pen.bg);
     if (is_mouse_mode(number) || (number == 1001 && !on)) s->v.mouse_tracking = on ? number : 0;
-    if (is_alternate_mode(number)) (on ? enter_alternate : leave_alternate)(s, number == 1049);
+    if (is_alternate_mode(number)) switch_screen(s, number, on);
     if (number == 1048 && !s->v.as_tmux) (on ? save_cursor : restore_cursor)(s);
 }
 
-/* 0 unknown, 1 on, 2 off, 3 always on. */
+/* 0 unknown, 1 on, 2 off, 3 always on, 4 always off. As tmux, it answers for the modes that 3.8 added too. */
 static int mode_status(const Screen *s, int number) {
+    if (s->v.as_tmux && (number == 3 || number == 2031)) return number == 3 ? 4 : 2;
+    if (s->v.as_tmux && (number == 66 || number == 2027)) return 0;
     if (mode_bit(number)) return s->v.modes & mode_bit(number) ? 1 : 2;
     if (is_mouse_mode(number)) return s->v.mouse_tracking == number ? 1 : 2;
     if (is_alternate_mode(number)) return s->hidden ? 1 : 2;
@@ -175,7 +179,7 @@ static void erase_in_line(Screen *s, int how) {
     int x = how ? 0 : s->v.x;
     if (how == 1 && s->v.x < s->v.cols - 1)
         erase_cells(s, 0, s->v.x + 1, bg);
-    else if (how <= 2 && (bg || x < s->rows[s->v.y]->extent.allocated))
+    else if (how <= 2 && (bg || x < s->rows[s->v.y]->extent.reach))
         erase_cells(s, x, s->v.cols, bg);
 }
 
@@ -222,6 +226,31 @@ static void window_operation(Screen *s, int number, int which) {
         add_event(s, SEQUENCE, '[', number == 22 ? "22t" : "23t", 3, false);
 }
 
+/* As tmux, one sequence can hold several operations, each followed by its arguments. */
+static void window_operations(Screen *s, const Parameters *parameters) {
+    const int *values = parameters->values;
+    for (int at = 0; at < parameters->count && values[at] != MISSING && (s->v.as_tmux || !at); at++) {
+        int number = values[at];
+        window_operation(s, number, at + 1 < parameters->count ? values[at + 1] : MISSING);
+        at += number == 3 || number == 4 || number == 8 ? 2 : number == 9 || number == 10 || number == 22 || number == 23;
+    }
+}
+
+/* Whether a sequence is too long, or has colons where they mean nothing. As tmux, those after the numbers that the command
+ * uses do no harm. */
+static bool is_ignored(const Screen *s, int command, const Parameters *parameters, size_t size) {
+    enum { MOST_NUMBERS = 23, MOST_BYTES = 63 };
+    uint64_t colons = parameters->after_colon;
+    if (!command || !s->v.as_tmux) return !command || (colons && command != 'm');
+    if (size > MOST_NUMBERS) {
+        size_t digits = size - 1 - !!(command >> 16) - !!(command >> 8 & 255);
+        if (digits > MOST_BYTES || parameters->count - __builtin_popcountll(colons) > MOST_NUMBERS) return true;
+    }
+    if (command == 'I' || (command == COMMAND('?', 0, 'n') && parameters->values[0] == 6)) return true;
+    if ((command & 0xffff) == COMMAND(0, '$', 'p') && parameters->values[0] <= 0) return true;
+    return command != 'm' && colons & (command == 'H' || command == 'f' || command == 'r' ? 6 : 2);
+}
+
 /* Returns the COMMAND; 0 if the sequence is malformed. */
 static int parse_csi(const char *body, size_t size, Parameters *parameters) {
     const char *final = body + size - 1;
@@ -247,8 +276,11 @@ void run_csi(Screen *s, const char *body, size_t size) {
     Values *v = &s->v;
     Parameters parameters;
     int command = parse_csi(body, size, &parameters);
-    if (command == 'm') apply_sgr(s, &parameters);
-    if (command == 'm' || !command || parameters.after_colon) return;
+    if (is_ignored(s, command, &parameters, size)) return;
+    if (command == 'm') {
+        apply_sgr(s, &parameters);
+        return;
+    }
     int first = MAX(parameters.values[0], 0), second = parameters.count > 1 ? parameters.values[1] : MISSING;
     int count = MAX(first, 1);
     uint32_t bg = s->pen.bg;
@@ -259,12 +291,12 @@ void run_csi(Screen *s, const char *body, size_t size) {
     case 'E': v->x = 0; /* fall through */
     case 'B': move_vertically(s, count); break;
     case 'C': move_to(s, v->x + count, v->y); break;
-    case 'D': step_to(s, MAX(v->x - count, 0), v->y); break;
+    case 'D': step_to(s, MAX(v->x - count, 0)); break;
     case '`':
     case 'G': move_to(s, count - 1, v->y); break;
     case 'f':
     case 'H': move_to(s, MAX(second, 1) - 1, addressed_row(s, count - 1)); break;
-    case 'd': step_to(s, v->x, addressed_row(s, count - 1)); break;
+    case 'd': v->y = addressed_row(s, count - 1); break;
     case 'I': move_by_tabs(s, count, 1); break;
     case 'Z': move_by_tabs(s, count, -1); break;
     case 'J': first == 3 && second <= 0 ? screen_clear_history(s) : erase_in_display(s, first); break;
@@ -278,7 +310,7 @@ void run_csi(Screen *s, const char *body, size_t size) {
     case 'b': print_again(s, count); break;
     case 's': save_cursor(s); break;
     case 'u': restore_cursor(s); break;
-    case 't': window_operation(s, first, second); break;
+    case 't': window_operations(s, &parameters); break;
     case 'g':
         if (first == 0 && v->x < v->cols) s->tab_stops[v->x] = false;
         if (first == 3) memset(s->tab_stops, 0, v->cols);

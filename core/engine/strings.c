@@ -60,7 +60,7 @@ static void run_osc(Screen *s, const char *body, size_t size, bool by_bell) {
 
 static void pass_through(Screen *s, const char *body, size_t size) {
     s->scratch.size = 0;
-    for (size_t at = 0; at < size; at += body[at] == '\033' ? 2 : 1) put_byte(&s->scratch, body[at]);
+    for (size_t at = 0; at < size; at++) put_byte(&s->scratch, body[at += body[at] == '\033' && at + 1 < size]);
     add_event(s, PASSTHROUGH, 0, s->scratch.data, s->scratch.size, false);
 }
 
@@ -74,7 +74,7 @@ void run_string(Screen *s, char kind, const char *body, size_t size, bool by_bel
     else if (kind == 'P' && starts(body, size, "tmux;"))
         pass_through(s, body + 5, size - 5);
     else if (kind == 'P' && size == 4 && starts(body, size, "$q q"))
-        add_reply(s, "\033P1$r%d q\033\\", (int)s->v.cursor_style);
+        add_reply(s, "\033P1$r%s%d q\033\\", s->v.as_tmux ? " q" : "", (int)s->v.cursor_style);
     else if (kind == 'P' && starts(body, size, "$q"))
         add_reply(s, "\033P0$r\033\\");
 }

@@ -1,7 +1,8 @@
 /* Styles from and to SGR sequences. */
 #include "engine.h"
 
-static const char *const ATTR_CODES[] = {"1", "2", "3", "4", "5", "7", "8", "9", "4:2", "4:3", "4:4", "4:5", "53"};
+enum { MAX_GROUP_IN_TMUX = 7 };
+static const char *const ATTR_CODES[] = {"1", "2", "3", "4", "5", "7", "8", "9", "4:2", "4:3", "4:4", "4:5"};
 
 static void set_underline(Cell *pen, int kind) {
     if (kind >= 0 && kind <= 5)
@@ -66,7 +67,7 @@ void apply_sgr(Screen *s, const Parameters *parameters) {
         for (size = 1; at + size < count && parameters->after_colon >> (at + size) & 1;) size++;
         uint32_t *color = color_of(pen, values[at]);
         if (size > 1) {
-            apply_group(pen, values + at, size);
+            if (size <= MAX_GROUP_IN_TMUX || !s->v.as_tmux) apply_group(pen, values + at, size);
         } else if (!color) {
             apply_code(pen, values[at]);
         } else if (at + 1 < count) {
@@ -92,15 +93,20 @@ static void put_color(Buffer *out, uint32_t color, int base) {
     }
 }
 
+/* Each after a semicolon. */
+static void put_attrs(Buffer *out, int attrs, const char *overline) {
+    for (int bit = 0; attrs >> bit && 1 << bit <= OVERLINE; bit++) {
+        if (!(attrs >> bit & 1)) continue;
+        put_byte(out, ';');
+        put_text(out, 1 << bit == OVERLINE ? overline : ATTR_CODES[bit]);
+    }
+}
+
 /* As sgr.sgr: the one sequence that sets this style whatever came before. */
 void put_sgr(Buffer *out, const Cell *style) {
     const uint32_t colors[] = {style->fg, style->bg, style->underline};
     put_text(out, "\033[0");
-    for (int bit = 0; 1 << bit <= OVERLINE; bit++) {
-        if (!(style->attrs >> bit & 1)) continue;
-        put_byte(out, ';');
-        put_text(out, ATTR_CODES[bit]);
-    }
+    put_attrs(out, style->attrs, "53");
     for (int index = 0; index < 3; index++) {
         uint32_t color = colors[index];
         if (!color) continue;
@@ -110,25 +116,35 @@ void put_sgr(Buffer *out, const Cell *style) {
     put_byte(out, 'm');
 }
 
-/* As `capture-pane -e` writes a change of style, without the link. */
+static void put_color_change(Buffer *out, uint32_t old, uint32_t new, int base) {
+    if (old == new) return;
+    put_text(out, "\033[");
+    put_color(out, new, base);
+    put_byte(out, 'm');
+}
+
+/* How `capture-pane -e` goes from one style to the next, without the link.
+ *
+ * It never turns a single attribute or the underline's colour off: if one is lost, the style is spelled anew after a 0.
+ * Attributes share one sequence, with the overline as `5:3`. Each colour has its own, and line drawing has SO and SI.
+ */
 void put_sgr_change(Buffer *out, const Cell *old, const Cell *new) {
-    bool resets = old->attrs & ~new->attrs & ~DRAWING || (old->underline && !new->underline), open = resets;
-    const Cell *base = resets ? &BLANK : old;
-    const uint32_t before[] = {base->fg, base->bg, base->underline}, after[] = {new->fg, new->bg, new->underline};
-    if (resets) put_text(out, "\033[0");
-    for (int bit = 0, added = new->attrs & ~base->attrs & ~DRAWING; added >> bit && 1 << bit <= OVERLINE; bit++) {
-        if (!(added >> bit & 1)) continue;
-        put_text(out, open ? ";" : "\033[");
-        /* tmux writes the overline's 53 as if it were a kind of underline. */
-        put_text(out, 1 << bit == OVERLINE ? "5:3" : ATTR_CODES[bit]);
-        open = true;
-    }
-    if (open) put_byte(out, 'm');
-    for (int index = 0; index < 3; index++) {
-        if (before[index] == after[index]) continue;
-        put_text(out, "\033[");
-        put_color(out, after[index], 30 + 10 * index);
+    int had = old->attrs & ~DRAWING, has = new->attrs & ~DRAWING;
+    bool only_gains = (had & has) == had && (new->underline || !old->underline);
+    const Cell *from = only_gains ? old : &BLANK;
+    if (!only_gains) {
+        put_text(out, "\033[0");
+        put_attrs(out, has, "5:3");
+        put_byte(out, 'm');
+    } else if (has != had) {
+        put_byte(out, '\033');
+        size_t first_semicolon = out->size;
+        put_attrs(out, has - had, "5:3");
+        out->data[first_semicolon] = '[';
         put_byte(out, 'm');
     }
+    put_color_change(out, from->fg, new->fg, 30);
+    put_color_change(out, from->bg, new->bg, 40);
+    put_color_change(out, from->underline, new->underline, 50);
     if ((old->attrs ^ new->attrs) & DRAWING) put_byte(out, new->attrs & DRAWING ? 0x0e : 0x0f);
 }

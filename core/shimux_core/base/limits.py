@@ -18,6 +18,8 @@ QUEUED_INPUT_BYTES = 64 * MIB
 """Input that waits for one terminal's program to read it."""
 QUEUED_REPLY_BYTES = MIB
 """Answers to its own queries that a program has not read; later queries get none."""
+OPEN_STRING_SECONDS = 5.0
+"""How long a pane made as tmux waits for the end of a string sequence."""
 LOG_BYTES = 256 * KIB
 
 HUNG_SERVER_SECONDS = 10.0

@@ -17,7 +17,7 @@ from shimux_core.screen.compiled.dump import read_dump
 from shimux_core.screen.ghostty import SNAPSHOT_FORMAT
 from shimux_core.screen.ghostty.snapshot import Snapshot
 from shimux_core.screen.grid import BufferDump, CursorState, GridDump
-from shimux_core.screen.protocol import Attr, Mark, Row, Run, Style
+from shimux_core.screen.protocol import Attr, Mark, Row, Run, Style, Tuning
 from shimux_core.screen.scanner import Scanner
 from shimux_core.screen.state import State
 
@@ -64,6 +64,8 @@ class Checkpoint(NamedTuple):
         state = State(**{name: value for name, value in header["state"].items() if name in State.__annotations__})
         for name in ("saved_cursor", "foreground", "background"):
             setattr(state, name, _tuple(getattr(state, name)))
+        max_string, selector_widens, widths = state.tuning
+        state.tuning = Tuning(max_string, selector_widens, tuple(widths))
         scanner = Scanner(header["pending"].encode("latin-1"), header["overflowed"])
         return cls(header["format"], dump, header["history_limit"], state, scanner)
 

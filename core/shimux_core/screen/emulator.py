@@ -8,7 +8,7 @@ from shimux_core.screen.checkpoint import Checkpoint
 from shimux_core.screen.controls import Controls
 from shimux_core.screen.grid import CURSOR_VISIBLE, INSERT, ORIGIN, WRAP, Grid
 from shimux_core.screen.placeholders import LEAD_BYTE, as_captured, as_seen, row_as_seen
-from shimux_core.screen.protocol import Colors, Cursor, Event, Mark, Modes, Rgb, Row, Rules
+from shimux_core.screen.protocol import Colors, Cursor, Event, Mark, Modes, Rgb, Row, Rules, Tuning
 from shimux_core.screen.scanner import Scanner
 from shimux_core.screen.sgr import format_runs, recolored, shown_runs
 from shimux_core.screen.state import State, modes_from
@@ -18,6 +18,7 @@ class Emulator:
     """A `Screen` made of a `Grid` for the cells and `Controls` for everything else."""
 
     shares_history = False
+    open_string = 0
 
     def __init__(
         self, grid: Grid, history_limit: int, state: State | None = None, scanner: Scanner | None = None
@@ -81,6 +82,10 @@ class Emulator:
         return Rules(self._controls.state.offers_kitty, self._controls.state.as_tmux)
 
     @property
+    def tuning(self) -> Tuning:
+        return self._controls.state.tuning
+
+    @property
     def title(self) -> str | None:
         return self._controls.state.title
 
@@ -133,6 +138,12 @@ class Emulator:
         state.offers_kitty, state.as_tmux = map(bool, rules)
         if not state.offers_kitty:
             state.kitty_main, state.kitty_alternate = [0], [0]
+
+    def set_tuning(self, tuning: Tuning) -> None:
+        self._controls.state.tuning = tuning
+
+    def abandon_string(self) -> None:
+        """Here any escape sequence ends a string, so none stays open for long."""
 
     def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
         self._controls.state.foreground, self._controls.state.background = foreground, background

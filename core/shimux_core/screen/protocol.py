@@ -179,6 +179,17 @@ class ClipboardQuery(NamedTuple):
     """BEL or ST, as the query ended. An answer ends in the same way."""
 
 
+class ColorQuery(NamedTuple):
+    """In a pane made as tmux, the program asks for a color. The pane's options have a say in the answer."""
+
+    name: str
+    """`10`, `11`, `12` or `4;INDEX` as in the OSC, or `theme`."""
+    color: Rgb
+    is_own: bool
+    """The program has set it. Otherwise it is the default."""
+    terminator: bytes
+
+
 class Notification(NamedTuple):
     """OSC 9 or OSC 777."""
 
@@ -193,7 +204,9 @@ class Passthrough(NamedTuple):
 
 
 # Events are tuples, so tell them apart by `isinstance` or `match`, never by truth or equality.
-Event = Reply | Bell | Title | WindowName | WorkingDirectory | Clipboard | ClipboardQuery | Notification | Passthrough
+Query = ClipboardQuery | ColorQuery
+"""What the screen cannot answer by itself."""
+Event = Reply | Query | Bell | Title | WindowName | WorkingDirectory | Clipboard | Notification | Passthrough
 
 
 class Rules(NamedTuple):
@@ -203,6 +216,16 @@ class Rules(NamedTuple):
     """Whether the kitty keyboard protocol is offered."""
     as_tmux: bool = False
     """Whether tmux's oddities are kept too, such as dropping a tenth of a full history at once."""
+
+
+class Tuning(NamedTuple):
+    """tmux's server options that bear on a screen. Only the compiled engine follows them."""
+
+    max_string: int = 1 << 20
+    """A string sequence of this many bytes is ignored."""
+    selector_widens: bool = True
+    widths: tuple[int, ...] = ()
+    """Four times a code point plus its width, in ascending order."""
 
 
 class Screen(Protocol):
@@ -252,6 +275,13 @@ class Screen(Protocol):
     def rules(self) -> Rules: ...
 
     @property
+    def tuning(self) -> Tuning: ...
+
+    @property
+    def open_string(self) -> int:
+        """As tmux, a number of its own for each string sequence while it is not complete; else 0."""
+
+    @property
     def title(self) -> str | None:
         """None until a program sets one."""
 
@@ -285,6 +315,11 @@ class Screen(Protocol):
         """tmux's options of these names."""
 
     def set_rules(self, rules: Rules) -> None: ...
+
+    def set_tuning(self, tuning: Tuning) -> None: ...
+
+    def abandon_string(self) -> None:
+        """Drops the `open_string`, so that what follows is text again."""
 
     def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
         """What a program is told when it asks."""
@@ -330,6 +365,7 @@ class Screen(Protocol):
 
         Each holds only text, SGR and OSC 8 sequences, begins and ends in the plain style, and leaves out the blank
         cells at its end. `sgr.parse_runs` turns one into runs. The list is shared: do not change it.
+        Its text may have `widths.MARKS`.
         """
 
     def prompt_rows(self, output: bool = False, start: int | None = None, end: int | None = None) -> list[int]:

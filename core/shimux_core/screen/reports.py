@@ -7,6 +7,7 @@ are never reported, since an answer is typed into whatever reads the terminal ne
 from shimux_core.screen import grid as modes
 from shimux_core.screen.grid import Grid
 from shimux_core.screen.palette import rgb
+from shimux_core.screen.protocol import Rgb
 from shimux_core.screen.state import ALTERNATE_SCREEN, MOUSE_TRACKING, SWITCHES, State
 
 DEVICE_ATTRIBUTES = "\x1b[?1;2c"
@@ -46,13 +47,21 @@ def answer_csi(command: str, number: int, grid: Grid, state: State) -> str | Non
 
 
 def answer_theme(state: State) -> str:
-    return f"\x1b[?997;{1 if sum(state.background) < 384 else 2}n"
+    return theme_report(state.background)
+
+
+def theme_report(background: Rgb) -> str:
+    return f"\x1b[?997;{1 if sum(background) < 384 else 2}n"
 
 
 def answer_color(name: str, state: State) -> str:
     """Without its terminator. `name` is `10`, `11`, `12` or `4;INDEX`."""
     default = rgb(int(name[2:])) if name.startswith("4;") else state.background if name == "11" else state.foreground
-    red, green, blue = state.color(name) or default
+    return color_report(name, state.color(name) or default)
+
+
+def color_report(name: str, color: Rgb) -> str:
+    red, green, blue = color
     return f"\x1b]{name};rgb:{red * 257:04x}/{green * 257:04x}/{blue * 257:04x}"
 
 

@@ -5,7 +5,7 @@ from dataclasses import field
 from shimux_core.base.records import dataclass
 from shimux_core.screen.grid import INSERT, ORIGIN, WRAP
 from shimux_core.screen.palette import BACKGROUND, FOREGROUND
-from shimux_core.screen.protocol import Modes, Rgb
+from shimux_core.screen.protocol import Modes, Rgb, Tuning
 
 APPLICATION_CURSOR, CURSOR_BLINK, APPLICATION_KEYPAD = 1, 12, 66
 FOCUS_EVENTS, MOUSE_UTF8, MOUSE_SGR, BRACKETED_PASTE, SYNCHRONIZED = 1004, 1005, 1006, 2004, 2026
@@ -42,6 +42,7 @@ class State:
     scrolls_on_clear: bool = True
     offers_kitty: bool = True
     as_tmux: bool = False
+    tuning: Tuning = Tuning()
     scrolled_before: int = 0
     """Added to the grid's own count."""
 
@@ -72,6 +73,7 @@ class State:
             scrolls_on_clear=self.scrolls_on_clear,
             offers_kitty=self.offers_kitty,
             as_tmux=self.as_tmux,
+            tuning=self.tuning,
             scrolled_before=self.scrolled_before,
         )
 

@@ -6,6 +6,12 @@ from itertools import repeat
 
 _WIDE_IN_TMUX = frozenset("☝⛹✌✍🏋🏌🕴🕵🖐")
 """The emoji that take a skin tone and are narrow by Unicode."""
+MARKS = "\U000e01ed\U000e01ee\U000e01ef"
+"""In text that is to be drawn, one follows a character that takes 0, 1 or 2 columns whatever Unicode says.
+
+They are variation selectors that no character has a use for, so they stay with it when text is cut into cells.
+"""
+_UNMARK = dict.fromkeys(map(ord, MARKS))
 
 
 def cells(text: str) -> list[tuple[str, int]]:
@@ -40,12 +46,18 @@ def text_width(text: str) -> int:
     return len(text) if text.isascii() else sum(width for _, width in each_cell(text))
 
 
+def unmarked(text: str) -> str:
+    return text if text.isascii() or max(text) < MARKS[0] else text.translate(_UNMARK)
+
+
 @lru_cache(maxsize=8192)
 def cluster_width(cluster: str) -> int:
     import unicodedata
 
     from wcwidth import wcswidth
 
+    if marks := [(at, MARKS.index(mark)) for at, mark in enumerate(cluster) if mark in MARKS and at]:
+        return min(cluster_width(cluster[: marks[0][0] - 1]) + sum(width for _, width in marks), 2)
     if cluster[:1] in _WIDE_IN_TMUX:
         return 2
     # The C library, and so most programs, give one cell to these, and room to a mark that has a spacing of its own.

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.screen import make_screen, restore_screen
-from shimux_core.screen.protocol import ClipboardQuery, Event, Reply, Rules, Screen
+from shimux_core.screen.protocol import ClipboardQuery, ColorQuery, Event, Reply, Rules, Screen, Tuning
 from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
@@ -32,6 +32,8 @@ SCREEN_CHANGES: dict[str, Callable[..., None]] = {
     "set_options": lambda screen, alternate, scroll_on_clear: screen.set_options(alternate, scroll_on_clear),
     "clear_links": lambda screen: screen.clear_links(),
     "set_rules": lambda screen, *rules: screen.set_rules(Rules(*rules)),
+    "set_tuning": lambda screen, max_string, widens, *widths: screen.set_tuning(Tuning(max_string, widens, widths)),
+    "abandon_string": lambda screen: screen.abandon_string(),
 }
 """Running keepers hold these names and their arguments, so an entry may be added but never changed or removed."""
 
@@ -57,6 +59,7 @@ class ScreenReplay:
         self.budget = ReadBudget()
         self.changes: Broadcast[tuple[str, tuple[int, ...]]] = Broadcast()
         """The name and arguments of each screen change, or "fault" when the screen was cleared after one."""
+        self.answer_color: Callable[[ColorQuery], bytes] = lambda _: b""
         self._load = load
         self._screen: Screen | None = None
         self._sending: _Sending | None = None
@@ -146,6 +149,7 @@ class ScreenReplay:
         link.busy[0] = 0
         replies = b""
         if events:
+            events = [Reply(self.answer_color(event)) if isinstance(event, ColorQuery) else event for event in events]
             replies = b"".join(
                 [
                     event.data if isinstance(event, Reply) else answer_clipboard(event)

@@ -10,7 +10,7 @@ from shimux_core.base import limits
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen import make_screen
-from shimux_core.screen.protocol import ClipboardQuery
+from shimux_core.screen.protocol import ClipboardQuery, ColorQuery
 from shimux_core.terminal.description import TerminalNotes
 from shimux_core.terminal.ended import EndedTerminals
 from shimux_core.terminal.link import KeeperLink
@@ -38,6 +38,8 @@ class Terminals:
         self.released: Broadcast[Terminal] = Broadcast()
         self.answer_clipboard: Callable[[ClipboardQuery], bytes] = lambda _: b""
         """What a program gets when it asks for the clipboard."""
+        self.answer_color: Callable[[int, ColorQuery], bytes] = lambda *_: b""
+        """The same for a color, given the terminal's id."""
         self.ended = EndedTerminals()
         self._link = link
         self._loop = asyncio.get_running_loop()
@@ -89,6 +91,7 @@ class Terminals:
 
     def _add(self, terminal_id: int) -> Terminal:
         terminal = self._all[terminal_id] = Terminal(self._link, terminal_id, self)
+        terminal.replay.answer_color = lambda query: self.answer_color(terminal_id, query)
         return terminal
 
     def forget(self, terminal: Terminal) -> None:

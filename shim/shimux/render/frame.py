@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shimux_core.screen.palette import BACKGROUND, FOREGROUND, rgb
 from shimux_core.screen.protocol import Attr, Rgb, Style
 from shimux_core.screen.sgr import parse_runs
-from shimux_core.screen.widths import cells
+from shimux_core.screen.widths import cells, unmarked
 
 FONT_SIZE = 15.35
 """The size at which a letter of Cascadia Mono is CELL_WIDTH wide."""
@@ -85,7 +85,7 @@ def cells_of(frame: ImageFrame) -> Iterator[Cell]:
             ink = ink_of(run.style)
             for text, width in cells(run.text):
                 under_cursor = y == cursor_y and x <= cursor_x < x + width
-                shown = " " if ink.attrs & Attr.HIDDEN else text
+                shown = " " if ink.attrs & Attr.HIDDEN else unmarked(text)
                 if width:
                     yield Cell(x, y, width, shown, ink._replace(fg=ink.bg, bg=ink.fg) if under_cursor else ink)
                 x += width

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from shimux.state.clients import Clients
 from shimux.state.messages import Messages
+from shimux.state.screen_options import ScreenOptions
 from shimux.state.session_cleanup import SessionCleanup
 from shimux.tmux_lang.options import defaults
 from shimux_core.activity import Activities
@@ -58,6 +59,7 @@ class ServerState:
         self.store: Store = Store(keeper.state_files)
         self.activity = Activities(self.store, terminals)
         self.world: World = World(self.store, terminals, defaults())
+        self._screen_options = ScreenOptions(self.world)
         self.cleanup = SessionCleanup(self)
         self.messages = Messages(self.world.server_options)
         self.clients: Clients = Clients(self)

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shimux.tmux_lang.styles import style_end
-from shimux_core.screen.widths import cluster_width
+from shimux_core.screen.tmux_widths import width_of
 
 _HASHES = re.compile("#+")
-_SKIN_TONES_AND_FLAGS = {**dict.fromkeys(range(0x1F3FB, 0x1F400), 2), **dict.fromkeys(range(0x1F1E6, 0x1F200), 1)}
 
 
 class _Piece(NamedTuple):
@@ -21,7 +20,7 @@ _UNCLOSED = _Piece("", -1)
 
 
 def _width_of(char: str) -> int:
-    return char.isprintable() if char.isascii() else _SKIN_TONES_AND_FLAGS.get(ord(char)) or cluster_width(char)
+    return char.isprintable() if char.isascii() else width_of(char)
 
 
 def _is_simple(text: str) -> bool:

@@ -52,3 +52,22 @@ def test_checkpoints_of_every_released_format_open(engine, path):
     assert (screen.title, screen.modes.bracketed_paste) == ("title", True)
     screen.feed(b"\x1b[?1049l!")
     assert screen.text() == "three\n$ !"
+
+
+DENY_EXECUTABLE_MEMORY = (
+    "import ctypes, os, sys\n"
+    "if ctypes.CDLL(None).prctl(65, *map(ctypes.c_ulong, (1, 0, 0, 0))): sys.exit(77)\n"
+    "os.execvp(sys.argv[1], sys.argv[1:])"
+)
+"""PR_SET_MDWE, which systemd's MemoryDenyWriteExecute sets. Children inherit it."""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it is a rule of Linux")
+def test_screens_work_where_executable_memory_is_denied(box):
+    started = box.run(sys.executable, "-c", DENY_EXECUTABLE_MEMORY, "tmux", "new", "-d", "-s", "a", "echo 日本; cat")
+    if started.returncode == 77:
+        pytest.skip("the kernel has no PR_SET_MDWE")
+    assert (started.returncode, started.stderr) == (0, "")
+    box.shimux("wait", "a", "--screen", "日本")
+    box.shimux("server", "restart")
+    assert box.tmux("capture-pane", "-p", "-E", "0") == "日本\n"

@@ -15,6 +15,8 @@ FIELDS = (
     *(f"kitty_{screen}_{index}" for screen in (0, 1) for index in range(KITTY_DEPTH)),
 )
 """Of `Values`, each of eight bytes."""
+SETTINGS = ("max_string", "selector_widens", "open_string")
+"""Of `Settings`, likewise. No dump holds them."""
 SHARED_WITH_STATE = (
     *("mouse_tracking", "modify_other_keys", "cursor_style", "charset", "saved_charset"),
     *("allows_alternate", "scrolls_on_clear", "offers_kitty", "as_tmux"),
@@ -42,13 +44,14 @@ COLOR_NAMES = (*(f"4;{index}" for index in range(256)), "10", "11", "12")
 NEW_STYLE, STYLE_BITS = 1, 3
 MAX_CLUSTER = MAX_TAB = 32
 JOIN, STYLES, KEEP_SPACES, WRITTEN_ONLY, SAVED, CONTINUED, UNFINISHED = (1 << bit for bit in range(7))
-REPLY, BELL, PASSTHROUGH = 1, 2, 3
+REPLY, BELL, PASSTHROUGH, COLOR_QUERY = 1, 2, 3, 4
 
 VALUES = struct.Struct(f"={len(FIELDS)}q")
 STYLE = struct.Struct("=IIIIH")
 LINKS = struct.Struct("=II")
 EXTENT = struct.Struct("=HHHH")
 RUN = struct.Struct("=HBBBB")
+COLOR_QUERY_BODY = struct.Struct("=II")
 EVENT = struct.Struct("=IIBB?x")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.compiled import library_path
-from shimux_core.screen.compiled.layout import COLOR_NAMES, FIELDS
+from shimux_core.screen.compiled.layout import COLOR_NAMES, FIELDS, SETTINGS
 
 _KEPT_RESULT_BYTES = 1 << 16
 _RANGE = (c_size_t, c_void_p, c_int64, c_int64, c_int)
@@ -20,9 +20,10 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "dump": (c_size_t, c_void_p, c_int64, c_int64),
     **dict.fromkeys(("pending", "tab_stops"), (c_size_t, c_void_p)),
     **dict.fromkeys(("capture", "text", "styled", "marks"), _RANGE),
-    **dict.fromkeys(
-        ("free", "reset", "clear_history", "clear_links", "trim_history", "compact", "drop_result"), (None, c_void_p)
-    ),
+    **dict.fromkeys(("free", "reset", "clear_history", "clear_links", "trim_history", "compact"), (None, c_void_p)),
+    **dict.fromkeys(("drop_result", "abandon_string", "clear_widths"), (None, c_void_p)),
+    "add_width": (None, c_void_p, c_uint32, c_uint32),
+    "system_width": (c_int, c_uint32),
 }
 """The type of the result, then those of the arguments."""
 
@@ -39,12 +40,18 @@ def _functions() -> dict[str, Any]:
 _FUNCTIONS = _functions()
 
 
+def system_width(character: str) -> int:
+    """The columns that it takes in a pane made as tmux, unless `codepoint-widths` has it."""
+    return abs(int(_FUNCTIONS["system_width"](ord(character))))
+
+
 class Values(ctypes.Structure):
     """The screen's numbers and its palette, read and written where the library keeps them."""
 
     _fields_ = (
         *((name, c_int64) for name in FIELDS),
         *((name, c_uint32 * len(COLOR_NAMES)) for name in ("colors", "default_colors")),
+        *((name, c_int64) for name in SETTINGS),
     )
 
 

@@ -8,7 +8,21 @@ from typing import TYPE_CHECKING, Self
 from shimux_core.screen import grid, palette
 from shimux_core.screen.compiled import DUMP_FORMAT, layout
 from shimux_core.screen.compiled.library import Handle
-from shimux_core.screen.protocol import Bell, Colors, Cursor, Event, Mark, Modes, Passthrough, Reply, Rgb, Row, Rules
+from shimux_core.screen.protocol import (
+    Bell,
+    ColorQuery,
+    Colors,
+    Cursor,
+    Event,
+    Mark,
+    Modes,
+    Passthrough,
+    Reply,
+    Rgb,
+    Row,
+    Rules,
+    Tuning,
+)
 from shimux_core.screen.requests import STACK_DEPTH, Requests
 from shimux_core.screen.sgr import parse_runs, recolored
 from shimux_core.screen.state import State, modes_from
@@ -33,6 +47,7 @@ class CompiledScreen:
         self.version = 1
         self._values.default_colors[:256] = _default_palette()
         self.set_default_colors(state.foreground, state.background)
+        self.set_tuning(state.tuning)
         self._painted: tuple[int, list[str]] = (0, [])
 
     @classmethod
@@ -101,6 +116,14 @@ class CompiledScreen:
         return Rules(bool(self._values.offers_kitty), bool(self._values.as_tmux))
 
     @property
+    def tuning(self) -> Tuning:
+        return self._requests.state.tuning
+
+    @property
+    def open_string(self) -> int:
+        return int(self._values.open_string)
+
+    @property
     def title(self) -> str | None:
         return self._requests.state.title
 
@@ -140,6 +163,8 @@ class CompiledScreen:
                 events.append(Bell())
             elif kind == layout.PASSTHROUGH:
                 events.append(Passthrough(body))
+            elif kind == layout.COLOR_QUERY:
+                events += [_color_query(body, by_bell)] * count
             else:
                 self._request(chr(introducer), body, b"\x07" if by_bell else b"", count)
         return events
@@ -177,6 +202,16 @@ class CompiledScreen:
         v.offers_kitty, v.as_tmux = rules
         if not v.offers_kitty:
             v.kitty_depth_0 = v.kitty_depth_1 = v.kitty_0_0 = v.kitty_1_0 = 0
+
+    def set_tuning(self, tuning: Tuning) -> None:
+        self._requests.state.tuning = tuning
+        self._values.max_string, self._values.selector_widens, widths = tuning
+        self._change("clear_widths")
+        for entry in widths:
+            self._handle.run("add_width", *divmod(entry, 4))
+
+    def abandon_string(self) -> None:
+        self._handle.run("abandon_string")
 
     def set_default_colors(self, foreground: Rgb, background: Rgb) -> None:
         self._requests.state.foreground, self._requests.state.background = foreground, background
@@ -310,6 +345,13 @@ class CompiledScreen:
 
 def _rgb(color: int) -> Rgb:
     return (color >> 16 & 255, color >> 8 & 255, color & 255)
+
+
+@lru_cache(maxsize=512)
+def _color_query(body: bytes, by_bell: bool) -> ColorQuery:
+    slot, color = layout.COLOR_QUERY_BODY.unpack(body)
+    terminator = b"\x07" if by_bell else b"\x1b\\"
+    return ColorQuery((*layout.COLOR_NAMES, "theme")[slot], _rgb(color), color >= layout.RGB, terminator)
 
 
 @cache

@@ -85,15 +85,15 @@ def _hex(rgb: tuple[int, int, int] | None) -> str | None:
     return "#" + bytes(rgb).hex() if rgb else None
 
 
-def _style_color(pane: Pane, side: str) -> str:
-    """From `window-active-style` if that names one, else from `window-style`."""
-    for option in ("window-active-style", "window-style")[pane.window.active is not pane :]:
+def _style_color(pane: Pane, side: str, own: str | None) -> str:
+    """From `window-active-style` if that names one, else the program's own, else from `window-style`."""
+    for option in ("window-active-style", "window-style")[pane.window.active is not pane : 1 if own else 2]:
         words = pane.options.text(option).replace(",", " ").split()
         if names := [word[3:] for word in words if word.startswith(side + "=") and word[3:] != "default"]:
             from shimux.tmux_lang.colors import color_name
 
             return color_name(names[-1]) or "default"
-    return "default"
+    return own or "default"
 
 
 OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
@@ -127,7 +127,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_at_left": lambda pane: pane.x == 0,
     "pane_at_right": lambda pane: pane.x + pane.cols == pane.window.cols,
     "pane_at_top": lambda pane: pane.y == _border_row(pane, "top"),
-    "pane_bg": lambda pane: _hex(pane.terminal.screen.colors.background) or _style_color(pane, "bg"),
+    "pane_bg": lambda pane: _style_color(pane, "bg", _hex(pane.terminal.screen.colors.background)),
     "pane_bottom": lambda pane: pane.y + pane.rows - 1,
     "pane_current_command": _current_command,
     "pane_current_path": _current_path,
@@ -135,7 +135,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_dead_signal": _of_exit(_signal_name),
     "pane_dead_status": _of_exit(lambda exited: exited.code),
     "pane_dead_time": _of_exit(lambda exited: int(exited.at)),
-    "pane_fg": lambda pane: _hex(pane.terminal.screen.colors.foreground) or _style_color(pane, "fg"),
+    "pane_fg": lambda pane: _style_color(pane, "fg", _hex(pane.terminal.screen.colors.foreground)),
     "pane_height": lambda pane: pane.rows,
     "pane_id": lambda pane: f"%{pane.id}",
     "pane_in_mode": lambda pane: len(pane.modes),

@@ -1,0 +1,49 @@
+"""What a program in a pane made as tmux is told about its colours."""
+
+import asyncio
+
+from shimux_core.model import Pane, World
+from shimux_core.screen.protocol import Color, ColorQuery
+
+
+class ColorAnswers:
+    """Answers from `window-style`, `window-active-style`, `cursor-colour` and `pane-colours`, else with the default."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._this_turn: dict[tuple[int, ColorQuery], bytes] = {}
+        """A flood of queries must not hold up the server."""
+
+    def __call__(self, terminal_id: int, query: ColorQuery) -> bytes:
+        if (terminal_id, query) not in self._this_turn:
+            if not self._this_turn:
+                asyncio.get_running_loop().call_soon(self._this_turn.clear)
+            pane = next((pane for pane in self._world.panes.values() if pane.terminal_id == terminal_id), None)
+            self._this_turn[terminal_id, query] = _answer(query, _from_options(pane, query) if pane else None)
+        return self._this_turn[terminal_id, query]
+
+
+def _answer(query: ColorQuery, color: Color) -> bytes:
+    from shimux.tmux_lang.colors import rgb_of, themed
+    from shimux_core.screen.reports import color_report, theme_report
+
+    rgb = query.color if (color := themed(color)) is None else rgb_of(color)
+    if query.name == "theme":
+        return theme_report(rgb).encode()
+    return color_report(query.name, rgb).encode() + query.terminator
+
+
+def _from_options(pane: Pane, query: ColorQuery) -> Color:
+    """Only `window-active-style` goes before what the program has set."""
+    from shimux.tmux_lang.styles import apply_style, color_value
+
+    name = query.name
+    if name == "12":
+        return None if query.is_own else color_value(pane.options.text("cursor-colour"))
+    if name.startswith("4;"):
+        entries = pane.options.get("pane-colours")
+        return color_value(entries.get(int(name[2:]), "")) if isinstance(entries, dict) and not query.is_own else None
+    style = apply_style("" if query.is_own else pane.options.text("window-style"))
+    if pane is pane.window.active:
+        style = apply_style(pane.options.text("window-active-style"), style)
+    return style.fg if name == "10" else style.bg
