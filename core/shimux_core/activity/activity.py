@@ -36,7 +36,7 @@ QUIET = 0.5
 """Seconds without output or input after which a pane counts as idle."""
 _INPUTS_KEPT = 64
 _SCREENS_KEPT = 8
-_QUESTION = re.compile(r"(?i)[:：?>]\s*$|pass(?:word|phrase)")
+_QUESTION = r"(?i)[:：?>]\s*$|pass(?:word|phrase)"
 
 
 class JournalTail:
@@ -245,14 +245,14 @@ class Activity:
         # A program that waits in select or poll is known only by its question.
         cursor = terminal.screen.cursor
         fresh = cursor.x > 0 and terminal.offset > self.last_input.offset
-        return fresh and _QUESTION.search(terminal.screen.text(cursor.y, cursor.y)) is not None
+        return fresh and re.search(_QUESTION, terminal.screen.text(cursor.y, cursor.y)) is not None
 
     @property
     def shows_request(self) -> bool:
         """The last row before the cursor is unfinished, or reads like a question."""
         screen = self.terminal.screen
         last_row = screen.text(0, screen.cursor.y).rstrip().rpartition("\n")[2]
-        return screen.cursor.x > 0 or _QUESTION.search(last_row) is not None
+        return screen.cursor.x > 0 or re.search(_QUESTION, last_row) is not None
 
     @property
     def awaits_shell(self) -> bool:

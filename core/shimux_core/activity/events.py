@@ -10,10 +10,10 @@ from __future__ import annotations
 
 import re
 import time
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from shimux_core.activity.past import StoredLog
+from shimux_core.base.records import NamedTuple, dataclass
 from shimux_core.screen.widths import text_width
 
 if TYPE_CHECKING:

@@ -6,7 +6,9 @@ Ranges include both ends and are clamped to the rows that exist. The history sta
 
 from collections.abc import Iterator
 from enum import IntEnum, IntFlag
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from shimux_core.base.records import NamedTuple
 
 Rgb = tuple[int, int, int]
 Color = int | Rgb | None

@@ -10,11 +10,12 @@ import dataclasses
 import os
 import shlex
 import sys
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import first_on_path
+from shimux_core.base.records import NamedTuple
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

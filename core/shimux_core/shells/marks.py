@@ -10,7 +10,8 @@ tells them from a replay of the pane's own output. Running shells outlive upgrad
 """
 
 import re
-from typing import NamedTuple
+
+from shimux_core.base.records import NamedTuple
 
 PREFIX = b"\x1b]133;"
 _MAX_MARK_BYTES = 32 * 1024

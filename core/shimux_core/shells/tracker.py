@@ -24,9 +24,9 @@ from __future__ import annotations
 import os
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from shimux_core.base.records import dataclass
 from shimux_core.shells.marks import Mark, MarkScanner
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from shimux_core.base.broadcast import Broadcast
+from shimux_core.base.records import dataclass
 from shimux_core.screen import make_screen, restore_screen
 from shimux_core.screen.protocol import ClipboardQuery, ColorQuery, Event, Reply, Rules, Screen, Tuning
 from shimux_core.terminal.description import TerminalDescription

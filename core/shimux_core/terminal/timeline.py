@@ -1,8 +1,8 @@
 """When a terminal's output came."""
 
 from bisect import bisect_left, bisect_right
-from typing import NamedTuple
 
+from shimux_core.base.records import NamedTuple
 from shimux_core.keeper.protocol import TICK
 
 

@@ -1,13 +1,13 @@
 """What goes into a terminal and comes out of it."""
 
 import os
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import field
 
 from shimux_core.base import limits
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import files_on_path, first_on_path
+from shimux_core.base.records import NamedTuple, dataclass
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ import asyncio
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from shimux.tmux_lang.errors import TmuxError
+from shimux_core.base.records import dataclass
 from shimux_core.base.store import Store, Table
 
 _NOBODY = 0

@@ -8,11 +8,12 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from shimux.state.policy import policy_of
 from shimux.tmux_engine.payloads import Subjects
 from shimux.tmux_lang.options.table import OPTIONS
+from shimux_core.base.records import NamedTuple
 
 if TYPE_CHECKING:
     from shimux.state.server_state import ServerState
