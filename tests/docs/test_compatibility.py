@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from shimux.tmux_formats.lookup import VARIABLES
-from shimux.tmux_lang import limits, unsupported
+from shimux.tmux_lang import limits
 from shimux.tmux_lang.command_table import COMMANDS
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS
 
@@ -23,7 +23,7 @@ HEADER = "| Command | Alias | Flags | Flags with a value | Arguments | Differs |
 def row(command, differences):
     letters = sorted(command.flags.replace(":", ""), key=lambda letter: (letter.lower(), letter.isupper()))
     valued = [letter for letter in letters if letter + ":" in command.flags]
-    refused = unsupported.FLAGS.get(command.name, "") + "R" * (command.name == "capture-pane")
+    refused = "R" * (command.name == "capture-pane")
     flags = [
         " ".join(f"-{each}" + "†" * (each in refused) for each in letters if (each in valued) is takes)
         for takes in (False, True)
@@ -34,16 +34,12 @@ def row(command, differences):
     cells = [f"`{text}`" if text else "" for text in (command.name, command.alias, *flags)]
     cells.append(str(command.min_args or "") if command.min_args == command.max_args else arguments)
     named = f"`{command.name}`" in differences or f"`{command.name} " in differences
-    cells.append("†" if command.name in unsupported.COMMANDS else "yes" if named else "")
+    cells.append("yes" if named else "")
     return f"| {' | '.join(cells)} |\n"
 
 
 def names_row(label, names):
-    refused = [
-        name
-        for name in names
-        if name in OPTIONS and (OPTIONS[name].fixed or name.startswith(tuple(unsupported.OPTIONS)))
-    ]
+    refused = [name for name in names if name in OPTIONS and OPTIONS[name].fixed]
     return f"| {label} | {' '.join(f'`{name}`' + '†' * (name in refused) for name in names)} |\n"
 
 

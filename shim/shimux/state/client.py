@@ -90,7 +90,7 @@ class Client(ABC):
         self.written = 0
         self.pan: Pan | None = None
         self.message: StatusMessage | None = None
-        self.prompt: Prompt | None = None
+        self.status_prompt: Prompt | None = None
         self.overlay: Overlay | None = None
         self.last_menu: tuple[int, int] | None = None
         """The left column of the last menu, and the row below it."""
@@ -199,6 +199,7 @@ class Client(ABC):
     def close(self) -> None:
         self.clear_overlay()
         self.clear_prompt()
+        self.server.clients.pane_prompts.close_of(self)
         self.clear_message()
         self.keyboard.close()
         self.server.clients.remove(self)
@@ -237,16 +238,21 @@ class Client(ABC):
             self.message = self._message_timer = None
             self.redraw_status()
 
+    @property
+    def prompt(self) -> Prompt | None:
+        """The one that takes its keys."""
+        return self.status_prompt or self.server.clients.pane_prompts.facing(self)
+
     def set_prompt(self, prompt: Prompt) -> None:
         self.clear_message()
         self.clear_prompt()
-        self.prompt = prompt
+        self.status_prompt = prompt
         self.keyboard.resume_soon()
         self.redraw_status()
 
     def clear_prompt(self) -> None:
-        if prompt := self.prompt:
-            self.prompt = None
+        if prompt := self.status_prompt:
+            self.status_prompt = None
             prompt.closed()
             self.redraw_status()
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, cast
 from shimux.state import detach_rules, forwarded_events
 from shimux.state.detach_reason import DetachReason
 from shimux.state.input_progress import InputLedger
+from shimux.state.pane_prompts import PanePrompts
 from shimux.state.policy import policy_of
 from shimux.state.scroll_times import ScrollTimes
 from shimux.state.window_sizes import WindowSizes
@@ -52,6 +53,7 @@ class Clients:
         self._awaited = set(self._stored)
         self.input = InputLedger(server.store, server.world.terminals)
         self.scroll_times = ScrollTimes(server.world)
+        self.pane_prompts = PanePrompts(self.redraw_all)
         self._focused: set[Pane] = set()
         self._settling: asyncio.Handle | None = None
         self._is_listening = False
@@ -241,6 +243,7 @@ class Clients:
             self.changed(cast("Client", event.client))
         elif event.name == EventName.PANE_CLOSED and event.pane:
             self._focused.discard(event.pane)
+            self.pane_prompts.close(event.pane)
         if self._clients:
             self._settle_soon()
 

@@ -71,7 +71,7 @@ class Prompt(ABC):
     freezes_panes = True
     """The panes are not updated while it shows. An incremental search turns this off."""
     pane: Pane | None = None
-    """It is drawn in that pane instead."""
+    """It belongs to that pane instead, and takes the keys of every client that shows the pane."""
 
     @property
     def commanding(self) -> bool:

@@ -21,7 +21,7 @@ def _request(call: CommandCall) -> ChooserRequest:
         key_format=call.get("K"),
         filter=call.get("f"),
         sort=call.get("O"),
-        flags="".join(flag * call.count(flag) for flag in "GhkNrswyZ"),
+        flags="".join(flag * call.count(flag) for flag in "GhikNrswyZ"),
     )
 
 

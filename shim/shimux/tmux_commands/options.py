@@ -4,7 +4,7 @@ from itertools import count
 
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.hook_scopes import key_of_scope
-from shimux.tmux_lang import limits, unsupported
+from shimux.tmux_lang import limits
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.options import Value, display_value
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, SCOPES, Level, Option
@@ -74,7 +74,7 @@ def set_option(call: CommandCall) -> None:
         if call.has("a") and own is not None and option.kind in ("string", "style"):
             word = f"{own}{',' if option.kind == 'style' else ''}{word}"
         value = convert(option, word, call.stored_commands)
-    if (option.fixed or option.name.startswith(unsupported.OPTIONS)) and value != scope.get(option.name):
+    if option.fixed and value != scope.get(option.name):
         raise TmuxError(f"changing {option.name} is not supported")
     scope.set(option.name, value)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from shimux.tmux_commands.outcome import Outcome
@@ -14,13 +15,17 @@ from shimux.tmux_engine.queue import QueueState, Waiting
 from shimux.tmux_engine.sizes import INT_MAX, cells_or_percentage
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.styles import apply_style
+from shimux.tmux_lang.syntax import Word
+from shimux.ui.modes import stack
 from shimux.ui.modes.boxes import BORDERS
 from shimux.ui.modes.menu import Item, Menu
-from shimux.ui.modes.pane_numbers import PaneNumbers
+from shimux.ui.modes.panes.mode import PanesMode, PanesRequest
+from shimux.ui.modes.panes.overlay import PaneNumbers
 from shimux.ui.modes.popup import Box, Popup, PopupSettings
 from shimux_core.keys import parse_key
-from shimux_core.model import Pane, pane_layout
+from shimux_core.model import Pane, Target, pane_layout, targets
 from shimux_core.model.environment import exported
+from shimux_core.model.targets import TargetError
 from shimux_core.screen.protocol import Style
 from shimux_core.terminal import Launch
 
@@ -128,18 +133,50 @@ def _launch(call: CommandCall) -> Launch:
 
 
 def display_panes(call: CommandCall) -> Waiting | None:
+    """An overlay as in 3.6a, unless the arguments are ones that only 3.8 takes."""
+    template, aimed = call.statement.args[0] if call.args else 'select-pane -t "%%%"', call.get("t")
+    target = None
+    if any(map(call.has, "ksZ")):
+        target = call.found_client.target if aimed and call.found_client else _resolve(call, aimed, "pane")
+    elif aimed and not call.found_client:
+        with suppress(TargetError):
+            target = _resolve(call, aimed, "pane")
+    if target is None:
+        return _show_pane_numbers(call, template)
+    _enter_panes_mode(call, target, template)
+    return None
+
+
+def _resolve(call: CommandCall, text: str | None, kind: targets.Kind) -> Target:
+    return targets.resolve(call.world, text, kind, call.origin)
+
+
+def _delay(call: CommandCall, target: Target) -> int:
+    delay = call.number("d", 0, 2**32 - 1, "delay")
+    return target.session.options.number("display-panes-time") if delay is None else delay
+
+
+def _enter_panes_mode(call: CommandCall, target: Target, template: Word) -> None:
+    source = _resolve(call, call.get("s"), "window") if call.has("s") else target
+    request = PanesRequest(source.link, template, _delay(call, target), not call.has("N"), not call.has("Z"))
+    if stack.bring_back(target.pane, PanesMode) is None:
+        mode = PanesMode(call.tmux, target.pane, request)
+        mode.kills_pane = call.has("k")
+        mode.open()
+
+
+def _show_pane_numbers(call: CommandCall, template: Word) -> Waiting | None:
     client = call.target_client
     if client.overlay:
         return None
-    delay = call.number("d", 0, 2**32 - 1, "delay")
+    delay = _delay(call, client.target)
     outcome = Outcome(call, client, waits=not call.has("b"))
 
     def done(pane: Pane | None) -> None:
         if pane:
             pane_layout.unzoom(call.world, pane.window)
-            outcome.run(call.statement.args[0] if call.args else 'select-pane -t "%%%"', [f"%{pane.id}"])
+            outcome.run(template, [f"%{pane.id}"])
         outcome.finish()
 
-    delay = client.options.number("display-panes-time") if delay is None else delay
     client.set_overlay(PaneNumbers(client, delay, not call.has("N"), done))
     return outcome.waiting()

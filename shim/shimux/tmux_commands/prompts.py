@@ -18,7 +18,8 @@ def command_prompt(call: CommandCall) -> Waiting | None:
     client, kind = call.target_client, call.get("T") or "command"
     if kind not in PROMPT_TYPES:
         raise TmuxError(f"unknown type: {kind}")
-    if client.prompt:
+    pane, in_panes = client.active_pane if call.has("P") else None, call.server.clients.pane_prompts
+    if in_panes.of(pane) if pane else client.status_prompt:
         return None
     template = call.statement.args[0] if call.args else "%1"
     if call.has("F") and isinstance(template, str):
@@ -26,8 +27,6 @@ def command_prompt(call: CommandCall) -> Waiting | None:
     manner: Manner = next((manner for flag, manner in _MANNERS.items() if call.has(flag)), "line")
     incremental = manner == "incremental"
     outcome = Outcome(call, client, waits=not (call.has("b") or incremental))
-
-    pane = client.active_pane if call.has("P") else None
 
     def announce(name: EventName) -> None:
         if pane and pane.alive:
@@ -45,7 +44,10 @@ def command_prompt(call: CommandCall) -> Waiting | None:
     question = Question(client, _fields(call, template), done, manner, kind, changed if incremental else None)
     question.pane, question.backspace_cancels = pane, call.has("e")
     question.freezes_panes &= not (call.has("C") or pane)
-    client.set_prompt(question)
+    if pane:
+        in_panes.open(pane, question, client)
+    else:
+        client.set_prompt(question)
     announce(EventName.PANE_PROMPT_OPENED)
     if incremental:
         changed("=")

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from shimux.tmux_formats import FormatContext, Value
-from shimux.tmux_lang import unsupported
 from shimux.tmux_lang.command_table import TargetSpec
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.numbers import parse_in_range
@@ -83,14 +82,6 @@ class CommandCall:
     def stored_commands(self, word: Word) -> Commands:
         """As `commands`, for a binding or a hook. As in tmux, these do not remember the file that they came from."""
         return word if isinstance(word, Commands) else self.tmux.parse(word, self.found)
-
-    def check_supported(self) -> None:
-        name = self.command.name
-        if name in unsupported.COMMANDS:
-            raise TmuxError(f"{name} is not supported")
-        for flag in unsupported.FLAGS.get(name, ""):
-            if self.has(flag):
-                raise TmuxError(f"{name} -{flag} is not supported")
 
     # Targets
 

@@ -187,7 +187,6 @@ class Queue:
             _log(call)
         call.token = self.caller.command_started(call.statement, call.state.in_hook)
         try:
-            call.check_supported()
             call.resolve_targets()
             if call.command.mutates:
                 self.begin()

@@ -108,7 +108,7 @@ COMMANDS = (
                 usage="[-BCEkN] [-b border-lines] [-c target-client] [-d start-directory] [-e environment] "
                       "[-h height] [-s style] [-S border-style] [-t target-pane] [-T title] [-w width] [-x position] "
                       "[-y position] [shell-command [argument ...]]"),
-    CommandSpec("display-panes", alias="displayp", module="overlays", flags="bd:t:Nks:Z", max_args=1, client="t",
+    CommandSpec("display-panes", alias="displayp", module="overlays", flags="bd:t:Nks:Z", max_args=1, client="t?",
                 first_command_arg=0,
                 usage="[-bkNZ] [-d duration] [-s source-window] [-t target-client] [template]"),
     CommandSpec("find-window", alias="findw", module="choosers", flags="irt:CNTZ", min_args=1, max_args=1, target=PANE,

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shimux.tmux_lang import unsupported
 from shimux.tmux_lang.command_table import COMMANDS, find_command
 from shimux.tmux_lang.default_bindings import default_tables
 from shimux.tmux_lang.errors import TmuxError
@@ -145,7 +144,7 @@ def test_which_command_lines_start_a_server(line, starts):
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 def test_every_command_has_a_handler(command):
     module = importlib.import_module(f"shimux.tmux_commands.{command.module}")
-    assert command.name in unsupported.COMMANDS or callable(getattr(module, command.name.replace("-", "_")))
+    assert callable(getattr(module, command.name.replace("-", "_")))
     assert find_command(command.alias or command.name) is command
 
 

@@ -13,7 +13,11 @@ def someone(box, person):
     box.tmux("new", "-d", "-s", "main", "cat", ";", "set", "-g", "default-command", "cat")
     box.tmux("set", "-g", "assume-paste-time", "0")
     yield person("tmux", "attach").is_attached()
-    assert [line for line in box.shimux("server", "log").splitlines() if "was killed" not in line] == []
+    assert [
+        line
+        for line in box.shimux("server", "log").splitlines()
+        if "was killed" not in line and "cut short" not in line
+    ] == []
 
 
 def test_copying_reaches_a_buffer_the_clipboard_and_the_copy_command(box, someone):
@@ -135,3 +139,55 @@ def test_customize_mode_changes_and_resets_options_and_keys(box, someone):
     someone.sees("Command: suspend-client")
     someone.type("\r\x15display again\r")
     someone.sees("Command: display-message again")
+
+
+def test_customize_mode_edits_values_where_they_are_set(box, someone):
+    box.tmux("set", "-s", "editor", "sed -i -e s/old/new/ -e /gone/d", ";", "set", "-g", "@mine", "old; 日本")
+    box.tmux("set", "-s", "user-keys", "old,gone,kept", ";", "bind", "-n", "F5", "display old")
+    for search, keys, shown in (
+        ("@mine", "e", "@mine: new; 日本"),
+        ("F5", "lje", "Command: display-message new"),
+        ("user-keys", "le", "user-keys[1]: kept"),
+        ("user-keys", "lja\x157\r", "user-keys[7]: new"),
+    ):
+        box.tmux("copy-mode", "-q", ";", "customize-mode", "-f", "#{m:" + search + "*,#{option_name}#{key}}")
+        someone.type(f"/{search}\r{keys}")
+        someone.sees(shown)
+    assert box.tmux("show", "-gv", "@mine") == "new; 日本\n"
+    box.tmux("copy-mode", "-q", ";", "customize-mode", "-N")
+    someone.type("/user-keys\rlja\x157\r")
+    someone.sees("lready set")
+    assert box.tmux("show", "-s", "user-keys") == "user-keys[1] kept\nuser-keys[7] new\n"
+    someone.type("C")
+    someone.until(lambda: "editor" in "".join(someone.lines) and "escape-time" not in "".join(someone.lines))
+
+
+def test_choosers_show_facts_and_help(box, someone):
+    box.tmux("choose-client", "-i")
+    someone.sees("Size           80x24")
+    someone.type("\x08")
+    someone.sees("Suspend this client")
+    someone.type("qi")
+    someone.sees("│ [main] 0:")
+    someone.type("q" + PREFIX + "si")
+    someone.sees("Session        main ($0)")
+    someone.type("lj")
+    someone.sees("Size           80x23")
+
+
+def test_the_border_style_of_pane_numbers_and_the_end_of_panes_mode(box, someone):
+    box.tmux("splitw", ";", "set", "display-panes-border-style", "bg=red", ";", "displayp", "-b", "-d0")
+    someone.until(lambda: any(run.style.bg == 1 for run in someone.screen.styled_rows()[11].runs))
+    box.tmux("set-hook", "-g", "pane-mode-exited", "wait -S over", ";", "displayp", "-k", "-d1", ";", "wait", "over")
+    assert box.tmux("lsp", "-F", "#D #{window_zoomed_flag}") == "%0 0\n"
+    box.tmux("neww", "-d", ";", "displayp", "-d0", "-s:1", ";", "killw", "-t:1", ";", "wait", "over")
+    assert box.run("tmux", "displayp", "-t", "nobody").stderr == "can't find client: nobody\n"
+
+
+def test_a_prompt_in_a_pane_takes_anyones_keys_and_ends_with_the_pane(box, someone, person):
+    box.tmux("splitw", ";", "command-prompt", "-bP", "-p", "what")
+    person("tmux", "attach").is_attached().type("theirs")
+    someone.sees("what theirs")
+    box.tmux("killp")
+    someone.type("mine\r")
+    someone.sees("mine\nmine")

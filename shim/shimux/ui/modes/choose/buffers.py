@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import os
-import tempfile
 from functools import partial
 
 from shimux.state.buffers import Buffer
 from shimux.state.client import Client
-from shimux.tmux_engine.spawn import session_environment
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.quoting import visible
 from shimux.tty.lines import Line, mask_controls
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
+from shimux.ui.modes.choose.editing import edit
 from shimux.ui.modes.choose.tree import Node
-from shimux.ui.modes.popup import Box, Popup, PopupSettings
-from shimux_core.base.errors import ShimuxError
 from shimux_core.screen.protocol import Run
-from shimux_core.terminal import Launch
 
 
 class BufferChooser(Chooser):
@@ -27,6 +22,12 @@ class BufferChooser(Chooser):
     sort_fields = ("time", "name", "size")
     default_template = "paste-buffer -p -b '%%'"
     menu = (("Paste", "p"), ("Paste Tagged", "P"), *TAG_MENU, ("Delete", "d"), ("Delete Tagged", "D"), ("", ""))
+    keys = (
+        ("Enter", "Choose"),
+        ("p P", "Paste this buffer, those tagged"),
+        ("d D", "Delete this buffer, those tagged"),
+        ("e", "Open it in the editor"),
+    )
 
     def build(self) -> list[Node]:
         buffers = sorted(self.server.buffers, key=lambda it: it.name)
@@ -64,33 +65,10 @@ class BufferChooser(Chooser):
             for node in nodes:
                 self.server.buffers.delete(node.name)
         elif key == "e":
-            try:
-                self._edit(nodes[0].subject, client)
-            except (OSError, ShimuxError) as error:
-                client.caller.error(f"cannot edit the buffer: {error}")
+            buffer: Buffer = nodes[0].subject
+            edit(self.tmux, client, "buffer", buffer.data, partial(self._replace, buffer))
 
-    def _edit(self, buffer: Buffer, client: Client) -> None:
-        """In a popup, through a private file."""
-        directory = tempfile.TemporaryDirectory(prefix="shimux-")
-        path = os.path.join(directory.name, "buffer")
-        with open(path, "wb") as file:
-            file.write(buffer.data)
-
-        def done(status: int) -> None:
-            with directory:
-                if status == 0 and os.path.isfile(path) and self.server.buffers.get(buffer.name) == buffer:
-                    with open(path, "rb") as edited:
-                        data = edited.read()
-                    # Editors end a file with a newline.
-                    if data := data if buffer.data.endswith(b"\n") else data.removesuffix(b"\n"):
-                        self.server.buffers.replace(buffer, data)
+    def _replace(self, buffer: Buffer, data: bytes) -> None:
+        if data and self.server.buffers.get(buffer.name) == buffer:
+            self.server.buffers.replace(buffer, data)
             self.changed()
-
-        command = self.world.server_options.text("editor") + ' "$1"'
-        env = session_environment(self.tmux, client.session)
-        launch = Launch(["/bin/sh", "-c", command, "sh", path], directory.name, env)
-        width, height = max(3, client.cols * 9 // 10), max(3, client.rows * 9 // 10)
-        box = Box(client.cols // 2 - width // 2, client.rows // 2 - height // 2, width, height)
-        settings = PopupSettings.of(client)
-        settings.close_on_exit, settings.may_become_pane = True, False
-        client.set_overlay(Popup(client, box, settings, launch, done))

@@ -18,6 +18,7 @@ from shimux.tty.lines import Line, blank, fit, mask_controls, splice, width_of
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.modes.boxes import BoxFrame
 from shimux.ui.modes.choose.listing import draw_node, list_rows
+from shimux.ui.modes.choose.sheets import COMMON_KEYS, SORT_KEYS, Sheet, draw_sheet, lay_over
 from shimux.ui.modes.choose.tree import Node, Tree
 from shimux.ui.modes.menu import Item, Menu
 from shimux.ui.modes.prompt.question import Field, Question, ask
@@ -54,6 +55,8 @@ class Chooser(PaneMode):
     default_template: ClassVar[str] = ""
     menu: ClassVar[tuple[tuple[str, str], ...]] = ()
     """The names and keys of the right button's menu."""
+    keys: ClassVar[Sheet] = ()
+    """What `act` does, for the help."""
 
     def __init__(self, tmux: Tmux, request: ChooserRequest) -> None:
         super().__init__(tmux.server, request.target.pane)
@@ -66,6 +69,7 @@ class Chooser(PaneMode):
         self.reversed = "r" in request.flags
         self._filter, self._filtering = request.filter, False
         self._preview = _PREVIEWS[min(request.flags.count("N"), 2)]
+        self._shows_facts, self._shows_help = "i" in request.flags, False
         self._search = ""
         self._top = 0
         self._stale = True
@@ -88,6 +92,10 @@ class Chooser(PaneMode):
     @abstractmethod
     def act(self, key: str, client: Client) -> None:
         """A key that is not about moving around."""
+
+    def facts(self, node: Node) -> Sheet:
+        """What `i` shows in place of the preview. The texts are formats."""
+        return ()
 
     def first_choice(self) -> Hashable:
         return None
@@ -192,29 +200,41 @@ class Chooser(PaneMode):
             draw_node(tree, node, "".join(keys[at : at + 1]).ljust(key_cols), cols, selected)
             for at, node in enumerate(tree.shown[self._top : self._top + height], self._top)
         ]
-        return lines + [()] * (height - len(lines)) + self._preview_box(self.pane.rows - height, selected)
+        border = style_option(self.tmux.expand, "tree-mode-border-style", Target.of_pane(self.pane))
+        lines += [()] * (height - len(lines)) + self._preview_box(self.pane.rows - height, selected, border)
+        if self._shows_help:
+            sheet = self.keys + SORT_KEYS * bool(self.sort) + COMMON_KEYS
+            return lay_over(lines, sheet, cols, self.pane.rows, border)
+        return lines
 
-    def _preview_box(self, rows: int, selected: Style) -> list[Line]:
+    def _preview_box(self, rows: int, selected: Style, border: Style) -> list[Line]:
         cols, node = self.pane.cols, self.tree.current
         if rows <= 4 or cols <= 4:
             return []
-        border = style_option(self.tmux.expand, "tree-mode-border-style", Target.of_pane(self.pane))
         title = f" {mask_controls(node.name)} "
         title += f"(sort: {self.sort}{', reversed' * self.reversed}) " if self.sort else ""
+        title += "(view: info) " * self._shows_facts
         state = Run("active", border) if self._filtering else Run("no matches", selected)
         full = (Run(title + "(filter: ", border), state, Run(") ", border)) if self._filter else (Run(title, border),)
         heading = next((line for line in (full, (Run(title, border),)) if width_of(line) <= cols - 2), ())
-        frame, inside = (
-            BoxFrame(cols, style=border),
-            [*self.preview(node, cols - 4, rows - 2), *[()] * rows][: rows - 2],
-        )
+        frame = BoxFrame(cols, style=border)
+        shown = self._draw_facts(node) if self._shows_facts else self.preview(node, cols - 4, rows - 2)
+        inside = [*shown, *[()] * rows][: rows - 2]
         body = (frame.around(blank(1) + fit(line, cols - 4) + blank(1)) for line in inside)
         return [splice(frame.top(), 1, heading), *body, frame.bottom()]
+
+    def _draw_facts(self, node: Node) -> list[Line]:
+        context = self.context(node)
+        return draw_sheet(tuple((label, self.expand(text, context)) for label, text in self.facts(node)))
 
     def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:
         if client is None:
             return
         name = key_name(key)
+        if self._shows_help:
+            self._shows_help = mouse is not None
+            self.redraw()
+            return
         if not self._refresh() or name in ("q", "Escape", "C-g"):
             self.leave()
             return
@@ -272,6 +292,10 @@ class Chooser(PaneMode):
                 self.reversed, self._stale = not self.reversed, True
             case "v":
                 self._preview = _PREVIEWS[(_PREVIEWS.index(self._preview) + 1) % len(_PREVIEWS)]
+            case "i" if self.facts(tree.current):
+                self._shows_facts = not self._shows_facts
+            case "F1" | "C-h":
+                self._shows_help = True
             case "C-s" | "/" | "?":
                 ask(client, "(search) ", self._find, kind="search")
             case "c":
@@ -303,7 +327,7 @@ class Chooser(PaneMode):
             self._show_menu(client, event)
         elif on_item and name == "DoubleClick1Pane":
             self.act("Enter", client)
-        elif y >= self._list_rows and name == "MouseDown1Pane":
+        elif y >= self._list_rows and name == "MouseDown1Pane" and not self._shows_facts:
             self.click_preview(x - 2, client)
 
     def _show_menu(self, client: Client, event: MouseEvent) -> None:

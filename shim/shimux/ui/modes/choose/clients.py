@@ -10,6 +10,7 @@ from shimux.tty.lines import Line
 from shimux.ui.draw.status import draw_status
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.previews import glimpse
+from shimux.ui.modes.choose.sheets import CLIENT_FACTS, Sheet
 from shimux.ui.modes.choose.tree import Node
 from shimux_core.screen.protocol import Run
 
@@ -21,6 +22,13 @@ class ClientChooser(Chooser):
     sort_fields = ("name", "size", "creation", "activity")
     default_template = "detach-client -t '%%'"
     menu = (("Detach", "d"), ("Detach Tagged", "D"), *TAG_MENU)
+    keys = (
+        ("Enter", "Choose"),
+        ("d D", "Detach this client, those tagged"),
+        ("x X", "The same, and hang up"),
+        ("z Z", "Suspend this client, those tagged"),
+        ("i", "Show facts or the preview"),
+    )
 
     def build(self) -> list[Node]:
         def rank(client: Client) -> tuple[float, ...]:
@@ -37,6 +45,9 @@ class ClientChooser(Chooser):
 
     def context(self, node: Node) -> FormatContext:
         return FormatContext(self.tmux, client=node.subject)
+
+    def facts(self, node: Node) -> Sheet:
+        return CLIENT_FACTS
 
     def preview(self, node: Node, cols: int, rows: int) -> list[Line]:
         client: Client = node.subject

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from shimux.state.bindings import Binding
 from shimux.state.client import Client
 from shimux.tmux_formats import FormatContext
-from shimux.tmux_lang.default_bindings import default_tables
 from shimux.tmux_lang.options.table import Level
 from shimux.tmux_lang.syntax import parse_words
 from shimux.tty.lines import Line, mask_controls
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
-from shimux.ui.modes.choose.settings import KeySetting, OptionSetting, option_settings
+from shimux.ui.modes.choose.editing import edit
+from shimux.ui.modes.choose.settings import KeySetting, OptionSetting, Scope, option_settings
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
 from shimux_core.keys.order import key_order
@@ -40,21 +40,35 @@ class OptionChooser(Chooser):
 
     name = "options-mode"
     menu = (("Select", "Enter"), ("Expand", "Right"), *TAG_MENU)
+    keys = (
+        ("Enter s", "Set this"),
+        ("w S", "Set it for the window, globally"),
+        ("e", "Open its value in the editor"),
+        ("a", "Give an array's member another key"),
+        ("u U", "Unset this, those tagged"),
+        ("d D", "Reset this, those tagged"),
+        ("C", "List only what is changed, or all"),
+    )
+    _only_changed = False
 
     def build(self) -> list[Node]:
         groups = {
             heading: [
                 self._option_node(setting)
                 for setting in option_settings(self.world, Target.of_pane(self.pane), level)
-                if self.admits(self._about(setting))
+                if self._lists(setting)
             ]
             for level, heading in _HEADINGS.items()
         }
         for table in self.server.bindings.table_names():
             bindings = self.server.bindings.table(table)
             keys = (KeySetting(table, key, bindings[key]) for key in sorted(bindings, key=key_order))
-            groups[f"Key Table - {table}"] = [self._key_node(key) for key in keys if self.admits(self._about(key))]
-        return [Node(heading, None, heading, str, nodes, expanded=False) for heading, nodes in groups.items() if nodes]
+            groups[f"Key Table - {table}"] = [self._key_node(key) for key in keys if self._lists(key)]
+        shown = (heading for heading, nodes in groups.items() if nodes or self._only_changed)
+        return [Node(heading, None, heading, str, groups[heading], expanded=False) for heading in shown]
+
+    def _lists(self, setting: Setting) -> bool:
+        return (not self._only_changed or setting.is_changed) and self.admits(self._about(setting))
 
     def _option_node(self, setting: OptionSetting) -> Node:
         template = "" if setting.is_whole_array else self.request.format or _OPTION_FORMAT
@@ -92,6 +106,7 @@ class OptionChooser(Chooser):
     def act(self, key: str, client: Client) -> None:
         nodes = self.tree.tagged() if key in ("D", "U") else [self.tree.current]
         settings: list[Setting] = [node.subject for node in nodes if node.subject]
+        self._only_changed ^= key == "C"
         if not settings:
             return
         first = settings[0]
@@ -99,15 +114,57 @@ class OptionChooser(Chooser):
             self._set_key(first, client)
         elif key in ("Enter", "s", "w", "S", "W") and isinstance(first, OptionSetting):
             self._set_option(first, key, client)
+        elif key == "e":
+            self._edit(first, client)
+        elif key == "a" and isinstance(first, OptionSetting) and first.member is not None:
+            ask(client, f"({first.name}) ".replace("#", "##"), partial(self._rekey, first, client), str(first.member))
         elif key in ("u", "U", "d", "D"):
             what = first.name if key.islower() else f"{len(settings)} tagged"
             question = f"Unset {what}?" if key in "uU" else f"Reset {what} to default?"
             self.confirm(client, question, partial(self._unset, settings, key in "dD", client))
 
     def _run(self, client: Client, *words: str) -> None:
+        self._run_all(client, [words])
+
+    def _run_all(self, client: Client, commands: Sequence[Sequence[str]]) -> None:
+        """Up to the first that fails."""
         # A word that ends in a semicolon would end the command.
-        kept = [word[:-1] + "\\;" if word.endswith(";") else word for word in words]
-        self.tmux.start(parse_words(kept), client.caller, Target.of_pane(self.pane))
+        kept = [[word[:-1] + "\\;" if word.endswith(";") else word for word in words] for words in commands]
+        joined = [word for words in kept for word in (*words, ";")]
+        self.tmux.start(parse_words(joined[:-1]), client.caller, Target.of_pane(self.pane))
+
+    def _edit(self, setting: Setting, client: Client) -> None:
+        """An option changes in the scope that its value comes from. An array has a member on each line."""
+        change: Callable[[str], None] | None = None
+        text = setting.value
+        if isinstance(setting, KeySetting):
+            change = self._key_changer(setting, client)
+        elif setting.is_whole_array:
+            text = "\n".join(member.value for member in setting.members())
+            change = partial(self._set_members, setting, client)
+        elif setting.option.kind != "flag" and not setting.option.choices:
+            change = partial(self._run, client, *_setter(setting.scope), setting.name)
+
+        def done(data: bytes) -> None:
+            if change and client.session and self.pane.alive:
+                change(data.decode(errors="surrogateescape"))
+
+        if change:
+            edit(self.tmux, client, "value", text.encode(errors="surrogateescape"), done)
+
+    def _set_members(self, array: OptionSetting, client: Client, text: str) -> None:
+        """The lines take the keys that there are, in order. Nothing is removed if one of them is refused."""
+        lines, old = [line for line in text.split("\n") if line], array.members()
+        free = max((each.member for each in old if isinstance(each.member, int)), default=-1) + 1
+        members = [*old, *(array._replace(member=free + at) for at in range(len(lines) - len(old)))]
+        commands = [[*_setter(array.scope), each.name, line] for each, line in zip(members, lines, strict=False)]
+        self._run_all(client, commands + [[*_setter(array.scope, "-u"), each.name] for each in old[len(lines) :]])
+
+    def _rekey(self, setting: OptionSetting, client: Client, key: str) -> None:
+        name = f"{setting.option.name}[{key}]"
+        if key and name != setting.name and self.pane.alive:
+            add = [*_setter(setting.scope, "-o"), name, setting.value]
+            self._run_all(client, [add, [*_setter(setting.scope, "-u"), setting.name]])
 
     def _set_option(self, setting: OptionSetting, key: str, client: Client) -> None:
         option, scopes = setting.option, setting.scopes
@@ -118,8 +175,7 @@ class OptionChooser(Chooser):
         else:
             for_pane = key != "w" and (option.pane or setting.scope.flag == "-p")
             scope = scopes[setting.level == "window" and not for_pane]
-        flags = [*scope.flag.split(), *["-a"] * setting.is_whole_array]
-        change = partial(self._run, client, "set-option", *flags, "--", setting.name)
+        change = partial(self._run, client, *_setter(scope, *["-a"] * setting.is_whole_array), setting.name)
         if choices := ["off", "on"] if option.kind == "flag" else option.choices.split():
             change(choices[(choices.index(setting.value) + 1) % len(choices)])
         else:
@@ -128,29 +184,36 @@ class OptionChooser(Chooser):
             ask(client, label.replace("#", "##"), change, setting.value)
 
     def _set_key(self, key: KeySetting, client: Client) -> None:
-        def change(**parts: Any) -> None:
-            self.server.bindings.bind(key.table, key.name, replace(key.binding, **parts))
-            self.changed()
-
-        binding, label = key.binding, f"({key.name}) ".replace("#", "##")
         if key.part == "Repeat":
-            change(repeat=not binding.repeat)
-        elif key.part == "Note":
-            ask(client, label, lambda note: change(note=note), key.value)
-        elif key.part == "Command":
-            flags = [*["-r"] * binding.repeat, "-N", binding.note, "-T", key.table]
-            ask(client, label, partial(self._run, client, "bind-key", *flags, "--", key.name), key.value)
+            self._rebind(key, repeat=not key.binding.repeat)
+        elif change := self._key_changer(key, client):
+            ask(client, f"({key.name}) ".replace("#", "##"), change, key.value)
+
+    def _key_changer(self, key: KeySetting, client: Client) -> Callable[[str], None] | None:
+        """For the parts that are text."""
+        if key.part == "Note":
+            return lambda note: self._rebind(key, note=note)
+        flags = [*["-r"] * key.binding.repeat, "-N", key.binding.note, "-T", key.table]
+        return partial(self._run, client, "bind-key", *flags, "--", key.name) if key.part == "Command" else None
+
+    def _rebind(self, key: KeySetting, **parts: Any) -> None:
+        self.server.bindings.bind(key.table, key.name, replace(key.binding, **parts))
+        self.changed()
 
     def _unset(self, settings: list[Setting], to_default: bool, client: Client) -> None:
         for setting in settings:
             if isinstance(setting, KeySetting):
-                fields = default_tables().get(setting.table, {}).get(setting.name) if to_default else None
-                self.server.bindings.bind(setting.table, setting.name, Binding(*fields) if fields else None)
+                self.server.bindings.bind(setting.table, setting.name, setting.default if to_default else None)
                 continue
             for scope in setting.scopes if to_default else [setting.scope]:
                 if setting.member is not None or setting.name in scope.options.local:
                     name = setting.option.name if to_default else setting.name
-                    self._run(client, "set-option", "-u", *scope.flag.split(), "--", name)
+                    self._run(client, *_setter(scope, "-u"), name)
+
+
+def _setter(scope: Scope, *flags: str) -> list[str]:
+    """The start of a command that sets an option there."""
+    return ["set-option", *scope.flag.split(), *flags, "--"]
 
 
 def _literally(setting: KeySetting) -> str:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shimux.state.bindings import Binding
+from shimux.tmux_lang.default_bindings import default_tables
+from shimux.tmux_lang.options import default_value
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, Level, Option
 from shimux_core.model import Target, World
 from shimux_core.model.options import ArrayKey, Options, in_order
@@ -73,6 +75,13 @@ class OptionSetting(NamedTuple):
     def value(self) -> str:
         return self._text(self.scope.options.get(self.option.name))
 
+    @property
+    def is_changed(self) -> bool:
+        """From its default, or set in a narrower scope."""
+        option = self.option
+        value = self.scope.options.get(option.name)
+        return option.name not in OPTIONS or bool(self.scope.name) or value != default_value(option)
+
     def members(self) -> list[OptionSetting]:
         value = self.scope.options.get(self.option.name) if self.is_whole_array else None
         return [self._replace(member=index) for index in in_order(value)] if isinstance(value, dict) else []
@@ -129,6 +138,15 @@ class KeySetting(NamedTuple):
     def value(self) -> str:
         binding = self.binding
         return {"Note": binding.note, "Repeat": ("off", "on")[binding.repeat]}.get(self.part, binding.source)
+
+    @property
+    def default(self) -> Binding | None:
+        fields = default_tables().get(self.table, {}).get(self.name)
+        return Binding(*fields) if fields else None
+
+    @property
+    def is_changed(self) -> bool:
+        return self.binding != self.default
 
     def facts(self) -> Iterator[str]:
         binding = self.binding

@@ -11,6 +11,7 @@ from shimux.tmux_lang.styles import apply_style
 from shimux.tty.lines import Line
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.previews import Tile, glimpse, side_by_side
+from shimux.ui.modes.choose.sheets import PANE_FACTS, SESSION_FACTS, WINDOW_FACTS, Sheet
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
 from shimux_core.model import Link, Pane, Session, Target, window_links
@@ -37,6 +38,16 @@ class WindowChooser(Chooser):
         *(("Select", "Enter"), ("Expand", "Right"), ("Mark", "m")),
         *TAG_MENU,
         *(("Kill", "x"), ("Kill Tagged", "X"), ("", "")),
+    )
+    keys = (
+        ("Enter", "Choose"),
+        ("x X", "Kill this, those tagged"),
+        (":", "Run a command on this, or those tagged"),
+        ("S-Up S-Down", "Move this window"),
+        ("m M", "Mark this pane; clear the mark"),
+        ("H", "Go back to the pane that you came from"),
+        ("< >", "Scroll the previews"),
+        ("i", "Show facts or the preview"),
     )
     _shift: tuple[Hashable, int] = (None, 0)
     """How far the previews of that node are scrolled."""
@@ -85,6 +96,9 @@ class WindowChooser(Chooser):
 
     def context(self, node: Node) -> FormatContext:
         return FormatContext(self.tmux).focus(node.subject, _kind(node))
+
+    def facts(self, node: Node) -> Sheet:
+        return {"session": SESSION_FACTS, "window": WINDOW_FACTS, "pane": PANE_FACTS}[_kind(node)]
 
     def first_choice(self) -> Hashable:
         (link, pane), flags = self.request.target, self.request.flags

@@ -91,6 +91,8 @@ class Question(Prompt):
 
     def key(self, key: Key) -> bool:
         editor, character = self._editor, character_of(key)
+        if self.pane:
+            self._client.server.clients.pane_prompts.redraw()
         if self._manner == "key":
             self._answer(key_name(key))
         elif self._manner == "number" and not (character and character in "0123456789"):
@@ -99,7 +101,7 @@ class Question(Prompt):
         elif self._manner == "character":
             self._take_character(key, character)
         elif self.backspace_cancels and not editor.text and key_name(key) in ("BSpace", "C-h"):
-            self._client.clear_prompt()
+            self._end()
         else:
             self._edit(key)
         return True
@@ -110,7 +112,7 @@ class Question(Prompt):
         elif key_name(key) == "Enter":
             self._answer("\r")
         elif len(key.code) == 1 and not key.mods & Mod.META:
-            self._client.clear_prompt()
+            self._end()
 
     def _edit(self, key: Key) -> None:
         editor, before, sign = self._editor, self._editor.text, "="
@@ -121,7 +123,7 @@ class Question(Prompt):
                 self._answer(editor.text)
                 return
             case "Escape":
-                self._client.clear_prompt()
+                self._end()
             case "Tab":
                 self._complete()
             case "Up" | "Down":
@@ -139,9 +141,15 @@ class Question(Prompt):
     def _answer(self, text: str) -> None:
         self._answers.append(text)
         if len(self._answers) == len(self._fields):
-            self._client.clear_prompt()
+            self._end()
         else:
             self._editor, self._steps_back = self._new_editor(), 0
+
+    def _end(self) -> None:
+        if self.pane:
+            self._client.server.clients.pane_prompts.close(self.pane)
+        else:
+            self._client.clear_prompt()
 
     def closed(self) -> None:
         self._done(self._answers if len(self._answers) == len(self._fields) else None)
