@@ -80,8 +80,11 @@ def attached(bench):
     """a keystroke's echo, and Ctrl-C on `yes`"""
 
     def echo(client):
+        # On a busy machine, erasing a key and typing the same one again can fall into one frame, which shows nothing.
+        keys = itertools.cycle((b"_", b"%"))
+
         def measure():
-            elapsed = _until_shown(client, b"_", b"_")
+            elapsed = _until_shown(client, key := next(keys), key)
             client.type(b"\x7f")
             _discard(client, _TYPING_PAUSE_SECONDS)
             return elapsed
