@@ -40,6 +40,8 @@ class EventWaiters:
         self._serials = count()
 
     def waiting_for(self, event: str) -> dict[str, EventWaiter]:
+        if not self._waiters:
+            return {}
         self._forget_gone()
         return {key: waiter for key, waiter in self._waiters.items() if waiter.event == event and not waiter.woken}
 

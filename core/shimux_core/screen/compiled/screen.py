@@ -105,7 +105,7 @@ class CompiledScreen:
 
     @property
     def colors(self) -> Colors:
-        return Colors(*(_rgb(color) if color else None for color in self._values.colors[256:]))
+        return _colors(*self._values.colors[256:])
 
     @property
     def options(self) -> tuple[bool, bool]:
@@ -345,6 +345,11 @@ class CompiledScreen:
 
 def _rgb(color: int) -> Rgb:
     return (color >> 16 & 255, color >> 8 & 255, color & 255)
+
+
+@lru_cache(maxsize=256)
+def _colors(*colors: int) -> Colors:
+    return Colors(*(_rgb(color) if color else None for color in colors))
 
 
 @lru_cache(maxsize=512)
