@@ -70,7 +70,8 @@ HOT void put_header(Flow *flow, RunHeader run, const char *style) {
     bool known = style && flow->last_style && !memcmp(style, out->data + flow->last_style, STYLE_BYTES);
     run.flags |= !style ? NO_STYLE : known ? SAME_STYLE : NEW_STYLE;
     RunHeader *last = (RunHeader *)(out->data + flow->last_run);
-    if (flow->last_run && last->size == run.size && last->width == run.width && last->pads == run.pads &&
+    bool may_be_tab = run.flags & RESIDUE && run.size == 1 && run.width == 1;
+    if (flow->last_run && !may_be_tab && last->size == run.size && last->width == run.width && last->pads == run.pads &&
         (last->flags & STYLE_BITS ? known : !style) && !((last->flags ^ run.flags) & ~STYLE_BITS)) {
         last->count += run.count;
         return;

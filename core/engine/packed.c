@@ -20,6 +20,13 @@ static int pads_after(const Row *row, int x) {
     return pads;
 }
 
+/* A tab of one column must not share a run with other characters: readers look only at a run's first. */
+static int end_of_kind(const Row *row, int x, int end) {
+    bool is_tab = *row->cells[x].text == '\t';
+    while (++x < end && (*row->cells[x].text == '\t') == is_tab) continue;
+    return x;
+}
+
 /* Returns the lowest number of a link in the row. */
 uint32_t pack_row(Buffer *out, const Row *row) {
     uint32_t lowest_link = UINT32_MAX;
@@ -34,6 +41,7 @@ uint32_t pack_row(Buffer *out, const Row *row) {
             if (cell->width > 1 &&
                 (pads_after(row, end) != pads || (pads && row->cells[end + 1].residue != padding->residue)))
                 break;
+        if (cell->residue && size == 1 && cell->width == 1) end = end_of_kind(row, x, end);
         int count = pads ? (end - x) / step : end - x;
         put_run(out, &last_style, cell, count, pads,
                 cell->residue * RESIDUE | padding->residue * PADDING_RESIDUE | cell->printed * PRINTED);

@@ -377,3 +377,11 @@ def test_the_smallest_screens(screen_after, size):
     screen.resize(20, 5)
     screen.feed(b"\x1b[2J\x1b[Hok")
     assert screen.text(0, 0) == "ok"
+
+
+@pytest.mark.parametrize("as_tmux", [False, True])
+def test_a_tab_of_one_column_hides_none_of_its_neighbours(screen_after, as_tmux):
+    screen = screen_after()
+    screen.set_rules(p.Rules(as_tmux=as_tmux))
+    screen.feed("éééé\r\x1b[2G\x1bH\r\x1b[X\tword\r\n123456é\x1b[7Gx\tyz".encode())
+    assert screen.text(0, 1) == " word\n123456x yz"
