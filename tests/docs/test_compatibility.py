@@ -10,7 +10,7 @@ from pathlib import Path
 from shimux.tmux_formats.lookup import VARIABLES
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.command_table import COMMANDS
-from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS
+from shimux.tmux_lang.options.table import BY_SCOPE
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = DOCS / "compatibility.md"
@@ -39,8 +39,7 @@ def row(command, differences):
 
 
 def names_row(label, names):
-    refused = [name for name in names if name in OPTIONS and OPTIONS[name].fixed]
-    return f"| {label} | {' '.join(f'`{name}`' + '†' * (name in refused) for name in names)} |\n"
+    return f"| {label} | {' '.join(f'`{name}`' for name in names)} |\n"
 
 
 def name_tables():

@@ -5,7 +5,7 @@
 - If ~/unstored exists, one server dies just before it would store a change that holds the text in that file.
 - While ~/broken exists, no server can start.
 - A server that starts while ~/clock exists has its clock ahead by the seconds in that file.
-- One that starts while ~/impatient exists waits only a second for a reader.
+- One that starts while ~/impatient exists waits only a second for a reader, and less for a sequence's end.
 """
 
 import itertools
@@ -71,6 +71,7 @@ if __name__ == "__main__":
         time.time = lambda: real_time() + ahead
     if (Path.home() / "impatient").exists():
         limits.STALLED_READER_SECONDS = 1
+        limits.OPEN_STRING_SECONDS = 0.1
     if (Path.home() / "spin").exists():
         limits.SPINNING_SERVER_SECONDS = 0.3
     if (Path.home() / "broken").exists():

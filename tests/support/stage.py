@@ -40,7 +40,7 @@ set -as terminal-features ',*:RGB:usstyle:hyperlinks'
 _CONFIG_38 = "".join(
     f"set -g {name} {shlex.quote(option.default)}\n"
     for name, option in OPTIONS.items()
-    if name.endswith(("-style", "-colour")) and option.default not in ("", "none") and not option.fixed
+    if name.endswith(("-style", "-colour")) and option.default not in ("", "none")
 )
 _CONFIG_38 += """
 set -g mouse off

@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from shimux.state.screen_options import TUNING_OPTIONS
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.hook_scopes import key_of_scope
 from shimux.tmux_lang import limits
@@ -12,6 +13,7 @@ from shimux.tmux_lang.options.values import convert, find_option, split_members,
 from shimux.tmux_lang.quoting import quote
 from shimux.tmux_lang.syntax import Word
 from shimux_core.model.options import ArrayKey, Options, in_order
+from shimux_core.screen import engine_name
 
 
 def level_of(call: CommandCall, option: Option | None) -> Level:
@@ -74,8 +76,8 @@ def set_option(call: CommandCall) -> None:
         if call.has("a") and own is not None and option.kind in ("string", "style"):
             word = f"{own}{',' if option.kind == 'style' else ''}{word}"
         value = convert(option, word, call.stored_commands)
-    if option.fixed and value != scope.get(option.name):
-        raise TmuxError(f"changing {option.name} is not supported")
+    if option.name in TUNING_OPTIONS and value != scope.get(option.name) and engine_name() != "compiled":
+        raise TmuxError(f"changing {option.name} needs the compiled engine")
     scope.set(option.name, value)
 
 

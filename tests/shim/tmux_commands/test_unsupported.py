@@ -10,9 +10,10 @@ from shimux_core.screen import is_installed
     [["codepoint-widths", "U+41=2"], ["input-buffer-size", "2000000"], ["variation-selector-always-wide", "off"]],
 )
 def test_an_option_without_effect_keeps_its_default(box, setting):
+    box.env["SHIMUX_ENGINE"] = "pyte"
     before = box.tmux("new", "-d", "cat", ";", "show", "-s", setting[0])
     done = box.run("tmux", "set", "-s", *setting)
-    assert (done.returncode, done.stderr) == (1, f"changing {setting[0]} is not supported\n")
+    assert (done.returncode, done.stderr) == (1, f"changing {setting[0]} needs the compiled engine\n")
     assert box.tmux("show", "-s", setting[0]) == before
     box.tmux("set", "-s", setting[0], box.tmux("show", "-sv", setting[0]).strip())
 

@@ -21,8 +21,6 @@ class Option(NamedTuple):
     """The characters at which a value for a whole array is split."""
     pane: bool = False
     """A window option that a pane may set for itself."""
-    fixed: bool = False
-    """Only its default is supported."""
     added: bool = False
     """It came after tmux 3.6a, and so takes no abbreviation away from an older option."""
 
@@ -82,7 +80,7 @@ SERVER = (
         ),
         separators=",",
     ),
-    Option("codepoint-widths", "string", (), separators=",", fixed=True),
+    Option("codepoint-widths", "string", (), separators=","),
     Option("copy-command", "string", ""),
     Option("default-client-command", "command", "new-session"),
     Option("default-terminal", "string", "tmux-256color"),
@@ -95,7 +93,7 @@ SERVER = (
     Option("focus-events", "flag", False),
     Option("get-clipboard", "choice", "buffer", choices="off buffer request both", added=True),
     Option("history-file", "string", ""),
-    Option("input-buffer-size", "number", 1048576, minimum=1048576, maximum=2**32 - 1, fixed=True),
+    Option("input-buffer-size", "number", 1048576, minimum=1048576, maximum=2**32 - 1),
     Option("message-limit", "number", 1000),
     Option("prefix-timeout", "number", 0),
     Option("prompt-history-limit", "number", 100),
@@ -110,7 +108,7 @@ SERVER = (
     Option("theme", "choice", "detect", choices="detect terminal light dark", added=True),
     *_THEME_COLOURS,
     Option("user-keys", "string", (), separators=","),
-    Option("variation-selector-always-wide", "flag", True, fixed=True),
+    Option("variation-selector-always-wide", "flag", True),
 )
 
 SESSION = (
