@@ -25,10 +25,7 @@ _JOB = "echo began >> job; until [ -e over ]; do echo alive || exit; sleep .2; d
 
 @contextmanager
 def stream_readers(box, counts):
-    """`read --follow`, `pipe-pane` and a control client, all on one pane, and a `run-shell -b` job that prints.
-
-    Yields a list for what `read_pages` gets of that pane.
-    """
+    """`read --follow`, `pipe-pane` and a control client, all on one pane, and a `run-shell -b` job that prints."""
     pane = box.tmux("new", "-dP", "-F", "#{pane_id}", "-s", "stream", sys.executable, "-ISc", _STREAM).strip()
     box.tmux("pipe-pane", "-t", pane, f"cat > {box.work / 'piped'}")
     with open(box.work / "followed", "w") as followed, open(box.work / "controlled", "w") as controlled:
@@ -36,14 +33,11 @@ def stream_readers(box, counts):
         control = box.start("tmux", "-C", "attach", "-t", "=stream", stdout=controlled)
     until(lambda: b"%session-changed" in (box.work / "controlled").read_bytes())
     box.tmux("run-shell", "-b", "-c", box.work, "-t", "=job:", _JOB, ";", "wait-for", "-S", "streaming")
-    yield (pages := [])
+    yield
     (box.work / "over").touch()
     lines = int(until(lambda: re.search(r"end (\d+)", box.tmux("capture-pane", "-p", "-t", pane)))[1])
     expected = [f"{number} {'é' * 30}" for number in range(1, lines + 1)] + [f"end {lines}"]
-    pages.append(_page(box))
-    (box.work / "paged").write_text("".join(text for _, text in sorted(pages)))
     for name, process, decode in [
-        ("paged", None, bytes),
         ("followed", follower, bytes),
         ("piped", None, bytes),
         ("controlled", control, _unescape),
@@ -51,16 +45,22 @@ def stream_readers(box, counts):
         _check_stream(box.work / name, process, decode, expected)
     until((box.work / "job ended").exists)
     assert (box.work / "job").read_text() == "began\n"
-    counts["streamed lines"], counts["pages"] = lines, len(pages)
+    counts["streamed lines"] = lines
 
 
-def read_pages(box, pages, bursts):
+def read_pages(box, name, bursts):
     """Several run at once, on one reader."""
-    pages.extend(_page(box) for _ in bursts)
+    return [_page(box, name) for _ in bursts]
 
 
-def _page(box):
-    page = box.json("read", "stream", "--reader", "shared", "--timeout", "10m")
+def check_pages(box, name, pages):
+    pages = sorted([*pages, _page(box, name)])
+    assert "".join(text for _, text in pages).splitlines() == box.shimux("read", name, "--all").splitlines()
+    return len(pages)
+
+
+def _page(box, name):
+    page = box.json("read", name, "--reader", "shared", "--timeout", "10m")
     assert page.get("dropped_bytes") == 0, page
     return page["next_cursor"], page["text"]
 

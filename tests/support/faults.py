@@ -76,7 +76,7 @@ def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None)
     kinds = KINDS | ({"stop": 0} if keeper_wheel else {})
 
     bursts, counts, done = Bursts(), {}, Counter()
-    with fault_readers.stream_readers(box, counts) as pages, Person(box, "tmux", "attach", "-t", "=typed") as person:
+    with fault_readers.stream_readers(box, counts), Person(box, "tmux", "attach", "-t", "=typed") as person:
         person.sees("ready")
         with ThreadPoolExecutor(7) as pool:
             work = [
@@ -85,7 +85,7 @@ def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None)
                 pool.submit(fault_readers.run_scripts, box, bursts.over),
                 pool.submit(fault_readers.wait_for_ticks, box, bursts.over),
                 pool.submit(fault_readers.type_attached, box, person, bursts.over),
-                *(pool.submit(fault_readers.read_pages, box, pages, bursts) for _ in range(2)),
+                *(pool.submit(fault_readers.read_pages, box, names[0], bursts) for _ in range(2)),
             ]
             try:
                 chance = random.Random(seed)
@@ -98,9 +98,10 @@ def run(box, faults, seed, wheel, keeper_wheel=None, progress=lambda done: None)
                         break
             finally:
                 bursts.end()
-        typed, built, counts["scripts"], counts["waits"], counts["keys"], *_ = (one.result() for one in work)
+        typed, built, counts["scripts"], counts["waits"], counts["keys"], *pages = (one.result() for one in work)
 
     lines = sum(_check_witness(box, name, pids[name], typed[name]) for name in names)
+    counts["pages"] = fault_readers.check_pages(box, names[0], itertools.chain(*pages))
     _check_changes(box, built)
     fired = _check_hooks(box, built)
     assert "Traceback" not in (log := box.shimux("server", "log")) and "Error" not in log, log

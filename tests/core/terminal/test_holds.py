@@ -1,7 +1,9 @@
 import hashlib
+import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from shimux_core.base.limits import JOURNAL_BYTES, MIB
@@ -70,3 +72,35 @@ def test_followers_share_a_named_reader_and_are_otherwise_each_given_all(box):
     whole = box.shimux("read", "s", "--all", "--raw")
     assert sorted("".join(one.result() for one in shared)) == sorted(whole)
     assert [one.result().split() for one in own] == [whole.split()] * 2
+
+
+@pytest.mark.parametrize("form", [[], ["--timestamps"]])
+def test_followers_share_a_reader_across_a_crash(box, form):
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "echo 0; tmux wait go; seq -f %099.0f 9000")
+    stuck = box.start("shimux", "read", "s", "-f", "--reader", "r", *form)
+    first = stuck.stdout.readline()
+    stuck.send_signal(signal.SIGSTOP)
+    box.tmux("wait", "-S", "go")
+    box.shimux("wait", "s", "--exit")
+    box.kill_server()
+    other = box.shimux("read", "s", "-f", "--reader", "r", *form)
+    stuck.send_signal(signal.SIGCONT)
+    lines = (first + stuck.stdout.read() + other).splitlines()
+    assert sorted(int(line.split()[-1]) for line in lines) == list(range(9001))
+
+
+def test_a_page_that_a_dying_server_did_not_store_goes_to_one_read(box):
+    faulty_server.start(box)
+    box.shimux("run", "-d", "-n", "s", "--wait-exit", "--", "echo", "once")
+    server = psutil.Process(box.json("status")["server_pid"])
+    (box.home / "unstored").write_text("reader:r")
+    server.suspend()
+    late = box.start("shimux", "read", "s", "--reader", "r")
+    client = psutil.Process(late.pid)
+    until(lambda: client.net_connections("unix") and client.status() == psutil.STATUS_SLEEPING)
+    client.suspend()
+    server.resume()
+    server.wait(30)
+    other = box.shimux("read", "s", "--reader", "r")
+    client.resume()
+    assert (other, late.stdout.read()) == ("once\n", "")

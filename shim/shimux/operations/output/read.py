@@ -79,6 +79,9 @@ class _Progress:
     end: int | None = None
     """Of the one page of a read that does not follow."""
     hold: str = ""
+    """The key of a follower's hold and claim. Another read has one only until it knows that its claim is stored."""
+    joined: bool = False
+    """A follower goes on from its reader's place."""
 
 
 def _show_read(request: ReadRequest, result: ReadResult) -> CliOutput:
@@ -123,18 +126,34 @@ async def read(context: OperationContext, request: ReadRequest) -> ReadResult:
         await activity.terminal.catch_up()
         deadline = None if request.timeout is None else time.time() + request.timeout
         progress = _Progress(pane.id, await start_of(activity, request, reader), request.limit, deadline)
+        progress.joined = start_is_readers(request)
     if request.follow:
         return await _follow(context, activity, request, reader, progress)
     async with reader_turn(activity, reader):
-        if context.resume_state is None:
-            progress.cursor = await start_of(activity, request, reader)
-        with activity.terminal.hold(progress.cursor):
-            result = await _page(activity, request, progress, request.max_bytes)
-        moved_on = progress.end is not None and activity.positions.get(reader or "", 0) > progress.end
-        progress.end = result.next_cursor
-        context.resume_from(progress)
-        if not moved_on:
-            _remember(activity, reader, result.next_cursor)
+        return await _read_once(context, activity, request, reader, progress)
+
+
+async def _read_once(
+    context: OperationContext, activity: Activity, request: ReadRequest, reader: str | None, progress: _Progress
+) -> ReadResult:
+    from shimux.operations.output.read_claims import Claim, Span
+
+    key = progress.hold or os.urandom(8).hex()
+    claim = Claim(context.server.store, key)
+    if context.resume_state is None or (progress.hold and not claim.spans):
+        progress.cursor, progress.end = await start_of(activity, request, reader), None
+    with activity.terminal.hold(progress.cursor):
+        result = await _page(activity, request, progress, request.max_bytes)
+    is_new, progress.end = progress.end is None, result.next_cursor
+    if is_new and reader and progress.end > progress.cursor:
+        context.resume_from(replace(progress, hold=key))
+        _remember(activity, reader, progress.end)
+        claim.take([Span(progress.cursor, progress.end, progress.end)])
+    elif is_new or activity.positions.get(reader or "", 0) < progress.end:
+        _remember(activity, reader, progress.end)
+    # This follows the commit, so from here on the caller itself knows that the page is its own.
+    context.resume_from(replace(progress, hold=""))
+    claim.drop()
     return result
 
 
@@ -178,14 +197,14 @@ async def _page(activity: Activity, request: ReadRequest, progress: _Progress, s
 async def _follow(
     context: OperationContext, activity: Activity, request: ReadRequest, reader: str | None, progress: _Progress
 ) -> ReadResult:
+    from shimux.operations.output.read_claims import Claim, Span
     from shimux_core.activity.watch import Watch
 
     deadline = math.inf if progress.deadline is None else progress.deadline
     progress.hold = progress.hold or os.urandom(8).hex()
     # Without a name the place is only a record: each follower gets everything.
     shared = reader if request.reader is not None else None
-    # The page that was on its way when a server died is this follower's, wherever the reader stands.
-    joined = context.resume_state is None and start_is_readers(request)
+    claim = Claim(context.server.store, progress.hold)
     with activity.terminal.hold(progress.cursor, progress.hold) as hold, Watch(activity) as watch:
         if context.resume_state is not None and hold.offset > progress.cursor:
             raise ShimuxError(ErrorCode.DROPPED, f"output after cursor {progress.cursor} was overwritten meanwhile")
@@ -193,12 +212,18 @@ async def _follow(
         while True:
             async with reader_turn(activity, shared):
                 hold.check()
-                if shared and joined:
+                if owed := claim.owed([progress.cursor]):
+                    progress.cursor, _, progress.end = owed[0]
+                elif shared and progress.joined:
                     progress.cursor = max(progress.cursor, activity.positions.get(shared, 0))
-                ended = activity.terminal.exit is not None or activity.released
+                ended = not owed and (activity.terminal.exit is not None or activity.released)
                 page = await _page(activity, request, progress, request.max_bytes or _FOLLOW_BYTES)
-                progress.cursor, joined = page.next_cursor, True
-                _remember(activity, shared, page.next_cursor)
+                if shared and not owed:
+                    _remember(activity, shared, page.next_cursor)
+                    claim.take([Span(progress.cursor, page.next_cursor, page.next_cursor)])
+                elif owed:
+                    page.more = True
+                progress.cursor, progress.end, progress.joined = max(page.next_cursor, progress.end or 0), None, True
             if progress.lines is not None:
                 progress.lines -= page.text.count("\n")
             complete = (ended and not page.more) or (progress.lines is not None and progress.lines <= 0)

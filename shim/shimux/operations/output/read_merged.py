@@ -6,12 +6,14 @@ import os
 import time
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from shimux.operations.context import OperationContext
 from shimux.operations.output.grep import clock
-from shimux.operations.output.read import ReadRequest, ReadResult, reader_turn, start_of
+from shimux.operations.output.read import ReadRequest, ReadResult, reader_turn, start_is_readers, start_of
+from shimux.operations.output.read_claims import Claim, Span
 from shimux.operations.output.wait import activity_of, resumed_pane
 from shimux_core.activity import Activity, positions
 from shimux_core.activity.watch import Watch
@@ -39,15 +41,18 @@ class _Progress:
     lines: int | None
     deadline: float | None
     hold: str = field(default_factory=lambda: os.urandom(8).hex())
+    joined: bool = False
+    """It goes on from its reader's places."""
 
 
 class _Source:
     """The lines of one pane that are ready to be merged."""
 
-    def __init__(self, activity: Activity, place: _Place, *, follows: bool) -> None:
+    def __init__(self, activity: Activity, place: _Place, owed: Span | None, *, follows: bool) -> None:
         self.place, self.activity = place, activity
-        self.end = activity.journal.end if place.end is None else place.end
-        self.ended = activity.terminal.exit is not None or activity.released
+        self.start = place.cursor = owed.start if owed else place.cursor
+        self.end = owed.end if owed else max(activity.journal.end if place.end is None else place.end, place.cursor)
+        self.ended = (activity.terminal.exit is not None or activity.released) and self.end == activity.journal.end
         self.dropped = max(activity.journal.start - place.cursor, 0)
         self.ready: deque[tuple[float | None, Line]] = deque()
         self._goes_on = follows and not self.ended
@@ -96,15 +101,21 @@ async def read_merged(context: OperationContext, request: ReadRequest, reader: s
         activities = [activity_of(context, pane) for pane in panes]
         deadline = None if request.timeout is None else time.time() + request.timeout
         progress = _Progress([_Place(pane.id, name, 0) for pane, name in panes.items()], request.limit, deadline)
-    async with AsyncExitStack() as turns:
-        for activity in sorted(activities, key=lambda activity: activity.terminal.id):
-            if context.resume_state is None:
-                await activity.terminal.catch_up()
-            await turns.enter_async_context(reader_turn(activity, None if request.follow else reader))
+        progress.joined = start_is_readers(request)
+    async with _turns(activities, None if request.follow else reader):
         if context.resume_state is None:
             for activity, place in zip(activities, progress.places, strict=True):
+                await activity.terminal.catch_up()
                 place.cursor = await start_of(activity, request, reader)
         return await _pages(context, activities, request, reader, progress)
+
+
+@asynccontextmanager
+async def _turns(activities: list[Activity], reader: str | None) -> AsyncIterator[None]:
+    async with AsyncExitStack() as turns:
+        for activity in sorted(activities, key=lambda activity: activity.terminal.id):
+            await turns.enter_async_context(reader_turn(activity, reader))
+        yield
 
 
 async def _pages(
@@ -115,6 +126,9 @@ async def _pages(
     events = [event for one in activities for event in (one.terminal.output, one.terminal.ended, one.changed)]
     streams = request.follow or (context.takes_stream and not request.max_bytes)
     size = request.max_bytes or (_STREAMED_BYTES if streams else _PAGE_BYTES)
+    # Without a name, a follower's place is only a record: each follower gets everything.
+    shared = None if request.follow and request.reader is None else reader
+    claim = Claim(context.server.store, progress.hold)
     with ExitStack() as stack:
         key = progress.hold if streams else None
         holds = [stack.enter_context(activity.terminal.hold(place.cursor, key)) for activity, place in panes]
@@ -126,8 +140,24 @@ async def _pages(
         while True:
             for hold in holds:
                 hold.check()
-            sources = [_Source(activity, place, follows=request.follow) for activity, place in panes]
-            page = await _page(sources, request, progress, size)
+            async with _turns(activities, shared if request.follow else None):
+                owed = claim.owed([place.cursor for place in progress.places])
+                if shared and progress.joined and not owed:
+                    for activity, place in panes:
+                        place.cursor = max(place.cursor, activity.positions.get(shared, 0))
+                sources = [
+                    _Source(activity, place, span, follows=request.follow)
+                    for (activity, place), span in zip_longest(panes, owed)
+                ]
+                page, progress.joined = await _page(sources, request, progress, size), True
+                if owed:
+                    for place, span in zip(progress.places, owed, strict=True):
+                        place.cursor = max(place.cursor, span.taken_to)
+                    page.more |= request.follow
+                elif shared:
+                    for activity, place in panes:
+                        positions.remember(activity, shared, place.cursor)
+                    claim.take([Span(source.start, source.place.cursor, source.end) for source in sources])
             ended = not page.more and (not request.follow or all(source.ended for source in sources))
             complete = not streams or ended or progress.lines == 0
             page.timed_out = request.follow and not complete and time.time() >= deadline
@@ -135,7 +165,7 @@ async def _pages(
                 await context.emit(replace(page, more=False), resume=progress)
             for hold, (activity, place) in zip(holds, panes, strict=True):
                 hold.advance(max(hold.offset, place.cursor))
-                if reader is not None:
+                if reader and not shared:
                     positions.remember(activity, reader, place.cursor)
             if complete or page.timed_out:
                 return page
