@@ -8,6 +8,7 @@ from shimux_core.keys import Key, Mouse, parse_key
 from shimux_core.keys.encoding import encode_key
 from shimux_core.keys.mouse import encode_mouse
 from shimux_core.keys.paste import PASTE_END, PASTE_START, encode_paste
+from shimux_core.terminal.canonical import refuse_certain_cut
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activities, Activity
@@ -80,6 +81,7 @@ class PaneInput:
 
     def text(self, data: bytes) -> None:
         """Writes a script's bytes as they are. Waits then look only at later output."""
+        refuse_certain_cut(self._terminal, data)
         if self._activity:
             self._activity.script_typed(data)
         self._terminal.write(data)

@@ -1,8 +1,15 @@
 """The kernel's limit on a line in canonical mode, past which it silently drops input."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from shimux_core.base import platform
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+
+if TYPE_CHECKING:
+    from shimux_core.terminal.terminal import Terminal
 
 LINE_BYTES = platform.CANONICAL_LINE_BYTES
 
@@ -12,13 +19,22 @@ _ENDS_AS_NEWLINE = bytes.maketrans(b"\r\x04\x03\x15\x1a\x1c", b"\n" * 6)
 
 def line_after(begun: int, data: bytes) -> int:
     """The length of the unfinished line, when `data` follows one of `begun` bytes. Raises if a line would be cut."""
-    lengths = list(map(len, data.translate(_ENDS_AS_NEWLINE).split(b"\n")))
-    lengths[0] += begun
-    longest = max(lengths)
-    if longest > LINE_BYTES:
+    text, start = b"." * begun + data.translate(_ENDS_AS_NEWLINE), 0
+    while (end := text.rfind(b"\n", start, start + LINE_BYTES + 1)) >= 0:
+        start = end + 1
+    if len(text) - start > LINE_BYTES:
+        length = (text + b"\n").find(b"\n", start) - start
         raise ShimuxError(
             ErrorCode.LINE_TOO_LONG,
-            f"a line of {longest} bytes cannot be sent: the program reads whole lines (canonical mode) and the kernel "
+            f"a line of {length} bytes cannot be sent: the program reads whole lines (canonical mode) and the kernel "
             f"would cut it at {LINE_BYTES}. Nothing was sent; send shorter lines, or pass the text in a file",
         )
-    return lengths[-1]
+    return len(text) - start
+
+
+def refuse_certain_cut(terminal: Terminal, data: bytes) -> None:
+    """Lets a long line pass if it will wait behind an unread one, as the program may leave canonical mode meanwhile."""
+    if len(data) > LINE_BYTES and terminal.line_mode().canonical and not terminal.unread_input():
+        is_first = b"\n" not in data[: LINE_BYTES + 1].translate(_ENDS_AS_NEWLINE)
+        if is_first or terminal.is_being_read():
+            line_after(0, data)

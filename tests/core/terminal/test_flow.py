@@ -3,8 +3,10 @@
 import hashlib
 import sys
 
+import psutil
 import pytest
 
+from shimux_core.base import platform
 from shimux_core.screen import engine_name
 from support import faults
 from support.family import keeper_of, server_of, until
@@ -60,7 +62,18 @@ def test_queued_input_outlives_the_server_and_arrives_once(box):
 def test_a_line_that_the_kernel_would_cut_is_refused_whole(box):
     box.shimux("run", "-d", "-n", "s", "--", "wc", "-c")
     assert box.json("send", "s", "x" * 5000, "Enter")["error"]["code"] == "line_too_long"
+    box.tmux("set-buffer", "short\n" + "x" * 5000)
+    until(lambda: psutil.Process(box.json("ls")[0]["pid"]).status() == psutil.STATUS_SLEEPING)
+    for command in [("send-keys", "x" * 5000, "Enter"), *[("paste-buffer",)] * platform.HAS_TTY_READ_LOCK]:
+        done = box.run("tmux", *command)
+        assert done.returncode == 1 and "a line of 5000 bytes cannot be sent" in done.stderr
     assert box.shimux("send", "s", "C-d", "--wait-exit").split() == ["0"]
+
+
+def test_a_long_line_may_be_typed_ahead_for_a_program_that_will_take_it(box):
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "tmux wait go; stty raw -echo; head -c 5006 | wc -c")
+    box.tmux("send-keys", "-t", "s", "short", "Enter", "x" * 5000, ";", "wait", "-S", "go")
+    box.shimux("wait", "s", "5006")
 
 
 def test_other_panes_are_served_and_ctrl_c_works_while_one_floods(box):
