@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _DELAY_SECONDS = 1.0
 _OUTPUT_SECONDS = 5.0
 _RETRY_SECONDS = 10.0
+_SILENT_JOB_SECONDS = 60.0
 _RENEW_SECONDS = 24 * 3600
 """The record of sessions that never change must not look old."""
 _SESSIONS_IN_A_TURN = 10
@@ -96,6 +97,7 @@ class Recorder:
         elif not self._due_soon:
             now = time.time()
             waits = [one.held_until - now for one in self._holds.at(now).values()]
+            waits += [_SILENT_JOB_SECONDS] if self._snapshots.has_jobs else []
             self._save_in(min([*waits, _RETRY_SECONDS if is_behind else _RENEW_SECONDS]))
         return not is_behind
 

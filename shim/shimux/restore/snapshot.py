@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from shimux.state.server_state import ServerState
 
 _FOLLOW_SECONDS = 10.0
-"""No event tells of a change of directory. So long after a pane's last output, it is still looked for."""
+"""No event tells of a change of directory. So long after a pane's last output, it is looked for often."""
 
 
 @dataclasses.dataclass
@@ -48,7 +48,7 @@ class _Program:
 
 
 class Snapshots:
-    """Makes saved sessions. It asks the system only about panes that have printed lately."""
+    """Makes saved sessions. It asks the system only about panes that have printed or run a job."""
 
     def __init__(self, server: ServerState, agents: Callable[[], Agents | None]) -> None:
         self._server, self._agents = server, agents
@@ -60,6 +60,11 @@ class Snapshots:
     @property
     def may_change_silently(self) -> bool:
         return any(program.in_job and _printed_lately(pane) for pane, program in self._programs.items())
+
+    @property
+    def has_jobs(self) -> bool:
+        """After a silent job, a shell may change its directory and begin the next without printing."""
+        return any(program.in_job and pane.terminal.running for pane, program in self._programs.items())
 
     def of(self, session: Session, thorough: bool = False) -> SavedSession | None:
         """None for one that has ended or is being killed."""
@@ -121,10 +126,9 @@ class Snapshots:
         is_default = not session.native and pane.command == [session.options.text("default-command")]
         command = [] if agent or is_default else program.command
         shell_line = len(command) == 1 and pane.launch.argv[1:2] == ["-c"]
-        if pane.terminal.running and (not command or is_shell(command)):
-            changed = program.offset != pane.terminal.offset or (program.in_job and _printed_lately(pane))
-            if thorough or changed:
-                self._follow(pane, program, agent is not None)
+        may_have_moved = thorough or program.in_job or program.offset != pane.terminal.offset
+        if may_have_moved and pane.terminal.running and (not command or is_shell(command)):
+            self._follow(pane, program, agent is not None)
         ended = pane.dead or (agent is not None and is_waiting(pane))
         remain = pane.options.local.get("remain-on-exit") or pane.window.options.local.get("remain-on-exit") or ""
         place = [(cell := pane.cell).cols, cell.rows, cell.x, cell.y] if pane.floating else []
