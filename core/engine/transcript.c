@@ -51,6 +51,8 @@ static Buffer visible_text(const char *at, const char *end, bool all) {
         }
         if (*at == '\n' && out > first && out[-1] == '\r') out--;
         *out++ = *at++;
+        size_t size = copy_text(out, at, end);
+        at += size, out += size;
     }
     visible.size = out - first;
     return visible;
@@ -73,7 +75,10 @@ static void print_lines(Transcript *t, const char *at, const char *end) {
 
 static void repeat_letter(Transcript *t, int64_t count) {
     Buffer text = {0};
-    while (t->column && count--) line_join(t, &text, t->column - 1, t->column);
+    line_join(t, &text, t->column - 1, t->column);
+    size_t size = text.size;
+    reserve(&text, size * count);
+    for (; text.size < size * count; text.size++) text.data[text.size] = text.data[size > 1 ? text.size - size : 0];
     line_write(t, text.data, text.size);
     buffer_free(&text);
 }
@@ -166,7 +171,7 @@ static void follow_output(Transcript *t, const char *text, size_t size) {
     Buffer visible = visible_text(text, text + size, false);
     for (const char *at = visible.data, *end = at + visible.size; at < end;) {
         const char *first = at;
-        while (at < end && !is_control_at(at, end)) at++;
+        while (at < end && !is_control_at(at, end)) at = *at < 0 ? at + 1 : skip_ascii(at + 1, end);
         if (at > first) print_lines(t, first, at);
         if (at == end) break;
         int64_t start;
@@ -237,9 +242,12 @@ size_t transcript_exact_lines(Transcript *t, const char *text, size_t size) {
     for (const char *at = visible.data, *end = at + visible.size; at < end;) {
         const char *first = at;
         bool edits = false;
-        while (at < end && *at++ != '\n')
-            if ((uint8_t)at[-1] < ' ')
-                edits |= is_one_of(at[-1], "\a\b\x0e\x0f\x1b") || (at[-1] == '\r' && (at == end || *at != '\n'));
+        while (!edits && (at = skip_text(at, end)) < end && *at != '\n') {
+            char control = *at++;
+            edits = is_one_of(control, "\a\b\x0e\x0f\x1b") || (control == '\r' && (at == end || *at != '\n'));
+        }
+        const char *newline = memchr(at, '\n', end - at);
+        at = newline ? newline + 1 : end;
         t->row = NO_ROW;
         edits ? follow_output(t, first, at - first) : put(&t->out, first, at - first);
     }
@@ -269,7 +277,7 @@ void transcript_forget_open_line(Transcript *t, int64_t cols) {
     t->cols = cols;
     line_spread(t);
     for (int64_t x = 0; x < line_length(t); x++) line_cells(t)[x].size = 0;
-    t->unsaved = false, t->patches.size = 0;
+    t->unsaved = false, t->patches.size = t->simple = 0;
 }
 
 Transcript *transcript_new(int64_t cols, int64_t rows, int64_t column, bool keep_overwritten) {

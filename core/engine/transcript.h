@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine.h"
+#include "scan.h"
 
 enum { MAX_OPEN_LINE = 32 * 1024, OVERWRITTEN_KEPT = 2048, CONTEXT_KEPT = 64, PATCHES_KEPT = 256, NO_ROW = -1 };
 
@@ -23,6 +24,7 @@ typedef struct {
     int64_t column, row, unsaved_from;
     bool keep_overwritten, keep_patches, just_wrote, unsaved, went_back, moved, overwritten;
     Buffer cells, letters, tail;
+    int64_t simple; /* So many of the first cells are one byte each, in order, from the second of `letters` on. */
     Buffer patches; /* A line for each: its column, a space and its text. */
     Buffer out;
     size_t settled; /* No move of the cursor reaches the text in `out` before this. */

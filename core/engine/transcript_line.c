@@ -44,13 +44,15 @@ static bool is_white_from(const Transcript *t, int64_t first) {
 }
 
 void line_clear(Transcript *t) {
-    t->cells.size = t->tail.size = t->letters.size = t->column = 0;
+    t->cells.size = t->tail.size = t->letters.size = t->column = t->simple = 0;
     put_byte(&t->letters, ' ');
 }
 
 void line_join(const Transcript *t, Buffer *out, int64_t first, int64_t end) {
     const Letter *cells = line_cells(t);
-    for (int64_t x = MAX(first, 0), last = MIN(end, line_length(t)); x < last;) {
+    int64_t x = MAX(first, 0), last = MIN(end, line_length(t)), simple = MIN(last, t->simple) - x;
+    if (simple > 0) put(out, t->letters.data + 1 + x, simple), x += simple;
+    while (x < last) {
         uint32_t at = cells[x].at, size = cells[x].size;
         for (x++; x < last && cells[x].at == at + size; x++) size += cells[x].size;
         put(out, t->letters.data + at, size);
@@ -58,7 +60,11 @@ void line_join(const Transcript *t, Buffer *out, int64_t first, int64_t end) {
 }
 
 void line_pad(Transcript *t, int64_t length) {
-    while (line_length(t) < length) put(&t->cells, &SPACE_LETTER, sizeof(Letter));
+    int64_t added = length - line_length(t);
+    if (added <= 0) return;
+    Letter *cells = (Letter *)reserve(&t->cells, added * sizeof *cells);
+    for (int64_t x = 0; x < added; x++) cells[x] = SPACE_LETTER;
+    t->cells.size += added * sizeof *cells;
 }
 
 static inline void put_letter(Transcript *t, Letter letter) {
@@ -69,8 +75,27 @@ static inline void put_letter(Transcript *t, Letter letter) {
     t->column++;
 }
 
+/* Writes ASCII over the simple cells, or after them if there are no others. Returns false if it cannot. */
+static bool put_simply(Transcript *t, const char *text, size_t size) {
+    int64_t end = t->column + size, added = end - t->simple;
+    if (t->column > t->simple || (added > 0 && t->simple < line_length(t))) return false;
+    if (skip_ascii(text, text + size) < text + size) return false;
+    if (added > 0) {
+        t->letters.size = 1 + t->simple;
+        reserve(&t->letters, added);
+        Letter *cell = (Letter *)reserve(&t->cells, added * sizeof *cell);
+        for (int64_t at = t->simple + 1; at <= end; at++) *cell++ = (Letter){at, 1};
+        t->simple = end, t->letters.size += added, t->cells.size += added * sizeof *cell;
+    }
+    memcpy(t->letters.data + 1 + t->column, text, size);
+    t->column = end;
+    return true;
+}
+
 /* The cursor is within the line or at its end. */
 void line_put(Transcript *t, const char *text, size_t size) {
+    if (put_simply(t, text, size)) return;
+    t->simple = MIN(t->simple, t->column);
     size_t base = t->letters.size;
     put(&t->letters, text, size);
     for (const char *at = text, *end = text + size; at < end;) {
@@ -113,6 +138,14 @@ static void save_overwritten(Transcript *t) {
     t->went_back = false;
 }
 
+static bool strikes_over(const Transcript *t, const char *text, size_t size) {
+    if (t->column != line_length(t) - 1) return false;
+    Letter last = line_cells(t)[t->column];
+    const char *old = t->letters.data + last.at, *second = text;
+    take_code(&second, text + size);
+    return (last.size == 1 && *old == '_') || (last.size == second - text && !memcmp(old, text, last.size));
+}
+
 void line_write(Transcript *t, const char *text, size_t size) {
     if (!size) return;
     if (t->moved && t->keep_patches) {
@@ -121,7 +154,10 @@ void line_write(Transcript *t, const char *text, size_t size) {
         put(&t->patches, text, size);
         put_byte(&t->patches, '\n');
     }
-    if (t->column < line_length(t)) save_overwritten(t);
+    if (t->column < line_length(t)) {
+        t->went_back &= !strikes_over(t, text, size);
+        save_overwritten(t);
+    }
     t->unsaved_from = t->unsaved ? MIN(t->unsaved_from, t->column) : t->column;
     if (t->column < line_length(t)) {
         line_put(t, text, size);
@@ -178,6 +214,7 @@ void line_return(Transcript *t) {
 static void remove_letters(Transcript *t, int64_t first, int64_t end) {
     int64_t length = line_length(t);
     if (first >= (end = MIN(end, length))) return;
+    t->simple = MIN(t->simple, first);
     memmove(line_cells(t) + first, line_cells(t) + end, (length - end) * sizeof(Letter));
     t->cells.size -= (end - first) * sizeof(Letter);
 }
@@ -198,35 +235,39 @@ void line_erase(Transcript *t, char final, int64_t mode, int64_t count, int64_t 
         if (final == 'K' && mode) first = start;
         if (end >= length) return remove_letters(t, first, end);
     }
+    t->simple = MIN(t->simple, first);
     while (first < end) line_cells(t)[first++] = SPACE_LETTER;
 }
 
 static int64_t count_codes(const Buffer *text) {
-    int64_t count = 0;
-    for (size_t index = 0; index < text->size; index++) count += (text->data[index] & 0xc0) != 0x80;
+    int64_t count = text->size ? skip_ascii(text->data, text->data + text->size) - text->data : 0;
+    for (size_t index = count; index < text->size; index++) count += (text->data[index] & 0xc0) != 0x80;
     return count;
 }
 
 /* Drops the letters that have been overwritten. */
 static void compact_letters(Transcript *t) {
     Buffer kept = {0};
-    put_byte(&kept, ' ');
-    for (Letter *cell = line_cells(t), *end = cell + line_length(t); cell < end; cell++) {
+    put(&kept, t->letters.data, 1 + t->simple);
+    for (Letter *cell = line_cells(t) + t->simple, *end = line_cells(t) + line_length(t); cell < end; cell++) {
         put(&kept, t->letters.data + cell->at, cell->size);
         cell->at = kept.size - cell->size;
     }
     buffer_free(&t->letters);
     t->letters = kept;
+    while (t->simple < line_length(t) && line_cells(t)[t->simple].size == 1) t->simple++;
 }
 
 void line_shorten(Transcript *t) {
     if (t->letters.size > MAX_LETTERS) compact_letters(t);
+    if (line_length(t) + t->tail.size <= MAX_OPEN_LINE) return;
     if (line_length(t) + count_codes(&t->tail) <= MAX_OPEN_LINE) return;
     t->unsaved_from = 0;
     if (!t->tail.size) {
         int64_t cut = MAX(t->column / t->cols - 1, 0) * t->cols;
         line_join(t, &t->out, 0, cut);
         remove_letters(t, 0, cut);
+        compact_letters(t);
         t->column -= cut;
         return;
     }
@@ -234,7 +275,9 @@ void line_shorten(Transcript *t) {
     line_join(t, &line, 0, line_length(t));
     put(&line, t->tail.data, t->tail.size);
     const char *rest = line.data, *end = line.data + line.size;
-    for (int64_t cut = MAX(count_codes(&line) / t->cols - 1, 0) * t->cols; cut && rest < end; cut--) take_code(&rest, end);
+    int64_t cut = MAX(count_codes(&line) / t->cols - 1, 0) * t->cols;
+    rest = skip_ascii(rest, rest + cut);
+    for (cut -= rest - line.data; cut && rest < end; cut--) take_code(&rest, end);
     put(&t->out, line.data, rest - line.data);
     line_clear(t);
     put(&t->tail, rest, end - rest);

@@ -88,6 +88,9 @@ class Keeper:
     def _notify(self, notice: Message) -> None:
         self._supervisor.link.notify(notice)
 
+    def _notify_soon(self, notice: Message) -> None:
+        self._supervisor.link.notify_soon(notice)
+
     def _reap(self) -> None:
         with suppress(ChildProcessError):
             while (reaped := os.waitpid(-1, os.WNOHANG | os.WUNTRACED | os.WCONTINUED))[0]:
@@ -258,7 +261,7 @@ class Keeper:
             raise ShimuxError("terminal_limit", f"a server holds at most {MAX_TERMINALS} panes; end some sessions")
         descriptors.next_free(descriptors.SPARE)
         self._last_id += 1
-        self._terminals[self._last_id] = Pty(self._last_id, size, notes, self._loop, self._notify)
+        self._terminals[self._last_id] = Pty(self._last_id, size, notes, self._loop, self._notify, self._notify_soon)
         return self._last_id
 
     def _start(

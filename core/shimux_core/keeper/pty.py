@@ -34,6 +34,9 @@ _LEAD_WITHOUT_SERVER = 32
 _BATCH_BYTES = 64 * KIB
 _PTY_BYTES = 72 * KIB
 """More than a pty can buffer, so reading this much takes all that was written before the read began."""
+_STREAM_BYTES = 16 * KIB
+_PAUSE_SECONDS = 0.001
+"""So many bytes without such a pause are a stream. A pty gives it out in crumbs, too small to wake the server for."""
 _RETRY_SECONDS = 1.0
 _SUSPECT_CRASHES = 2
 _SUSPECT_KILLS = 10
@@ -50,6 +53,7 @@ class Pty:
         notes: dict[str, object],
         loop: Loop,
         notify: Callable[[Message], None],
+        notify_soon: Callable[[Message], None],
     ) -> None:
         self.id = terminal_id
         self.notes = notes
@@ -63,7 +67,8 @@ class Pty:
         # Servers that died with this terminal in their engine, since it last got further.
         self._crashes = self._kills = 0
         self._loop = loop
-        self._notify = notify
+        self._notify, self._notify_soon = notify, notify_soon
+        self._stream_from = 0
         self._identity = (0, "", 0)
         self._fed = 0
         self._lead = self._asked_lead = _FIRST_LEAD
@@ -253,12 +258,20 @@ class Pty:
                 del self.screen_changes[:covered]
                 self._unstored_checkpoint = None
             if self._unstored:
-                self.journal.append(self._unstored)
-                self._unstored = b""
-                self._notify(("output", self.id, self.journal.end))
+                self._store_output()
         except OSError as error:
             self._loop.log.say(f"terminal {self.id} waits, since its journal cannot be written: {error.strerror}")
             self._loop.after(_RETRY_SECONDS, self._try_again)
+
+    def _store_output(self) -> None:
+        journal = self.journal
+        start, before = journal.end, journal.last_output_at
+        journal.append(self._unstored)
+        self._unstored = b""
+        if journal.last_output_at - before > _PAUSE_SECONDS:
+            self._stream_from = start
+        can_wait = start - self._stream_from >= _STREAM_BYTES and journal.end - self._fed < self._lead // 2
+        (self._notify_soon if can_wait else self._notify)(("output", self.id, journal.end))
 
     def _try_again(self) -> None:
         self._read_suspended = False

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from shimux_core.keeper.protocol import Message
 
 _READ_BYTES = _SEND_BYTES = 1 << 16
+_HOLD_SECONDS = 0.001
 _ONE_FD = socket.CMSG_SPACE(4)
 
 
@@ -33,6 +34,7 @@ class ServerLink:
         self._handle = handle
         self._decoder = protocol.MessageDecoder()
         self._output = bytearray()
+        self._held: dict[int, Message] = {}
         self._output_fds: list[int] = []
         self._copies: list[int] = []
         self._open = True
@@ -42,8 +44,22 @@ class ServerLink:
         loop.watch(fd, self._receive)
 
     def notify(self, notice: Message) -> None:
+        self._release_held()
         if self._open:
             self._output += protocol.encode(notice)
+
+    def notify_soon(self, notice: Message) -> None:
+        """Holds it back for a moment, or until anything else is sent. The same terminal's next one replaces it."""
+        if not self._held:
+            self._loop.after(_HOLD_SECONDS, self._release_held)
+        self._held[notice[1]] = notice
+
+    def _release_held(self) -> None:
+        if self._held:
+            self._loop.cancel(self._release_held)
+            if self._open:
+                self._output += b"".join(map(protocol.encode, self._held.values()))
+            self._held.clear()
 
     def flush(self) -> None:
         if self._output and self._open:

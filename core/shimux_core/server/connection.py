@@ -86,17 +86,18 @@ class Connection:
     @contextmanager
     def signs_of_life(self) -> Iterator[None]:
         """Tells the client every second that the server is at work, until it has a terminal to show that."""
-
+        loop = self._channel.loop
         timer: asyncio.TimerHandle
 
         def send() -> None:
             nonlocal timer
             if not (self.terminal or self.hello.is_older):
-                timer = self._channel.loop.call_later(1, send)
+                # On whole seconds, so that the server wakes once for all its clients.
+                timer = loop.call_at(int(loop.time() + 0.01) + 1, send)
                 if not self.buffered:
                     self._channel.send(wire.ALIVE)
 
-        timer = self._channel.loop.call_later(1, send)
+        timer = loop.call_later(1, send)
         try:
             yield
         finally:

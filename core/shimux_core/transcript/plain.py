@@ -121,6 +121,7 @@ class PlainText:
             self.patches.append((self._column, text))
         self._moved = False
         if overwrites := self._column < len(self._cells):
+            self._went_back &= not self._strikes_over(text)
             self._save()
         self._unsaved_from = min(self._unsaved_from, self._column) if self._unsaved else self._column
         if overwrites:
@@ -130,6 +131,10 @@ class PlainText:
             self._cells += " " * (self._column - len(self._cells))
             self._tail += text
         self._just_wrote = self._unsaved = True
+
+    def _strikes_over(self, text: str) -> bool:
+        """Whether it makes the last letter bold or underlined as a typewriter would, which loses no text."""
+        return self._column == len(self._cells) - 1 and self._cells[-1] in ("_", text[0])
 
     def _spread(self) -> None:
         if self._tail:

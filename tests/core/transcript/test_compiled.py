@@ -19,6 +19,9 @@ SEEDS = range(int(os.environ.get("SHIMUX_TRANSCRIPTS", "200")))
 TEXT = [
     "a",
     "bc",
+    "_\b",
+    "é\bé",
+    "more than sixteen letters at once",
     "some words ",
     " ",
     "      ",

@@ -46,6 +46,10 @@ def test_overwritten_text_is_kept_on_request():
     assert render(b"10%\r20%\r30%\r\n", keep_overwritten=True) == "10%\r20%\r30%\n"
 
 
+def test_bold_and_underlined_letters_of_a_manual_are_not_overwritten_text():
+    assert render("N\bNé\bé _\bf_\bi 1\b2\r\n".encode(), keep_overwritten=True) == "Né fi 1\rNé fi 2\n"
+
+
 def test_an_endless_line_is_given_out_as_it_grows():
     plain = PlainText(80)
     given_out = "".join(plain.feed(b"abcdefgh" * 1000) for _ in range(50))
