@@ -83,7 +83,7 @@ class LastInput:
             self.earlier, text = f"{self.earlier}\n{text}"[-_EARLIER_TEXT:], ""
         self.whole_text = burst + text
         self.text = self.whole_text[-_STORED_TEXT:]
-        self.fresh, self.pasted_lines = len(text), typed[:-1].count("\n") + typed[:-1].count("\r")
+        self.fresh, self.pasted_lines = len(text), _line_ends(typed) - typed.endswith(("\n", "\r"))
         self._note_keys(typed, offset, echoer)
         self.offset, self.at, self.drawn_rows = offset, now, 0
 
@@ -96,17 +96,24 @@ class LastInput:
 
     def _note_keys(self, typed: str, offset: int, echoer: Echoer) -> None:
         keys = re.sub(_PASTE, "", typed) if _PASTE_START in typed else typed
-        if enters := keys.count("\r") + keys.count("\n"):
+        if enters := _line_ends(keys):
             self.typed_ahead = enters > 1 or echoer != "shell" or self.submitted_at == offset
             self.submitted_at = offset
         if "\x03" in keys:
             self.interrupted_at = offset
 
 
+def _line_ends(text: str) -> int:
+    """Looking for a character is much quicker than counting it, and a long paste has only one of the two."""
+    return sum(text.count(end) for end in "\r\n" if end in text)
+
+
 def _as_text(typed: str) -> str:
     if typed.removesuffix("\r").isprintable():
         return typed.replace("\r", "\n")
     typed = typed.replace(_PASTE_START, "").replace(_PASTE_END, "")
+    if "\x1b" not in typed:
+        return re.sub(r"[\x00-\x1f\x7f]+", "\n", typed)
     return re.sub(rf"(?s)(?:{_SEQUENCE}|[\x00-\x1f\x7f])+", "\n", typed)
 
 

@@ -8,7 +8,9 @@ import os
 import time
 from collections import OrderedDict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import BinaryIO
 
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.broadcast import Broadcast
@@ -65,7 +67,7 @@ class Buffers:
         """The newest automatic buffer, which commands use when none is named."""
         return self._buffers[next(reversed(self._automatic))] if self._automatic else None
 
-    def add(self, data: bytes, prefix: str | None = None) -> None:
+    def add(self, data: bytes, prefix: str | None = None, file: str = "") -> None:
         """Makes an automatic buffer, dropping the oldest ones beyond the limit."""
         if not data:
             return
@@ -73,17 +75,28 @@ class Buffers:
             self.delete(next(iter(self._automatic)))
         while (name := f"{prefix or 'buffer'}{self._next('name')}") in self._buffers:
             pass
-        self._put(Buffer(name, data, time.time(), self._next("order"), automatic=True))
+        self._put(Buffer(name, data, time.time(), self._next("order"), automatic=True), file)
 
-    def set(self, name: str | None, data: bytes) -> None:
-        """With no name, as `add`."""
+    async def set_paced(self, name: str | None, data: bytes) -> None:
+        """As `set`, but serves other clients while a large buffer's file is written."""
+        file = ""
+        if len(data) > _MAX_STORED_BYTES and name != "":
+            with _storing(), open(memory_file(), "wb") as opened:
+                for start in range(0, len(data), _MAX_STORED_BYTES):
+                    await asyncio.sleep(0)
+                    opened.write(memoryview(data)[start : start + _MAX_STORED_BYTES])
+                file = self._hold(opened)
+        self.set(name, data, file)
+
+    def set(self, name: str | None, data: bytes, file: str = "") -> None:
+        """With no name, as `add`. `file` is the name under which the keeper holds the data already."""
         if name is None or not data:
-            self.add(data)
+            self.add(data, file=file)
         elif not name:
             raise TmuxError("empty buffer name")
         else:
             self.delete(name)
-            self._put(Buffer(name, data, time.time(), self._next("order"), automatic=False))
+            self._put(Buffer(name, data, time.time(), self._next("order"), automatic=False), file)
 
     def replace(self, buffer: Buffer, data: bytes) -> None:
         """Changes the content and nothing else."""
@@ -108,8 +121,12 @@ class Buffers:
             self.delete(name)
         self._counters.clear()
 
-    def _put(self, buffer: Buffer) -> None:
-        stored, old = self._for_storing(buffer), self._stored.get(buffer.name)
+    def _put(self, buffer: Buffer, file: str = "") -> None:
+        if not file and len(buffer.data) > _MAX_STORED_BYTES:
+            with _storing(), open(memory_file(), "wb") as opened:
+                opened.write(buffer.data)
+                file = self._hold(opened)
+        stored, old = replace(buffer, data=b"", file=file) if file else buffer, self._stored.get(buffer.name)
         self._buffers[buffer.name], self._stored[buffer.name] = buffer, stored
         if old:
             self._drop_file(old)
@@ -117,18 +134,10 @@ class Buffers:
             self._automatic[buffer.name] = None
         self.changed.emit(BufferChange(buffer.name, deleted=False))
 
-    def _for_storing(self, buffer: Buffer) -> Buffer:
-        if len(buffer.data) <= _MAX_STORED_BYTES:
-            return buffer
-        name = f"buffer {os.urandom(8).hex()}"
-        try:
-            with open(memory_file(), "wb") as file:
-                file.write(buffer.data)
-                file.flush()
-                self._keeper.hold(name, file.fileno())
-        except OSError as error:
-            raise TmuxError(f"cannot store the buffer: {error.strerror}") from None
-        return replace(buffer, data=b"", file=name)
+    def _hold(self, file: BinaryIO) -> str:
+        file.flush()
+        self._keeper.hold(name := f"buffer {os.urandom(8).hex()}", file.fileno())
+        return name
 
     def _with_data(self, stored: Buffer) -> Buffer:
         if not stored.file or (fd := self._keeper.held(stored.file)) is None:
@@ -150,3 +159,11 @@ class Buffers:
         number = self._counters.get(counter, 0)
         self._counters[counter] = number + 1
         return number
+
+
+@contextmanager
+def _storing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise TmuxError(f"cannot store the buffer: {error.strerror}") from None

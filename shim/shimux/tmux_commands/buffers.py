@@ -18,8 +18,7 @@ def _chosen(call: CommandCall, no_default: str, no_such: str) -> Buffer:
     return buffer
 
 
-def _store(call: CommandCall, data: bytes) -> None:
-    call.server.buffers.set(call.get("b"), data)
+def _share(call: CommandCall, data: bytes) -> None:
     if data and call.has("w") and (client := call.found_client):
         client.set_clipboard(data)
 
@@ -32,7 +31,9 @@ def set_buffer(call: CommandCall) -> None:
         raise TmuxError("no data specified")
     if data := call.args[0].encode(errors="surrogateescape"):
         old = call.server.buffers.get(call.get("b") or "") if call.has("a") else None
-        _store(call, old.data + data if old else data)
+        data = old.data + data if old else data
+        call.server.buffers.set(call.get("b"), data)
+        _share(call, data)
 
 
 def delete_buffer(call: CommandCall) -> None:
@@ -47,7 +48,9 @@ def list_buffers(call: CommandCall) -> None:
 
 
 async def load_buffer(call: CommandCall) -> None:
-    _store(call, await read_for(call, call.expand(call.args[0], call.current)))
+    data = await read_for(call, call.expand(call.args[0], call.current))
+    await call.server.buffers.set_paced(call.get("b"), data)
+    _share(call, data)
 
 
 async def save_buffer(call: CommandCall) -> None:

@@ -35,7 +35,7 @@ async def capture_pane(call: CommandCall) -> None:
         call.write(bytes(held if held.endswith(b"\n") else held + b"\n"))
     else:
         call.begin()
-        call.server.buffers.set(call.get("b"), bytes(held))
+        await call.server.buffers.set_paced(call.get("b"), bytes(held))
 
 
 async def clear_history(call: CommandCall) -> None:
