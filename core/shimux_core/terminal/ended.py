@@ -44,6 +44,10 @@ class EndedTerminals:
 
     def _sweep(self) -> None:
         idle, self._idle, self._used = self._idle - self._used, self._used, set()
+        for terminal in self._idle:
+            # A large checkpoint goes in slices now, where `unload` would store it at once.
+            terminal.replay.budget.keep_replay_short()
+            terminal.replay.settle()
         for terminal in idle:
             if terminal.holds:
                 self._idle.add(terminal)

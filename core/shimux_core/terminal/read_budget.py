@@ -15,6 +15,7 @@ _MIN_REPLAY_SECONDS = 0.05
 _REPLAY_PER_CHECKPOINT = 20
 """Checkpoints cost at most a twentieth of feeding, unless the journal's bound calls for one sooner."""
 _MAX_SCREEN_CHANGES = 256
+_REPLAY_ON_DEMAND_SECONDS = 0.01
 
 
 class ReadBudget:
@@ -51,6 +52,10 @@ class ReadBudget:
         self._checkpoint_seconds = seconds
         self._seconds = 0.0
         self._bytes = self._screen_changes = 0
+
+    def keep_replay_short(self) -> None:
+        """For a screen that will be rebuilt in the middle of a command: even a costly checkpoint is worth storing."""
+        self._checkpoint_seconds = min(self._checkpoint_seconds, _REPLAY_ON_DEMAND_SECONDS)
 
     @property
     def checkpoint_due(self) -> bool:
