@@ -44,6 +44,7 @@ class World(Registry):
         self.unsettled: dict[Pane, None] = {}
         self._pane_follower = PaneFollower(self)
         self._lost: list[Pane] = []
+        self._popups: list[Terminal] = []
         self._restore()
 
     def reconcile(self) -> None:
@@ -51,6 +52,8 @@ class World(Registry):
         while self._lost:
             if (pane := self._lost.pop()).alive:
                 self.kill_pane(pane)
+        while self._popups:
+            self._rehouse(self._popups.pop())
         for pane in list(self.panes.values()):
             self._pane_follower.catch_up(pane)
             if pane.terminal.exit is None:
@@ -168,6 +171,25 @@ class World(Registry):
         pane = self._split(beside, placement, True, lambda _: self._create_pane(terminal, launch, launch.cwd, native))
         self.unsettled[pane] = None
         return pane
+
+    def spawn_popup(self, session: Session | None, launch: Launch, cols: int, rows: int) -> Terminal:
+        """A terminal that is in no pane. If it outlives this server, the next gives it a window in the session."""
+        terminal = self.terminals.spawn(launch, cols, rows, 0)
+        terminal.note("popup", (session.id if session else None, launch.argv, launch.cwd, launch.env))
+        return terminal
+
+    def _rehouse(self, popup: Terminal) -> None:
+        session_id, argv, cwd, env = popup.notes["popup"]
+        if (session := self.sessions.get(session_id)) is None:
+            popup.release()
+            return
+        popup.set_history_limit(session.options.number("history-limit"))
+        pane, shown = self._create_pane(popup, Launch(argv, cwd, env), cwd, session.native), session.current.window
+        with self.holding_events():
+            window = self._wrap(pane, "", shown.cols, shown.rows, session.native)
+            window_links.attach(self, session, window, None, True)
+        self.unsettled[pane] = None
+        self.settle()
 
     def _split(
         self, beside: Pane, placement: pane_layout.Placement, select: bool, make: Callable[[Cell], Pane]
@@ -398,7 +420,10 @@ class World(Registry):
             self._register_pane(pane)
             self._pane_follower.follow(pane)
         for terminal in terminals.values():
-            terminal.release()
+            if terminal.running and "popup" in terminal.notes:
+                self._popups.append(terminal)
+            else:
+                terminal.release()
         for window in self.store.all(Window):
             self._register_window(window)
             printed = [pane.terminal.last_output_at for pane in window.panes if pane.terminal.offset]

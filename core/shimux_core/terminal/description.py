@@ -16,6 +16,8 @@ class TerminalNotes(TypedDict):
     """By key, the places of readers that will come back to the next server."""
     events: NotRequired[list[tuple[Any, ...]]]
     """The latest of `noted_events`."""
+    popup: NotRequired[tuple[int | None, list[str], str, dict[str, str]]]
+    """For a terminal in no pane: its session's id, and its program's argv, directory and environment."""
     restored_by: NotRequired[str]
     """The installation whose server last had the screen."""
     refused_by: NotRequired[str]
