@@ -1,6 +1,6 @@
 """Random sequences of commands have the same results on two servers, after every command.
 
-SHIMUX_SEQUENCES sets how many sequences run; the full check is 200.
+SHIMUX_SEQUENCES sets how many sequences run; the full check is 200. SHIMUX_FIRST_SEED chooses others.
 """
 
 import os
@@ -16,7 +16,12 @@ from support.reference import needs_reference, needs_reference_38, reference_san
 from support.sandbox import Sandbox
 
 SEQUENCES = int(os.environ.get("SHIMUX_SEQUENCES", 0))
+FIRST_SEED = int(os.environ.get("SHIMUX_FIRST_SEED", 0))
 LENGTH = 30
+
+
+def seeds(usually):
+    return range(FIRST_SEED, FIRST_SEED + (SEQUENCES or usually))
 
 
 def outcome(box, words):
@@ -37,20 +42,20 @@ def compare(expected, actual, seed, before_command=lambda step: None, kind=Comma
 
 
 @needs_reference
-@pytest.mark.parametrize("seed", range(SEQUENCES or 10))
+@pytest.mark.parametrize("seed", seeds(10))
 def test_same_as_tmux(box, seed):
     with closing(reference_sandbox()) as reference:
         compare(reference, box, seed)
 
 
 @needs_reference_38
-@pytest.mark.parametrize("seed", range(SEQUENCES or 10))
+@pytest.mark.parametrize("seed", seeds(10))
 def test_additions_are_as_in_tmux_38(box, seed):
     with closing(reference_sandbox("3.8")) as reference:
         compare(reference, box, seed, kind=Commands38)
 
 
-@pytest.mark.parametrize("seed", range(SEQUENCES or 2))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_same_when_the_server_is_killed_on_the_way(box, seed):
     fatal_steps = {LENGTH, *random.Random(seed).sample(range(LENGTH), 4)}
     with closing(Sandbox()) as undisturbed:

@@ -4,19 +4,20 @@
 """
 
 import re
+import sys
 from itertools import groupby
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from shimux.tmux_formats.lookup import VARIABLES
 from shimux.tmux_lang import limits
 from shimux.tmux_lang.command_table import COMMANDS
 from shimux.tmux_lang.options.table import BY_SCOPE
+from support.manual import MANUAL, NAME_KINDS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = DOCS / "compatibility.md"
-_LINES = Path(__file__).with_name("tmux_3.8_names.txt").read_text().splitlines()[1:]
-MANUAL = {line.partition(":")[0]: line.partition(":")[2].split() for line in _LINES}
-"""The names in tmux 3.8's manual page: each command's flags, and the "options", "hooks" and "variables"."""
 HEADER = "| Command | Alias | Flags | Flags with a value | Arguments | Differs |\n|---|---|---|---|---|---|\n"
 
 
@@ -74,7 +75,7 @@ def test_the_table_is_current():
 def test_the_page_covers_the_manual():
     tables = PAGE.read_text().partition(HEADER)[2]
     for heading, names in MANUAL.items():
-        if heading in ("options", "hooks", "variables"):
+        if heading in NAME_KINDS:
             assert [name for name in names if f"`{name}`" not in tables] == []
         else:
             line = next(line for line in tables.splitlines() if line.startswith(f"| `{heading}` "))

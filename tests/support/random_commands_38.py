@@ -5,10 +5,13 @@ They keep off what docs/compatibility.md lists under "Where 3.6a stays".
 
 import re
 
+from shimux_core.model.layout.presets import PRESETS
 from support.random_commands import _FIELDS, Commands
 
 _LAYOUT_COLUMNS = [at for at, name in enumerate(_FIELDS.split()) if name.endswith("_layout")]
 _ORDERS = ("creation", "index", "name", "size", "order", "title", "nothing")
+_POSITIONS = ("top-left", "centre", "bottom-right", "top-right-centre", "front", "back", "forward", "backward-loop")
+_TILED = re.compile(r'"i":\d+,"I":"%(\d+)"')
 _FILTERS = (
     "1",
     "0",
@@ -25,6 +28,10 @@ _FORMATS = (
     "#{q/s:session_name} #{q/a:window_name} #{m/p:w,#W} #{pane_start_command_list}",
     "#{window_manual_width}x#{window_manual_height} #{pane_zoomed_flag}",
 )
+
+
+def _floats(row):
+    return row["pane_id"][1:] not in _TILED.findall(row["window_layout"])
 
 
 class Commands38(Commands):
@@ -64,15 +71,33 @@ class Commands38(Commands):
         1 set-hook -t PANE [-T] [-u] -B @watch:%*:#T
         1 show-hooks -B -t PANE
         1 wait-for [-E] -l @event
+        9 new-pane [-d] [-b] [-A] [-E] [-B none] [-x WIDE] [-y TALL] [-X WIDE] [-Y TALL] [-T NAME] [-t PANE] [-P]
+        1 new-pane -L [-h] [-d] -t PANE
+        2 break-pane -W [-d] [-x WIDE] [-Y TALL] -s PANE
+        3 move-pane -t FLOAT -P POSITION
+        2 move-pane -t FLOAT [-X WIDE] [-Y TALL] DIRECTION AMOUNT
+        1 move-pane -t FLOAT -z DEPTH
+        2 resize-pane -t FLOAT -x WIDE [-y TALL]
+        2 split-window [-h] [-b] BESIDE
+        2 join-pane [-d] BACK
+        1 swap-pane [-d] [-D] -s PANE -t PANE
+        1 rotate-window [-D] -t WINDOW
+        1 select-layout -t PANE PRESET
+        2 select-pane DIRECTION -t PANE
     """
 
     @staticmethod
     def compared(listing):
         rows = [line.split("\t") for line in listing.splitlines()]
-        return [[cell for at, cell in enumerate(row) if at not in _LAYOUT_COLUMNS] for row in rows]
+        return "\n".join("\t".join(cell for at, cell in enumerate(row) if at not in _LAYOUT_COLUMNS) for row in rows)
 
     def draw(self, listing):
         words = super().draw(listing)
+        if "resize-window" in words and (
+            ";" in words or not all(_TILED.search(row["window_layout"]) for row in self._rows)
+        ):
+            # tmux cannot shrink a window whose panes all float.
+            return self.draw(listing)
         zoomed = "-Z" in words or any("Z" in row["window_raw_flags"] for row in self._rows)
         return [re.sub(r"^(\d+)%$", r"\1", word) for word in words] if zoomed else words
 
@@ -90,6 +115,34 @@ class Commands38(Commands):
     def _layout(self):
         """If the active pane's cell is a spare one, tmux can make one pane both the active and the last."""
         return re.sub(r'"l":\d+,', "", super()._layout())
+
+    def _float(self):
+        floating = [row["pane_id"] for row in self._rows if _floats(row)]
+        return self._pick(floating) if floating else self._pane()
+
+    def _beside(self):
+        """tmux counts floating panes against the room for a tiled pane's `-f`."""
+        floating = [row["pane_id"] for row in self._rows if _floats(row)]
+        return [*self._pick(((), ("-f",))), "-t", self._pick(floating)] if floating else []
+
+    def _back(self):
+        pane = self._float()
+        return ["-s", pane, "-t", pane]
+
+    def _preset(self):
+        return self._pick(PRESETS)
+
+    def _wide(self):
+        return self._pick((str(self._random.randint(3, 18)), "30%", "50%"))
+
+    def _tall(self):
+        return self._pick((str(self._random.randint(3, 9)), "30%", "50%"))
+
+    def _position(self):
+        return self._pick(_POSITIONS)
+
+    def _depth(self):
+        return str(self._random.randint(0, 3))
 
     def _amount(self):
         return self._step()

@@ -13,7 +13,7 @@ from typing import Protocol
 from shimux_core.base.records import dataclass
 from shimux_core.base.store import Entity, transient
 from shimux_core.model.environment import Environment, Variable
-from shimux_core.model.layout.cell import Axis, Cell
+from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import Options, OptionValue
 from shimux_core.screen.protocol import Rules
 from shimux_core.terminal import Launch, Terminal
@@ -33,16 +33,6 @@ class Modal:
     closes_on_click: bool = False
     closes_on_escape: bool = False
     takes_all_keys: bool = False
-
-
-@dataclass(frozen=True)
-class FormerTile:
-    """Where a floating pane was in the layout."""
-
-    beside: int
-    axis: Axis
-    before: bool
-    full: bool
 
 
 @dataclass(eq=False, repr=False)
@@ -76,7 +66,7 @@ class Pane(Entity, kind="pane"):
     """While it floats, it shows above a zoomed pane."""
     modal: Modal | None = None
     former_float: Cell | None = None
-    former_tile: FormerTile | None = None
+    """Where its place in the layout last floated."""
 
     window: Window = transient(default=None)
     terminal: Terminal = transient(default=None)
@@ -147,7 +137,7 @@ class Window(Entity, kind="window"):
     asked_rows: int
     """The size it was made with or last given by hand, as against one that followed a client."""
     layout: Cell
-    """The whole layout, also while zoomed; see `visible_layout`. If all panes float, it is a leaf with no pane."""
+    """The whole layout, also while zoomed; see `visible_layout`."""
     panes: list[Pane]
     active: Pane
     previous_panes: list[Pane] = field(default_factory=list)

@@ -42,9 +42,6 @@ def pane_in_corner(window: Window, place: str) -> Pane | None:
 def neighbour(pane: Pane, direction: str) -> Pane | None:
     """The pane across that border, wrapping round the window; of several, the one that was active last."""
     window = pane.window
-    tiled = window.tiled
-    if pane.floating:
-        return None
     vertical = direction in ("up", "down")
     first, last = _row_range(window) if vertical else (0, window.cols)
 
@@ -56,9 +53,9 @@ def neighbour(pane: Pane, direction: str) -> Pane | None:
 
     start, end = along(pane)
     if direction in ("up", "left"):
-        touching = [other for other in tiled if along(other)[1] == (last if start == first else start - 1)]
+        touching = [other for other in window.panes if along(other)[1] == (last if start == first else start - 1)]
     else:
-        touching = [other for other in tiled if along(other)[0] == (first if end + 1 >= last else end + 1)]
+        touching = [other for other in window.panes if along(other)[0] == (first if end + 1 >= last else end + 1)]
     low, high = across(pane)
     facing = [other for other in touching if other is not pane and across(other)[0] <= high and across(other)[1] > low]
     return max(facing, key=lambda other: other.active_order, default=None)

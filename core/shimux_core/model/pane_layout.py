@@ -172,7 +172,7 @@ def resize_window(
     with unzoomed(world, window, keep=True):
         Resizer(layout, trim_of(window)).fit(cols, rows)
         window.cols, window.rows = layout.cols, layout.rows
-        for pane in window.shown_floats if old != (window.cols, window.rows) else ():
+        for pane in window.shown_floats if always or old != (window.cols, window.rows) else ():
             _keep_inside(pane)
     layout_changed(world, window)
     world.emit(EventName.WINDOW_RESIZED, None, window, None, **size_change(old, (window.cols, window.rows)))
@@ -250,7 +250,7 @@ def drag_border(world: World, window: Window, start: tuple[int, int], end: tuple
 
 
 def spread(world: World, pane: Pane) -> None:
-    if not pane.floating and Resizer(pane.window.layout, trim_of(pane.window)).spread_around(pane.id):
+    if Resizer(pane.window.layout, trim_of(pane.window)).spread_around(pane.id):
         _rearrange(world, pane.window)
 
 
@@ -266,14 +266,23 @@ def apply_preset(world: World, window: Window, name: str) -> None:
             options.number("tiled-layout-max-columns"),
         )
         ids = [pane.id for pane in window.tiled]
-        _replace_layout(window, presets.arrange(name, ids, window.cols, window.rows, proportions, trim_of(window)))
+        root = presets.arrange(name, ids, window.cols, window.rows, proportions, trim_of(window))
+        presets.add_floats(name, root, [pane.id for pane in window.panes])
+        _replace_layout(window, root)
         layout_changed(world, window)
         hold_manual_size(world, window)
 
 
 def apply_layout_string(world: World, window: Window, layout: str) -> None:
     """The window takes the layout's size."""
-    apply_layout(world, window, text.parse(layout, [pane.id for pane in window.tiled]))
+    root = text.parse(layout, [pane.id for pane in window.tiled])
+    if not window.tiled:
+        root.axis, root.children = window.layout.axis, window.layout.children
+        root.pane, root.floating = window.layout.pane, window.layout.floating
+    elif window.floats:
+        root = root if root.children else Cell(root.cols, root.rows, axis=Axis.VERTICAL, children=[root])
+        root.children += [split.float_cell(pane.id) for pane in window.panes if pane.floating]
+    apply_layout(world, window, root)
 
 
 def apply_layout(world: World, window: Window, root: Cell) -> None:
@@ -326,14 +335,16 @@ def take_out(world: World, pane: Pane, for_new_window: bool = False) -> None:
 
 
 def vacate(layout: Cell, pane: Pane) -> None:
-    """Gives up the pane's place, in that layout of its window or among the floats."""
+    """Gives up the pane's place in that layout of its window."""
     if pane.floating:
-        pane.former_float, pane.modal = pane.cell, None
-        pane.window.floats = [cell for cell in pane.window.floats if cell.pane != pane.id]
-    elif layout.pane == pane.id:
-        layout.pane = None
-    else:
-        split.remove(layout, pane.id)
+        drop_float(pane)
+    pane.former_float = None
+    split.remove(layout, pane.id)
+
+
+def drop_float(pane: Pane) -> None:
+    pane.former_float, pane.modal = pane.cell, None
+    pane.window.floats = [cell for cell in pane.window.floats if cell.pane != pane.id]
 
 
 def keep_only(world: World, pane: Pane) -> None:
@@ -379,8 +390,7 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
 def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:
     """Both windows must be unzoomed. Without `follow`, the active place in each window stays the same."""
     source_window, target_window = source.window, target.window
-    cells = source.cell, target.cell
-    cells[0].pane, cells[1].pane = target.id, source.id
+    _hand_over_cells({source: target, target: source})
     source_at, target_at = source_window.panes.index(source), target_window.panes.index(target)
     source_window.panes[source_at], target_window.panes[target_at] = target, source
     target.enter(source_window)
@@ -403,11 +413,20 @@ def rotate(world: World, window: Window, down: bool) -> None:
     old, at = [pane for pane in window.panes if not pane.modal], window.panes.index(window.active)
     new = old[-1:] + old[:-1] if down else old[1:] + old[:1]
     successor = dict(zip(old, new, strict=True))
-    for cell, pane in [(was.cell, now) for was, now in successor.items()]:
-        cell.pane = pane.id
+    _hand_over_cells(successor)
     window.panes = [successor.get(pane, pane) for pane in window.panes]
     place_panes(world, window)
     select_pane(world, window.panes[at])
+
+
+def _hand_over_cells(successors: dict[Pane, Pane]) -> None:
+    for pane, place in [(now, was.former_float) for was, now in successors.items()]:
+        pane.former_float = place
+    ids = {was.id: now.id for was, now in successors.items()}
+    for window in dict.fromkeys(pane.window for pane in successors):
+        for cell in (*window.floats, *window.layout.leaves(floating=True)):
+            if cell.pane in ids:
+                cell.pane = ids[cell.pane]
 
 
 def _forget(world: World, pane: Pane) -> None:

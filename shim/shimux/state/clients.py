@@ -112,7 +112,7 @@ class Clients:
             self._focused.add(client.active_pane)
         else:
             self._check_focus(session.current.window.active, always=True)
-            if old is None:
+            if old is None and client.connection.hello.face != "tmux":
                 client.notify(EventName.CLIENT_CREATED)
             client.notify(EventName.CLIENT_SESSION_CHANGED)
             if old is None:
@@ -152,7 +152,9 @@ class Clients:
             if left:
                 self._check_focus(left.active, always=False)
             client.notify(EventName.CLIENT_DETACHED)
-            client.notify(EventName.CLIENT_CLOSED)
+            # A `tmux` process has these two hooks whether or not it attaches: see `ClientHooks`.
+            if client.connection.hello.face != "tmux":
+                client.notify(EventName.CLIENT_CLOSED)
             self.resize_windows()
 
     def changed(self, client: Client) -> None:

@@ -117,7 +117,7 @@ class WaitChannels:
 
     def expects(self, name: str, pid: int) -> bool:
         """Whether the process waited under an earlier server, and may yet come back."""
-        return (name, pid) in self._absent and _is_alive(pid)
+        return (name, pid) in self._absent and is_alive(pid)
 
     def discard(self, name: str) -> None:
         self._channels.pop(name, None)
@@ -162,7 +162,7 @@ class WaitChannels:
     def _open(self, name: str) -> WaitChannel:
         """Notes the waiters whose process ended while it was disconnected."""
         channel = self._channels.get(name) or WaitChannel()
-        for pid in [pid for known, pid in self._absent if known == name and not _is_alive(pid)]:
+        for pid in [pid for known, pid in self._absent if known == name and not is_alive(pid)]:
             self._absent.remove((name, pid))
             channel.released = [other for other in channel.released if other != pid]
             for line in (channel.waiters, channel.lockers):
@@ -176,7 +176,7 @@ class WaitChannels:
             self._channels[name] = channel
 
 
-def _is_alive(pid: int) -> bool:
+def is_alive(pid: int) -> bool:
     try:
         os.kill(pid, 0)
     except OSError:

@@ -5,25 +5,26 @@ from contextlib import closing
 
 from shimux.state.scroll_times import time_of
 from shimux.tmux_engine.call import CommandCall
-from shimux.tmux_lang.errors import TmuxError
 from shimux_core.screen.protocol import Attr, Mark, Row, Screen, Style
 
 _SLICE_ROWS = 500
+_LEAVE_ALTERNATE_SCREEN = b"\x18\x1b\\\x1b[?1049l"
 
 
 def labelled_rows(call: CommandCall, live: Screen, start: int, end: int) -> Iterator[bytes]:
     """In parts that each take little time."""
     saved = call.has("a")
-    if saved and any(map(call.has, "FHJ")):
-        raise TmuxError("capture-pane -a is not supported with -F or -H, or with -J and a label")
     least = 0 if saved else -live.history_size
     start, end = sorted(max(least, min(row, live.rows - 1)) for row in (start, end))
     times = call.server.clients.scroll_times.of(call.pane)
     with closing(live.copy()) as screen:
+        if saved:
+            screen.set_options(alternate_screen=True, scroll_on_clear=False)
+            screen.feed(_LEAVE_ALTERNATE_SCREEN)
         texts = [b""]
         join = call.has("J")
         flags = {"styles": call.has("e"), "keep_spaces": join or call.has("N"), "written_only": join or call.has("T")}
-        for part in screen.capture_slices(start, end, saved=saved, **flags):
+        for part in screen.capture_slices(start, end, **flags):
             texts[-1:] = (texts[-1] + part).split(b"\n")
             yield b""
         seen = set[str]()

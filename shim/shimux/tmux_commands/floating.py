@@ -75,7 +75,11 @@ def lift(call: CommandCall) -> None:
         raise TmuxError("pane is already floating")
     if pane.window.zoomed:
         raise TmuxError("can't float a pane while window is zoomed")
-    floating.lift(call.world, pane, place_for(call, pane.window, pane.border, pane.former_float))
+    try:
+        place = place_for(call, pane.window, pane.border, pane.former_float)
+    except TmuxError as error:
+        raise TmuxError(f"failed to float pane: {error.message}") from None
+    floating.lift(call.world, pane, place)
     if not call.has("d"):
         pane_layout.select_pane(call.world, pane)
 
@@ -91,7 +95,7 @@ def move(call: CommandCall) -> None:
         if (event := call.mouse) and event.target and event.target.pane in event.target.window.shown_floats:
             drag(call, event, event.target.pane, moving=True)
         return
-    if not pane.floating:
+    if pane not in window.shown_floats:
         raise TmuxError("pane is not floating")
     place, name = pane.cell.copy(), call.get("P")
     if name in _QUARTERS:

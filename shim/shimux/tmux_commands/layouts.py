@@ -8,10 +8,9 @@ from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model import Axis, EventName, Window, pane_layout
-from shimux_core.model.layout import json_text, text
+from shimux_core.model import Axis, EventName, Window, json_layout, pane_layout
+from shimux_core.model.layout import text
 from shimux_core.model.layout.presets import PRESETS, find_preset
-from shimux_core.terminal.values import check_size
 
 _STEPS = {"L": (Axis.HORIZONTAL, -1), "R": (Axis.HORIZONTAL, 1), "U": (Axis.VERTICAL, -1), "D": (Axis.VERTICAL, 1)}
 
@@ -31,7 +30,7 @@ def previous_layout(call: CommandCall) -> None:
 def _change_layout(call: CommandCall, step: int) -> None:
     world, window = call.world, call.window
     pane_layout.unzoom(world, window)
-    before = text.dump(window.layout)
+    before = json_layout.dump(window) if window.floats else text.dump(window.layout)
     applies = step or call.args or call.has("E") or (window.old_layout if call.has("o") else window.preset)
     if step:
         pane_layout.apply_preset(world, window, _preset_after(window, step))
@@ -57,25 +56,11 @@ def _preset_after(window: Window, step: int) -> str:
 def _apply_string(call: CommandCall, layout: str | None) -> None:
     try:
         if layout and layout.lstrip().startswith("{"):
-            _apply_json(call, layout)
+            json_layout.apply(call.world, call.window, layout)
         elif layout is not None:
             pane_layout.apply_layout_string(call.world, call.window, layout)
     except ShimuxError as error:
         raise TmuxError(f"{error.message}: {layout}") from None
-
-
-def _apply_json(call: CommandCall, layout: str) -> None:
-    world, window = call.world, call.window
-    saved = json_text.parse(layout, [pane.id for pane in window.panes], (window.cols, window.rows))
-    for cell in (saved.root, *saved.floats):
-        check_size(cell.cols, cell.rows)
-    window.floats = list(saved.floats)
-    if not window.active.floating:
-        window.active.modal = None
-    pane_layout.apply_layout(world, window, saved.root)
-    if saved.active is not None:
-        pane_layout.select_pane(world, world.panes[saved.active])
-    window.previous_panes = [world.panes[each] for each in saved.previous if each != window.active.id]
 
 
 def resize_pane(call: CommandCall) -> None:
@@ -90,7 +75,8 @@ def resize_pane(call: CommandCall) -> None:
             else:
                 mouse.client.start_drag(lambda event: pane_layout.drag_border(world, dragged, event.last, event.at))
     elif call.has("Z"):
-        pane_layout.unzoom(world, window) if window.zoomed else pane_layout.zoom(world, pane)
+        keeps_focus = window.active.floating and window.active.over_zoom
+        pane_layout.unzoom(world, window) if window.zoomed else pane_layout.zoom(world, pane, select=not keeps_focus)
     else:
         if pane not in window.shown_floats:
             pane_layout.unzoom(world, window)

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import asyncio
-import signal
-
 from shimux.tmux_commands.stdin import show_stdin
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.queue import Waiting
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.options.table import OPTIONS
-from shimux_core.model import Event, EventName, Pane
+from shimux_core.model import Pane
 
 _OPTION_FLAGS = {
     "m": ("remain-on-exit-format",),
@@ -42,27 +39,4 @@ def follow(call: CommandCall, pane: Pane) -> Waiting | None:
     """`-I` and `-W`."""
     if pane.empty and call.has("I"):
         return show_stdin(call, pane)
-    return _wait_for_exit(call, pane) if call.has("W") else None
-
-
-def _wait_for_exit(call: CommandCall, pane: Pane) -> Waiting:
-    """The caller exits with the program's status. A pane that is killed counts as hung up on."""
-    ended = asyncio.Event()
-
-    def notice(event: Event) -> None:
-        if event.pane is pane and event.name in (EventName.PANE_DIED, EventName.PANE_CLOSED):
-            status = pane.terminal.exit.status if pane.dead and pane.terminal.exit else 128 + signal.SIGHUP
-            if not (ended.is_set() or call.client):
-                call.caller.status = status
-            ended.set()
-
-    unsubscribe = call.world.events.subscribe(notice)
-
-    async def wait() -> None:
-        try:
-            call.world.settle()
-            await ended.wait()
-        finally:
-            unsubscribe()
-
-    return wait()
+    return call.tmux.pane_waiters.start(call, pane) if call.has("W") else None

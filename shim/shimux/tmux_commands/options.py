@@ -140,7 +140,8 @@ def _all_lines(call: CommandCall, scope: Options, level: Level) -> list[str]:
     only_hooks = call.command.name == "show-hooks"
     names = [name for name in sorted(scope.local) if name not in OPTIONS]
     users = [Option(name, "string", "") for name in names if _lists_user_option(call, scope, name)]
-    built_in = [option for option in BY_SCOPE["window" if level == "pane" else level] if option.pane or level != "pane"]
+    declared = BY_SCOPE["window" if level == "pane" else level]
+    built_in = [option for option in declared if level != "pane" or option.pane or option.name in scope.local]
     wanted = [option for option in built_in if option.is_hook == only_hooks or call.has("H")]
     # libtmux fails on a listing with a hook that it does not know, so the newer ones show only once they are set.
     wanted = [option for option in wanted if not (option.is_hook and option.added) or scope.get(option.name)]

@@ -24,13 +24,14 @@ _DIRECTION_FLAGS = {"L": "left", "R": "right", "U": "up", "D": "down"}
 def split_window(call: CommandCall) -> Waiting | None:
     placement = _placement(call)
     new_panes.check_flags(call)
-    return _finish(
-        call, floats.split(call.world, call.session, call.pane, _program(call), placement, not call.has("d"))
-    )
+    program, select, lines = _program(call), not call.has("d"), call.get("B") or ""
+    return _finish(call, floats.split(call.world, call.session, call.pane, program, placement, select, lines))
 
 
 def new_pane(call: CommandCall) -> Waiting | None:
     world, window = call.world, call.window
+    if call.has("M") and not call.mouse:
+        return None
     if call.has("L"):
         if call.has("O"):
             raise TmuxError("modal pane must be floating")
@@ -41,8 +42,7 @@ def new_pane(call: CommandCall) -> Waiting | None:
         raise TmuxError("window already has a modal pane")
     new_panes.check_flags(call)
     modal = Modal(call.has("C"), call.has("D"), call.has("K")) if call.has("O") else None
-    lines = call.get("B") or window.options.text("pane-border-lines")
-    place = floating.place_for(call, window, int(lines != "none"))
+    place = floating.place_for(call, window, floats.border_for(window, call.get("B") or ""))
     pane = world.float_pane(call.session, _program(call), place, call.has("A"), modal)
     floats.insert(world, pane, call.pane, place, Placement(before=call.has("b"), full=call.has("f")), not call.has("d"))
     waiting = _finish(call, pane)
@@ -165,7 +165,9 @@ def respawn_pane(call: CommandCall) -> None:
 def swap_pane(call: CommandCall) -> None:
     world, source, target = call.world, call.source.pane, call.pane
     if call.has("D") or call.has("U"):
-        panes = target.window.panes
+        if target.floating:
+            raise TmuxError(f"cannot swap {'down' if call.has('D') else 'up'} on floating pane")
+        panes = target.window.tiled
         source = panes[(panes.index(target) + (1 if call.has("D") else -1)) % len(panes)]
     _refuse_modal(source, target)
     with (

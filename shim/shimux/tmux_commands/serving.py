@@ -9,23 +9,24 @@ import shlex
 from shimux.client.flags import TmuxFlags
 from shimux.state.messages import append_line
 from shimux.tmux_engine.callers import ScriptCaller
+from shimux.tmux_engine.client_hooks import ClientHooks
 from shimux.tmux_engine.queue import Queue, QueueState
 from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.errors import TmuxError
-from shimux.tmux_lang.startup import needs_server
+from shimux.tmux_lang.startup import RESUME_CONTROL, needs_server
 from shimux_core.server import Connection
 
 
 async def serve(tmux: Tmux, connection: Connection) -> int:
     given = TmuxFlags(connection.hello.argv)
-    with tmux.life.call(connection):
-        status = await _answer(tmux, connection, given)
+    with tmux.life.call(connection), ClientHooks(tmux, connection, "C" in given.switches) as hooks:
+        status = await _answer(tmux, connection, given, hooks)
     if status and (notice := given.real_tmux_notice(connection.hello.env)):
         connection.err(os.fsencode(notice) + b"\n")
     return status
 
 
-async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags) -> int:
+async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags, hooks: ClientHooks) -> int:
     flags: dict[str, int | str] = {letter: given.switches.count(letter) for letter in given.switches}
     flags |= {letter: ",".join(values) if letter == "T" else values[-1] for letter, values in given.values.items()}
     caller = ScriptCaller(connection, flags)
@@ -36,6 +37,9 @@ async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags) -> int:
             _start_logs(tmux, connection)
         if not tmux.config.started:
             await tmux.config.start(caller, given.values.get("f", []))
+        await hooks.created(
+            caller, given.command == RESUME_CONTROL or tmux.server.clients.is_awaited(connection.hello.pid)
+        )
         if "c" in flags:
             _become_shell(tmux, connection, str(flags["c"]), "l" in flags)
             return 0

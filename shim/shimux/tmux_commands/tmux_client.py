@@ -57,5 +57,5 @@ async def prepare_client(call: CommandCall) -> TmuxClient:
         raise TmuxError("sessions should be nested with care, unset $TMUX to force")
     extra = f"{flags.get('T', '')},{'256' if '2' in flags else ''}"
     features = Features(await terminfo_entry(env), env, call.world.server_options, extra)
-    features.as_tmux, features.utf8 = True, "u" in flags or speaks_utf8(env)
+    features.as_tmux, features.utf8 = True, "u" in flags or "utf8" in features or speaks_utf8(env)
     return TmuxClient(call.tmux, connection, features)

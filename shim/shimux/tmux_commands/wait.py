@@ -1,5 +1,6 @@
 """wait-for."""
 
+from shimux.tmux_engine import pane_waiters
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.event_waiters import EventWaiter
 from shimux.tmux_engine.queue import Waiting
@@ -11,6 +12,8 @@ def wait_for(call: CommandCall) -> Waiting | None:
     channels, name = call.server.channels, call.args[0]
     if call.has("E"):
         return _wait_for_event(call, name)
+    if name.startswith(pane_waiters.PREFIX):
+        return call.tmux.pane_waiters.wait(call, name)
     if call.has("l"):
         for waiting in channels.clients(name):
             call.print(waiting)

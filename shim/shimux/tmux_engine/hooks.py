@@ -68,7 +68,7 @@ class Hooks:
         world.events.subscribe(self._note_event)
         world.pane_events.subscribe(self._note_request)
         tmux.reports.happened.subscribe(self._note_report)
-        tmux.reports.is_heard = self._is_heard
+        tmux.reports.is_heard = self.is_heard
         self.waiters = EventWaiters(tmux)
         self.of_users = tmux.server.store.table("tmux-user-hooks", bool)
         """The user options that were set as hooks. Only those run at `set-hook -E`."""
@@ -103,7 +103,7 @@ class Hooks:
     def _note_event(self, event: Event) -> None:
         name = EventName.PANE_CREATED if event.name == EventName.PANE_RESPAWNED else event.name
         # A hook of tmux 3.6a runs even if it is set later on the line that caused the event.
-        if name in OPTIONS and (not OPTIONS[name].added or self._wanted(name)):
+        if name in OPTIONS and (not OPTIONS[name].added or self.wanted(name)):
             self.fire(name, Subjects.of(event), payloads.of_event(event))
         if self._fired and name in (EventName.PANE_CLOSED, EventName.WINDOW_CLOSED, EventName.SESSION_CLOSED):
             for key in [key for key in self._fired if scope_with_key(self._world, key.partition(" ")[0]) is None]:
@@ -115,18 +115,18 @@ class Hooks:
 
     def _note_report(self, report: tuple[str, Pane, int]) -> None:
         name, pane, times = report
-        if self._wanted(name, times):
+        if self.wanted(name, times):
             payload: Payload = {"window": pane.window, "pane": pane}
             if name.startswith("pane-command-"):
                 payload |= payloads.of_command(pane, self._tmux.reports.of(pane))
             self.fire(name, Subjects(None, pane.window, pane), payload)
 
-    def _is_heard(self, name: str) -> bool:
+    def is_heard(self, name: str) -> bool:
         return name in self._ever_set or bool(self.waiters.waiting_for(name))
 
-    def _wanted(self, name: str, times: int = 1) -> bool:
+    def wanted(self, name: str, times: int = 1) -> bool:
         """Asked once for each event, or for so many that nobody hears."""
-        if self._is_heard(name):
+        if self.is_heard(name):
             return True
         self._count_unheard(name, times)
         return False
@@ -168,7 +168,7 @@ class Hooks:
     def follow(self, call: CommandCall) -> None:
         """Inserts the command's after-hook, or `command-error`."""
         name = "command-error" if call.failed else call.after_hook
-        if name is None or not self._wanted(name):
+        if name is None or not self.wanted(name):
             return
         payload = payloads.of_statement(call.statement)
         self.waiters.tell(name, payload)

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from shimux.state.mouse_event import MouseEvent
     from shimux.tmux_engine.jobs import Jobs
     from shimux.tmux_engine.monitors import Monitors
+    from shimux.tmux_engine.pane_waiters import PaneWaiters
     from shimux.tmux_engine.pipes import Pipes
 
 Handler = Callable[[CommandCall], Waiting | None]
@@ -72,6 +73,8 @@ class Tmux:
             self.pipes.recover()
         if server.store.holds("tmux-monitors"):
             self.monitors.schedule()
+        if server.store.holds("tmux-pane-waiters"):
+            self.pane_waiters.forget_gone()
         self.life.ended.subscribe(lambda _: self.hooks.reset())
         server.stay_while(lambda: self.hooks.busy)
         server.shutting_down.subscribe(lambda _: self._end_shells())
@@ -95,6 +98,12 @@ class Tmux:
         from shimux.tmux_engine.monitors import Monitors
 
         return Monitors(self)
+
+    @cached_property
+    def pane_waiters(self) -> PaneWaiters:
+        from shimux.tmux_engine.pane_waiters import PaneWaiters
+
+        return PaneWaiters(self.server)
 
     def _end_shells(self) -> None:
         for pid in self.shells:

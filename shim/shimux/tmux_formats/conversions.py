@@ -7,8 +7,9 @@ import time
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
+from shimux.state.theme import theme_of
 from shimux.tmux_formats.context import FormatContext
-from shimux.tmux_lang.colors import color_name, color_value, themed
+from shimux.tmux_lang.colors import TERMINAL_THEME, color_hex, color_name, color_value, themed
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
@@ -47,15 +48,20 @@ def _next_frame(client: Client) -> None:
         client.redraw()
 
 
-def color_sequence(text: str, background: bool) -> str:
+def color_as(context: FormatContext, text: str, flags: str) -> str:
+    """An escape sequence, or without `f` or `b` six hexadecimal digits. A theme colour has no digits of its own."""
+    is_themed, client = text.lower().startswith("theme"), context.client
+    if "f" not in flags and "b" not in flags:
+        return "" if is_themed else color_hex(text) or ""
     if text.lower() == "none":
         return "\x1b[0m"
     if (name := color_name(text)) is None:
         return ""
-    base, value = 40 if background else 30, themed(color_value(name))
+    theme = theme_of(client) if is_themed and client and client.features else TERMINAL_THEME
+    base, value = 30 if "f" in flags else 40, themed(color_value(name), theme)
     if isinstance(value, tuple):
         return "\x1b[{};2;{};{};{}m".format(base + 8, *value)
-    if name.startswith("colour"):
+    if name.startswith("colour") or (value or 0) >= 16:
         return f"\x1b[{base + 8};5;{value}m"
     return f"\x1b[{base + (9 if value is None else value if value < 8 else value + 52)}m"
 

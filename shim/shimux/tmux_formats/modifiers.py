@@ -100,7 +100,7 @@ def _source(given: Arguments, text: str) -> Expander:
         operand = compile_format(text)
         if "a" in given:
             return lambda context: _character(operand(context))
-        return lambda context: _color(operand(context), _argument(given["c"], 0, context))
+        return lambda context: _color(context, operand(context), _argument(given["c"], 0, context))
     if loop := next((name for name in "SWPLOV" if name in given), None):
         from shimux.tmux_formats.loops import compile_loop
 
@@ -134,11 +134,10 @@ def _character(text: str) -> str:
     return chr(code) if code is not None and 32 <= code <= 126 else ""
 
 
-def _color(text: str, flags: str) -> str:
-    from shimux.tmux_formats.conversions import color_sequence
-    from shimux.tmux_lang.colors import color_hex
+def _color(context: FormatContext, text: str, flags: str) -> str:
+    from shimux.tmux_formats.conversions import color_as
 
-    return color_sequence(text, "f" not in flags) if "f" in flags or "b" in flags else color_hex(text) or ""
+    return color_as(context, text, flags)
 
 
 def _animation(arguments: list[Expander], frames: list[Expander]) -> Expander:

@@ -2,6 +2,9 @@
 
 from shimux.client.flags import TmuxFlags
 
+RESUME_CONTROL = ["resume-control-client"]
+"""The command line with which a control client comes back to a new server."""
+
 
 def needs_server(argv: list[str]) -> bool:
     words = TmuxFlags(argv).command

@@ -68,6 +68,8 @@ class Look(NamedTuple):
     line_drawing: bool = False
     width: str = ""
     """Columns, or a percentage."""
+    dim: int = 0
+    """By how many percent a pane's colours are darkened."""
 
 
 @lru_cache(maxsize=1024)
@@ -112,6 +114,8 @@ def _apply_word(word: str, look: Look, default: Style) -> Look | None:
         return look._replace(style=look.style._replace(link=link)) if link.isprintable() else None
     if name == "width" and re.fullmatch("[0-9]{1,18}|(?:100|[0-9]{1,2})%", value):
         return look._replace(width=value)
+    if name == "dim" and re.fullmatch("0{0,9}(?:100|[0-9]{1,2})%?", value):
+        return look._replace(dim=int(value.removesuffix("%")))
     return look if name == "pad" and value.isascii() and value.isdigit() else None
 
 

@@ -12,6 +12,8 @@ from shimux_core.keys import Key, Mod, Mouse
 from shimux_core.keys.paste import PASTE_END, PASTE_START
 
 UNKNOWN = Key("Unknown")
+APPLICATION_ESCAPE = b"\x1bO["
+"""The Escape key, from a terminal with the feature `appesc`."""
 _MAX_SEQUENCE = 128
 _MAX_REPORT = 1 << 24
 
@@ -186,6 +188,8 @@ def _sequence(data: bytes, at: int, final: bool) -> tuple[Input, int] | None:
         if len(head) >= 6:
             return _mouse(head[3] - 32, head[4] - 32, head[5] - 32, False, head[:6]), at + 6
         unfinished = True
+    elif head.startswith(APPLICATION_ESCAPE):
+        return Press(Key("\x1b"), APPLICATION_ESCAPE), at + len(APPLICATION_ESCAPE)
     elif match := _CSI.match(head) or _SS3.match(head):
         return _meaning(match[0]), at + match.end()
     elif head.startswith(_STRING_STARTS):

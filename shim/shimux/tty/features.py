@@ -17,8 +17,8 @@ from shimux_core.screen.protocol import Attr
 from shimux_core.screen.sgr import ANY_UNDERLINE
 
 ORDER = (
-    "256 bpaste ccolour clipboard hyperlinks cstyle extkeys focus ignorefkeys margins mouse osc7 overline rectfill RGB "
-    "sixel strikethrough sync title usstyle"
+    "256 appesc bpaste ccolour clipboard hyperlinks cstyle extkeys focus ignorefkeys margins mouse osc7 overline "
+    "progressbar rectfill RGB sixel strikethrough sync title usstyle utf8"
 )
 """Every feature, as `#{client_termfeatures}` lists them."""
 
@@ -41,16 +41,18 @@ _BY_CAPABILITY = {
     "smcup": "alternate",
     "Enbp": "bpaste",
     "Enfcs": "focus",
+    "Enesc": "appesc",
+    "Spb": "progressbar",
 }
 _MODERN = "256 RGB bpaste clipboard mouse strikethrough title cstyle focus"
 _BY_MAKE = {
-    "tmux": "ccolour hyperlinks overline usstyle",
+    "tmux": "ccolour hyperlinks overline progressbar usstyle",
     "XTerm": "ccolour extkeys",
-    "iTerm2": "extkeys hyperlinks osc7 sync usstyle",
-    "mintty": "ccolour extkeys overline usstyle",
+    "iTerm2": "extkeys hyperlinks osc7 progressbar sync usstyle",
+    "mintty": "appesc ccolour extkeys overline usstyle",
     "foot": "ccolour extkeys hyperlinks sync usstyle",
     "kitty": "ccolour hyperlinks sync usstyle",
-    "ghostty": "ccolour extkeys hyperlinks overline sync usstyle",
+    "ghostty": "ccolour extkeys hyperlinks overline progressbar sync usstyle",
     "WezTerm": "ccolour extkeys hyperlinks overline sync usstyle",
 }
 _ATTRIBUTES = {

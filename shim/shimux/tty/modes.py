@@ -15,6 +15,7 @@ class TerminalModes(NamedTuple):
     """The client fills the ordinary screen, for want of an alternate one, and so clears it on leaving."""
     application_cursor: bool = False
     application_keypad: bool = False
+    application_escape: bool = False
     bracketed_paste: bool = False
     focus_events: bool = False
     theme_events: bool = False
@@ -27,6 +28,8 @@ class TerminalModes(NamedTuple):
     title: str | None = None
     directory: str = ""
     """A file:// URL."""
+    progress: tuple[int, int] = (0, 0)
+    """The state and percentage of OSC 9;4."""
 
 
 def transition(old: TerminalModes, new: TerminalModes) -> str:
@@ -40,6 +43,7 @@ def transition(old: TerminalModes, new: TerminalModes) -> str:
     for number, was, now in (
         (1049, old.alternate_screen, new.alternate_screen),
         (1, old.application_cursor, new.application_cursor),
+        (7727, old.application_escape, new.application_escape),
         (2004, old.bracketed_paste, new.bracketed_paste),
         (1004, old.focus_events, new.focus_events),
         (2031, old.theme_events, new.theme_events),
@@ -65,6 +69,8 @@ def transition(old: TerminalModes, new: TerminalModes) -> str:
         parts.append("\x1b[23;0t" if new.title is None else f"{saving}\x1b]0;{new.title}\x07")
     if new.directory and old.directory != new.directory:
         parts.append(f"\x1b]7;{new.directory}\x07")
+    if old.progress != new.progress:
+        parts.append("\x1b]9;4;{};{}\x1b\\".format(*new.progress))
     return "".join(parts)
 
 

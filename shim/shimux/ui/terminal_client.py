@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 
 from shimux.state.detach_reason import DetachReason
+from shimux.state.theme import theme_of
 from shimux.tmux_engine.runtime import Tmux
 from shimux.tty.decoder import UNKNOWN, Input, Press, Report
 from shimux.tty.features import Features
@@ -18,10 +19,9 @@ from shimux.tty.painter import Painter
 from shimux.tty.sgr_writer import SgrWriter
 from shimux.tty.terminal_input import TerminalInput
 from shimux.ui.client import KeyboardClient
-from shimux.ui.draw.desired_modes import desired_modes
+from shimux.ui.draw.desired_modes import desired_modes, progress_of
 from shimux.ui.draw.pane_view import SYNCHRONIZED_SECONDS
 from shimux.ui.draw.scene import Scene
-from shimux.ui.draw.theme import theme_of
 from shimux.ui.input.receipts import Receipts
 from shimux.ui.queries import TerminalQueries
 from shimux_core.base import limits
@@ -242,7 +242,7 @@ class TerminalClient(KeyboardClient):
         """Between calls to `redraw`, only what programs have set can call for other modes."""
         pane = self.active_pane
         screen, shown = pane.terminal.screen, [other.terminal.screen.modes for other in pane.window.panes]
-        basis = (shown, screen.cursor.style, screen.colors, screen.title, screen.working_directory)
+        basis = (shown, screen.cursor.style, screen.colors, screen.title, screen.working_directory, progress_of(self))
         if self._is_stale or self.overlay or basis != self._modes_basis:
             self._modes_basis = basis
             self._set_modes(self._desired_modes())

@@ -10,6 +10,10 @@ t capturep -pL -S 2 -E 1
 tmux capturep -pI -S -1 -E 0 | sed 's/^[1-9][0-9]*/TIME/'
 t display -p '#{pane_private_modes} #{pane_pb_state}#{pane_pb_progress} #{bracket_paste_flag} #{pane_command_running}'
 t display -p '#{?pane_output_generation,1}#{?pane_last_output_time,1}#{?pane_last_prompt_time,1}#{?pane_command_start_time,1}'
+tmux neww 'sh show; printf "\033]133;D\a\033[?1049hother"; cat'
+eventually shows '' other
+for flags in -F -H -LJ -Ie; do t capturep -pa $flags; done
+t display -p '#{?pane_command_end_time,1}'
 counts='#{history_added} #{history_collected} #{history_generation} #{history_size}'
 tmux set -g history-limit 20 \; neww 'seq 60; echo end; cat'
 eventually shows '' end

@@ -43,6 +43,8 @@ movep -P bottom-right-centre
 movep -P nowhere
 movep -X3 -Y4
 movep -D
+movep -R 2 -U 3
+movep -M
 movep -L 50
 movep -X 50%
 movep -t0 -D
@@ -66,6 +68,23 @@ splitw
 splitw -h
 splitw -hb
 splitw -b
+
+newp -x20 -y6 -X20 -Y8
+splitw -f
+splitw -fbh -t1
+movep -X70 -Y20 \; splitw -hb -Bnone
+newp -x20 -y6 -X20 -Y8 \; newp -x10 -y6 -X39 -Y8 \; selectp -L
+selectp -R
+swapp -D
+newp -AO -c / -e A=b -F '#{pane_start_path}' -P -T title -s bg=red -k -m over \; display -p '#F #T'
+
+splitw -h \; newp -Lvl3 \; newp -Lhp30 -Z
+newp -M \; display -p '#F'
+newp -ICDKO </dev/null \; display -p '#F'
+
+splitw -h \; splitw -h \; breakp -W -s1 -X3 -Y4 -y9
+joinp -s1 -t1
+newp -t0 \; joinp
 
 newp
 killp -t0

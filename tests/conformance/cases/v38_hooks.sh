@@ -42,6 +42,11 @@ heard pane-shell-prompt neww -d 'printf "\033]133;A\a"; cat'
 heard pane-command-started neww -d 'printf "\033]133;C\a"; cat'
 heard pane-command-finished neww -d 'printf "\033]133;C\a\033]133;D;3\033\\\\"; cat'
 heard client-created -C attach \; detach </dev/null | grep -v ^%
+heard client-created -C has </dev/null | grep -v ^%
+heard client-closed -C has </dev/null | grep -v ^%
+tmux set-hook -g client-closed 'set -gaF @closed "#{m:/dev/*,#{hook_client}}#{hook_window_index}"' \; has \; neww -d 'tmux has; cat'
+eventually holds '' @closed
+t show -gv @closed \; set-hook -gu client-closed
 heard @mine set-hook -E @mine
 
 tmux set-hook -g pane-command-finished 'set -gaF @log "#{hook_command_status} "'

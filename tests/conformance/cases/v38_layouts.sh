@@ -21,6 +21,10 @@ apply "$saved"
 tmux selectl tiled
 converse -C attach -f new-layouts <<'END' | grep '^{'
 display -p '#{window_layout}'
+newp -t0 ; newp -bt0 ; splitw -ht1 ; breakp -W ; display -p '#{window_layout}'
+selectl main-vertical ; display -p '#{window_layout}'
+selectl tiled ; selectl -o ; display -p '#{window_layout}'
+newp -A ; resizep -Z -t1 ; newp -A ; display -p '#{window_visible_layout}'
 END
 t display -pj '{"b":1, "a":[{"x":true}],"c":"é #S"}'
 for bad in '[1]' '{"a":[1]}' '{"a":1.5}' '{"a":null}' '{"a":1,"a":2}' '{"a":1,}' ''; do tmux display -pj "$bad" 2>/dev/null || echo refused; done

@@ -13,6 +13,7 @@ set -f
 while IFS= read -r row; do eval "t $row"; done <<'END'
 ls -r -F '#S'
 ls -O zz
+lsw -a -rO name -F '#W' \; lsp -t a: -rO index -F '#D' \; lsb -rO size -F '#{buffer_name}'
 lsp -t a: -O activity -F '#D'
 lsc -O name -r
 lsk -T k -F '#{key_string}|#{key_repeat}|#{key_note}|#{key_prefix}|#{key_table}|#{key_command}|#{key_has_repeat}#{key_string_width}#{key_table_width}'
@@ -27,5 +28,10 @@ neww -t m: -n c \; killw -a -t m:0 -f '#{==:#W,a}' \; lsw -t m -F '#W'
 kill-session -a -t m -f '#{==:#S,z}' \; ls -F '#S'
 new -d -s g -t a \; kill-session -g -t g \; ls -F '#S'
 server-access -g
+END
+tmux new -d -s b \; new -d -s a
+converse -C attach -t b <<'END' | grep '^at '
+switchc -n -O creation ; display -p 'at #S'
+switchc -p -O name ; display -p 'at #S'
 END
 tmux lscm | grep -v '^display-panes'

@@ -9,6 +9,7 @@ splitw -W 'tmux killp; cat'
 splitw -Wk 'exit 2' \; show -p \; killp
 splitw -W -m 'over #D' -T 't#D' -s bg=red true \; show -p \; display -p '#T #{pane_dead}' \; killp
 set -g remain-on-exit failed-key \; splitw -W true \; splitw -W false \; lsp -F '#{pane_dead}' \; killp
+splitw -p 30 -B double -R fg=red -S fg=blue \; show -p \; killp
 splitw -E ls
 neww -E ls
 splitw -E \; display -p '#{cursor_flag} [#{pane_tty}]' \; killp

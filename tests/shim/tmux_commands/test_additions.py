@@ -1,6 +1,7 @@
 """What tmux 3.8 added and no recording shows: restarts of the server, attached clients, and where 3.6a stays."""
 
 import base64
+import signal
 
 import pytest
 
@@ -100,3 +101,16 @@ def test_a_newer_hook_is_listed_only_once_it_is_set(box):
     assert "after-swap-window" not in box.tmux("show-hooks", "-g")
     box.tmux("set-hook", "-g", "after-swap-window", "ls")
     assert "after-swap-window[0] list-sessions\n" in box.tmux("show-hooks", "-g")
+
+
+@pytest.mark.parametrize("ends_meanwhile", [False, True])
+def test_a_wait_for_a_pane_outlives_the_server(running, ends_meanwhile):
+    waiter = running.start("tmux", "splitw", "-WP", "read line; exit 7", ";", "display", "-p", "#{window_panes}")
+    assert waiter.stdout.readline() == "a:0.1\n"
+    running.tmux("has")
+    if ends_meanwhile:
+        waiter.send_signal(signal.SIGSTOP)
+    running.kill_server()
+    running.tmux("send", "Enter", ";", "wait", "-E", "pane-exited")
+    waiter.send_signal(signal.SIGCONT)
+    assert (waiter.stdout.read(), waiter.wait()) == ("1\n", 7)

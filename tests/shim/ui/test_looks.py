@@ -104,3 +104,25 @@ def test_without_clearing_the_terminal_keeps_what_it_showed(box, person):
     someone.sees("[0]")
     assert not someone.modes.alternate_screen
     assert "earlier" in someone.everything
+
+
+def test_the_features_appesc_progressbar_and_utf8(box, person):
+    box.tmux("new", "-d", r"printf '\033]9;4;1;50\aé'; cat", ";", "bind", "-n", "Escape", "neww -n escaped cat")
+    someone = person("tmux", "-T", "appesc,progressbar,utf8", "attach", env={"LC_ALL": "C"}).is_attached()
+    someone.sees("é")
+    someone.until(lambda: b"\x1b[?7727h" in someone.raw and b"\x1b]9;4;1;50\x1b\\" in someone.raw)
+    someone.type("\x1bO[")
+    someone.sees("escaped")
+    someone.until(lambda: b"\x1b]9;4;0;0\x1b\\" in someone.raw)
+    box.tmux("detach")
+    someone.until(lambda: b"\x1b[?7727l" in someone.raw)
+
+
+def test_client_hooks_fire_once_also_across_a_restart(box, person):
+    box.tmux("new", "-d", "cat", ";", "set-hook", "-g", "client-created", "set -gaF @log '+#{hook_client}'")
+    box.tmux("set-hook", "-g", "client-closed", "set -gaF @log '_#{hook_client}'; wait -S closed")
+    someone = person("tmux", "attach").is_attached()
+    box.kill_server()
+    someone.type("\x02d")
+    someone.until(lambda: b"detached" in someone.raw)
+    assert box.tmux("wait", "closed", ";", "show", "-gv", "@log") == f"+{someone.tty}_{someone.tty}\n"

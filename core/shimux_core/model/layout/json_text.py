@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model.layout import text as old_text
 from shimux_core.model.layout.cell import MAX_DEPTH, Axis, Cell
 from shimux_core.model.layout.split import remove
 
@@ -29,7 +28,10 @@ class SavedLayout(NamedTuple):
 
 
 def dump(saved: SavedLayout, panes: Sequence[int]) -> str:
+    places = {cell.pane: cell for cell in saved.floats}
+
     def describe(cell: Cell) -> _Object:
+        cell = places[cell.pane] if cell.floating else cell
         kind = cell.axis.value[0] if cell.axis else "p"
         fields: _Object = {"t": kind, "w": cell.cols, "h": cell.rows, "x": cell.x, "y": cell.y}
         if cell.pane is None:
@@ -41,25 +43,11 @@ def dump(saved: SavedLayout, panes: Sequence[int]) -> str:
         depth = {"z": saved.floats.index(cell)} if cell in saved.floats else {}
         return fields | {"i": panes.index(cell.pane), **depth, "I": f"%{cell.pane}"}
 
-    return json.dumps({"V": _VERSION, "L": describe(_with_floats(saved, panes))}, separators=(",", ":"))
-
-
-def _with_floats(saved: SavedLayout, panes: Sequence[int]) -> Cell:
-    """One tree, in which each floating cell follows that of the pane before it."""
-    root = saved.root.copy()
-    if saved.floats and not root.children:
-        root = Cell(root.cols, root.rows, axis=Axis.VERTICAL, children=[] if root.pane is None else [root])
-    floats, last = {cell.pane: cell for cell in saved.floats}, None
-    for pane in panes:
-        if pane in floats:
-            parent = last[-2] if last else root
-            parent.children.insert(parent.children.index(last[-1]) + 1 if last else 0, floats[pane])
-        last = root.path_to(pane) or last
-    return root.children[0] if len(root.children) == 1 else root
+    return json.dumps({"V": _VERSION, "L": describe(saved.root)}, separators=(",", ":"))
 
 
 def parse(text: str, panes: Sequence[int], size: tuple[int, int]) -> SavedLayout:
-    """The panes fill the cells in the order of the cells' indexes. Spare cells are dropped from the end.
+    """The panes fill the cells in the order of the cells' indexes. Spare cells are dropped from the end of the text.
 
     `size` is for a layout in which all panes float.
     """
@@ -71,33 +59,30 @@ def parse(text: str, panes: Sequence[int], size: tuple[int, int]) -> SavedLayout
         raise _invalid("version mismatch")
     leaves: dict[int, tuple[Cell, _Object]] = {}
     root = _read_cell(_field(top, "L", dict), leaves, 1)
-    ordered = [leaves[index] for index in sorted(leaves)]
-    if sum("a" in fields and _field(fields, "a", bool) for _, fields in ordered) > 1:
+    if sum("a" in fields and _field(fields, "a", bool) for _, fields in leaves.values()) > 1:
         raise _invalid("more than one active pane")
-    if len(ordered) < len(panes):
-        raise _invalid(f"have {len(panes)} panes but need {len(ordered)}")
-    spares = range(len(panes) - len(ordered), 0)
-    owners = {cell: pane for (cell, _), pane in zip(ordered, [*panes, *reversed(spares)], strict=True)}
-    lifted = sorted((leaf for leaf in ordered if "z" in leaf[1]), key=lambda leaf: _field(leaf[1], "z", int))
-    floats = [
-        Cell(cell.cols, cell.rows, _offset(fields, "x"), _offset(fields, "y"), owners[cell])
-        for cell, fields in lifted
-        if owners[cell] >= 0
-    ]
-    if tiled := _without(root, {cell for cell, _ in lifted}):
-        # The sizes are checked and mended as those of the older form are.
-        root = old_text.parse(old_text.dump(tiled), [owners[cell] for cell in tiled.leaves()])
-    else:
-        root = Cell(*size)
-    for spare in filter(root.path_to, spares):
+    if len(leaves) < len(panes):
+        raise _invalid(f"have {len(panes)} panes but need {len(leaves)}")
+    for index, (cell, fields) in leaves.items():
+        cell.pane, cell.floating = index, "z" in fields
+    _mend(root, size)
+    for spare in reversed(list(leaves)[len(panes) :]):
         remove(root, spare)
-    if root.pane in spares:
-        root.pane = None
+        del leaves[spare]
+    owners = dict(zip(sorted(leaves), panes, strict=True))
+    for cell in root.leaves(floating=True):
+        cell.pane = owners[cell.pane or 0]
     root.place()
-    used = {pane: fields for pane, (_, fields) in zip(panes, ordered, strict=False)}
+    used = {pane: leaves[index][1] for index, pane in owners.items()}
+    depths = {pane: _field(fields, "z", int) for pane, fields in used.items() if "z" in fields}
+    floats = [_float_place(pane, used[pane]) for pane in sorted(depths, key=depths.__getitem__)]
     ranks = {pane: _field(fields, "l", int) for pane, fields in used.items() if "l" in fields}
     active = next((pane for pane, fields in used.items() if fields.get("a")), None)
     return SavedLayout(root, active, sorted(ranks, key=ranks.__getitem__), floats)
+
+
+def _float_place(pane: int, fields: _Object) -> Cell:
+    return Cell(fields["w"], fields["h"], _offset(fields, "x"), _offset(fields, "y"), pane)
 
 
 def _offset(fields: _Object, key: str) -> int:
@@ -106,11 +91,13 @@ def _offset(fields: _Object, key: str) -> int:
     return int(value)
 
 
-def _without(cell: Cell, dropped: set[Cell]) -> Cell | None:
-    if not cell.children:
-        return None if cell in dropped else cell
-    cell.children = [kept for child in cell.children if (kept := _without(child, dropped))]
-    return cell if len(cell.children) > 1 else next(iter(cell.children), None)
+def _mend(root: Cell, size: tuple[int, int]) -> None:
+    """As in the older form, the outermost cell's size comes from what is in it."""
+    if not root.tiled:
+        root.cols, root.rows = size
+    root.fit_to_tiles()
+    if not root.consistent():
+        raise _invalid("size mismatch after applying layout")
 
 
 def _read_cell(fields: _Object, leaves: dict[int, tuple[Cell, _Object]], depth: int) -> Cell:

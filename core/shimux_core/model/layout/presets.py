@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from shimux_core.base.records import NamedTuple
 from shimux_core.model.layout.cell import Axis, Cell, Trim
 from shimux_core.model.layout.resize import Resizer
+from shimux_core.model.layout.split import float_cell
 
 PRESETS = (
     "even-horizontal",
@@ -45,6 +46,17 @@ def arrange(name: str, panes: Sequence[int], cols: int, rows: int, proportions: 
         Resizer(root, trim).spread(line)
     root.place()
     return root
+
+
+def add_floats(name: str, root: Cell, panes: Sequence[int]) -> None:
+    """Gives their turns to those of a window's panes that `arrange` was not given."""
+    tiled = {cell.pane for cell in root.leaves()}
+    floats = [float_cell(pane) for pane in panes if pane not in tiled]
+    line = next((cell for cell in root.children if cell.children), None) if name.startswith("main") else None
+    (line or root).children += floats
+    if line or name.startswith("even"):
+        order: dict[int | None, int] = {pane: at for at, pane in enumerate(panes)}
+        (line or root).children.sort(key=lambda cell: order[cell.pane])
 
 
 def _line(panes: Sequence[int], axis: Axis, cols: int, rows: int) -> Cell:

@@ -13,10 +13,10 @@ class Resizer:
 
     def slack(self, cell: Cell, axis: Axis) -> int:
         """By how much the cell can shrink."""
-        if not cell.children:
+        if not cell.tiles:
             decoration = self._scrollbar if axis is Axis.HORIZONTAL else cell in self._with_status
             return max(0, cell.size(axis) - 1 - decoration)
-        slacks = (self.slack(child, axis) for child in cell.children)
+        slacks = (self.slack(child, axis) for child in cell.tiles)
         return sum(slacks) if cell.axis is axis else min(slacks)
 
     def stretch(self, cell: Cell, axis: Axis, change: int, in_turns: bool = True) -> None:
@@ -27,12 +27,12 @@ class Resizer:
         """
         cell.set_size(axis, cell.size(axis) + change)
         if cell.axis is not axis:
-            for child in cell.children:
+            for child in cell.tiles:
                 self.stretch(child, axis, change, in_turns)
             return
-        limits = [change if change >= 0 else self.slack(child, axis) for child in cell.children]
+        limits = [change if change >= 0 else self.slack(child, axis) for child in cell.tiles]
         shares = (_deal if in_turns else _fill)(abs(change), limits)
-        for child, share in zip(cell.children, shares, strict=True):
+        for child, share in zip(cell.tiles, shares, strict=True):
             self.stretch(child, axis, share if change >= 0 else -share, in_turns=False)
 
     def fit(self, cols: int, rows: int) -> None:
@@ -46,19 +46,19 @@ class Resizer:
         if (found := self._enclosing(pane, axis)) is None:
             return False
         parent, at = found
-        self.move_border(parent, min(at, len(parent.children) - 2), change)
+        self.move_border(parent, min(at, len(parent.tiles) - 2), change)
         return True
 
     def resize_pane_to(self, pane: int, axis: Axis, size: int) -> bool:
         if (found := self._enclosing(pane, axis)) is None:
             return False
         parent, at = found
-        change = size - parent.children[at].size(axis)
-        return self.resize_pane(pane, axis, -change if at == len(parent.children) - 1 else change)
+        change = size - parent.tiles[at].size(axis)
+        return self.resize_pane(pane, axis, -change if at == len(parent.tiles) - 1 else change)
 
     def move_border(self, parent: Cell, at: int, change: int, borrow: bool = True) -> None:
         """Moves the border after child `at`. With `borrow`, it grows backwards once the later ones are spent."""
-        axis, cells = parent.axis, parent.children
+        axis, cells = parent.axis, parent.tiles
         assert axis is not None
         if change > 0:
             taker, givers = cells[at], cells[at + 1 :] + (cells[:at][::-1] if borrow else [])
@@ -74,8 +74,8 @@ class Resizer:
 
     def spread(self, parent: Cell) -> bool:
         """Gives the children equal sizes, the first ones taking what is left over. False if nothing changed."""
-        axis, cells = parent.axis, parent.children
-        if axis is None:
+        axis, cells = parent.axis, parent.tiles
+        if axis is None or len(cells) < 2:
             return False
         extras = [axis is Axis.VERTICAL and self._has_status(cell) for cell in cells]
         each, left_over = divmod(parent.size(axis) - (len(cells) - 1) - sum(extras), len(cells))
@@ -95,11 +95,11 @@ class Resizer:
         """Resizes a cell keeping its proportions. The result may hold cells that are too small: check it."""
         cell.cols, cell.rows = cols, rows
         axis = cell.axis
-        if axis is None:
+        if axis is None or not (tiles := cell.tiles):
             return
-        before = sum(child.size(axis) + 1 for child in cell.children) - 1
+        before = sum(child.size(axis) + 1 for child in tiles) - 1
         remaining = cell.size(axis)
-        for later, child in zip(reversed(range(len(cell.children))), cell.children, strict=True):
+        for later, child in zip(reversed(range(len(tiles))), tiles, strict=True):
             size = remaining
             if later:
                 size = child.size(axis) * cell.size(axis) // before
@@ -118,7 +118,7 @@ class Resizer:
         path = self._root.path_to(pane)
         for parent, child in zip(path[-2::-1], path[::-1], strict=False):
             if parent.axis is axis:
-                return parent, parent.children.index(child)
+                return (parent, tiles.index(child)) if len(tiles := parent.tiles) > 1 else None
         return None
 
 

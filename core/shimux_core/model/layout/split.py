@@ -53,14 +53,69 @@ def split(
 
 def remove(root: Cell, pane: int) -> None:
     """Gives the pane's cell to the neighbour before it, or after it if it is first. The only pane's cell stays."""
-    *ancestors, cell = root.path_to(pane)
+    *ancestors, cell = path = root.path_to(pane)
     if not ancestors:
         return
+    if cell.tiled:
+        _give_room(path, forwards=False)
     parent = ancestors[-1]
-    assert parent.axis is not None
-    at = parent.children.index(cell)
-    del parent.children[at]
-    Resizer(root, Trim()).stretch(parent.children[max(0, at - 1)], parent.axis, cell.size(parent.axis) + 1)
+    parent.children.remove(cell)
     if len(parent.children) == 1:
+        parent.children[0].cols, parent.children[0].rows = parent.cols, parent.rows
         parent.become(parent.children[0])
     root.place()
+
+
+def add_float(root: Cell, beside: int, pane: int) -> None:
+    """Gives a new floating pane its turn after another pane's."""
+    if not root.children:
+        root.become(Cell(root.cols, root.rows, axis=Axis.VERTICAL, children=[root.copy()]))
+    *_, parent, cell = root.path_to(beside)
+    parent.children.insert(parent.children.index(cell) + 1, float_cell(pane))
+
+
+def float_cell(pane: int) -> Cell:
+    return Cell(0, 0, pane=pane, floating=True)
+
+
+def lift(root: Cell, pane: int) -> None:
+    """Makes a pane float. Its room goes to the neighbour after it, or before it if it is last."""
+    path = root.path_to(pane)
+    _give_room(path, forwards=True)
+    path[-1].floating = True
+    root.place()
+
+
+def tile(root: Cell, pane: int, trim: Trim) -> Cell | None:
+    """A new layout in which a floating pane has half the room of the neighbour that `lift` gave its own to."""
+    root = root.copy()
+    path = root.path_to(pane)
+    cols, rows = root.cols, root.rows
+    if found := _neighbour(path, forwards=True):
+        giver, axis = found
+        resizer, total = Resizer(root, trim), giver.size(axis)
+        if total < 3 or resizer.slack(giver, axis) <= total // 2:
+            return None
+        cols, rows = (total // 2, giver.rows) if axis is Axis.HORIZONTAL else (giver.cols, total // 2)
+        resizer.stretch(giver, axis, -1 - total // 2)
+    for cell in [cell for cell in path if not cell.tiled]:
+        cell.cols, cell.rows, cell.floating = cols, rows, False
+    root.place()
+    return root
+
+
+def _give_room(path: list[Cell], forwards: bool) -> None:
+    if found := _neighbour(path, forwards):
+        taker, axis = found
+        Resizer(path[0], Trim()).stretch(taker, axis, path[-1].size(axis) + 1)
+
+
+def _neighbour(path: list[Cell], forwards: bool) -> tuple[Cell, Axis] | None:
+    """The nearest cell that takes room, in the innermost branch that has another, and that branch's axis."""
+    for parent, cell in zip(path[-2::-1], path[::-1], strict=False):
+        at = parent.children.index(cell)
+        later, earlier = parent.children[at + 1 :], parent.children[:at][::-1]
+        for other in later + earlier if forwards else earlier + later:
+            if other.tiled and parent.axis:
+                return other, parent.axis
+    return None

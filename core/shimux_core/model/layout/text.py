@@ -23,7 +23,8 @@ def checksum(body: str) -> int:
 
 
 def dump(root: Cell) -> str:
-    body = _dump_cell(root)
+    """It has no floating panes."""
+    body = _dump_cell(root.without_floats())
     return f"{checksum(body):04x},{body}"
 
 
@@ -48,10 +49,8 @@ def parse(text: str, panes: Sequence[int]) -> Cell:
     count = sum(1 for _ in root.leaves())
     if count < len(panes):
         raise ShimuxError(ErrorCode.LAYOUT, f"have {len(panes)} panes but need {count}")
-    if root.axis is not None:
-        # Old releases of tmux wrote a wrong size for the outermost cell.
-        root.set_size(root.axis, sum(child.size(root.axis) + 1 for child in root.children) - 1)
-        root.set_size(root.axis.across, root.children[-1].size(root.axis.across))
+    # Old releases of tmux wrote a wrong size for the outermost cell.
+    root.fit_to_tiles()
     if not root.consistent():
         raise ShimuxError(ErrorCode.LAYOUT, "size mismatch after applying layout")
 

@@ -19,11 +19,11 @@ from shimux.tmux_commands.control.input_lines import InputLines
 from shimux.tmux_commands.control.output_queue import Batch
 from shimux.tmux_commands.control.stored import Origin, Progress, Stored
 from shimux.tmux_engine.runtime import Tmux
+from shimux.tmux_lang.startup import RESUME_CONTROL
 from shimux_core.server import Connection
 from shimux_core.server.channel import Channel
 from shimux_core.server.hello import Hello, release
 
-RESUME = ["resume-control-client"]
 """What a client sends to the next server in place of its command."""
 
 _ENTER, _LEAVE = b"\x1bP1000p", b"\x1b\\"
@@ -34,7 +34,7 @@ _ABSENCE_CHECK_SECONDS = 5.0
 
 async def serve(tmux: Tmux, connection: Connection, flags: Mapping[str, int | str], words: Sequence[str]) -> int:
     session = _awaited(tmux).pop(connection.hello.pid, None)
-    if words == RESUME:
+    if words == RESUME_CONTROL:
         if session:
             return await session.serve(connection, None)
         connection.out(b"%exit server exited unexpectedly\n" + (_LEAVE if int(flags["C"]) > 1 else b""))
@@ -166,7 +166,7 @@ class _Session:
             request = connection.hello
             stored.origins[stored.key] = Origin(dict(self._flags), request.cwd, request.env, self._client.tty)
             stored.save()
-            connection.resume_with(TmuxFlags(request.argv).words + RESUME)
+            connection.resume_with(TmuxFlags(request.argv).words + RESUME_CONTROL)
 
     async def _close(self, connection: Connection, detach: DetachReason, leave: bytes) -> int:
         client, progress = self._client, self._progress

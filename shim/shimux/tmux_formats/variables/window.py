@@ -22,7 +22,8 @@ def _window_flags(context: FormatContext) -> str | None:
         return None
     session = link.session
     flags = alert_marks(link) + "*" * (session.current_link is link) + "-" * (link in session.previous_links[:1])
-    return flags + "M" * bool(is_marked(context, "link")) + "Z" * link.window.zoomed
+    flags += "M" * bool(is_marked(context, "link"))
+    return flags + "O" * bool(link.window.modal_pane) + "Z" * link.window.zoomed
 
 
 def _layout(context: FormatContext, visible: bool) -> str | None:
@@ -33,11 +34,9 @@ def _layout(context: FormatContext, visible: bool) -> str | None:
     client = (context.caller and context.caller.client) or context.client
     if not (client and "new-layouts" in client.flags):
         return dump(root)
-    from shimux_core.model.layout import json_text
+    from shimux_core.model import json_layout
 
-    floats = [pane.cell for pane in window.shown_floats] if visible else window.floats
-    saved = json_text.SavedLayout(root, window.active.id, [pane.id for pane in window.previous_panes], floats)
-    return json_text.dump(saved, [pane.id for pane in window.panes])
+    return json_layout.dump(window, visible)
 
 
 def _cell_size(context: FormatContext, axis: int) -> int | None:

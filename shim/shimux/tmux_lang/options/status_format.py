@@ -34,16 +34,21 @@ def _windows() -> str:
     return left + _LIST + "#{W:" + other + "," + current + "}" + right
 
 
-def _extra_line(kind: str, other: str, current: str) -> str:
+def _extra_line(kind: str, other: str, current: str, gaps: tuple[str, str] = ("  ", " ")) -> str:
     letter = kind[0].upper()
-    start, end = f"#[range={kind}|#{{{kind}_id}} ", "#[pop-default]#[norange list=on default] "
-    other = f"{start}#{{E:{kind}-status-style}}]#[push-default]{other}{end} "
-    current = f"{start}list=focus {_current_style(kind)}]#[push-default]{current}{end}"
+    start, end = f"#[range={kind}|#{{{kind}_id}} ", "#[pop-default]#[norange list=on default]"
+    other = f"{start}#{{E:{kind}-status-style}}]#[push-default]{other}{end}{gaps[0]}"
+    current = f"{start}list=focus {_current_style(kind)}]#[push-default]{current}{end}{gaps[1]}"
     label = "#[align=left]#{R: ,#{n:#{session_name}}}" + letter + ": #[norange default]"
     return f"{label}{_LIST}#{{{letter}:{other},{current}}}"
 
 
-PANES_BY_OPTIONS = _extra_line("pane", "#{T:window-pane-status-format}", "#{T:window-pane-current-status-format}")
+PANES_BY_OPTIONS = _extra_line(
+    "pane",
+    "#{T:window-pane-status-format}",
+    "#{T:window-pane-current-status-format}",
+    ("#{?loop_last_flag,,#{E:window-status-separator}}",) * 2,
+)
 """Stands in for the line of panes once one of those options has been changed."""
 
 STATUS_FORMAT = (

@@ -130,7 +130,7 @@ class _Borders:
         halved = len(self._frames) == len(owners) == 2
         if pane not in owners or not halved or self._indicators not in ("colour", "both"):
             return pane in owners
-        if self._window.layout.axis is Axis.HORIZONTAL:
+        if self._window.layout.without_floats().axis is Axis.HORIZONTAL:
             return y >= pane.y + pane.rows or (y <= pane.rows // 2) == (pane.x < x)
         return self._status != "off" or (x <= pane.cols // 2) == (pane.y < y)
 
@@ -187,12 +187,17 @@ def draw_box(client: Client, pane: Pane) -> tuple[int, int, list[Line]]:
     side = (Run(glyphs[0b0011], style),)
     top: Line = (Run(glyphs[0b0101] + glyphs[0b1100] * cols + glyphs[0b1001], style),)
     bottom: Line = (Run(glyphs[0b0110] + glyphs[0b1100] * cols + glyphs[0b1010], style),)
+    middle = [side + blank(cols) + side] * pane.rows
+    if active and pane.options.text("pane-border-indicators") in ("arrows", "both"):
+        at = pane.x + 1 - frame.left
+        top, bottom = splice(top, at, (Run("↓", style),)), splice(bottom, at, (Run("↑", style),))
+        middle[1:2] = [(Run("→", style), *blank(cols), Run("←", style))] * (pane.rows > 1)
     status = pane.options.text("pane-border-status")
     if status.startswith("top"):
         top = _with_status(client, top, frame.left, frame.top, frame, style)
     elif status.startswith("bottom"):
         bottom = _with_status(client, bottom, frame.left, frame.bottom, frame, style)
-    return frame.left, frame.top, [top, *[side + blank(cols) + side] * pane.rows, bottom]
+    return frame.left, frame.top, [top, *middle, bottom]
 
 
 def _join(marks: dict[int, Run], cols: int, fill: Run) -> Line:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shimux.state.theme import theme_of
 from shimux.tmux_lang.colors import TERMINAL_THEME
 from shimux.tmux_lang.options.table import OPTIONS
 from shimux.tmux_lang.styles import color_hex
 from shimux.tty.lines import mask_controls
 from shimux.tty.modes import TerminalModes
 from shimux.ui.draw.option_styles import style_text
-from shimux.ui.draw.theme import theme_of
 from shimux_core.screen.protocol import Modes
 
 if TYPE_CHECKING:
     from shimux.ui.terminal_client import TerminalClient
+
+_PROGRESS_CODES = {"normal": 1, "error": 2, "indeterminate": 3, "paused": 4}
 
 
 def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
@@ -37,6 +39,7 @@ def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
         drawn_over="alternate" not in features,
         application_cursor="smkx" not in withheld,
         application_keypad="smkx" not in withheld,
+        application_escape="appesc" in features,
         bracketed_paste="Enbp" not in withheld,
         focus_events=options.flag("focus-events") and "Enfcs" not in withheld,
         theme_events=True,
@@ -46,6 +49,7 @@ def desired_modes(client: TerminalClient, title: str | None) -> TerminalModes:
         cursor_color=(color_hex(color, theme) or "") if "ccolour" in features else "",
         title=mask_controls(title) if title is not None and "title" in features else None,
         directory=mask_controls(screen.working_directory) if "osc7" in features else "",
+        progress=progress_of(client),
     )
 
 
@@ -60,12 +64,22 @@ def native_modes(client: TerminalClient, alternate_screen: bool) -> TerminalMode
         drawn_over=alternate_screen and desired.drawn_over,
         application_cursor=modes.application_cursor,
         application_keypad=modes.application_keypad,
+        application_escape=False,
         focus_events=modes.focus_events,
         theme_events=False,
         mouse_tracking=desired.mouse_tracking if alternate_screen and not client.read_only else 0,
         extended_keys=bool(modes.modify_other_keys),
         kitty_keyboard=bool(modes.kitty_keyboard),
     )
+
+
+def progress_of(client: TerminalClient) -> tuple[int, int]:
+    """What the active pane's program has reported, for a terminal that shows it."""
+    if "progressbar" not in client.features:
+        return 0, 0
+    reported = client.tmux.reports.of(client.active_pane)
+    code = _PROGRESS_CODES.get(reported.progress_state, 0)
+    return code, reported.progress if code else 0
 
 
 def _mouse_tracking(client: TerminalClient) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from shimux.state.pane_mode import cursor_of, mode_of
+from shimux.tmux_lang.colors import rgb_of, themed
 from shimux.tty.lines import Line, fit
 from shimux_core.model import Pane
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Cursor, Run, Style
@@ -16,21 +17,44 @@ SYNCHRONIZED_SECONDS = 1.0
 """How long a program may keep its half-drawn frame from being shown."""
 
 
+class Dimming(NamedTuple):
+    """The style `dim=N` on one client, whose own colours and theme it needs."""
+
+    percent: int
+    own: Style
+    theme: tuple[Color, ...]
+
+    def apply(self, style: Style) -> Style:
+        return style._replace(fg=self._darken(style.fg, self.own.fg), bg=self._darken(style.bg, self.own.bg))
+
+    def _darken(self, color: Color, own: Color) -> Color:
+        color = themed(color, self.theme)
+        if (color := own if color is None else color) is None:
+            return None
+        red, green, blue = (part * (100 - self.percent) // 100 for part in rgb_of(color))
+        return red, green, blue
+
+
 class Tint(NamedTuple):
     """A pane's default colors and palette, from `window-style` and `pane-colours`."""
 
     default: Style = PLAIN
     palette: Mapping[int, Color] = {}
+    dimming: Dimming | None = None
 
     def apply(self, style: Style) -> Style:
         fg = self._color(style.fg, self.default.fg)
         if isinstance(style.fg, int) and style.fg < 8 and style.attrs & Attr.BOLD:
             # Bold takes the bright colour's entry.
             fg = self.palette.get(style.fg + 8, style.fg)
-        return style._replace(fg=fg, bg=self._color(style.bg, self.default.bg))
+        style = style._replace(fg=fg, bg=self._color(style.bg, self.default.bg))
+        return self.dimming.apply(style) if self.dimming else style
 
     def _color(self, color: Color, default: Color) -> Color:
         return default if color is None else self.palette.get(color, color) if isinstance(color, int) else color
+
+
+_NO_TINT = Tint()
 
 
 class FrameHold:
@@ -51,8 +75,9 @@ class FrameHold:
 class PaneView:
     """The cached rows of one pane, for one client."""
 
-    def __init__(self, pane: Pane, tint: Tint) -> None:
-        self.pane, self.tint, self.size = pane, tint, (pane.cols, pane.rows)
+    def __init__(self, pane: Pane, tint: Tint, notice: Line = ()) -> None:
+        """`notice` is shown for the row with its text: that of a dead pane, whose screen holds no theme colours."""
+        self.pane, self.tint, self.notice, self.size = pane, tint, notice, (pane.cols, pane.rows)
         self.lines: list[Line] = [self._finish(())] * pane.rows
         """Each exactly as wide as the pane."""
         self.cursor = Cursor(0, 0, visible=False)
@@ -90,6 +115,8 @@ class PaneView:
 
     def _finish(self, line: Line) -> Line:
         line = fit(line, self.size[0])
-        if self.tint.default == PLAIN and not self.tint.palette:
+        if self.notice and "".join(run.text for run in line) == "".join(run.text for run in self.notice):
+            line = self.notice
+        if self.tint == _NO_TINT:
             return line
         return tuple(Run(run.text, self.tint.apply(run.style)) for run in line)

@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 from shimux.state.client import Client
 from shimux.state.pane_mode import mode_of
+from shimux.state.theme import own_colors, theme_of
 from shimux.state.viewport import Viewport
-from shimux.tmux_lang.styles import color_value
+from shimux.tmux_lang.styles import Look, color_value, parse_style
+from shimux.tty import markup
 from shimux.tty.lines import Line, cut, fit, splice
 from shimux.ui.draw import status
 from shimux.ui.draw.borders import draw_borders, draw_box, draw_scrollbar
-from shimux.ui.draw.option_styles import style_option
-from shimux.ui.draw.pane_view import PaneView, Tint
+from shimux.ui.draw.option_styles import style_text
+from shimux.ui.draw.pane_view import Dimming, PaneView, Tint
 from shimux.ui.draw.scrollbar import hides_itself, reveal
 from shimux_core.model import Pane, Target, Window, geometry, pane_layout
 from shimux_core.screen.protocol import Colors, Cursor, Style
@@ -139,7 +141,9 @@ class Scene:
             return None
         (left, width), y = status.message_span(client), status.message_row(client)
         if client.message:
-            return left, status.draw_message(client, client.message.text, width), Cursor(0, y, False)
+            row = y if client.viewport.top else y - client.rows + len(self._status)
+            under = cut(self._status[row], left, left + width) if 0 <= row < len(self._status) else None
+            return left, status.draw_message(client, client.message.text, width, under), Cursor(0, y, False)
         assert client.prompt is not None
         if (pane := client.prompt.pane) and pane in self._views:
             view = client.viewport
@@ -150,19 +154,30 @@ class Scene:
         return left, fit(line, width), Cursor(left + min(x, width - 1), y)
 
     def _view_of(self, pane: Pane) -> PaneView:
-        shown, tint = self._views.get(pane), self._tint_of(pane)
-        return shown if shown and shown.size == (pane.cols, pane.rows) and shown.tint == tint else PaneView(pane, tint)
+        shown, tint, notice = self._views.get(pane), self._tint_of(pane), self._notice_of(pane)
+        if shown and (shown.size, shown.tint, shown.notice) == ((pane.cols, pane.rows), tint, notice):
+            return shown
+        return PaneView(pane, tint, notice)
+
+    def _notice_of(self, pane: Pane) -> Line:
+        if not pane.dead:
+            return ()
+        text = self._client.expand(pane.options.text("remain-on-exit-format"), Target(self._client.target.link, pane))
+        line = markup.draw(text, pane.cols).line
+        return line if "theme" in text and any(run.text.strip() for run in line) else ()
 
     def _tint_of(self, pane: Pane) -> Tint:
         client = self._client
         target = Target(client.target.link, pane)
-        style = style_option(client.expand, "window-style", target)
-        if pane is pane.window.active:
-            style = style_option(client.expand, "window-active-style", target, style)
+        look = Look()
+        for name in ("window-style", "window-active-style")[: 1 + (pane is pane.window.active)]:
+            look = parse_style(style_text(client.expand, name, target), look.style) or look
+        style, dimming = look.style, Dimming(look.dim, own_colors(client), theme_of(client)) if look.dim else None
         named = pane.options.get("pane-colours")
-        palette = {int(index): color_value(name) for index, name in named.items()} if isinstance(named, dict) else {}
+        entries = named.items() if isinstance(named, dict) else ()
+        palette = {index: color_value(name) for index, name in entries if isinstance(index, int)}
         own = pane.terminal.screen.colors
-        return Tint(Style(own.foreground or style.fg, own.background or style.bg), palette)
+        return Tint(Style(own.foreground or style.fg, own.background or style.bg), palette, dimming)
 
     def _compose_row(self, y: int, view: Viewport) -> Line:
         line: Line = ()

@@ -29,9 +29,10 @@ def draw_status(client: Client) -> list[markup.Drawn]:
     return [markup.draw(text, client.cols, style) for text in texts]
 
 
-def draw_message(client: Client, text: str, width: int) -> Line:
-    style = style_option(client.expand, "message-style", client.target)
-    return markup.draw(dressed(client, text), width, style).line
+def draw_message(client: Client, text: str, width: int, under: Line | None = None) -> Line:
+    """The default `message-format` covers all that is `under` it; another, only with a `fill`."""
+    style, shown = style_option(client.expand, "message-style", client.target), dressed(client, text)
+    return markup.draw(shown, width, style, None if shown == text else under).line
 
 
 def dressed(client: Client, text: str, commanding: bool = False) -> str:
