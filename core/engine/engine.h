@@ -46,7 +46,7 @@ typedef struct {
 enum { STYLE_BYTES = offsetof(Cell, attrs) + sizeof(uint16_t) };
 static const Cell BLANK = {.width = 1, .size = 1, .text = " "}, PADDING = {.width = 1};
 
-enum { WRAPPED = 1, PROMPT = 2, OUTPUT = 4 };
+enum { WRAPPED = 1, PROMPT = 2, OUTPUT = 4, STRAY_PADDING = 8 /* Rewrapping brought it without its character. */ };
 typedef struct {
     uint16_t filled; /* The cells that are stored. Those after them are BLANK. */
     uint16_t used;   /* The cells up to the last that was written. */

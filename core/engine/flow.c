@@ -123,6 +123,7 @@ static inline int flags_when_moved(const Span *span) {
 HOT void add(Flow *flow, Span span, int count, int room) {
     span.run.count = count;
     if (!flow->stays) span.run.flags = flags_when_moved(&span);
+    if (!flow->stays && !span.run.size) flow->extent.flags |= STRAY_PADDING;
     put_span(flow, span);
     flow->taken += count * room;
     flow->left -= count * (1 + span.run.pads);
@@ -201,7 +202,7 @@ static inline const char *copy_runs(Flow *flow, const char *first, const char **
         memcpy(&run, at, sizeof run);
         int form = run.flags & STYLE_BITS, flags = run.flags - form;
         int more = run.count * (1 + run.pads), room = run.count * room_for(flow, run);
-        bool can_move = flags == PRINTED || (flags == (PRINTED | RESIDUE) && run.size > 1);
+        bool can_move = (flags == PRINTED && run.size) || (flags == (PRINTED | RESIDUE) && run.size > 1);
         if (cells + more > most || room > spare || !(flow->stays || can_move) || (form > NEW_STYLE && !style)) break;
         last = at;
         at += sizeof run;

@@ -37,7 +37,9 @@ static void wrap(Screen *s) {
     s->v.x = 0;
 }
 
-static bool has_residue(const Row *row) {
+/* As tmux, writing over stray padding, or up to it, leaves the rest alone, unless the row has residue. */
+static bool mends_padding(const Row *row) {
+    if (!(row->extent.flags & STRAY_PADDING)) return true;
     for (int x = 0; x < row->extent.filled; x++)
         if (row->cells[x].residue) return true;
     return false;
@@ -69,13 +71,14 @@ static void place(Screen *s, const Cell *cell, const char *text) {
     Row *row = s->rows[s->v.y];
     int x = MIN(s->v.x, cols - 1);
     Cell old = *cell_at(row, x), filler = SPACE;
+    bool writes = !does_nothing(s, row, x, cell, *text);
     if (s->v.as_tmux && old.size == 1 && old.text[0] == '\t') filler = old, filler.width = 1;
-    if (old.width > 1 || (old.size ? width > 1 : !s->v.as_tmux || has_residue(row))) {
+    if (old.width > 1 || ((!old.size || width > 1) && (!s->v.as_tmux || mends_padding(row)))) {
         blank_before(row, x, s->v.as_tmux);
         blank_from(s, row, x + width, &filler);
     }
     for (int pad = 1; pad < width; pad++) write_cell(s, row, x + pad, &PADDING, "");
-    if (!does_nothing(s, row, x, cell, *text)) write_cell(s, row, x, cell, text);
+    if (writes) write_cell(s, row, x, cell, text);
     s->v.x = MIN(x + width, cols - !wraps);
 }
 

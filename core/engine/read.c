@@ -74,7 +74,9 @@ size_t screen_capture(Screen *s, int64_t start, int64_t end, int flags) {
     if (!(flags & CONTINUED)) s->captured = BLANK;
     for (int64_t y = start; y <= end; y++) {
         bool wrapped = capture_row(s, packed_row(s, y, flags & SAVED), s->v.cols, flags);
-        if (!(wrapped && flags & JOIN) || (y == end && !(flags & UNFINISHED))) put_byte(out, '\n');
+        /* As tmux, a last row that wraps is left open, and only printing the capture ends it. */
+        bool is_last = y == end && !(flags & UNFINISHED);
+        if (!(wrapped && flags & JOIN) || (is_last && !s->v.as_tmux)) put_byte(out, '\n');
     }
     return out->size;
 }

@@ -156,7 +156,9 @@ def _await_answer(terminal):
     answer = b""
     while not answer.endswith(b"\x1b[0n"):
         assert select.select([terminal], [], [], 30)[0], "the server does not answer"
-        answer += os.read(terminal, 99)
+        data = os.read(terminal, 99)
+        assert data, "the server has died"
+        answer += data
 
 
 def differing(scripts, ours, theirs):

@@ -27,3 +27,9 @@ for size in 1500000 2097152; do
     put ''
     t list-buffers -F '#{buffer_size}'
 done
+
+# Overwriting what is left of a tab, and a buffer that ends in a row that wraps.
+put '\033[?7l\t\r\033[1K\033]8;;http://a\007   \033]8;;\007'
+tmux capture-pane -p -eN -E 0 | tr '\033 ' E_
+put 123456789012345678901
+t capture-pane -J -E 0 \; list-buffers -F '#{buffer_size}'
