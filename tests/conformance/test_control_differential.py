@@ -1,8 +1,9 @@
-"""Random commands give a control client the same transcript as tmux does: replies, notifications and hooks, in order.
+"""Random commands give a control client the same transcript as tmux does: replies, notifications, output and hooks, in order.
 
-SHIMUX_SEQUENCES sets how many sequences run; the full check is 200.
+SHIMUX_SEQUENCES sets how many sequences run; the full check is 200. SHIMUX_FIRST_SEED says where they start.
 """
 
+import difflib
 import os
 import random
 import re
@@ -16,6 +17,7 @@ from support.random_commands import LISTING, SETUP, Commands
 from support.reference import needs_reference, reference_sandbox
 
 SEQUENCES = int(os.environ.get("SHIMUX_SEQUENCES", 0))
+FIRST_SEED = int(os.environ.get("SHIMUX_FIRST_SEED", 0))
 LENGTH = 30
 
 HOOKS = """
@@ -43,7 +45,25 @@ OF_CLIENTS = """
     copy-mode -q -t {pane}
     display-message hello
     if-shell -F 1 new-window
+    new-window -d -t {session}:{index} ; new-window -d -a -t {session}:^ ; new-window -d -t {session}:
+    kill-session -t {session}
 """
+PRINTED = (
+    "text ",
+    "\\",
+    "\\015",
+    "\n",
+    "\r",
+    "\t",
+    "\b",
+    "\x01",
+    "\x7f",
+    "é",
+    "漢",
+    "\x1b[1m",
+    "\x1b]2;title\a",
+    "%end 1 1 1\n",
+)
 
 
 def of_a_client(chance, listing):
@@ -51,6 +71,7 @@ def of_a_client(chance, listing):
         re.search(rf"{mark}\d+", chance.choice(listing.splitlines()))[0] for mark in (r"\$", "@", "%")
     )
     sizes = {"width": chance.randint(60, 200), "height": chance.randint(20, 60), "small": chance.randint(1, 2)}
+    sizes["index"] = chance.randint(0, 9)
     return (
         chance.choice(OF_CLIENTS.strip().splitlines())
         .format(session=session, window=window, pane=pane, **sizes)
@@ -66,9 +87,20 @@ def transcript(client, line):
     lines = client.ask(line)
     if not client.ended:
         lines += client.ask("show -gqv @fired ; set -g @fired ''")
-    lines = [one for one in lines if not one.startswith("%output")]
-    # tmux closes a killed session's windows in the order of a tree that it keeps.
-    return sorted(" ".join(sorted(one.split())) for one in lines) if "kill-session" in line else lines
+    return lines
+
+
+def printing(client, pane, text, path):
+    """All that follows from a pane's output. It is cut into lines as it happens to be read, so those are joined."""
+    tty = client.ask(f"display -p -t {pane} '#{{pane_tty}}'")[1]
+    with open(os.open(tty, os.O_WRONLY | os.O_NOCTTY), "wb", buffering=0) as terminal:
+        terminal.write(f"{text}\x1b]7;{path}\a".encode())
+    lines = []
+    while f"={path}" not in lines:
+        lines += client.ask(f"display -p -t {pane} '=#{{pane_path}}'")
+    output = [line.split(" ", 2)[1:] for line in lines if line.startswith("%output")]
+    others = [line for line in lines if not line.startswith(("%output", "%begin", "%end", "="))]
+    return {pane for pane, _ in output}, "".join(data for _, data in output), others, transcript(client, "has")
 
 
 def attach(box, seed):
@@ -78,21 +110,22 @@ def attach(box, seed):
 
 
 @needs_reference
-@pytest.mark.parametrize("seed", range(SEQUENCES or 10))
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + (SEQUENCES or 10)))
 def test_same_as_tmux(box, seed):
     commands, chance, history = Commands(seed), random.Random(seed), []
     with closing(reference_sandbox()) as reference:
         expected, actual = attach(reference, seed), attach(box, seed)
         words = ["has-session"]
-        for _ in range(LENGTH):
+        for step in range(LENGTH):
             history.append(line_of(words))
-            wanted = transcript(expected, history[-1])
-            # tmux announces a window that is too small for its panes again after every command.
-            if not expected.ended and len(expected.ask("has-session")) > 2:
-                break
-            assert transcript(actual, history[-1]) == wanted, "\n".join(history)
+            got, wanted = transcript(actual, history[-1]), transcript(expected, history[-1])
+            assert got == wanted, "\n".join([*history, *difflib.unified_diff(wanted, got, "tmux", "shimux", n=9)])
             if expected.ended:
                 break
             listing = "\n".join(expected.ask(shlex.join(LISTING))[1:-1])
             assert "\n".join(actual.ask(shlex.join(LISTING))[1:-1]) == listing, "\n".join(history)
+            if chance.random() < 0.2:
+                output = chance.choice(re.findall(r"%\d+", listing)), "".join(chance.choices(PRINTED, k=8)), f"/{step}"
+                history.append(f"# {output}")
+                assert printing(actual, *output) == printing(expected, *output), "\n".join(history)
             words = of_a_client(chance, listing) if chance.random() < 0.25 else commands.draw(listing)

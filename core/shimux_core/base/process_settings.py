@@ -1,7 +1,8 @@
 """What a program inherits besides its directory and environment: the umask, the niceness and the resource limits.
 
 They travel and are stored as one line of decimal numbers: the umask, the niceness, and then the number, soft limit and
-hard limit of each resource, with -1 for no limit.
+hard limit of each resource, with -1 for no limit. On the way to the keeper, a semicolon and the places and values of
+the terminal's `stty` characters may follow.
 
 A keeper of version 1 cannot apply them, and runs this file in the program's place. So it imports nothing of ours.
 """
@@ -10,6 +11,7 @@ import os
 import resource
 import signal
 import sys
+import termios
 
 # Python has no name for RLIMIT_LOCKS, which holds the `process_tag` and must not be passed on.
 _NAMES = {number: name for name, number in sorted(vars(resource).items(), reverse=True) if name.startswith("RLIMIT_")}
@@ -35,6 +37,10 @@ def _line(umask: int, niceness: int, limits: list[tuple[int, int]]) -> str:
     return " ".join(map(str, numbers))
 
 
+def with_characters(settings: str, characters: dict[int, int]) -> str:
+    return settings + ";" * bool(characters) + " ".join(f"{place} {value}" for place, value in characters.items())
+
+
 def _parse(settings: str) -> tuple[int, int, list[tuple[int, int, int]]]:
     umask, niceness, *rest = map(int, settings.split())
     return umask, niceness, [one for one in zip(rest[::3], rest[1::3], rest[2::3], strict=True) if one[0] in _NAMES]
@@ -45,7 +51,18 @@ def _size(limit: int) -> float:
 
 
 def apply(settings: str) -> None:
-    """Gives them to this process, as nearly as it has the right to."""
+    """Gives them to this process, as nearly as it has the right to, and to the terminal on its standard input."""
+    settings, _, characters = settings.partition(";")
+    if numbers := list(map(int, characters.split())):
+        attributes = termios.tcgetattr(0)
+        for place, value in zip(numbers[::2], numbers[1::2], strict=True):
+            attributes[6][place] = value
+        termios.tcsetattr(0, termios.TCSANOW, attributes)
+    if settings:
+        _apply_to_process(settings)
+
+
+def _apply_to_process(settings: str) -> None:
     umask, niceness, limits = _parse(settings)
     os.umask(umask)
     for number, *wanted in limits:

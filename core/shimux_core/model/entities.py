@@ -12,6 +12,7 @@ from typing import Protocol
 
 from shimux_core.base.records import dataclass
 from shimux_core.base.store import Entity, transient
+from shimux_core.model.closing_order import ClosingOrder
 from shimux_core.model.environment import Environment, Variable
 from shimux_core.model.layout.cell import Cell
 from shimux_core.model.options import Options, OptionValue
@@ -242,6 +243,8 @@ class Session(Entity, kind="session"):
     variables: dict[str, Variable] = field(default_factory=dict)
     relative_cwd: str = ""
     """`cwd` as it was given, if that was a relative path."""
+    characters: dict[int, int] = field(default_factory=dict)
+    """The `stty` characters of the terminal from which it was made and attached."""
 
     group: Group | None = transient(default=None)
     options: Options = transient(default=None)
@@ -249,6 +252,7 @@ class Session(Entity, kind="session"):
     alive: bool = transient(default=True)
     attached: int = transient(default=0)
     """How many clients are attached; whoever attaches them keeps the count."""
+    closing_order: ClosingOrder = transient(factory=ClosingOrder)
 
     @property
     def current(self) -> Link:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.model.closing_order import ClosingOrder
 from shimux_core.model.entities import Group, Link, Session, Window
 from shimux_core.model.events import EventName
 
@@ -37,9 +38,11 @@ def make_room(world: World, link: Link, before: bool) -> int:
         end += 1
     if end > MAX_INDEX:
         raise ShimuxError(ErrorCode.INDEX, f"index in use: {min(index, MAX_INDEX)}")
-    for other in session.links:
+    for other in reversed(session.links):
         if index <= other.index < end:
+            session.closing_order.remove(other.index)
             other.index += 1
+            session.closing_order.add(other.index)
     if end != index:
         world.emit(EventName.WINDOWS_REORDERED, session)
     return index
@@ -149,7 +152,7 @@ def unlink(world: World, link: Link) -> None:
 
 def unlink_all(world: World, session: Session, announce: bool) -> None:
     """For a session that is closing."""
-    for link in list(session.links):
+    while link := session.link_at(session.closing_order.first):
         if announce:
             world.emit(EventName.WINDOW_UNLINKED, session, link.window, window_index=link.index)
         _drop_link(world, link)
@@ -180,6 +183,7 @@ def renumber(world: World, session: Session) -> None:
     for index, link in enumerate(session.links, base):
         if link.index != index:
             link.index = index
+    session.closing_order = ClosingOrder(link.index for link in session.links)
     world.emit(EventName.WINDOWS_REORDERED, session)
 
 
@@ -231,6 +235,7 @@ def _mirror(world: World, source: Session, session: Session) -> None:
         model.window.links.append(link)
         link.window, link.bell, link.activity, link.silence = model.window, model.bell, model.activity, model.silence
         world.emit(EventName.WINDOW_LINKED, session, model.window)
+    session.closing_order = ClosingOrder(link.index for link in session.links)
     if current is None or not current.alive:
         session.current_link = session.link_at(source.current.index) if source.current_link else session.links[0]
         session.previous_links = [link for link in session.previous_links if link is not session.current_link]
@@ -247,6 +252,7 @@ def _leave_current(world: World, session: Session) -> None:
 def _add_link(world: World, session: Session, window: Window, index: int) -> Link:
     link = world.store.add(Link(world.next_number("link"), index, window, session=session))
     insort(session.links, link, key=lambda other: other.index)
+    session.closing_order.add(index)
     session.touch()
     window.links.append(link)
     return link
@@ -255,6 +261,7 @@ def _add_link(world: World, session: Session, window: Window, index: int) -> Lin
 def _drop_link(world: World, link: Link) -> None:
     session = link.session
     session.links.remove(link)
+    session.closing_order.remove(link.index)
     session.previous_links = [other for other in session.previous_links if other is not link]
     if session.current_link is link:
         session.current_link = None

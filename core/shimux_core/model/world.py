@@ -84,10 +84,11 @@ class World(Registry):
         variables: Mapping[str, Variable] | None = None,
         group: str | None = None,
         uid: str | None = None,
+        characters: Mapping[int, int] | None = None,
     ) -> Session:
         """With no name it is named after its id. `group` names a new group, of which it is the first member."""
         session = self._draft_session(name, group, cwd, native, options, variables)
-        session.uid = uid or session.uid
+        session.uid, session.characters = uid or session.uid, dict(characters or {})
         pane = self._spawn(session, program, cols, rows)
         with self.holding_events():
             self._admit(session)
@@ -435,6 +436,7 @@ class World(Registry):
             self._register_session(session)
             for link in session.links:
                 link.session = session
+                session.closing_order.add(link.index)
         for link in self.store.all(Link):
             link.window.links.append(link)
         for group in self.groups.values():

@@ -332,7 +332,8 @@ class Terminal:
         program = os.fsencode(launch.find_program()) if launch.argv else b""
         argv = [os.fsencode(word) for word in launch.argv]
         env = {os.fsencode(name): os.fsencode(value) for name, value in launch.env.items() if name and "=" not in name}
-        settings = [launch.settings] if launch.settings and argv else []
+        line = process_settings.with_characters(launch.settings, launch.characters)
+        settings = [line] if line and argv else []
         if settings and self._link.version < 2:
             argv = process_settings.through_interpreter(settings.pop(), program, argv, env)
             program = argv[0]

@@ -27,6 +27,8 @@ class Launch:
     """The variables of `env` that were set just for this program."""
     unset: list[str] = field(default_factory=list)
     """Those that were left out for it."""
+    characters: dict[int, int] = field(default_factory=dict)
+    """The terminal's `stty` characters by their places in termios; the system's where none is given."""
 
     def find_program(self) -> str:
         """Its path. Raises ShimuxError if it or the directory is missing."""

@@ -91,13 +91,17 @@ def _create_in(
         size = client_size or sizes.clamp_size(*asked)
     patterns = [] if call.has("E") else world.session_options.array("update-environment")
     variables = pick_variables(call.caller.env, patterns) | spawn.flag_variables(call)
+    terminal = call.connection.terminal if call.connection and client_size and not call.client else None
+    characters = spawn.characters_of(terminal.name) if terminal and "C" not in call.caller.flags else {}
 
     group_name = call.get("t")
     if group_name is not None:
         if peer is None and group_name in world.groups:
             peer = world.groups[group_name].sessions[0]
         if peer is not None:
-            return world.create_grouped_session(name, peer, cwd=cwd, options=options, variables=variables)
+            session = world.create_grouped_session(name, peer, cwd=cwd, options=options, variables=variables)
+            session.characters = characters
+            return session
     program = spawn.new_program(call, None, cwd)
     window_name = call.get("n")
     session = world.create_session(
@@ -111,6 +115,7 @@ def _create_in(
         options=options,
         variables=variables,
         group=None if group_name is None else _clean_name(group_name),
+        characters=characters,
     )
     if window_name is not None:
         session.current.window.options.set("automatic-rename", False)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import termios
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +14,7 @@ from shimux.state.policy import policy_of
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.programs import first_on_path
+from shimux_core.keys.names import parse_key
 from shimux_core.model import Pane, Program, Session, Target
 from shimux_core.model.environment import Variable, exported
 from shimux_core.model.launch import native_launch, pane_environment, path_with_own_tmux, tmux_variable
@@ -129,9 +132,28 @@ def _program(call: CommandCall, command: list[str], shell: str, cwd: str, again:
             launch = Launch([name, "-c", *command] if command else [name if own else f"-{name}"], directory, env, shell)
         if own:
             return replace(launch, settings=own.settings, given=[*own.given, *overrides], unset=own.unset)
-        return replace(launch, given=list(overrides)) if overrides else launch
+        characters = session.characters | _erase_character(call.tmux)
+        return replace(launch, given=list(overrides), characters=characters) if overrides or characters else launch
 
     return Program(launch_for, command, shell, cwd, ours)
+
+
+def _erase_character(tmux: Tmux) -> dict[int, int]:
+    """From `backspace`, if that is a plain character. Otherwise it is the system's, which is DEL."""
+    key = parse_key(tmux.world.server_options.text("backspace"))
+    return {termios.VERASE: ord(key.code)} if key and not key.mods and len(key.code) == 1 and key.code < "\x7f" else {}
+
+
+def characters_of(tty: str) -> dict[int, int]:
+    """A terminal's `stty` characters for new panes. Their erase character is never the terminal's."""
+    with suppress(OSError, termios.error):
+        fd = os.open(tty, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+        try:
+            values = [one if isinstance(one, int) else ord(one) for one in termios.tcgetattr(fd)[6]]
+        finally:
+            os.close(fd)
+        return {place: value for place, value in enumerate(values) if place != termios.VERASE}
+    return {}
 
 
 def tmux_directory(server: ServerState, connection: Connection | None) -> str | None:

@@ -22,7 +22,7 @@ def notification(event: Event, client: Client, attached: Session | None) -> str 
         return f"%session-window-changed ${session.id} @{session.current.window.id}"
     if name == EventName.PANE_MODE_CHANGED and pane:
         return f"%pane-mode-changed %{pane.id}"
-    if name == EventName.WINDOW_PANE_CHANGED and window and window.alive:
+    if name == EventName.WINDOW_PANE_CHANGED and window and window.panes:
         return f"%window-pane-changed @{window.id} %{window.active.id}"
     if isinstance(other, Client):
         return _about_client(name, other, client)
