@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any, ClassVar, TypeVar, overload
 
 from shimux_core.base import codec
+from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.statelog import StateLog
@@ -87,6 +88,8 @@ class Store:
     def __init__(self, files: tuple[int, int]) -> None:
         self.on_first_change: Callable[[], object] = lambda: None
         """Called when something changes and nothing else was waiting to be committed."""
+        self.committing: Broadcast[None] = Broadcast()
+        """The last chance to store something together with the pending changes."""
         self._log = StateLog(files)
         self._pending: dict[tuple[str, str], Any] = {}
         self._entities: dict[str, dict[Any, Any]] = {}
@@ -156,6 +159,7 @@ class Store:
         """Stores every pending change. If that fails they stay pending."""
         if not self._pending:
             return
+        self.committing.emit(None)
         changes = [
             (kind, key, text)
             for (kind, key), value in self._pending.items()

@@ -150,6 +150,10 @@ class Server:
             from shimux.tmux_engine import background_jobs
 
             background_jobs.recover(self.tmux())
+        if self.state.store.holds("tmux-shells"):
+            from shimux.tmux_engine import shell
+
+            shell.recover(self.tmux())
 
     def _recover_events(self) -> None:
         _ = self.state.recorder

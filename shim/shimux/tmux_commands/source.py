@@ -1,6 +1,7 @@
 """source-file."""
 
 import glob
+import os
 
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.config import read_file
@@ -36,7 +37,8 @@ def _matches(call: CommandCall, argument: str) -> list[str]:
         return [pattern]
     if not found and not call.has("q"):
         call.error(f"No such file or directory: {pattern}")
-    return found
+    # As in tmux, a directory is passed over, such as one that `conf.d/*` matches.
+    return [path for path in found if not os.path.isdir(path)]
 
 
 async def _load_through_caller(call: CommandCall, paths: list[str]) -> None:

@@ -69,7 +69,7 @@ class Jobs:
         caller = context.client.caller if context.client else context.caller
         directory = self._tmux.directory_of(caller, None) if caller else self._tmux.server.home() or "/"
         job.command, job.started = command, time.time()
-        job.shell = Shell(self._tmux, command, None, directory)
+        job.shell = Shell(self._tmux, command, None, directory, lasting=False)
         self._running += 1
         self._tmux.server.spawn(self._follow(job, job.shell))
 

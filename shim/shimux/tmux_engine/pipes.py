@@ -2,7 +2,7 @@
 
 The keeper holds a copy of our end of each socket, so a command sees no end of input when the server is replaced. The
 store holds an offset up to which output has surely been sent; the next server starts there, and `pipe_relay` leaves
-out what the command has had.
+out what the command has had. What a command types comes through `pipe_input_relay`, to the same end.
 """
 
 from __future__ import annotations
@@ -18,17 +18,19 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
 from shimux.state.server_state import ServerState
-from shimux.tmux_engine import pipe_relay
+from shimux.tmux_engine import pipe_input_relay, pipe_relay
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import Event, EventName, Pane
 from shimux_core.shells.marks import find_script_mark
-from shimux_core.terminal import Terminal
+from shimux_core.terminal import KeeperLink, Terminal
 from shimux_core.terminal.values import Output
 
 _CHUNK = 1 << 16
 _MARK_BYTES = 1 << 14
 _UNSTORED_BYTES = 1 << 18
+_TYPED = "piped"
+"""The terminal's note of how much of its pipe's input has been typed."""
 
 
 @dataclass
@@ -103,8 +105,13 @@ class Pipes:
             pipe.callback(self._forget, key)
             pipe.enter_context(channel).setblocking(False)
             self._server.keeper.hold(f"pipe {key}", channel.fileno())
-            loop.add_reader(channel, self._read, pane, channel)
-            pipe.callback(loop.remove_reader, channel)
+            if progress.types:
+                source, typed = self._input_relay(pane, channel)
+                typist = _Typist(self._server.keeper, pane.terminal, pipe.enter_context(source), typed)
+                loop.add_reader(source, self._read, pane, typist.type_next)
+            else:
+                loop.add_reader(source := channel, self._read, pane, lambda: bool(channel.recv(_CHUNK)))
+            pipe.callback(loop.remove_reader, source)
             if progress.offset is not None:
                 relay = pipe.enter_context(self._relay(key, channel))
                 feed = _Feed(pane.terminal, relay, progress, save, lambda cause: self._fail(pane, cause))
@@ -123,15 +130,28 @@ class Pipes:
         keeper.hold(f"pipe relay {key}", ours.fileno())
         return ours
 
-    def _read(self, pane: Pane, channel: socket.socket) -> None:
+    def _input_relay(self, pane: Pane, channel: socket.socket) -> tuple[socket.socket, int]:
+        """Also how much of its output has been typed."""
+        keeper = self._server.keeper
+        if (fd := keeper.held(f"pipe input {pane.id}")) is not None:
+            return socket.socket(fileno=fd), pane.terminal.notes.get(_TYPED, 0)
+        ours, theirs = socket.socketpair()
+        with theirs:
+            pane.terminal.note(_TYPED, 0)
+            argv = [sys.executable, "-ISB", pipe_input_relay.__file__]
+            _start_detached(argv, channel.fileno(), theirs.fileno(), "/", None)
+        keeper.hold(f"pipe input {pane.id}", ours.fileno())
+        return ours, 0
+
+    def _read(self, pane: Pane, take: Callable[[], bool]) -> None:
+        """`take` is false once the command has ended."""
         try:
-            data = channel.recv(_CHUNK)
+            if not take():
+                self.close(pane)
         except BlockingIOError:
-            return
+            pass
         except OSError:
-            data = b""
-        try:
-            pane.terminal.write(data) if data else self.close(pane)
+            self.close(pane)
         except ShimuxError as error:
             self._fail(pane, error.message)
 
@@ -143,8 +163,8 @@ class Pipes:
 
     def _forget(self, key: str) -> None:
         self._progress.pop(key, None)
-        self._server.keeper.drop(f"pipe {key}")
-        self._server.keeper.drop(f"pipe relay {key}")
+        for name in ("pipe", "pipe relay", "pipe input"):
+            self._server.keeper.drop(f"{name} {key}")
 
     def _notice(self, event: Event) -> None:
         if event.name == EventName.PANE_CLOSED and event.pane:
@@ -158,6 +178,28 @@ def _start_detached(argv: list[str], stdin: int, stdout: int, cwd: str, env: dic
         argv, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, cwd=cwd, env=env, start_new_session=True
     ).stderr.strip()
     return int(told) if told.isdigit() else None
+
+
+class _Typist:
+    """Types an input relay's records into a terminal."""
+
+    def __init__(self, keeper: KeeperLink, terminal: Terminal, relay: socket.socket, typed: int) -> None:
+        self._keeper, self._terminal, self._relay, self._typed = keeper, terminal, relay, typed
+        relay.setblocking(False)
+
+    def type_next(self) -> bool:
+        head = pipe_input_relay.RECORD
+        waiting = self._relay.recv(head.size + pipe_input_relay.LARGEST, socket.MSG_PEEK)
+        if len(waiting) >= head.size:
+            position, size = head.unpack_from(waiting)
+            if len(data := waiting[head.size : head.size + size]) == size:
+                if position >= self._typed:
+                    self._typed = position + size
+                    with self._keeper.together():
+                        self._terminal.write(data)
+                        self._terminal.note(_TYPED, self._typed)
+                self._relay.recv(head.size + size)
+        return bool(waiting)
 
 
 class _Feed:

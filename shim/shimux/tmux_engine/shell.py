@@ -5,11 +5,14 @@ from __future__ import annotations
 import asyncio
 import os
 import subprocess
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, MutableMapping
+from contextlib import suppress
+from typing import NamedTuple
 
 from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_engine.spawn import session_environment
 from shimux.tmux_lang.errors import TmuxError
+from shimux_core.base.errors import ShimuxError
 from shimux_core.model.entities import Session
 
 _CHUNK = 65536
@@ -51,8 +54,57 @@ async def exit_of(process: subprocess.Popen[bytes]) -> int:
     return code
 
 
+class _Lasting(NamedTuple):
+    command: str
+    pid: int | None = None
+
+
+def _lasting(tmux: Tmux) -> MutableMapping[str, _Lasting]:
+    return tmux.server.store.table("tmux-shells", _Lasting)
+
+
+def recover(tmux: Tmux) -> None:
+    """The last server's commands run to their ends. Those who waited for them have been told, so output is dropped."""
+    for key, shell in list(_lasting(tmux).items()):
+        if (output := tmux.server.keeper.held(f"shell {key}")) is None:
+            _let_go(tmux, key)
+        else:
+            tmux.server.spawn(_outlast(tmux, key, shell, output))
+
+
+async def _outlast(tmux: Tmux, key: str, shell: _Lasting, output: int) -> None:
+    if shell.pid:
+        tmux.shells[shell.pid] = shell.command
+    try:
+        await _read(output, None)
+    finally:
+        tmux.shells.pop(shell.pid or 0, None)
+        _let_go(tmux, key)
+
+
+def _let_go(tmux: Tmux, key: str) -> None:
+    if not tmux.server.stopping:
+        tmux.server.keeper.drop(f"shell {key}")
+        del _lasting(tmux)[key]
+
+
+async def _read(output: int, take: Callable[[bytes], Awaitable[None]] | None) -> None:
+    """Closes the descriptor."""
+    reader, loop = asyncio.StreamReader(), asyncio.get_running_loop()
+    pipe, _ = await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(output, "rb", 0))
+    try:
+        while data := await reader.read(_CHUNK):
+            if take:
+                await take(data)
+    finally:
+        pipe.close()
+
+
 class Shell:
-    """A command whose output this server reads. Await `finish`, which reaps it."""
+    """A command whose output this server reads. Await `finish`, which reaps it.
+
+    With `lasting`, the keeper holds the output's pipe too, so that the loss of the server does not break it.
+    """
 
     def __init__(
         self,
@@ -62,23 +114,41 @@ class Shell:
         cwd: str,
         errors: bool = False,
         stdin: int = subprocess.DEVNULL,
+        lasting: bool = True,
     ) -> None:
+        self._tmux, self._key = tmux, os.urandom(8).hex() if lasting else None
         stderr = subprocess.STDOUT if errors else subprocess.DEVNULL
-        self._process = start_shell(tmux, [command], session, cwd, stdin, subprocess.PIPE, stderr)
+        try:
+            self._output, theirs = os.pipe()
+        except OSError as error:
+            raise TmuxError(f"failed to run command: {error.strerror}") from None
+        try:
+            if self._key:
+                _lasting(tmux)[self._key] = _Lasting(command)
+                with suppress(ShimuxError):
+                    tmux.server.commit()
+                tmux.server.keeper.hold(f"shell {self._key}", self._output)
+            self._process = start_shell(tmux, [command], session, cwd, stdin, theirs, stderr)
+        except BaseException:
+            os.close(self._output)
+            self._let_go()
+            raise
+        finally:
+            os.close(theirs)
         self.pid = self._process.pid
-        self._running = tmux.shells
-        self._running[self.pid] = command
+        tmux.shells[self.pid] = command
+        if self._key:
+            _lasting(tmux)[self._key] = _Lasting(command, self.pid)
+
+    def _let_go(self) -> None:
+        if self._key:
+            _let_go(self._tmux, self._key)
 
     async def finish(self, take: Callable[[bytes], Awaitable[None]] | None = None) -> int:
         """Waits for the end of its output and for its exit. Gives its exit code, or minus its signal."""
-        reader = asyncio.StreamReader()
-        loop = asyncio.get_running_loop()
-        pipe, _ = await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), self._process.stdout)
         try:
-            while data := await reader.read(_CHUNK):
-                if take:
-                    await take(data)
+            await _read(self._output, take)
             return await exit_of(self._process)
         finally:
-            del self._running[self.pid]
-            pipe.close()
+            del self._tmux.shells[self.pid]
+            self._let_go()

@@ -110,3 +110,5 @@ try 'new -d -s made
 neww -d
 display -p "#S #{session_windows}"'
 t source -t 0: c.conf \; display -p '#S'
+mkdir 'conf d/old'
+t source 'conf d/*' \; source 'conf d'

@@ -114,3 +114,20 @@ def test_a_terminal_stays_in_control_mode(box):
             text += terminal.read(4096)
         assert os.ttyname(theirs).encode() in text
     assert (text.count(b"\x1bP1000p"), text.count(b"%exit"), b"detach" in text, client.wait()) == (1, 1, False, 0)
+
+
+def test_a_crash_in_a_line_leaves_no_change_untold_and_no_command_cut_short_in_silence(box):
+    box.tmux("new", "-d", "-n", "a", "cat", ";", "copy-mode")
+    client = ControlClient(box, "attach")
+    client.ask("has-session")
+    client.send("run 'tmux wait -S started; tmux wait never' ; rename-window too-early")
+    box.tmux("wait", "started")
+    box.kill_server()
+    lines = client.read_until("%error")
+    assert "%pane-mode-changed %0" in lines and "outcome is unknown" in lines[-2]
+
+    # The pipe's command kills the server while the line's notifications still wait.
+    kill = f"kill -9 {box.json('status')['server_pid']}"
+    client.send(f"rename-window b ; pipe-pane '{kill}' ; {'set @x y ; ' * 300} has-session")
+    lines = client.read_until("%window-renamed") + client.ask("has-session")
+    assert [line for line in lines if line.startswith("%window-renamed")] == ["%window-renamed @0 b"]

@@ -61,6 +61,20 @@ def test_output_comes_exactly_once_while_servers_come_and_go(box):
     assert_counts_up(box.work / "log")
 
 
+def test_input_comes_exactly_once_while_servers_come_and_go(box):
+    box.tmux(
+        "new", "-d", "stty raw -echo; tmux wait -S raw; sed /end/q >log; tmux wait -S done; cat", ";", "wait", "raw"
+    )
+    lines = "n=0; until [ -e stop ]; do seq $((n + 1)) $((n += 200)); done; echo end"
+    box.tmux("pipe-pane", "-I", lines)
+    for _ in range(FAULTS):
+        box.kill_server()
+    (box.work / "stop").touch()
+    box.tmux("wait", "done")
+    *numbers, _ = (box.work / "log").read_text().split()
+    assert numbers and numbers == [*map(str, range(1, len(numbers) + 1))]
+
+
 def test_kill_server_leaves_the_command_all_that_was_printed(box):
     box.run("mkfifo", "go", "result")
     box.tmux("new", "-d", "tmux wait start; seq 100000; cat", ";", "pipe-pane", "cat go; cat >result")

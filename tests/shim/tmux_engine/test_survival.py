@@ -104,9 +104,11 @@ def test_a_killed_waiter_still_takes_the_next_signal(running):
     assert later.stdout.read() == "second\n"
 
 
-def test_a_shell_command_in_flight_fails_and_is_not_run_again(running):
-    caller = running.start("tmux", "run", "echo ran >>log; tmux wait -S started; tmux wait never")
+def test_a_shell_command_in_flight_runs_once_to_its_end_and_its_caller_fails(running):
+    command = "echo ran >>log; tmux wait -S started; tmux wait go; seq 100000 && echo whole >>log; tmux wait -S done"
+    caller = running.start("tmux", "run", command)
     running.tmux("wait", "started")
     running.kill_server()
     assert caller.wait() == 1 and caller.stderr.read()
-    assert (running.work / "log").read_text() == "ran\n"
+    running.tmux("wait", "-S", "go", ";", "wait", "done")
+    assert (running.work / "log").read_text() == "ran\nwhole\n"

@@ -27,6 +27,16 @@ def received(someone, data):
     someone.until(lambda: someone.everything.replace("\n", "").count("ready" + data.hex()), data.hex())
 
 
+def test_panes_get_the_stty_characters_of_the_terminal_that_made_their_session(box, person):
+    report = "stty -a | grep -Eo '(^| )(intr|erase) = [^;]*' | xargs; cat"
+    someone = person("sh", "-c", 'stty intr ^X erase ^W; exec tmux new "$0"', report).is_attached()
+    someone.sees("intr = ^X erase = ^?")
+    box.tmux("set", "-s", "backspace", "0x8", ";", "new-window", report)
+    someone.sees("intr = ^X erase = ^H")
+    box.tmux("new", "-d", "-s", "other", report, ";", "switch-client", "-t", "other")
+    someone.sees("intr = ^C erase = ^H")
+
+
 def test_bare_tmux_starts_a_session_of_the_terminals_size(box, person):
     someone = person("tmux", cols=100, rows=30).is_attached()
     someone.type("stty size\r")

@@ -48,16 +48,21 @@ class ControlClient(KeyboardClient):
         self.flags, self.pause_after = set(self._progress.flags), self._progress.pause_after
         self.cols, self.rows = self._progress.size or (self.cols, self.rows)
         self._subscriptions = Subscriptions(self, stored, self._send_line)
-        self._unsaid: list[Event | str] = []
+        self._unsaid: list[Event | str] = [*self._progress.unsaid]
+        self._unsaid_stored = len(self._unsaid)
         self._watched: dict[Pane, Callable[[], None]] = {}
         self._unsubscribes = [
             self.world.events.subscribe(self._on_event),
             server.buffers.changed.subscribe(self._on_buffer),
+            server.store.committing.subscribe(self._store_unsaid),
             server.commands_ran.subscribe(self._after_commands),
             server.leaving.subscribe(lambda _: self.flush_notifications()),
         ]
         for pane in self.world.panes.values():
             self._watch(pane)
+        in_modes = {pane.id for pane in self.world.panes.values() if pane.modes}
+        self._unsaid += [f"%pane-mode-changed %{pane_id}" for pane_id in sorted(self._progress.in_modes - in_modes)]
+        self._progress.in_modes = in_modes
 
     def size_for(self, window: Window | None) -> tuple[int, int] | None:
         """A control client does not affect window sizes until it sets one of its own."""
@@ -120,6 +125,17 @@ class ControlClient(KeyboardClient):
             asyncio.get_running_loop().call_soon(self.flush_notifications)
         self._unsaid.append(what)
 
+    def _lines(self, unsaid: list[Event | str]) -> list[str]:
+        lines = (what if isinstance(what, str) else notification(what, self, self.session) for what in unsaid)
+        return [line for line in lines if line]
+
+    def _store_unsaid(self, _: None) -> None:
+        """A change that is stored before it is notified leaves its notification for the next server."""
+        new, self._unsaid_stored = self._unsaid[self._unsaid_stored :], len(self._unsaid)
+        if lines := self._lines(new):
+            self._progress.unsaid += lines
+            self._stored.save()
+
     def _say_lines(self, data: bytes) -> None:
         self.say(data.decode(errors="surrogateescape").removesuffix("\n"))
 
@@ -129,9 +145,11 @@ class ControlClient(KeyboardClient):
     def flush_notifications(self) -> None:
         if not self._unsaid:
             return
-        unsaid, self._unsaid = self._unsaid, []
-        lines = [what if isinstance(what, str) else notification(what, self, self.session) for what in unsaid]
-        if text := "".join(line + "\n" for line in lines if line):
+        unsaid, self._unsaid, self._unsaid_stored = self._unsaid, [], 0
+        if self._progress.unsaid:
+            self._progress.unsaid = []
+            self._stored.save()
+        if text := "".join(line + "\n" for line in self._lines(unsaid)):
             self.output_queue.send(text.encode(errors="surrogateescape"))
         self._follow_panes()
 
@@ -147,9 +165,12 @@ class ControlClient(KeyboardClient):
             self._watched.pop(event.pane)()
             self._progress.switched_off.discard(event.pane.id)
             self._progress.paused.discard(event.pane.id)
+            self._progress.in_modes.discard(event.pane.id)
             self._progress.colors.pop(event.pane.id, None)
             self.output_queue.rescue(event.pane)
         else:
+            if event.name == EventName.PANE_MODE_CHANGED and (pane := event.pane):
+                (self._progress.in_modes.add if pane.modes and pane.alive else self._progress.in_modes.discard)(pane.id)
             self.say(event)
 
     def _on_buffer(self, change: BufferChange) -> None:

@@ -34,7 +34,9 @@ class CommandRunner:
         client, tmux, progress = self._client, self._tmux, self._progress
         if words is not None:
             try:
-                await Queue(tmux, self._caller).append(tmux.parse_command_line(words), QueueState()).finish()
+                queue = Queue(tmux, self._caller).append(tmux.parse_command_line(words), QueueState())
+                await self._finish(queue)
+                tmux.queue_stopped()
             except TmuxError as error:
                 self._caller.error(error.message)
         self._caller.from_stdin = True
@@ -43,9 +45,11 @@ class CommandRunner:
             self._caller.refuse(_OUTCOME_UNKNOWN)
         elif progress.line is not None and client.session:
             await self._run_line(progress.line)
+        elif progress.waiting and words is None:
+            self._caller.error(_OUTCOME_UNKNOWN)
         turn_ends = 0.0
         while client.session:
-            progress.line, progress.started = None, 0
+            progress.line, progress.started, progress.waiting = None, 0, False
             self._stored.save()
             if not self._lines.has_line or time.monotonic() > turn_ends or self._is_flooding:
                 tmux.queue_stopped()
@@ -62,6 +66,12 @@ class CommandRunner:
     @property
     def _is_flooding(self) -> bool:
         return self._client.output_queue.backlog > _UNREAD_REPLY_BYTES
+
+    async def _finish(self, queue: Queue) -> None:
+        if waiting := queue.advance():
+            self._progress.waiting = True
+            self._stored.save()
+            await queue.finish(waiting)
 
     async def _run_line(self, line: str) -> None:
         caller, progress = self._caller, self._progress
@@ -80,11 +90,14 @@ class CommandRunner:
         last = statements[progress.started - 1] if 0 < progress.started <= len(statements) else None
         if last and last.command.name == "wait-for" and not last.flags.keys() & "SU":
             caller.answered, rest = last, [last, *rest]
+        elif progress.waiting:
+            # That command's block has ended, so the error takes the next one's if there is one.
+            caller.status = 1
+            caller.refuse(_OUTCOME_UNKNOWN) if rest else caller.print(_OUTCOME_UNKNOWN)
+            return
         state = QueueState()
         # A client expects a block for each command until one is an error, and a file's error comes after its block.
         while rest:
-            queue = Queue(self._tmux, caller).append(Commands([rest]), state)
-            if waiting := queue.advance():
-                await queue.finish(waiting)
+            await self._finish(Queue(self._tmux, caller).append(Commands([rest]), state))
             left = statements[progress.started :]
             rest = [] if caller.failed or len(left) == len(rest) else left

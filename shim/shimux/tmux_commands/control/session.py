@@ -94,6 +94,7 @@ class _Session:
         if self._progress.ending or not self._server.clients.reattach(client):
             client.end(self._progress.ending or DetachReason("exited"))
         client.state_changed()
+        client.flush_notifications()
         asyncio.get_running_loop().call_later(_ABSENCE_CHECK_SECONDS, self._check_absence)
 
     def _check_absence(self) -> None:

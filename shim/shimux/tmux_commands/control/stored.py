@@ -31,6 +31,12 @@ class Progress:
     """How many of its commands have begun."""
     unanswered: bool = False
     """A block is open."""
+    waiting: bool = False
+    """A command of the line has had to wait, and its block may be closed."""
+    unsaid: list[str] = field(default_factory=list)
+    """Notifications of stored changes, which wait for the running commands' replies."""
+    in_modes: set[int] = field(default_factory=set)
+    """The panes that it knows to be in a mode."""
     status: int = 0
     text_end: int = 0
     """Bytes of replies and notifications that have been queued."""
