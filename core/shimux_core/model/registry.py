@@ -125,7 +125,7 @@ class Registry:
             yield
         finally:
             self._held = None
-            for event in held:
+            for event in sorted(held, key=_ends_with_its_window):
                 self.events.emit(event)
 
     def _open_scopes(self, session: Session) -> None:
@@ -157,3 +157,8 @@ class Registry:
     def _option_was_set(self, owner: Session | Window | Pane | None, name: str) -> None:
         (owner or self.globals).touch()
         self.option_changed.emit(OptionChange(name, owner))
+
+
+def _ends_with_its_window(event: Event) -> bool:
+    """As in tmux, the modes in closed windows are announced as ended after all else."""
+    return event.name == EventName.PANE_MODE_CHANGED and event.window is not None and not event.window.alive

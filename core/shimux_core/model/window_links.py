@@ -96,6 +96,7 @@ def attach_over(world: World, old: Link, window: Window, select: bool = False) -
     link = _add_link(world, session, window, old.index)
     if was_current:
         session.current_link = link
+        world.check_focus(window.active)
     elif select:
         select_window(world, link)
     world.emit(EventName.WINDOW_LINKED, session, window)
