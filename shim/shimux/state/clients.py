@@ -193,6 +193,12 @@ class Clients:
         self._sizes.apply(hidden_too)
         self._settle_soon()
 
+    def retry_sizes(self, if_changed: bool = False) -> None:
+        """Tries again to shrink the windows whose panes needed more room than their clients have."""
+        if self._clients and (self._settling or not if_changed):
+            self._sizes.try_again()
+            self._settle_soon()
+
     def resize_by_hand(self, window: Window, cols: int, rows: int) -> None:
         pane_layout.resize_window(self._world, window, *self._sizes.within_limits(window, cols, rows), True, True)
 
@@ -246,6 +252,8 @@ class Clients:
         elif event.name == EventName.PANE_CLOSED and event.pane:
             self._focused.discard(event.pane)
             self.pane_prompts.close(event.pane)
+        elif event.name == EventName.PANE_EXITED and event.window and len(event.window.panes) == 1:
+            self.retry_sizes()
         if self._clients:
             self._settle_soon()
 

@@ -21,6 +21,8 @@ class WindowSizes:
         self._world, self._clients = world, clients
         self._borrowed: set[Window] = set()
         """Windows that go back to the size that was asked for: native ones, and those of native clients."""
+        self._too_small: dict[Window, tuple[Size, Size]] = {}
+        """For windows whose panes need more room, the size that they were given and the one that they took."""
 
     def size_for(self, session: Session, window: Window | None = None, rule: str | None = None) -> Size | None:
         """For a window of the session, or a new one; None if no client has a say. `rule` replaces `window-size`."""
@@ -38,8 +40,21 @@ class WindowSizes:
         sizes = [(cols, rows), *filter(None, (client.size_limit(window) for client in self._deciding()))]
         return min(size[0] for size in sizes), min(size[1] for size in sizes)
 
+    def try_again(self) -> None:
+        """The next `apply` announces the windows that are too small for their panes once more."""
+        self._too_small.clear()
+
+    def _fit(self, window: Window, size: Size, always: bool) -> None:
+        if always or window.native or self._too_small.get(window) != (size, (window.cols, window.rows)):
+            pane_layout.resize_window(self._world, window, *size, always=always)
+            if (window.cols, window.rows) == size:
+                self._too_small.pop(window, None)
+            else:
+                self._too_small[window] = size, (window.cols, window.rows)
+
     def apply(self, hidden_too: bool = False) -> None:
         """With `hidden_too`, every window that has a size to take is announced, changed or not."""
+        self._too_small = {window: sizes for window, sizes in self._too_small.items() if window.alive}
         sessions = [client.session for client in self._clients if client.session and client.session.alive]
         windows = self._world.windows.values() if hidden_too else [session.current.window for session in sessions]
         for window in sorted({*windows, *self._borrowed}, key=lambda window: window.id):
@@ -47,7 +62,7 @@ class WindowSizes:
                 size = self.within_limits(window, window.asked_cols, window.asked_rows)
                 pane_layout.resize_window(self._world, window, *size, always=True)
             elif desired := window.alive and self._desired_size(window):
-                pane_layout.resize_window(self._world, window, *self.within_limits(window, *desired), always=hidden_too)
+                self._fit(window, self.within_limits(window, *desired), hidden_too)
                 lasts = any(client.policy.sizes_last for client in self._clients if client.session in window.sessions)
                 if policy_of(window).keeps_asked_size or not lasts:
                     self._borrowed.add(window)

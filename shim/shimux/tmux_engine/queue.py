@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from shimux.client.flags import TmuxFlags
 from shimux.state.caller import CommandCaller
+from shimux.tmux_engine import sizes
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.callers import HookCaller, ScriptCaller
 from shimux.tmux_formats import Value
@@ -214,6 +215,7 @@ class Queue:
             group.statements.clear()
         if not call.state.in_hook:
             try:
+                sizes.retry_after(call)
                 self.tmux.hooks.follow(call)
             except Exception as error:
                 _fail(call, error)

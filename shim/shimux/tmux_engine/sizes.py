@@ -9,6 +9,23 @@ from shimux_core.model import Session, Window
 from shimux_core.model.pane_layout import MAX_SIZE
 
 INT_MAX = 2**31 - 1
+_RETRY_ALWAYS = {"attach-session", "select-window", "switch-client"}
+_RETRY_AFTER_A_CHANGE = {
+    *("kill-session", "kill-window", "link-window", "move-window", "swap-window", "unlink-window"),
+    *("last-window", "next-window", "previous-window", "next-layout", "previous-layout", "select-layout"),
+    *("join-pane", "move-pane", "set-hook", "set-option", "set-window-option"),
+}
+
+
+def retry_after(call: CommandCall) -> None:
+    """As in tmux, only some commands make a window that was too small for its panes try its size again."""
+    name = call.command.name
+    if call.failed or (name == "kill-session" and call.has("C")):
+        return
+    if name in _RETRY_ALWAYS or (name == "new-session" and not call.has("d")):
+        call.server.clients.retry_sizes()
+    elif name in _RETRY_AFTER_A_CHANGE or (name == "kill-pane" and not call.window.alive):
+        call.server.clients.retry_sizes(if_changed=True)
 
 
 def cells_or_percentage(text: str, whole: int, what: str) -> int:
