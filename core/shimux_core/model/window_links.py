@@ -172,6 +172,8 @@ def swap_windows(world: World, one: Link, other: Link) -> bool:
         window.links.append(link)
     if world.globals.marked_link is one:
         world.globals.marked_link = other
+        if one.session is not other.session:
+            world.mark(None)
     for session in dict.fromkeys((one.session, other.session)):
         synchronize(world, session)
         world.emit(EventName.WINDOWS_REORDERED, session)
