@@ -37,6 +37,7 @@ class Attachment:
     created_at: float
     last_session: int | None = None
     flags: list[str] = field(default_factory=list)
+    name: str = ""
 
 
 class Clients:
@@ -47,6 +48,8 @@ class Clients:
         self._clients: list[Client] = []
         self.arrived: Broadcast[Client] = Broadcast()
         """A client has attached, or has come back after a restart."""
+        self.lost: Broadcast[str] = Broadcast()
+        """The name of a client of the last server that has not come back."""
         self._sizes = WindowSizes(server.world, self._clients)
         self.size_for = self._sizes.size_for
         self._stored = server.store.table("clients", Attachment)
@@ -166,7 +169,8 @@ class Clients:
     def _store(self, client: Client) -> None:
         if client.session:
             last = client.last_session
-            record = Attachment(client.session.id, client.created_at, last.id if last else None, sorted(client.flags))
+            flags = sorted(client.flags)
+            record = Attachment(client.session.id, client.created_at, last.id if last else None, flags, client.name)
             if self._stored.get(str(client.pid)) != record:
                 self._stored[str(client.pid)] = record
                 client.state_changed()
@@ -302,7 +306,8 @@ class Clients:
 
     def _stop_waiting(self) -> None:
         for key in self._awaited:
-            self._stored.pop(key, None)
+            if (record := self._stored.pop(key, None)) and record.name:
+                self.lost.emit(record.name)
             asyncio.get_running_loop().call_later(_LATE_RETURN_SECONDS, self._forget_input, int(key))
         self._awaited.clear()
         self._check_unattached()

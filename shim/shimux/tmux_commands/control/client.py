@@ -54,6 +54,7 @@ class ControlClient(KeyboardClient):
         self._unsubscribes = [
             self.world.events.subscribe(self._on_event),
             server.buffers.changed.subscribe(self._on_buffer),
+            server.clients.lost.subscribe(lambda name: self.say(f"%client-detached {name}")),
             server.store.committing.subscribe(self._store_unsaid),
             server.commands_ran.subscribe(self._after_commands),
             server.leaving.subscribe(lambda _: self.flush_notifications()),
