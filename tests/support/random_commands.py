@@ -117,7 +117,8 @@ class Commands:
             # That too can leave a window twice in a session, and renumbers it at once.
             return self.draw(listing)
         # Later on a line that changed it, tmux takes a window to have another link, and unlink-window destroys it.
-        return [*first, ";", *second] if self._random.random() < 0.1 and second[0] != "unlink-window" else first
+        risky = second[0] == "unlink-window" or (first[0], *second[:2]) == ("link-window", "move-window", "-r")
+        return [*first, ";", *second] if self._random.random() < 0.1 and not risky else first
 
     @staticmethod
     def compared(listing):

@@ -87,7 +87,8 @@ class World(Registry):
         characters: Mapping[int, int] | None = None,
     ) -> Session:
         """With no name it is named after its id. `group` names a new group, of which it is the first member."""
-        session = self._draft_session(name, group, cwd, native, options, variables)
+        prefix = group and group.replace(":", "_").replace(".", "_")
+        session = self._draft_session(name, prefix, cwd, native, options, variables)
         session.uid, session.characters = uid or session.uid, dict(characters or {})
         pane = self._spawn(session, program, cols, rows)
         with self.holding_events():

@@ -176,6 +176,10 @@ class Client(ABC):
         """A size that the window must not exceed, whatever `window-size` says."""
         return None
 
+    def limited_windows(self) -> list[Window]:
+        """Those for which it has a `size_limit`."""
+        return []
+
     @property
     def viewport(self) -> Viewport:
         return viewport_of(self)

@@ -37,7 +37,8 @@ class WindowSizes:
         return _latest([client for client in self._clients if _shows(client, window)], window)
 
     def within_limits(self, window: Window, cols: int, rows: int) -> Size:
-        sizes = [(cols, rows), *filter(None, (client.size_limit(window) for client in self._deciding()))]
+        clients = [client for client in self._deciding() if client.session in window.sessions]
+        sizes = [(cols, rows), *filter(None, (client.size_limit(window) for client in clients))]
         return min(size[0] for size in sizes), min(size[1] for size in sizes)
 
     def try_again(self) -> None:
@@ -57,10 +58,10 @@ class WindowSizes:
         self._too_small = {window: sizes for window, sizes in self._too_small.items() if window.alive}
         sessions = [client.session for client in self._clients if client.session and client.session.alive]
         windows = self._world.windows.values() if hidden_too else [session.current.window for session in sessions]
-        for window in sorted({*windows, *self._borrowed}, key=lambda window: window.id):
-            if hidden_too and window.alive and window.options.text("window-size") == "manual":
-                size = self.within_limits(window, window.asked_cols, window.asked_rows)
-                pane_layout.resize_window(self._world, window, *size, always=True)
+        limited = {one for client in self._clients for one in client.limited_windows() if _is_manual(one)}
+        for window in sorted({*windows, *self._borrowed, *limited}, key=lambda window: window.id):
+            if window in limited or (hidden_too and _is_manual(window)):
+                self._fit(window, self.within_limits(window, window.asked_cols, window.asked_rows), hidden_too)
             elif desired := window.alive and self._desired_size(window):
                 self._fit(window, self.within_limits(window, *desired), hidden_too)
                 lasts = any(client.policy.sizes_last for client in self._clients if client.session in window.sessions)
@@ -85,6 +86,10 @@ class WindowSizes:
         """The clients that decide sizes. Those with `ignore-size` count only when there are no others."""
         present = [client for client in self._clients if not client.suspended]
         return [client for client in present if "ignore-size" not in client.flags] or present
+
+
+def _is_manual(window: Window) -> bool:
+    return window.alive and window.options.text("window-size") == "manual"
 
 
 def _shows(client: Client, window: Window) -> bool:

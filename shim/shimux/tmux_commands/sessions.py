@@ -114,7 +114,7 @@ def _create_in(
         else call.expand(window_name),
         options=options,
         variables=variables,
-        group=None if group_name is None else _clean_name(group_name),
+        group=None if group_name is None else _checked_name(group_name),
         characters=characters,
     )
     if window_name is not None:
@@ -131,9 +131,13 @@ def _dimension(call: CommandCall, flag: str, what: str, own: int, default: int) 
 
 def _clean_name(name: str) -> str:
     """A name cannot hold what separates the parts of a target."""
+    return _checked_name(name.replace(":", "_").replace(".", "_"))
+
+
+def _checked_name(name: str) -> str:
     if not name:
         raise TmuxError("invalid session: ")
-    return visible(name.replace(":", "_").replace(".", "_"))
+    return visible(name)
 
 
 def rename_session(call: CommandCall) -> None:

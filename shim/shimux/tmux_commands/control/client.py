@@ -72,6 +72,9 @@ class ControlClient(KeyboardClient):
     def size_limit(self, window: Window) -> tuple[int, int] | None:
         return self._progress.window_sizes.get(window.id)
 
+    def limited_windows(self) -> list[Window]:
+        return [window for key in self._progress.window_sizes if (window := self.world.windows.get(key))]
+
     def end(self, detach: DetachReason) -> None:
         if self.session and detach.reason == "server exited":
             # tmux closes its sessions one by one as it exits.
@@ -109,6 +112,7 @@ class ControlClient(KeyboardClient):
             self.show_startup_errors()
         if "no-output" in self.flags:
             self.output_queue.forget()
+            self._progress.missed.clear()
         self._follow_panes()
 
     def stop_listening(self) -> None:
@@ -167,6 +171,7 @@ class ControlClient(KeyboardClient):
             self._progress.switched_off.discard(event.pane.id)
             self._progress.paused.discard(event.pane.id)
             self._progress.in_modes.discard(event.pane.id)
+            self._progress.missed.pop(event.pane.id, None)
             self._progress.colors.pop(event.pane.id, None)
             self.output_queue.rescue(event.pane)
         else:
@@ -237,6 +242,8 @@ class ControlClient(KeyboardClient):
 
     def _set_flow(self, pane: Pane, state: str) -> None:
         progress = self._progress
+        if state in ("off", "pause") or (state == "continue" and pane.id in progress.paused):
+            progress.missed.pop(pane.id, None)
         if state in ("on", "off"):
             (progress.switched_off.add if state == "off" else progress.switched_off.discard)(pane.id)
             self._stop_if_unread(pane)

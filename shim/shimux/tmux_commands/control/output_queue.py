@@ -143,14 +143,28 @@ class OutputQueue:
     def send_output(self, pane: Pane, output: Output) -> None:
         end = output.offset + len(output.data)
         if pane.id not in self._progress.places:
+            self._note_missed(pane, output)
             return
+        # As in tmux, what a pane printed while the client was in another session comes with its next output.
+        start = max(self._progress.missed.get(pane.id) or output.offset, pane.terminal.journal.start)
+        if self._progress.missed.get(pane.id, 0) is not None:
+            self._progress.missed[pane.id] = None
+            self._stored.save()
         if output.injected:
             self._store_owed()
             self._progress.places[pane.id] = end
         else:
             # The pane may have been followed only as this output was announced.
-            self._progress.places[pane.id] = min(self._progress.places[pane.id], output.offset)
-            self._add_range(pane.id, output.offset, end)
+            self._progress.places[pane.id] = min(self._progress.places[pane.id], start)
+            self._add_range(pane.id, start, end)
+
+    def _note_missed(self, pane: Pane, output: Output) -> None:
+        progress = self._progress
+        if pane.id not in progress.missed or pane.id in progress.paused or pane.id in progress.switched_off:
+            return
+        if output.injected or progress.missed[pane.id] is None:
+            progress.missed[pane.id] = None if output.injected else output.offset
+            self._stored.save()
 
     def pause(self, pane_id: int) -> None:
         self._progress.paused.add(pane_id)

@@ -42,6 +42,8 @@ class Progress:
     """Bytes of replies and notifications that have been queued."""
     places: dict[int, int] = field(default_factory=dict)
     """For each pane whose output is wanted, an offset before which nothing more is to be sent."""
+    missed: dict[int, int | None] = field(default_factory=dict)
+    """For each pane whose output it has had, where any that came while it was in another session begins."""
     paused: set[int] = field(default_factory=set)
     switched_off: set[int] = field(default_factory=set)
     pause_after: int | None = None
