@@ -109,6 +109,7 @@ class Clients:
         self.lend_colors(client)
         self._world.alerts.clear(session.current.window)
         self._store(client)
+        self._sizes.apply_limits(client)
         if old is None:
             self.arrived.emit(client)
         if quietly:
@@ -152,6 +153,7 @@ class Clients:
         if (client.ended.done() and not client.ended.cancelled()) or not self._server.stopping:
             self._stored.pop(str(client.pid), None)
             self.input.forget(client.pid)
+            self._sizes.apply_limits(client)
             if left:
                 self._check_focus(left.active, always=False)
             client.notify(EventName.CLIENT_DETACHED)

@@ -53,15 +53,22 @@ class WindowSizes:
             else:
                 self._too_small[window] = size, (window.cols, window.rows)
 
+    def _fit_manual(self, window: Window, always: bool) -> None:
+        self._fit(window, self.within_limits(window, window.asked_cols, window.asked_rows), always)
+
+    def apply_limits(self, client: Client) -> None:
+        """Call it when the client has another session. A window of a manual size follows at once, shown or not."""
+        for window in filter(_is_manual, client.limited_windows()):
+            self._fit_manual(window, always=False)
+
     def apply(self, hidden_too: bool = False) -> None:
         """With `hidden_too`, every window that has a size to take is announced, changed or not."""
         self._too_small = {window: sizes for window, sizes in self._too_small.items() if window.alive}
         sessions = [client.session for client in self._clients if client.session and client.session.alive]
         windows = self._world.windows.values() if hidden_too else [session.current.window for session in sessions]
-        limited = {one for client in self._clients for one in client.limited_windows() if _is_manual(one)}
-        for window in sorted({*windows, *self._borrowed, *limited}, key=lambda window: window.id):
-            if window in limited or (hidden_too and _is_manual(window)):
-                self._fit(window, self.within_limits(window, window.asked_cols, window.asked_rows), hidden_too)
+        for window in sorted({*windows, *self._borrowed}, key=lambda window: window.id):
+            if hidden_too and _is_manual(window):
+                self._fit_manual(window, always=True)
             elif desired := window.alive and self._desired_size(window):
                 self._fit(window, self.within_limits(window, *desired), hidden_too)
                 lasts = any(client.policy.sizes_last for client in self._clients if client.session in window.sessions)

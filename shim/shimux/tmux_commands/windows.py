@@ -83,8 +83,9 @@ def kill_window(call: CommandCall) -> None:
         others = dict.fromkeys(target.window for target in doomed if target.window is not window)
         # Killing a window takes all its links, so a second link to the target takes the target too.
         twice = sum(link.window is window for link in session.links) > 1 and any(t.window is window for t in doomed)
-        for other in [*others, window] if twice else others:
-            world.kill_window(other, renumber=False)
+        with world.holding_events():
+            for other in [*others, window] if twice else others:
+                world.kill_window(other, renumber=False)
         for other_session in world.visible_sessions():
             window_links.renumber_if_asked(world, other_session)
 
@@ -114,11 +115,12 @@ def move_window(call: CommandCall) -> None:
 
 def _link(call: CommandCall, move: bool) -> None:
     world, source, slot = call.world, call.source.link, destination(call)
-    link = window_links.link_window(world, source, slot.session, index_for(call, slot), call.has("k"))
-    if not call.has("d"):
-        window_links.select_window(world, link)
-    if move:
-        window_links.unlink(world, source)
+    with world.holding_events():
+        link = window_links.link_window(world, source, slot.session, index_for(call, slot), call.has("k"))
+        if not call.has("d"):
+            window_links.select_window(world, link)
+        if move:
+            window_links.unlink(world, source)
     if not call.has("s"):
         window_links.renumber_if_asked(world, source.session, whole_group=False)
 
