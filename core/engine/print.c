@@ -188,6 +188,17 @@ void print_again(Screen *s, int count) {
     s->pen.attrs |= drawing;
 }
 
+/* As tmux, a tab of several columns after a zero-width joiner goes into the joiner's cell, and the cursor stays. */
+static bool joins_as_spaces(Screen *s, int width) {
+    const Row *row = s->rows[s->v.y];
+    int x = character_before_cursor(s), held = x < 0 ? 0 : cell_at(row, x)->size;
+    if (held < 3 || width < 2 || held + width > MAX_CLUSTER) return false;
+    if (bond_with(s, text_at(row, x), held, ' ', 1) == APART) return false;
+    char spaces[MAX_TAB];
+    extend_cell(s, x, memset(spaces, ' ', width), width, false);
+    return true;
+}
+
 /* A tab over blanks of one style is kept as a character, so that it can be captured and copied. */
 void print_tab(Screen *s) {
     int x = s->v.x, end = x;
@@ -202,6 +213,7 @@ void print_tab(Screen *s) {
         if (s->v.as_tmux) cell.underline = tab.underline;
         kept = cell.size == 1 && cell.width == 1 && cell.text[0] == blank && same_style(&cell, &tab);
     }
+    if (kept && s->v.as_tmux && joins_as_spaces(s, end - x)) return;
     if (kept) {
         tab.width = end - x;
         tab.printed = true;

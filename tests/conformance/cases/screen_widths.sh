@@ -13,7 +13,7 @@ show() {
     tmux set @text "$(printf "$1")" \; display -p '#{cursor_x} #{w:@text} [#{p3:@text}]' \; capture-pane -p -E 0
 }
 
-for text in '☝' '🇩🇪🇫🇷' '🏽👍' '🤌🏽' '\302\205' '❤\357\270\217'; do show "$text"; done
+for text in '\342\200\215\t' '☝' '🇩🇪🇫🇷' '🏽👍' '🤌🏽' '\302\205' '❤\357\270\217'; do show "$text"; done
 for entries in é=2 U+E9=0 U+e9=3 é=2,é=1 éé=2 U+41=2 日=1; do
     t set -s codepoint-widths "$entries"
     show Aé日
