@@ -9,9 +9,14 @@ A keeper of version 1 cannot apply them, and runs this file in the program's pla
 
 import os
 import resource
-import signal
 import sys
 import termios
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal as _signal
+else:
+    import _signal
 
 # Python has no name for RLIMIT_LOCKS, which holds the `process_tag` and must not be passed on.
 _NAMES = {number: name for name, number in sorted(vars(resource).items(), reverse=True) if name.startswith("RLIMIT_")}
@@ -100,8 +105,8 @@ def through_interpreter(settings: str, path: bytes, argv: list[bytes], env: dict
 
 
 def _become(settings: str, locale: str, path: str, *argv: str) -> None:
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(number, signal.SIG_DFL)
+    for number in (_signal.SIGPIPE, _signal.SIGXFSZ):
+        _signal.signal(number, _signal.SIG_DFL)
     os.environ.pop("LC_CTYPE", None)
     if locale:
         os.environ["LC_CTYPE"] = locale[1:]
