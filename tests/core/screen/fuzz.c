@@ -110,6 +110,8 @@ static void play(void) {
     Screen *s = screen_new(1 + below(40), 1 + below(8), below(4) ? below(30) : 1000), *other = NULL;
     Buffer output = {0};
     s->v.as_tmux = below(2);
+    s->settings.selector_widens = below(4) > 0;
+    if (!below(3)) screen_add_width(s, 0xe9, below(3)), screen_add_width(s, 0x65e5, below(3));
     for (int step = 0; step < 40; step++) {
         output.size = 0;
         for (int pieces = 1 + below(below(20) ? 60 : 3000); pieces; pieces--) add_piece(&output);
@@ -121,6 +123,7 @@ static void play(void) {
         if (action < 6) screen_resize(s, 1 + below(below(3) ? 40 : 3), 1 + below(8));
         if (action == 6) below(2) ? screen_reset(s) : screen_clear_links(s);
         if (action == 7) screen_compact(s);
+        if (action == 8) screen_abandon_string(s);
         if (action >= 12) {
             Screen *next = action < 14 ? screen_copy(s) : reloaded(s, action == 15);
             if (other) read_all(other), screen_free(other);
