@@ -27,6 +27,7 @@ from shimux.ui.queries import TerminalQueries
 from shimux_core.base import limits
 from shimux_core.base.errors import ShimuxError
 from shimux_core.model import EventName, Pane
+from shimux_core.screen.widths import unmarked
 from shimux_core.server import Connection
 
 _BACKLOG_BYTES = 4 << 20
@@ -214,7 +215,7 @@ class TerminalClient(KeyboardClient):
         frame = self._scene.compose()
         self._follow_modes()
         cursor = f"\x1b[{frame.cursor.y + 1};{frame.cursor.x + 1}H"
-        self._show(self._painter.paint(frame.lines, self.cols), cursor, frame.cursor.visible)
+        self._show(unmarked(self._painter.paint(frame.lines, self.cols)), cursor, frame.cursor.visible)
         if frame.incomplete:
             self._redraw_after("synchronized", SYNCHRONIZED_SECONDS)
 
