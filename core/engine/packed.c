@@ -14,17 +14,30 @@ inline void put_run(Buffer *out, Cell *last_style, const Cell *cell, int count, 
 }
 
 static int pads_after(const Row *row, int x) {
-    int pads = 0;
-    for (const Cell *next; pads + 1 < row->cells[x].width; pads++)
-        if ((next = cell_at(row, x + pads + 1))->size || next->residue != row->cells[x + 1].residue) break;
+    const Cell *next = row->cells + x + 1;
+    int pads = 0, most = MIN(row->cells[x].width, row->extent.filled - x) - 1;
+    while (pads < most && !next[pads].size && next[pads].residue == next->residue) pads++;
     return pads;
 }
 
-/* A tab of one column must not share a run with other characters: readers look only at a run's first. */
-static int end_of_kind(const Row *row, int x, int end) {
-    bool is_tab = *row->cells[x].text == '\t';
-    while (++x < end && (*row->cells[x].text == '\t') == is_tab) continue;
-    return x;
+static int run_flags(const Cell *cell, const Cell *padding) {
+    return cell->residue * RESIDUE | padding->residue * PADDING_RESIDUE | cell->printed * PRINTED;
+}
+
+/* Packs a run of cells of one byte and one column in a single pass, and returns its length.
+ * A tab must not share a run with other characters: readers look only at a run's first. */
+static inline int pack_ascii(Buffer *out, Cell *last_style, const Cell *cells, int available) {
+    const Cell first = *cells;
+    size_t header = out->size;
+    put_run(out, last_style, cells, 0, 0, run_flags(cells, &PADDING));
+    char *text = reserve(out, available);
+    int count = 0;
+    do text[count] = cells[count].text[0];
+    while (++count < available && !memcmp(&cells[count], &first, offsetof(Cell, text)) &&
+           (!first.residue || (*cells[count].text == '\t') == (*first.text == '\t')));
+    ((RunHeader *)(out->data + header))->count = count;
+    out->size += count;
+    return count;
 }
 
 /* Returns the lowest number of a link in the row. */
@@ -35,23 +48,25 @@ uint32_t pack_row(Buffer *out, const Row *row) {
     put(out, &row->extent, sizeof row->extent);
     for (int x = 0, end; x < filled; x = end) {
         const Cell *cell = &row->cells[x];
+        if (cell->link) lowest_link = MIN(lowest_link, cell->link);
+        if (cell->size == 1 && cell->width == 1) {
+            end = x + pack_ascii(out, &last_style, cell, filled - x);
+            continue;
+        }
         int pads = pads_after(row, x), step = 1 + pads, size = cell->size;
         const Cell *padding = pads ? cell + 1 : &PADDING;
         for (end = x + step; end < filled && !memcmp(&row->cells[end], cell, offsetof(Cell, text)); end += step)
             if (cell->width > 1 &&
                 (pads_after(row, end) != pads || (pads && row->cells[end + 1].residue != padding->residue)))
                 break;
-        if (cell->residue && size == 1 && cell->width == 1) end = end_of_kind(row, x, end);
         int count = pads ? (end - x) / step : end - x;
-        put_run(out, &last_style, cell, count, pads,
-                cell->residue * RESIDUE | padding->residue * PADDING_RESIDUE | cell->printed * PRINTED);
+        put_run(out, &last_style, cell, count, pads, run_flags(cell, padding));
         char *text = reserve(out, count * size + sizeof cell->text);
         if (size <= (int)sizeof cell->text)
             for (int at = x; at < end; at += step, text += size) memcpy(text, row->cells[at].text, sizeof cell->text);
         else
             for (int at = x; at < end; at += step, text += size) memcpy(text, row->clusters[at], size);
         out->size += count * size;
-        if (cell->link) lowest_link = MIN(lowest_link, cell->link);
     }
     return lowest_link;
 }

@@ -4,6 +4,7 @@
  * all that a checkpoint needs.
  */
 #include "engine.h"
+#include "scan.h"
 
 enum { GROUND, CHARACTER, ESCAPE, CSI, STRING, STRING_ESCAPE };
 enum { BEL = 7, CAN = 0x18, SUB = 0x1a, ESC = 0x1b, DEL = 0x7f, MAX_CSI = 256, REPLACEMENT = 0xfffd };
@@ -35,11 +36,26 @@ static uint32_t decode(const uint8_t *bytes, int size) {
 
 /* Each of these takes some of the bytes, or changes the state, and returns where to go on. */
 
+/* A control sequence that is all there needs no copy in `pending`. */
+static const uint8_t *after_escape(Screen *s, const uint8_t *at, const uint8_t *end) {
+    if (at < end && *at == '[') {
+        const uint8_t *final = at + 1;
+        while (final < end && *final >= ' ' && *final < '@') final++;
+        if (final < end && *final >= '@' && *final < DEL && final - at + 2 <= MAX_CSI) {
+            run_csi(s, (const char *)at + 1, final - at);
+            s->v.repeatable = 0;
+            return final + 1;
+        }
+    }
+    begin(s, ESCAPE, ESC);
+    return at;
+}
+
 static const uint8_t *in_ground(Screen *s, const uint8_t *at, const uint8_t *end) {
     while (at < end && s->parser_state == GROUND) {
         const uint8_t *start = at;
-        while (at < end && *at >= ' ' && *at < DEL) at++;
-        if (at > start) {
+        if (*at >= ' ' && *at < DEL) {
+            at = (const uint8_t *)skip_ascii((const char *)at, (const char *)end);
             print_ascii(s, (const char *)start, at - start);
             continue;
         }
@@ -47,7 +63,7 @@ static const uint8_t *in_ground(Screen *s, const uint8_t *at, const uint8_t *end
         if (byte == DEL) continue;
         s->v.text_base = 0;
         if (byte == ESC) {
-            begin(s, ESCAPE, ESC);
+            at = after_escape(s, at, end);
         } else if (byte < ' ') {
             run_control(s, byte);
         } else {
@@ -150,7 +166,7 @@ void screen_abandon_string(Screen *s) {
 
 static const uint8_t *in_string(Screen *s, const uint8_t *at, const uint8_t *end) {
     const uint8_t *start = at;
-    while (at < end && *at >= ' ') at++;
+    at = (const uint8_t *)skip_text((const char *)at, (const char *)end);
     add_to_string(s, start, at - start);
     if (at == end) return at;
     if (*at == ESC) {

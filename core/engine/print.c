@@ -58,7 +58,26 @@ static bool does_nothing(const Screen *s, const Row *row, int x, const Cell *cel
     return x >= row->extent.reach ? !cell->link : old->printed || character != ' ';
 }
 
+/* A short cut for `place`, where the row has nothing at the cursor or after it. Returns false if it does not apply. */
+static inline bool append(Screen *s, const Cell *cell, const char *text) {
+    Row *row = s->rows[s->v.y];
+    int x = s->v.x, end = x + cell->width;
+    if (x < row->extent.filled || end > s->v.cols || (s->v.modes & (WRAP | INSERT)) != WRAP || *text == ' ') return false;
+    row_reserve(row, end);
+    if (x > row->extent.filled) row_fill(row, x);
+    Cell *cells = row->cells;
+    cells[x] = *cell;
+    cells[x].residue |= leaves_residue(cell, text);
+    for (int index = 0; index < cell->size; index++) cells[x].text[index] = text[index];
+    for (int pad = x + 1; pad < end; pad++) cells[pad] = PADDING;
+    for (int count = MIN(x + 2, end); end > row->extent.reach; count++) row_extend(row, count, s->v.cols);
+    s->v.x = row->extent.filled = end;
+    row->extent.used = MAX(row->extent.used, end);
+    return true;
+}
+
 static void place(Screen *s, const Cell *cell, const char *text) {
+    if (append(s, cell, text)) return;
     int cols = s->v.cols, width = cell->width;
     bool wraps = s->v.modes & WRAP;
     if (!wraps && s->v.x + width > cols) return;
@@ -137,6 +156,23 @@ void print_character(Screen *s, uint32_t code) {
     place(s, &cell, text);
 }
 
+/* The first `reused` of the cells were in use, and keep their residue. */
+static inline void store_ascii(Cell *cells, const Cell *cell, const char *text, int count, int reused) {
+    typedef uint64_t Colors __attribute__((vector_size(16)));
+    Colors colors; /* In two parts, the cell stays in registers. */
+    uint64_t rest;
+    _Static_assert(sizeof colors + sizeof rest == sizeof *cell, "a cell is those two");
+    memcpy(&colors, cell, sizeof colors);
+    memcpy(&rest, (const char *)cell + sizeof colors, sizeof rest);
+    for (int index = 0; index < count; index++) {
+        bool had_residue = index < reused && cells[index].residue;
+        memcpy(&cells[index], &colors, sizeof colors);
+        memcpy((char *)&cells[index] + sizeof colors, &rest, sizeof rest);
+        cells[index].text[0] = text[index];
+        if (had_residue) cells[index].residue = true;
+    }
+}
+
 void print_ascii(Screen *s, const char *text, size_t size) {
     if ((s->v.modes & (WRAP | INSERT)) != WRAP || draws_lines(s)) {
         while (size--) print_character(s, *text++);
@@ -161,13 +197,10 @@ void print_ascii(Screen *s, const char *text, size_t size) {
         row_extend(row, x + count, s->v.cols);
         blank_before(row, x, false);
         if (x + count > row->capacity || x > filled) row_fill(row, x + count);
-        Cell *cells = row->cells + x;
-        for (int index = 0; index < count; index++) {
-            bool had_residue = x + index < filled && cells[index].residue;
-            cells[index] = cell;
-            cells[index].text[0] = text[index];
-            if (had_residue) cells[index].residue = true;
-        }
+        if (x >= filled)
+            store_ascii(row->cells + x, &cell, text, count, 0);
+        else
+            store_ascii(row->cells + x, &cell, text, count, filled - x);
         s->v.x = x += count;
         row->extent.filled = MAX(filled, x);
         row->extent.used = MAX(row->extent.used, x);
@@ -208,7 +241,7 @@ void print_tab(Screen *s) {
     Cell tab = *cell_at(row, x);
     char blank = tab.text[0] == '\t' ? '\t' : ' ';
     bool kept = end - x <= MAX_TAB && (s->v.as_tmux || (!(s->v.modes & INSERT) && same_style(&tab, &BLANK)));
-    for (int at = x; kept && at < end; at++) {
+    for (int at = x; kept && at < end && x < row->extent.filled; at++) {
         Cell cell = *cell_at(row, at);
         if (s->v.as_tmux) cell.underline = tab.underline;
         kept = cell.size == 1 && cell.width == 1 && cell.text[0] == blank && same_style(&cell, &tab);

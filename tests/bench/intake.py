@@ -2,9 +2,11 @@
 
 import itertools
 import os
+import pty
 import statistics
 import subprocess
 import sys
+import threading
 import time
 
 from bench import samples
@@ -62,6 +64,23 @@ class Feeder:
         finish()
         return (time.perf_counter() - began) * 1000
 
+    def floor(self):
+        """With no terminal: the pty's reader drops the output."""
+        master, slave = pty.openpty()
+
+        def drop():
+            last = b""
+            while last != b"\x1b[5n":
+                last = (last + os.read(master, 65536)[-4:])[-4:]
+            os.write(master, b"\x1b[0n")
+
+        with subprocess.Popen(self.argv, stdin=slave, stdout=slave):
+            threading.Thread(target=drop).start()
+            elapsed = self.run()
+        os.close(master)
+        os.close(slave)
+        return elapsed
+
     def alone(self):
         self.box.tmux("new-session", "-d", "-s", "fed", *self.argv)
         elapsed = self.run()
@@ -99,31 +118,36 @@ def output(bench):
     """what real programs print: by itself, inside `exec`, and with a wait pending"""
     boxes, size, recordings = _started_pair(bench), 4 * MB, samples.recorded()
     ways = "By itself", "Inside `exec`", "With a wait"
-    yield Table(f"{size // MB} MB of output", "tmux 3.6a", *ways)
+    yield Table(f"{size // MB} MB of output", "tmux 3.6a", *ways, "The pty alone")
     ratios = {}
     for name, recording in recordings.items():
         ours, theirs = (Feeder(box, recording, size) for box in boxes)
-        reference, *times = bench.medians([theirs.alone, ours.alone, ours.inside_exec, ours.with_wait], 9, warm=False)
+        measures = [theirs.alone, ours.alone, ours.inside_exec, ours.with_wait, ours.floor]
+        reference, *times = bench.medians(measures, 9, warm=False)
         ratios[name] = [elapsed / reference for elapsed in times]
         yield [name, f"{reference:.0f} ms", *(f"{ratio:.2f}" for ratio in ratios[name])]
     yield Table.OF_FIGURES
     for index, way in enumerate(ways):
         column = {name: row[index] for name, row in ratios.items()}
         yield from _summary(f"{len(column)} programs, {way[0].lower()}{way[1:]}", column, 1.0, None if index else 0.4)
+    floor = statistics.geometric_mean(row[-1] for row in ratios.values())
+    yield Figure(f"{len(ratios)} programs, the pty alone: geometric mean", floor, unit="")
 
 
 def floods(bench):
     """one sequence, over and over"""
     boxes, size = _started_pair(bench), MB // 2 if bench.quick else 2 * MB
-    yield Table(f"{size / MB:g} MB of", "shimux", "tmux 3.6a", "Ratio")
-    ratios = {}
+    yield Table(f"{size / MB:g} MB of", "tmux 3.6a", "By itself", "With a wait")
+    alone, waited = {}, {}
     for name, text in samples.FLOODS.items():
         recording = text.replace("\n", "\r\n").encode()
-        ours, theirs = bench.medians([Feeder(box, recording, size).alone for box in boxes], 5, warm=False)
-        ratios[name] = ours / theirs
-        yield [name, f"{ours:.0f} ms", f"{theirs:.0f} ms", f"{ratios[name]:.2f}"]
+        ours, theirs = (Feeder(box, recording, size) for box in boxes)
+        reference, *times = bench.medians([theirs.alone, ours.alone, ours.with_wait], 5, warm=False)
+        alone[name], waited[name] = (elapsed / reference for elapsed in times)
+        yield [name, f"{reference:.0f} ms", f"{alone[name]:.2f}", f"{waited[name]:.2f}"]
     yield Table.OF_FIGURES
-    yield from _summary(f"{len(ratios)} floods", ratios, 2.0, None)
+    yield from _summary(f"{len(alone)} floods", alone, 2.0, None)
+    yield from _summary(f"{len(waited)} floods, with a wait", waited, 2.0, None)
 
 
 def _summary(work, ratios, worst_limit, mean_limit):

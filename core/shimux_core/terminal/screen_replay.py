@@ -9,6 +9,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
+from itertools import groupby
 
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.records import dataclass
@@ -20,6 +21,8 @@ from shimux_core.terminal.link import KeeperLink
 from shimux_core.terminal.read_budget import ReadBudget
 
 _REPLAY_CHUNK = 1 << 16
+_REPEATED_ANSWER_BYTES = 1 << 20
+_REPEATED_QUERIES_KEPT = 8
 SAFE_ENGINE = "pyte"
 """The engine used after a fault. It is pure Python, so it can raise but not crash the server."""
 _FAULT_NOTICE = b"[shimux: this screen was cleared after a fault in its engine; `shimux read` has all output]\r\n"
@@ -149,19 +152,32 @@ class ScreenReplay:
         link.busy[0] = 0
         replies = b""
         if events:
-            events = [Reply(self.answer_color(event)) if isinstance(event, ColorQuery) else event for event in events]
-            replies = b"".join(
-                [
-                    event.data if isinstance(event, Reply) else answer_clipboard(event)
-                    for event in events
-                    if isinstance(event, Reply | ClipboardQuery)
-                ]
-            )
-            events = [event for event in events if not isinstance(event, Reply)]
+            replies, events = self._answer(events, answer_clipboard)
         link.send("fed", self._id, journal.end, self.budget.lead, replies)
         if self.budget.checkpoint_due:
             self._begin_checkpoint()
         return data, events
+
+    def _answer(
+        self, events: list[Event], answer_clipboard: Callable[[ClipboardQuery], bytes]
+    ) -> tuple[bytes, list[Event]]:
+        """The replies, and the events that are left. A query that comes again and again is worked out once."""
+        replies: list[bytes] = []
+        others: list[Event] = []
+        for _, same in groupby(events, id):
+            run = list(same)
+            event = run[0]
+            if isinstance(event, Reply):
+                replies.append(event.data * len(run))
+            elif isinstance(event, ColorQuery):
+                replies.append(self.answer_color(event) * len(run))
+            elif isinstance(event, ClipboardQuery):
+                answer = answer_clipboard(event)
+                replies.append(answer * min(len(run), 1 + _REPEATED_ANSWER_BYTES // (len(answer) or 1)))
+                others += run[:_REPEATED_QUERIES_KEPT]
+            else:
+                others += run
+        return b"".join(replies), others
 
     def apply_screen_change(self, name: str, *arguments: int) -> None:
         """Applies one of `SCREEN_CHANGES` and logs it with the keeper, so that a replay repeats it."""

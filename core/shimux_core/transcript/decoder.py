@@ -14,6 +14,11 @@ class OutputDecoder:
         self._character = self._sequence = b""
         self._sequence_bytes = 0
 
+    def __copy__(self) -> "OutputDecoder":
+        twin = OutputDecoder()
+        twin._character, twin._sequence, twin._sequence_bytes = self._character, self._sequence, self._sequence_bytes
+        return twin
+
     @property
     def pending_bytes(self) -> int:
         """How many of the last bytes begin a character or sequence that is not complete."""

@@ -15,7 +15,12 @@ from shimux_core.terminal import Output
 
 _STARTS = (b"\x1b]133;", b"\x1b]9;4;")
 _MAX_BYTES = 32 * 1024
-_REPORT = re.compile(rb"\x1b\](133;|9;4;)([^\x07\x1b\x18\x1a]*)(?=[\x07\x1b])")
+_FIELD = rb"[^;\x07\x1b\x18\x1a]*+"
+_REPORT = re.compile(
+    rb"\x1b\](133;[ANC]|133;D%s(?:;[^;=\x07\x1b\x18\x1a]*+(?!=))?|9;4;%s(?:;%s)?)"
+    rb"[^\x07\x1b\x18\x1a]*+(?=[\x07\x1b])" % (_FIELD, _FIELD, _FIELD)
+)
+"""Only the fields that matter, so that marks which differ in an id or a command line count as equal."""
 _HOOKS = ("pane-shell-prompt", "pane-command-started", "pane-command-finished")
 _PROGRESS_STATES = ("hidden", "normal", "error", "indeterminate", "paused")
 
@@ -102,15 +107,15 @@ class PaneReports:
         if len(tail) < _MAX_BYTES and b"\a" not in tail and any(each.startswith(tail[:6]) for each in _STARTS):
             self._unfinished[pane] = tail
         # Searching for one byte is many times faster than for several.
-        for (kind, body), times in self._counted(_REPORT.findall(data)) if b"]" in data else ():
+        for report, times in self._counted(_REPORT.findall(data)) if b"]" in data else ():
             reported = self.of(pane)
-            fields = body.decode(errors="replace").split(";")
-            hook = _take_mark(reported, fields) if kind == b"133;" else _take_progress(reported, fields)
+            kind, *fields = report.decode(errors="replace").split(";")
+            hook = _take_mark(reported, fields) if kind == "133" else _take_progress(reported, fields[1:])
             self._by_pane[str(pane.id)] = reported
             if hook:
                 self.happened.emit((hook, pane, times))
 
-    def _counted(self, reports: list[tuple[bytes, bytes]]) -> Iterable[tuple[tuple[bytes, bytes], int]]:
+    def _counted(self, reports: list[bytes]) -> Iterable[tuple[bytes, int]]:
         """Of equal reports only the last decides the state, so a flood that no hook hears is taken in one step."""
         if len(reports) < 2 or any(map(self.is_heard, _HOOKS)):
             return [(report, 1) for report in reports]
@@ -126,7 +131,7 @@ def _take_mark(reported: Reported, fields: list[str]) -> str | None:
         reported.started_at, reported.ended_at, reported.status = now, None, None
         return "pane-command-started"
     if kind == "D":
-        status = fields[1] if len(fields) > 1 and "=" not in fields[1] else ""
+        status = fields[1] if len(fields) > 1 else ""
         number = _up_to(status or "0", 255)
         reported.ended_at, reported.status = now, 255 if number is None else number
         return "pane-command-finished"
