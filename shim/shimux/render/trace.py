@@ -3,28 +3,15 @@
 import hashlib
 import json
 from base64 import b64encode
-from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 
 from shimux.render.frame import css_color
 from shimux.render.html import FONT_FAMILY, html_lines
+from shimux_core.activity.events import PaneEvent
 from shimux_core.screen.palette import BACKGROUND, FOREGROUND
 from shimux_core.screen.protocol import Attr, Run, Screen
 from shimux_core.screen.sgr import parse_runs
-
-
-@dataclass
-class TraceEvent:
-    """An input, wait, mark, command or exit, with the place in the output at which to show it."""
-
-    offset: int
-    at: float
-    kind: str
-    text: str
-    outcome: str = ""
-    failed: bool = False
-    seconds: float = 0.0
 
 
 class TracePage:
@@ -51,7 +38,7 @@ class TracePage:
             self._shown, self._state = shown, state
             self.size += 10 * len(changed)
 
-    def add_event(self, event: TraceEvent) -> None:
+    def add_event(self, event: PaneEvent) -> None:
         """It belongs to the screen that was added last."""
         frame = max(len(self._frames) - 1, 0)
         self._events.append(

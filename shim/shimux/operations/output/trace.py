@@ -1,10 +1,9 @@
 """Replays a recording into a trace page, in the caller's process."""
 
-from dataclasses import replace
-
 from shimux.operations.output.export import PanePast
 from shimux.render.asciicast import Recording
-from shimux.render.trace import TraceEvent, TracePage
+from shimux.render.trace import TracePage
+from shimux_core.activity.events import PaneEvent
 from shimux_core.activity.past import STARTS, Step
 from shimux_core.activity.past_screens import after_step
 from shimux_core.screen.protocol import Screen
@@ -25,10 +24,10 @@ def render_trace(recording: Recording, past: PanePast) -> bytes:
     times = [moment.at for moment in recording.moments]
     shown = [(end, at) for end, at in zip(ends, times, strict=True) if end >= begin]
     thinned = shown[:: len(shown) // _SCREENS + 1] + shown[-_LAST_SCREENS:]
-    stops: list[tuple[int, float, Step | TraceEvent | None]] = [
+    stops: list[tuple[int, float, Step | PaneEvent | None]] = [
         *((step.offset, step.at, step) for step in steps),
         *((end, at, None) for end, at in set(thinned)),
-        *((row[0], row[1], TraceEvent(*row)) for row in past.events if row[0] >= begin),
+        *((row[0], row[1], PaneEvent(*row)) for row in past.events if row[0] >= begin),
     ]
     # The output may have gone on after the recording was fetched.
     stops = sorted((stop for stop in stops if stop[0] <= ends[-1]), key=lambda stop: stop[:2])
@@ -46,10 +45,10 @@ def render_trace(recording: Recording, past: PanePast) -> bytes:
         if isinstance(what, Step):
             screen = after_step(screen, what)
         has_room = page.size <= _PAGE_BYTES * (1 + number / len(stops)) / 2
-        if screen is not None and (isinstance(what, TraceEvent) or (has_room and not screen.modes.synchronized)):
+        if screen is not None and (isinstance(what, PaneEvent) or (has_room and not screen.modes.synchronized)):
             page.add_screen(screen, now, offset)
-        if isinstance(what, TraceEvent):
-            page.add_event(replace(what, at=now))
+        if isinstance(what, PaneEvent):
+            page.add_event(what._replace(at=now))
     last = Step(*past.last)
     if screen := after_step(None, last):
         page.add_screen(screen, max(now, times[-1]), last.offset)
