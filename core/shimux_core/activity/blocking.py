@@ -62,6 +62,15 @@ def blocking_of(terminal: Terminal) -> Blocking:
     )
 
 
+def leader_awaits_keys(terminal: Terminal) -> bool:
+    """Whether the job's first process may be asleep for want of input, and not for a child or another thread."""
+    pid = terminal.foreground_pid()
+    if not (platform.HAS_PROC and pid):
+        return True
+    doing = _doing(pid, str(pid), terminal.tty)
+    return doing in ("polling", "unknown") or (doing == "other" and terminal.is_being_read() is not False)
+
+
 def serves(blocking: Blocking) -> bool:
     """Whether the job listens on a TCP port."""
     files = {_link(f"/proc/{pid}/fd/{fd}") for pid in blocking.pids for fd in _entries(f"/proc/{pid}/fd")[:_MAX_FILES]}

@@ -12,6 +12,7 @@ import zlib
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from shimux_core.activity.blocking import leader_awaits_keys
 from shimux_core.base import platform
 from shimux_core.shells.hooks import has_hook_arguments
 from shimux_core.terminal import processes
@@ -26,6 +27,7 @@ SETTLE = 0.05
 _MARK_SECONDS = 0.3
 """A mark that has not come after so much silence at a prompt is not coming."""
 _READ_SECONDS = 1.0
+_ACCEPT_SECONDS, _ACCEPT_BYTES = 3.0, 1 << 16
 _POLL_SECONDS = 0.2
 _PROBE_KEY = b"\x1b[24;14~"
 _EDITING_SHELLS = ("bash", "zsh", "fish")
@@ -229,14 +231,18 @@ def _shows_prompt(activity: Activity) -> bool:
         return False
     if editing:
         same_as_before = not last.at or line == last.prompt.strip()[: len(line)]
-        return not _CHOICE.search(line) and (same_as_before or not line.endswith(":")) and _sleeps(activity)
+        return not _CHOICE.search(line) and (same_as_before or not line.endswith(":")) and _has_acted(activity)
     if shell and terminal.is_being_read() is False:
         return False
     # These shells read a command without their editor only if that is switched off.
     return line.endswith(("$", "#", "%")) if shell in _EDITING_SHELLS else not line.endswith((":", "?", "]"))
 
 
-def _sleeps(activity: Activity) -> bool:
-    """A shell that has just read a line is still in its editor's mode."""
-    scheduling = platform.scheduling(activity.terminal.foreground_pid() or 0)
-    return not (scheduling and scheduling[0])
+def _has_acted(activity: Activity) -> bool:
+    """A shell that has just read a line is still in its editor's mode, and may run a theme's programs in it."""
+    last, journal = activity.last_input, activity.journal
+    # An Enter that only picks from a menu is never answered with a new line.
+    fresh_enter = last.submitted_at == last.offset >= journal.start and time.time() - last.at < _ACCEPT_SECONDS
+    if fresh_enter and not last.on_alternate and b"\n" not in journal.read(last.offset, _ACCEPT_BYTES):
+        return False
+    return leader_awaits_keys(activity.terminal)

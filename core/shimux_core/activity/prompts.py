@@ -10,6 +10,7 @@ Look = Literal["password", "question", "choice", "pager", "field", "prompt", "te
 """A `field` ends as a value's label does, and a `prompt` is a REPL's or a shell's. `text` is any other open line."""
 
 MENU_ROWS = 16
+_LONGEST_PROMPT = 400
 _OPTIONS = r"(?i)[\[(]\s*(?:y(?:es)?\s*(?:[/|,]|or)\s*no?|no?\s*/\s*y(?:es)?)\b[^\n]{0,60}[\])]\W{0,4}$|\by/n\W{0,4}$"
 _ASKS = (
     r"(?i)[?？](?:\s*[\[(][^\n]*[\])])?\s*[:›»>]?$"
@@ -44,6 +45,19 @@ def asks_in_line_above(rows: list[str], cursor_row: int) -> bool:
 
 def offers_yes_or_no(line: str) -> bool:
     return re.search(_OPTIONS, line.rstrip()) is not None
+
+
+def like(prompt: str) -> str:
+    """A regular expression for a later prompt of the same program, which may count its lines."""
+    return re.sub(r"\d+", r"\\d+", re.escape(prompt.strip()[-_LONGEST_PROMPT:]))
+
+
+def before_prompt(line: str, prompt: str) -> str | None:
+    """What stands before such a prompt, if one ends the line."""
+    line = line.rstrip()
+    start = max(len(line) - 2 * _LONGEST_PROMPT, 0)
+    found = re.compile(f"{like(prompt)}$").search(line, start) if prompt.strip() else None
+    return line[: found.start()] if found else None
 
 
 def editor_shown(rows: list[str]) -> str | None:

@@ -30,6 +30,7 @@ Kind = Literal["password", "question", "choice", "pager", "editor", "full_screen
 SILENCE = 0.7
 """Seconds for which a program must have been quiet before anything but a password counts as asked."""
 
+_SHORTEST_KNOWN = 3
 _ANSWER = "answer with `type TARGET TEXT --enter`"
 _ADVICE: dict[Kind, str] = {
     "password": f"asks for a password; {_ANSWER}",
@@ -80,10 +81,19 @@ async def awaits_input(activity: Activity) -> bool:
     if not terminal.running or terminal.unread_input():
         return False
     blocking, offset = blocking_of(terminal), terminal.offset
-    if not (blocking.stuck or (blocking.may_read and look_at_cursor(terminal.screen) not in ("text", "nothing"))):
+    if not (blocking.stuck or (blocking.may_read and _invites_input(activity))):
         return False
     await terminal.catch_up()
     return terminal.offset == offset
+
+
+def _invites_input(activity: Activity) -> bool:
+    """The prompt that was last typed at counts whatever it looks like, and also behind an unfinished line."""
+    screen, known = activity.terminal.screen, activity.last_input.prompt.strip()
+    if (look := look_at_cursor(screen)) != "text":
+        return look != "nothing"
+    rows, cursor_row = _rows_near_cursor(screen)
+    return len(known) >= _SHORTEST_KNOWN and prompts.before_prompt(rows[cursor_row], known) is not None
 
 
 def look_at_cursor(screen: Screen) -> prompts.Look:

@@ -6,10 +6,11 @@ import re
 import time
 from typing import TYPE_CHECKING
 
+from shimux_core.activity import prompts
 from shimux_core.activity.questions import look_at_cursor
 from shimux_core.transcript.converters import redrawn_text
 from shimux_core.transcript.pages import TranscriptPage, read_plain
-from shimux_core.waits.echo import without_echoed_lines
+from shimux_core.waits.echo import ends_in_prompt, without_echoed_lines
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -21,6 +22,10 @@ _SLOWEST_EDITOR_SECONDS = 3.0
 _PASTE_OFF = b"\x1b[?2004l"
 _EDITOR_BYTES = 64 * 1024
 _TAIL = 12
+_PASTE_ON = rb"\x1b\[\?2004h"
+_FRESH_ROW = rb"\x1b\[\d+m(?:[%#~]|\xe2\x8f\x8e|\xc2\xb6)(?:\x1b\(B|\x1b\[\d*m|\x0f)+ +\r[^\r\n]{0,3} \r"
+"""Before a prompt, zsh and fish print a sign for an unfinished line, and erase it if it stands at a row's start."""
+_PROMPT_BYTES, _PROMPT_ROWS = 8192, 4
 
 
 def editor_end(activity: Activity, since: LastInput) -> int | None:
@@ -34,15 +39,17 @@ def editor_end(activity: Activity, since: LastInput) -> int | None:
         return enter
     data = journal.read(enter, _EDITOR_BYTES)
     drawing, found, _ = data.partition(_PASTE_OFF)
-    plain = redrawn_text(activity.terminal.screen.cols, activity.terminal.screen.rows)
-    lines = [line for line in (plain.feed(drawing) + plain.rest()).split("\n") if line.strip()]
+    lines = [line for line in _plain(activity, drawing).split("\n") if line.strip()]
+    drawn, tail = _letters("".join(lines)), _letters(since.burst)[-_TAIL:]
+    # The whole of a tall prompt may be drawn again, or a shorter one in its place.
+    if found and tail and drawn.endswith(tail) and len(lines) <= since.drawn_rows + _PROMPT_ROWS:
+        return enter + len(drawing)
     if len(lines) > since.drawn_rows or len(drawing) == _EDITOR_BYTES:
         return enter
     if not found:
         over = activity.terminal.exit or activity.released or (data and activity.quiet_for >= EDITOR_SECONDS)
         return enter if over or _overdue(since, data) else None
-    drawn = _letters("".join(lines))
-    is_echo = since.drawn_rows > 1 or not drawn or _letters(since.burst)[-_TAIL:] in drawn
+    is_echo = since.drawn_rows > 1 or not drawn or tail in drawn
     return enter + len(drawing) if is_echo else enter
 
 
@@ -55,19 +62,59 @@ async def answer_to(activity: Activity, since: LastInput) -> TranscriptPage:
     if since.echoer == "shell" and (page := await _commands_output(activity, since.offset)):
         return page
     start = editor_end(activity, since) or since.offset
-    page = await read_plain(activity, start, activity.journal.end, continues=False)
+    end, closing = activity.journal.end, _closing_prompt_start(activity, since)
+    page = await read_plain(activity, start, max(start, closing or end), continues=False)
     if start == since.offset:
         page.text = _without_echo(page.text, since)
-    page.text = without_prompt(activity, page.text, since.prompt)
+    if closing:
+        page.text, page.next_cursor = page.text + "\n", end
+    page.text = without_prompt(activity, page.text, since.prompt or _plain_prompt(activity, since))
     return page
+
+
+def _plain_prompt(activity: Activity, since: LastInput) -> str:
+    """The prompt at which the input was typed, of a program that has no line editor."""
+    if since.echoer != "terminal" or not since.column:
+        return ""
+    row = activity.screens.get(since.echo_from, "").rstrip().rpartition("\n")[2]
+    return row if ends_in_prompt(row + " ") else ""
+
+
+def _closing_prompt_start(activity: Activity, since: LastInput) -> int | None:
+    """Where a line editor's closing prompt begins, if it has as many rows as the one at which the input was typed."""
+    screen = activity.terminal.screen
+    if since.on_alternate or not (activity.terminal.running and screen.modes.bracketed_paste and screen.cursor.x):
+        return None
+    # Otherwise a job has printed behind it.
+    x, y = screen.cursor.x, screen.cursor.y
+    if x != since.column and not ends_in_prompt(screen.text(y, y).ljust(x)[:x]):
+        return None
+    start, rows = _last_prompt(activity, since.offset, activity.journal.end)
+    return start if rows < _PROMPT_ROWS and rows == _last_prompt(activity, 0, since.echo_from)[1] else None
+
+
+def _last_prompt(activity: Activity, lowest: int, end: int) -> tuple[int | None, int]:
+    """Where a line editor last began a prompt, and how many different rows it has finished since."""
+    start = max(lowest, activity.journal.start, end - _PROMPT_BYTES)
+    data = activity.journal.read(start, max(end - start, 0))
+    # zsh turns bracketed paste on only after its prompt.
+    for sign in (_FRESH_ROW, _PASTE_ON):
+        if (found := list(re.finditer(sign, data))) and _PASTE_OFF not in (drawing := data[found[-1].end() :]):
+            finished = _plain(activity, drawing).split("\n")[:-1]
+            return start + found[-1].start(), len({_letters(row) for row in finished} - {""})
+    return None, 0
+
+
+def _plain(activity: Activity, data: bytes) -> str:
+    plain = redrawn_text(activity.terminal.screen.cols, activity.terminal.screen.rows)
+    return plain.feed(data) + plain.rest()
 
 
 def without_prompt(activity: Activity, text: str, known: str = "") -> str:
     """Whole lines, without blank ones around them. `known` is the prompt as it showed before."""
     lines, _, last = text.rpartition("\n")
-    last, known = last.rstrip(), known.rstrip()
-    if activity.terminal.running and known and last.endswith(known):
-        last = last.removesuffix(known)
+    if activity.terminal.running and (output := prompts.before_prompt(last, known)) is not None:
+        last = output
     elif activity.terminal.running and (
         activity.shell.state.phase == "prompt" or look_at_cursor(activity.terminal.screen) == "prompt"
     ):
@@ -92,8 +139,21 @@ def _without_echo(text: str, since: LastInput) -> str:
     if not shows_text or not since.fresh:
         return text
     if since.drawn_rows:
-        return text.partition("\n")[2]
-    return without_echoed_lines(text, since.burst[-since.fresh :].removesuffix("\n").split("\n"))
+        return _without_block(text.partition("\n")[2], since)
+    typed = since.burst[-since.fresh :].removesuffix("\n").split("\n")
+    return _without_block(without_echoed_lines(text, typed), since)
+
+
+def _without_block(text: str, since: LastInput) -> str:
+    """An editor may draw a block's lines more than once, each behind a prompt that differs in its last character."""
+    typed, stem = {line.strip() for line in since.burst.split("\n")} | {""}, since.prompt.strip()[:-1]
+    if len(typed) < 3 or not stem:
+        return text
+    row = re.compile(rf" *(?:{prompts.like(stem)}\S|\.\.\.:?) (.*)\n")
+    position = 0
+    while (found := row.match(text, position)) and found[1].strip() in typed:
+        position = found.end()
+    return text[position:]
 
 
 def _letters(text: str) -> str:

@@ -74,11 +74,12 @@ def test_start_up_files(box, name, rc):
 def test_prompts(box, name, prompt, by_tmux):
     if prompt == "starship":
         init = f"{installed('starship')} init {name} --print-full-init"
-        rc = f"{init} | source" if name == "fish" else f'eval "$({init})"'
+        rc = f"{init} | source; enable_transience" if name == "fish" else f'eval "$({init})"'
     else:
         rc = f"source {LIQUIDPROMPT}" if os.path.exists(LIQUIDPROMPT) else unavailable("liquidprompt is not installed")
     pane = start(box, name, rc, by_tmux=by_tmux)
     check(box, pane)
+    assert pane.out("type", "printf c", "--enter", "--print", "new").rstrip() == "c"
     assert pane.exec(f"source ~/{RC[name]}; true") == ("", 0)
     check(box, pane)
 
@@ -142,6 +143,16 @@ def test_a_shell_without_hooks_is_busy_when_it_is(box, line):
     pane.exec("true")
     pane.out("send", line, "Enter")
     assert pane.json("exec", "true", "--timeout", "400ms")["error"]["code"] == "busy"
+
+
+def test_a_shell_that_runs_a_program_as_it_accepts_a_line_is_not_at_its_prompt(box):
+    os.mkfifo(box.work / "gate")
+    pane = start(box, "zsh", "zle-line-finish() { : $(cat gate) }; zle -N zle-line-finish", by_tmux=True)
+    pane.out("wait", "--command")
+    pane.out("send", "touch typed", "Enter")
+    assert pane.times_out("--command")
+    (box.work / "gate").write_text("")
+    assert pane.json("wait", "--command")["met"] and (box.work / "typed").exists()
 
 
 def test_the_marks_of_exec_do_not_reach_pipe_pane(box):

@@ -22,7 +22,7 @@ def test_next_gives_each_match_once_to_each_reader(box):
     results = [pane.json(*wait) for _ in range(5)]
     assert [result["groups"] for result in results] == [[str(n)] for n in range(1, 6)]
     assert [result["before"] for result in results] == ["up\n", " ", " é ", "\nx\n" + "." * 40000 + "\n", " "]
-    assert pane.times_out(*wait[1:])
+    assert pane.times_out(*wait[1:], "--keep-waiting")
     assert pane.json(*wait, "--reader", "other")["groups"] == ["1"]
     assert pane.json("read", "--cursor", results[1]["next_cursor"])["text"].startswith(" é n3\n")
     assert pane.json("wait", "n", "--cursor", results[3]["next_cursor"])["next_cursor"] == results[4]["next_cursor"] - 1
@@ -154,6 +154,34 @@ def test_a_repl_answers_with_no_echo_or_prompt(box, name):
     if name != "bash":
         lines = [pane.json("wait", "--next", "42", "--or", "echo")["matched_line"] for _ in range(3)]
         assert lines == ["42"] * 3
+
+
+@pytest.mark.parametrize(
+    ("argv", "prompt", "text", "answer"),
+    [
+        (["dash"], "$", "printf abc", "abc\n"),
+        (["gdb", "-q", "-nx"], "(gdb)", "echo abc", "abc\n"),
+        (["perl", "-de0"], "DB<1>", "p 6 * 7", "42\n"),
+        ([sys.executable, "-q"], ">>>", "for i in 1, 2:\n  print(i)\n", "1\n2\n"),
+    ],
+)
+def test_a_prompt_is_known_when_it_counts_continues_or_follows_an_unfinished_line(box, argv, prompt, text, answer):
+    pane = program(box, installed(argv[0]), *argv[1:], options=("--env", "PS1=$ ", "--wait-for", prompt))
+    assert pane.out("type", text, "--enter", "--print", "new") == answer
+
+
+def test_a_block_that_is_drawn_again_as_by_irb_is_not_its_answer(box):
+    source = r"""
+        say("irb:1> ")
+        got = b""
+        while b"end" not in got or not got.endswith(b"\r"):
+            got += hear()
+        say("\rirb:1* def f\r\nirb:2> end\r\n" * 2 + "=> :f\r\nirb:3> ")
+        hear()
+    """
+    pane = python(box, source, raw=True)
+    pane.out("wait", "irb:1>")
+    assert pane.out("type", "def f\nend", "--enter", "--print", "new") == "=> :f\n"
 
 
 def test_output_that_arrives_while_a_line_is_typed_leaves_the_echo_out_of_the_answer(box):
