@@ -173,14 +173,11 @@ class Activity:
         """Has the shell leave out the rest of `exec`'s script, once the program in the foreground has ended."""
         state = self.shell.state
         shell = state.announced_to
-        job = self.terminal.foreground_pid()
-        if state.guest is None or not shell or job is None or job == shell:
+        if state.guest is None or not shell or self.terminal.foreground_pid() in (None, shell):
             return
         if program_image(shell) == state.announced_image:
             with suppress(OSError):
                 os.kill(shell, signal.SIGURG)
-                # For its subshells. Other programs ignore this signal.
-                os.killpg(job, signal.SIGURG)
 
     @property
     def holds_keys(self) -> bool:

@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from shimux_core.activity.blocking import leader_awaits_keys
 from shimux_core.activity.foreground import (
     SETTLE,
     HookProbe,
@@ -79,7 +80,10 @@ async def await_prompt(activity: Activity, deadline: float, *, assume_shell: boo
             if free and _is_reading(activity):
                 if not _may_hold_text(activity):
                     return
-                await _discard_line(activity, watch)
+                if _has_taken_text(activity):
+                    await _discard_line(activity, watch)
+                else:
+                    await watch.pause(time.time() + _POLL_SECONDS)
                 continue
             if free and assume_shell and _leads_elsewhere(activity):
                 return
@@ -106,6 +110,14 @@ def _may_hold_text(activity: Activity) -> bool:
         return not activity.terminal.line_mode().canonical
     # Earlier keys may have been typed ahead. Ctrl-U is enough for those that are plain text.
     return last.offset >= state.phase_offset or ("\n" in last.burst and not last.on_alternate)
+
+
+def _has_taken_text(activity: Activity) -> bool:
+    """Ctrl-C is a signal, so it overtakes keys that the line editor has read but not yet acted on."""
+    if time.time() - activity.last_input.at >= _BUSY_SECONDS:
+        return True
+    terminal = activity.terminal
+    return activity.quiet_for >= SETTLE and not terminal.unread_input() and leader_awaits_keys(terminal)
 
 
 async def _discard_line(activity: Activity, watch: Watch) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import fcntl
 import os
+import select
 import struct
 import termios
 import time
@@ -199,6 +200,10 @@ class Pty:
         in_pty = 0
         if self.program:
             with suppress(OSError):
+                # Linux passes what was written on to the reader's side later, and a poll waits for that.
+                poller = select.poll()
+                poller.register(self.program.slave, select.POLLIN)
+                poller.poll(0)
                 (in_pty,) = struct.unpack("i", fcntl.ioctl(self.program.slave, termios.FIONREAD, bytes(4)))
         return self.input.size + in_pty
 

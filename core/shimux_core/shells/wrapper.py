@@ -18,7 +18,6 @@ _SHOWN_CHARACTERS, _SHOWN_LINES = 400, 10
 _NAMES_ERREXIT = re.compile(r"\bset\s[^\n;&|]*?(?<!\S)-[a-zA-Z]*e|(?i:err_?exit)")
 _BECOMES_A_SHELL = re.compile(r"""\bexec\s+["']?(?:\S*sh|\$\{?(?:SHELL|0))\b""")
 _USES_JOBS = re.compile(r"(?<![&<>|])&(?![&>])|%[1-9%+-]|\b(?:fg|bg|coproc|exec|set\s+[-+]m)\b")
-_FORKS_A_LIST = re.compile(r"(?<![$(=<>])\((?![()])|\|\s*(?:\{|while|until|for|if)\s")
 _SOURCES = re.compile(r"""(?m)(?:^|[;&|({]|\b(?:then|else|do|if)\s)[ \t]*\\?(?:\.|source)[ \t]+([^\s;&|)]+)""")
 _PLAIN_WORD = re.compile(r"""(?:[\w./~+-]|\$\w++|\$\{\w+\}|'[^']*'|"(?:[\w./+-]|\$\w++|\$\{\w+\})*")++""")
 """Expanding it runs nothing and cannot fail."""
@@ -63,7 +62,6 @@ def posix_code(script: Script, hint: str, *, far: bool = False) -> str:
         "strict": "1" if _NAMES_ERREXIT.search(script.text) else "",
         "far": "1" if far else "",
         "jobs": "1" if _USES_JOBS.search(script.text) else "",
-        "forks": "1" if _FORKS_A_LIST.search(script.text) else "",
         "sourced": " ".join([word if _PLAIN_WORD.fullmatch(word) else "''" for word in _SOURCES.findall(script.text)]),
         **{shell: _source(f"run.{shell}") for shell in ("bash", "zsh", "dash")},
     }

@@ -46,6 +46,7 @@ def test_ctrl_c_as_a_programs_key_stops_the_script_only_at_a_timeout(box):
     code = "import os, tty; tty.setraw(0); print(f'begun{1+1}', flush=True); os.read(0, 1)"
     script = f'{sys.executable} -ISc "{code}"; stty sane; echo went on'
     assert "went on" in interrupted(pane, script)["output"]
+    pane.out("wait", "--command")
     running = pane.start("exec", script, "--timeout", "1ms")
     assert json.load(running.stdout)["outcome"] == "timeout"
     pane.out("wait", "begun2")
@@ -64,7 +65,8 @@ def test_read_in_fish_is_a_question_whatever_its_prompt(box):
 @pytest.mark.parametrize("name", POSIX)
 def test_a_caught_ctrl_c_stops_a_subshell_and_a_far_script(box, name):
     for pane, how in ((shell(box, name), []), (far_shell(box, name), ["--assume-shell"])):
-        for script in [f"({CATCHES}; echo no); echo no", f"{CATCHES}; echo no"][: 1 + len(how)]:
+        subshell = f"({CATCHES}; echo {'on' if name == 'bash' else 'no'})"
+        for script in [f"{subshell}; echo no", f"{CATCHES}; echo no"][: 1 + len(how)]:
             result = interrupted(pane, script, *how)
             assert (result["exit_code"], "no" in result["output"]) == (130, False)
         pane.out("send", "trap; echo flags $-.", "Enter", "--wait-for", r"flags \w*m\w*\.", "--regex")
@@ -85,3 +87,19 @@ def test_fish_outlives_a_quit_signal_and_quotes_only_the_script(box):
     pane = shell(box, "fish")
     assert pane.exec("sh -c 'ulimit -c 0; kill -QUIT $$'; exit 1")[1] == 131
     assert "\necho *.nothing\n" in pane.exec("echo *.nothing")[0]
+
+
+def test_a_script_that_sets_how_bash_inherits_traps_leaves_none_of_ours(box):
+    pane = shell(box, "bash")
+    for script in ("shopt -s extdebug; (:); shopt -u extdebug", "set +E", "set -T; (:)"):
+        assert pane.exec(script) == ("", 0)
+    traps, _, flags = pane.out("type", "trap; echo $-", "--enter", "--print", "new").rstrip().rpartition("\n")
+    assert (traps, "T" in flags, "E" in flags) == ("", True, False)
+
+
+@pytest.mark.parametrize("is_far", [False, True])
+def test_a_persons_debug_trap_outlasts_an_interrupted_subshell(box, is_far):
+    pane, how = (far_shell(box, "bash"), ["--assume-shell"]) if is_far else (shell(box, "bash"), [])
+    pane.out("type", "trap ': mine' DEBUG", "--enter", "--print", "new")
+    assert interrupted(pane, f"({CATCHES}; :)", *how)["exit_code"] == 130
+    assert "': mine' DEBUG" in pane.out("type", "trap -p DEBUG", "--enter", "--print", "new")

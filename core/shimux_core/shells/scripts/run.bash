@@ -100,28 +100,8 @@ __shimux_x_unwatch_prompt() {
     fi
 }
 
-# A subshell starts without the URG trap. It sets one from the DEBUG trap, which it inherits with `set -T`.
-__shimux_x_on_interrupt='{ builtin kill -INT $BASHPID; } 2>/dev/null'
-__shimux_x_in_subshell='{ [[ $BASH_SUBSHELL == "$__shimux_x_trapped" ]] || __shimux_x_trap_subshell "$_"; } 2>/dev/null'
-
-__shimux_x_trap_subshell() {
-    __shimux_x_trapped=$BASH_SUBSHELL
-    builtin trap -- "$__shimux_x_on_interrupt" URG
-}
-
-# Not where that would change something else: a RETURN trap is inherited too, and a job must not stop at Ctrl-C.
-__shimux_x_can_trap_subshells() {
-    [[ $__shimux_x_forks && ! $__shimux_x_jobs$__shimux_x_sourced && ! -o functrace && ${BASHPID-} ]] || builtin return
-    [[ $__shimux_x_script != *RETURN* && $__shimux_x_script != *DEBUG* ]] || builtin return
-    (! builtin declare -f | command grep 'trap [^-].* RETURN;*$') &>/dev/null
-}
-
 __shimux_x_tidy() {
     [[ ! $__shimux_x_watcher ]] || builtin kill "$__shimux_x_watcher" 2>/dev/null
-    if [[ $__shimux_x_enter == *__shimux_x_in_subshell* ]]; then
-        builtin trap - DEBUG
-        builtin set +T
-    fi
     if [[ -o errexit ]]; then __shimux_errexit=1; fi
     builtin set +e
     __shimux_x_give_handler
@@ -129,7 +109,7 @@ __shimux_x_tidy() {
     [[ ! $__shimux_x_trap ]] || builtin unset -f trap
     __shimux_x_unwatch_prompt
     builtin unset -f __shimux_x_{in_script,wants_handler,stops,take_handler,give_handler,watch_prompt,unwatch_prompt}
-    builtin unset -f __shimux_x_{interrupt,trap_subshell,can_trap_subshells}
+    builtin unset -f __shimux_x_interrupt
     builtin unset "${!__shimux_x_@}"
 }
 
@@ -137,7 +117,7 @@ __shimux_x_interrupted= __shimux_x_errtrace= __shimux_x_stopping= __shimux_x_han
 [[ ! -o errtrace ]] || __shimux_x_errtrace=1
 builtin set -E
 __shimux_x_take_handler
-__shimux_x_watcher= __shimux_x_trapped=$BASH_SUBSHELL
+__shimux_x_watcher=
 # An interactive bash runs no INT trap after a child that has caught it, so on a far machine this sends the SIGURG.
 if [[ $__shimux_x_no_jobs ]]; then
     __shimux_x_watcher=$(
@@ -160,9 +140,6 @@ if [[ -o posix ]] || builtin declare -F trap >/dev/null; then __shimux_x_trap=; 
 if [[ $__shimux_x_script == *'shopt -s'*extglob* ]]; then builtin shopt -s extglob; fi
 
 if __shimux_x_parses; then
-    if __shimux_x_can_trap_subshells; then
-        __shimux_x_enter="builtin set -T; builtin trap -- \"\$__shimux_x_in_subshell\" DEBUG; $__shimux_x_enter"
-    fi
     builtin eval "$__shimux_x_trap"
     __shimux_x_watch_prompt
     __shimux_x_script="command exec 37<&-; $__shimux_x_enter; { $__shimux_x_script"$'\n}'
@@ -175,4 +152,6 @@ if __shimux_x_parses; then
 else
     { __shimux_x_status=2; } 2>/dev/null
 fi
+# Without errtrace, the function's return would bring our ERR trap back.
+{ [[ -o errtrace ]] || __shimux_x_errtrace=; builtin set -E; } 2>/dev/null
 { __shimux_x_finish "$__shimux_x_status" && \:; } 2>/dev/null

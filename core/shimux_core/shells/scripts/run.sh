@@ -61,8 +61,7 @@ __shimux_x_finish() {
     \unset __shimux_x_script __shimux_x_begin __shimux_x_tag __shimux_x_env __shimux_x_stdin __shimux_x_before \
         __shimux_x_flags __shimux_x_flag __shimux_x_refused __shimux_x_status __shimux_x_builtin __shimux_x_part \
         __shimux_x_enter __shimux_x_bash __shimux_x_zsh __shimux_x_dash __shimux_x_strict __shimux_x_hint \
-        __shimux_x_pagers __shimux_x_leave __shimux_x_far __shimux_x_jobs __shimux_x_sourced __shimux_x_forks \
-        __shimux_x_no_jobs
+        __shimux_x_pagers __shimux_x_leave __shimux_x_far __shimux_x_jobs __shimux_x_sourced __shimux_x_no_jobs
     \set "$2"
     \return "$1"
 }
