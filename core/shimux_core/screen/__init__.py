@@ -55,7 +55,9 @@ def _load_fault(engine: str) -> str | None:
 
 
 def make_screen(cols: int, rows: int, history_limit: int, engine: str | None = None) -> Screen:
-    if (engine := engine or engine_name()) == "compiled":
+    if not engine and (fault := _load_fault(engine := engine_name())):
+        raise ShimuxError(ErrorCode.BAD_ENGINE, f"{fault}; unset SHIMUX_ENGINE")
+    if engine == "compiled":
         from shimux_core.screen.compiled.screen import CompiledScreen
 
         return CompiledScreen.blank(cols, rows, history_limit)

@@ -71,3 +71,18 @@ def test_screens_work_where_executable_memory_is_denied(box):
     box.shimux("wait", "a", "--screen", "日本")
     box.shimux("server", "restart")
     assert box.tmux("capture-pane", "-p", "-E", "0") == "日本\n"
+
+
+@needs_ghostty
+@pytest.mark.skipif(sys.platform != "linux", reason="it is a rule of Linux")
+def test_pyte_stands_in_for_ghostty_there_unless_that_was_asked_for(box):
+    script = (
+        "import os, shimux_core.screen.compiled as compiled; from shimux_core.screen import *\n"
+        "compiled.LIBRARY = 'not built'; os.environ.pop('SHIMUX_ENGINE', None); print(engine_name())\n"
+        "os.environ['SHIMUX_ENGINE'] = 'ghostty'; make_screen(1, 1, 0)"
+    )
+    done = box.run(sys.executable, "-c", DENY_EXECUTABLE_MEMORY, sys.executable, "-c", script)
+    if done.returncode == 77:
+        pytest.skip("the kernel has no PR_SET_MDWE")
+    assert done.stdout == "pyte\n"
+    assert "the ghostty engine cannot be loaded" in done.stderr and "unset SHIMUX_ENGINE" in done.stderr
