@@ -12,6 +12,7 @@ from shimux_core.activity.events import PaneEvent
 from shimux_core.screen.palette import BACKGROUND, FOREGROUND
 from shimux_core.screen.protocol import Attr, Run, Screen
 from shimux_core.screen.sgr import parse_runs
+from shimux_core.screen.widths import unmarked
 
 
 class TracePage:
@@ -63,7 +64,7 @@ class TracePage:
     def _number(self, row: str) -> int:
         if row not in self._numbers:
             self._numbers[row] = len(self._rows)
-            self._rows.append(html_lines([[_without_hidden(run) for run in parse_runs(row)]]))
+            self._rows.append(html_lines([[_without_hidden(run) for run in parse_runs(unmarked(row))]]))
             self.size += len(self._rows[-1])
         return self._numbers[row]
 
