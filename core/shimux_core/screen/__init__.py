@@ -55,8 +55,10 @@ def _load_fault(engine: str) -> str | None:
 
 
 def make_screen(cols: int, rows: int, history_limit: int, engine: str | None = None) -> Screen:
-    if not engine and (fault := _load_fault(engine := engine_name())):
-        raise ShimuxError(ErrorCode.BAD_ENGINE, f"{fault}; unset SHIMUX_ENGINE")
+    if not engine:
+        engine = engine_name()
+        if fault := _load_fault(engine):
+            raise ShimuxError(ErrorCode.BAD_ENGINE, f"{fault}; unset SHIMUX_ENGINE")
     if engine == "compiled":
         from shimux_core.screen.compiled.screen import CompiledScreen
 
