@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from shimux.tty.lines import Line, blank, columns
 from shimux.tty.sgr_writer import SgrWriter
@@ -80,10 +79,14 @@ class Painter:
 
 def _shared_ascii(old: str, new: str) -> int:
     """The length of the common beginning, short of any character that the next could combine with."""
-    shared = commonprefix((old, new))  # noqa: RUF071
-    if not shared.isascii():
+    shared = 0
+    for before, now in zip(old, new, strict=False):
+        if before != now:
+            break
+        shared += 1
+    if not old[:shared].isascii():
         return 0
-    return len(shared) if old.isascii() and new.isascii() else max(0, len(shared) - 1)
+    return shared if old.isascii() and new.isascii() else max(0, shared - 1)
 
 
 def _strip_blank_end(runs: list[Run]) -> int:

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from shimux_core import __version__
-from shimux_core.base import wire
+from shimux_core.base import platform, wire
 from shimux_core.base.errors import ShimuxError
 from support.entries import ENTRIES, with_entry
 from support.socket_serving import serving
@@ -262,4 +262,5 @@ def test_a_plain_call_imports_next_to_nothing(box):
     with serving(box.socket, handler):
         extra = imported("-c", "from shimux.entry import main; main()", "ls") - imported("-c", "pass")
     assert "shimux.entry" in extra
-    assert {name for name in extra if not name.startswith("shimux")} <= {"_socket", "errno"}
+    allowed = {"_socket", "errno"} if platform.HAS_PROC else {"_socket", "errno", "resource"}
+    assert {name for name in extra if not name.startswith("shimux")} <= allowed

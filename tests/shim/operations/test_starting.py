@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from shimux_core.base import platform
+
 PRINT_ENVIRONMENT = [sys.executable, "-c", "import json, os; json.dump(dict(os.environ), open('env.json', 'w'))"]
 
 
@@ -17,7 +19,8 @@ def test_a_session_has_exactly_its_callers_environment(box):
     got = environment_of_a_session(box, "--env", "B=x=y", env={"A": "2", "RAW": "\udcff"})
     added = {name: got.pop(name) for name in list(got) if name.startswith(("SHIMUX_", "TMUX")) and name not in box.env}
     assert got == box.env | {"A": "2", "B": "x=y", "RAW": "\udcff"}
-    assert set(added) == {"SHIMUX_SOCKET", "SHIMUX_SESSION", "SHIMUX_PANE", "TMUX", "TMUX_PANE"}
+    tag = set() if platform.HAS_LOCK_LIMIT else {"SHIMUX_LINEAGE"}
+    assert set(added) == {"SHIMUX_SOCKET", "SHIMUX_SESSION", "SHIMUX_PANE", "TMUX", "TMUX_PANE", *tag}
     assert "A" not in environment_of_a_session(box)
 
 

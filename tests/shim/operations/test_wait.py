@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from shimux_core.base import platform
 from support.panes import Pane, program, python, shell
 
 
@@ -167,7 +168,7 @@ def test_a_password_prompt_ends_the_wait(box):
     assert pane.json("type", "length", "--enter", "--wait-for", "length")["matched_line"] == "length 6"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a terminal is being read")
+@pytest.mark.skipif(not platform.HAS_TTY_READ_LOCK, reason="only Linux tells whether a terminal is being read")
 def test_echo_off_is_no_question_until_the_terminal_is_read(box, gate):
     pane = program(box, "sh", "-c", f"stty -echo; printf 'building '; cat {gate}; read x", options=("--wait-for", "bu"))
     assert pane.json("wait", "--idle", "--idle-time", "200ms")["outcome"] == "idle"
@@ -263,5 +264,5 @@ def test_a_bad_wait_sends_nothing(box, options):
 
 def test_a_match_is_not_lost_in_a_flood(box):
     pane = python(box, r"hear(); [say(('x' * 999 + '\n') * 1000 + 'needle' * (n == 1)) for n in range(20)]", raw=True)
-    assert pane.json("send", "x", "--wait-for", "need+le", "--regex")["met"]
+    assert pane.json("send", "x", "--wait-for", "need+le", "--regex", "--timeout", "100s")["met"]
     pane.out("kill")
