@@ -187,3 +187,18 @@ def scene_view_mode(stage):
     stage.look("left")
     stage.type("\x02E")
     stage.look("two commands")
+
+
+def scene_selection_edges(stage):
+    stage.resize(20, 7)
+    stage.run("respawnp -k 'seq 20; echo a line that is long and wraps; printf last; tmux wait -S up; cat'; wait up")
+    stage.run("set mode-keys emacs; copy-mode; send -X begin-selection; send -X page-up")
+    stage.look("its start is below the view")
+    stage.run("send -X cancel; set mode-keys vi; copy-mode; send -X start-of-line; send -X begin-selection")
+    stage.run("send -X cursor-up")
+    stage.look("backwards from the first column")
+    stage.run("send -X rectangle-on; send -X end-of-line")
+    stage.look("the cursor beyond the last column is selected")
+    stage.resize(20, 22)
+    stage.run("set pane-scrollbars on; neww 'seq 87; tmux wait -S up; cat'; wait up; copy-mode; send -X goto-line 7")
+    stage.look("a slider on the edge between two rows")

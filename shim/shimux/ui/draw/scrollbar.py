@@ -61,5 +61,6 @@ def scrollbar_of(pane: Pane) -> Scrollbar | None:
     history = position[1] if position else pane.terminal.screen.history_size
     total = history + pane.rows
     rows = pane.rows * pane.rows // total
-    y = (pane.rows + 1) * position[0] // total if position else pane.rows - rows
+    # In floating point, so that it rounds as tmux does.
+    y = int((pane.rows + 1) * (position[0] / total)) if position else pane.rows - rows
     return Scrollbar(x, width, padding, min(y, pane.rows - 1), max(1, rows))

@@ -12,7 +12,7 @@ from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.fuzzy import fuzzy_match
 from shimux.tmux_lang.syntax import Commands, fill_template
 from shimux.tty import markup
-from shimux.tty.lines import Line, cut, mask_controls, splice, width_of
+from shimux.tty.lines import Line, cut, fit, mask_controls, splice, width_of
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.modes.choose.chooser import ChooserRequest
 from shimux.ui.modes.prompt.editor import LineEditor
@@ -24,7 +24,10 @@ from shimux_core.screen.widths import each_cell
 
 _LABEL = "(search) "
 _MAX_PATTERN = 256
-_SESSION = "#{q/h:session_name} #[dim]#{session_windows} windows#[nodim] #{?session_attached,attached,detached}"
+_SESSION = (
+    "#{q/h:session_name} #[dim]#{session_windows} windows "
+    "#{?session_attached,#[nodim]attached#[dim],detached} #{q/h:window_name}"
+)
 _WINDOW = "#{q/h:window_name} #[dim]#{q/h:session_name}:#{window_index}#{window_flags} #{q/h:pane_current_command}"
 
 
@@ -71,6 +74,7 @@ class SwitchMode(PaneMode):
         sessions = sorted(self._tmux.world.visible_sessions(), key=lambda session: session.name)
         if self._windows:
             targets = [Target.of_link(link) for session in sessions for link in session.links]
+            targets.sort(key=lambda target: target.window.name)
         else:
             targets = list(map(Target.of_session, sessions))
         texts = ((target, self._describe(target)) for target in targets)
@@ -96,9 +100,8 @@ class SwitchMode(PaneMode):
 
     def lines(self) -> list[Line]:
         target, rows = Target.of_pane(self.pane), self._list_rows
-        selected, match = (
-            style_option(self._tmux.expand, name, target) for name in ("mode-style", "switch-mode-match-style")
-        )
+        names = ("mode-style", "switch-mode-match-style", "message-style")
+        selected, match, asking = (style_option(self._tmux.expand, name, target) for name in names)
         self._top = max(self._position - rows + 1, min(self._top, self._position))
         lines: list[Line] = []
         for at, item in enumerate(self._items[self._top : self._top + rows], self._top):
@@ -106,7 +109,8 @@ class SwitchMode(PaneMode):
             for x in item.matched:
                 line = _highlight(line, x, match)
             lines.append(line)
-        return [*lines, *[()] * (rows - len(lines)), (Run(_LABEL + mask_controls(self._editor.text)),)]
+        prompt = fit((Run(_LABEL + mask_controls(self._editor.text), asking),), self.pane.cols, asking)
+        return [*lines, *[()] * (rows - len(lines)), prompt]
 
     def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:
         before = self._editor.text

@@ -8,12 +8,11 @@ from functools import cache, partial
 from typing import Literal, NamedTuple, Protocol
 
 from shimux.tmux_lang.numbers import parse_integer
-from shimux.ui.modes.copy import motions, numbering
+from shimux.ui.modes.copy import motions, numbering, walks
 from shimux.ui.modes.copy.pacing import pause
 from shimux.ui.modes.copy.page import Point
 from shimux.ui.modes.copy.reader import Jump, Reader
 from shimux.ui.modes.copy.search import Search
-from shimux.ui.modes.copy.selection import Selection
 
 
 class Host(Protocol):
@@ -98,11 +97,11 @@ def _repeat(request: CopyRequest, step: Callable[[], object]) -> None:
     """Stops early once the cursor comes back to where it has been, so that a huge count costs no more than the page."""
     reader, count = request.reader, request.count
     # Only the place after 1, 2, 4... steps is remembered, which finds any cycle in constant memory.
-    seen, since, stride = (reader.x, reader.y, reader.scroll), 0, 1
+    seen, since, stride = reader.stance, 0, 1
     while count > 0:
         pause()
         step()
-        count, since, state = count - 1, since + 1, (reader.x, reader.y, reader.scroll)
+        count, since, state = count - 1, since + 1, reader.stance
         if state == seen:
             count, since = count % since, 0
         elif since == stride:
@@ -162,6 +161,15 @@ def _jump(request: CopyRequest, forward: bool, short: bool) -> None:
 def _jump_again(request: CopyRequest, reverse: bool = False) -> None:
     if jump := request.reader.jump:
         _moving(partial(motions.jump, kind=jump._replace(forward=jump.forward != reverse)))(request)
+
+
+def _next_bracket(request: CopyRequest) -> None:
+    """With vi keys, a count ends with the first move back to an opening bracket."""
+    reader = request.reader
+    if reader.settings.vi:
+        _moving(motions.next_bracket, repeats=False)(request)
+        request.count = int(request.count > 1 and walks.is_one_of(reader.page, reader.cursor, walks.CLOSING))
+    _moving(motions.next_bracket)(request)
 
 
 def _prompt(request: CopyRequest, forward: bool) -> None:
@@ -266,18 +274,19 @@ def _search_incrementally(request: CopyRequest, forward: bool) -> None:
 def _text_of_lines(request: CopyRequest, whole: bool) -> str:
     """From the cursor, or the start of its line, to the end of the line as many rows on as the count says."""
     reader = request.reader
-    page, start = reader.page, reader.cursor
-    start = Point(page.first_row_of_line(start.row), 0) if whole else start
-    end = page.end_of_line(min(start.row + request.count - 1, page.last))
-    if reader.unit != "char" and not whole:
-        # As in tmux, the words or lines of the last selection still count.
-        place, reader.selection = (reader.x, reader.y, reader.scroll), Selection(start, start)
-        reader.go(end)
-        reader.stretch_selection()
-        (start, end), (reader.x, reader.y, reader.scroll) = (reader.selection.start, reader.selection.end), place
-    if reader.rectangle:
-        return Selection(start, end).rectangle_text(page, reader.settings.vi, page.cols)
-    return Selection(start, end).text(page, reader.settings.vi)
+    place = (reader.x, reader.y, reader.scroll)
+    # As in tmux the cursor goes there and back, which changes the column that later vertical moves aim for.
+    if whole:
+        reader.unit = "char"
+        motions.start_of_line(reader)
+    reader.begin_selection()
+    for _ in range(min(request.count - 1, reader.page.last + 1)):
+        motions.vertical(reader, 1)
+    motions.end_of_line(reader)
+    reader.stretch_selection()
+    text = reader.selected_text()
+    reader.x, reader.y, reader.scroll = place
+    return text
 
 
 def _export(request: CopyRequest, source: str, pipes: bool, copies: bool, then: str) -> None:
@@ -357,7 +366,7 @@ def _table() -> dict[str, CopyCommand]:
             "jump-to-forward": CopyCommand(partial(_jump, forward=True, short=True), min_args=1, max_args=1),
             "jump-to-mark": CopyCommand(once(motions.jump_to_mark), "clear"),
             "middle-line": CopyCommand(once(lambda reader: motions.to_view_row(reader, (reader.page.rows - 1) // 2))),
-            "next-matching-bracket": CopyCommand(_moving(motions.next_bracket), "clear"),
+            "next-matching-bracket": CopyCommand(_next_bracket, "clear"),
             "next-paragraph": CopyCommand(_moving(partial(motions.paragraph, forward=True))),
             "next-prompt": CopyCommand(partial(_prompt, forward=True), "clear", "o"),
             "next-space": CopyCommand(_by_words(motions.next_word, spaces_only=True)),

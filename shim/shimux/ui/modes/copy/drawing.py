@@ -42,11 +42,22 @@ def draw(reader: Reader, palette: Palette) -> list[Line]:
             paint(number, start, match.end.x if number == match.end.row else page.cols, partial(_replace, style))
     if mark:
         paint(mark.row, mark.x, mark.x + 1, lambda style: style._replace(fg=style.bg, bg=style.fg))
-    if reader.selection:
-        for number in rows:
-            columns = reader.selection.columns(number, page.cols, reader.rectangle, vi)
-            paint(number, columns.start, columns.stop, partial(_select, palette.selection))
+    for number in rows:
+        columns = _selected_columns(reader, number)
+        paint(number, columns.start, columns.stop, partial(_select, palette.selection))
     return list(lines.values())
+
+
+def _selected_columns(reader: Reader, row: int) -> range:
+    page, selection = reader.page, reader.selection
+    if selection and not reader.rectangle:
+        selection = selection.in_view(reader.top, reader.top + page.rows - 1, page.cols)
+    return selection.columns(row, page.cols, reader.rectangle, reader.settings.vi) if selection else range(0)
+
+
+def end_style(reader: Reader, selection: Look) -> Style:
+    """Of the `$` that stands for a cursor beyond the last column."""
+    return _select(selection, PLAIN) if reader.page.cols - 1 in _selected_columns(reader, reader.cursor.row) else PLAIN
 
 
 def _restyle(line: Line, row: PageRow, start: int, end: int, change: Callable[[Style], Style]) -> Line:

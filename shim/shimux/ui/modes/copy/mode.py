@@ -15,7 +15,7 @@ from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.options.table import OPTIONS
 from shimux.tmux_lang.styles import Look, parse_style
 from shimux.tty import markup
-from shimux.tty.lines import Line, splice
+from shimux.tty.lines import Line, columns, cut, splice
 from shimux.ui.draw.option_styles import style_option, style_text
 from shimux.ui.modes.copy import commands, drawing, numbering
 from shimux.ui.modes.copy.dragging import Drag, follow_slider
@@ -28,7 +28,7 @@ from shimux.ui.modes.copy.variables import VARIABLES
 from shimux_core.base import limits
 from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
 from shimux_core.model import EventName, Pane, Target
-from shimux_core.screen.protocol import Run, Screen
+from shimux_core.screen.protocol import Run, Screen, Style
 
 _REFRESH_SECONDS = 0.1
 
@@ -49,6 +49,8 @@ class ReadingMode(PaneMode):
         self.offset_at_entry: int = pane.terminal.offset
         self._call: CommandCall | None = None
         self._pacer = Pacer()
+        self._decorating = False
+        """The position indicator is being expanded, and may ask for the line that it is drawn on."""
         self._drag: Drag | None = None
         self._drawn: tuple[drawing.Palette, list[Line]] | None = None
         if pane.search_string is not None:
@@ -138,7 +140,7 @@ class ReadingMode(PaneMode):
     def lines(self) -> list[Line]:
         expand, reader, target = self.tmux.expand, self.reader, Target.of_pane(self.pane)
         palette = drawing.Palette(
-            parse_style(style_text(expand, "copy-mode-selection-style", target)) or Look(),
+            self._selection_look,
             *(
                 style_option(expand, f"copy-mode-{name}-style", target)
                 for name in ("match", "current-match", "mark", "current-line")
@@ -146,22 +148,39 @@ class ReadingMode(PaneMode):
         )
         if self._drawn is None or (self._drawn[0] != palette and not self._pacer.busy):
             self._drawn = (palette, drawing.draw(reader, palette))
-        lines, cols = self._drawn[1].copy(), reader.page.cols
+        lines = self._drawn[1].copy()
         if numbering.gutter_width(reader, kind := self.numbering):
             styles = (
                 style_option(expand, f"copy-mode-{name}-number-style", target) for name in ("line", "current-line")
             )
             lines = numbering.numbered(lines, reader, kind, *styles)
-        if not self.position_hidden:
-            template = self.pane.options.text("copy-mode-position-format")
+        for y in {0, min(reader.y, len(lines) - 1)}:
+            lines[y] = self._decorate(lines[y], y)
+        return lines
+
+    def _decorate(self, line: Line, y: int) -> Line:
+        reader, cols, kind = self.reader, self.reader.page.cols, self.numbering
+        if y == 0 and not self.position_hidden:
+            template, target = self.pane.options.text("copy-mode-position-format"), Target.of_pane(self.pane)
             if kind in numbering.FROM_THE_TOP and template == OPTIONS["copy-mode-position-format"].default:
                 template = template.replace("scroll_position}/#{history_size", "copy_position}/#{copy_position_limit")
-            text = expand(template, target)
-            style = style_option(expand, "copy-mode-position-style", target)
-            lines[0] = markup.draw(text, cols, style, under=lines[0]).line
-        if reader.x >= cols and reader.y < len(lines):
-            lines[reader.y] = splice(lines[reader.y], cols - 1, (Run("$"),))
-        return lines
+            self._decorating = True
+            try:
+                text = self.tmux.expand(template, target)
+                style = style_option(self.tmux.expand, "copy-mode-position-style", target)
+            finally:
+                self._decorating = False
+            gutter = numbering.gutter_width(reader, kind)
+            line = cut(line, 0, gutter) + markup.draw(text, cols - gutter, style, under=cut(line, gutter, cols)).line
+        if y == reader.y and reader.x == cols:
+            line = splice(line, cols - 1, (Run("$", drawing.end_style(reader, self._selection_look)),))
+        return line
+
+    @property
+    def _selection_look(self) -> Look:
+        return (
+            parse_style(style_text(self.tmux.expand, "copy-mode-selection-style", Target.of_pane(self.pane))) or Look()
+        )
 
     def text_at(self, kind: str, x: int, y: int) -> str:
         return self.text_of(kind, max(0, x - self._indent), y)
@@ -170,7 +189,22 @@ class ReadingMode(PaneMode):
         page, point = self.reader.page, Point(self.reader.top + y, x)
         if kind == "word":
             return page.word_at(point, self.reader.settings.separators)
-        return page[point.row].between(0, page[point.row].length) if kind == "line" else page.link_at(point)
+        return self._line_as_drawn(y) if kind == "line" else page.link_at(point)
+
+    def _line_as_drawn(self, y: int) -> str:
+        """With the position indicator, and the `$` of a cursor beyond the last column."""
+        reader = self.reader
+        row, cols = reader.page[reader.top + y], reader.page.cols
+        if self._decorating or not (y == 0 or (y == reader.y and reader.x == cols)):
+            return row.between(0, row.length)
+        cells = [*row.cells, *" " * cols][:cols]
+        gap = Style(link="gap")
+        x = 0
+        for text, style in self._decorate((Run(" " * cols, gap),), y):
+            if style != gap:
+                cells[x : x + columns(text)] = [text, *[""] * (columns(text) - 1)]
+            x += columns(text)
+        return "".join(cells).rstrip(" ")
 
     def resized(self) -> None:
         if waiting := self._pacer.run(self._follow_size):

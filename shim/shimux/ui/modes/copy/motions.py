@@ -12,7 +12,7 @@ def _walk(reader: Reader, point: Point) -> None:
     y = point.row - reader.top
     for _ in range(max(-y, y - reader.page.rows + 1)):
         vertical(reader, -1 if y < 0 else 1, scroll_only=True)
-    reader.go(point)
+    reader.x, reader.y = point.x, max(0, min(y, reader.page.rows - 1))
 
 
 # Along a line
@@ -221,7 +221,7 @@ def select_lines(reader: Reader, count: int) -> None:
     start_of_line(reader)
     reader.core = (reader.cursor, reader.page.end_of_line(reader.cursor.row))
     reader.selection = Selection(*reader.core)
-    reader.go(reader.core[1])
+    end_of_line(reader)
     for _ in range(min(count - 1, reader.page.last)):
         vertical(reader, 1)
         end_of_line(reader)
@@ -230,8 +230,8 @@ def select_lines(reader: Reader, count: int) -> None:
 def select_word(reader: Reader) -> None:
     page, separators = reader.page, reader.settings.separators
     reader.rectangle, reader.whole_rows, reader.unit = False, "down", "word"
-    first = walks.start_of_word(page, reader.cursor, separators, leave=False)
-    reader.go(first)
+    _walk(reader, walks.start_of_word(page, reader.cursor, separators, leave=False))
+    first = reader.cursor
     wraps = first.x + 1 >= page.cols and page[first.row].wrapped
     following = Point(first.row + 1, 0) if wraps else Point(first.row, first.x + 1)
     if first.x >= reader.length or not page[following.row].is_blank(following.x):

@@ -6,6 +6,7 @@ the plain text, a block at a time, which rows are worth reading. Every read is a
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from shimux.ui.modes.copy.pacing import pause
@@ -138,14 +139,15 @@ class Page:
         rows = (first - self.history, last - self.history)
         captured = self.screen.capture(*rows, join=True).decode()
         wraps = text.count("\n") < last - first and self.screen.rules.as_tmux
-        if wraps and any(map(self._wraps_unevenly, self.screen.styled_rows(*rows))):
+        if wraps and any(starmap(self._wraps_unevenly, pairwise(self.screen.styled_rows(*rows)))):
             return None
         copied = "\n".join([line.rstrip(" ") for line in captured.removesuffix("\n").split("\n")])
         # A capture spells line drawing in letters, and a last tab counts only if it is wide.
         return copied if copied.split() == text.split() and "\t\n" not in copied + "\n" else None
 
-    def _wraps_unevenly(self, row: Row) -> bool:
-        return row.wrapped and (row.reach is not None or bool(row.cells) or len(row.text) < self.cols)
+    def _wraps_unevenly(self, row: Row, following: Row) -> bool:
+        uneven = row.reach is not None or bool(row.cells) or len(row.text) - row.erased < self.cols
+        return row.wrapped and (uneven or not following.text.strip(" "))
 
     def blocks(self, first: int, last: int, backwards: bool = False) -> Iterator[tuple[int, int]]:
         """The first and last rows of runs of whole lines, which together cover those rows."""
@@ -176,6 +178,16 @@ class Page:
             if accepts(self.text(top, bottom)):
                 rows = range(max(first, top), min(last, bottom) + 1)
                 yield from reversed(rows) if backwards else rows
+
+    def empty_row_near(self, row: int, limit: int) -> int:
+        """The first on the way from that row to the limit, or else the limit."""
+        for top, bottom in self.blocks(min(row, limit), max(row, limit), backwards=limit < row):
+            if "\n\n" in f"\n{self.screen.text(top - self.history, bottom - self.history)}\n":
+                rows = range(max(top, min(row, limit)), min(bottom, max(row, limit)) + 1)
+                for number in reversed(rows) if limit < row else rows:
+                    if self[number].length == 0:
+                        return number
+        return limit
 
     def prompt_near(self, row: int, forward: bool, output: bool) -> int | None:
         """The next row on which a prompt or, with `output`, a command's output begins."""

@@ -74,6 +74,11 @@ class Reader:
         return Point(self.top + self.y, self.x)
 
     @property
+    def stance(self) -> tuple[int, ...]:
+        """All that decides where a motion leads."""
+        return self.x, self.y, self.scroll, self.wanted_x, self.wanted_length
+
+    @property
     def length(self) -> int:
         """Of the cursor's row."""
         return self.page[self.top + self.y].length
@@ -137,7 +142,7 @@ class Reader:
         elif self.unit == "line":
             row = max(point.row, last.row)
             selection.start, selection.end = first, Point(row, page[row].length)
-        elif point < first:
+        elif point < last:
             selection.start, selection.end = walks.start_of_word(page, point, separators, leave=False), last
         else:
             if point.x >= page[point.row].length or not page[point.row].is_blank(point.x + 1):

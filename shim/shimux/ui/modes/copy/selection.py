@@ -17,6 +17,12 @@ class Selection:
     moving: Literal["start", "end"] | None = "end"
     """The end that follows the cursor."""
 
+    def in_view(self, top: int, bottom: int, cols: int) -> "Selection":
+        """As it is drawn: an end that is below the view counts as the view's last cell."""
+        if max(self.start, self.end).row < top or min(self.start, self.end).row > bottom:
+            return self
+        return Selection(*(Point(bottom, cols - 1) if end.row > bottom else end for end in (self.start, self.end)))
+
     def columns(self, row: int, cols: int, rectangle: bool, vi: bool) -> range:
         """The columns of that row that are shown as selected."""
         first, last = sorted((self.start, self.end))
@@ -24,8 +30,8 @@ class Selection:
             return range(0)
         if rectangle:
             return range(min(first.x, last.x), max(first.x, last.x) + 1)
-        # Going forward, tmux shows an end in the first column as selected whatever the keys.
-        end = max(last.x + vi, last == self.end)
+        # Going forward, tmux shows an end in the first column as selected whatever the keys; going backward, never.
+        end = last.x + vi if last.x else int(last == self.end)
         return range(first.x if row == first.row else 0, end if row == last.row else cols)
 
     def text(self, page: Page, vi: bool) -> str:

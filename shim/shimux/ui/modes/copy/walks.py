@@ -38,7 +38,7 @@ def _onwards(page: Page, point: Point) -> Iterator[Point]:
         pause()
         row = page[number]
         end = page.cols - 1 if row.wrapped else row.length
-        yield from (Point(number, x) for x in range(start, end + 1) if not row.is_skipped(x))
+        yield from (Point(number, x) for x in range(start, end + 1) if (number, x) == point or not row.is_skipped(x))
         start = 0
 
 
@@ -157,14 +157,9 @@ def is_one_of(page: Page, point: Point, characters: str) -> bool:
     return len(cell := page.at(point)) == 1 and cell in characters
 
 
-def _has_blank_row(text: str) -> bool:
-    return "\n\n" in f"\n{text}\n"
-
-
 def paragraph_edge(page: Page, row: int, forward: bool) -> int:
     """The empty row after, or before, the next paragraph."""
     step, limit = (1, page.last) if forward else (-1, 0)
     while row != limit and page[row].length == 0:
         row += step
-    rows = page.rows_near(_has_blank_row, min(row, limit), max(row, limit), backwards=not forward)
-    return next((number for number in rows if page[number].length == 0), limit)
+    return page.empty_row_near(row, limit)
