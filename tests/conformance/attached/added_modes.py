@@ -21,6 +21,30 @@ def scene_v38_panes_mode(stage):
     stage.look("with a floating pane")
 
 
+def scene_v38_prompt_in_a_pane(stage):
+    stage.run("splitw -h")
+    stage.run("command-prompt -bP -p right 'renamew %%'")
+    stage.type("ab")
+    stage.look("asked")
+    stage.run("selectp -t0")
+    stage.type("c")
+    stage.look("it has the keys though its pane is not active")
+    stage.run("command-prompt -bP -p left 'renamew %%'")
+    stage.type("d")
+    stage.look("the active pane's comes first")
+    stage.run("command-prompt -b -p status 'renamew %%'")
+    stage.type("e")
+    stage.look("the status line's comes before that")
+    stage.type("\r\r")
+    stage.look("two are answered")
+    stage.run("neww")
+    stage.type("f")
+    stage.look("another window has its own keys")
+    stage.run("prev")
+    stage.type("g\r")
+    stage.look("answered")
+
+
 def scene_v38_line_numbers(stage):
     stage.run("set -g copy-mode-position-format '[#{copy_position}/#{copy_position_limit}]'")
     stage.run("set -g copy-mode-line-number-style fg=blue; set -g copy-mode-current-line-number-style fg=red")

@@ -6,10 +6,11 @@ little more than the rows of panes that changed.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from shimux.state.client import Client
+from shimux.state.overlay import Prompt
 from shimux.state.pane_mode import mode_of
 from shimux.state.theme import own_colors, theme_of
 from shimux.state.viewport import Viewport
@@ -55,6 +56,7 @@ class Scene:
         """For the same rows: what lies over them from which column, back to front."""
         self._rows: list[Line] = []
         self._banner: tuple[int, Line, Cursor] | None = None
+        self._pane_prompts: dict[Pane, tuple[int, Line, Cursor]] = {}
 
     def invalidate(self) -> None:
         self._made_for = None
@@ -80,6 +82,9 @@ class Scene:
 
         lines = self._status + self._rows if view.top else self._rows + self._status
         cursor = self._pane_cursor(active, view)
+        for pane, (x, line, place) in self._pane_prompts.items():
+            lines[place.y] = splice(lines[place.y], x, line)
+            cursor = place if pane is active else cursor
         if self._banner:
             x, line, cursor = self._banner
             lines[cursor.y] = splice(lines[cursor.y], x, line)
@@ -95,6 +100,7 @@ class Scene:
         drawn = status.draw_status(client)
         self._status, client.status_ranges = [line for line, _ in drawn], [ranges for _, ranges in drawn]
         self._views = {pane: self._view_of(pane) for pane in window.panes if pane.visible}
+        self._pane_prompts = dict(self._draw_pane_prompts(view))
         self._banner = self._make_banner()
         client.border_ranges, floats = {}, window.shown_floats
         backdrop = draw_borders(client, max(view.x + view.cols, window.cols), view.y + view.rows)
@@ -137,21 +143,27 @@ class Scene:
     def _make_banner(self) -> tuple[int, Line, Cursor] | None:
         """The message or prompt, with its first column."""
         client = self._client
-        if not (client.message or client.prompt):
+        # A pane's prompt that has the keys must show somewhere.
+        prompt = client.prompt if client.prompt and client.prompt.pane not in self._pane_prompts else None
+        if not (client.message or prompt):
             return None
         (left, width), y = status.message_span(client), status.message_row(client)
         if client.message:
             row = y if client.viewport.top else y - client.rows + len(self._status)
             under = cut(self._status[row], left, left + width) if 0 <= row < len(self._status) else None
             return left, status.draw_message(client, client.message.text, width, under), Cursor(0, y, False)
-        assert client.prompt is not None
-        if (pane := client.prompt.pane) and pane in self._views:
-            view = client.viewport
-            row = pane.y - view.y + (0 if client.options.text("status-position") == "top" else pane.rows - 1)
-            if 0 <= row < view.rows and 0 <= pane.x - view.x < view.cols:
-                left, width, y = pane.x - view.x, min(pane.cols, view.x + view.cols - pane.x), row + view.top
-        line, x = client.prompt.draw(width)
-        return left, fit(line, width), Cursor(left + min(x, width - 1), y)
+        assert prompt is not None
+        return _draw_prompt(prompt, left, y, width)
+
+    def _draw_pane_prompts(self, view: Viewport) -> Iterator[tuple[Pane, tuple[int, Line, Cursor]]]:
+        """Those that are in view."""
+        client = self._client
+        for pane in self._views:
+            if prompt := client.server.clients.pane_prompts.of(pane):
+                x = pane.x - view.x
+                y = pane.y - view.y + (0 if client.options.text("status-position") == "top" else pane.rows - 1)
+                if 0 <= y < view.rows and 0 <= x < view.cols:
+                    yield pane, _draw_prompt(prompt, x, y + view.top, min(pane.cols, view.cols - x))
 
     def _view_of(self, pane: Pane) -> PaneView:
         shown, tint, notice = self._views.get(pane), self._tint_of(pane), self._notice_of(pane)
@@ -193,6 +205,11 @@ class Scene:
         if pane.window.floats and geometry.pane_at(pane.window, x + view.x, y + view.y) is not pane:
             return HIDDEN
         return cursor._replace(x=x, y=y + view.top) if 0 <= x < view.cols and 0 <= y < view.rows else HIDDEN
+
+
+def _draw_prompt(prompt: Prompt, left: int, y: int, width: int) -> tuple[int, Line, Cursor]:
+    line, x = prompt.draw(width)
+    return left, fit(line, width), Cursor(left + min(x, width - 1), y)
 
 
 def _plan_row(backdrop: Line, views: list[PaneView], y: int) -> list[Line | _PaneRow]:

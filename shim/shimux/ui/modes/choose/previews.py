@@ -23,6 +23,7 @@ class Tile(NamedTuple):
     of_pane: bool
     style: Style
     active: bool
+    border: Style
 
 
 def glimpse(pane: Pane, cols: int, rows: int) -> list[Line]:
@@ -80,7 +81,7 @@ def _labelled(tile: Tile, cols: int, rows: int, span: int) -> list[Line]:
         x, y, text = (span - width + 1) // 2, (rows + 1) // 2, (Run(label, tile.style),)
         lines[y] = splice(lines[y], x, text)
         if x > 1 and x + width < cols - 1 and 1 < y < rows - 1:
-            frame = BoxFrame(width + 2)
+            frame = BoxFrame(width + 2, style=tile.border)
             for row, line in enumerate((frame.top(), frame.around(text), frame.bottom()), y - 1):
                 lines[row] = splice(lines[row], x - 1, line)
     return lines

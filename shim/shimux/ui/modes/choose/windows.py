@@ -9,6 +9,7 @@ from shimux.state.client import Client
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.styles import apply_style
 from shimux.tty.lines import Line
+from shimux.ui.draw.option_styles import style_option
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.previews import Tile, glimpse, side_by_side
 from shimux.ui.modes.choose.sheets import PANE_FACTS, SESSION_FACTS, WINDOW_FACTS, Sheet
@@ -123,7 +124,7 @@ class WindowChooser(Chooser):
         own: Target = node.subject
         if _kind(node) == "pane":
             return glimpse(own.pane, cols, rows)
-        tiles = []
+        tiles, border = [], style_option(self.tmux.expand, "tree-mode-border-style", Target.of_pane(self.pane))
         for part in self._parts(node):
             context = FormatContext(self.tmux).focus(part, "pane" if node.parent else "window")
             label, style = (
@@ -132,7 +133,7 @@ class WindowChooser(Chooser):
             )
             number = part.pane.index if node.parent else part.link.index
             active = part == own if node.parent else part.link is own.link
-            tiles.append(Tile(part.pane, number, label, bool(node.parent), apply_style(style), active))
+            tiles.append(Tile(part.pane, number, label, bool(node.parent), apply_style(style), active, border))
         shift = self._shift[1] if self._shift[0] == node.identity else 0
         lines, shift, self._tile_at = side_by_side(tiles, cols, rows, shift)
         self._shift = (node.identity, shift)

@@ -293,8 +293,10 @@ def _export(request: CopyRequest, source: str, pipes: bool, copies: bool, then: 
     reader, host = request.reader, request.host
     text = reader.selected_text() if source == "selection" else _text_of_lines(request, whole=source == "line")
     if pipes:
+        pause()
         host.pipe(text, request.expanded(0) or "")
     if copies and text:
+        pause()
         host.copy(text, request.expanded(pipes), "C" not in request.flags, "P" not in request.flags)
     _finish(request, then, keep_cursor=source != "selection")
 

@@ -71,11 +71,7 @@ def previous_word(reader: Reader, separators: str) -> None:
     """With emacs keys it stops at the end of a line that ends in a tab."""
     page, cursor = reader.page, reader.cursor
     found = walks.start_of_word(page, cursor, separators)
-    for row in () if reader.settings.vi else range(cursor.row - 1, found.row - 1, -1):
-        if page[row].between(0, page[row].length).endswith("\t"):
-            found = Point(row, page[row].length)
-            break
-    _walk(reader, found)
+    _walk(reader, found if reader.settings.vi else walks.stop_at_tab(page, cursor, found))
 
 
 def previous_bracket(reader: Reader) -> None:

@@ -31,9 +31,11 @@ class Point(NamedTuple):
 class PageRow:
     """One row of a page, addressable by column."""
 
-    def __init__(self, row: Row) -> None:
+    def __init__(self, row: Row, cols: int = 0) -> None:
         self.runs, self.wrapped, self.text = row.runs, row.wrapped, row.text
-        self._tabs, self._cells = row.tabs, row.cells
+        self._tabs, self._cells = row.tabs, row.cells[:cols]
+        self.outside = dict(enumerate(row.cells[cols:], cols))
+        """The cells that narrowing the alternate screen has left beyond its edge."""
         self.reach = row.reach
 
     @cached_property
@@ -73,14 +75,21 @@ class PageRow:
     def at(self, x: int) -> str:
         return self.cells[x] if 0 <= x < len(self.cells) else " "
 
+    def end_of_tab(self, x: int) -> int:
+        """By the width that a tab in that column was printed with, which editing may have cut. 0 if there is none."""
+        return next((x + width for first, width in self._tabs if first == x), 0)
+
     def is_skipped(self, x: int) -> bool:
         """Whether it is the rest of a wide character or a tab, and editing or rewrapping has not cut off its start."""
         return self.at(x) == "" and self.as_written(x) != ""
 
     def as_written(self, x: int) -> str:
         """The character that covers that column; for line drawing, the letter that the program sent."""
+        column = x
         while x and self.at(x) == "" and self.at(x - 1) != " ":
             x -= 1
+        if 0 < self.end_of_tab(x) <= column:
+            return ""
         return self._cells[x][2] if 0 <= x < len(self._cells) and self._cells[x][:1] == DRAWN else self.at(x)
 
     def is_blank(self, x: int) -> bool:
@@ -208,7 +217,8 @@ class Page:
             if len(self._chunks) >= _KEPT_CHUNKS:
                 del self._chunks[next(iter(self._chunks))]
             start = number * _CHUNK_ROWS - self.history
-            self._chunks[number] = list(map(PageRow, self.screen.styled_rows(start, start + _CHUNK_ROWS - 1)))
+            rows = self.screen.styled_rows(start, start + _CHUNK_ROWS - 1)
+            self._chunks[number] = [PageRow(row, self.cols) for row in rows]
         return self._chunks[number][within]
 
     def at(self, point: Point) -> str:
@@ -277,7 +287,7 @@ class Page:
             skip, row = False, self[point.row]
             if point.x < row.length - 1:
                 point = Point(point.row, point.x + 1)
-            elif row.wrapped and point.x < self.cols and point.row in near:
+            elif row.wrapped and point.x == row.length - 1 and point.row in near:
                 point = Point(point.row + 1, 0)
             else:
                 return word

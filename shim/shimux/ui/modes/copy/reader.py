@@ -143,7 +143,8 @@ class Reader:
             row = max(point.row, last.row)
             selection.start, selection.end = first, Point(row, page[row].length)
         elif point < last:
-            selection.start, selection.end = walks.start_of_word(page, point, separators, leave=False), last
+            start = walks.start_of_word(page, point, separators, leave=False)
+            selection.start, selection.end = walks.stop_at_tab(page, point, start), last
         else:
             if point.x >= page[point.row].length or not page[point.row].is_blank(point.x + 1):
                 point = (walks.last_of_word if self.settings.vi else walks.past_word)(page, point, separators)

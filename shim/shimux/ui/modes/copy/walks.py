@@ -54,7 +54,7 @@ def _backwards(page: Page, point: Point) -> Iterator[Point]:
 
 
 def _kind(page: Page, point: Point, separators: str) -> int:
-    cell = page[point.row].as_written(point.x)
+    cell = page[point.row].outside.get(point.x, page[point.row].as_written(point.x))
     if not cell:
         return _LETTER
     return _BLANK if cell in " \t" else _SEPARATOR if cell in separators else _LETTER
@@ -66,9 +66,11 @@ def _past_the_end(page: Page, start: Point) -> Point:
 
 
 def next_word(page: Page, start: Point, separators: str) -> Point:
-    leaving = None
+    leaving, resume = None, start
     for point in _onwards(page, start):
-        kind = _kind(page, point, separators)
+        if point < resume:
+            continue
+        kind, resume = _kind(page, point, separators), Point(point.row, page[point.row].end_of_tab(point.x))
         if kind == _BLANK or leaving is None:
             leaving = kind
         elif kind != leaving:
@@ -98,10 +100,18 @@ def start_of_word(page: Page, start: Point, separators: str, leave: bool = True)
     """With `leave`, the start of a word is left for that of the word before."""
     inside, found = _BLANK if leave else _kind(page, start, separators), start
     for point in _backwards(page, start):
-        kind = _kind(page, point, separators)
+        kind = _BLANK if point.row < start.row and point.x >= page.cols else _kind(page, point, separators)
         if inside not in (_BLANK, kind):
             break
         inside, found = kind, point
+    return found
+
+
+def stop_at_tab(page: Page, start: Point, found: Point) -> Point:
+    """On the way back from the start to what was found: the end of the nearest row that ends in a tab."""
+    for row in range(start.row - 1, found.row - 1, -1):
+        if page[row].between(0, page[row].length).endswith("\t"):
+            return Point(row, page[row].length)
     return found
 
 
