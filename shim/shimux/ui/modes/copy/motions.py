@@ -226,11 +226,11 @@ def select_lines(reader: Reader, count: int) -> None:
 def select_word(reader: Reader) -> None:
     page, separators = reader.page, reader.settings.separators
     reader.rectangle, reader.whole_rows, reader.unit = False, "down", "word"
-    _walk(reader, walks.start_of_word(page, reader.cursor, separators, leave=False))
-    first = reader.cursor
-    wraps = first.x + 1 >= page.cols and page[first.row].wrapped
-    following = Point(first.row + 1, 0) if wraps else Point(first.row, first.x + 1)
-    if first.x >= reader.length or not page[following.row].is_blank(following.x):
+    first = walks.start_of_word(page, reader.cursor, separators, leave=False)
+    _walk(reader, first if reader.settings.vi else walks.stop_at_tab(page, reader.cursor, first))
+    row, x = reader.cursor
+    following = Point(row + 1, 0) if x + 1 >= page.cols and page[row].wrapped else Point(row, x + 1)
+    if x >= reader.length or not page[following.row].is_blank(following.x):
         next_word_end(reader, separators)
     reader.core = (first, reader.cursor)
     reader.selection = Selection(*reader.core)
