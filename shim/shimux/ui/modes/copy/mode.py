@@ -202,7 +202,7 @@ class ReadingMode(PaneMode):
         x = 0
         for text, style in self._decorate((Run(" " * cols, gap),), y):
             if style != gap:
-                if text == "$" and row.shown[x : x + 1] == [""]:
+                if text == "$" and row.shown[x : x + 1] == [""] and cells[x - 1] == row.at(x - 1):
                     cells[x - 1] = " "  # The other half of a wide character.
                 cells[x : x + columns(text)] = [text, *[""] * (columns(text) - 1)]
             x += columns(text)

@@ -142,7 +142,7 @@ class Reader:
         elif self.unit == "line":
             row = max(point.row, last.row)
             selection.start, selection.end = first, Point(row, page[row].length)
-        elif point < Point(first.row, last.x):
+        elif point < last:
             start = walks.start_of_word(page, point, separators, leave=False)
             selection.start, selection.end = walks.stop_at_tab(page, point, start), last
         else:

@@ -21,7 +21,8 @@ class Selection:
         """As it is drawn: an end that is below the view counts as the view's last cell."""
         if max(self.start, self.end).row < top or min(self.start, self.end).row > bottom:
             return self
-        return Selection(*(Point(bottom, cols - 1) if end.row > bottom else end for end in (self.start, self.end)))
+        start, end = (Point(bottom, cols - 1) if end.row > bottom else end for end in (self.start, self.end))
+        return Selection(start, end)
 
     def columns(self, row: int, cols: int, rectangle: bool, vi: bool) -> range:
         """The columns of that row that are shown as selected."""

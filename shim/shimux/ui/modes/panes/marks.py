@@ -78,12 +78,12 @@ def draw_caption(expand: Expand, target: Target, area: Area, text: str) -> Itera
 
 def dividers(cell: Cell) -> Iterator[tuple[Axis | None, Area]]:
     """The borders inside a layout, each with the axis along which it divides."""
-    for child in cell.children[:-1]:
+    for child in cell.tiles[:-1]:
         if cell.axis is Axis.HORIZONTAL:
             yield cell.axis, Area(child.x + child.cols, cell.y, 1, cell.rows)
         else:
             yield cell.axis, Area(cell.x, child.y + child.rows, cell.cols, 1)
-    for child in cell.children:
+    for child in cell.tiles:
         yield from dividers(child)
 
 
