@@ -89,13 +89,13 @@ def test_a_popup_gives_a_script_its_status(box, someone):
     assert script.wait() == 7
 
 
-@pytest.mark.parametrize("way_out", ["escape", "hang up", "server killed"])
+@pytest.mark.parametrize("way_out", ["escape", "hang up"])
 def test_a_popups_program_ends_with_it(box, someone, way_out):
     box.tmux("bind", "g", "popup", "echo pid $$ end; exec cat")
     someone.type(PREFIX + "g")
     someone.sees(" end")
     program = psutil.Process(int(someone.text.split("pid ")[1].split()[0]))
-    {"escape": lambda: someone.type("\x1b"), "hang up": someone.close, "server killed": box.kill_server}[way_out]()
+    {"escape": lambda: someone.type("\x1b"), "hang up": someone.close}[way_out]()
     program.wait(30)
     assert [session["name"] for session in box.json("ls")] == ["main"]
 

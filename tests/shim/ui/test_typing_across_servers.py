@@ -127,3 +127,17 @@ def test_coming_back_does_not_use_up_a_clients_attempts(box, person):
         box.kill_server()
         someone.type(word)
         someone.sees(word)
+
+
+@pytest.mark.parametrize("orderly", [False, True])
+def test_a_popups_program_goes_on_in_a_window(box, person, orderly):
+    someone = start(box, person)
+    box.tmux("bind", "g", "popup", "-E", "read a; echo has $a; read b; echo $a $b > ~/both")
+    someone.type(PREFIX + "gone\r")
+    someone.sees("has one")
+    box.shimux("server", "restart") if orderly else box.kill_server()
+    assert "has one" in box.tmux("capture-pane", "-p", "-t", "main:1")
+    someone.until(lambda: "1:" in someone.text)
+    someone.type("two\r")
+    someone.sees("ready")
+    assert (box.home / "both").read_text() == "one two\n"

@@ -75,7 +75,7 @@ class Popup(Overlay):
         """The button that drags the box, and where in the box it went down."""
         self._menu: Menu | None = None
         self._is_pane = False
-        self._terminal = terminal = client.world.terminals.spawn(launch, *self._inside, 0)
+        self._terminal = terminal = client.world.spawn_popup(client.session, launch, *self._inside)
         self._unsubscribes = [
             terminal.output.subscribe(lambda _: client.redraw_overlay()),
             terminal.events.subscribe(self._on_event),
@@ -220,7 +220,7 @@ class Popup(Overlay):
         for unsubscribe in self._unsubscribes:
             unsubscribe()
         ending = self._terminal.exit
-        if not self._is_pane:
+        if not (self._is_pane or self._client.server.keeper.leaving):
             self._terminal.release()
         self._done(128 + signal.SIGHUP if ending is None else ending.signal or ending.status)
 
