@@ -202,9 +202,9 @@ static bool is_regular(Reader run, int cols) {
     return true;
 }
 
-/* The text of each written cell, after a unit separator. */
-static void put_cells(Buffer *out, Reader run, int cols) {
-    int x = 0, end = MIN(run.extent.used, cols);
+/* The text of each written cell, even beyond the width, after a unit separator. */
+static void put_cells(Buffer *out, Reader run) {
+    int x = 0, end = run.extent.used;
     while (next_run(&run))
         for (int index = 0; index < run.count; index++)
             for (int pad = 0; pad <= run.pads && x < end; pad++, x++) {
@@ -261,7 +261,7 @@ size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
         if (!(flags & KEEP_SPACES) && same_style(&current, &BLANK)) trim(out, plain);
         change_style(s, &current, BLANK);
         put_spaces(out, length - x);
-        if (flags & KEEP_SPACES && !is_regular(whole, s->v.cols)) put_cells(out, whole, s->v.cols);
+        if (flags & KEEP_SPACES && !is_regular(whole, s->v.cols)) put_cells(out, whole);
         put_byte(out, '\n');
     }
     return out->size;

@@ -16,3 +16,5 @@ def test_a_full_row_with_a_narrowed_character_is_drawn_whole(box, person):
     someone.sees("!")
     assert box.tmux("capture-pane", "-p", "-E", "0") == "日" + "." * (cols - 2) + "!\n"
     assert someone.everything.replace("\n", "").startswith("日" + "." * (cols - 2) + "!")
+    box.tmux("set", "status", "on", ";", "set", "status-format[0]", "日" + "-" * (cols - 2) + "?")
+    someone.sees("?")

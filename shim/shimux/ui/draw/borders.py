@@ -11,6 +11,7 @@ from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.scrollbar import scrollbar_of
 from shimux_core.model import Axis, Pane, Target, pane_layout
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
+from shimux_core.screen.tmux_widths import marked
 
 # By the neighbours that are borders too: left 8, right 4, above 2, below 1.
 _GLYPHS = {
@@ -171,7 +172,7 @@ def _with_status(client: Client, line: Line, left: int, y: int, frame: _Frame, s
         return line
     text = client.expand(pane.options.text("pane-border-format"), Target(client.target.link, pane), time=True)
     under = tuple(Run(run.text, style) for run in cut(line, x - left, x - left + width))
-    drawn = markup.draw(text, width, style, under)
+    drawn = markup.draw(marked(text), width, style, under)
     client.border_ranges |= {(pane, x + at, y): name for name, start, end in drawn.ranges for at in range(start, end)}
     return splice(line, x - left, drawn.line)
 
