@@ -172,11 +172,13 @@ static int choose_tmux_socket(void) {
 
 static int choose_native_socket(void) {
     const char *path = NULL, *label = variable("SHIMUX_INSTANCE");
-    for (char **word = words; *word && **word == '-' && strcmp(*word, "--"); word++) {
+    char **word = words;
+    for (; *word && **word == '-' && strcmp(*word, "--"); word++) {
         if (!strcmp(*word, "--socket") && word[1]) path = *++word;
         else if (!strcmp(*word, "--instance") && word[1]) label = *++word;
         else if (strcmp(*word, "--json")) return 0;
     }
+    opens_session = *word && (!strcmp(*word, "run") || !strcmp(*word, "new"));
     if (!path && !label) path = variable("SHIMUX_SOCKET");
     return path ? use_path(path, strlen(path)) : use_label(label ? label : "default");
 }

@@ -8,7 +8,7 @@ import _socket
 import os
 import sys
 
-from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost, connect, hello
+from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost
 from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket, tmux_version
 from shimux.client.request import FRESH, Request, RunLocally, Terminated, write_all
 from shimux_core.base import platform, sockets
@@ -30,7 +30,7 @@ def main() -> None:
     sys.argv = words
     name, argv = os.path.basename(words[0]), words[1:]
     try:
-        status = _as_tmux(argv, taken_over, early) if _face(name) == "tmux" else _as_shimux(argv, taken_over)
+        status = (_as_tmux if _face(name) == "tmux" else _as_shimux)(argv, taken_over, early)
         sys.stdout.flush()
         sys.stderr.flush()
     except (KeyboardInterrupt, BrokenPipeError, Terminated) as stop:
@@ -92,9 +92,9 @@ def _as_tmux(
             version = tmux_version(os.environ)
             _say(1, f"tmux {version}" if flags.switches[-1] == "V" else TMUX_USAGE)
             return 0
-        request, connection = taken_over or (Request("tmux", argv, flags.socket_path(os.environ)), None)
+        request, connection = taken_over or (Request("tmux", argv, flags.socket_path(os.environ), early), None)
         try:
-            return _start_server(request, early) if early else _send_to_tmux(flags, request, connection)
+            return _send_to_tmux(flags, request, connection)
         except sockets.ForeignSocket:
             from shimux.client.real_tmux import hand_over
 
@@ -111,14 +111,6 @@ def _as_tmux(
     return 1
 
 
-def _start_server(request: Request, early: _socket.socket) -> int:
-    try:
-        connection = connect(request.socket_path, hello("tmux", request.argv), start=True, early=early)
-    finally:
-        early.close()
-    return request.run(start=True, connection=connection)
-
-
 def _send_to_tmux(flags: TmuxFlags, request: Request, connection: ServerConnection | None) -> int:
     if flags.switches.count("C") > 1:
         import termios
@@ -128,7 +120,7 @@ def _send_to_tmux(flags: TmuxFlags, request: Request, connection: ServerConnecti
         except termios.error as error:
             raise ShimuxError("usage", f"tcgetattr failed: {error.args[1]}") from None
     try:
-        return request.run(connection=connection)
+        return request.run(start=bool(request.early), connection=connection)
     except sockets.NoServer as error:
         from shimux.tmux_lang.startup import needs_server
 
@@ -139,9 +131,11 @@ def _send_to_tmux(flags: TmuxFlags, request: Request, connection: ServerConnecti
     return request.run(start=True)
 
 
-def _as_shimux(argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None) -> int:
+def _as_shimux(
+    argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None, early: _socket.socket | None
+) -> int:
     try:
-        if not taken_over and (options := native_options(argv)) is not None:
+        if not (taken_over or early) and (options := native_options(argv)) is not None:
             taken_over = Request("shimux", argv, native_socket(os.environ, **options)), None
         if taken_over:
             taken_over[0].gives_up = _gives_up
@@ -160,7 +154,7 @@ def _as_shimux(argv: list[str], taken_over: tuple[Request, ServerConnection | No
     from shimux.cli.local import main as run_locally
 
     try:
-        return run_locally(argv)
+        return run_locally(argv, early)
     except ShimuxError as error:
         return _fail(argv, error)
 

@@ -1,5 +1,6 @@
 """A native command line in the client: when no server runs, or the verb is one that runs there."""
 
+import _socket
 import os
 
 from shimux.api.caller import BlockingCaller, answer_without_server, complete, current_directory
@@ -12,10 +13,11 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.base.sockets import NoServer
 
 
-def main(argv: list[str]) -> int:
+def main(argv: list[str], early: _socket.socket | None = None) -> int:
+    """For `early`, see `Request`."""
     line = CommandLine.split(argv)
     try:
-        output = _run(line, argv)
+        output = _run(line, argv, early)
     except ShimuxError as error:
         output = failure(error, line.as_json)
     _print(output)
@@ -64,7 +66,7 @@ def _print(output: CliOutput) -> None:
     write_all(2, encoded(output.err))
 
 
-def _run(line: CommandLine, argv: list[str]) -> CliOutput:
+def _run(line: CommandLine, argv: list[str], early: _socket.socket | None) -> CliOutput:
     if line.values("--host"):
         from shimux.cli import remote
 
@@ -81,7 +83,7 @@ def _run(line: CommandLine, argv: list[str]) -> CliOutput:
         return CliOutput(status=invocation.cli_output(result).status)
     if operation.local:
         return invocation.cli_output(BlockingCaller(socket_path).call(operation, invocation.request))
-    request = Request("shimux", argv, socket_path)
+    request = Request("shimux", argv, socket_path, early)
     request.gives_up = gives_up
     try:
         return CliOutput(status=request.run(start=operation.starts_server))

@@ -21,6 +21,7 @@ from shimux_core.base.errors import ShimuxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import _socket
     from collections.abc import Callable
 
     from shimux.client.server_requests import ServerRequests
@@ -44,10 +45,12 @@ class Terminated(BaseException):
 class Request:
     """One command line on its way to an exit status."""
 
-    def __init__(self, face: str, argv: list[str], socket_path: str) -> None:
+    def __init__(self, face: str, argv: list[str], socket_path: str, early: "_socket.socket | None" = None) -> None:
         self.face = face
         self.argv = argv
         self.socket_path = socket_path
+        self.early = early
+        """The channel to a server that the launcher has begun to load, and which ends if it is closed unused."""
         self.state = FRESH
         """What to do if the server is lost: send the request again, give up, or send `argv` to a successor."""
         self.began = time.monotonic()
@@ -79,11 +82,15 @@ class Request:
                     hello(self.face, self.argv),
                     start=start and self.state == FRESH,
                     gives_up=self._gives_up if self.gives_up else None,
+                    early=self.early,
                 )
             except sockets.NoServer:
                 if self.state == FRESH:
                     raise
                 raise ServerLost("server exited" if self.face == "tmux" else "the server has stopped") from None
+            finally:
+                if self.early:
+                    self.early.close()
             if self.gives_up:
                 connection.watch_silence(self._gives_up)
             try:

@@ -96,6 +96,13 @@ def test_a_missing_directory_is_not_made(box):
     until(lambda: not processes_of(box))
 
 
+@pytest.mark.parametrize("argv", ["shimux run --help", "shimux new --no-such-flag", "tmux -N new -d"])
+def test_a_call_that_needs_no_server_after_all_leaves_none(box, argv):
+    assert (box.run(*argv.split()).returncode == 0) == ("--help" in argv)
+    until(lambda: not processes_of(box))
+    assert not box.socket.exists()
+
+
 def test_a_server_that_cannot_start_says_why_and_leaves_no_keeper(box):
     program = """if True:
         import sys
