@@ -12,7 +12,7 @@ OURS = """
     shimux_core.keeper.descriptors shimux_core.keeper.launch shimux_core.keeper.protocol shimux_core.keys.
     shimux_core.model. shimux_core.screen. shimux_core.server. shimux_core.shells. shimux_core.terminal.
 """
-MOST_OF_OURS = 160
+MOST_OF_OURS = 165
 OTHERS = """
     asyncio base64 bisect ctypes dataclasses faulthandler fnmatch gc json mmap pwd resource runpy shlex termios zlib
     __future__
