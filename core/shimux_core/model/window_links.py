@@ -160,8 +160,11 @@ def unlink_all(world: World, session: Session, announce: bool) -> None:
         world.close_if_unlinked(link.window)
 
 
-def swap_windows(world: World, one: Link, other: Link) -> bool:
-    """Exchanges the windows behind two links. False if they are one window."""
+def swap_windows(world: World, one: Link, other: Link, select: bool = False) -> bool:
+    """Exchanges the windows behind two links. False if they are one window.
+
+    `select` makes `other` current, and `one` too if it is in another session.
+    """
     if one.session is not other.session and one.session.group is not None and one.session.group is other.session.group:
         raise ShimuxError(ErrorCode.GROUPED, "can't move window, sessions are grouped")
     if one.window is other.window:
@@ -174,6 +177,10 @@ def swap_windows(world: World, one: Link, other: Link) -> bool:
         world.globals.marked_link = other
         if one.session is not other.session:
             world.mark(None)
+    if select:
+        select_window(world, other)
+        if one.session is not other.session:
+            select_window(world, one)
     for session in dict.fromkeys((one.session, other.session)):
         synchronize(world, session)
         world.emit(EventName.WINDOWS_REORDERED, session)

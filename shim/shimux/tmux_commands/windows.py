@@ -126,11 +126,7 @@ def _link(call: CommandCall, move: bool) -> None:
 
 
 def swap_window(call: CommandCall) -> None:
-    source, target = call.source.link, call.target.link
-    if window_links.swap_windows(call.world, source, target) and call.has("d"):
-        window_links.select_window(call.world, target)
-        if source.session is not target.session:
-            window_links.select_window(call.world, source)
+    window_links.swap_windows(call.world, call.source.link, call.target.link, select=call.has("d"))
 
 
 def rename_window(call: CommandCall) -> None:
