@@ -52,3 +52,35 @@ def scene_v38_looks(stage):
     stage.run("set pane-scrollbars off; splitw; set status 2")
     stage.run("set -g window-pane-status-format 'pane #D'; set -g window-pane-current-status-format 'now #D'")
     stage.look("formats for the line of panes")
+
+
+def scene_v38_options_of_modes(stage):
+    stage.run("set -g tree-mode-selection-style bg=blue")
+    stage.run("set -g tree-mode-preview-style fg=cyan; set -g tree-mode-preview-format 'is #W'")
+    stage.run("set -g switch-mode-match-style fg=red; set -g display-panes-format 'pane #D'")
+    stage.run("splitw -l 13; choose-tree -hks -NN -F tree")
+    stage.run("newp -dE -B none -x 80 -y 1 -X 0 -Y 4")  # Over the preview's title, which keeps 3.6a's words.
+    stage.look("a tree that hides its pane")
+    stage.type("q")
+    stage.look("and kills it")
+    stage.run("set -g tree-mode-border-style fg=red; setb text; splitw -l 13; choose-buffer -k -NN -F buffer")
+    stage.look("a border in its style")
+    stage.type("q")
+    stage.look("closed")
+    stage.run("killp -t 1; splitw; switch-mode -ksZ -F '#S'")
+    stage.type("ma")
+    stage.look("matched letters")
+    stage.type("\x03")
+    stage.look("killed too")
+    stage.run("displayp -d0 -s:0")
+    stage.look("a format for each pane")
+
+
+def scene_v38_prompt_hooks(stage):
+    stage.run("set-hook -g pane-prompt-opened 'renamew opened'; set-hook -g pane-prompt-closed 'renamew closed'")
+    stage.run("set status-keys vi; set prompt-command-cursor-colour red; set prompt-command-cursor-style bar")
+    stage.run("bind x command-prompt -CPe -p what")
+    stage.type("\x02x")
+    stage.look("open")
+    stage.type("\x7f")
+    stage.look("cancelled when empty")

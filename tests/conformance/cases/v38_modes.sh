@@ -33,3 +33,9 @@ t set -g status-left-style 'link=https://example.com/A,nolink' \; show -g status
 t set -g status-style fg=themepink
 t set -s dark-theme-red '#{?client_colours,red,blue}' \; show -s dark-theme-red
 t set -s theme light \; show -s theme
+converse -C attach <<'END' | grep '^panes '
+splitw ; choose-buffer -k ; display -p 'panes #{window_panes} #{pane_mode}' ; copy-mode -q
+splitw ; choose-client -hk ; display -p 'panes #{window_panes} #{pane_mode}' ; copy-mode -q
+splitw ; customize-mode -k ; display -p 'panes #{window_panes} #{pane_mode}' ; copy-mode -q
+display -p 'panes #{window_panes}'
+END

@@ -122,14 +122,6 @@ class Cell:
         children = [child.copy() for child in self.children]
         return Cell(self.cols, self.rows, self.x, self.y, self.pane, self.axis, children, self.floating)
 
-    def without_floats(self) -> Cell:
-        """A copy with only what takes room. If nothing does, a leaf with no pane."""
-        if not self.children and not self.floating:
-            return self.copy()
-        tiles = [child.without_floats() for child in self.tiles]
-        axis = self.axis if tiles else None
-        return tiles[0] if len(tiles) == 1 else Cell(self.cols, self.rows, self.x, self.y, None, axis, tiles)
-
 
 class Trim(NamedTuple):
     """What a window's decorations take from its cells."""

@@ -24,16 +24,18 @@ def checksum(body: str) -> int:
 
 def dump(root: Cell) -> str:
     """It has no floating panes."""
-    body = _dump_cell(root.without_floats())
+    body = _dump_cell(root)
     return f"{checksum(body):04x},{body}"
 
 
 def _dump_cell(cell: Cell) -> str:
     head = f"{cell.cols}x{cell.rows},{cell.x},{cell.y}"
-    if cell.axis is None:
-        return head if cell.pane is None else f"{head},{cell.pane}"
+    if cell.axis is None or not (tiles := cell.tiles):
+        return head if cell.pane is None or cell.floating else f"{head},{cell.pane}"
+    if len(tiles) == 1:
+        return _dump_cell(tiles[0])
     opening, closing = _BRACKETS[cell.axis]
-    return head + opening + ",".join(map(_dump_cell, cell.children)) + closing
+    return head + opening + ",".join(map(_dump_cell, tiles)) + closing
 
 
 def parse(text: str, panes: Sequence[int]) -> Cell:

@@ -9,7 +9,7 @@ from shimux.tty import markup
 from shimux.tty.lines import Line, blank, columns, cut, splice
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.scrollbar import scrollbar_of
-from shimux_core.model import Axis, Pane, Target, pane_layout
+from shimux_core.model import Pane, Target, pane_layout
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
 from shimux_core.screen.tmux_widths import marked
 
@@ -131,7 +131,7 @@ class _Borders:
         halved = len(self._frames) == len(owners) == 2
         if pane not in owners or not halved or self._indicators not in ("colour", "both"):
             return pane in owners
-        if self._window.layout.without_floats().axis is Axis.HORIZONTAL:
+        if self._frames[0].top == self._frames[1].top:
             return y >= pane.y + pane.rows or (y <= pane.rows // 2) == (pane.x < x)
         return self._status != "off" or (x <= pane.cols // 2) == (pane.y < y)
 
