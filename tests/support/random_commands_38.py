@@ -34,6 +34,10 @@ def _floats(row):
     return row["pane_id"][1:] not in _TILED.findall(row["window_layout"])
 
 
+def _is_zoomed(row):
+    return "Z" in row["window_raw_flags"] and row["pane_width"] == row["window_width"]
+
+
 class Commands38(Commands):
     templates = """
         3 new-session -d [-s NAME] [-n NAME] [-x WIDTH] [-y HEIGHT] [-P]
@@ -97,6 +101,12 @@ class Commands38(Commands):
             ";" in words or not all(_TILED.search(row["window_layout"]) for row in self._rows)
         ):
             # tmux cannot shrink a window whose panes all float.
+            return self.draw(listing)
+        if "kill-window" in words and "#{window_active}" in words:
+            # tmux also kills each window that becomes active meanwhile.
+            return self.draw(listing)
+        if "split-window" in words and any(_floats(row) and _is_zoomed(row) for row in self._rows):
+            # tmux can crash when it splits a floating pane that is zoomed.
             return self.draw(listing)
         zoomed = "-Z" in words or any("Z" in row["window_raw_flags"] for row in self._rows)
         return [re.sub(r"^(\d+)%$", r"\1", word) for word in words] if zoomed else words

@@ -39,9 +39,10 @@ def split(
     """As `World.split_pane`, but beside a floating pane the new one floats too, with those border lines."""
     if not beside.floating:
         return world.split_pane(session, beside, program, placement, select)
-    kept, added = _plan_beside(beside.window, beside.cell, placement, border_for(beside.window, lines))
-    pane = world.float_pane(session, program, added, over_zoom=False, modal=None)
-    with pane_layout.unzoomed(world, beside.window, keep=beside in beside.window.shown_floats):
+    window = beside.window
+    with pane_layout.unzoomed(world, window, keep=beside in window.shown_floats):
+        kept, added = _plan_beside(window, beside.cell, placement, border_for(window, lines))
+        pane = world.float_pane(session, program, added, over_zoom=False, modal=None)
         pane_layout.move_float(world, beside, kept)
         insert(world, pane, beside, added, placement, select)
     return pane
@@ -109,7 +110,7 @@ def tile(world: World, pane: Pane) -> None:
     """Puts a floating pane in the layout, in the turn that it has there."""
     window = pane.window
     if (plan := tree.tile(window.layout, pane.id, pane_layout.trim_of(window))) is None:
-        raise ShimuxError(ErrorCode.NO_SPACE, "no space for pane")
+        raise ShimuxError(ErrorCode.NO_SPACE, "no space for new pane")
     pane_layout.drop_float(pane)
     window.layout = plan
     pane_layout.layout_changed(world, window)
