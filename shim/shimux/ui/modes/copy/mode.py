@@ -276,7 +276,6 @@ class ReadingMode(PaneMode):
         top = buffers.top()
         buffers.set(top.name if top else None, (top.data if top else b"") + data)
 
-    @on_loop
     def pipe(self, text: str, command: str) -> None:
         assert self._call is not None
         if command := command or self.server.world.server_options.text("copy-command"):
