@@ -116,6 +116,10 @@ class Commands:
         if any(row["renumber-windows"] == "1" for row in self._rows) and _links_current(first, second):
             # That too can leave a window twice in a session, and renumbers it at once.
             return self.draw(listing)
+        zoomed = any("Z" in row["window_raw_flags"] for row in self._rows) or "-Z" in first
+        if zoomed and ["respawn-window", "-k"] in (first[:2], second[:2]):
+            # tmux then prints a layout that does not add up.
+            return self.draw(listing)
         # Later on a line that changed it, tmux takes a window to have another link, and unlink-window destroys it.
         risky = second[0] == "unlink-window" or (first[0], *second[:2]) == ("link-window", "move-window", "-r")
         return [*first, ";", *second] if self._random.random() < 0.1 and not risky else first

@@ -308,6 +308,8 @@ class Globals(Entity, kind="globals"):
     variables: dict[str, Variable] = field(default_factory=dict)
     marked_link: Link | None = None
     marked_pane: Pane | None = None
+    marked_session: int | None = None
+    """Once the mark has moved to another link, the session it was made in. Outside that one it is dormant."""
 
 
 @dataclass(eq=False, repr=False)

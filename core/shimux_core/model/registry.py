@@ -74,11 +74,21 @@ class Registry:
     @property
     def marked(self) -> Target | None:
         link, pane = self.globals.marked_link, self.globals.marked_pane
-        return Target(link, pane) if link and pane and Target(link, pane).valid else None
+        if link and pane and Target(link, pane).valid and self.globals.marked_session in (None, link.session.id):
+            return Target(link, pane)
+        return None
+
+    def move_mark(self, source: Link, link: Link) -> None:
+        """A mark made through `source` follows its window to `link`."""
+        if self.globals.marked_link is source:
+            self.globals.marked_link = link
+            if self.globals.marked_session is None:
+                self.globals.marked_session = source.session.id
 
     def mark(self, target: Target | None) -> None:
         old = self.marked
         self.globals.marked_link, self.globals.marked_pane = target or (None, None)
+        self.globals.marked_session = None
         for changed in filter(None, (old, target)):
             self.emit(EventName.PANE_MARKED, window=changed.window, pane=changed.pane)
         if about := target or old:

@@ -123,15 +123,11 @@ def _link_over(world: World, old: Link, window: Window) -> Link:
 def link_window(world: World, source: Link, session: Session, index: int | None, replace: bool = False) -> Link:
     if source.session is not session and session.group is not None and source.session.group is session.group:
         raise ShimuxError(ErrorCode.GROUPED, "sessions are grouped")
-    old, was_marked = None if index is None else session.link_at(index), world.globals.marked_link is source
+    old = None if index is None else session.link_at(index)
     if old and old.window is source.window:
         raise ShimuxError(ErrorCode.INDEX, f"same index: {index}")
     link = _link_over(world, old, source.window) if old and replace else attach(world, session, source.window, index)
-    if was_marked and session is source.session:
-        world.globals.marked_link = link
-    elif was_marked:
-        # As in tmux, the mark does not follow to another session.
-        world.mark(None)
+    world.move_mark(source, link)
     return link
 
 
@@ -173,10 +169,7 @@ def swap_windows(world: World, one: Link, other: Link, select: bool = False) -> 
         link.window.links.remove(link)
         link.window = window
         window.links.append(link)
-    if world.globals.marked_link is one:
-        world.globals.marked_link = other
-        if one.session is not other.session:
-            world.mark(None)
+    world.move_mark(one, other)
     if select:
         select_window(world, other)
         if one.session is not other.session:
@@ -231,7 +224,7 @@ def synchronize(world: World, source: Session) -> None:
 
 def _mirror(world: World, source: Session, session: Session) -> None:
     """The session's current and previous windows stay with their indexes. As in tmux, a mark made in it is lost."""
-    if (marked := world.marked) and marked.session is session:
+    if (marked := world.globals.marked_link) and marked.session is session:
         world.mark(None)
     if session.current_link and source.link_at(session.current.index) is None:
         _leave_current(world, session)

@@ -158,7 +158,7 @@ class Client(ABC):
                     self.flags.add(name)
                 elif name != "read-only":
                     self.flags.discard(name)
-        self.server.clients.changed(self)
+        self.server.clients.store(self)
 
     # Its size
 

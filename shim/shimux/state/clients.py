@@ -108,7 +108,7 @@ class Clients:
         client.activity_at = session.last_attached_at = time.time()
         self.lend_colors(client)
         self._world.alerts.clear(session.current.window)
-        self._store(client)
+        self.store(client)
         self._sizes.apply_limits(client)
         if old is None:
             self.arrived.emit(client)
@@ -163,12 +163,13 @@ class Clients:
             self.resize_windows()
 
     def changed(self, client: Client) -> None:
-        """Call it when a client has another session, size, focus or flags."""
-        self._store(client)
+        """Call it when a client may have gained or lost the focus."""
+        self.store(client)
         if window := _window_of(client):
             self._check_focus(window.active, always=False)
 
-    def _store(self, client: Client) -> None:
+    def store(self, client: Client) -> None:
+        """Call it when a client has other flags."""
         if client.session:
             last = client.last_session
             flags = sorted(client.flags)

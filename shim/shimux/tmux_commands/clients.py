@@ -133,7 +133,7 @@ def switch_client(call: CommandCall) -> None:
     if call.has("r"):
         both = {"read-only", "ignore-size"}
         client.flags = client.flags - both if client.read_only else client.flags | both
-        call.server.clients.changed(client)
+        call.server.clients.store(client)
     if (table := call.get("T")) is not None:
         if not call.server.bindings.has_table(table):
             raise TmuxError(f"table {table} doesn't exist")
