@@ -46,6 +46,10 @@ class LastInput:
     """How much of the burst's text came with the last input."""
     interrupted_at: int | None = None
     """Where the output stood at the last Ctrl-C."""
+    line: Literal["entered", "plain", "edited", "interrupted"] = "entered"
+    """What has followed the last Enter: nothing, only text, other keys too, or any of these and then Ctrl-C."""
+    line_at: int = 0
+    """Where the output stood at the last of those keys, other than those that end a program."""
     draft: bool = False
     draft_on_alternate: bool = False
     draft_serial: int = 0
@@ -95,12 +99,20 @@ class LastInput:
         self.editor_pastes = editor_pastes
 
     def _note_keys(self, typed: str, offset: int, echoer: Echoer) -> None:
-        keys = re.sub(_PASTE, "", typed) if _PASTE_START in typed else typed
+        keys = re.sub(_PASTE, "\0", typed) if _PASTE_START in typed else typed
         if enters := _line_ends(keys):
             self.typed_ahead = enters > 1 or echoer != "shell" or self.submitted_at == offset
             self.submitted_at = offset
         if "\x03" in keys:
             self.interrupted_at = offset
+        rest = keys[max(keys.rfind("\r"), keys.rfind("\n")) + 1 :]
+        if enters:
+            self.line = "entered"
+        # Ctrl-D, Ctrl-Z and Ctrl-\ end or stop a program, and put nothing on a line.
+        if rest.strip("\x03\x04\x1a\x1c"):
+            self.line, self.line_at = "plain" if rest.isprintable() and self.line != "edited" else "edited", offset
+        if rest.endswith("\x03") and self.line != "entered":
+            self.line = "interrupted"
 
 
 def _line_ends(text: str) -> int:

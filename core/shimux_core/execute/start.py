@@ -7,7 +7,6 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from shimux_core.activity.blocking import leader_awaits_keys
 from shimux_core.activity.foreground import (
     SETTLE,
     HookProbe,
@@ -22,6 +21,7 @@ from shimux_core.activity.watch import Watch
 from shimux_core.base import platform, sockets
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.execute import leftovers
 from shimux_core.keys.paste import PASTE_END, PASTE_START
 from shimux_core.shells import wrapper
 from shimux_core.terminal import processes
@@ -65,7 +65,7 @@ def check_script(script: str) -> str:
 async def await_prompt(activity: Activity, deadline: float, *, assume_shell: bool = False) -> None:
     """Returns when a script can be typed, which must then happen at once. Raises if the shell is busy."""
     terminal, probe = activity.terminal, HookProbe(activity)
-    began = time.time()
+    began = since = time.time()
     with Watch(activity) as watch:
         while True:
             await terminal.catch_up()
@@ -78,17 +78,22 @@ async def await_prompt(activity: Activity, deadline: float, *, assume_shell: boo
             due, state = probe.check(), activity.shell.state
             free = not activity.keyboard.locked() and state.guest is None and state.announced is None
             if free and _is_reading(activity):
-                if not _may_hold_text(activity):
+                if not leftovers.may_hold_text(activity):
                     return
-                if _has_taken_text(activity):
-                    await _discard_line(activity, watch)
-                else:
-                    await watch.pause(time.time() + _POLL_SECONDS)
+                if time.time() >= min(began + _SLOW_PROMPT_SECONDS, deadline):
+                    raise ShimuxError(
+                        ErrorCode.BUSY,
+                        "the shell has not discarded a half-typed line, so nothing was run; if it ignores Ctrl-C, "
+                        "erase the line and press Enter",
+                    )
+                leftovers.discard_step(activity, time.time() - began)
+                since = time.time()
+                await watch.pause(since + _POLL_SECONDS)
                 continue
             if free and assume_shell and _leads_elsewhere(activity):
                 return
-            now, until = time.time(), min(_patience_ends(activity, began), deadline)
-            if now >= until or (now - began >= _BUSY_SECONDS and question_of(activity)):
+            now, until = time.time(), min(_patience_ends(activity, since), deadline)
+            if now >= until or (now - since >= _BUSY_SECONDS and question_of(activity)):
                 raise _busy(activity)
             # No event fires when a shell starts to read.
             await watch.pause(until, due, now + min(_POLL_SECONDS + (now - began) / 10, 4 * SETTLE))
@@ -99,34 +104,6 @@ def _is_reading(activity: Activity) -> bool:
     state = activity.shell.state
     early = state.phase == "prompt" and activity.terminal.line_mode().canonical and time.time() - state.phase_at < 0.5
     return not early and at_prompt(activity)
-
-
-def _may_hold_text(activity: Activity) -> bool:
-    """Whether a script has typed at this prompt, and neither entered nor discarded the line."""
-    last, state = activity.last_input, activity.shell.state
-    if not last.at or last.offset in (last.submitted_at, last.interrupted_at):
-        return False
-    if state.phase != "prompt":
-        return not activity.terminal.line_mode().canonical
-    # Earlier keys may have been typed ahead. Ctrl-U is enough for those that are plain text.
-    return last.offset >= state.phase_offset or ("\n" in last.burst and not last.on_alternate)
-
-
-def _has_taken_text(activity: Activity) -> bool:
-    """Ctrl-C is a signal, so it overtakes keys that the line editor has read but not yet acted on."""
-    if time.time() - activity.last_input.at >= _BUSY_SECONDS:
-        return True
-    terminal = activity.terminal
-    return activity.quiet_for >= SETTLE and not terminal.unread_input() and leader_awaits_keys(terminal)
-
-
-async def _discard_line(activity: Activity, watch: Watch) -> None:
-    """Ctrl-U would leave what is after the cursor or on other lines, and that would run with the script."""
-    terminal, offset, until = activity.terminal, activity.terminal.offset, time.time() + _BUSY_SECONDS
-    activity.script_typed(b"\x03")
-    terminal.write(b"\x03")
-    while time.time() < until and (terminal.offset == offset or activity.quiet_for < 2 * SETTLE):
-        await watch.pause(until, time.time() + SETTLE)
 
 
 def _leads_elsewhere(activity: Activity) -> bool:

@@ -190,6 +190,9 @@ async def shell_settled(activity: Activity, deadline: float) -> None:
                 until, recheck = activity.last_input.at + _NEXT_PROMPT_SECONDS, False
             elif phase == "prompting" or (phase == "prompt" and terminal.line_mode().canonical):
                 until, recheck = min(soon, terminal.last_output_at + _NEXT_PROMPT_SECONDS), True
+            elif phase == "prompt" and shell.state.name == "fish" and not terminal.screen.modes.bracketed_paste:
+                # fish 4 first asks the terminal some questions. Until then each line of a paste would run.
+                until, recheck = min(soon, terminal.last_output_at + _NEXT_PROMPT_SECONDS), False
             else:
                 return
             if time.time() >= min(until, deadline):

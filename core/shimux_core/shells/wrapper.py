@@ -36,7 +36,7 @@ class Script(NamedTuple):
 
 
 def sourcing_line(path: str, shell: str) -> str:
-    # A busy fish can miss the Ctrl-C that was to clear its line, which then follows this one.
+    # A busy fish without hooks can miss the Ctrl-C that was to clear its line, which then follows this one.
     return f" source {_fish_quote(path)} #" if shell == "fish" else f" \\. {shlex.quote(path)}"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from shimux_core.activity.inputs import Draft
+from shimux_core.activity.inputs import Draft, LastInput
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,21 @@ def test_whether_keys_leave_a_draft(keys, has_draft):
     draft = Draft()
     draft.feed(keys)
     assert bool(draft) is has_draft
+
+
+@pytest.mark.parametrize(
+    ("inputs", "line"),
+    [
+        (["ls\r", "a"], "plain"),
+        (["a", "\x01", "b"], "edited"),
+        (["\x1b[200~a\rb\x1b[201~"], "edited"),
+        (["a\x01", "\x03"], "interrupted"),
+        (["a\x03", "b"], "plain"),
+        (["a\x01\r", "\x04", "\x03"], "entered"),
+    ],
+)
+def test_what_is_left_on_the_line_does_not_depend_on_an_echo(inputs, line):
+    last = LastInput()
+    for typed in inputs:
+        last.note(typed, 7, 0, "nobody")
+    assert last.line == line

@@ -70,7 +70,38 @@ def test_text_that_was_typed_ahead_does_not_run(box, name):
     pane.out("type", f"sh -c 'echo u\"\"p; until [ -e {go} ]; do sleep .05; done'", "--enter", "--wait-for", "up")
     pane.out("type", f"true; touch {left}")
     pane.out("press", "ctrl+a")
+    assert pane.json("wait", "--command", "--timeout", "300ms")["outcome"] == "timeout"
+    pane.out("type", "later")
     (box.work / go).touch()
     pane.out("wait", "--command")
     assert pane.exec("echo one") == ("one\n", 0)
     assert not (box.work / left).exists()
+
+
+def test_ctrl_c_is_repeated_until_the_shell_says_that_its_line_is_empty(box):
+    pane = shell(box, "fish")
+    pane.exec(r"function miss; bind \cc cancel-commandline; end; bind \cc miss")
+    pane.out("type", "touch missed\ntrue")
+    assert pane.exec("echo one") == ("one\n", 0)
+    assert not (box.work / "missed").exists()
+
+
+def test_lines_that_fish_kept_after_a_syntax_error_do_not_run(box):
+    pane = shell(box, "fish")
+    pane.out("type", "touch kept\necho )", "--enter", "--wait-for", "Unexpected")
+    assert pane.exec("echo one") == ("one\n", 0)
+    assert not (box.work / "kept").exists()
+
+
+def test_nothing_is_typed_behind_a_line_that_the_shell_will_not_discard(box):
+    pane = shell(box, "bash")
+    pane.out("type", "trap '' INT", "--enter")
+    pane.out("wait", "--command")
+    pane.out("type", "true; touch stubborn")
+    pane.out("press", "ctrl+a")
+    for _ in range(2):
+        error = pane.json("exec", "echo one", "--timeout", "300ms")["error"]
+        assert error["code"] == "busy" and "half-typed" in error["message"]
+    pane.out("press", "ctrl+k", "enter")
+    assert pane.exec("echo one") == ("one\n", 0)
+    assert not (box.work / "stubborn").exists()
