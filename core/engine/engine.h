@@ -133,6 +133,7 @@ typedef struct {
 typedef struct {
     int64_t max_string, selector_widens; /* From `input-buffer-size` and `variation-selector-always-wide`. */
     int64_t open_string; /* Set here: as tmux, a number for the string sequence that is not complete yet, else 0. */
+    int64_t pushed_titles, untitled; /* Of those titles and the current one, so many of the oldest were never set. */
 } Settings;
 
 typedef struct {
@@ -293,7 +294,8 @@ void report_theme(Screen *s);
 
 /* events.c. The kinds are those of compiled/layout.py. */
 enum {
-    REPLY = 1, BELL, PASSTHROUGH, COLOR_QUERY, SEQUENCE, TITLE, DIRECTORY, WINDOW_NAME, NOTIFICATION, CLIPBOARD, DROPPED
+    REPLY = 1, BELL, PASSTHROUGH, COLOR_QUERY, CLIPBOARD_QUERY, ANSWERS, TITLE_STACK, SEQUENCE,
+    TITLE, DIRECTORY, WINDOW_NAME, NOTIFICATION, CLIPBOARD, DROPPED
 };
 void add_event(Screen *s, int kind, char introducer, const char *body, size_t size, bool by_bell);
 void add_reply(Screen *s, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -52,7 +52,12 @@ static void run_osc(Screen *s, const char *body, size_t size, bool by_bell) {
     case 133:
         if (left) s->rows[s->v.y]->extent.flags |= *rest == 'A' ? PROMPT : *rest == 'C' ? OUTPUT : 0;
         break;
-    case 52: kind = left && rest[left - 1] == '?' ? SEQUENCE : CLIPBOARD; break;
+    case 52:
+        if (left > 1 && rest[left - 1] == '?' && memchr(rest, ';', left) == rest + left - 2)
+            add_event(s, CLIPBOARD_QUERY, 0, NULL, 0, by_bell);
+        else if (left && rest[left - 1] != '?')
+            kind = CLIPBOARD;
+        break;
     case 4: case 10: case 11: case 12: case 104: case 110: case 111: case 112: run_color(s, code, rest, left, by_bell);
     }
     if (kind) add_event(s, kind, ']', body, size, by_bell);

@@ -205,10 +205,19 @@ class Passthrough(NamedTuple):
     data: bytes
 
 
-# Events are tuples, so tell them apart by `isinstance` or `match`, never by truth or equality.
 Query = ClipboardQuery | ColorQuery
 """What the screen cannot answer by itself."""
-Event = Reply | Query | Bell | Title | WindowName | WorkingDirectory | Clipboard | Notification | Passthrough
+
+
+class Answers(NamedTuple):
+    """A flood of replies and queries, in their order. Each part is a reply, or else a key of `queries`."""
+
+    parts: list[bytes]
+    queries: dict[bytes, Query]
+
+
+# Events are tuples, so tell them apart by `isinstance` or `match`, never by truth or equality.
+Event = Reply | Query | Answers | Bell | Title | WindowName | WorkingDirectory | Clipboard | Notification | Passthrough
 
 
 class Rules(NamedTuple):

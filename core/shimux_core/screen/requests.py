@@ -45,6 +45,14 @@ class Requests:
         if self.state.titles:
             self._set_title(self.state.titles.pop())
 
+    def replace_titles(self, titles: list[bytes | int]) -> None:
+        """The last that was shown, the current one, and the stack. A number is a place among those there are now."""
+        state = self.state
+        known = [None, *state.titles, state.title]
+        shown, current, *state.titles = (known[one] if isinstance(one, int) else _text(one) for one in titles)
+        self._set_title(shown)
+        state.title = current
+
     def reply(self, answer: str | None) -> None:
         if answer:
             self.events.append(Reply(answer.encode()))

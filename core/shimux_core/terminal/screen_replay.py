@@ -14,7 +14,7 @@ from itertools import groupby
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.records import dataclass
 from shimux_core.screen import make_screen, restore_screen
-from shimux_core.screen.protocol import ClipboardQuery, ColorQuery, Event, Reply, Rules, Screen, Tuning
+from shimux_core.screen.protocol import Answers, ClipboardQuery, ColorQuery, Event, Reply, Rules, Screen, Tuning
 from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
@@ -175,9 +175,22 @@ class ScreenReplay:
                 answer = answer_clipboard(event)
                 replies.append(answer * min(len(run), 1 + _REPEATED_ANSWER_BYTES // (len(answer) or 1)))
                 others += run[:_REPEATED_QUERIES_KEPT]
+            elif isinstance(event, Answers):
+                replies.append(self._answer_flood(event, answer_clipboard))
+                others += [query for query in event.queries.values() if isinstance(query, ClipboardQuery)]
             else:
                 others += run
         return b"".join(replies), others
+
+    def _answer_flood(self, flood: Answers, answer_clipboard: Callable[[ClipboardQuery], bytes]) -> bytes:
+        answers: dict[bytes, bytes] = {}
+        for key, query in flood.queries.items():
+            if isinstance(query, ColorQuery):
+                answers[key] = self.answer_color(query)
+            else:
+                answer = answer_clipboard(query)
+                answers[key] = answer if len(answer) * flood.parts.count(key) <= _REPEATED_ANSWER_BYTES else b""
+        return b"".join(map(answers.get, flood.parts, flood.parts))
 
     def apply_screen_change(self, name: str, *arguments: int) -> None:
         """Applies one of `SCREEN_CHANGES` and logs it with the keeper, so that a replay repeats it."""

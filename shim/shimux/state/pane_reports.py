@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from shimux.state.server_state import ServerState
 from shimux_core.base.broadcast import Broadcast
@@ -14,13 +13,13 @@ from shimux_core.model import Event, EventName, Pane
 from shimux_core.terminal import Output
 
 _STARTS = (b"\x1b]133;", b"\x1b]9;4;")
+_MARK_STARTS = tuple(b"\x1b]133;%c" % kind for kind in b"ANCD")
 _MAX_BYTES = 32 * 1024
-_FIELD = rb"[^;\x07\x1b\x18\x1a]*+"
-_REPORT = re.compile(
-    rb"\x1b\](133;[ANC]|133;D%s(?:;[^;=\x07\x1b\x18\x1a]*+(?!=))?|9;4;%s(?:;%s)?)"
-    rb"[^\x07\x1b\x18\x1a]*+(?=[\x07\x1b])" % (_FIELD, _FIELD, _FIELD)
-)
-"""Only the fields that matter, so that marks which differ in an id or a command line count as equal."""
+_CANCELLED = re.compile(rb"\x1b\][^\x07\x1b\x18\x1a]*+[\x18\x1a]")
+_MARK = re.compile(rb"\x1b\]133;([ANC]|D[^;\x07\x1b]*+(?:;[^;=\x07\x1b]*+(?!=))?)")
+_LAST_STATE = re.compile(rb"(?s).*\x1b\]9;4;0*([0-4])(?:[\x07\x1b]|;(?:0*(?:100|\d\d?))?[;\x07\x1b])")
+_LAST_PERCENT = re.compile(rb"(?s).*\x1b\]9;4;0*[0124];0*(100|\d\d?)[;\x07\x1b]")
+"""An indeterminate state leaves the percentage as it was."""
 _HOOKS = ("pane-shell-prompt", "pane-command-started", "pane-command-finished")
 _PROGRESS_STATES = ("hidden", "normal", "error", "indeterminate", "paused")
 
@@ -107,22 +106,35 @@ class PaneReports:
         if len(tail) < _MAX_BYTES and b"\a" not in tail and any(each.startswith(tail[:6]) for each in _STARTS):
             self._unfinished[pane] = tail
         # Searching for one byte is many times faster than for several.
-        for report, times in self._counted(_REPORT.findall(data)) if b"]" in data else ():
+        if b"]" not in data:
+            return
+        if b"\x18" in data or b"\x1a" in data:
+            data = _CANCELLED.sub(b"\x1b\a", data)
+            last = data.rfind(b"\x1b")
+        if data.find(b"\a", last) < 0:
+            data = data[: last + 1]
+        for mark, times in self._marks(data) if b"\x1b]133;" in data else ():
             reported = self.of(pane)
-            kind, *fields = report.decode(errors="replace").split(";")
-            hook = _take_mark(reported, fields) if kind == "133" else _take_progress(reported, fields[1:])
+            hook = _take_mark(reported, mark.decode(errors="replace").split(";"))
             self._by_pane[str(pane.id)] = reported
-            if hook:
-                self.happened.emit((hook, pane, times))
+            self.happened.emit((hook, pane, times))
+        if b"\x1b]9;4;" in data and (state := _LAST_STATE.match(data)):
+            reported = self.of(pane)
+            reported.progress_state = _PROGRESS_STATES[int(state[1])]
+            if percent := _LAST_PERCENT.match(data):
+                reported.progress = int(percent[1])
+            self._by_pane[str(pane.id)] = reported
 
-    def _counted(self, reports: list[bytes]) -> Iterable[tuple[bytes, int]]:
-        """Of equal reports only the last decides the state, so a flood that no hook hears is taken in one step."""
-        if len(reports) < 2 or any(map(self.is_heard, _HOOKS)):
-            return [(report, 1) for report in reports]
-        return reversed(Counter(reversed(reports)).items())
+    def _marks(self, data: bytes) -> list[tuple[bytes, int]]:
+        """Each with a count. Unless a hook hears them, only the last of each kind matters."""
+        if any(map(self.is_heard, _HOOKS)):
+            return [(mark, 1) for mark in _MARK.findall(data)]
+        starts = sorted((data.rfind(start), start) for start in _MARK_STARTS)
+        return [(mark[1], data.count(start)) for at, start in starts if at >= 0 and (mark := _MARK.match(data, at))]
 
 
-def _take_mark(reported: Reported, fields: list[str]) -> str | None:
+def _take_mark(reported: Reported, fields: list[str]) -> str:
+    """Returns the name of its hook."""
     kind, now = fields[0][:1], int(time.time())
     if kind in ("A", "N"):
         reported.prompt_at = now
@@ -130,23 +142,7 @@ def _take_mark(reported: Reported, fields: list[str]) -> str | None:
     if kind == "C":
         reported.started_at, reported.ended_at, reported.status = now, None, None
         return "pane-command-started"
-    if kind == "D":
-        status = fields[1] if len(fields) > 1 else ""
-        number = _up_to(status or "0", 255)
-        reported.ended_at, reported.status = now, 255 if number is None else number
-        return "pane-command-finished"
-    return None
-
-
-def _take_progress(reported: Reported, fields: list[str]) -> str | None:
-    state = _up_to(fields[0], len(_PROGRESS_STATES) - 1)
-    percent = _up_to(fields[1], 100) if len(fields) > 1 and fields[1] else reported.progress
-    if state is not None and percent is not None:
-        reported.progress_state = _PROGRESS_STATES[state]
-        if reported.progress_state != "indeterminate":
-            reported.progress = percent
-    return None
-
-
-def _up_to(text: str, most: int) -> int | None:
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 and int(text) <= most else None
+    status = fields[1] if len(fields) > 1 and fields[1] else "0"
+    is_number = status.isascii() and status.isdigit() and len(status) < 10
+    reported.ended_at, reported.status = now, min(int(status), 255) if is_number else 255
+    return "pane-command-finished"

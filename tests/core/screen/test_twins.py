@@ -6,7 +6,7 @@ import random
 import pytest
 
 from shimux_core.screen import is_installed, make_screen
-from shimux_core.screen.protocol import Reply
+from shimux_core.screen.protocol import Answers, Passthrough, Query, Reply, Rules, Title
 from support.random_screens import Resize, random_script
 
 pytestmark = pytest.mark.skipif(not is_installed("compiled"), reason="the compiled engine is not built")
@@ -124,3 +124,49 @@ def test_random_requests():
         output = "".join(f"\x1b{request}" for request in chance.sample(REQUESTS, 4))
         output = output.replace("COLOR", chance.choice(COLORS)).encode()
         assert answered(ours, output) == answered(twin, output), output
+
+
+def titles_after(screen, output):
+    shown = [event.text for event in screen.feed(output) if isinstance(event, Title)]
+    drained = screen.copy()
+    return shown[-1:], screen.title, [drained.feed(b"\x1b[23t") for _ in range(11)]
+
+
+def test_floods_on_the_title_stack():
+    chance = random.Random(0)
+    sequences = ["[22t", "[23t", "]2;one\a", "]0;a;é\a", "_two\x1b\\", "]2;\a", "]2\a", "c"]
+    for _ in range(2 * COUNT):
+        ours, twin = (make_screen(2, 2, 0, engine) for engine in ("compiled", "pyte"))
+        for _ in range(4):
+            weights = [chance.randint(1, 30), chance.randint(1, 30), *(chance.randint(0, 1) for _ in sequences[2:])]
+            output = "".join(
+                f"\x1b{one}" for one in chance.choices(sequences, weights, k=chance.randint(5, 50))
+            ).encode()
+            assert titles_after(ours, output) == titles_after(twin, output), output
+
+
+def spelled_out(events):
+    """The replies byte by byte with the queries among them, and what is passed through."""
+    answers = []
+    for event in events:
+        parts = [event.queries.get(part, part) for part in event.parts] if isinstance(event, Answers) else [event]
+        for part in parts:
+            if isinstance(part, Query):
+                answers.append(part)
+            elif isinstance(part, Reply | bytes):
+                answers += getattr(part, "data", part)
+    return answers, b"".join(event.data for event in events if isinstance(event, Passthrough))
+
+
+@pytest.mark.parametrize("as_tmux", [False, True])
+def test_any_mixed_flood_is_a_few_events_with_every_answer_in_order(as_tmux):
+    chance = random.Random(0)
+    for _ in range(COUNT):
+        whole, piecewise = screens = [make_screen(20, 5, 0, "compiled") for _ in range(2)]
+        for screen in screens:
+            screen.set_rules(Rules(as_tmux=as_tmux))
+        chosen = [*chance.sample(REQUESTS, 4), chance.choice(["]52;c;?\x07", "]11;?\x1b\\", "Ptmux;a\x1b\\"])]
+        flood = [f"\x1b{one}".replace("COLOR", "red").encode() for one in chance.choices(chosen, k=500)]
+        events = whole.feed(b"".join(flood))
+        assert len(events) < 150, chosen
+        assert spelled_out(events) == spelled_out([event for one in flood for event in piecewise.feed(one)]), chosen

@@ -90,9 +90,27 @@ def test_a_follower_gets_each_event_once_while_servers_are_killed(box):
 def test_the_log_is_bounded_and_says_what_it_dropped(box):
     box.shimux("run", "-n", "first", "--", "cat")
     cursor = box.json("events")["next_cursor"]
-    box.shimux("run", "-n", "flood", "--", "yes", "\x1b]9;again\a")
-    eventually(lambda: box.json("events", "--cursor", cursor)["dropped"])
-    box.shimux("kill", "flood")
+    (box.work / "loud").write_text("\x1b]9;again\a" * 1000)
+    for number in range(EVENTS_KEPT // 1000):
+        box.shimux("run", "-n", f"loud{number}", "--", "cat", "loud")
+    eventually(lambda: sum(one["event"] == "exited" for one in events(box)) == EVENTS_KEPT // 1000)
     page = box.json("events", "--cursor", cursor)
     assert (len(page["events"]), page["dropped"]) == (EVENTS_KEPT, page["next_cursor"] - cursor - EVENTS_KEPT)
     assert page["events"][-1]["event"] == "exited"
+
+
+def test_a_flood_of_notifications_leaves_the_log_its_other_events(box):
+    flood = "".join(f"\x1b]9;n{number}\a" for number in range(20_000))
+    (box.work / "flood").write_text(flood + "\x1b]9;4;1;50\a" * 2000)
+    box.shimux("run", "-d", "--", "cat", "flood")
+    eventually(lambda: events(box)[-1]["event"] == "exited")
+    bodies = [one.get("body") for one in events(box)]
+    assert bodies[:2] + bodies[-2:] == [None, "n0", "n19999", None]
+
+
+def test_progress_reports_do_not_crowd_out_a_notification(box):
+    progress = "\x1b]9;4;1;50\a" * 3000
+    (box.work / "build").write_text(f"{progress}\x1b]9;half done\a{progress}")
+    box.shimux("run", "-d", "--", "cat", "build")
+    eventually(lambda: events(box)[-1]["event"] == "exited")
+    assert [one.get("body") for one in events(box)] == [None, "half done", None]

@@ -15,7 +15,7 @@ FIELDS = (
     *(f"kitty_{screen}_{index}" for screen in (0, 1) for index in range(KITTY_DEPTH)),
 )
 """Of `Values`, each of eight bytes."""
-SETTINGS = ("max_string", "selector_widens", "open_string")
+SETTINGS = ("max_string", "selector_widens", "open_string", "pushed_titles", "untitled")
 """Of `Settings`, likewise. No dump holds them."""
 SHARED_WITH_STATE = (
     *("mouse_tracking", "modify_other_keys", "cursor_style", "charset", "saved_charset"),
@@ -44,7 +44,7 @@ COLOR_NAMES = (*(f"4;{index}" for index in range(256)), "10", "11", "12")
 NEW_STYLE, STYLE_BITS = 1, 3
 MAX_CLUSTER = MAX_TAB = 32
 JOIN, STYLES, KEEP_SPACES, WRITTEN_ONLY, SAVED, CONTINUED, UNFINISHED = (1 << bit for bit in range(7))
-REPLY, BELL, PASSTHROUGH, COLOR_QUERY = 1, 2, 3, 4
+REPLY, BELL, PASSTHROUGH, COLOR_QUERY, CLIPBOARD_QUERY, ANSWERS, TITLE_STACK = range(1, 8)
 
 VALUES = struct.Struct(f"={len(FIELDS)}q")
 STYLE = struct.Struct("=IIIIH")

@@ -9,7 +9,9 @@ from shimux_core.screen import grid, palette
 from shimux_core.screen.compiled import DUMP_FORMAT, layout
 from shimux_core.screen.compiled.library import Handle
 from shimux_core.screen.protocol import (
+    Answers,
     Bell,
+    ClipboardQuery,
     ColorQuery,
     Colors,
     Cursor,
@@ -17,13 +19,14 @@ from shimux_core.screen.protocol import (
     Mark,
     Modes,
     Passthrough,
+    Query,
     Reply,
     Rgb,
     Row,
     Rules,
     Tuning,
 )
-from shimux_core.screen.requests import STACK_DEPTH, Requests
+from shimux_core.screen.requests import Requests
 from shimux_core.screen.sgr import parse_runs, recolored
 from shimux_core.screen.state import State, modes_from
 
@@ -48,6 +51,7 @@ class CompiledScreen:
         self._values.default_colors[:256] = _default_palette()
         self.set_default_colors(state.foreground, state.background)
         self.set_tuning(state.tuning)
+        self._count_titles()
         self._painted: tuple[int, list[str]] = (0, [])
 
     @classmethod
@@ -164,24 +168,30 @@ class CompiledScreen:
             elif kind == layout.PASSTHROUGH:
                 events.append(Passthrough(body))
             elif kind == layout.COLOR_QUERY:
-                events += [_color_query(body, by_bell)] * count
+                events += [_query(by_bell, *layout.COLOR_QUERY_BODY.unpack(body))] * count
+            elif kind == layout.CLIPBOARD_QUERY:
+                events += [_query(by_bell)] * count
+            elif kind == layout.ANSWERS:
+                events.append(_answers(body))
             else:
-                self._request(chr(introducer), body, b"\x07" if by_bell else b"", count)
+                self._request(kind, chr(introducer), body)
         return events
 
-    def _request(self, kind: str, body: bytes, terminator: bytes, count: int) -> None:
-        """A sequence that came `count` times in a row. Only the stack of titles and answers show how many."""
+    def _request(self, kind: int, introducer: str, body: bytes) -> None:
         requests = self._requests
-        before = len(requests.events)
-        if kind == "c":
+        if kind == layout.TITLE_STACK:
+            requests.replace_titles([title[0] - 1 if b"" < title < b" " else title for title in body.split(b"\0")])
+        elif introducer == "c":
             requests.state = requests.state.after_reset()
-        elif kind != "[":
-            requests.string(kind, body, terminator)
+        elif introducer == "[":
+            (requests.push_title if body == b"22t" else requests.pop_title)()
         else:
-            for _ in range(min(count, STACK_DEPTH)):
-                (requests.push_title if body == b"22t" else requests.pop_title)()
-        if kind == "]":
-            requests.events += requests.events[before:] * (count - 1)
+            requests.string(introducer, body, b"")
+        self._count_titles()
+
+    def _count_titles(self) -> None:
+        state, v = self._requests.state, self._values
+        v.pushed_titles, v.untitled = len(state.titles), state.titles.count(None) + (state.title is None)
 
     def resize(self, cols: int, rows: int) -> None:
         if (cols, rows) != (self.cols, self.rows):
@@ -226,6 +236,7 @@ class CompiledScreen:
 
     def reset(self) -> None:
         self._requests.state = self._requests.state.after_reset()
+        self._count_titles()
         self._change("reset")
 
     def text(self, start: int = 0, end: int | None = None, *, join: bool = False) -> str:
@@ -353,10 +364,17 @@ def _colors(*colors: int) -> Colors:
 
 
 @lru_cache(maxsize=512)
-def _color_query(body: bytes, by_bell: bool) -> ColorQuery:
-    slot, color = layout.COLOR_QUERY_BODY.unpack(body)
+def _query(by_bell: int, slot: int | None = None, color: int = 0) -> Query:
     terminator = b"\x07" if by_bell else b"\x1b\\"
+    if slot is None:
+        return ClipboardQuery(terminator)
     return ColorQuery((*layout.COLOR_NAMES, "theme")[slot], _rgb(color), color >= layout.RGB, terminator)
+
+
+def _answers(body: bytes) -> Reply | Answers:
+    if len(parts := body.split(b"\0")) == 1:
+        return Reply(body)
+    return Answers(parts, {key: _query(*map(int, key.split())) for key in set(parts[1::2])})
 
 
 @cache

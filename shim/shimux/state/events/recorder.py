@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 _BELL_SECONDS = 1.0
 """Bells that follow one another more closely are one event."""
+_NOTIFICATIONS_AT_ONCE = 1000
+_REFILL_SECONDS = 4.0
+"""A pane's allowance, and the time in which it grows back. Beyond it, each piece of output logs its last."""
 
 
 @dataclass
@@ -52,6 +55,8 @@ class Recorder:
         self._logged = server.store.table("logged-panes", Logged)
         self._followed: set[Pane] = set()
         self._printed: dict[Pane, None] = {}
+        self._spent_until: dict[Pane, float] = {}
+        """The time by which a pane has its whole allowance of notifications again."""
         world = server.world
         for key in self._logged.keys() - set(map(str, world.panes)):
             self._end(key, self._logged.pop(key), None, time.time())
@@ -83,15 +88,23 @@ class Recorder:
         if not pane.alive:
             self._end(str(pane.id), self._logged[str(pane.id)], None, time.time())
             self._followed.discard(pane)
+            self._spent_until.pop(pane, None)
             # Others who hear of its closing may still log under its name.
             asyncio.get_running_loop().call_soon(self._logged.pop, str(pane.id), None)
 
     def notified(self, pane: Pane) -> None:
         """Its latest output holds notifications."""
         logged, journal = self._known(pane), pane.terminal.journal
-        for one in notifications_after(journal, logged.notified_to):
-            self.add("notification", pane, title=one.title, body=one.body)
-            self.unseen.note(pane, ": ".join(filter(None, one))[:TEXT_KEPT] or "notification")
+        if logged.notified_to == journal.end:
+            return
+        now = time.monotonic()
+        spent = max(self._spent_until.get(pane, now) - now, 0) / _REFILL_SECONDS
+        if found := notifications_after(journal, logged.notified_to, max(int((1 - spent) * _NOTIFICATIONS_AT_ONCE), 1)):
+            for one in found:
+                self.add("notification", pane, title=one.title, body=one.body)
+            self.unseen.note(pane, ": ".join(filter(None, found[-1]))[:TEXT_KEPT] or "notification")
+            if pane.alive:
+                self._spent_until[pane] = now + min(spent + len(found) / _NOTIFICATIONS_AT_ONCE, 1) * _REFILL_SECONDS
         logged.notified_to = journal.end
         self._logged[str(pane.id)] = logged
 
