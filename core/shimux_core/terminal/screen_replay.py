@@ -14,7 +14,17 @@ from itertools import groupby
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.records import dataclass
 from shimux_core.screen import make_screen, restore_screen
-from shimux_core.screen.protocol import Answers, ClipboardQuery, ColorQuery, Event, Reply, Rules, Screen, Tuning
+from shimux_core.screen.protocol import (
+    Answers,
+    Clipboard,
+    ClipboardQuery,
+    ColorQuery,
+    Event,
+    Reply,
+    Rules,
+    Screen,
+    Tuning,
+)
 from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.journal import Journal
 from shimux_core.terminal.link import KeeperLink
@@ -26,6 +36,9 @@ _REPEATED_QUERIES_KEPT = 8
 SAFE_ENGINE = "pyte"
 """The engine used after a fault. It is pure Python, so it can raise but not crash the server."""
 _FAULT_NOTICE = b"[shimux: this screen was cleared after a fault in its engine; `shimux read` has all output]\r\n"
+
+ClipboardAnswer = Callable[[ClipboardQuery, bytes | None], bytes]
+"""It is also given what the same chunk has copied before the query, which is not announced yet."""
 
 SCREEN_CHANGES: dict[str, Callable[..., None]] = {
     "resize": lambda screen, cols, rows: screen.resize(cols, rows),
@@ -135,7 +148,7 @@ class ScreenReplay:
         self._link.send("checkpoint", self._id, self._journal.end, self.screen.checkpoint())
         self.changes.emit(("fault", ()))
 
-    def step(self, end: int, answer_clipboard: Callable[[ClipboardQuery], bytes]) -> tuple[bytes, list[Event]]:
+    def step(self, end: int, answer_clipboard: ClipboardAnswer) -> tuple[bytes, list[Event]]:
         """Gives the screen the next chunk before `end`. Returns it, with the events other than replies."""
         journal, link, screen = self._journal, self._link, self.screen
         data = journal.read_ahead(journal.end, min(end - journal.end, self.budget.chunk))
@@ -158,12 +171,11 @@ class ScreenReplay:
             self._begin_checkpoint()
         return data, events
 
-    def _answer(
-        self, events: list[Event], answer_clipboard: Callable[[ClipboardQuery], bytes]
-    ) -> tuple[bytes, list[Event]]:
+    def _answer(self, events: list[Event], answer_clipboard: ClipboardAnswer) -> tuple[bytes, list[Event]]:
         """The replies, and the events that are left. A query that comes again and again is worked out once."""
         replies: list[bytes] = []
         others: list[Event] = []
+        copied = None
         for _, same in groupby(events, id):
             run = list(same)
             event = run[0]
@@ -172,24 +184,25 @@ class ScreenReplay:
             elif isinstance(event, ColorQuery):
                 replies.append(self.answer_color(event) * len(run))
             elif isinstance(event, ClipboardQuery):
-                answer = answer_clipboard(event)
+                answer = answer_clipboard(event, copied)
                 replies.append(answer * min(len(run), 1 + _REPEATED_ANSWER_BYTES // (len(answer) or 1)))
                 others += run[:_REPEATED_QUERIES_KEPT]
             elif isinstance(event, Answers):
-                replies.append(self._answer_flood(event, answer_clipboard))
+                replies.append(self._answer_flood(event, answer_clipboard, copied))
                 others += [query for query in event.queries.values() if isinstance(query, ClipboardQuery)]
             else:
                 others += run
+                copied = event.data if isinstance(event, Clipboard) else copied
         return b"".join(replies), others
 
-    def _answer_flood(self, flood: Answers, answer_clipboard: Callable[[ClipboardQuery], bytes]) -> bytes:
+    def _answer_flood(self, flood: Answers, answer_clipboard: ClipboardAnswer, copied: bytes | None) -> bytes:
         answers: dict[bytes, bytes] = {}
         for key, query in flood.queries.items():
             if isinstance(query, ColorQuery):
                 answers[key] = self.answer_color(query)
             else:
-                answer = answer_clipboard(query)
-                answers[key] = answer if len(answer) * flood.parts.count(key) <= _REPEATED_ANSWER_BYTES else b""
+                answer = answer_clipboard(query, copied)
+                answers[key] = answer if len(answer) * (flood.parts.count(key) - 1) <= _REPEATED_ANSWER_BYTES else b""
         return b"".join(map(answers.get, flood.parts, flood.parts))
 
     def apply_screen_change(self, name: str, *arguments: int) -> None:

@@ -36,7 +36,7 @@ class Terminals:
         self.started: Broadcast[tuple[Terminal, Launch]] = Broadcast()
         """On a spawn or respawn, before any output of the new program."""
         self.released: Broadcast[Terminal] = Broadcast()
-        self.answer_clipboard: Callable[[ClipboardQuery], bytes] = lambda _: b""
+        self.answer_clipboard: Callable[[ClipboardQuery, bytes | None], bytes] = lambda *_: b""
         """What a program gets when it asks for the clipboard."""
         self.answer_color: Callable[[int, ColorQuery], bytes] = lambda *_: b""
         """The same for a color, given the terminal's id."""

@@ -53,14 +53,14 @@ class ClipboardAnswers:
         self._server = server
         self._bytes_this_turn = 0
 
-    def __call__(self, query: protocol.ClipboardQuery) -> bytes:
+    def __call__(self, query: protocol.ClipboardQuery, just_copied: bytes | None) -> bytes:
         # A flood of queries must not fill the memory with copies of a large buffer.
         if _clipboard_source(self._server) != "buffer" or self._bytes_this_turn > limits.MIB:
             return b""
         if not self._bytes_this_turn:
             asyncio.get_running_loop().call_soon(self._next_turn)
         top = self._server.buffers.top()
-        answer = clipboard_report(top.data if top else b"", query.terminator)
+        answer = clipboard_report(just_copied or (top.data if top else b""), query.terminator)
         self._bytes_this_turn += len(answer)
         return answer
 

@@ -34,3 +34,11 @@ def test_each_of_many_queries_is_answered(box, in_a_row, rounds):
     box.tmux("new", "-d", f"stty raw -echo; cat queries; head -c {len(answers)} > answers; tmux wait -S read")
     box.tmux("wait", "read")
     assert (box.work / "answers").read_bytes() == answers
+
+
+def test_a_query_right_after_a_copy_gets_that_copy(box):
+    box.tmux("new", "-d", "cat", ";", "set", "-s", "set-clipboard", "on", ";", "set-buffer", "old")
+    sequences = r"\033]52;c;?\a\033]52;c;YWJj\a\033]52;c;?\a"
+    box.tmux("new", "-d", f"stty raw -echo; printf '{sequences}'; head -c 22 > answers; tmux wait -S read")
+    box.tmux("wait", "read")
+    assert (box.work / "answers").read_bytes() == b"\x1b]52;;b2xk\a\x1b]52;;YWJj\a"
