@@ -49,6 +49,9 @@ static void add_piece(Buffer *out) {
                                         "\033]10;",
                                         "\033]104;",
                                         "\033]52;;",
+                                        "\033]52;c;?\a\033]11;?\a\033[6n",
+                                        "\033[22t\033[22t\033[22t",
+                                        "\033[23t\033[23t",
                                         "\033]133;A\a",
                                         "\033Ptmux;",
                                         "\033P$q",
@@ -116,6 +119,7 @@ static void play(void) {
         output.size = 0;
         for (int pieces = 1 + below(below(20) ? 60 : 3000); pieces; pieces--) add_piece(&output);
         char *data = exact(output.data, output.size);
+        s->settings.pushed_titles = below(11), s->settings.untitled = below(3);
         screen_feed(s, data, output.size);
         free(data);
         read_all(s);

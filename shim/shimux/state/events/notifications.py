@@ -7,8 +7,9 @@ those that a killed server had taken in but not yet stored.
 import re
 from collections import deque
 
-from shimux_core.screen import make_screen
 from shimux_core.screen.protocol import Notification
+from shimux_core.screen.requests import Requests
+from shimux_core.screen.state import State
 from shimux_core.terminal.journal import Journal
 
 _TAIL_BYTES = 1 << 18
@@ -17,18 +18,22 @@ _LEAD_BYTES = 1 << 13
 """Read before the part of interest, which may begin inside a sequence."""
 _STRING = rb"\x1b\][^\a\x1b]*+(?:\a|\x1b\\)?|\x1b[P_^Xk](?:[^\x1b]++|\x1b\x1b)*+"
 _BELL_OR_STRING = re.compile(rb"\a|" + _STRING)
-_NOTIFICATION = re.compile(rb"\x1b\](?<!\x1b\x1b\])(?:9;(?!\d*+[;\a\x1b])|777;notify;)[^\a\x1b]*+(?:\a|\x1b\\)")
+_NOTIFICATION = re.compile(
+    rb"\x1b\](?<!\x1b\x1b\])((?:9;(?!\d*+[;\a\x1b])|777;notify;)[^\a\x1b\x18\x1a]*+)(?:\a|\x1b\\)"
+)
 
 
 def notifications_after(journal: Journal, offset: int, most: int) -> list[Notification]:
     """The last so many."""
     data, skipped = _tail(journal, offset)
-    sequences = [found[0] for found in deque(_NOTIFICATION.finditer(data), most) if found.end() > skipped]
-    if not sequences:
-        return []
-    screen = make_screen(1, 1, 0)
-    events = [event for sequence in sequences for event in screen.feed(sequence)]
-    return [event for event in events if isinstance(event, Notification)]
+    start = len(data)
+    while len(latest := deque(_NOTIFICATION.finditer(data, start), most)) < most and start:
+        start = max(start - 8 * (len(data) - start + most), 0)  # Of a flood, only the end is searched.
+    requests = Requests(State())
+    for found in latest:
+        if found.end() > skipped:
+            requests.string("]", found[1], b"")
+    return [event for event in requests.events if isinstance(event, Notification)]
 
 
 def rang_after(journal: Journal, offset: int) -> bool:

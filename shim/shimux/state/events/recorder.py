@@ -101,7 +101,7 @@ class Recorder:
         spent = max(self._spent_until.get(pane, now) - now, 0) / _REFILL_SECONDS
         if found := notifications_after(journal, logged.notified_to, max(int((1 - spent) * _NOTIFICATIONS_AT_ONCE), 1)):
             for one in found:
-                self.add("notification", pane, title=one.title, body=one.body)
+                self._add("notification", str(pane.id), logged, time.time(), title=one.title, body=one.body)
             self.unseen.note(pane, ": ".join(filter(None, found[-1]))[:TEXT_KEPT] or "notification")
             if pane.alive:
                 self._spent_until[pane] = now + min(spent + len(found) / _NOTIFICATIONS_AT_ONCE, 1) * _REFILL_SECONDS
