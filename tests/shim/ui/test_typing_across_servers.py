@@ -86,8 +86,14 @@ def test_steady_typing_and_bindings_through_faults(box, person):
     box.tmux("bind", "s", "send", "S", ";", "bind", "a", "set", "-ga", "@pressed", "x")
     done, words = threading.Event(), []
 
+    def last_shown():
+        return max(map(int, re.findall(r"(\d+)é", someone.text)), default=0)
+
     def type_on():
         while not done.wait(0.01):
+            # A server that is short of processor time would otherwise fall behind without end.
+            if len(words) > last_shown() + 100:
+                continue
             words.append(f"{len(words)}é")
             someone.type(f"{words[-1]}{PREFIX}s{PREFIX}a")
 
@@ -96,7 +102,7 @@ def test_steady_typing_and_bindings_through_faults(box, person):
     try:
         for _ in range(FAULTS):
             goal = len(words) + chance.randrange(30)
-            someone.until(lambda goal=goal: any(int(number) >= goal for number in re.findall(r"(\d+)é", someone.text)))
+            someone.until(lambda goal=goal: last_shown() >= goal, f"word {goal}")
             if chance.random() < 0.7:
                 os.kill(server_pid(box), signal.SIGKILL)
             else:
