@@ -129,7 +129,8 @@ class Server:
     def _recover(self) -> None:
         """Parts with stored work (pipes, hooks, timers) must be listening before the world catches up."""
         steps = self.tmux, self._recover_control_clients, self._recover_jobs, self._recover_events, self._recover_agents
-        for step in (*steps, self._recover_record, self.state.world.reconcile, self.state.cleanup.recover):
+        catching_up = self.state.world.reconcile, self._clear_after_modes, self.state.cleanup.recover
+        for step in (*steps, self._recover_record, *catching_up):
             try:
                 step()
             except (ImportError, SyntaxError):
@@ -154,6 +155,12 @@ class Server:
             from shimux.tmux_engine import shell
 
             shell.recover(self.tmux())
+
+    def _clear_after_modes(self) -> None:
+        if self.state.store.holds("mode-traces"):
+            from shimux.state import mode_traces
+
+            mode_traces.clear(self.state)
 
     def _recover_events(self) -> None:
         _ = self.state.recorder

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, cast
 
+from shimux.state.mode_traces import Trace, traces
 from shimux.state.server_state import ServerState
 from shimux_core.keys import Key
 from shimux_core.model import Event, EventName, Pane, pane_layout
@@ -28,6 +29,7 @@ class PaneMode(ABC):
     def __init__(self, server: ServerState, pane: Pane) -> None:
         self.server, self.pane = server, pane
         self._unsubscribe: Callable[[], None] | None = None
+        self._zoomed = False
 
     @abstractmethod
     def lines(self) -> Sequence[Line]:
@@ -72,7 +74,23 @@ class PaneMode(ABC):
         previous = mode_of(self.pane)
         self.pane.modes[:] = [self, *(mode for mode in self.pane.modes if mode is not self)]
         self._unsubscribe = self._unsubscribe or self.server.world.events.subscribe(self._follow)
+        self._store_trace()
         self._announce(previous, entered=True)
+
+    def zoom(self) -> None:
+        """Zooms its pane until it is left."""
+        if not self.pane.window.zoomed and len(self.pane.window.panes) > 1:
+            self._zoomed = True
+            self._store_trace()
+            pane_layout.zoom(self.server.world, self.pane)
+
+    def _store_trace(self) -> None:
+        if self._zoomed or self.kills_pane:
+            traces(self.server)[self._trace_key] = Trace(self.pane.id, self._zoomed, self.kills_pane)
+
+    @property
+    def _trace_key(self) -> str:
+        return f"{self.pane.id} {self.name}"
 
     def leave(self) -> None:
         if self._unsubscribe is None:
@@ -81,7 +99,10 @@ class PaneMode(ABC):
         self._unsubscribe = None
         self.pane.modes.remove(self)
         self.closed()
+        traces(self.server).pop(self._trace_key, None)
         if self.pane.alive:
+            if self._zoomed:
+                pane_layout.unzoom(self.server.world, self.pane.window)
             self._announce(self, entered=False)
         if self.kills_pane and self.pane.alive:
             self.server.world.kill_pane(self.pane)

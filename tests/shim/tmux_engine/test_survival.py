@@ -112,3 +112,16 @@ def test_a_shell_command_in_flight_runs_once_to_its_end_and_its_caller_fails(run
     assert caller.wait() == 1 and caller.stderr.read()
     running.tmux("wait", "-S", "go", ";", "wait", "done")
     assert (running.work / "log").read_text() == "ran\nwhole\n"
+
+
+def test_what_was_there_only_for_a_mode_goes_with_it(running):
+    for mode in "choose-tree -Z", "switch-mode -Z", "display-panes -d0 -s :", "resizep -Z ; choose-tree -Z":
+        running.tmux("neww", "cat", ";", "splitw", "cat", ";", *mode.split())
+    running.tmux("neww", "cat", ";", "new-pane", "-OE", ";", "switch-mode", "-k")
+    running.tmux("neww", "cat", ";", "splitw", "cat", ";", "copy-mode", "-k")
+    running.tmux("neww", "cat", ";", "splitw", "cat", ";", "choose-tree", "-Z", ";", "copy-mode", "-q")
+    running.tmux("resizep", "-Z")
+    listing = ("lsw", "-F", "#{window_panes}#{?window_zoomed_flag,Z,}")
+    assert running.tmux(*listing).split() == ["1", "2Z", "2Z", "2Z", "2Z", "2", "2", "2Z"]
+    running.kill_server()
+    assert running.tmux(*listing).split() == ["1", "2", "2", "2", "2Z", "1", "2", "2Z"]

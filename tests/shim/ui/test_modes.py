@@ -162,6 +162,13 @@ def test_customize_mode_edits_values_where_they_are_set(box, someone):
     someone.until(lambda: "editor" in "".join(someone.lines) and "escape-time" not in "".join(someone.lines))
 
 
+def test_customize_mode_takes_names_as_text(box, someone):
+    box.tmux("set", "-g", "@own##S", "old", ";", "customize-mode", "-f", "#{m:@own*,#{option_name}}")
+    someone.type("/@own\rS\x15new\r")
+    someone.sees("@own#S: new")
+    assert box.tmux("show", "-gqv", "@ownmain") == ""
+
+
 def test_choosers_show_facts_and_help(box, someone):
     box.tmux("choose-client", "-i")
     someone.sees("Size           80x24")

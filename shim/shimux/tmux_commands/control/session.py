@@ -24,8 +24,6 @@ from shimux_core.server import Connection
 from shimux_core.server.channel import Channel
 from shimux_core.server.hello import Hello, release
 
-"""What a client sends to the next server in place of its command."""
-
 _ENTER, _LEAVE = b"\x1bP1000p", b"\x1b\\"
 _UNSPOKEN_REASONS = ("detached", "exited", "server exited")
 _FIRST_NUMBERED_RELEASE = (0, 2)

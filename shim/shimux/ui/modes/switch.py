@@ -18,7 +18,7 @@ from shimux.ui.modes.choose.chooser import ChooserRequest
 from shimux.ui.modes.prompt.editor import LineEditor
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, key_name
-from shimux_core.model import Target, pane_layout
+from shimux_core.model import Target
 from shimux_core.screen.protocol import PLAIN, Run, Style
 from shimux_core.screen.widths import each_cell
 
@@ -57,18 +57,12 @@ class SwitchMode(PaneMode):
         self._editor = LineEditor()
         self._items: list[_Item] = []
         self._position = self._top = 0
-        self._zoomed = False
 
     def open(self) -> None:
         self._find()
         self.enter()
-        if "Z" in self._request.flags and not self.pane.window.zoomed:
-            self._zoomed = True
-            pane_layout.zoom(self._tmux.world, self.pane)
-
-    def closed(self) -> None:
-        if self._zoomed and self.pane.alive:
-            pane_layout.unzoom(self._tmux.world, self.pane.window)
+        if "Z" in self._request.flags:
+            self.zoom()
 
     def _find(self) -> None:
         sessions = sorted(self._tmux.world.visible_sessions(), key=lambda session: session.name)

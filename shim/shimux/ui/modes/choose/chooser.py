@@ -24,7 +24,7 @@ from shimux.ui.modes.menu import Item, Menu
 from shimux.ui.modes.prompt.question import Field, Question, ask
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, key_name, parse_key
-from shimux_core.model import Pane, Target, pane_layout
+from shimux_core.model import Pane, Target
 from shimux_core.screen.protocol import Run, Style
 
 _SHORTCUTS = (*"0123456789", *(f"M-{letter}" for letter in ascii_lowercase))
@@ -73,7 +73,6 @@ class Chooser(PaneMode):
         self._search = ""
         self._top = 0
         self._stale = True
-        self._zoomed = False
         self._unsubscribes: list[Callable[[], None]] = []
 
     # For subclasses
@@ -152,15 +151,12 @@ class Chooser(PaneMode):
             self.server.commands_ran.subscribe(self.changed),
         ]
         self.enter()
-        if "Z" in self.request.flags and not self.pane.window.zoomed and len(self.pane.window.panes) > 1:
-            self._zoomed = True
-            pane_layout.zoom(self.world, self.pane)
+        if "Z" in self.request.flags:
+            self.zoom()
 
     def closed(self) -> None:
         for unsubscribe in self._unsubscribes:
             unsubscribe()
-        if self._zoomed and self.pane.alive:
-            pane_layout.unzoom(self.world, self.pane.window)
 
     def _refresh(self) -> bool:
         """A filter that lets nothing through is ignored. False if there is nothing at all."""

@@ -143,7 +143,7 @@ class OptionChooser(Chooser):
             text = "\n".join(member.value for member in setting.members())
             change = partial(self._set_members, setting, client)
         elif setting.option.kind != "flag" and not setting.option.choices:
-            change = partial(self._run, client, *_setter(setting.scope), setting.name)
+            change = partial(self._run, client, *_setter(setting.scope, setting.name))
 
         def done(data: bytes) -> None:
             if change and client.session and self.pane.alive:
@@ -157,14 +157,14 @@ class OptionChooser(Chooser):
         lines, old = [line for line in text.split("\n") if line], array.members()
         free = max((each.member for each in old if isinstance(each.member, int)), default=-1) + 1
         members = [*old, *(array._replace(member=free + at) for at in range(len(lines) - len(old)))]
-        commands = [[*_setter(array.scope), each.name, line] for each, line in zip(members, lines, strict=False)]
-        self._run_all(client, commands + [[*_setter(array.scope, "-u"), each.name] for each in old[len(lines) :]])
+        commands = [[*_setter(array.scope, each.name), line] for each, line in zip(members, lines, strict=False)]
+        self._run_all(client, commands + [_setter(array.scope, each.name, "-u") for each in old[len(lines) :]])
 
     def _rekey(self, setting: OptionSetting, client: Client, key: str) -> None:
         name = f"{setting.option.name}[{key}]"
         if key and name != setting.name and self.pane.alive:
-            add = [*_setter(setting.scope, "-o"), name, setting.value]
-            self._run_all(client, [add, [*_setter(setting.scope, "-u"), setting.name]])
+            add = [*_setter(setting.scope, name, "-o"), setting.value]
+            self._run_all(client, [add, _setter(setting.scope, setting.name, "-u")])
 
     def _set_option(self, setting: OptionSetting, key: str, client: Client) -> None:
         option, scopes = setting.option, setting.scopes
@@ -175,7 +175,7 @@ class OptionChooser(Chooser):
         else:
             for_pane = key != "w" and (option.pane or setting.scope.flag == "-p")
             scope = scopes[setting.level == "window" and not for_pane]
-        change = partial(self._run, client, *_setter(scope, *["-a"] * setting.is_whole_array), setting.name)
+        change = partial(self._run, client, *_setter(scope, setting.name, *["-a"] * setting.is_whole_array))
         if choices := ["off", "on"] if option.kind == "flag" else option.choices.split():
             change(choices[(choices.index(setting.value) + 1) % len(choices)])
         else:
@@ -208,12 +208,12 @@ class OptionChooser(Chooser):
             for scope in setting.scopes if to_default else [setting.scope]:
                 if setting.member is not None or setting.name in scope.options.local:
                     name = setting.option.name if to_default else setting.name
-                    self._run(client, *_setter(scope, "-u"), name)
+                    self._run(client, *_setter(scope, name, "-u"))
 
 
-def _setter(scope: Scope, *flags: str) -> list[str]:
-    """The start of a command that sets an option there."""
-    return ["set-option", *scope.flag.split(), *flags, "--"]
+def _setter(scope: Scope, name: str, *flags: str) -> list[str]:
+    """The start of a command that sets an option there. The command takes the name as a format."""
+    return ["set-option", *scope.flag.split(), *flags, "--", name.replace("#", "##")]
 
 
 def _literally(setting: KeySetting) -> str:

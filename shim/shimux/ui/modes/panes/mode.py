@@ -43,7 +43,6 @@ class PanesMode(PaneMode):
     def __init__(self, tmux: Tmux, pane: Pane, request: PanesRequest) -> None:
         super().__init__(tmux.server, pane)
         self._tmux, self._request, self._window = tmux, request, request.source.window
-        self._zoomed = False
         self._stops: list[Callable[[], None]] = []
 
     def open(self) -> None:
@@ -52,15 +51,12 @@ class PanesMode(PaneMode):
         if delay := self._request.milliseconds:
             self._stops.append(asyncio.get_running_loop().call_later(delay / 1000, self.leave).cancel)
         self.enter()
-        if self._request.zooms and not self.pane.window.zoomed:
-            self._zoomed = True
-            pane_layout.zoom(world, self.pane)
+        if self._request.zooms:
+            self.zoom()
 
     def closed(self) -> None:
         for stop in self._stops:
             stop()
-        if self._zoomed and self.pane.alive:
-            pane_layout.unzoom(self._tmux.world, self.pane.window)
 
     def _follow_source(self, _: object) -> None:
         if not self._window.alive:
