@@ -2,7 +2,6 @@
 
 import asyncio
 
-from shimux.state.color_answers import ColorAnswers
 from shimux_core.base import limits
 from shimux_core.model import Event, EventName, OptionChange, Pane, World
 from shimux_core.screen import tmux_widths
@@ -19,7 +18,6 @@ class ScreenOptions:
         self._world = world
         self._open_strings: dict[Pane, tuple[int, asyncio.TimerHandle]] = {}
         self._read_options()
-        world.terminals.answer_color = ColorAnswers(world)
         world.events.subscribe(self._on_event)
         world.option_changed.subscribe(self._on_option)
         world.pane_output.subscribe(self._on_output)

@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from shimux.state.caller import CommandCaller
+from shimux.state.color_answers import ColorAnswers
 from shimux.state.pane_reports import PaneReports
 from shimux.state.server_state import ServerState
 from shimux.state.tmux_life import TmuxLife
@@ -59,6 +60,7 @@ class Tmux:
         self.handler = handler_for
         self.show_in_pane: Callable[[Pane, str], None] = partial(show_in_pane, self)
         """Shows text in the pane's view mode."""
+        self.world.terminals.answer_color = ColorAnswers(self.world, self.expand)
         self.reports = PaneReports(server)
         self.unfinished = Unfinished(server)
         self.hooks = Hooks(self)

@@ -20,3 +20,6 @@ ask '\033]10,?\007\033]11,?\033\\\033]12,?\007\033]4,2,?\007'
 ask '\033[?996n'
 tmux set window-active-style bg=green
 ask '\033]11,?\007\033]11,?\007\033]11,#ffeedd\007\033]11,?\007'
+tmux set -g @paper '#fafafa' \; set window-active-style 'fg=#{?pane_active,red,blue},bg=#{@paper}'
+ask '\033]10,?\007\033]11,?\007\033[?996n'
+t display -p '#{pane_fg} #{pane_bg}'

@@ -85,10 +85,15 @@ def _hex(rgb: tuple[int, int, int] | None) -> str | None:
     return "#" + bytes(rgb).hex() if rgb else None
 
 
-def _style_color(pane: Pane, side: str, own: str | None) -> str:
+def _style_color(context: FormatContext, side: str) -> str | None:
     """From `window-active-style` if that names one, else the program's own, else from `window-style`."""
+    if (pane := context.pane) is None:
+        return None
+    colors = pane.terminal.screen.colors
+    own = _hex(colors.foreground if side == "fg" else colors.background)
     for option in ("window-active-style", "window-style")[pane.window.active is not pane : 1 if own else 2]:
-        words = pane.options.text(option).replace(",", " ").split()
+        text = pane.options.text(option)
+        words = (context.expand(text) if "#{" in text else text).replace(",", " ").split()
         if names := [word[3:] for word in words if word.startswith(side + "=") and word[3:] != "default"]:
             from shimux.tmux_lang.colors import color_name
 
@@ -127,7 +132,6 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_at_left": lambda pane: pane.x == 0,
     "pane_at_right": lambda pane: pane.x + pane.cols == pane.window.cols,
     "pane_at_top": lambda pane: pane.y == _border_row(pane, "top"),
-    "pane_bg": lambda pane: _style_color(pane, "bg", _hex(pane.terminal.screen.colors.background)),
     "pane_bottom": lambda pane: pane.y + pane.rows - 1,
     "pane_current_command": _current_command,
     "pane_current_path": _current_path,
@@ -135,7 +139,6 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_dead_signal": _of_exit(_signal_name),
     "pane_dead_status": _of_exit(lambda exited: exited.code),
     "pane_dead_time": _of_exit(lambda exited: int(exited.at)),
-    "pane_fg": lambda pane: _style_color(pane, "fg", _hex(pane.terminal.screen.colors.foreground)),
     "pane_height": lambda pane: pane.rows,
     "pane_id": lambda pane: f"%{pane.id}",
     "pane_in_mode": lambda pane: len(pane.modes),
@@ -173,6 +176,8 @@ def _key_mode(context: FormatContext) -> str | None:
 
 
 OF_CONTEXT: Mapping[str, Callable[[FormatContext], Value]] = {
+    "pane_bg": lambda context: _style_color(context, "bg"),
+    "pane_fg": lambda context: _style_color(context, "fg"),
     "pane_format": lambda context: context.kind == "pane",
     "pane_key_mode": _key_mode,
     "pane_marked": lambda context: is_marked(context, "pane"),
