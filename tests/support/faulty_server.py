@@ -3,6 +3,7 @@
 - Output that holds SEGFAULT or RAISE does that to any engine but the one that the server falls back on.
 - Output that holds SPIN makes one server compute for ever, if ~/spin exists. It then gets only 0.3 s for that.
 - If ~/unstored exists, one server dies just before it would store a change that holds the text in that file.
+- While ~/unsliceable exists, that engine raises in the first slice of every checkpoint.
 - While ~/broken exists, no server can start.
 - A server that starts while ~/clock exists has its clock ahead by the seconds in that file.
 - One that starts while ~/impatient exists waits only a second for a reader, and less for a sequence's end.
@@ -45,6 +46,9 @@ class Fragile:
         if b"RAISE" in data:
             raise ValueError(data)
         return self._screen.feed(data)
+
+    def checkpoint_slices(self):
+        return (1 // 0 for _ in "x") if (Path.home() / "unsliceable").exists() else self._screen.checkpoint_slices()
 
 
 def _fragile(make):

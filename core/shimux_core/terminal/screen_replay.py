@@ -9,6 +9,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import groupby
 
 from shimux_core.base.broadcast import Broadcast
@@ -248,7 +249,11 @@ class ScreenReplay:
         if sending is not self._sending:
             return
         began = time.thread_time()
-        if (data := next(sending.slices, None)) is not None:
+        with self._making_checkpoint():
+            data = next(sending.slices, None)
+        if sending is not self._sending:
+            return
+        if data is not None:
             if data:
                 self._link.send("slice", self._id, sending.sent, data)
             sending.sent += len(data)
@@ -266,11 +271,17 @@ class ScreenReplay:
         """Stores one at once."""
         self._sending = None
         began = time.thread_time()
+        with self._making_checkpoint():
+            self._link.send("checkpoint", self._id, self._journal.end, self.screen.checkpoint())
+        self.budget.checkpointed(time.thread_time() - began)
+
+    @contextmanager
+    def _making_checkpoint(self) -> Iterator[None]:
+        """Without another checkpoint the program would wait for ever, so a fault is this screen's, as in feeding."""
         self._link.busy[0] = self._id
         try:
-            self._link.send("checkpoint", self._id, self._journal.end, self.screen.checkpoint())
+            yield
         except Exception:
             logging.exception("terminal %d: the engine failed to make a checkpoint", self._id)
             self._start_over(self.screen.cols, self.screen.rows, self.screen.history_limit)
         self._link.busy[0] = 0
-        self.budget.checkpointed(time.thread_time() - began)

@@ -4,6 +4,7 @@ import pytest
 
 from shimux_core.base.limits import JOURNAL_BYTES
 from shimux_core.screen import engine_name, make_screen
+from support import faulty_server
 from support.family import until
 
 pytestmark = pytest.mark.skipif(engine_name() != "compiled", reason="the other engines dump all at once")
@@ -28,3 +29,10 @@ def test_screen_comes_back_after_more_output_than_the_journal_holds(box):
     before = box.tmux("capture-pane", "-pS", "-")
     box.kill_server()
     assert box.tmux("capture-pane", "-pS", "-") == before
+
+
+def test_a_fault_in_a_slice_clears_the_screen_and_does_not_stall_the_program(box):
+    faulty_server.start(box)
+    (box.home / "unsliceable").touch()
+    box.tmux("new", "-d", "-s", "s", "cat", ";", *["clear-history", "-t", "=s:", ";"] * 300)
+    until(lambda: "fault in its engine" in box.tmux("capture-pane", "-pt", "=s:"))
