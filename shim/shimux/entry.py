@@ -149,7 +149,7 @@ def _as_shimux(
             return conclude_unanswered(taken_over[0], error)
         # Verbs such as `help` and `doctor` work whatever is wrong with the socket; the others meet the fault again.
         if error.code not in ("no_server", "socket", "foreign_socket", "usage"):
-            return _fail(argv, error)
+            return _fail(taken_over[0].argv if taken_over else argv, error)
 
     from shimux.cli.local import main as run_locally
 
@@ -171,7 +171,9 @@ def _fail(argv: list[str], error: ShimuxError) -> int:
     if "--json" in argv[: argv.index("--") if "--" in argv else None]:
         import json
 
-        _say(1, json.dumps({"error": {"code": error.code, "message": error.message}}))
+        from shimux.cli.resuming import error_after
+
+        _say(1, error_after(argv, json.dumps({"error": {"code": error.code, "message": error.message}})))
     else:
         _say(2, f"shimux: {error.message}")
     return 2 if error.code == "usage" else 1

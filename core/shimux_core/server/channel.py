@@ -13,7 +13,7 @@ from collections.abc import Callable
 from shimux_core.base import platform, wire
 
 MAX_QUEUED_BYTES = 64 * 1024 * 1024
-"""A client that has this much waiting for it when more is sent is dropped."""
+"""A client that has this much waiting for it, besides one large answer, when more is sent is dropped."""
 _IN_FLIGHT_BYTES = 16 * 1024
 _READ_BYTES = 64 * 1024
 
@@ -36,6 +36,8 @@ class Channel:
         self._backlog: deque[memoryview] = deque()
         """What follows the queue. A large payload waits here uncopied, since one copy would hold up the loop."""
         self._backlog_bytes = 0
+        self._largest = 0
+        """The size of the largest payload since the backlog was last empty."""
         self._drainers: list[asyncio.Future[None]] = []
         self._heard = self._reading = self._writing = self._flush_due = self._finishing = False
 
@@ -92,7 +94,7 @@ class Channel:
         """Queues a frame, to be written at the end of this loop turn. Output may be of any size."""
         if self.closed or self._finishing:
             return
-        if len(self._queue) + self._backlog_bytes > MAX_QUEUED_BYTES:
+        if self.buffered > MAX_QUEUED_BYTES + self._largest:
             logging.warning("dropped a client that stopped reading")
             self.close()
             return
@@ -105,6 +107,7 @@ class Channel:
         if len(payload) <= wire.OUTPUT_CHUNK_BYTES and not self._backlog:
             self._queue += wire.frame(kind, payload)
             return
+        self._largest = max(self._largest, len(payload))
         step = wire.OUTPUT_CHUNK_BYTES if kind in (wire.OUT, wire.ERR) else len(payload) + 1
         for start in range(0, len(payload) or 1, step):
             part = memoryview(payload)[start : start + step]
@@ -119,6 +122,8 @@ class Channel:
                 self._backlog.appendleft(part[room:])
             self._queue += part[:room]
             self._backlog_bytes -= min(len(part), room)
+        if not self._backlog:
+            self._largest = 0
 
     def send_now(self, kind: int, payload: bytes = b"") -> None:
         self._flush_due = True

@@ -9,7 +9,7 @@ from shimux_core.base import wire
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.records import NamedTuple
-from shimux_core.server.channel import Channel
+from shimux_core.server.channel import MAX_QUEUED_BYTES, Channel
 from shimux_core.server.hello import Hello
 
 _MAX_EARLY_MESSAGES = 10_000
@@ -65,6 +65,11 @@ class Connection:
     def buffered(self) -> int:
         """Bytes that the client has not yet taken. Past channel.MAX_QUEUED_BYTES it is dropped."""
         return self._channel.buffered
+
+    @property
+    def is_far_behind(self) -> bool:
+        """Whether to `drain` before sending more."""
+        return self._channel.buffered > MAX_QUEUED_BYTES // 2
 
     def out(self, data: bytes) -> None:
         """Writes to the client's stdout, or to its terminal while that is open."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from shimux.cli.arguments import parser_for
+from shimux.cli.resuming import error_after
 from shimux.operations import registry
 from shimux.operations.declare import CliOutput
 from shimux.operations.registry import AnyOperation
@@ -157,10 +158,12 @@ def json_line(value: Any) -> str:
     return codec.dumps(value) + "\n"
 
 
-def failure(error: ShimuxError, as_json: bool) -> CliOutput:
+def failure(error: ShimuxError, as_json: bool, resumed: list[str] | None = None) -> CliOutput:
+    """`resumed` is what the caller would send to the next server."""
     status = _STATUS_OF_ERROR.get(error.code, 1)
     if as_json:
-        return CliOutput(json_line({"error": {"code": error.code, "message": error.message}}), "", status)
+        text = json_line({"error": {"code": error.code, "message": error.message}})
+        return CliOutput(error_after(resumed or [], text), "", status)
     return CliOutput("", f"shimux: {error.message}\n", status)
 
 

@@ -56,7 +56,7 @@ def conclude_unanswered(request: Request, error: ShimuxError) -> int:
             return main(request.argv)
         output = invocation.cli_output(unanswered.through_keeper(invocation.operation, request.socket_path, error))
     except ShimuxError as cause:
-        output = failure(cause, line.as_json)
+        output = failure(cause, line.as_json, request.argv)
     _print(output)
     return output.status
 

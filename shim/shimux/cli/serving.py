@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from shimux.cli.invocation import CommandLine, Invocation, encoded, failure, parse
-from shimux.cli.resuming import FINISHED, RESUME
+from shimux.cli.resuming import FINISHED, RESUME, RESUME_ANSWER
 from shimux.operations.context import OperationContext, ServerParts
 from shimux.operations.declare import CliOutput
 from shimux.operations.encoding import json_bytes, text_bytes
@@ -25,6 +25,7 @@ class CommandLineContext(OperationContext):
 
     argv: list[str]
     invocation: Invocation
+    resume_word: str
 
     @property
     def has_terminal(self) -> bool:
@@ -38,41 +39,53 @@ class CommandLineContext(OperationContext):
         return await self.connection.read_stdin()
 
     async def emit(self, partial_result: Any, resume: Any = None) -> None:
-        words = None if resume is None else [RESUME, codec.dumps(resume), *self.argv]
-        _send(self.connection, self.invocation.cli_output(partial_result), words)
+        if self.joins_parts and self.invocation.as_json:
+            name, text = next(iter(codec.fields_of(partial_result).items()))
+            output = CliOutput(self.continued(codec.dumps({name: text}).encode()).removesuffix(b'"}'))
+            self.resume_word = RESUME_ANSWER
+        else:
+            output = self.invocation.cli_output(partial_result)
+        _send(self.connection, output, None if resume is None else self._resuming(resume))
         await self.connection.drain()
+
+    def continued(self, answer: bytes) -> bytes:
+        """The JSON of a result, less its opening if the caller has that."""
+        return answer.partition(b':"')[2] if self.resume_word == RESUME_ANSWER else answer
 
     def tell(self, line: str) -> None:
         self.connection.err(encoded(line + "\n"))
 
     def resume_from(self, state: Any) -> None:
-        self.connection.resume_with([RESUME, codec.dumps(state), *self.argv])
+        self.connection.resume_with(self._resuming(state))
+
+    def _resuming(self, state: Any) -> list[str]:
+        return [self.resume_word, codec.dumps(state), *self.argv]
 
 
 async def serve(parts: ServerParts, connection: Connection) -> int:
     hello = connection.hello
-    argv, state = hello.argv, None
+    argv, state, word = hello.argv, None, RESUME
     if argv[:1] == [FINISHED] and len(argv) == 2 and argv[1].isdecimal():
         return int(argv[1])
-    if argv[:1] == [RESUME] and len(argv) > 2:
-        argv, state = argv[2:], json.loads(argv[1])
-    line = CommandLine.split(argv)
+    if argv[:1] in ([RESUME], [RESUME_ANSWER]) and len(argv) > 2:
+        argv, state, word = argv[2:], json.loads(argv[1]), argv[0]
+    line, context = CommandLine.split(argv), None
     try:
         invocation = parse(line, hello.cwd)
         if invocation.operation.in_client or line.values("--host"):
             connection.run_locally()
             return 0
-        context = CommandLineContext(hello.cwd, hello.env, parts, connection, state, argv, invocation)
+        context = CommandLineContext(hello.cwd, hello.env, parts, connection, state, argv, invocation, word)
         if state is not None:
             connection.resume_with(hello.argv)
         result = await perform(invocation.operation, context, invocation.request, connection.begin)
         output = invocation.operation.cli_output(invocation.request, result)
         if invocation.as_json:
-            output = CliOutput(await json_bytes(result, b"", b"\n"), "", output.status)
+            output = CliOutput(context.continued(await json_bytes(result, b"", b"\n")), "", output.status)
         else:
             output = CliOutput(await text_bytes(output.out), output.err, output.status)
     except ShimuxError as error:
-        output = failure(error, line.as_json)
+        output = failure(error, line.as_json, [context.resume_word if context else word])
     _send(connection, output, [FINISHED, str(output.status)] if connection.resumable and output.out else None)
     return output.status
 

@@ -63,6 +63,8 @@ class OperationContext(CallerInfo, ABC):
     resume_state: Any
     unset: Sequence[str] = field(default=(), kw_only=True)
     """The variables that the caller asked to have left out of `env`."""
+    joins_parts: bool = field(default=False, kw_only=True)
+    """For `--json`: what is emitted is one answer, in which only the text of the result's first field goes on."""
 
     @property
     def server(self) -> ServerState:

@@ -153,6 +153,8 @@ class Queue:
                 self._groups.popleft()
             elif time.monotonic() > turn_ends and self._depth:
                 return asyncio.sleep(0)
+            elif (connection := self.caller.connection) and not self.caller.client and connection.is_far_behind:
+                return connection.drain()
             elif waiting := self._start(group):
                 return waiting
         return None

@@ -165,6 +165,20 @@ def test_a_slow_client_that_is_waited_for_gets_everything(box, monkeypatch):
     assert b"".join(payload for _, payload in output) == data and status == (wire.EXIT, b"\0")
 
 
+def test_one_large_answer_does_not_count_against_the_bound(box, monkeypatch):
+    monkeypatch.setattr(channel, "MAX_QUEUED_BYTES", 100_000)
+
+    async def handler(connection):
+        connection.out(bytes(3_000_000))
+        connection.err(b"a remark")
+        return 0
+
+    with serving(box.socket, handler):
+        *output, remark, status = rest(call(box))
+    assert sum(len(payload) for _, payload in output) == 3_000_000
+    assert (remark, status) == ((wire.ERR, b"a remark"), (wire.EXIT, b"\0"))
+
+
 def test_messages_sent_with_the_hello_are_kept_in_order(box):
     async def handler(connection):
         connection.on_message(connection.send_message)

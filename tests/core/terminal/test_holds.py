@@ -1,4 +1,5 @@
 import hashlib
+import json
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -54,6 +55,28 @@ def test_a_follower_that_has_stopped_is_failed_and_the_program_goes_on(box):
     box.shimux("wait", "flood", "--exit")
     _, error = reader.communicate()
     assert reader.returncode == 1 and b"the reader took nothing" in error
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_exec_as_json_comes_in_parts_that_make_one_answer(box, is_killed):
+    box.shimux("new", "-n", "s")
+    line = 'é":"\\' + "x" * 993
+    caller = box.start("shimux", "--json", "exec", "s", f"yes '{line}' | head -n 2500; tmux wait go; printf end")
+    start = caller.stdout.read(MIB // 2)
+    box.kill_server()
+    box.shimux("kill", "s") if is_killed else box.tmux("wait", "-S", "go")
+    answer = json.loads(start + caller.stdout.read())
+    whole = f"{line}\n" * 2500 + "end"
+    if is_killed:
+        assert caller.wait() != 0 and answer["output"][:MIB] == whole[:MIB]
+    else:
+        assert (caller.wait(), answer["exit_code"], answer["output"] == whole) == (0, 0, True)
+
+
+def test_tmux_commands_wait_for_a_caller_that_is_far_behind(box):
+    (box.work / "large").write_bytes(b"x" * 20 * MIB)
+    box.tmux("new", "-d", "cat", ";", "load-buffer", "large")
+    assert int(box.run("sh", "-c", "tmux" + r" show-buffer \;" * 6 + " | wc -c").stdout) == 120 * MIB
 
 
 def test_parallel_reads_on_one_reader_share_the_lines(box):

@@ -21,6 +21,7 @@ from shimux_core.shells.tracker import ShellCommand
 _POSITION = "exec"
 """Among a pane's positions: how far its output has been given out."""
 _ONE_ANSWER_BYTES = wire.MAX_PAYLOAD_BYTES // 2
+_JSON_PART_BYTES = 1 << 20
 
 
 @dataclass
@@ -35,6 +36,7 @@ class _Progress:
 
 
 async def run_script(context: OperationContext, request: ExecRequest) -> ExecResult:
+    context.joins_parts = True
     if progress := context.resumed(_Progress):
         activity = activity_of(context, resumed_pane(context, progress.pane))
         return await _follow(context, request, activity, codec.from_json(Typed, progress.typed), progress)
@@ -85,7 +87,12 @@ async def _follow(
 
     async def deliver(data: bytes, cursor: int) -> None:
         # An unfinished last line goes with the result, so that a message after it can start on a new one.
-        if context.takes_stream and not gathered and (data.endswith(b"\n") or not output.stopped):
+        is_part = context.takes_stream and not gathered and (data.endswith(b"\n") or not output.stopped)
+        if not (context.takes_stream or is_api) and len(gathered) > _JSON_PART_BYTES:
+            data = bytes(gathered) + data
+            gathered.clear()
+            is_part = True
+        if is_part:
             progress.cursor, progress.dropped_bytes = cursor, dropped_before + output.dropped_bytes
             piece = ExecResult(output=data.decode(errors=errors), exit_code=None, duration_ms=0, outcome="finished")
             await context.emit(piece, resume=progress)
