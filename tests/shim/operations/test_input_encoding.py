@@ -28,7 +28,7 @@ os.write(1, curses.tigetstr("smkx") + b"ready")
 heard = b""
 while heard.count(b"!") < 3:
     heard += os.read(0, 4096)
-    os.write(1, b" round%d" % heard.count(b"!"))
+    os.write(1, b"\\r\\nround%d" % heard.count(b"!"))
 terminfo = {name: curses.tigetstr(name).decode() for name in sys.argv[1:]}
 json.dump([terminfo, heard.decode().split("!")[:3]], open("heard", "w"))
 os.write(1, b" saved")
