@@ -65,16 +65,29 @@ int screen_system_width(uint32_t code) {
     return width_of(code);
 }
 
+/* In place of a width: the entry before this one holds for all characters up to this one. */
+enum { THROUGH = 3 };
+
 /* An entry of `codepoint-widths`. They are added in the order of their characters. */
 void screen_add_width(Screen *s, uint32_t code, uint32_t width) {
-    uint32_t entry = code << 2 | MIN(width, 2);
+    uint32_t entry = code << 2 | MIN(width, THROUGH);
     put(&s->widths, &entry, sizeof entry);
 }
 
 void screen_clear_widths(Screen *s) { buffer_free(&s->widths); }
 
-static int compare_widths(const void *code, const void *entry) {
-    return *(const int32_t *)code - (int32_t)(*(const uint32_t *)entry >> 2);
+/* From `codepoint-widths`, or else THROUGH. */
+static int chosen_width(const Screen *s, uint32_t code) {
+    const uint32_t *set = (const void *)s->widths.data;
+    size_t count = s->widths.size / sizeof *set, at = 0;
+    for (size_t end = count; at < end;) {
+        size_t middle = (at + end) / 2;
+        if (set[middle] >> 2 < code) at = middle + 1;
+        else end = middle;
+    }
+    if (at == count) return THROUGH;
+    if (at && (set[at] & 3) == THROUGH) return set[at - 1] & 3;
+    return set[at] >> 2 == code ? set[at] & 3 : THROUGH;
 }
 
 /* Of a character beyond ASCII. */
@@ -82,8 +95,8 @@ int width_on(const Screen *s, uint32_t code) {
     static uint8_t known[0x20000]; /* 1 + the width */
     if (!s->v.as_tmux) return width_of(code);
     if (s->widths.size && code != ZERO_WIDTH_JOINER && code != EMOJI_FORM) {
-        const uint32_t *set = bsearch(&code, s->widths.data, s->widths.size / sizeof *set, sizeof *set, compare_widths);
-        if (set) return *set & 3;
+        int chosen = chosen_width(s, code);
+        if (chosen != THROUGH) return chosen;
     }
     if (code < sizeof known && known[code]) return known[code] - 1;
     int width = abs(screen_system_width(code));

@@ -141,7 +141,7 @@ typedef struct {
     Palette palette;
     Settings settings;
     int64_t strings; /* How many have begun. */
-    Buffer widths;   /* `codepoint-widths`, sorted: four times the character, plus its width. */
+    Buffer widths;   /* `codepoint-widths`, sorted: four times the character, plus its width or THROUGH. */
     Cell pen, saved_pen, return_pen;
     Row **rows, **hidden, **spare; /* `spare` keeps the alternate screen's memory from one use to the next. */
     int spare_rows;

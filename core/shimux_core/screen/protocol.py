@@ -236,7 +236,7 @@ class Tuning(NamedTuple):
     """A string sequence of this many bytes is ignored."""
     selector_widens: bool = True
     widths: tuple[int, ...] = ()
-    """Four times a code point plus its width, in ascending order."""
+    """Four times a code point plus its width, in ascending order. A width of 3 ends a range from the one before."""
 
 
 class Screen(Protocol):

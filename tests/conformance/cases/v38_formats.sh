@@ -30,3 +30,9 @@ t hi
 t show -s get-clipboard
 tmux pipep "echo \$\$ >$PWD/pid; tmux wait -S piped; exec cat" \; wait piped
 [ "$(tmux display -p '#{pane_pipe_pid}')" = "$(cat pid)" ] && echo the pid of the pipe
+t set -g cursor-colour '' \; show -g cursor-colour \; set -g status-bg ''
+for widths in U+2600-U+2602=2 U+2601-U+2600=2 U+100-U+10FFFF=2,U+2601=0 U+2601-U+2602=0,U+2603=2; do
+    tmux set -s codepoint-widths $widths \; display -p '#{w:#{l:◿}}#{w:#{l:☀}}#{w:#{l:☁}}#{w:#{l:☂}}#{w:#{l:☃}}'
+done
+tmux set -s codepoint-widths U+2600-U+2602=2 \; neww 'stty raw -echo; printf "◿☀☁☂☃\033[6n"; head -c1 >/dev/null; tmux wait -S drawn; cat'
+tmux wait drawn \; display -p '#{cursor_x}'

@@ -114,7 +114,7 @@ static void play(void) {
     Buffer output = {0};
     s->v.as_tmux = below(2);
     s->settings.selector_widens = below(4) > 0;
-    if (!below(3)) screen_add_width(s, 0xe9, below(3)), screen_add_width(s, 0x65e5, below(3));
+    if (!below(3)) screen_add_width(s, 0xe9, below(4)), screen_add_width(s, 0x65e5, below(4));
     for (int step = 0; step < 40; step++) {
         output.size = 0;
         for (int pieces = 1 + below(below(20) ? 60 : 3000); pieces; pieces--) add_piece(&output);

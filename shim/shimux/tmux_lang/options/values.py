@@ -89,7 +89,9 @@ def _style(_: Option, text: str) -> _Checked:
 def _color(option: Option, text: str) -> _Checked:
     from shimux.tmux_lang.colors import color_name
 
-    return text if "#{" in text and not option.is_array else color_name(text), "bad colour"
+    may_be_empty = option.name not in ("status-bg", "status-fg")
+    as_typed = not option.is_array and ("#{" in text or (may_be_empty and not text))
+    return text if as_typed else color_name(text), "bad colour"
 
 
 def _key(_: Option, text: str) -> _Checked:
