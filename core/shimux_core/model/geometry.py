@@ -1,6 +1,7 @@
 """Finding panes by where they are in their window."""
 
 from shimux_core.model.entities import Pane, Window
+from shimux_core.model.pane_layout import scrollbar_size, shows_scrollbar
 
 DIRECTIONS = ("up", "down", "left", "right")
 
@@ -9,20 +10,22 @@ def pane_at(window: Window, x: int, y: int) -> Pane | None:
     """The visible pane at that cell. A border belongs to the pane above it or to its left."""
     floats = window.shown_floats
     for pane in floats:
-        if (
-            -pane.border <= x - pane.x < pane.cols + pane.border
-            and -pane.border <= y - pane.y < pane.rows + pane.border
-        ):
+        left, right = columns_of(pane)
+        if left - pane.border <= x < right + pane.border and -pane.border <= y - pane.y < pane.rows + pane.border:
             return pane
     for pane in window.panes:
-        if (
-            pane not in floats
-            and pane.visible
-            and pane.x <= x <= pane.x + pane.cols
-            and pane.y <= y <= pane.y + pane.rows
-        ):
-            return pane
+        if pane not in floats and pane.visible and pane.y <= y <= pane.y + pane.rows:
+            left, right = columns_of(pane)
+            if left <= x <= right:
+                return pane
     return None
+
+
+def columns_of(pane: Pane) -> tuple[int, int]:
+    """Its first column and the one after its last, counting its scrollbar."""
+    bar = sum(scrollbar_size(pane)) if shows_scrollbar(pane) else 0
+    left = pane.x - bar * (pane.window.options.text("pane-scrollbars-position") == "left")
+    return left, left + pane.cols + bar
 
 
 def pane_in_corner(window: Window, place: str) -> Pane | None:

@@ -40,7 +40,7 @@ def _cells(call: CommandCall, flag: str, whole: int, low: int, high: int) -> int
     if (text := call.get(flag)) is None:
         return None
     if (text := call.expand(text)).endswith("%"):
-        return cells_or_percentage(text, whole, "position")
+        return cells_or_percentage(text, whole, "position", most=1000)
     return parse_in_range(text, low, high, "position {}")
 
 

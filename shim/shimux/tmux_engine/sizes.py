@@ -28,9 +28,9 @@ def retry_after(call: CommandCall) -> None:
         call.server.clients.retry_sizes(if_changed=True)
 
 
-def cells_or_percentage(text: str, whole: int, what: str) -> int:
+def cells_or_percentage(text: str, whole: int, what: str, most: int = 100) -> int:
     if text.endswith("%"):
-        return whole * parse_in_range(text[:-1], 0, 100, what + " {}") // 100
+        return whole * parse_in_range(text[:-1], 0, most, what + " {}") // 100
     return parse_in_range(text, 0, INT_MAX, what + " {}")
 
 

@@ -183,3 +183,25 @@ def test_floats_come_back_after_a_reboot(box, last):
     reboot(box)
     box.shimux("restore")
     assert sorted(box.tmux("lsp", "-F", PLACE + " #{pane_z} #{pane_active}").splitlines()) == before
+
+
+def test_borders_beside_scrollbars_can_be_dragged(box, someone):
+    box.tmux("set", "pane-scrollbars", "on", ";", "splitw", "-h", ";", "newp", "-x", 10, "-y", 5, "-X", 3, "-Y", 2)
+    someone.drag((40, 12), (39, 12), (30, 12))
+    shows_at(someone, 30, 12, "│")
+    someone.drag((12, 4), (13, 4), (16, 4))
+    shows_at(someone, 3, 6, "└────────────┘")
+
+
+def test_a_selection_in_a_modal_pane_is_copied_when_it_ends_outside(box, someone):
+    box.tmux("newp", "-OC", "-x", 10, "-y", 5, "-X", 3, "-Y", 2, "echo words; cat")
+    someone.sees("│words")
+    box.tmux("set-hook", "-g", "pane-mode-exited", "rename-window copied")
+    someone.drag((4, 3), (5, 3), (8, 3), (40, 3))
+    someone.sees("copied*")
+    assert box.tmux("showb") == "word"
+
+
+def test_a_float_may_be_larger_than_its_window(box):
+    box.tmux("new", "-d", "cat")
+    assert box.tmux("newp", "-x", "200%", "-PF", "#{pane_width}", "cat") == "158\n"

@@ -30,6 +30,8 @@ class MouseTracker:
         self._last: Mouse | None = None
         self._dragged_button = 0
         self._slider: MouseEvent | None = None
+        self._modal_drag: Target | None = None
+        """The modal pane in which the drag began. It gets the drag's end, wherever that is."""
         self._update: Listener | None = None
         self._release: Listener | None = None
         self._current: MouseEvent | None = None
@@ -44,7 +46,7 @@ class MouseTracker:
 
     def close(self) -> None:
         self._forget_clicks()
-        self._update = self._release = self._current = self._slider = None
+        self._update = self._release = self._current = self._slider = self._modal_drag = None
 
     def take(self, report: Mouse) -> None:
         last, self._last = self._last or report, report
@@ -58,6 +60,8 @@ class MouseTracker:
         elif report.action == "move":
             action = self._drag(event, place) if report.button else ""
         elif self._dragged_button:
+            if self._modal_drag and self._modal_drag.valid:
+                event.target, event.status_line, place = self._modal_drag, None, "Pane"
             action = self._end_drag(event)
         elif report.action == "release":
             action = f"MouseUp{report.button or last.button or 1}"
@@ -78,6 +82,7 @@ class MouseTracker:
         if not self._dragged_button:
             self._dragged_button = event.report.button
             self._slider = event if place == "ScrollbarSlider" else None
+            self._modal_drag = event.target if place == "Pane" and event.target and event.target.pane.modal else None
             self._forget_clicks()
         elif self._update:
             self._follow_drag(event)
@@ -92,6 +97,7 @@ class MouseTracker:
     def _end_drag(self, event: MouseEvent) -> str:
         button, release = self._dragged_button, self._release
         self._dragged_button, self._slider, self._update, self._release = 0, None, None, None
+        self._modal_drag = None
         if release:
             release(event)
         return f"MouseDragEnd{button}"
