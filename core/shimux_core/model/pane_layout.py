@@ -49,6 +49,12 @@ def tiled_status(window: Window) -> str:
     return status if status in ("top", "bottom") else "off"
 
 
+def shown_status(window: Window) -> str:
+    """The same for the panes on show. A zoomed picture of the whole window needs every row."""
+    pane = window.zoomed_pane
+    return "off" if pane and pane.modes and pane.modes[0].name == "panes-mode" else tiled_status(window)
+
+
 def scrollbar_size(pane: Pane) -> tuple[int, int]:
     """Its width and its padding, in columns."""
     sizes = dict(re.findall(r"\b(width|pad)=([0-9]{1,4})", pane.options.text("pane-scrollbars-style")))
@@ -67,7 +73,7 @@ def place_panes(world: World, window: Window) -> None:
     on_left = window.options.text("pane-scrollbars-position") == "left"
     places: dict[int | None, tuple[Cell, bool]] = {cell.pane: (cell, False) for cell in window.floats}
     for root in dict.fromkeys((window.layout, window.visible_layout)):
-        with_status = trim.status_cells(root)
+        with_status = (trim if root is window.layout else Trim(shown_status(window))).status_cells(root)
         places.update({cell.pane: (cell, cell in with_status) for cell in root.leaves()})
     for pane in window.panes:
         cell, has_status = places[pane.id]

@@ -203,7 +203,6 @@ class Client(ABC):
     def close(self) -> None:
         self.clear_overlay()
         self.clear_prompt()
-        self.server.clients.pane_prompts.close_of(self)
         self.clear_message()
         self.keyboard.close()
         self.server.clients.remove(self)
@@ -313,7 +312,7 @@ class Client(ABC):
     def set_clipboard(self, data: bytes) -> None:
         pass
 
-    def request_clipboard(self, pane: Pane | None = None) -> None:
+    def request_clipboard(self, pane: Pane | None = None, terminator: bytes = b"\x1b\\") -> None:
         """The answer goes to that pane's program, or else into a new buffer."""
 
     def lock(self) -> None:

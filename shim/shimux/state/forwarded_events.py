@@ -34,7 +34,7 @@ def forward(server: ServerState, pane: Pane, event: protocol.Event) -> None:
     if isinstance(event, protocol.Clipboard):
         _set_clipboard(server, pane, event.data)
     elif isinstance(event, protocol.ClipboardQuery):
-        _request_clipboard(server, pane)
+        _request_clipboard(server, pane, event.terminator)
     elif isinstance(event, protocol.Passthrough):
         allowed = pane.options.text("allow-passthrough")
         for client in _clients_of(server, pane):
@@ -73,14 +73,14 @@ def _clipboard_source(server: ServerState) -> str:
     return options.text("get-clipboard") if options.text("set-clipboard") == "on" else "off"
 
 
-def _request_clipboard(server: ServerState, pane: Pane) -> None:
+def _request_clipboard(server: ServerState, pane: Pane, terminator: bytes) -> None:
     source = _clipboard_source(server)
     clients = [client for client in _clients_of(server, pane) if not client.control]
     if clients and source in ("request", "both"):
-        max(clients, key=lambda client: client.activity_at).request_clipboard(pane)
+        max(clients, key=lambda client: client.activity_at).request_clipboard(pane, terminator)
 
 
-def clipboard_report(data: bytes, terminator: bytes = b"\x1b\\") -> bytes:
+def clipboard_report(data: bytes, terminator: bytes) -> bytes:
     return b"\x1b]52;;" + base64.b64encode(data) + terminator
 
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from shimux.tty.lines import Line
 from shimux_core.keys import Key, Mouse
 from shimux_core.model import Pane
 from shimux_core.screen.protocol import Cursor, Modes
+
+if TYPE_CHECKING:
+    from shimux.state.client import Client
 
 
 class Patch(NamedTuple):
@@ -85,6 +88,10 @@ class Prompt(ABC):
     @abstractmethod
     def key(self, key: Key) -> bool:
         """False hands the key on as if there were no prompt. Pasted text comes as keys too."""
+
+    def seen_by(self, client: Client) -> None:
+        """For a pane's prompt: that client is about to draw it or type into it."""
+        return
 
     def closed(self) -> None:
         """Called once, however it ends: also when another takes its place or the client goes."""

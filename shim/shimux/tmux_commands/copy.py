@@ -28,9 +28,13 @@ def copy_mode(call: CommandCall) -> None:
         mode = CopyMode(call.tmux, pane, call.source.pane if call.has("s") else pane)
         mode.exit_at_bottom, mode.position_hidden = call.has("e"), call.has("H")
         mode.kills_pane = call.has("k")
+        mode.numbers_shown = False if event else None  # They would move the text from under the pointer.
         mode.enter()
         if event and call.has("M"):
             mode.start_drag(event)
+    elif event or mode.numbers_shown is False:
+        mode.numbers_shown = False if event else None
+        mode.redraw()
     for flag, step in (("u", -1), ("d", 1)):
         if call.has(flag):
             motions.page(mode.reader, step)

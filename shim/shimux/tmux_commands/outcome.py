@@ -19,16 +19,17 @@ class Outcome:
     """Runs the commands chosen in a prompt, menu or chooser at once, before the next key is handled."""
 
     def __init__(self, call: CommandCall, client: Client, waits: bool) -> None:
-        self._call, self._client, self._waits = call, client, waits
+        self._call, self.client, self._waits = call, client, waits
         self._over: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._running: asyncio.Task[Any] | None = None
 
     def run(self, template: Word, answers: Sequence[str] = (), state: QueueState | None = None) -> None:
         """For the command's caller while that waits; otherwise, or with a `state` of their own, for the client."""
-        call, client = self._call, self._client
+        call, client = self._call, self.client
         try:
             commands = call.commands(template, answers)
-            if self._waits and state is None and not self._over.done():
+            caller_left = call.client is not None and call.client.session is None
+            if self._waits and state is None and not (self._over.done() or caller_left):
                 self._running = call.tmux.start_queue(call.queue.branch(commands, call.state))
             elif client.session:
                 state = state or QueueState()

@@ -33,11 +33,13 @@ def command_prompt(call: CommandCall) -> Waiting | None:
             call.world.emit(name, None, pane.window, pane, prompt_type=kind)
 
     def changed(text: str) -> None:
+        outcome.client = question.client
         outcome.run(template, [text])
 
     def done(answers: list[str] | None) -> None:
         announce(EventName.PANE_PROMPT_CLOSED)
         if answers and not incremental:
+            outcome.client = question.client
             outcome.run(template, answers)
         outcome.finish()
 

@@ -36,15 +36,16 @@ class TerminalQueries:
         """A program has written to the terminal itself. Until then, a stray answer is one to an earlier server."""
         self._asked_at = 0.0
         self._clipboard_until = 0.0
-        self._clipboard_panes: list[Pane | None] = []
+        self._clipboard_panes: dict[Pane | None, bytes] = {}
+        """Who waits for the clipboard, and how each ended its query."""
 
     def ask(self) -> None:
         self._open, self._asked_at = asyncio.Event(), time.monotonic()
         self._client.send_sequence(_QUESTIONS)
 
-    def ask_for_clipboard(self, pane: Pane | None) -> None:
-        earlier = self._clipboard_panes if time.monotonic() < self._clipboard_until else []
-        self._clipboard_panes = [*(other for other in earlier if other is not pane), pane]
+    def ask_for_clipboard(self, pane: Pane | None, terminator: bytes) -> None:
+        earlier = self._clipboard_panes if time.monotonic() < self._clipboard_until else {}
+        self._clipboard_panes = {**earlier, pane: terminator}
         self._clipboard_until = time.monotonic() + _CLIPBOARD_SECONDS
         self._client.send_sequence(b"\x1b]52;;?\a")
 
@@ -93,11 +94,11 @@ class TerminalQueries:
         asked, self._clipboard_until = time.monotonic() < self._clipboard_until, 0.0
         with suppress(ValueError, ShimuxError):
             if asked and (data := base64.b64decode(encoded)):
-                for pane in self._clipboard_panes:
+                for pane, terminator in self._clipboard_panes.items():
                     if pane is None or self._client.world.server_options.text("get-clipboard") == "both":
                         self._client.server.buffers.add(data)
                     if pane and pane.alive:
-                        pane.terminal.write(clipboard_report(data))
+                        pane.terminal.write(clipboard_report(data, terminator))
 
 
 def _parse_color(text: str) -> Rgb | None:

@@ -176,8 +176,8 @@ class TerminalClient(KeyboardClient):
         if "clipboard" in self.features:
             self.send_sequence(b"\x1b]52;c;%b\a" % base64.b64encode(data))
 
-    def request_clipboard(self, pane: Pane | None = None) -> None:
-        self.queries.ask_for_clipboard(pane)
+    def request_clipboard(self, pane: Pane | None = None, terminator: bytes = b"\x1b\\") -> None:
+        self.queries.ask_for_clipboard(pane, terminator)
 
     def notify_desktop(self, title: str, body: str) -> None:
         text = mask_controls(f"{title}: {body}" if title else body)

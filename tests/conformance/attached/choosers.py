@@ -80,10 +80,11 @@ def scene_choose_buffer(stage):
 
 
 def scene_customize_mode(stage):
-    """Without the preview, whose sentences are our own, and without the options that 3.6a lacks."""
+    """Without the preview, whose sentences are our own, and without what 3.6a does not list."""
     stage.run("set -u terminal-features; set -g status-keys emacs; set -s editor vi; set -g default-shell /bin/sh")
     stage.run("set @mine 1; set -w mode-keys vi; set -p window-style fg=red")
-    stage.tmux("customize-mode", "-N", "-f", "#{?#{m/r:" + ADDED_LINE + ",#{option_name}},0,1}")
+    added = "#{||:#{option_is_hook},#{is_environment},#{m/r:" + ADDED_LINE + ",#{option_name}}}"
+    stage.tmux("customize-mode", "-N", "-f", "#{?" + added + ",0,1}")
     stage.look("folded")
     for title, keys in (
         ("the server's options", "lj"),

@@ -14,6 +14,8 @@ history-top|begin-selection|history-bottom|copy-selection-no-clear
 history-top|-N4 cursor-down|end-of-line|select-word|cursor-left
 select-line|-N3 previous-word|select-line
 top-line|cursor-down|cursor-left
+history-top|select-word|cursor-left
+history-top|next-word|select-word|cursor-left|cursor-left
 END
 for keys in emacs vi; do
     echo "# $keys"

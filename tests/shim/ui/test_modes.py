@@ -198,3 +198,54 @@ def test_a_prompt_in_a_pane_takes_anyones_keys_and_ends_with_the_pane(box, someo
     box.tmux("killp")
     someone.type("mine\r")
     someone.sees("mine\nmine")
+
+
+def test_a_prompt_in_a_pane_outlives_the_client_that_opened_it(box, someone, person):
+    box.tmux("bind", "P", "command-prompt -P -p what 'rename-window %%'")
+    someone.type(PREFIX + "Pab")
+    someone.sees("what ab")
+    box.tmux("detach")
+    someone.wait()
+    other = person("tmux", "attach").is_attached()
+    other.sees("what ab")
+    other.type("c\r")
+    other.sees("0:abc*")
+
+
+def test_zoomed_panes_mode_takes_the_row_of_the_border_status(box, someone):
+    box.tmux("set", "pane-border-status", "top", ";", "set", "pane-border-format", "label", ";", "splitw", "-h")
+    someone.sees("label")
+    assert box.tmux("displayp", "-d0", "-t%0", ";", "display", "-pt%0", "#{pane_top} #{pane_height}") == "0 23\n"
+    someone.sees_no("label")
+    someone.type("q")
+    someone.sees("label")
+
+
+def test_the_mouse_enters_copy_mode_without_line_numbers(box, someone):
+    box.tmux("set", "-g", "mouse", "on", ";", "set", "copy-mode-line-numbers", "absolute")
+    someone.mouse(64, 5, 5)
+    someone.sees("[0/0]")
+    assert box.tmux("display", "-p", "#{copy_line_numbers}") == "0\n"
+    assert box.tmux("copy-mode", ";", "display", "-p", "#{copy_line_numbers}") == "1\n"
+
+
+def test_customize_mode_changes_hooks_and_environments(box, someone):
+    box.tmux("set-hook", "-g", "pane-bell", "display old", ";", "setenv", "-h", "MINE", "#S", ";", "customize-mode")
+    someone.type("/pane-bell\rlj\r\x15display new\r")
+    someone.sees("pane-bell[0]: display-message new")
+    someone.type("/MINE\r\r2;\r")
+    someone.sees("MINE: #S2;")
+    assert box.tmux("showenv", "-h", "MINE") == "MINE=#S2;\n"
+    someone.type("uy")
+    someone.sees_no("MINE")
+    someone.type("/Global Env\r\rADDED=a=b\rlj")
+    someone.sees("ADDED: a=b")
+    assert box.tmux("showenv", "-g", "ADDED") == "ADDED=a=b\n"
+
+
+def test_a_requested_clipboard_ends_as_its_query_did(box, someone, witness):
+    box.tmux("set", "set-clipboard", "on", ";", "set", "get-clipboard", "request")
+    box.tmux("neww", *witness, "\x1b]52;c;?\a")
+    someone.sees("ready")
+    someone.type("\x1b]52;c;aGk=\x1b\\")
+    someone.sees(b"\x1b]52;;aGk=\a".hex())

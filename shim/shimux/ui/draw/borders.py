@@ -57,7 +57,7 @@ class _Borders:
         self._window = window = self._link.window
         floats = window.shown_floats
         self._frames = [_frame_of(pane) for pane in window.panes if pane.visible and pane not in floats]
-        self._status = pane_layout.tiled_status(window)
+        self._status = pane_layout.shown_status(window)
         self._kind = window.options.text("pane-border-lines")
         self._indicators = window.options.text("pane-border-indicators")
         self._styles: dict[tuple[Pane, bool], Style] = {}

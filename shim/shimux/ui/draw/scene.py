@@ -159,7 +159,7 @@ class Scene:
         """Those that are in view."""
         client = self._client
         for pane in self._views:
-            if prompt := client.server.clients.pane_prompts.of(pane):
+            if prompt := client.server.clients.pane_prompts.shown_to(client, pane):
                 x = pane.x - view.x
                 y = pane.y - view.y + (0 if client.options.text("status-position") == "top" else pane.rows - 1)
                 if 0 <= y < view.rows and 0 <= x < view.cols:

@@ -1,4 +1,4 @@
-"""customize-mode: the options and key bindings. Options are changed by the commands that a user would type."""
+"""customize-mode: options, hooks, environments and key bindings, changed by the commands that a user would type."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from shimux.tmux_lang.syntax import parse_words
 from shimux.tty.lines import Line, mask_controls
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.editing import edit
-from shimux.ui.modes.choose.settings import KeySetting, OptionSetting, Scope, option_settings
+from shimux.ui.modes.choose.settings import KeySetting, OptionSetting, Scope, VariableSetting, option_settings
 from shimux.ui.modes.choose.tree import Node
 from shimux.ui.modes.prompt.question import ask
 from shimux_core.keys.order import key_order
@@ -27,12 +27,14 @@ _HEADINGS: dict[Level, str] = {
     "session": "Session Options",
     "window": "Window & Pane Options",
 }
+_HOOK_HEADINGS: dict[Level, str] = {"session": "Session Hooks", "window": "Window & Pane Hooks"}
+_GLOBAL, _SESSION = "Global Environment", "Session Environment"
 _OPTION_FORMAT = (
     "#{?option_is_global,,#[reverse](#{option_scope})#[default] }"
     "#[ignore]#{option_value}#{?option_unit, #{option_unit},}"
 )
 
-Setting = OptionSetting | KeySetting
+Setting = OptionSetting | VariableSetting | KeySetting
 
 
 class OptionChooser(Chooser):
@@ -41,7 +43,7 @@ class OptionChooser(Chooser):
     name = "options-mode"
     menu = (("Select", "Enter"), ("Expand", "Right"), *TAG_MENU)
     keys = (
-        ("Enter s", "Set this"),
+        ("Enter s", "Set this, or add to an environment"),
         ("w S", "Set it for the window, globally"),
         ("e", "Open its value in the editor"),
         ("a", "Give an array's member another key"),
@@ -52,14 +54,23 @@ class OptionChooser(Chooser):
     _only_changed = False
 
     def build(self) -> list[Node]:
+        target = Target.of_pane(self.pane)
+        options = {level: option_settings(self.world, target, level) for level in _HEADINGS}
         groups = {
             heading: [
                 self._option_node(setting)
-                for setting in option_settings(self.world, Target.of_pane(self.pane), level)
-                if self._lists(setting)
+                for setting in options[level]
+                if setting.option.is_hook == hooks and self._lists(setting)
             ]
-            for level, heading in _HEADINGS.items()
+            for hooks, headings in ((False, _HEADINGS), (True, _HOOK_HEADINGS))
+            for level, heading in headings.items()
         }
+        for heading, environment, scope in (
+            (_GLOBAL, self.world.environment, ""),
+            (_SESSION, target.session.environment, f"session {target.session.name}"),
+        ):
+            variables = (VariableSetting(*item, scope) for item in sorted(environment.variables.items()))
+            groups[heading] = [self._variable_node(heading, each) for each in variables if self._lists(each)]
         for table in self.server.bindings.table_names():
             bindings = self.server.bindings.table(table)
             keys = (KeySetting(table, key, bindings[key]) for key in sorted(bindings, key=key_order))
@@ -76,6 +87,11 @@ class OptionChooser(Chooser):
         describe = partial(self._describe, template, setting)
         return Node(f"{setting.level}/{setting.name}", setting, setting.name, describe, members, expanded=False)
 
+    def _variable_node(self, heading: str, setting: VariableSetting) -> Node:
+        removed = setting.variable.value is None
+        describe = str if removed else partial(_literally, setting)
+        return Node(f"{heading}/{setting.name}", setting, "-" * removed + mask_controls(setting.name), describe)
+
     def _key_node(self, key: KeySetting) -> Node:
         identity = f"key/{key.table}/{key.name}"
         parts = [key._replace(part=part) for part in ("Command", "Note", "Repeat")]
@@ -90,10 +106,14 @@ class OptionChooser(Chooser):
         extra: dict[str, str | bool] = {}
         if isinstance(setting, KeySetting):
             extra = {"is_option": False, "is_key": True, "key": setting.name, "key_note": setting.binding.note}
+        elif isinstance(setting, VariableSetting):
+            extra = {"is_option": False, "is_key": False, "is_environment": True}
+            extra |= {"environment_name": setting.name, "environment_value": setting.value}
         elif setting:
             extra = {"is_option": True, "is_key": False, "option_name": setting.name, "option_value": setting.value}
             extra |= {"option_is_global": not setting.scope.name, "option_is_array": setting.option.is_array}
             extra |= {"option_scope": setting.scope.name, "option_unit": setting.unit}
+            extra["option_is_hook"] = setting.option.is_hook
         return FormatContext(self.tmux, Target.of_pane(self.pane), extra=extra)
 
     def context(self, node: Node) -> FormatContext:
@@ -107,6 +127,8 @@ class OptionChooser(Chooser):
         nodes = self.tree.tagged() if key in ("D", "U") else [self.tree.current]
         settings: list[Setting] = [node.subject for node in nodes if node.subject]
         self._only_changed ^= key == "C"
+        if key in ("Enter", "s") and (heading := self.tree.current.identity) in (_GLOBAL, _SESSION):
+            ask(client, "New variable (NAME=value): ", partial(self._add_variable, heading == _GLOBAL, client))
         if not settings:
             return
         first = settings[0]
@@ -114,11 +136,13 @@ class OptionChooser(Chooser):
             self._set_key(first, client)
         elif key in ("Enter", "s", "w", "S", "W") and isinstance(first, OptionSetting):
             self._set_option(first, key, client)
+        elif key in ("Enter", "s", "S") and isinstance(first, VariableSetting):
+            self._set_variable(first._replace(scope_name="") if key == "S" else first, client)
         elif key == "e":
             self._edit(first, client)
         elif key == "a" and isinstance(first, OptionSetting) and first.member is not None:
             ask(client, f"({first.name}) ".replace("#", "##"), partial(self._rekey, first, client), str(first.member))
-        elif key in ("u", "U", "d", "D"):
+        elif key in ("u", "U", "D") or (key == "d" and not isinstance(first, VariableSetting)):
             what = first.name if key.islower() else f"{len(settings)} tagged"
             question = f"Unset {what}?" if key in "uU" else f"Reset {what} to default?"
             self.confirm(client, question, partial(self._unset, settings, key in "dD", client))
@@ -139,6 +163,8 @@ class OptionChooser(Chooser):
         text = setting.value
         if isinstance(setting, KeySetting):
             change = self._key_changer(setting, client)
+        elif isinstance(setting, VariableSetting):
+            change = partial(self._run, client, *_variable_setter(setting))
         elif setting.is_whole_array:
             text = "\n".join(member.value for member in setting.members())
             change = partial(self._set_members, setting, client)
@@ -183,6 +209,14 @@ class OptionChooser(Chooser):
             label = f"({setting.name}{'[+]' * setting.is_whole_array}{place}) "
             ask(client, label.replace("#", "##"), change, setting.value)
 
+    def _set_variable(self, setting: VariableSetting, client: Client) -> None:
+        label = f"({setting.name}, {f'for {setting.scope_name}' if setting.scope_name else 'global'}) "
+        ask(client, label.replace("#", "##"), partial(self._run, client, *_variable_setter(setting)), setting.value)
+
+    def _add_variable(self, globally: bool, client: Client, text: str) -> None:
+        if text:
+            self._run(client, "set-environment", *["-g"] * globally, "--", *text.split("=", 1))
+
     def _set_key(self, key: KeySetting, client: Client) -> None:
         if key.part == "Repeat":
             self._rebind(key, repeat=not key.binding.repeat)
@@ -205,6 +239,10 @@ class OptionChooser(Chooser):
             if isinstance(setting, KeySetting):
                 self.server.bindings.bind(setting.table, setting.name, setting.default if to_default else None)
                 continue
+            if isinstance(setting, VariableSetting):
+                if not to_default:
+                    self._run(client, *_variable_setter(setting, "-u"))
+                continue
             for scope in setting.scopes if to_default else [setting.scope]:
                 if setting.member is not None or setting.name in scope.options.local:
                     name = setting.option.name if to_default else setting.name
@@ -216,5 +254,10 @@ def _setter(scope: Scope, name: str, *flags: str) -> list[str]:
     return ["set-option", *scope.flag.split(), *flags, "--", name.replace("#", "##")]
 
 
-def _literally(setting: KeySetting) -> str:
+def _variable_setter(setting: VariableSetting, *flags: str) -> list[str]:
+    scope, hidden = [] if setting.scope_name else ["-g"], ["-h"] * setting.variable.hidden
+    return ["set-environment", *scope, *hidden, *flags, "--", setting.name]
+
+
+def _literally(setting: KeySetting | VariableSetting) -> str:
     return "#[ignore]" + setting.value

@@ -1,4 +1,4 @@
-"""The options and key bindings that customize-mode lists, and what it says about each."""
+"""The options, hooks, variables and key bindings that customize-mode lists, and what it says about each."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from shimux.tmux_lang.default_bindings import default_tables
 from shimux.tmux_lang.options import default_value
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, Level, Option
 from shimux_core.model import Target, World
+from shimux_core.model.environment import Variable
 from shimux_core.model.options import ArrayKey, Options, in_order
 
 _UNITS = {
@@ -94,6 +95,11 @@ class OptionSetting(NamedTuple):
     def facts(self) -> Iterator[str]:
         option, unit = self.option, f" {self.unit}".rstrip()
         known = option.name in OPTIONS
+        if option.is_hook:
+            yield f"This is a {'window and pane' if option.pane else self.level} hook."
+            yield ""
+            yield from (f"Command: {each.value}" for each in (self.members() if self.is_whole_array else [self]))
+            return
         yield _notes().get(option.name, "This option has no description.")
         yield ""
         yield f"This is a {'window and pane' if option.pane else self.level if known else 'user'} option."
@@ -122,7 +128,32 @@ def option_settings(world: World, target: Target, level: Level) -> list[OptionSe
     scopes = scopes_of(world, target, level)
     own = sorted({name for scope in scopes for name in scope.options.local if name.startswith("@")})
     options = [*(Option(name, "string", "") for name in own), *sorted(BY_SCOPE[level], key=lambda option: option.name)]
-    return [OptionSetting(option, level, scopes) for option in options if not option.is_hook]
+    return [OptionSetting(option, level, scopes) for option in options]
+
+
+class VariableSetting(NamedTuple):
+    """A variable of an environment."""
+
+    name: str
+    variable: Variable
+    scope_name: str
+    """Empty for the global environment."""
+
+    @property
+    def value(self) -> str:
+        return self.variable.value or ""
+
+    @property
+    def is_changed(self) -> bool:
+        """There are no defaults to differ from."""
+        return False
+
+    def facts(self) -> Iterator[str]:
+        yield f"This variable is in the environment of {self.scope_name or 'the server'}."
+        if self.variable.hidden:
+            yield "It is hidden from programs."
+        yield ""
+        yield "It is removed for new programs." if self.variable.value is None else f"Value: {self.value}"
 
 
 class KeySetting(NamedTuple):

@@ -226,6 +226,7 @@ def select_lines(reader: Reader, count: int) -> None:
 def select_word(reader: Reader) -> None:
     page, separators = reader.page, reader.settings.separators
     reader.rectangle, reader.whole_rows, reader.unit = False, "down", "word"
+    reader.word_origin = reader.cursor
     first = walks.start_of_word(page, reader.cursor, separators, leave=False)
     _walk(reader, first if reader.settings.vi else walks.stop_at_tab(page, reader.cursor, first))
     row, x = reader.cursor

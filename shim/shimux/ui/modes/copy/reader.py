@@ -47,6 +47,8 @@ class Reader:
         self.unit: Unit = "char"
         self.core = (Point(0, 0), Point(0, 0))
         """The word or line that a selection by words or lines began with, and always includes."""
+        self.word_origin = Point(0, 0)
+        """Where the cursor was at `select-word`. Before it, the selection grows backwards."""
         self.origin_row = 0
         """Where the cursor was at `select-line`. Above it, the selection grows upwards."""
         self.whole_rows: str | None = None
@@ -142,7 +144,7 @@ class Reader:
         elif self.unit == "line":
             row = max(point.row, last.row)
             selection.start, selection.end = first, Point(row, page[row].length)
-        elif point < last:
+        elif point < min(last, self.word_origin):
             start = walks.start_of_word(page, point, separators, leave=False)
             selection.start, selection.end = walks.stop_at_tab(page, point, start), last
         else:

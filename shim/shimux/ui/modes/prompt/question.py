@@ -68,6 +68,15 @@ class Question(Prompt):
     def commanding(self) -> bool:
         return self._editor.commanding
 
+    @property
+    def client(self) -> Client:
+        """The one that opened it, or else the next to see it."""
+        return self._client
+
+    def seen_by(self, client: Client) -> None:
+        if self._client.session is None:
+            self._client = client
+
     def _new_editor(self) -> LineEditor:
         options, text = self._client.options, "" if self._manner == "incremental" else self._field.initial
         vi = options.text("status-keys") == "vi" and self._manner in ("line", "incremental")
