@@ -143,7 +143,19 @@ def test_a_popups_program_goes_on_in_a_window(box, person, orderly):
     someone.sees("has one")
     box.shimux("server", "restart") if orderly else box.kill_server()
     assert "has one" in box.tmux("capture-pane", "-p", "-t", "main:1")
-    someone.until(lambda: "1:" in someone.text)
+    someone.sees(re.compile(r" 1:\S*\*"))
     someone.type("two\r")
     someone.sees("ready")
     assert (box.home / "both").read_text() == "one two\n"
+
+
+def test_others_are_served_in_the_middle_of_a_burst_of_keys(box, person):
+    someone = start(box, person)
+    box.tmux("bind", "a", "set", "-ga", "@pressed", "x", ";", "bind", "b", "wait", "-S", "begun")
+    watcher = box.start("tmux", "set", "-g", "@waiting", "1", ";", "wait", "begun", ";", "show", "-gqv", "@pressed")
+    while not box.tmux("show", "-gqv", "@waiting"):
+        pass
+    someone.type(PREFIX + "b" + (PREFIX + "a") * 500)
+    assert watcher.stdout.read().count("x") < 500
+    assert all_typed(box, someone) == ""
+    assert box.tmux("show", "-gv", "@pressed") == "x" * 500 + "\n"

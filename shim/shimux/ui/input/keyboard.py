@@ -17,6 +17,7 @@ is there to take it. `Receipts` counts each piece as it has its effect, for the 
 from __future__ import annotations
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -44,6 +45,8 @@ if TYPE_CHECKING:
 _MAX_WAITING_INPUTS = 100_000
 """What is typed beyond this, while a command holds input up, is dropped."""
 _RETRY_SECONDS = 0.02
+_SLICE_SECONDS, _SLICE_INPUTS = 0.01, 16
+"""A burst of input makes way for other clients once it has taken both."""
 
 _key_named = lru_cache(maxsize=16)(parse_key)
 _name_of = lru_cache(maxsize=256)(key_name)
@@ -68,6 +71,7 @@ class Keyboard:
         """Being handled, and not counted yet."""
         self._receipts: Receipts | None = None
         self._retry: asyncio.TimerHandle | None = None
+        self._next_slice: asyncio.Handle | None = None
         self._command: asyncio.Task[Any] | None = None
         self._busy = False
         self._prompt_paste = InputDecoder()
@@ -112,7 +116,8 @@ class Keyboard:
         elif self._receipts:
             for dropped in inputs:
                 self._receipts.count(dropped)
-        self._resume()
+        if not (self._next_slice and self._has_room):
+            self._resume()
 
     def record(self) -> None:
         """Call it when something other than input may have changed where keys go."""
@@ -133,13 +138,21 @@ class Keyboard:
 
     def _resume(self, _: object = None) -> None:
         client = self._client
+        if self._next_slice:
+            self._next_slice.cancel()
+            self._next_slice = None
         if self._busy or not client.session:
             return
         self._busy = True
+        handled, slice_end = 0, time.monotonic() + _SLICE_SECONDS
         try:
             if any(not isinstance(typed, Report) for typed, _ in self._waiting):
                 client.server.clients.note_activity(client)
             while self._waiting and client.session and (client.overlay or client.prompt or not self._held_up):
+                if handled >= _SLICE_INPUTS and self._has_room and time.monotonic() > slice_end:
+                    self._next_slice = asyncio.get_running_loop().call_soon(self._resume)
+                    break
+                handled += 1
                 self._in_hand, self._came_at = self._waiting.popleft()
                 self._handle(self._in_hand)
                 self._count()
@@ -183,6 +196,11 @@ class Keyboard:
             writes = keeper.writes_sent
             yield
             self._record(note=keeper.writes_sent != writes)
+
+    @property
+    def _has_room(self) -> bool:
+        """Whether input can be left waiting with no risk that what follows is dropped."""
+        return len(self._waiting) < _MAX_WAITING_INPUTS // 2
 
     @property
     def _held_up(self) -> bool:
