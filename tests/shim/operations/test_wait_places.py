@@ -272,6 +272,8 @@ def test_a_slow_search_misses_nothing_and_a_later_one_says_what_it_missed(box):
     result = pane.json("wait", "passed", "--timeout", "0")
     assert result["dropped_bytes"] > 0
     assert "were not searched" in result["message"]
+    incomplete = pane.run("wait", "END", "--print", "new")
+    assert (incomplete.returncode, "dropped" in incomplete.stderr, "END" in incomplete.stdout) == (1, True, True)
     pane.out("kill")
 
 

@@ -187,6 +187,8 @@ def screen_text(activity: Activity) -> str:
 def show_wait(result: WaitFields) -> CliOutput:
     """The screen or the new output; and, if the wait was not met, the reason and its exit status."""
     status = {"timeout": 124, "failed": 1}.get(result.outcome or "", 3) if result.met is False else 0
+    if result.output is not None and result.dropped_bytes:
+        status = status or 1
     notes = [result.message] if result.message else []
     if result.met and result.exit_code is not None:
         notes.append(
