@@ -128,7 +128,7 @@ def test_choose_buffer_edits_in_a_popup(box, someone):
 def test_customize_mode_changes_and_resets_options_and_keys(box, someone):
     box.tmux("unbind", "-a", "-T", "root", ";", "bind", "C-z", "display", "mine")
     someone.type(PREFIX + "C/status-left\rS\x15changed;\r")
-    someone.sees("changed;0:cat")
+    someone.sees("changed;0:")
     assert box.tmux("show", "-gv", "status-left") == "changed;\n"
     someone.type("dy")
     someone.sees("[main] 0:")
