@@ -161,7 +161,7 @@ def test_inline_output_says_how_much_it_left_out():
     st.lists(
         st.builds(
             TerminalModes,
-            *[st.booleans()] * 7,
+            *[st.booleans()] * 8,
             st.sampled_from([0, 1000, 1002, 1003]),
             st.booleans(),
             st.booleans(),
