@@ -320,10 +320,11 @@ static int converse(int connection) {
         size_t size = big_endian(frame + 1);
         int kind = frame[0], prints = kind == OUT || kind == ERR;
         int known = prints || kind == EXIT || kind == BEGIN || kind == ALIVE || kind == OUT_AND_RESUME ||
-                    (kind == RESUME && size <= MAX_RESUME_BYTES);
+                    kind == ASK_PRINTED || (kind == RESUME && size <= MAX_RESUME_BYTES);
         if (!known || size > OUTPUT_CHUNK_BYTES) become_python(connection, 0);
         receive(connection, HEADER_BYTES + size);
         if (kind == EXIT) return (unsigned char)payload[0];
+        if (kind == ASK_PRINTED) write_all(connection, (char[HEADER_BYTES]){ANSWER}, HEADER_BYTES);
         if (kind == RESUME) keep_for_resuming(payload, size);
         if (kind == OUT_AND_RESUME) {
             size_t length = big_endian(payload);

@@ -5,7 +5,7 @@ the server closes with EXIT. In between, the server may ask the client for thing
 in order, with ANSWER or FAILURE. Words in a payload are each ended by NUL.
 
 The header, HELLO's words, ERR and EXIT are the same in every version of the protocol, so that any two versions can
-tell each other apart. The launcher (launcher.c) writes HELLO too, and reads the kinds from OUT to ALIVE.
+tell each other apart. The launcher (launcher.c) writes HELLO too, and reads the kinds from OUT to ASK_PRINTED.
 
 Every call imports this module, so it imports nothing.
 """
@@ -48,6 +48,8 @@ OUT_AND_RESUME = ord("p")
 """The length of RESUME's payload in four bytes, that payload, and output. Not for clients before 0.2."""
 ALIVE = ord("a")
 """Sent every second during a native call, so that silence means a hung server. Not for clients before 0.2."""
+ASK_PRINTED = ord("q")
+"""Answered once all earlier output has been written out. Not for clients before 0.2."""
 RUN_LOCALLY = ord("l")
 EXEC_ON_EXIT = ord("E")
 """The program, and then its argv."""

@@ -26,6 +26,7 @@ class Channel:
     ) -> None:
         self.on_frame: Callable[[int, bytes], None] = _ignore
         self.on_close: Callable[[], None] = _ignore
+        self.on_peer_left: Callable[[], None] = _ignore
         self.closed = False
         self.loop = loop
         self._peer = peer
@@ -78,6 +79,8 @@ class Channel:
             data = b""
         # A client of another protocol, such as a real tmux, is refused at its first byte.
         if not data or (not self._heard and data[0] != wire.HELLO):
+            if not data:
+                self.on_peer_left()
             self.close()
             return
         self._heard = True
@@ -158,6 +161,7 @@ class Channel:
             except BlockingIOError:
                 pass
             except OSError:
+                self.on_peer_left()
                 self.close()
                 return
             if self._backlog:

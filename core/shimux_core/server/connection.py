@@ -88,6 +88,22 @@ class Connection:
         """Returns when the kernel has taken all that was sent, or the client has gone."""
         await self._channel.drain()
 
+    async def printed(self) -> None:
+        """Returns when a command line has written out all that was sent: what only the kernel has dies with it."""
+        if self.hello.is_older:
+            await self.drain()
+        else:
+            await self._ask(wire.ASK_PRINTED)
+
+    @contextmanager
+    def if_client_leaves(self, callback: Callable[[], None]) -> Iterator[None]:
+        """Calls back before any later request is begun. A client that is hung up on has not left: it may come again."""
+        before, self._channel.on_peer_left = self._channel.on_peer_left, callback
+        try:
+            yield
+        finally:
+            self._channel.on_peer_left = before
+
     @contextmanager
     def signs_of_life(self) -> Iterator[None]:
         """Tells the client every second that the server is at work, until it has a terminal to show that."""

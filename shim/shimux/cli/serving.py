@@ -46,7 +46,7 @@ class CommandLineContext(OperationContext):
         else:
             output = self.invocation.cli_output(partial_result)
         _send(self.connection, output, None if resume is None else self._resuming(resume))
-        await self.connection.drain()
+        await self.connection.printed()
 
     def continued(self, answer: bytes) -> bytes:
         """The JSON of a result, less its opening if the caller has that."""

@@ -135,6 +135,8 @@ class Request:
                 self._print(1, payload[output_at:])
             elif kind == wire.ALIVE:
                 pass
+            elif kind == wire.ASK_PRINTED:
+                connection.send(wire.ANSWER)
             elif kind == wire.RUN_LOCALLY:
                 self._local = True
             else:

@@ -136,8 +136,8 @@ def test_output_streams_and_resumes(box):
     assert running.stdout.readline() == "one\n"
     (box.work / "gate").write_text("two\n")
     assert running.stdout.readline() == "two\n"
-    running.kill()
     pane.out("wait", "--screen", "two\nthr")
+    running.kill()
     done = pane.run("exec", "--resume", "--timeout", "100ms")
     assert (done.stdout, done.returncode) == ("thr", 124)
     (box.work / "gate").write_text("ee\n")

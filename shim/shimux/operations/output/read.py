@@ -232,7 +232,8 @@ async def _follow(
                 page.timed_out = not complete
                 return page
             if page.text or page.dropped_bytes:
-                await context.emit(page, resume=progress)
+                with context.connection.if_client_leaves(lambda: claim.give_back(shared, [activity])):
+                    await context.emit(page, resume=progress)
                 _remember(activity, None if shared else reader, page.next_cursor)
             elif page.next_cursor > hold.offset:
                 context.resume_from(progress)

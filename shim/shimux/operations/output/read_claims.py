@@ -4,6 +4,7 @@ After a crash the caller knows what it got, and the store what it took. A page t
 that caller, wherever the reader stands by then; in any other case the caller goes on from the reader's place.
 """
 
+from shimux_core.activity import Activity, positions
 from shimux_core.base.records import NamedTuple
 from shimux_core.base.store import Store
 
@@ -40,6 +41,13 @@ class Claim:
             self._claims[self._key] = spans
             if len(self._claims) > _MOST:
                 del self._claims[next(iter(self._claims))]
+
+    def give_back(self, reader: str | None, activities: list[Activity]) -> None:
+        """For a caller that died before it had printed the page. It is too late where another call has read on."""
+        for activity, span in zip(activities, self.spans, strict=False):
+            if reader and activity.positions.get(reader) == span.taken_to:
+                positions.remember(activity, reader, span.start)
+        self.drop()
 
     def drop(self) -> None:
         self._claims.pop(self._key, None)

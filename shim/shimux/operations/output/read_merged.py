@@ -162,7 +162,8 @@ async def _pages(
             complete = not streams or ended or progress.lines == 0
             page.timed_out = request.follow and not complete and time.time() >= deadline
             if (page.text or page.dropped_bytes) and not (complete or page.timed_out):
-                await context.emit(replace(page, more=False), resume=progress)
+                with context.connection.if_client_leaves(lambda: claim.give_back(shared, activities)):
+                    await context.emit(replace(page, more=False), resume=progress)
             for hold, (activity, place) in zip(holds, panes, strict=True):
                 hold.advance(max(hold.offset, place.cursor))
                 if reader and not shared:
