@@ -129,6 +129,11 @@ static _Noreturn void become_python(int connection, int silent_seconds) {
     char *argv = allocate(sizeof fixed + rest);
     memcpy(argv, fixed, sizeof fixed);
     memcpy(argv + sizeof fixed, words, rest);
+    /* Ctrl-C in Python's start would print a traceback. The entry lets it through when it is ready. */
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    sigprocmask(SIG_BLOCK, &interrupt, NULL);
     execv(python, (char **)argv);
     fail("cannot run ", python);
 }

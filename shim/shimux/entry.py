@@ -14,6 +14,12 @@ from shimux.client.request import FRESH, Request, RunLocally, Terminated, write_
 from shimux_core.base import platform, sockets
 from shimux_core.base.errors import ShimuxError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal as _signal
+else:
+    import _signal
+
 _SIGHUP, _SIGINT, _SIGPIPE = 1, 2, 13
 
 
@@ -30,6 +36,8 @@ def main() -> None:
     sys.argv = words
     name, argv = os.path.basename(words[0]), words[1:]
     try:
+        # The launcher holds Ctrl-C back until here.
+        _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_SIGINT])
         status = (_as_tmux if _face(name) == "tmux" else _as_shimux)(argv, taken_over, early)
         sys.stdout.flush()
         sys.stderr.flush()
