@@ -351,6 +351,8 @@ int main(int argc, char **argv) {
     /* Libraries ask this before most of what they do. */
     if (is_tmux && argc == 2 && !strcmp(argv[1], "-V") && !variable("SHIMUX_TMUX_VERSION"))
         return !write_all(1, "tmux " TMUX_VERSION "\n", strlen("tmux " TMUX_VERSION "\n"));
+    /* These are for the server, and people send them to every process called tmux. */
+    if (is_tmux) signal(SIGUSR1, SIG_IGN), signal(SIGUSR2, SIG_IGN);
     find_installation(argv[0]);
     if (!(is_tmux ? choose_tmux_socket() : choose_native_socket())) become_python(-1, 0);
     if (!directory_is_safe()) do_without_server();

@@ -92,6 +92,9 @@ def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, ServerConnec
 def _as_tmux(
     argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None, early: _socket.socket | None
 ) -> int:
+    # These are for the server, and people send them to every process called tmux.
+    for number in (_signal.SIGUSR1, _signal.SIGUSR2):
+        _signal.signal(number, _signal.SIG_IGN)
     try:
         if taken_over and taken_over[0].state != FRESH:
             return taken_over[0].run(connection=taken_over[1])

@@ -98,6 +98,9 @@ class Keeper:
                 if os.WIFSTOPPED(status) or os.WIFCONTINUED(status):
                     if pid == self._supervisor.pid:
                         self._supervisor.watchdog.stopped = os.WIFSTOPPED(status)
+                    elif terminal := self._by_pid.get(pid):
+                        terminal.stop_signal = os.WSTOPSIG(status) if os.WIFSTOPPED(status) else 0
+                        terminal.continue_if_unstoppable()
                 elif pid == self._supervisor.pid:
                     self._server_ended(os.waitstatus_to_exitcode(status))
                 elif terminal := self._by_pid.pop(pid, None):
@@ -175,6 +178,7 @@ class Keeper:
                 terminal.checkpoint(offset, bytes(terminal.checkpoint_slices), newer)
             case ("note", _, key, value):
                 terminal.notes[key] = value
+                terminal.continue_if_unstoppable()
             case ("announced", _):
                 terminal.announced = True
             case ("resize", _, cols, rows):

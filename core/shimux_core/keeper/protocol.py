@@ -53,6 +53,7 @@ Version 2 adds:
     describe id False                request; with no descriptor if the journal is packed
     slice id position data           notification; a checkpoint's bytes from that position on; 0 begins another
     sliced id offset newer           notification; as `checkpoint`, of the slices; keeps the `newer` last screen changes
+    note id "unstoppable" True       notification; from now on a program that stops is continued
     alive                            notification; from now on this server is silent for at most `ALIVE_SECONDS`
 """
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import fcntl
 import os
 import select
+import signal
 import struct
 import termios
 import time
@@ -58,6 +59,7 @@ class Pty:
     ) -> None:
         self.id = terminal_id
         self.notes = notes
+        self.stop_signal = 0
         self.program: Program | None = None
         self.input = InputQueue()
         self.screen_changes: list[object] = []
@@ -190,6 +192,13 @@ class Pty:
     def write(self, data: bytes, token: int) -> None:
         self.input.add(data, token)
         self._writable()
+
+    def continue_if_unstoppable(self) -> None:
+        """One that stopped for using the terminal from the background would only stop again."""
+        if self.stop_signal in (signal.SIGSTOP, signal.SIGTSTP) and self.program and self.notes.get("unstoppable"):
+            self.stop_signal = 0
+            with suppress(OSError):
+                os.killpg(self.program.pid, signal.SIGCONT)
 
     def withdraw(self, token: int) -> int:
         taken = self.input.withdraw(token)

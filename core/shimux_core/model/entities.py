@@ -94,6 +94,7 @@ class Pane(Entity, kind="pane"):
 
     def set_rules(self, native: bool, extended_keys: bool) -> None:
         self.terminal.replay.set_rules(Rules(kitty_keyboard=native or extended_keys, as_tmux=not native))
+        self.terminal.note("unstoppable", not native)
 
     @property
     def index(self) -> int:

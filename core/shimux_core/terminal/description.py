@@ -22,6 +22,8 @@ class TerminalNotes(TypedDict):
     """The installation whose server last had the screen."""
     refused_by: NotRequired[str]
     """The installation whose last server could not restore the screen, and left it to another."""
+    unstoppable: NotRequired[bool]
+    """The keeper continues the program when it stops, as tmux does, since no shell is there to do it."""
     isolated: NotRequired[bool]
     """The engine once failed on this terminal, which now uses the pure-Python one."""
 

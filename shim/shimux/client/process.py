@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 def become(program: str, argv: list[str]) -> "NoReturn":
-    # Python ignores these two, and the program would inherit that.
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+    # Python ignores the first two and a tmux client the others, and the program would inherit that.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGUSR1, signal.SIGUSR2):
         signal.signal(number, signal.SIG_DFL)
     try:
         os.execvp(program, argv)

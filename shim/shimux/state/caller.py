@@ -41,7 +41,11 @@ class CommandCaller:
 
     @property
     def cwd(self) -> str | None:
-        return self.connection.hello.cwd if self.connection else None
+        """By the name that the caller's shell has for it, which may lead through a symlink."""
+        if not self.connection:
+            return None
+        real, named = self.connection.hello.cwd, self.connection.hello.getenv("PWD") or ""
+        return named if named != real and named.startswith("/") and os.path.realpath(named) == real else real
 
     @property
     def env(self) -> Mapping[str, str]:

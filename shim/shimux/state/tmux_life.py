@@ -27,6 +27,7 @@ class TmuxLife:
         self.callers: dict[Connection, None] = {}
         """The `tmux` processes that are being served, attached or not, oldest first."""
         server.commands_ran.subscribe(lambda _: self._end_if_unused())
+        server.shutting_down.subscribe(lambda _: self._release_waiters())
         self._world.events.subscribe(self._observe)
 
     @property
@@ -64,11 +65,23 @@ class TmuxLife:
             asyncio.get_running_loop().call_soon(self._end_if_unused)
 
     def _end_if_unused(self) -> None:
-        world, server = self._world, self._server
-        if self.callers or not self.begun or any(world.sessions_by_use()) or server.stopping:
+        if not self._is_empty:
             return
-        if world.server_options.flag("exit-empty") and not self._is_busy():
+        if self.callers or self._is_busy():
+            # A turn later, a command that is about to wait is waiting too.
+            asyncio.get_running_loop().call_soon(self._release_waiters)
+        else:
             self._end()
+
+    @property
+    def _is_empty(self) -> bool:
+        world = self._world
+        in_use = any(world.sessions_by_use()) or not world.server_options.flag("exit-empty")
+        return self.begun and not (in_use or self._server.stopping)
+
+    def _release_waiters(self) -> None:
+        if "channels" in vars(self._server) and (self._is_empty or self._server.stop_cause):
+            self._server.channels.release_all()
 
     def _end(self) -> None:
         world, server = self._world, self._server

@@ -115,6 +115,11 @@ class WaitChannels:
                 self._save(name, channel)
                 return
 
+    def release_all(self) -> None:
+        """Lets every waiter go, since no signal can come any more."""
+        for name, _, client in list(self._labels.values()):
+            self.wake(name, client)
+
     def expects(self, name: str, pid: int) -> bool:
         """Whether the process waited under an earlier server, and may yet come back."""
         return (name, pid) in self._absent and is_alive(pid)

@@ -130,8 +130,16 @@ def _wait(call: CommandCall, work: Waiting) -> Waiting:
 
 
 async def _shielded(call: CommandCall, work: Waiting) -> None:
-    """The work goes on if the caller goes away, as it does in tmux."""
-    await asyncio.shield(call.server.spawn(_reporting(call, work)))
+    """As in tmux, the work goes on if the caller goes away, and if the server stops, the shell alone does."""
+    task = call.server.spawn(_reporting(call, work))
+    unsubscribe = call.server.shutting_down.subscribe(lambda _: task.cancel())
+    task.add_done_callback(lambda _: unsubscribe())
+    try:
+        await asyncio.shield(task)
+    except asyncio.CancelledError:
+        if not (task.cancelled() and call.server.stop_cause):
+            raise
+        call.queue.drop_the_rest()
 
 
 async def _reporting(call: CommandCall, work: Waiting) -> None:

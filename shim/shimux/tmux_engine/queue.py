@@ -117,6 +117,10 @@ class Queue:
         self._groups = deque(group for group in self._groups if group.depth == self._base_depth)
         return TmuxError(message)
 
+    def drop_the_rest(self) -> None:
+        self._inserted.clear()
+        self._groups.clear()
+
     def begin(self) -> None:
         if self.repeatable:
             self.repeatable = False

@@ -68,6 +68,8 @@ class Tmux:
         self.config = Config(self)
         self.shells: dict[int, str] = {}
         """The running commands of `run-shell`, `if-shell` and `#()`, by process id."""
+        self.awaited_shells: set[int] = set()
+        """Those of `shells` that a command waits for. As in tmux, they run to their ends when the server stops."""
         self._pipes: Pipes | None = None
         self.world.events.subscribe(partial(announce_death, self))
         AutoRename(self)
@@ -108,7 +110,7 @@ class Tmux:
         return PaneWaiters(self.server)
 
     def _end_shells(self) -> None:
-        for pid in self.shells:
+        for pid in self.shells.keys() - self.awaited_shells:
             with suppress(OSError):
                 os.killpg(pid, signal.SIGTERM)
 

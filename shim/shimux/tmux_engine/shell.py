@@ -88,14 +88,24 @@ def _let_go(tmux: Tmux, key: str) -> None:
         del _lasting(tmux)[key]
 
 
-async def _read(output: int, take: Callable[[bytes], Awaitable[None]] | None) -> None:
-    """Closes the descriptor."""
+async def _read(
+    output: int, take: Callable[[bytes], Awaitable[None]] | None, outlives: Callable[[], bool] = bool
+) -> None:
+    """Closes the descriptor. A command that `outlives` the server is left a reader, so that it can go on printing."""
     reader, loop = asyncio.StreamReader(), asyncio.get_running_loop()
     pipe, _ = await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(output, "rb", 0))
     try:
         while data := await reader.read(_CHUNK):
             if take:
                 await take(data)
+    except asyncio.CancelledError:
+        if outlives() and not pipe.is_closing():
+            pipe.pause_reading()
+            with suppress(OSError):
+                os.set_blocking(output, True)
+                null = subprocess.DEVNULL
+                subprocess.Popen(["/bin/cat"], stdin=output, stdout=null, stderr=null, start_new_session=True)
+        raise
     finally:
         pipe.close()
 
@@ -138,6 +148,7 @@ class Shell:
         self.pid = self._process.pid
         tmux.shells[self.pid] = command
         if self._key:
+            tmux.awaited_shells.add(self.pid)
             _lasting(tmux)[self._key] = _Lasting(command, self.pid)
 
     def _let_go(self) -> None:
@@ -147,8 +158,9 @@ class Shell:
     async def finish(self, take: Callable[[bytes], Awaitable[None]] | None = None) -> int:
         """Waits for the end of its output and for its exit. Gives its exit code, or minus its signal."""
         try:
-            await _read(self._output, take)
+            await _read(self._output, take, lambda: bool(self._key and self._tmux.server.stop_cause))
             return await exit_of(self._process)
         finally:
+            self._tmux.awaited_shells.discard(self.pid)
             del self._tmux.shells[self.pid]
             self._let_go()

@@ -1,9 +1,12 @@
 """As tmux the server begins with the first tmux call, and ends with the last session that tmux can see."""
 
 import os
+import signal
 
 import psutil
+import pytest
 
+from support.family import until
 from support.reference import REFERENCE_TMUX, needs_reference
 
 
@@ -70,3 +73,64 @@ def test_a_real_tmux_is_pointed_to_and_reached(box):
     assert "`tmux -L default ls`" in box.run("tmux", "attach", "-t", "work").stderr
     assert box.tmux("-L", "default", "ls", "-F", "#S") == "work\n"
     assert box.tmux("ls", "-F", "#S") == "ours\n"
+
+
+def waiting(box, *flags):
+    waiter = box.start("tmux", "wait", *flags, "x", ";", "display", "-p", "after")
+    until(lambda: box.tmux("wait", "-l", "x"))
+    return waiter
+
+
+@pytest.mark.parametrize("end", ["kill-session", "kill-server"])
+def test_waiters_are_let_go_at_the_end(box, end):
+    box.tmux("new", "-d", "cat", ";", "wait", "-L", "x")
+    waiters = [waiting(box, "-L"), box.start("tmux", "wait", "x", ";", "display", "-p", "after")]
+    until(lambda: len(box.tmux("wait", "-l", "x").split()) == 2)
+    box.tmux(end)
+    for waiter in waiters:
+        assert (*waiter.communicate(), waiter.returncode) == ("after\n", "", 0)
+
+
+def test_signals_for_the_server_leave_a_client_alone(box):
+    box.tmux("new", "-d", "cat")
+    waiter = waiting(box)
+    waiter.send_signal(signal.SIGUSR1)
+    waiter.send_signal(signal.SIGUSR2)
+    box.tmux("wait", "-S", "x")
+    assert (waiter.communicate()[0], waiter.returncode) == ("after\n", 0)
+    assert box.run("tmux", "-c", "kill -USR1 $$").returncode == -signal.SIGUSR1
+
+
+def test_a_script_that_kills_the_server_runs_to_its_end(box):
+    box.tmux("new", "-d", "cat")
+    os.mkfifo(box.work / "go")
+    script = "tmux kill-server; cat go; echo more && touch finished"
+    done = box.run("tmux", "run", script, ";", "run", "touch next")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    (box.work / "go").write_text("x")
+    until((box.work / "finished").exists)
+    assert not (box.work / "next").exists()
+
+
+def test_a_program_that_stops_itself_is_continued(box):
+    box.tmux("new", "-d", "kill -STOP $$; tmux wait -S continued; cat", ";", "wait", "continued")
+    box.shimux("run", "-d", "-n", "native", "--", "sh", "-c", "kill -STOP $$; cat")
+    native = psutil.Process(int(box.tmux("display", "-p", "-t", "native:", "#{pane_pid}")))
+    until(lambda: native.status() == psutil.STATUS_STOPPED)
+    assert box.tmux("ls", "-F", "#S").split() == ["0", "native"]
+    assert native.status() == psutil.STATUS_STOPPED
+
+
+def test_a_directory_keeps_the_name_that_the_callers_shell_has_for_it(box):
+    (link := box.home / "link").symlink_to(box.work)
+    ask = ("new", "-dP", "-F", "#{session_path}", "cat", ";", "run", "echo $PWD")
+    assert box.tmux(*ask, env={"PWD": str(link)}).split() == [str(link)] * 2
+    assert box.tmux(*ask, env={"PWD": str(box.home)}).split() == [str(box.work)] * 2
+
+
+@pytest.mark.parametrize("command", ["wait-for x", "command-prompt"])
+def test_the_end_of_its_input_ends_a_control_client_that_waits(box, command):
+    box.tmux("new", "-d", "cat")
+    done = box.run("tmux", "-C", "attach", input=f"{command}\ndisplay -p next\n")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "%exit")
+    assert "next" not in done.stdout

@@ -16,6 +16,8 @@ from shimux.tmux_lang.syntax import Commands
 
 _TURN_SECONDS = 0.05
 _UNREAD_REPLY_BYTES = 1 << 20
+_ENDLESS = ("wait-for", "command-prompt", "confirm-before", "display-menu", "display-popup")
+"""What these wait for may never come, so the end of the input ends a client that is in one."""
 _OUTCOME_UNKNOWN = "the server was lost during the command, so its outcome is unknown"
 
 
@@ -71,7 +73,17 @@ class CommandRunner:
         if waiting := queue.advance():
             self._progress.waiting = True
             self._stored.save()
-            await queue.finish(waiting)
+            begun = self._caller.statements[: self._progress.started] if self._caller.from_stdin else ()
+            if begun and begun[-1].command.name in _ENDLESS:
+                self._lines.on_end = self._give_up
+                asyncio.get_running_loop().call_soon(lambda: self._lines.ended and self._lines.on_end())
+            try:
+                await queue.finish(waiting)
+            finally:
+                self._lines.on_end = bool
+
+    def _give_up(self) -> None:
+        self._client.end(DetachReason("too much input", 1) if self._lines.overflowed else DetachReason("exited"))
 
     async def _run_line(self, line: str) -> None:
         caller, progress = self._caller, self._progress

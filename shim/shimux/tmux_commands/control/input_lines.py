@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 
 from shimux.tmux_commands.control.stored import Stored
 
@@ -17,7 +18,8 @@ class InputLines:
         self._stored, self._progress = stored, stored.progress
         self._data = bytearray()
         self._searched = self._repeated = 0
-        self._ended = False
+        self.ended = False
+        self.on_end: Callable[[], object] = bool
         self._arrived = asyncio.Event()
         self.overflowed = False
 
@@ -28,8 +30,10 @@ class InputLines:
 
     def feed(self, data: bytes) -> None:
         self.overflowed |= len(self._data) + len(data) > MAX_INPUT_BYTES
-        self._ended |= not data or self.overflowed
-        if not self._ended:
+        self.ended |= not data or self.overflowed
+        if self.ended:
+            self.on_end()
+        else:
             self._data += data[self._repeated :]
             self._repeated = max(0, self._repeated - len(data))
         self._arrived.set()
@@ -41,7 +45,7 @@ class InputLines:
     async def line(self) -> str:
         """An empty line, as at the end of input, ends the client."""
         while (end := self._data.find(b"\n", self._searched)) < 0:
-            if self._ended:
+            if self.ended:
                 return ""
             self._searched = len(self._data)
             self._arrived.clear()
