@@ -24,7 +24,7 @@ class ColorAnswers:
         return self._this_turn[terminal_id, query]
 
     def _from_options(self, pane: Pane, query: ColorQuery) -> Color:
-        """Only `window-active-style` goes before what the program has set."""
+        """Only the active pane's `window-active-style`, or another's `window-style`, goes before the program's own."""
         from shimux.tmux_lang.styles import apply_style, color_value
 
         name = query.name
@@ -33,8 +33,9 @@ class ColorAnswers:
         if name.startswith("4;"):
             entries = None if query.is_own else pane.options.get("pane-colours")
             return color_value(entries.get(int(name[2:]), "")) if isinstance(entries, dict) else None
-        style = apply_style("" if query.is_own else self._text(pane, "window-style"))
-        if pane is pane.window.active:
+        active = pane is pane.window.active
+        style = apply_style("" if query.is_own and active else self._text(pane, "window-style"))
+        if active:
             style = apply_style(self._text(pane, "window-active-style"), style)
         return style.fg if name == "10" else style.bg
 

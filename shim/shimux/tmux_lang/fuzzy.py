@@ -7,6 +7,7 @@ Case counts only if the pattern has a capital.
 import re
 from typing import NamedTuple
 
+from shimux_core.screen.tmux_widths import marked
 from shimux_core.screen.widths import text_width
 
 _BOUNDARIES = " -_/.:"
@@ -31,7 +32,7 @@ def fuzzy_match(pattern: str, text: str) -> FuzzyMatch | None:
     columns: list[int] = []
     column = 0
     for at, character in enumerate(text[: max(places, default=-1) + 1]):
-        width = text_width(character)
+        width = text_width(marked(character))
         columns += range(column, column + width) if at in places else ()
         column += width
     return FuzzyMatch(score, columns)

@@ -9,7 +9,8 @@ _NEEDS_DOUBLE_QUOTES = frozenset(" #';${}%")
 
 def visible(text: str) -> str:
     """Control characters, backslashes and bytes that are not UTF-8 as C-style escapes."""
-    return text.translate(_VISIBLE)
+    first, *rest = (part.translate(_VISIBLE) for part in text.split("\0"))
+    return first + "".join([("\\000" if "0" <= part[:1] <= "7" else "\\0") + part for part in rest])
 
 
 def quote(word: str) -> str:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from shimux.tmux_lang.colors import color_hex, color_name, color_value
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Style
-from shimux_core.screen.widths import each_cell
+from shimux_core.screen.tmux_widths import marked
+from shimux_core.screen.widths import cluster_width, each_cell
 
 __all__ = [
     "Look",
@@ -203,7 +204,9 @@ def _pieces(text: str) -> Iterator[tuple[str, int | None]]:
         elif token.source == "##":
             yield token.source, 1
         else:
-            yield from each_cell(token.shown)
+            yield from (
+                (cell, 1 if cell.isascii() else cluster_width(marked(cell))) for cell, _ in each_cell(token.shown)
+            )
 
 
 def _is_simple(text: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from shimux_core.screen.protocol import PLAIN, Run, Style
+from shimux_core.screen.tmux_widths import marked
 from shimux_core.screen.widths import each_cell, text_width
 
 Line = tuple[Run, ...]
@@ -71,3 +72,8 @@ def mask_controls(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(["_" if c < " " or "\x7f" <= c <= "\x9f" or "\ud800" <= c <= "\udfff" else c for c in text])
+
+
+def drawable(text: str) -> str:
+    """As `mask_controls`, and with tmux's widths, for what is drawn among panes."""
+    return marked(mask_controls(text))

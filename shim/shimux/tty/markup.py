@@ -14,6 +14,8 @@ from shimux.tmux_lang.styles import Look, parse_style, tokens
 from shimux.tty.lines import Line, blank, columns, cut, fit, splice
 from shimux_core.screen.protocol import PLAIN, Run, Style
 from shimux_core.screen.sgr import format_runs
+from shimux_core.screen.tmux_widths import marked
+from shimux_core.screen.widths import unmarked
 
 _LINE_DRAWING = str.maketrans("+,-.0`abcdefghijklmnopqrstuvwxyz{|}~", "→←↑↓▮◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·")
 _GIVES_WAY = {
@@ -41,10 +43,14 @@ class Drawn(NamedTuple):
     ranges: tuple[Range, ...]
 
 
-@lru_cache(maxsize=256)
 def draw(text: str, width: int, base: Style = PLAIN, under: Line | None = None) -> Drawn:
     """Exactly `width` columns. `base` is what `#[default]` means. Where there is no text `under` shows, if it is
-    given, or else spaces in the base style."""
+    given, or else spaces in the base style. Characters have tmux's widths."""
+    return _draw_marked(marked(text), width, base, under)
+
+
+@lru_cache(maxsize=256)
+def _draw_marked(text: str, width: int, base: Style, under: Line | None) -> Drawn:
     sorter = _Sorter(base)
     sorter.take(text)
     if sorter.fill is not None:
@@ -59,7 +65,7 @@ def ansi_line(text: str, width: int) -> str:
     runs = [Run(run.text, themed_style(run.style)) for run in draw(text, width).line]
     if runs and runs[-1].style == PLAIN:
         runs[-1] = Run(runs[-1].text.rstrip(" "))
-    return format_runs(runs)
+    return unmarked(format_runs(runs))
 
 
 @dataclass

@@ -22,6 +22,7 @@ from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, Mod
 from shimux_core.model import Event, EventName, Pane, Session, Window
+from shimux_core.screen.widths import unmarked
 from shimux_core.server import Connection
 
 Outcome = Literal["detached", "ended", "killed"]
@@ -193,6 +194,6 @@ class NativeClient(TerminalClient):
         )
         if self._progress.get(str(self.pid)) != inline.progress:
             self._progress[str(self.pid)] = inline.progress
-        self._show(changes, f"\x1b[{screen.cursor.x + 1}G", screen.cursor.visible)
+        self._show(unmarked(changes), f"\x1b[{screen.cursor.x + 1}G", screen.cursor.visible)
         if inline.behind(screen):
             self.redraw_panes()

@@ -12,3 +12,8 @@ def test_a_large_buffer_outlives_a_crash_and_is_freed_when_deleted(box):
     box.tmux("delete-buffer", "-b", "renamed")
     assert box.tmux("list-buffers") == ""
     assert keeper.num_fds() == before - 1
+
+
+def test_a_sample_spells_nul_in_full_only_before_a_digit(box):
+    box.tmux("new", "-d", "cat", ";", "load-buffer", "-", input="a\08\0" + "1\0")
+    assert box.tmux("list-buffers", "-F", "#{buffer_sample}") == r"a\08\0001\0" + "\n"

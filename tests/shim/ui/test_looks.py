@@ -126,3 +126,26 @@ def test_client_hooks_fire_once_also_across_a_restart(box, person):
     someone.type("\x02d")
     someone.until(lambda: b"detached" in someone.raw)
     assert box.tmux("wait", "closed", ";", "show", "-gv", "@log") == f"+{someone.tty}_{someone.tty}\n"
+
+
+def test_a_programs_colours_give_way_only_to_the_last_style(box, person):
+    box.tmux("new", "-d", r"printf '\033]10;#aabbcc\a\033]11;#102030\aready'; cat", ";", "splitw", "-d", "cat")
+    someone = person("tmux", "attach", env={"COLORTERM": "truecolor"}).is_attached()
+    someone.sees("ready")
+    for command, name, colour in [
+        ("set -g window-style bg=green", "#102030", (16, 32, 48)),
+        ("set -g window-active-style bg=red", "red", 1),
+        ("select-pane -t %1", "green", 2),
+    ]:
+        box.tmux(*command.split())
+        assert box.tmux("display", "-p", "-t", "%0", "#{pane_fg} #{pane_bg}") == f"#aabbcc {name}\n"
+        someone.until(lambda colour=colour: someone.style_at(0, 0)[:2] == ((170, 187, 204), colour))
+
+
+def test_an_arrow_is_only_on_the_active_panes_half_of_a_border(box, person):
+    box.tmux("new", "-d", "cat", ";", "set", "-g", "pane-border-indicators", "both", ";", "splitw", "-dh", "cat")
+    someone = person("tmux", "attach").is_attached()
+    someone.sees("←")
+    box.tmux("select-pane", "-R")
+    someone.sees_no("←")
+    assert "→" not in someone.text

@@ -35,13 +35,15 @@ def _current_path(pane: Pane) -> str | None:
 
 
 def _cursor_character(pane: Pane) -> str:
-    from shimux_core.screen.widths import cells
+    from shimux_core.screen.tmux_widths import marked
+    from shimux_core.screen.widths import cells, unmarked
 
     screen = pane.terminal.screen
     cursor, column = screen.cursor, 0
-    for character, width in cells(screen.text(cursor.y, cursor.y)):
+    text = screen.text(cursor.y, cursor.y)
+    for character, width in cells(marked(text) if screen.rules.as_tmux else text):
         if column <= cursor.x + cursor.pending_wrap < column + width:
-            return character if column == cursor.x else ""
+            return unmarked(character) if column == cursor.x else ""
         column += width
     return " "
 
@@ -86,12 +88,13 @@ def _hex(rgb: tuple[int, int, int] | None) -> str | None:
 
 
 def _style_color(context: FormatContext, side: str) -> str | None:
-    """From `window-active-style` if that names one, else the program's own, else from `window-style`."""
+    """The program's own comes after the active pane's `window-active-style`, or another pane's `window-style`."""
     if (pane := context.pane) is None:
         return None
     colors = pane.terminal.screen.colors
     own = _hex(colors.foreground if side == "fg" else colors.background)
-    for option in ("window-active-style", "window-style")[pane.window.active is not pane : 1 if own else 2]:
+    options = ("window-active-style", "window-style")[pane.window.active is not pane :]
+    for option in options[:1] if own else options:
         text = pane.options.text(option)
         words = (context.expand(text) if "#{" in text else text).replace(",", " ").split()
         if names := [word[3:] for word in words if word.startswith(side + "=") and word[3:] != "default"]:

@@ -11,7 +11,6 @@ from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.scrollbar import scrollbar_of
 from shimux_core.model import Pane, Target, pane_layout
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
-from shimux_core.screen.tmux_widths import marked
 
 # By the neighbours that are borders too: left 8, right 4, above 2, below 1.
 _GLYPHS = {
@@ -149,8 +148,12 @@ class _Borders:
             (left, pane.y + 1, "→"),
             (right, pane.y + 1, "←"),
         ):
-            if 0 <= y < len(marks) and x in marks[y] and not self._is_under_status(x, y):
+            if 0 <= y < len(marks) and x in marks[y] and self._takes_arrow(x, y):
                 marks[y][x] = Run(arrow, marks[y][x].style)
+
+    def _takes_arrow(self, x: int, y: int) -> bool:
+        claimed = (x, y) not in self._owners or self._claims(self._active, x, y)
+        return claimed and not self._is_under_status(x, y)
 
     def _is_under_status(self, x: int, y: int) -> bool:
         return self._status != "off" and any(
@@ -172,7 +175,7 @@ def _with_status(client: Client, line: Line, left: int, y: int, frame: _Frame, s
         return line
     text = client.expand(pane.options.text("pane-border-format"), Target(client.target.link, pane), time=True)
     under = tuple(Run(run.text, style) for run in cut(line, x - left, x - left + width))
-    drawn = markup.draw(marked(text), width, style, under)
+    drawn = markup.draw(text, width, style, under)
     client.border_ranges |= {(pane, x + at, y): name for name, start, end in drawn.ranges for at in range(start, end)}
     return splice(line, x - left, drawn.line)
 

@@ -182,14 +182,18 @@ class Scene:
         client = self._client
         target = Target(client.target.link, pane)
         look = Look()
-        for name in ("window-style", "window-active-style")[: 1 + (pane is pane.window.active)]:
-            look = parse_style(style_text(client.expand, name, target), look.style) or look
+        own, active = pane.terminal.screen.colors, pane is pane.window.active
+        if active:
+            look = parse_style(style_text(client.expand, "window-style", target)) or look
+        # The program's own colours give way only to the last style that applies.
+        under = look.style._replace(fg=own.foreground or look.style.fg, bg=own.background or look.style.bg)
+        last = style_text(client.expand, "window-active-style" if active else "window-style", target)
+        look = parse_style(last, under) or look._replace(style=under)
         style, dimming = look.style, Dimming(look.dim, own_colors(client), theme_of(client)) if look.dim else None
         named = pane.options.get("pane-colours")
         entries = named.items() if isinstance(named, dict) else ()
         palette = {index: color_value(name) for index, name in entries if isinstance(index, int)}
-        own = pane.terminal.screen.colors
-        return Tint(Style(own.foreground or style.fg, own.background or style.bg), palette, dimming)
+        return Tint(Style(style.fg, style.bg), palette, dimming)
 
     def _compose_row(self, y: int, view: Viewport) -> Line:
         line: Line = ()

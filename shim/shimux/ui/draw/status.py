@@ -9,7 +9,6 @@ from shimux.tmux_lang.styles import Look, parse_style
 from shimux.tty import markup
 from shimux.tty.lines import Line
 from shimux.ui.draw.option_styles import color_option, style_option, style_text
-from shimux_core.screen.tmux_widths import marked
 
 
 def draw_status(client: Client) -> list[markup.Drawn]:
@@ -27,7 +26,7 @@ def draw_status(client: Client) -> list[markup.Drawn]:
     if count > 1 and any(target.pane.options.get(name) != OPTIONS[name].default for name in names):
         templates = [PANES_BY_OPTIONS if template == STATUS_FORMAT[1] else template for template in templates]
     texts = [client.expand(template, target, time=True) for template in templates]
-    return [markup.draw(marked(text), client.cols, style) for text in texts]
+    return [markup.draw(text, client.cols, style) for text in texts]
 
 
 def draw_message(client: Client, text: str, width: int, under: Line | None = None) -> Line:

@@ -12,7 +12,7 @@ from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.fuzzy import fuzzy_match
 from shimux.tmux_lang.syntax import Commands, fill_template
 from shimux.tty import markup
-from shimux.tty.lines import Line, cut, fit, mask_controls, splice, width_of
+from shimux.tty.lines import Line, cut, drawable, fit, splice, width_of
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.modes.choose.chooser import ChooserRequest
 from shimux.ui.modes.prompt.editor import LineEditor
@@ -90,7 +90,7 @@ class SwitchMode(PaneMode):
 
     @property
     def cursor(self) -> tuple[int, int]:
-        return width_of((Run(_LABEL + mask_controls(self._editor.text[: self._editor.position])),)), self.pane.rows - 1
+        return width_of((Run(_LABEL + drawable(self._editor.text[: self._editor.position])),)), self.pane.rows - 1
 
     def lines(self) -> list[Line]:
         target, rows = Target.of_pane(self.pane), self._list_rows
@@ -103,7 +103,7 @@ class SwitchMode(PaneMode):
             for x in item.matched:
                 line = _highlight(line, x, match)
             lines.append(line)
-        prompt = fit((Run(_LABEL + mask_controls(self._editor.text), asking),), self.pane.cols, asking)
+        prompt = fit((Run(_LABEL + drawable(self._editor.text), asking),), self.pane.cols, asking)
         return [*lines, *[()] * (rows - len(lines)), prompt]
 
     def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:

@@ -8,7 +8,7 @@ from shimux.state.buffers import Buffer
 from shimux.state.client import Client
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.quoting import visible
-from shimux.tty.lines import Line, mask_controls
+from shimux.tty.lines import Line, drawable
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.editing import edit
 from shimux.ui.modes.choose.tree import Node
@@ -53,7 +53,7 @@ class BufferChooser(Chooser):
 
     def preview(self, node: Node, cols: int, rows: int) -> list[Line]:
         lines = (line[: 4 * cols].decode(errors="surrogateescape") for line in node.subject.data.split(b"\n", rows))
-        return [(Run(mask_controls(visible(line))),) for line in lines]
+        return [(Run(drawable(visible(line))),) for line in lines]
 
     def act(self, key: str, client: Client) -> None:
         nodes = self.tree.tagged() if key in ("P", "D") else [self.tree.current]

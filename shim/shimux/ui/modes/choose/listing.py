@@ -1,7 +1,7 @@
 """Draws a chooser's list."""
 
 from shimux.tty import markup
-from shimux.tty.lines import Line, columns, cut, fit, mask_controls
+from shimux.tty.lines import Line, columns, cut, drawable, fit
 from shimux.ui.modes.choose.tree import Node, Tree
 from shimux_core.screen.protocol import PLAIN, Attr, Run, Style
 
@@ -29,7 +29,7 @@ def draw_node(tree: Tree, node: Node, key: str, width: int, selected: Style) -> 
     # Numbers line up on their right.
     digits = max(len(other.name) for other in siblings) if isinstance(node.identity, tuple) else 0
     tagged, text = node.identity in tree.tags, node.describe()
-    start = f"{key}{branches}{fold}{mask_controls(node.name).rjust(digits)}{'*' * tagged}{': ' * bool(text)}"
+    start = f"{key}{branches}{fold}{drawable(node.name).rjust(digits)}{'*' * tagged}{': ' * bool(text)}"
     base = selected if node is tree.current else PLAIN
     style = base._replace(attrs=base.attrs ^ Attr.BOLD) if tagged else base
     room = max(0, width - columns(start))

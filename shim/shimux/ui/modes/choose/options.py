@@ -12,7 +12,7 @@ from shimux.state.client import Client
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.options.table import Level
 from shimux.tmux_lang.syntax import parse_words
-from shimux.tty.lines import Line, mask_controls
+from shimux.tty.lines import Line, drawable, mask_controls
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.editing import edit
 from shimux.ui.modes.choose.settings import KeySetting, OptionSetting, Scope, VariableSetting, option_settings
@@ -121,7 +121,7 @@ class OptionChooser(Chooser):
 
     def preview(self, node: Node, cols: int, rows: int) -> list[Line]:
         facts = node.subject.facts() if node.subject else ()
-        return [(Run(line),) for fact in facts for line in textwrap.wrap(mask_controls(fact), cols) or [""]]
+        return [(Run(drawable(line)),) for fact in facts for line in textwrap.wrap(mask_controls(fact), cols) or [""]]
 
     def act(self, key: str, client: Client) -> None:
         nodes = self.tree.tagged() if key in ("D", "U") else [self.tree.current]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shimux.tty.lines import Line, blank, columns, cut, fit, mask_controls, splice
+from shimux.tty.lines import Line, blank, columns, cut, drawable, fit, splice
 from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.model import Pane
 from shimux_core.screen.protocol import Attr, Run, Style
@@ -74,7 +74,7 @@ def side_by_side(tiles: Sequence[Tile], cols: int, rows: int, shift: int) -> tup
 def _labelled(tile: Tile, cols: int, rows: int, span: int) -> list[Line]:
     """The label is in the middle of the first `span` columns."""
     lines = glimpse(tile.pane, cols, rows)
-    label = f" {mask_controls(tile.label)} "
+    label = f" {drawable(tile.label)} "
     label = label if columns(label) <= cols else f" {tile.number} "
     width = columns(label)
     if width <= cols and rows > 1:

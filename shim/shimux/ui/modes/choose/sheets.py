@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shimux.tty.lines import Line, blank, columns, fit, mask_controls, splice
+from shimux.tty.lines import Line, blank, columns, drawable, fit, splice
 from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.screen.protocol import Attr, Run, Style
 
@@ -89,7 +89,7 @@ PANE_FACTS: Sheet = (
 
 def draw_sheet(sheet: Sheet) -> list[Line]:
     width = max(len(label) for label, _ in sheet)
-    return [(Run(label.ljust(width), Style(attrs=Attr.BOLD)), Run("  " + mask_controls(text))) for label, text in sheet]
+    return [(Run(label.ljust(width), Style(attrs=Attr.BOLD)), Run("  " + drawable(text))) for label, text in sheet]
 
 
 def lay_over(lines: Sequence[Line], sheet: Sheet, cols: int, rows: int, border: Style) -> list[Line]:

@@ -29,6 +29,7 @@ from shimux_core.base import limits
 from shimux_core.keys.mouse import WHEEL_DOWN, WHEEL_UP
 from shimux_core.model import EventName, Pane, Target
 from shimux_core.screen.protocol import Run, Screen, Style
+from shimux_core.screen.widths import unmarked
 
 _REFRESH_SECONDS = 0.1
 
@@ -204,7 +205,7 @@ class ReadingMode(PaneMode):
             if style != gap:
                 if text == "$" and row.shown[x : x + 1] == [""] and cells[x - 1] == row.at(x - 1):
                     cells[x - 1] = " "  # The other half of a wide character.
-                cells[x : x + columns(text)] = [text, *[""] * (columns(text) - 1)]
+                cells[x : x + columns(text)] = [unmarked(text), *[""] * (columns(text) - 1)]
             x += columns(text)
         return "".join(cells).rstrip(" ")
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from shimux.ui.modes.copy.pacing import pause
 from shimux_core.screen.protocol import DRAWN, Row, Screen
+from shimux_core.screen.tmux_widths import marked
 from shimux_core.screen.widths import cells, text_width
 
 _CHUNK_ROWS = 128
@@ -176,9 +177,16 @@ class Page:
             last += 1
         return first, last
 
+    def drawable(self, text: str) -> str:
+        """With the widths that this screen gives its characters."""
+        return marked(text) if self.screen.rules.as_tmux else text
+
+    def width_of(self, text: str) -> int:
+        return len(text) if text.isascii() else text_width(self.drawable(text))
+
     def fill(self, line: str) -> str:
         """A line of `text`, filled up with spaces to a whole number of rows."""
-        width = len(line) if line.isascii() else text_width(line)
+        width = self.width_of(line)
         return line + " " * (-width % self.cols if width else self.cols)
 
     def rows_near(self, accepts: Callable[[str], object], first: int, last: int, backwards: bool) -> Iterator[int]:
@@ -295,7 +303,7 @@ class Page:
     def link_at(self, point: Point) -> str:
         x = point.x
         for run in self[point.row].runs:
-            x -= sum(width for _, width in cells(run.text))
+            x -= self.width_of(run.text)
             if x < 0:
                 return run.style.link
         return ""

@@ -16,7 +16,6 @@ from typing import NamedTuple
 from shimux.tmux_lang.patterns import compile_regex
 from shimux.ui.modes.copy.pacing import pause
 from shimux.ui.modes.copy.page import Page, Point
-from shimux_core.screen.widths import text_width
 
 _COUNT_SECONDS = 0.2
 """For counting all matches, as in tmux."""
@@ -116,7 +115,7 @@ class Search:
 
         def point(offset: int, is_end: bool) -> Point:
             index = bisect_right(starts, offset - is_end) - 1
-            return Point(row + index, text_width(line[starts[index] : offset]))
+            return Point(row + index, page.width_of(line[starts[index] : offset]))
 
         return [Match(point(start, False), point(end, True), line[start:end]) for start, end in spans]
 

@@ -12,7 +12,7 @@ from shimux.state.client import Client
 from shimux.state.overlay import Prompt
 from shimux.tmux_lang.styles import text_width
 from shimux.tty import markup
-from shimux.tty.lines import Line, columns, cut, fit, mask_controls
+from shimux.tty.lines import Line, columns, cut, drawable, fit
 from shimux.ui.draw.option_styles import style_option
 from shimux.ui.draw.status import dressed
 from shimux.ui.modes.menu import Item, Menu
@@ -201,7 +201,7 @@ class Question(Prompt):
 
 
 def _shown(text: str) -> str:
-    return mask_controls(re.sub("[\0-\x1f\x7f]", lambda control: "^" + chr(ord(control[0]) ^ 0x40), text))
+    return drawable(re.sub("[\0-\x1f\x7f]", lambda control: "^" + chr(ord(control[0]) ^ 0x40), text))
 
 
 def ask(client: Client, label: str, then: Callable[[str], object], initial: str = "", kind: str = "command") -> None:
