@@ -106,7 +106,7 @@ def test_a_paste_that_its_separator_would_make_huge_is_refused(box):
 
 def test_a_pane_keeps_the_latest_rows_of_a_commands_output(box):
     box.tmux("new", "-d", "-x", "20", "-y", "10", "cat", ";", "run", "-t:", "seq 60000")
-    assert box.tmux("display", "-p", "#{scroll_position} #{copy_cursor_line}") == "50000 9991\n"
+    assert box.tmux("display", "-p", "#{scroll_position} #{copy_cursor_word}") == "50000 9991\n"
 
 
 def test_what_is_not_supported_says_so(box):
