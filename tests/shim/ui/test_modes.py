@@ -249,3 +249,9 @@ def test_a_requested_clipboard_ends_as_its_query_did(box, someone, witness):
     someone.sees("ready")
     someone.type("\x1b]52;c;aGk=\x1b\\")
     someone.sees(b"\x1b]52;;aGk=\a".hex())
+
+
+def test_the_line_between_previews_has_the_border_style(box, someone):
+    box.tmux("neww", "-d", ";", "set", "-g", "tree-mode-border-style", "fg=red", ";", "choose-tree", "-s")
+    row = someone.until(lambda: next((y for y, line in enumerate(someone.lines) if line.count("│") == 3), None))
+    assert someone.style_at(someone.lines[row].index("│", 1), row).fg == 1

@@ -57,7 +57,8 @@ def side_by_side(tiles: Sequence[Tile], cols: int, rows: int, shift: int) -> tup
     each, spare = divmod(cols - _ARROW_COLS * (before + after), count)
 
     def arrow(text: str) -> list[Line]:
-        return [(Run(text if y == rows // 2 else text.replace("<", " ").replace(">", " ")),) for y in range(rows)]
+        plain = text.replace("<", " ").replace(">", " ")
+        return [(Run(text if y == rows // 2 else plain, tiles[0].border),) for y in range(rows)]
 
     blocks = [arrow("< │")] if before else []
     owners: list[int | None] = [None] * (_ARROW_COLS * before)
