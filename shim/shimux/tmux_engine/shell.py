@@ -7,7 +7,6 @@ import os
 import subprocess
 from collections.abc import Awaitable, Callable, MutableMapping
 from contextlib import suppress
-from typing import NamedTuple
 
 from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_engine.spawn import session_environment
@@ -54,31 +53,26 @@ async def exit_of(process: subprocess.Popen[bytes]) -> int:
     return code
 
 
-class _Lasting(NamedTuple):
-    command: str
-    pid: int | None = None
-
-
-def _lasting(tmux: Tmux) -> MutableMapping[str, _Lasting]:
-    return tmux.server.store.table("tmux-shells", _Lasting)
+def _lasting(tmux: Tmux) -> MutableMapping[str, str]:
+    return tmux.server.store.table("tmux-shells", str)
 
 
 def recover(tmux: Tmux) -> None:
-    """The last server's commands run to their ends. Those who waited for them have been told, so output is dropped."""
-    for key, shell in list(_lasting(tmux).items()):
+    """The last server's commands run to their ends. Those who waited for them have been told, so output is dropped.
+
+    They are never signalled: they are not this server's children, so their pids may by now be another program's.
+    """
+    for key in list(_lasting(tmux)):
         if (output := tmux.server.keeper.held(f"shell {key}")) is None:
             _let_go(tmux, key)
         else:
-            tmux.server.spawn(_outlast(tmux, key, shell, output))
+            tmux.server.spawn(_outlast(tmux, key, output))
 
 
-async def _outlast(tmux: Tmux, key: str, shell: _Lasting, output: int) -> None:
-    if shell.pid:
-        tmux.shells[shell.pid] = shell.command
+async def _outlast(tmux: Tmux, key: str, output: int) -> None:
     try:
         await _read(output, None)
     finally:
-        tmux.shells.pop(shell.pid or 0, None)
         _let_go(tmux, key)
 
 
@@ -134,7 +128,7 @@ class Shell:
             raise TmuxError(f"failed to run command: {error.strerror}") from None
         try:
             if self._key:
-                _lasting(tmux)[self._key] = _Lasting(command)
+                _lasting(tmux)[self._key] = command
                 with suppress(ShimuxError):
                     tmux.server.commit()
                 tmux.server.keeper.hold(f"shell {self._key}", self._output)
@@ -149,7 +143,6 @@ class Shell:
         tmux.shells[self.pid] = command
         if self._key:
             tmux.awaited_shells.add(self.pid)
-            _lasting(tmux)[self._key] = _Lasting(command, self.pid)
 
     def _let_go(self) -> None:
         if self._key:
