@@ -130,11 +130,23 @@ def restack(pane: Pane, z: int) -> None:
     window.floats = floats
 
 
+def depth(pane: Pane) -> int:
+    """How many floating panes on show are in front of it; one more if it is not among them."""
+    window, shown = pane.window, pane.window.shown_floats
+    if pane in shown:
+        return shown.index(pane)
+    if not pane.floating or pane is window.zoomed_pane:
+        return len(shown) + 1
+    return sum(window.floats.index(other.cell) < window.floats.index(pane.cell) for other in shown) + 1
+
+
 def zoom(world: World, pane: Pane, select: bool = True) -> None:
     window = pane.window
     if not window.zoomed and len(window.panes) > 1:
         if select:
             select_pane(world, pane)
+        if pane.floating and pane is not window.active:
+            restack(pane, len(window.floats))
         window.zoomed, window.zoomed_under = True, None if pane is window.active else pane
         layout_changed(world, window)
         world.emit(EventName.WINDOW_ZOOMED, window=window)

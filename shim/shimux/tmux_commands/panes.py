@@ -65,7 +65,7 @@ def _finish(call: CommandCall, pane: Pane) -> Waiting | None:
         pane_layout.zoom(world, link.window.active)
         pane.unplaced = not (pane.visible or pane.floating)
         pane_layout.place_panes(world, link.window)
-    call.hook_target = Target(link, pane)
+    call.after_hook, call.hook_target = "after-split-window", Target(link, pane)
     if not call.has("d"):
         call.set_current(Target(link, pane))
     if call.has("P"):
@@ -166,7 +166,8 @@ def swap_pane(call: CommandCall) -> None:
     world, source, target = call.world, call.source.pane, call.pane
     if call.has("D") or call.has("U"):
         if target.floating:
-            raise TmuxError(f"cannot swap {'down' if call.has('D') else 'up'} on floating pane")
+            with pane_layout.unzoomed(world, target.window, call.has("Z")):
+                raise TmuxError(f"cannot swap {'down' if call.has('D') else 'up'} on floating pane")
         panes = target.window.tiled
         source = panes[(panes.index(target) + (1 if call.has("D") else -1)) % len(panes)]
     _refuse_modal(source, target)

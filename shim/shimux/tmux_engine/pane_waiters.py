@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 from shimux.state.wait_channels import is_alive
 from shimux.tmux_lang.command_table import find_command
 from shimux.tmux_lang.errors import TmuxError
-from shimux.tmux_lang.syntax import Statement
+from shimux.tmux_lang.parser import parse_stored
+from shimux.tmux_lang.syntax import Commands, Statement
 from shimux_core.base.records import dataclass
-from shimux_core.model import Event, EventName, Pane
+from shimux_core.model import Event, EventName, Pane, Target
 
 if TYPE_CHECKING:
     from shimux.state.server_state import ServerState
@@ -32,6 +33,18 @@ class PaneWaiter:
     pane: int
     pid: int
     status: int | None = None
+    command: str = ""
+    """The one that made the pane, for its after-hook."""
+
+
+def _prepare_hook(call: CommandCall, waiter: PaneWaiter) -> None:
+    """The hook is about the pane if it is still there. A `wait-for` stands in for the command that it resumes."""
+    if call.command.name == "wait-for" and waiter.command:
+        [call.statement] = parse_stored(waiter.command)
+        call.after_hook = "after-split-window"
+    if not (call.hook_target and call.hook_target.valid):
+        pane = call.world.panes.get(waiter.pane)
+        call.hook_target = Target.of_pane(pane) if pane else call.current
 
 
 class PaneWaiters:
@@ -49,8 +62,8 @@ class PaneWaiters:
 
     def start(self, call: CommandCall, pane: Pane) -> Waiting:
         """The caller exits with the program's status. A pane that is killed counts as hung up on."""
-        key = PREFIX + os.urandom(8).hex()
-        self._waiters[key] = PaneWaiter(pane.id, call.connection.hello.pid if call.connection else 0)
+        key, pid = PREFIX + os.urandom(8).hex(), call.connection.hello.pid if call.connection else 0
+        self._waiters[key] = PaneWaiter(pane.id, pid, command=Commands([[call.statement]]).source())
         return self.wait(call, key)
 
     async def wait(self, call: CommandCall, key: str) -> None:
@@ -65,6 +78,7 @@ class PaneWaiters:
             call.begin()
             if not call.client:
                 call.caller.status = self._waiters[key].status or 0
+            _prepare_hook(call, waiter)
         finally:
             if not self._server.stopping:
                 self._forget(key)

@@ -12,6 +12,7 @@ from shimux.tmux_lang.options import display_value
 from shimux.tmux_lang.options.table import OPTIONS
 from shimux_core.model.environment import Variable
 from shimux_core.model.options import ArrayKey, Options, in_order
+from shimux_core.model.pane_layout import depth
 from shimux_core.model.targets import Target
 from shimux_core.server import Connection
 
@@ -66,6 +67,11 @@ _LOOPS: dict[str, tuple[Callable[[FormatContext], Iterable[_Round]], str]] = {
 }
 
 
+def _front_first(each: _Round) -> tuple[int, str]:
+    assert each.target
+    return depth(each.target.pane), each.target.pane.title
+
+
 def _ordered(rounds: Iterable[_Round], flags: str) -> list[_Round]:
     ordered = sorted(rounds, key=lambda each: each.position)
     if "i" not in flags and "n" in flags:
@@ -84,6 +90,8 @@ def compile_loop(letter: str, flags: Expander, text: str) -> Expander:
 
     def expand(context: FormatContext) -> str:
         order, found = flags(context), rounds_of(context)
+        if letter == "P" and "z" in order and "i" not in order:
+            found = sorted(found, key=_front_first)
         if letter == "P" and ("i" in order or "z" in order):
             found = [each._replace(position=index) for index, each in enumerate(found)]
         rounds = _ordered(found, order)

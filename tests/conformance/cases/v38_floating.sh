@@ -119,3 +119,17 @@ newp -OL
 splitw \; newp
 selectl '{"V":2,"L":{"t":"v","w":80,"h":24,"x":0,"y":0,"c":[{"t":"p","w":9,"h":5,"x":-2,"y":3,"i":0,"z":1},{"t":"p","w":80,"h":24,"x":0,"y":0,"i":1},{"t":"p","w":30,"h":7,"x":5,"y":5,"a":true,"i":2,"z":0}]}}'
 END
+
+# The order from front to back, also of floating panes that a zoom hides. Titles settle ties.
+depths() { t lsp -O z -F '#P=#{pane_z}' \; display -p '#{P/z:#P}' | paste -sd ' ' -; }
+tmux neww -k -t :0 \; splitw \; selectp -t0 -T b \; selectp -t1 -T a \; newp -AT c \; newp -T d \; newp -AT e \; newp -T f
+for pane in 0 2 3; do
+    t resizep -Z -t $pane; depths
+    t resizep -Z; depths
+done
+t resizep -Z -t0; t swapp -U -t3; t display -p '#{window_zoomed_flag}'
+
+# new-pane has the hook of split-window. After -W it is about the current pane, if the new one has gone.
+tmux neww -k -t :0 \; splitw \; set-hook -g after-split-window 'display -p "#{hook} #P #{hook_arguments}"'
+t splitw -W -t0 true
+t newp -d

@@ -82,6 +82,14 @@ def test_waiters_resume_without_repeating_what_came_before(running, restart):
     assert running.tmux("show", "-gv", "@runs") == "xx\n"
 
 
+def test_a_split_that_waits_has_its_status_and_its_hook(running):
+    running.tmux("set-hook", "-g", "after-split-window", "display -p '#D #{hook_flag_l} #{hook_argument_0}'")
+    waiter = start_waiting(running, "splitw", "-Wk", "-l", "5", "read x; exit 3")
+    running.kill_server()
+    running.tmux("send", "-t", "%1", "Enter")
+    assert (waiter.stdout.read(), waiter.wait()) == ("%1 5 read x; exit 3\n", 3)
+
+
 def test_a_lock_and_its_line(running):
     running.tmux("wait", "-L", "lock")
     first = start_waiting(running, "wait", "-L", "lock", ";", "set", "-ga", "@order", "1", ";", "wait", "-U", "lock")

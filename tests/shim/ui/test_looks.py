@@ -50,6 +50,19 @@ def test_switch_mode_in_a_float_goes_to_the_best_match(box, someone):
     assert box.tmux("lsp", "-s", "-F", "#{pane_floating_flag}") == "0\n0\n0\n"
 
 
+def test_switch_mode_asks_in_the_message_format(box, someone):
+    box.tmux("set", "message-format", "#[fg=red]<#{message}>", ";", "switch-mode")
+    someone.type("ma")
+    someone.sees("<(search) >ma")
+
+
+def test_a_mark_reverses_a_floats_border_but_not_its_status(box, someone):
+    box.tmux("set", "pane-border-status", "top", ";", "set", "pane-border-format", "label")
+    box.tmux("newp", "-E", "-X4", "-Y4", ";", "selectp", "-m")
+    someone.sees("┌──label")
+    someone.until(lambda: someone.style_at(4, 4).attrs != someone.style_at(7, 4).attrs)
+
+
 def test_a_chooser_hides_and_kills_its_pane(box, someone):
     box.tmux("set", "tree-mode-preview-format", "<#D>", ";", "splitw")
     box.tmux("newp", "-EO", "-x", "100%", "-y", "100%", "-X0", "-Y0", ";", "choose-tree", "-hk")

@@ -16,11 +16,6 @@ def _floats(pane: Pane) -> bool:
     return pane in pane.window.shown_floats
 
 
-def _z(pane: Pane) -> int:
-    floats = pane.window.shown_floats
-    return floats.index(pane) if pane in floats else len(floats) + 1
-
-
 def _flags(pane: Pane) -> str:
     window = pane.window
     flags = "*" * (window.active is pane) + "-" * (pane in window.previous_panes[:1]) + "Z" * _zoomed(pane)
@@ -47,7 +42,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_unzoomed_width": lambda pane: _unzoomed_size(pane)[0],
     "pane_x": lambda pane: pane.x,
     "pane_y": lambda pane: pane.y,
-    "pane_z": _z,
+    "pane_z": pane_layout.depth,
     "pane_zoomed_flag": _zoomed,
 }
 

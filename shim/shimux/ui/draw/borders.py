@@ -184,9 +184,8 @@ def draw_box(client: Client, pane: Pane) -> tuple[int, int, list[Line]]:
     """A floating pane's border around blanks, with the column and row of its corner."""
     frame, kind, target = _frame_of(pane), pane.options.text("pane-border-lines"), Target(client.target.link, pane)
     active = pane is client.active_pane
-    style = style_option(client.expand, "pane-active-border-style" if active else "pane-border-style", target)
-    if client.world.marked == target:
-        style = style._replace(attrs=style.attrs ^ Attr.REVERSE)
+    unmarked = style_option(client.expand, "pane-active-border-style" if active else "pane-border-style", target)
+    style = unmarked._replace(attrs=unmarked.attrs ^ Attr.REVERSE) if client.world.marked == target else unmarked
     glyphs, cols = _GLYPHS.get(kind) or str(pane.index % 10) * 16, frame.right - frame.left - 1
     side = (Run(glyphs[0b0011], style),)
     top: Line = (Run(glyphs[0b0101] + glyphs[0b1100] * cols + glyphs[0b1001], style),)
@@ -198,9 +197,9 @@ def draw_box(client: Client, pane: Pane) -> tuple[int, int, list[Line]]:
         middle[1:2] = [(Run("→", style), *blank(cols), Run("←", style))] * (pane.rows > 1)
     status = pane.options.text("pane-border-status")
     if status.startswith("top"):
-        top = _with_status(client, top, frame.left, frame.top, frame, style)
+        top = _with_status(client, top, frame.left, frame.top, frame, unmarked)
     elif status.startswith("bottom"):
-        bottom = _with_status(client, bottom, frame.left, frame.bottom, frame, style)
+        bottom = _with_status(client, bottom, frame.left, frame.bottom, frame, unmarked)
     return frame.left, frame.top, [top, *middle, bottom]
 
 

@@ -10,6 +10,8 @@ from shimux.state.pane_mode import PaneMode
 from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_formats import FormatContext
 from shimux.tmux_lang.fuzzy import fuzzy_match
+from shimux.tmux_lang.options.table import OPTIONS
+from shimux.tmux_lang.styles import text_width
 from shimux.tmux_lang.syntax import Commands, fill_template
 from shimux.tty import markup
 from shimux.tty.lines import Line, cut, drawable, fit, splice, width_of
@@ -90,7 +92,14 @@ class SwitchMode(PaneMode):
 
     @property
     def cursor(self) -> tuple[int, int]:
-        return width_of((Run(_LABEL + drawable(self._editor.text[: self._editor.position])),)), self.pane.rows - 1
+        typed = Run(drawable(self._editor.text[: self._editor.position]))
+        return width_of((*self._label(PLAIN), typed)), self.pane.rows - 1
+
+    def _label(self, style: Style) -> Line:
+        target, label = Target.of_pane(self.pane), _LABEL
+        if (template := target.session.options.text("message-format")) != OPTIONS["message-format"].default:
+            label = self._tmux.expand(template, target, extra={"message": label, "command_prompt": 0})
+        return markup.draw(label, min(text_width(label), self.pane.cols), style).line
 
     def lines(self) -> list[Line]:
         target, rows = Target.of_pane(self.pane), self._list_rows
@@ -103,7 +112,7 @@ class SwitchMode(PaneMode):
             for x in item.matched:
                 line = _highlight(line, x, match)
             lines.append(line)
-        prompt = fit((Run(_LABEL + drawable(self._editor.text), asking),), self.pane.cols, asking)
+        prompt = fit((*self._label(asking), Run(drawable(self._editor.text), asking)), self.pane.cols, asking)
         return [*lines, *[()] * (rows - len(lines)), prompt]
 
     def key(self, key: Key, client: Client | None, mouse: MouseEvent | None = None) -> None:
