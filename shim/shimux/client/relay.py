@@ -139,6 +139,8 @@ class Relay:
             self._terminal = tty.open_for_writing()
         self._restore, self._reading, self._orphaned = restore, False, False
         signal.signal(signal.SIGTSTP, _note)
+        if _face() == "tmux" and signal.getsignal(signal.SIGINT) is _terminate:
+            signal.signal(signal.SIGINT, _note)
         self._raw = self._raw or tty.RawMode()
 
     def _close_terminal(self) -> None:
@@ -242,9 +244,13 @@ class Relay:
             os.set_blocking(fd, blocking)
 
 
+def _face() -> str:
+    return "tmux" if os.path.basename(sys.argv[0]).removeprefix("-").startswith("tmux") else "shimux"
+
+
 def _name_process() -> None:
     """An attached client lives long enough to be seen in `ps`, and to be hit by a `pkill python`."""
-    face = "tmux" if os.path.basename(sys.argv[0]).removeprefix("-").startswith("tmux") else "shimux"
+    face = _face()
     take_title(f"{face}: client", " ".join([face, *sys.argv[1:]]))
 
 

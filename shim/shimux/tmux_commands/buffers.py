@@ -1,5 +1,7 @@
 """The commands for paste buffers."""
 
+import asyncio
+
 from shimux.state.buffers import Buffer
 from shimux.tmux_commands.listing import Listing
 from shimux.tmux_commands.sorting import BUFFERS, ordered
@@ -48,7 +50,19 @@ def list_buffers(call: CommandCall) -> None:
 
 
 async def load_buffer(call: CommandCall) -> None:
-    data = await read_for(call, call.expand(call.args[0], call.current))
+    """As in tmux, it is no error if the server is stopped before the input ends: the buffer would be gone anyway."""
+    task = asyncio.current_task()
+    assert task is not None
+    unsubscribe = call.server.shutting_down.subscribe(lambda _: call.server.stop_cause and task.cancel())
+    try:
+        data = await read_for(call, call.expand(call.args[0], call.current))
+    except asyncio.CancelledError:
+        if not call.server.stop_cause or task.uncancel():
+            raise
+        call.queue.drop_the_rest()
+        return
+    finally:
+        unsubscribe()
     await call.server.buffers.set_paced(call.get("b"), data)
     _share(call, data)
 

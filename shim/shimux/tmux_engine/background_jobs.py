@@ -87,15 +87,19 @@ def _table(tmux: Tmux) -> MutableMapping[str, Job]:
 async def _run(tmux: Tmux, key: str, job: Job, follow: Callable[[bool], None] | None) -> None:
     if job.pid is None and job.due > time.time():
         await asyncio.sleep(job.due - time.time())
+    lives_ended: list[None] = []
+    unsubscribe = tmux.life.ended.subscribe(lives_ended.append)
     try:
         code, output = (0, b"") if job.command is None else await _outcome(tmux, key, job, job.command)
     except (ShimuxError, OSError) as error:
         tmux.server.messages.add(f"'{job.command}' failed: {error}")
         code, output = None, b""
+    finally:
+        unsubscribe()
     if tmux.server.stopping:
         return
     del _table(tmux)[key]
-    if code is not None:
+    if code is not None and not (job.branches and lives_ended):
         _report(tmux, job, code, output, follow)
     # The files must outlast the record, for a server that dies here.
     tmux.server.commit()
@@ -126,6 +130,9 @@ async def _outcome(tmux: Tmux, key: str, job: Job, command: str) -> tuple[int, b
         if job.pid:
             tmux.shells[job.pid] = command
             files.callback(tmux.shells.pop, job.pid, None)
+            if job.branches:
+                tmux.awaited_shells.add(job.pid)
+                files.callback(tmux.awaited_shells.discard, job.pid)
         await _closed(running)
         killed = await exit_of(process) if process else 0
         code = _exit_code(os.pread(status, _STATUS_BYTES, 0), killed)

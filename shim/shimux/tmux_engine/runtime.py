@@ -69,7 +69,7 @@ class Tmux:
         self.shells: dict[int, str] = {}
         """The running commands of `run-shell`, `if-shell` and `#()`, by process id."""
         self.awaited_shells: set[int] = set()
-        """Those of `shells` that a command waits for. As in tmux, they run to their ends when the server stops."""
+        """Those of `shells` that a command or branch waits for. As in tmux, they outlast the server's stop."""
         self._pipes: Pipes | None = None
         self.world.events.subscribe(partial(announce_death, self))
         AutoRename(self)

@@ -1,5 +1,6 @@
 """Writing styled text for one terminal, with the colours and attributes that it lacks replaced by the nearest."""
 
+import zlib
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ from shimux.tty.charset import spell
 from shimux.tty.features import Features
 from shimux.tty.lines import columns
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Rgb, Run, Style
-from shimux_core.screen.sgr import ANY_UNDERLINE, END_LINK, RESET, link_sequence, sgr
+from shimux_core.screen.sgr import ANY_UNDERLINE, END_LINK, RESET, sgr
 
 
 def reduce_color(color: Color, colors: int) -> Color:
@@ -45,6 +46,11 @@ def _sequence(style: Style, colors: int, underline_styles: bool, missing: Attr) 
 @lru_cache(maxsize=4096)
 def _needs_theme(style: Style) -> bool:
     return themed_style(style) != style
+
+
+def _link_sequence(link: str) -> str:
+    """The id tells the terminal that pieces on different rows, or drawn at different times, are one link."""
+    return f"\x1b]8;id={zlib.crc32(link.encode(errors='replace')):x};{link}\x1b\\" if link else END_LINK
 
 
 class SgrWriter:
@@ -89,7 +95,7 @@ class SgrWriter:
                 parts.append(_sequence(self._themed(style) if _needs_theme(style) else style, *self._limits))
                 current = style
                 if links and style.link != link:
-                    parts.append(link_sequence(link := style.link))
+                    parts.append(_link_sequence(link := style.link))
             parts.append(spell(text, self.features) if self._respells and not text.isascii() else text)
             if x is not None:
                 x += (width := columns(text))

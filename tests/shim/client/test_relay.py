@@ -76,13 +76,21 @@ def test_output_after_closing_is_cooked(client):
     assert_restored(client, 0)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGQUIT, signal.SIGHUP])
 def test_a_signal_restores(client, number):
     if signal.getsignal(number) == signal.SIG_IGN:
         pytest.skip("the tests were started with this signal ignored")
     client.process.send_signal(number)
     client.read_through(b"[restore][lost tty]" if number == signal.SIGHUP else b"[restore][terminated]")
     assert_restored(client, 1)
+
+
+def test_an_interrupt_leaves_it_attached(client):
+    client.process.send_signal(signal.SIGINT)
+    client.type(b"x")
+    assert client.read_through(b">") == b"<x>"
+    client.type(b"q")
+    assert_restored(client, 7)
 
 
 def test_losing_the_server_for_good_restores(client):

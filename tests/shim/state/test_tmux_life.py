@@ -112,6 +112,27 @@ def test_a_script_that_kills_the_server_runs_to_its_end(box):
     assert not (box.work / "next").exists()
 
 
+@pytest.mark.parametrize("end", ["kill-session", "kill-server"])
+def test_the_end_spares_a_background_test_and_lets_event_waiters_go(box, end):
+    os.mkfifo(box.work / "go")
+    box.tmux("new", "-d", "cat", ";", "if", "-b", "tmux wait -S up; cat go; touch finished", "", ";", "wait", "up")
+    waiter = box.start("tmux", "wait", "-E", "@never", ";", "display", "-p", "after")
+    until(lambda: box.tmux("wait", "-El", "@never"))
+    box.tmux(end)
+    assert (*waiter.communicate(), waiter.returncode) == ("after\n", "", 0)
+    (box.work / "go").write_text("x")
+    until((box.work / "finished").exists)
+
+
+def test_a_buffer_that_is_still_loading_at_the_end_is_no_error(box):
+    box.tmux("new", "-d", "cat")
+    os.mkfifo(box.work / "slow")
+    loader = box.start("tmux", "load-buffer", "slow", ";", "display", "-p", "after")
+    with open(box.work / "slow", "w"):
+        box.tmux("kill-server")
+    assert (*loader.communicate(), loader.returncode) == ("", "", 0)
+
+
 def test_a_program_that_stops_itself_is_continued(box):
     box.tmux("new", "-d", "kill -STOP $$; tmux wait -S continued; cat", ";", "wait", "continued")
     box.shimux("run", "-d", "-n", "native", "--", "sh", "-c", "kill -STOP $$; cat")

@@ -28,3 +28,9 @@ def test_only_copy_modes_and_other_names_are_looked_up_in_the_environment(box):
 
 def test_copy_mode_gives_a_value_for_exactly_the_mode_variables():
     assert mode.OF_PANE.keys() == copy_mode.VARIABLES.keys()
+
+
+def test_the_cursors_colour_may_be_a_format(box):
+    box.tmux("new", "-d", "cat", ";", "set", "-g", "cursor-colour", "#{@c}")
+    for value, colour in [("Red", "red"), ("nope", "default"), ("", "none")]:
+        assert box.tmux("set", "-g", "@c", value, ";", "display", "-p", "#{cursor_colour}") == f"{colour}\n"

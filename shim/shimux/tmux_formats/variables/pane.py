@@ -87,6 +87,18 @@ def _hex(rgb: tuple[int, int, int] | None) -> str | None:
     return "#" + bytes(rgb).hex() if rgb else None
 
 
+def _cursor_color(context: FormatContext) -> str | None:
+    if (pane := context.pane) is None:
+        return None
+    own, text = _hex(pane.terminal.screen.colors.cursor), pane.options.text("cursor-colour")
+    if own or "#{" not in text:
+        return own or text
+    from shimux.tmux_lang.colors import color_name
+
+    text = context.expand(text)
+    return (color_name(text) or "default") if text else "none"
+
+
 def _style_color(context: FormatContext, side: str) -> str | None:
     """The program's own comes after the active pane's `window-active-style`, or another pane's `window-style`."""
     if (pane := context.pane) is None:
@@ -110,7 +122,6 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "alternate_saved_y": lambda pane: (pane.terminal.screen.saved_cursor or _NEVER_SAVED)[1],
     "cursor_blinking": lambda pane: pane.terminal.screen.modes.cursor_blink or _cursor_style(pane) % 2,
     "cursor_character": _cursor_character,
-    "cursor_colour": lambda pane: _hex(pane.terminal.screen.colors.cursor) or pane.options.text("cursor-colour"),
     "cursor_flag": lambda pane: pane.terminal.screen.cursor.visible,
     "cursor_shape": lambda pane: _CURSOR_SHAPES[pane.terminal.screen.cursor.style],
     "cursor_very_visible": lambda pane: pane.terminal.screen.modes.cursor_very_visible,
@@ -179,6 +190,7 @@ def _key_mode(context: FormatContext) -> str | None:
 
 
 OF_CONTEXT: Mapping[str, Callable[[FormatContext], Value]] = {
+    "cursor_colour": _cursor_color,
     "pane_bg": lambda context: _style_color(context, "bg"),
     "pane_fg": lambda context: _style_color(context, "fg"),
     "pane_format": lambda context: context.kind == "pane",
