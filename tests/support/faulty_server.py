@@ -6,6 +6,7 @@
 - While ~/unsliceable exists, that engine raises in the first slice of every checkpoint.
 - While ~/broken exists, no server can start.
 - A server that starts while ~/clock exists has its clock ahead by the seconds in that file.
+- One that starts while ~/late exists has its monotonic clock an hour ahead.
 - One that starts while ~/impatient exists waits only a second for a reader, and less for a sequence's end.
 """
 
@@ -73,6 +74,9 @@ if __name__ == "__main__":
     if (clock := Path.home() / "clock").exists():
         real_time, ahead = time.time, float(clock.read_text())
         time.time = lambda: real_time() + ahead
+    if (Path.home() / "late").exists():
+        monotonic = time.monotonic
+        time.monotonic = lambda: monotonic() + 3600
     if (Path.home() / "impatient").exists():
         limits.STALLED_READER_SECONDS = 1
         limits.OPEN_STRING_SECONDS = 0.1

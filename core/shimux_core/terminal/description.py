@@ -14,6 +14,8 @@ class TerminalNotes(TypedDict):
     history_limit: int
     holds: NotRequired[dict[str, int]]
     """By key, the places of readers that will come back to the next server."""
+    awaited: NotRequired[dict[str, float]]
+    """For those of them that no server has seen since an earlier one: when the wait began."""
     events: NotRequired[list[tuple[Any, ...]]]
     """The latest of `noted_events`."""
     popup: NotRequired[tuple[int | None, list[str], str, dict[str, str]]]

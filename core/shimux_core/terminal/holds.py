@@ -6,6 +6,7 @@ them until their readers are back.
 """
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import Self
 
@@ -19,6 +20,8 @@ from shimux_core.terminal.journal import Journal
 _BACKLOG_BYTES = limits.JOURNAL_BYTES - 3 * MAX_LEAD
 """How far the screen may be ahead of a reader. The rest is for injected output, which cannot wait."""
 _NOTE_BYTES = limits.MIB
+_RETURN_SECONDS = 1.0
+"""Every server waits this long for a reader, which may have had no working server to come back to."""
 
 
 class JournalHold:
@@ -56,15 +59,19 @@ class JournalHold:
 class JournalHolds:
     """The holds on one journal.
 
-    `note` stores the keyed places. `wake` is called when the screen may be fed again, and when no hold is left.
+    `note` stores the arguments for `recover`. `wake` is called when the screen may be fed again, and when no hold is
+    left.
     """
 
-    def __init__(self, journal: Journal, note: Callable[[dict[str, int]], None], wake: Callable[[], None]) -> None:
+    def __init__(
+        self, journal: Journal, note: Callable[[dict[str, int], dict[str, float]], None], wake: Callable[[], None]
+    ) -> None:
         self._journal = journal
         self._note = note
         self._wake = wake
         self._holds: list[JournalHold] = []
         self._awaited: dict[str, JournalHold] = {}
+        self._since: dict[str, float] = {}
         self._deadlines: dict[JournalHold, asyncio.TimerHandle] = {}
 
     def __bool__(self) -> bool:
@@ -79,12 +86,21 @@ class JournalHolds:
             self._store()
         return hold
 
-    def recover(self, places: dict[str, int]) -> None:
-        """Keeps the last server's places for a while, for their readers to take over."""
+    def recover(self, places: dict[str, int], since: dict[str, float]) -> None:
+        """Keeps the last server's places for a while, for their readers to take over.
+
+        The while is counted across servers, or a reader that is gone would stall the program for as long as they keep
+        changing. `since` says when each wait began, by the machine's monotonic clock.
+        """
+        now = time.monotonic()
+        self._since = {key: since.get(key, now) for key in places}
         for key, offset in places.items():
             hold = self._awaited[key] = JournalHold(self, max(offset, self._journal.start), key)
             self._holds.append(hold)
-            asyncio.get_running_loop().call_later(limits.STALLED_READER_SECONDS, hold.release)
+            left = self._since[key] + limits.STALLED_READER_SECONDS - now
+            asyncio.get_running_loop().call_later(max(left, _RETURN_SECONDS), hold.release)
+        if places:
+            self._store()
 
     def remove(self, hold: JournalHold) -> None:
         if hold not in self._holds:
@@ -92,7 +108,7 @@ class JournalHolds:
         self._holds.remove(hold)
         if hold.key is not None:
             if self._awaited.get(hold.key) is hold:
-                del self._awaited[hold.key]
+                del self._awaited[hold.key], self._since[hold.key]
             self._store()
         self._unblock(hold)
         if not self._holds:
@@ -132,4 +148,4 @@ class JournalHolds:
             self._wake()
 
     def _store(self) -> None:
-        self._note({hold.key: hold.offset for hold in self._holds if hold.key is not None})
+        self._note({hold.key: hold.offset for hold in self._holds if hold.key is not None}, dict(self._since))

@@ -132,9 +132,10 @@ class Terminal:
         if not self.released:
             self._link.send("note", self.id, key, value)
 
-    def _note_holds(self, places: dict[str, int]) -> None:
+    def _note_holds(self, places: dict[str, int], since: dict[str, float]) -> None:
         # A server that makes way for another releases its holds, but their readers will be back.
         if not self._link.leaving:
+            self.note("awaited", since)
             self.note("holds", places)
 
     def _holds_changed(self) -> None:

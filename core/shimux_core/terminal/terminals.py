@@ -54,7 +54,7 @@ class Terminals:
         link.ending.subscribe(self._close_ptys)
         recover_screens(link, [self._add(terminal_id) for terminal_id in link.terminal_ids])
         for terminal in self._all.values():
-            terminal.holds.recover(terminal.notes.get("holds", {}))
+            terminal.holds.recover(terminal.notes.get("holds", {}), terminal.notes.get("awaited", {}))
             if not terminal.exit:
                 # The last server may have been killed between the two halves of a resize.
                 link.send("resize", terminal.id, *terminal.size)

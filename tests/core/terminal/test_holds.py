@@ -57,6 +57,20 @@ def test_a_follower_that_has_stopped_is_failed_and_the_program_goes_on(box):
     assert reader.returncode == 1 and b"the reader took nothing" in error
 
 
+def test_the_time_for_a_reader_to_come_back_does_not_begin_anew_with_each_server(box):
+    faulty_server.start(box)
+    reader = follow_flood(box, "shimux", "run", "-d", "-n", "flood", "--")
+    reader.send_signal(signal.SIGSTOP)
+    box.kill_server()
+    reader.kill()
+    reader.communicate()
+    box.shimux("ping")
+    assert not (box.work / "printed").exists()
+    (box.home / "late").touch()
+    box.kill_server()
+    box.shimux("wait", "flood", "--exit", "--timeout", "40s")
+
+
 @pytest.mark.parametrize("is_killed", [False, True])
 def test_exec_as_json_comes_in_parts_that_make_one_answer(box, is_killed):
     box.shimux("new", "-n", "s")
