@@ -10,6 +10,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Tests spend part of their time waiting for programs, so one worker for each core would leave cores idle."""
+    return os.cpu_count() + 2
+
+
 @pytest.fixture
 def box():
     sandbox = Sandbox()
