@@ -68,6 +68,8 @@ class Pane(Entity, kind="pane"):
     modal: Modal | None = None
     former_float: Cell | None = None
     """Where its place in the layout last floated."""
+    scrollbar_style: str = ""
+    """`pane-scrollbars-style` as last expanded, if it has formats. A new server needs it before it can expand any."""
 
     window: Window = transient(default=None)
     terminal: Terminal = transient(default=None)

@@ -57,8 +57,20 @@ def shown_status(window: Window) -> str:
 
 def scrollbar_size(pane: Pane) -> tuple[int, int]:
     """Its width and its padding, in columns."""
-    sizes = dict(re.findall(r"\b(width|pad)=([0-9]{1,4})", pane.options.text("pane-scrollbars-style")))
+    style = pane.options.text("pane-scrollbars-style")
+    sizes = dict(re.findall(r"\b(width|pad)=([0-9]{1,4})", pane.scrollbar_style if "#{" in style else style))
     return max(1, int(sizes.get("width", 1))), int(sizes.get("pad", 0))
+
+
+def expand_scrollbar_styles(world: World) -> None:
+    panes, world.unexpanded = world.unexpanded, {}
+    for pane in panes:
+        if world.expand_for_pane and pane.alive and pane.window.links:
+            style = world.expand_for_pane(pane.options.text("pane-scrollbars-style"), pane)
+            if style != pane.scrollbar_style:
+                pane.scrollbar_style = style
+                place_panes(world, pane.window)
+    world.unexpanded.clear()
 
 
 def shows_scrollbar(pane: Pane) -> bool:
@@ -77,6 +89,8 @@ def place_panes(world: World, window: Window) -> None:
         places.update({cell.pane: (cell, cell in with_status) for cell in root.leaves()})
     for pane in window.panes:
         cell, has_status = places[pane.id]
+        if "#{" in pane.options.text("pane-scrollbars-style"):
+            world.unexpanded[pane] = None
         cols = max(1, cell.cols - sum(scrollbar_size(pane))) if shows_scrollbar(pane) else cell.cols
         rows = max(1, cell.rows - has_status)
         pane.x = cell.x + (cell.cols - cols if on_left else 0)

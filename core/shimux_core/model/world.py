@@ -42,6 +42,10 @@ class World(Registry):
         self.pane_events: Broadcast[tuple[Pane, protocol.Event]] = Broadcast()
         """What a pane's program asked of its terminal: to set the clipboard, to notify, and so on."""
         self.unsettled: dict[Pane, None] = {}
+        self.unexpanded: dict[Pane, None] = {}
+        """Panes whose scrollbar's style has formats, which cannot be expanded in the middle of a change."""
+        self.expand_for_pane: Callable[[str, Pane], str] | None = None
+        """Expands formats, once the part that knows them has loaded."""
         self._pane_follower = PaneFollower(self)
         self._lost: list[Pane] = []
         self._popups: list[Terminal] = []
@@ -63,6 +67,8 @@ class World(Registry):
 
     def settle(self) -> None:
         """Gives terminals their panes' sizes. Put off until now, so that a program sees one resize per command."""
+        if self.unexpanded:
+            pane_layout.expand_scrollbar_styles(self)
         while self.unsettled:
             pane, _ = self.unsettled.popitem()
             if pane.alive and pane.terminal.size != (pane.cols, pane.rows):

@@ -61,6 +61,7 @@ class Tmux:
         self.show_in_pane: Callable[[Pane, str], None] = partial(show_in_pane, self)
         """Shows text in the pane's view mode."""
         self.world.terminals.answer_color = ColorAnswers(self.world, self.expand)
+        self.world.expand_for_pane = lambda template, pane: self.expand(template, Target.of_pane(pane))
         self.reports = PaneReports(server)
         self.unfinished = Unfinished(server)
         self.hooks = Hooks(self)

@@ -34,3 +34,13 @@ def test_the_cursors_colour_may_be_a_format(box):
     box.tmux("new", "-d", "cat", ";", "set", "-g", "cursor-colour", "#{@c}")
     for value, colour in [("Red", "red"), ("nope", "default"), ("", "none")]:
         assert box.tmux("set", "-g", "@c", value, ";", "display", "-p", "#{cursor_colour}") == f"{colour}\n"
+
+
+def test_a_scrollbars_width_may_be_a_format(box):
+    box.tmux("new", "-d", "cat", ";", "set", "-g", "@w", "3", ";", "set", "-g", "pane-scrollbars", "on")
+    box.tmux("set", "-g", "pane-scrollbars-style", "width=#{@w},pad=1")
+    box.tmux("splitw", "cat", ";", "neww", "cat", ";", "new", "-d", "cat")
+    widths = ("list-panes", "-a", "-F", "#{pane_width}")
+    assert box.tmux(*widths).split() == ["76"] * 4
+    box.kill_server()
+    assert box.tmux(*widths).split() == ["76"] * 4
