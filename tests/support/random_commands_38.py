@@ -108,6 +108,9 @@ class Commands38(Commands):
         if "split-window" in words and any(_floats(row) and _is_zoomed(row) for row in self._rows):
             # tmux can crash when it splits a floating pane that is zoomed.
             return self.draw(listing)
+        if "new-pane" in words and "-L" in words and any("Z" in row["window_raw_flags"] for row in self._rows):
+            # It can also crash when this form is aimed at a floating pane of a zoomed window.
+            return self.draw(listing)
         zoomed = "-Z" in words or any("Z" in row["window_raw_flags"] for row in self._rows)
         return [re.sub(r"^(\d+)%$", r"\1", word) for word in words] if zoomed else words
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from shimux_core.base.error_codes import ErrorCode
@@ -80,17 +81,17 @@ def _plan_beside(window: Window, place: Cell, placement: Placement, border: int)
 def insert(world: World, pane: Pane, beside: Pane, place: Cell, placement: Placement, select: bool) -> None:
     """Puts a new pane in front of the others."""
     window = beside.window
-    if not pane.over_zoom:
-        pane_layout.unzoom(world, window)
-    window.panes.insert(pane_layout.position_for(beside, placement) if placement.before else len(window.panes), pane)
-    pane.enter(window)
-    tree.add_float(window.layout, beside.id, pane.id)
-    _add(pane, place)
-    pane_layout.place_panes(world, window)
-    world.emit(EventName.PANE_CREATED, window=window, pane=pane)
-    if select or pane.modal:
-        pane_layout.select_pane(world, pane)
-    world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
+    at = pane_layout.position_for(beside, placement) if placement.before else len(window.panes)
+    with nullcontext() if pane.over_zoom else pane_layout.unzoomed(world, window, window.active in window.shown_floats):
+        window.panes.insert(at, pane)
+        pane.enter(window)
+        tree.add_float(window.layout, beside.id, pane.id)
+        _add(pane, place)
+        pane_layout.place_panes(world, window)
+        world.emit(EventName.PANE_CREATED, window=window, pane=pane)
+        if select or pane.modal:
+            pane_layout.select_pane(world, pane)
+        world.emit(EventName.WINDOW_LAYOUT_CHANGED, window=window)
 
 
 def _add(pane: Pane, place: Cell) -> None:

@@ -133,3 +133,8 @@ t resizep -Z -t0; t swapp -U -t3; t display -p '#{window_zoomed_flag}'
 tmux neww -k -t :0 \; splitw \; set-hook -g after-split-window 'display -p "#{hook} #P #{hook_arguments}"'
 t splitw -W -t0 true
 t newp -d
+
+# While a float that shows over the zoom has the focus, a new float keeps the window zoomed.
+tmux set-hook -gu after-split-window \; neww -t :7 \; splitw \; newp -A \; resizep -Z -t :7.0
+t newp -d \; lsp -F '#P #{pane_flags}'
+t newp \; lsp -F '#P #{pane_flags}'
