@@ -59,8 +59,12 @@ class CommandCaller:
         """What commands without a target mean. From inside a pane that is its session's active pane, as in tmux."""
         if self.client and (session := self.client.session) and session.alive:
             return self.client.target
-        pane = self.connection and (self._pane_of_terminal(world) or _named_pane(world, self.connection))
+        pane = self.own_pane(world)
         return Target.of_session(Target.of_pane(pane).session) if pane else None
+
+    def own_pane(self, world: World) -> Pane | None:
+        """The pane in which the calling process runs."""
+        return (self._pane_of_terminal(world) or _named_pane(world, self.connection)) if self.connection else None
 
     def _pane_of_terminal(self, world: World) -> Pane | None:
         """Finds the caller's pane when `sudo` or `env -i` has dropped TMUX_PANE. A pane's program leads a session."""

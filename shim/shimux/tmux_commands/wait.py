@@ -6,6 +6,7 @@ from shimux.tmux_engine.event_waiters import EventWaiter
 from shimux.tmux_engine.queue import Waiting
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.options.table import OPTIONS
+from shimux_core.model import Pane
 
 
 def wait_for(call: CommandCall) -> Waiting | None:
@@ -21,6 +22,8 @@ def wait_for(call: CommandCall) -> Waiting | None:
         call.begin()
         channels.wake(name, waiter)
     elif call.has("S"):
+        if not call.caller.client and (pane := call.caller.own_pane(call.world)):
+            return _signal_after_output(call, name, pane)
         call.begin()
         channels.signal(name)
     elif call.has("U") and not call.has("L"):
@@ -32,6 +35,13 @@ def wait_for(call: CommandCall) -> Waiting | None:
             raise TmuxError(f"not able to {'lock' if call.has('L') else 'wait'}")
         return channels.wait(name, _returning_pid(call), call.has("L"), client)
     return None
+
+
+async def _signal_after_output(call: CommandCall, name: str, pane: Pane) -> None:
+    """Output comes by way of the keeper, so the signal could overtake what its sender printed before it."""
+    await pane.terminal.catch_up()
+    call.begin()
+    call.server.channels.signal(name)
 
 
 def _wait_for_event(call: CommandCall, name: str) -> Waiting | None:

@@ -47,3 +47,10 @@ def test_turning_automatic_rename_on_names_the_window_at_once(box):
     box.tmux("new", "-d", "-n", "given", "cat", ";", "set", "-w", "automatic-rename-format", "pane #D")
     box.tmux("set", "-w", "automatic-rename", "on")
     assert box.tmux("display", "-p", "#W") == "pane %0\n"
+
+
+def test_a_signal_from_a_pane_comes_after_what_the_pane_printed(box):
+    script = r"for n in $(seq 20); do tmux wait go; seq 9000; printf '\033]2;%s\a' $n; tmux wait -S done; done; cat"
+    box.tmux("new", "-d", script)
+    titles = [box.tmux("wait", "-S", "go", ";", "wait", "done", ";", "display", "-p", "#T") for _ in range(20)]
+    assert titles == [f"{number}\n" for number in range(1, 21)]
