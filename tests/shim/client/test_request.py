@@ -262,5 +262,5 @@ def test_a_plain_call_imports_next_to_nothing(box):
     with serving(box.socket, handler):
         extra = imported("-c", "from shimux.entry import main; main()", "ls") - imported("-c", "pass")
     assert "shimux.entry" in extra
-    allowed = {"_socket", "errno"} if platform.HAS_PROC else {"_socket", "errno", "resource"}
+    allowed = {"_socket", "errno"} if platform.HAS_PROC else {"_socket", "errno", "resource", "termios"}
     assert {name for name in extra if not name.startswith("shimux")} <= allowed

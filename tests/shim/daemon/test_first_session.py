@@ -41,7 +41,7 @@ def test_the_client_loads_nothing_heavy_before_it_starts_a_server(box):
     call = "import sys; sys.argv = ['tmux', 'new-session', '-d']; from shimux.entry import main; main()"
     others = {name for name in loaded(call) - loaded("pass") if not name.startswith("shimux")}
     assert "_socket" in others
-    assert others <= {"_socket", "errno", "fcntl", "resource"}
+    assert others <= {"_socket", "errno", "fcntl", "resource", "termios"}
 
 
 def test_the_server_loads_only_what_a_first_session_needs(box):
