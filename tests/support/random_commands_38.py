@@ -28,6 +28,7 @@ _FORMATS = (
     "#{q/s:session_name} #{q/a:window_name} #{m/p:w,#W} #{pane_start_command_list}",
     "#{window_manual_width}x#{window_manual_height} #{pane_zoomed_flag}",
 )
+_MARGINS = {"width": 8, "height": 4}
 
 
 def _floats(row):
@@ -36,6 +37,11 @@ def _floats(row):
 
 def _is_zoomed(row):
     return "Z" in row["window_raw_flags"] and row["pane_width"] == row["window_width"]
+
+
+def _overflows(row):
+    """Whether a floating pane is larger than the window less the margins that a split keeps."""
+    return any(int(row[f"pane_{size}"]) > int(row[f"window_{size}"]) - margins for size, margins in _MARGINS.items())
 
 
 class Commands38(Commands):
@@ -107,6 +113,9 @@ class Commands38(Commands):
             return self.draw(listing)
         if "split-window" in words and any(_floats(row) and _is_zoomed(row) for row in self._rows):
             # tmux can crash when it splits a floating pane that is zoomed.
+            return self.draw(listing)
+        if "split-window" in words and any(_floats(row) and _overflows(row) for row in self._rows):
+            # tmux puts the halves of such a pane at odd places.
             return self.draw(listing)
         if "new-pane" in words and "-L" in words and any("Z" in row["window_raw_flags"] for row in self._rows):
             # It can also crash when this form is aimed at a floating pane of a zoomed window.

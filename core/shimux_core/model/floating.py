@@ -38,10 +38,12 @@ def split(
     world: World, session: Session, beside: Pane, program: Program, placement: Placement, select: bool, lines: str = ""
 ) -> Pane:
     """As `World.split_pane`, but beside a floating pane the new one floats too, with those border lines."""
-    if not beside.floating:
-        return world.split_pane(session, beside, program, placement, select)
     window = beside.window
-    with pane_layout.unzoomed(world, window, keep=beside in window.shown_floats):
+    keeps_zoom = beside.visible and window.active in window.shown_floats
+    if not beside.floating:
+        with pane_layout.unzoomed(world, window, keep=True) if keeps_zoom else nullcontext():
+            return world.split_pane(session, beside, program, placement, select)
+    with pane_layout.unzoomed(world, window, keeps_zoom):
         kept, added = _plan_beside(window, beside.cell, placement, border_for(window, lines))
         pane = world.float_pane(session, program, added, over_zoom=False, modal=None)
         pane_layout.move_float(world, beside, kept)

@@ -214,7 +214,10 @@ def _keep_inside(pane: Pane) -> None:
     window, cell, border = pane.window, pane.cell, pane.border
     cell.cols = max(1, min(cell.cols, window.cols - 2 * border))
     cell.rows = max(1, min(cell.rows, window.rows - 2 * border))
-    cell.x, cell.y = min(cell.x, window.cols - cell.cols - border), min(cell.y, window.rows - cell.rows - border)
+    last_x, last_y = window.cols - cell.cols - border, window.rows - cell.rows - border
+    # As in tmux, one that is wholly beyond the top or the left comes back at the other side.
+    cell.x = last_x if cell.x + cell.cols + border < 0 else min(cell.x, last_x)
+    cell.y = last_y if cell.y + cell.rows + border < 0 else min(cell.y, last_y)
 
 
 def size_change(old: tuple[int, int], new: tuple[int, int]) -> dict[str, int]:

@@ -71,7 +71,7 @@ def place_for(call: CommandCall, window: Window, border: int, former: Cell | Non
 def lift(call: CommandCall) -> None:
     """`break-pane -W`."""
     pane = call.source.pane
-    if pane.floating:
+    if pane in pane.window.shown_floats:
         raise TmuxError("pane is already floating")
     if pane.window.zoomed:
         raise TmuxError("can't float a pane while window is zoomed")

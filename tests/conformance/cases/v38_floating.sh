@@ -138,3 +138,18 @@ t newp -d
 tmux set-hook -gu after-split-window \; neww -t :7 \; splitw \; newp -A \; resizep -Z -t :7.0
 t newp -d \; lsp -F '#P #{pane_flags}'
 t newp \; lsp -F '#P #{pane_flags}'
+
+# So does a split of a pane that is on show.
+tmux neww -t :8 \; splitw \; newp -A \; resizep -Z -t :8.0
+t breakp -W
+t splitw -d -t :8.0 \; display -p '#F'
+t selectp -t :8.0 \; splitw -d -t :8.3 \; display -p '#F'
+
+# A resize brings back a float that is wholly above the window.
+tmux neww -t :9 \; newp
+t movep -U 9 \; resizew -x 90 \; display -p '#{pane_y}'
+t movep -U 1 \; resizew -x 91 \; display -p '#{pane_y}'
+
+# A float that the zoom hides does not count as floating.
+tmux neww -t :10 \; splitw \; newp \; resizep -Z -t :10.0
+t breakp -W -s :10.2
