@@ -22,11 +22,11 @@ _STEP_X, _STEP_Y = 4, 2
 """Between cascaded panes, and from the window's edges."""
 
 
-def cascade(window: Window, cols: int, rows: int) -> tuple[int, int]:
+def cascade(window: Window, cols: int, rows: int, border: int) -> tuple[int, int]:
     """The position after the last that was used. Each coordinate starts again when the pane would stick out."""
     x, y = window.cascade if window.shown_floats else (0, 0)
     x, y = x + _STEP_X, y + _STEP_Y
-    return x if x + cols < window.cols else _STEP_X, y if y + rows < window.rows else _STEP_Y
+    return x if x + cols + border <= window.cols else _STEP_X, y if y + rows + border <= window.rows else _STEP_Y
 
 
 def border_for(window: Window, lines: str) -> int:

@@ -322,6 +322,8 @@ def apply_layout_string(world: World, window: Window, layout: str) -> None:
 
 def apply_layout(world: World, window: Window, root: Cell) -> None:
     check_size(root.cols, root.rows)
+    for pane in window.panes:
+        pane.former_float = None
     _replace_layout(window, root)
     hold_manual_size(world, window)
     layout_changed(world, window)

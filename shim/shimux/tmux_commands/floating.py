@@ -61,7 +61,7 @@ def place_for(call: CommandCall, window: Window, border: int, former: Cell | Non
     check_size(place.cols, place.rows)
     x, y = _position(call, window, border)
     if not former:
-        place.x, place.y = floating.cascade(window, place.cols, place.rows)
+        place.x, place.y = floating.cascade(window, place.cols, place.rows, border)
         last = window.cascade if window.shown_floats else (0, 0)
         window.cascade = (place.x if x is None else last[0], place.y if y is None else last[1])
     place.x, place.y = place.x if x is None else x, place.y if y is None else y

@@ -138,8 +138,14 @@ def select_window(call: CommandCall) -> None:
         next_window(call)
     elif call.has("p"):
         previous_window(call)
-    elif call.has("l") or (call.has("T") and call.target.link is call.session.current):
+    elif call.has("l"):
         last_window(call)
+    elif call.target.link is call.session.current:
+        # Aimed at the current window of another session, it does not make that session the default target.
+        before, is_elsewhere = call.state.current, call.current and call.current.session is not call.session
+        last_window(call) if call.has("T") else _go_to(call, call.target.link, "")
+        if is_elsewhere:
+            call.state.current = before
     else:
         _go_to(call, call.target.link, "")
 

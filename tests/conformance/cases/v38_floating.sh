@@ -153,3 +153,14 @@ t movep -U 1 \; resizew -x 91 \; display -p '#{pane_y}'
 # A float that the zoom hides does not count as floating.
 tmux neww -t :10 \; splitw \; newp \; resizep -Z -t :10.0
 t breakp -W -s :10.2
+
+# A layout string forgets where its tiled panes once floated; a preset does not.
+tmux neww -t :11 \; newp -Y 12 \; joinp -s :11.1 -t :11.1 \; selectl tiled
+t breakp -W -s :11.1 \; display -p -t :11.1 '#{pane_x},#{pane_y}'
+tmux neww -t :12 \; newp -Y 12 \; joinp -s :12.1 -t :12.1
+tmux selectl "$(tmux display -p '#{window_layout}')"
+t breakp -W -s :12.1 \; display -p -t :12.1 '#{pane_x},#{pane_y}'
+
+# A float without a border may end at the window's edge.
+tmux neww -t :13 \; newp
+t newp -B none -x 72 -y 20 \; display -p '#{pane_x},#{pane_y}'

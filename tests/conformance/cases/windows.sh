@@ -34,3 +34,9 @@ t next -t a
 t last -t a
 t movew -s a: -t b:9
 list
+
+# Selecting another session's window makes that session the default target, unless the window was its current one.
+tmux new -d -s far \; neww \; new -d -s near
+t selectw -t 'far:{end}' \; display -p '#S'
+t selectw -t 'far:{start}' \; display -p '#S'
+t selectw -T -t 'far:{start}' \; display -p '#S'
