@@ -76,7 +76,7 @@ def lift(call: CommandCall) -> None:
     if pane.window.zoomed:
         raise TmuxError("can't float a pane while window is zoomed")
     try:
-        place = place_for(call, pane.window, pane.border, pane.former_float)
+        place = place_for(call, pane.window, floating.border_for(pane.window, ""), pane.former_float)
     except TmuxError as error:
         raise TmuxError(f"failed to float pane: {error.message}") from None
     floating.lift(call.world, pane, place)

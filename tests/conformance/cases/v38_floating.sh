@@ -164,3 +164,7 @@ t breakp -W -s :12.1 \; display -p -t :12.1 '#{pane_x},#{pane_y}'
 # A float without a border may end at the window's edge.
 tmux neww -t :13 \; newp
 t newp -B none -x 72 -y 20 \; display -p '#{pane_x},#{pane_y}'
+
+# break-pane leaves room for the window's border, whatever the pane's own is.
+tmux neww -t :14 \; newp -B none \; joinp -s :14.1 -t :14.1
+t breakp -W -x 50% -Y 50% -s :14.1 \; display -p -t :14.1 '#{pane_y} #{pane_width}'
