@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from shimux_core.base.errors import ShimuxError
 from shimux_core.keys import Key, Mouse, parse_key
 from shimux_core.keys.encoding import encode_key
 from shimux_core.keys.mouse import encode_mouse
 from shimux_core.keys.paste import PASTE_END, PASTE_START, encode_paste
-from shimux_core.terminal.canonical import refuse_certain_cut
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activities, Activity
@@ -80,14 +80,20 @@ class PaneInput:
         self.text(b"".join([self.encode_key(key) or b"" for key in keys]))
 
     def text(self, data: bytes) -> None:
-        """Writes a script's bytes as they are. Waits then look only at later output."""
-        refuse_certain_cut(self._terminal, data)
+        """Writes a script's bytes as they are, or none if a line would be cut. Waits then look only at later output."""
+        begun = self._terminal.check_lines(data)
         if self._activity:
             self._activity.script_typed(data)
-        self._terminal.write(data)
+        self._terminal.write_checked(data, begun)
 
-    def paste(self, data: bytes) -> None:
-        self.text(self.encode_paste(data))
+    def is_early(self, data: bytes) -> bool:
+        """Whether a line would be cut now, though the program, like a starting shell, may yet leave canonical mode."""
+        terminal = self._terminal
+        try:
+            terminal.check_lines(data)
+        except ShimuxError:
+            return bool(terminal.unread_input()) or not terminal.is_being_read()
+        return False
 
     def person_text(self, data: bytes) -> None:
         """Writes a person's bytes, which count towards their half-typed line."""

@@ -1,15 +1,8 @@
 """The kernel's limit on a line in canonical mode, past which it silently drops input."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from shimux_core.base import platform
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-
-if TYPE_CHECKING:
-    from shimux_core.terminal.terminal import Terminal
 
 LINE_BYTES = platform.CANONICAL_LINE_BYTES
 
@@ -30,11 +23,3 @@ def line_after(begun: int, data: bytes) -> int:
             f"would cut it at {LINE_BYTES}. Nothing was sent; send shorter lines, or pass the text in a file",
         )
     return len(text) - start
-
-
-def refuse_certain_cut(terminal: Terminal, data: bytes) -> None:
-    """Lets a long line pass if it will wait behind an unread one, as the program may leave canonical mode meanwhile."""
-    if len(data) > LINE_BYTES and terminal.line_mode().canonical and not terminal.unread_input():
-        is_first = b"\n" not in data[: LINE_BYTES + 1].translate(_ENDS_AS_NEWLINE)
-        if is_first or terminal.is_being_read():
-            line_after(0, data)

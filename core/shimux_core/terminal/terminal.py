@@ -151,6 +151,11 @@ class Terminal:
             self._line_begun = 0
             self._queue(data, 0)
 
+    def write_checked(self, data: bytes, begun: int) -> None:
+        """As `write`, for input of which `check_lines` has just returned `begun`."""
+        self.write(data)
+        self._line_begun = begun
+
     def write_keys(self, data: bytes) -> None:
         """What a person typed."""
         self.write(data)

@@ -7,7 +7,8 @@ from shimux.tmux_commands.listing import Listing
 from shimux.tmux_commands.sorting import BUFFERS, ordered
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.files import read_for, write_for
-from shimux.tmux_engine.pane_input import input_of
+from shimux.tmux_engine.pane_input import input_of, type_whole
+from shimux.tmux_engine.queue import Waiting
 from shimux.tmux_lang.errors import TmuxError
 from shimux_core.base import limits
 
@@ -77,20 +78,23 @@ def show_buffer(call: CommandCall) -> None:
     call.write(data + b"\n" if call.client and call.client.control else data)
 
 
-def paste_buffer(call: CommandCall) -> None:
+def paste_buffer(call: CommandCall) -> Waiting | None:
     pane = call.pane
     if pane.dead or pane.empty:
         raise TmuxError("target pane has exited")
     if not call.has("b") and call.server.buffers.top() is None:
-        return
+        return None
     buffer = _chosen(call, "no buffers", "no buffer")
     given = call.get("s")
     separator = (b"\n" if call.has("r") else b"\r") if given is None else given.encode(errors="surrogateescape")
     if len(separator) > 1 and buffer.data.count(b"\n") * len(separator) > limits.QUEUED_INPUT_BYTES:
         raise TmuxError(f"too much input (limit {limits.QUEUED_INPUT_BYTES} bytes)")
     data = buffer.data.replace(b"\n", separator)
-    if not pane.input_off:
-        pane_input = input_of(call.server, pane)
-        (pane_input.paste if call.has("p") else pane_input.text)(data)
-    if call.has("d"):
-        call.server.buffers.delete(buffer.name)
+    pane_input = input_of(call.server, pane)
+    texts = [] if pane.input_off else [(pane_input, pane_input.encode_paste(data) if call.has("p") else data)]
+
+    def finish() -> None:
+        if call.has("d") and call.server.buffers.get(buffer.name) is buffer:
+            call.server.buffers.delete(buffer.name)
+
+    return type_whole(texts, finish)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from shimux.tmux_engine.pane_input import input_of, receivers
+from shimux.tmux_engine.pane_input import input_of, receivers, type_whole
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.numbers import parse_in_range
 from shimux_core.base import limits
@@ -70,13 +70,14 @@ def _send(call: CommandCall, items: list[Item], repeat: int) -> Waiting | None:
         if len(keys) * repeat > MAX_INTERPRETED_KEYS:
             raise TmuxError(f"too many keys (limit {MAX_INTERPRETED_KEYS})")
         return _interpret(call, keys * repeat)
+    texts = []
     for pane in receivers(call.pane):
         pane_input = input_of(call.server, pane)
         data = b"".join([_encode(pane_input, item) for item in items])
         if len(data) * repeat > limits.QUEUED_INPUT_BYTES:
             raise TmuxError(f"too much input (limit {limits.QUEUED_INPUT_BYTES} bytes)")
-        pane_input.text(data * repeat)
-    return None
+        texts.append((pane_input, data * repeat))
+    return type_whole(texts)
 
 
 def _encode(pane_input: PaneInput, item: Item) -> bytes:

@@ -70,9 +70,17 @@ def test_a_line_that_the_kernel_would_cut_is_refused_whole(box):
     assert box.shimux("send", "s", "C-d", "--wait-exit").split() == ["0"]
 
 
+@pytest.mark.skipif(not platform.HAS_TTY_READ_LOCK, reason="elsewhere the refusal takes 5 s")
+def test_a_line_that_grows_too_long_over_several_calls_is_refused(box):
+    box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "stty -echo; wc -c")
+    box.tmux("send-keys", "-t", "s", "x" * 3000)
+    assert "a line of 6000 bytes cannot be sent" in box.run("tmux", "send-keys", "-t", "s", "x" * 3000).stderr
+    assert box.shimux("send", "s", "Enter", "C-d", "--wait-exit").split()[-1] == "3001"
+
+
 def test_a_long_line_may_be_typed_ahead_for_a_program_that_will_take_it(box):
     box.shimux("run", "-d", "-n", "s", "--", "sh", "-c", "tmux wait go; stty raw -echo; head -c 5006 | wc -c")
-    box.tmux("send-keys", "-t", "s", "short", "Enter", "x" * 5000, ";", "wait", "-S", "go")
+    box.tmux("send-keys", "-t", "s", "short", "Enter", ";", "wait", "-S", "go", ";", "send", "-t", "s", "x" * 5000)
     box.shimux("wait", "s", "5006")
 
 
