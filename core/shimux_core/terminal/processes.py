@@ -119,9 +119,21 @@ def _may_signal(pid: int, spare: Collection[int]) -> bool:
 
 
 def _signal(processes: "set[Process]", number: int) -> None:
+    """Parents first: a shell that saw its command die would start the next one."""
     import psutil
 
+    parents = {}
     for process in processes:
+        with suppress(psutil.Error):
+            parents[process.pid] = process.ppid()
+
+    def depth(process: "Process") -> int:
+        pid, above = process.pid, 0
+        while pid in parents and above < len(parents):
+            pid, above = parents[pid], above + 1
+        return above
+
+    for process in sorted(processes, key=depth):
         with suppress(psutil.Error):
             process.send_signal(number)
 

@@ -117,3 +117,10 @@ def test_a_script_whose_command_runs_elsewhere_shows_that_session(box):
     box.shimux("run", "-n", "first", "--wait-for", "ready", "--", "sh", "-c", SERVER)
     box.shimux("run", "-n", "outer", "--wait-for", "ready", "--", "shimux", "--", "sh", "-c", SERVER, env=AGENT)
     assert [one["attached"] for one in box.json("ls")] == [1, 0]
+
+
+def test_no_shell_goes_on_to_its_next_command_while_it_is_killed(box):
+    job = "(trap '' TERM HUP; sh -c 'printf .; exec sleep 100'; echo > went-on) & "
+    box.shimux("run", "-n", "s", "--wait-for", "." * 60, "--", "sh", "-c", job * 60 + "wait")
+    box.shimux("kill", "s", "--grace", "100ms")
+    assert list(box.work.iterdir()) == []
