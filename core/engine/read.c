@@ -224,6 +224,16 @@ static const char *target_of(const Screen *s, const Cell *cell) {
     return text ? strchr(text, ';') : NULL;
 }
 
+/* The id is the program's own after an "i", or else the link's number. */
+static void put_link_with_id(Screen *s, uint32_t link) {
+    const char *text = link_text(&s->links, link);
+    Buffer *out = &s->result;
+    put_text(out, "\033]8;id=");
+    *text == ';' ? put_number(out, link) : put_byte(out, 'i');
+    put_text(out, *text == ';' ? text : text + strlen("id="));
+    put_text(out, "\033\\");
+}
+
 static uint32_t short_form(uint32_t color) {
     return color >= INDEXED && color < INDEXED + 16 ? color - INDEXED + BASIC : color;
 }
@@ -233,9 +243,13 @@ static void change_style(Screen *s, Cell *current, Cell next) {
     next.fg = short_form(next.fg);
     next.bg = short_form(next.bg);
     const char *before = target_of(s, current), *after = target_of(s, &next);
+    bool is_another = s->v.as_tmux && after && !same_link(&s->links, current->link, next.link);
     current->link = next.link;
     if (!same_style(current, &next)) put_sgr(&s->result, &next);
-    if (before != after && !(before && after && !strcmp(before, after))) put_link(&s->result, after);
+    if (is_another)
+        put_link_with_id(s, next.link);
+    else if (before != after && !(before && after && !strcmp(before, after)))
+        put_link(&s->result, after);
     *current = next;
 }
 

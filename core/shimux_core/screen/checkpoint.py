@@ -106,7 +106,7 @@ def _cursor_state(stored: list[Any]) -> CursorState:
 
 
 def _style(stored: list[Any]) -> Style:
-    fg, bg, attrs, underline_color, link = stored
+    fg, bg, attrs, underline_color, link = stored[:5]
     return Style(_tuple(fg), _tuple(bg), Attr(attrs), _tuple(underline_color), link)
 
 

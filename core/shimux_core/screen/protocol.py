@@ -43,6 +43,8 @@ class Style(NamedTuple):
     underline_color: Color = None
     link: str = ""
     """The target of an OSC 8 hyperlink."""
+    link_id: str = ""
+    """What tells it from other links to that target. Only the compiled engine gives one, under tmux's rules."""
 
 
 PLAIN = Style()

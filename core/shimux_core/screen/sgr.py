@@ -70,19 +70,19 @@ def sgr(style: Style) -> str:
     return f"\x1b[{';'.join(codes)}m"
 
 
-def link_sequence(link: str) -> str:
-    return f"\x1b]8;;{link}\x1b\\"
+def link_sequence(link: str, link_id: str = "") -> str:
+    return f"\x1b]8;{link_id and 'id='}{link_id};{link}\x1b\\"
 
 
-def format_runs(runs: Iterable[Run]) -> str:
+def format_runs(runs: Iterable[Run], link_ids: bool = False) -> str:
     """Text for a terminal that begins and ends in the plain style."""
     parts = []
     current = PLAIN
     for text, style in (*runs, Run("")):
         if style[:4] != current[:4]:
             parts.append(sgr(style))
-        if style.link != current.link:
-            parts.append(link_sequence(style.link))
+        if style.link != current.link or (link_ids and style.link_id != current.link_id):
+            parts.append(link_sequence(style.link, style.link_id * link_ids))
         parts.append(text)
         current = style
     return "".join(parts)
@@ -97,10 +97,11 @@ def recolored(lines: list[str], palette: dict[int, Rgb]) -> list[str]:
 @lru_cache(maxsize=256)
 def _recolored(line: str, entries: tuple[tuple[Color, Color], ...]) -> str:
     palette = dict(entries)
-    return format_runs(
+    runs = [
         Run(text, style._replace(fg=palette.get(style.fg, style.fg), bg=palette.get(style.bg, style.bg)))
         for text, style in parse_runs(line)
-    )
+    ]
+    return format_runs(runs, link_ids=True)
 
 
 def shown_runs(runs: Iterable[Run]) -> list[Run]:
@@ -145,14 +146,15 @@ def apply_sequences(style: Style, sequences: str) -> Style:
         if sequence.startswith("["):
             style = apply_sgr(style, sequence[1:-1])
         elif sequence.startswith("]8;"):
-            style = style._replace(link=sequence[3:].partition(";")[2])
+            parameters, _, link = sequence[3:].partition(";")
+            style = style._replace(link=link, link_id=parameters.removeprefix("id=") if link else "")
     return style
 
 
 @lru_cache(maxsize=4096)
 def apply_sgr(style: Style, parameters: str) -> Style:
     """The style after `CSI parameters m`. Parameters are digits, semicolons and colons."""
-    fg, bg, attrs, underline_color, link = style
+    fg, bg, attrs, underline_color, link, link_id = style
     groups = [[int(number[:9] or 0) for number in group.split(":")] for group in parameters.split(";")]
     while groups:
         code, *rest = groups.pop(0)
@@ -184,7 +186,7 @@ def apply_sgr(style: Style, parameters: str) -> Style:
                 bg = color
             else:
                 underline_color = color
-    return Style(fg, bg, attrs, underline_color, link)
+    return Style(fg, bg, attrs, underline_color, link, link_id)
 
 
 def _extended_color(numbers: list[int]) -> Color:

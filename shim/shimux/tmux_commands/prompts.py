@@ -45,6 +45,7 @@ def command_prompt(call: CommandCall) -> Waiting | None:
 
     question = Question(client, _fields(call, template), done, manner, kind, changed if incremental else None)
     question.pane, question.backspace_cancels = pane, call.has("e")
+    question.about, question.never_freezes = call.current or client.target, call.has("C")
     question.freezes_panes &= not (call.has("C") or pane)
     if pane:
         in_panes.open(pane, question, client)
@@ -66,7 +67,7 @@ def _fields(call: CommandCall, template: Word) -> list[Field]:
         labels = [f"({_first_name(template)}) " if call.args else ":"]
     inputs = split(call.get("I") or "") + [""] * len(labels)
     context = call.context(call.current or call.target_client.target, time=True)
-    return [Field(context.expand(label), context.expand(text)) for label, text in zip(labels, inputs, strict=False)]
+    return [Field(label, context.expand(text)) for label, text in zip(labels, inputs, strict=False)]
 
 
 def _first_name(template: Word) -> str:
@@ -91,8 +92,9 @@ def confirm_before(call: CommandCall) -> Waiting | None:
             outcome.run(commands)
         outcome.finish(0 if confirmed else 1)
 
-    field = Field(call.expand(label + " ", call.current or client.target, time=True))
-    client.set_prompt(Question(client, [field], done, "character"))
+    question = Question(client, [Field(label + " ")], done, "character")
+    question.about = call.current or client.target
+    client.set_prompt(question)
     return outcome.waiting()
 
 

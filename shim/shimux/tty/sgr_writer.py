@@ -9,7 +9,7 @@ from shimux.tty.charset import spell
 from shimux.tty.features import Features
 from shimux.tty.lines import columns
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Rgb, Run, Style
-from shimux_core.screen.sgr import ANY_UNDERLINE, END_LINK, RESET, sgr
+from shimux_core.screen.sgr import ANY_UNDERLINE, END_LINK, RESET, link_sequence, sgr
 
 
 def reduce_color(color: Color, colors: int) -> Color:
@@ -48,9 +48,10 @@ def _needs_theme(style: Style) -> bool:
     return themed_style(style) != style
 
 
-def _link_sequence(link: str) -> str:
+def _link_sequence(link: str, link_id: str) -> str:
     """The id tells the terminal that pieces on different rows, or drawn at different times, are one link."""
-    return f"\x1b]8;id={zlib.crc32(link.encode(errors='replace')):x};{link}\x1b\\" if link else END_LINK
+    number = zlib.crc32(f"{link_id};{link}".encode(errors="replace"))
+    return link_sequence(link, f"{number:x}") if link else END_LINK
 
 
 class SgrWriter:
@@ -87,17 +88,17 @@ class SgrWriter:
         """
         links = "hyperlinks" in self.features
         parts = []
-        current, link, adrift = PLAIN, "", False
+        current, adrift = PLAIN, False
         for text, style in runs:
             if adrift and x is not None:
                 parts.append(f"\x1b[{x + 1}G")
             if style != current:
                 parts.append(_sequence(self._themed(style) if _needs_theme(style) else style, *self._limits))
+                if links and (style.link != current.link or style.link_id != current.link_id):
+                    parts.append(_link_sequence(style.link, style.link_id))
                 current = style
-                if links and style.link != link:
-                    parts.append(_link_sequence(link := style.link))
             parts.append(spell(text, self.features) if self._respells and not text.isascii() else text)
             if x is not None:
                 x += (width := columns(text))
                 adrift = width != len(text) or not (text.isascii() or text[-1] < "\u2600")
-        return "".join(parts) + (END_LINK if link else "") + (RESET if current != PLAIN else "")
+        return "".join(parts) + (END_LINK if links and current.link else "") + (RESET if current != PLAIN else "")

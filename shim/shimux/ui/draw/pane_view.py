@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from shimux.state.pane_mode import cursor_of, mode_of
@@ -15,6 +15,14 @@ from shimux_core.screen.sgr import parse_runs
 
 SYNCHRONIZED_SECONDS = 1.0
 """How long a program may keep its half-drawn frame from being shown."""
+
+_UNTINTED = Attr(1 << 20)
+"""No terminal's attribute: see `untinted`."""
+
+
+def untinted(style: Style) -> Style:
+    """For what a mode draws in the terminal's own default colours and palette, not the pane's."""
+    return style._replace(attrs=style.attrs | _UNTINTED)
 
 
 class Dimming(NamedTuple):
@@ -43,6 +51,8 @@ class Tint(NamedTuple):
     dimming: Dimming | None = None
 
     def apply(self, style: Style) -> Style:
+        if style.attrs >= _UNTINTED:
+            return self.dimming.apply(style) if self.dimming else style
         fg = self._color(style.fg, self.default.fg)
         if isinstance(style.fg, int) and style.fg < 8 and style.attrs & Attr.BOLD:
             # Bold takes the bright colour's entry.
@@ -100,18 +110,29 @@ class PaneView:
         screen = pane.terminal.screen
         if mode := mode_of(pane):
             self._seen = None
-            lines = [self._finish(tuple(line)) for line in mode.lines()[: pane.rows]]
+            lines = [self._finish(self._with_own_links(line)) for line in mode.lines()[: pane.rows]]
         elif self._seen == (screen, screen.version):
             return []
         else:
             self._seen, known = (screen, screen.version), self._parsed
             rows = screen.sgr_rows()[: pane.rows]
-            self._parsed = {row: known.get(row) or self._finish(parse_runs(row)) for row in rows}
+            self._parsed = {row: known.get(row) or self._parse(row) for row in rows}
             lines = [self._parsed[row] for row in rows]
         if len(lines) < pane.rows:
             lines += [self._finish(())] * (pane.rows - len(lines))
         before, self.lines = self.lines, lines
         return [y for y, (old, new) in enumerate(zip(before, lines, strict=True)) if old is not new and old != new]
+
+    def _parse(self, row: str) -> Line:
+        runs = parse_runs(row)
+        return self._finish(self._with_own_links(runs) if "\x1b]" in row else runs)
+
+    def _with_own_links(self, line: Iterable[Run]) -> Line:
+        """Links in different panes are different links, whatever their ids."""
+        return tuple(
+            Run(run.text, run.style._replace(link_id=f"{self.pane.id}.{run.style.link_id}")) if run.style.link else run
+            for run in line
+        )
 
     def _finish(self, line: Line) -> Line:
         line = fit(line, self.size[0])

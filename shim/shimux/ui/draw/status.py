@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from shimux.state.client import Client
 from shimux.tmux_lang.options.status_format import PANES_BY_OPTIONS, STATUS_FORMAT
 from shimux.tmux_lang.options.table import OPTIONS
@@ -35,11 +37,11 @@ def draw_message(client: Client, text: str, width: int, under: Line | None = Non
     return markup.draw(shown, width, style, None if shown == text else under).line
 
 
-def dressed(client: Client, text: str, commanding: bool = False) -> str:
-    """A message, or a prompt's label, in `message-format`."""
+def dressed(client: Client, text: str, prompt: Mapping[str, str | int] | None = None) -> str:
+    """A message, or the label of a prompt with these variables, in `message-format`."""
     if (template := client.options.text("message-format")) == OPTIONS["message-format"].default:
         return text
-    return client.expand(template, client.target, {"message": text, "command_prompt": int(commanding)})
+    return client.expand(template, client.target, {"message": text, "command_prompt": 0, **(prompt or {})})
 
 
 def message_span(client: Client) -> tuple[int, int]:

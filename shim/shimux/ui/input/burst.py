@@ -1,4 +1,7 @@
-"""Telling a paste without brackets from typing, as `assume-paste-time` does."""
+"""Telling a paste without brackets from typing, as `assume-paste-time` does.
+
+Its keys run no binding. The program gets them as the terminal sent them, and a pane that is in a mode drops them.
+"""
 
 import time
 from collections.abc import Iterator

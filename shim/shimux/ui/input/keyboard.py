@@ -218,7 +218,8 @@ class Keyboard:
                 with self._acting():
                     self.mouse.take(typed.mouse)
             elif self._seems_pasted(1):
-                self._forward(typed.key, typed.data, self._client.target, None)
+                if not (pane := self._client.active_pane).modes:
+                    self._batch.type_text(pane, typed.data)
             else:
                 self._dispatch(typed.key, typed.data, self._client.target)
 

@@ -98,7 +98,9 @@ class SwitchMode(PaneMode):
     def _label(self, style: Style) -> Line:
         target, label = Target.of_pane(self.pane), _LABEL
         if (template := target.session.options.text("message-format")) != OPTIONS["message-format"].default:
-            label = self._tmux.expand(template, target, extra={"message": label, "command_prompt": 0})
+            prompt = {"prompt_flags": "INCREMENTAL,NOFORMAT,ISMODE,EDITARROWS", "prompt_type": "search"}
+            prompt |= {"prompt_input": self._editor.text, "message": label, "command_prompt": "0"}
+            label = self._tmux.expand(template, target, extra=prompt)
         return markup.draw(label, min(text_width(label), self.pane.cols), style).line
 
     def lines(self) -> list[Line]:

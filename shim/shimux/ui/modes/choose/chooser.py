@@ -16,6 +16,7 @@ from shimux.tmux_formats import FormatContext, is_true
 from shimux.tmux_lang.syntax import Commands, Word, fill_template
 from shimux.tty.lines import Line, blank, fit, mask_controls, splice, width_of
 from shimux.ui.draw.option_styles import style_option
+from shimux.ui.draw.pane_view import untinted
 from shimux.ui.modes.boxes import BoxFrame
 from shimux.ui.modes.choose.listing import draw_node, list_rows
 from shimux.ui.modes.choose.sheets import COMMON_KEYS, SORT_KEYS, Sheet, draw_sheet, lay_over
@@ -135,7 +136,9 @@ class Chooser(PaneMode):
         if "y" in self.request.flags:
             action()
         else:
-            client.set_prompt(Question(client, [Field(question.replace("#", "##") + " ")], done, "character"))
+            prompt = Question(client, [Field(question.replace("#", "##") + " ")], done, "character")
+            prompt.of_mode = True
+            client.set_prompt(prompt)
 
     def changed(self, _: object = None) -> None:
         self._stale = True
@@ -213,7 +216,7 @@ class Chooser(PaneMode):
         state = Run("active", border) if self._filtering else Run("no matches", selected)
         full = (Run(title + "(filter: ", border), state, Run(") ", border)) if self._filter else (Run(title, border),)
         heading = next((line for line in (full, (Run(title, border),)) if width_of(line) <= cols - 2), ())
-        frame = BoxFrame(cols, style=border)
+        frame = BoxFrame(cols, style=untinted(border))
         shown = self._draw_facts(node) if self._shows_facts else self.preview(node, cols - 4, rows - 2)
         inside = [*shown, *[()] * rows][: rows - 2]
         body = (frame.around(blank(1) + fit(line, cols - 4) + blank(1)) for line in inside)

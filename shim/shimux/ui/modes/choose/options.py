@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from shimux.state.client import Client
 from shimux.tmux_formats import FormatContext
+from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.options.table import Level
 from shimux.tmux_lang.syntax import parse_words
 from shimux.tty.lines import Line, drawable, mask_controls
+from shimux.ui.modes.choose import additions
 from shimux.ui.modes.choose.chooser import TAG_MENU, Chooser
 from shimux.ui.modes.choose.editing import edit
 from shimux.ui.modes.choose.settings import KeySetting, OptionSetting, Scope, VariableSetting, option_settings
@@ -43,7 +45,7 @@ class OptionChooser(Chooser):
     name = "options-mode"
     menu = (("Select", "Enter"), ("Expand", "Right"), *TAG_MENU)
     keys = (
-        ("Enter s", "Set this, or add to an environment"),
+        ("Enter s", "Set this, or add under a heading"),
         ("w S", "Set it for the window, globally"),
         ("e", "Open its value in the editor"),
         ("a", "Give an array's member another key"),
@@ -52,29 +54,31 @@ class OptionChooser(Chooser):
         ("C", "List only what is changed, or all"),
     )
     _only_changed = False
+    _additions: dict[Hashable, additions.Addition]
+    """By heading."""
 
     def build(self) -> list[Node]:
         target = Target.of_pane(self.pane)
-        options = {level: option_settings(self.world, target, level) for level in _HEADINGS}
-        groups = {
-            heading: [
-                self._option_node(setting)
-                for setting in options[level]
-                if setting.option.is_hook == hooks and self._lists(setting)
-            ]
-            for hooks, headings in ((False, _HEADINGS), (True, _HOOK_HEADINGS))
-            for level, heading in headings.items()
-        }
+        options = {level: option_settings(self.tmux, target, level) for level in _HEADINGS}
+        groups: dict[str, list[Node]] = {}
+        self._additions = {}
+        for hooks, headings in ((False, _HEADINGS), (True, _HOOK_HEADINGS)):
+            for level, heading in headings.items():
+                listed = (setting for setting in options[level] if setting.is_hook == hooks and self._lists(setting))
+                groups[heading] = list(map(self._option_node, listed))
+                self._additions[heading] = additions.of_options(level, hooks)
         for heading, environment, scope in (
             (_GLOBAL, self.world.environment, ""),
             (_SESSION, target.session.environment, f"session {target.session.name}"),
         ):
             variables = (VariableSetting(*item, scope) for item in sorted(environment.variables.items()))
             groups[heading] = [self._variable_node(heading, each) for each in variables if self._lists(each)]
+            self._additions[heading] = additions.of_environment(globally=not scope)
         for table in self.server.bindings.table_names():
             bindings = self.server.bindings.table(table)
             keys = (KeySetting(table, key, bindings[key]) for key in sorted(bindings, key=key_order))
-            groups[f"Key Table - {table}"] = [self._key_node(key) for key in keys if self._lists(key)]
+            groups[heading := f"Key Table - {table}"] = [self._key_node(key) for key in keys if self._lists(key)]
+            self._additions[heading] = additions.of_key_table(table)
         shown = (heading for heading, nodes in groups.items() if nodes or self._only_changed)
         return [Node(heading, None, heading, str, groups[heading], expanded=False) for heading in shown]
 
@@ -127,8 +131,8 @@ class OptionChooser(Chooser):
         nodes = self.tree.tagged() if key in ("D", "U") else [self.tree.current]
         settings: list[Setting] = [node.subject for node in nodes if node.subject]
         self._only_changed ^= key == "C"
-        if key in ("Enter", "s") and (heading := self.tree.current.identity) in (_GLOBAL, _SESSION):
-            ask(client, "New variable (NAME=value): ", partial(self._add_variable, heading == _GLOBAL, client))
+        if key in ("Enter", "s") and (addition := self._additions.get(self.tree.current.identity)):
+            ask(client, addition.label, partial(self._add, addition, client), addition.initial)
         if not settings:
             return
         first = settings[0]
@@ -213,9 +217,12 @@ class OptionChooser(Chooser):
         label = f"({setting.name}, {f'for {setting.scope_name}' if setting.scope_name else 'global'}) "
         ask(client, label.replace("#", "##"), partial(self._run, client, *_variable_setter(setting)), setting.value)
 
-    def _add_variable(self, globally: bool, client: Client, text: str) -> None:
-        if text:
-            self._run(client, "set-environment", *["-g"] * globally, "--", *text.split("=", 1))
+    def _add(self, addition: additions.Addition, client: Client, text: str) -> None:
+        if text and self.pane.alive:
+            try:
+                self._run(client, *addition.command_for(text))
+            except TmuxError as error:
+                client.caller.error(error.message)
 
     def _set_key(self, key: KeySetting, client: Client) -> None:
         if key.part == "Repeat":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shimux.tty.lines import Line, blank, columns, cut, drawable, fit, splice
+from shimux.ui.draw.pane_view import untinted
 from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.model import Pane
 from shimux_core.screen.protocol import Attr, Run, Style
@@ -82,7 +83,7 @@ def _labelled(tile: Tile, cols: int, rows: int, span: int) -> list[Line]:
         x, y, text = (span - width + 1) // 2, (rows + 1) // 2, (Run(label, tile.style),)
         lines[y] = splice(lines[y], x, text)
         if x > 1 and x + width < cols - 1 and 1 < y < rows - 1:
-            frame = BoxFrame(width + 2, style=tile.border)
+            frame = BoxFrame(width + 2, style=untinted(tile.border))
             for row, line in enumerate((frame.top(), frame.around(text), frame.bottom()), y - 1):
                 lines[row] = splice(lines[row], x - 1, line)
     return lines

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shimux.state.bindings import Binding
+from shimux.tmux_engine.hook_scopes import key_of_scope
+from shimux.tmux_engine.runtime import Tmux
 from shimux.tmux_lang.default_bindings import default_tables
 from shimux.tmux_lang.options import default_value
 from shimux.tmux_lang.options.table import BY_SCOPE, OPTIONS, Level, Option
@@ -54,6 +56,11 @@ class OptionSetting(NamedTuple):
     level: Level
     scopes: list[Scope]
     member: ArrayKey | None = None
+    is_user_hook: bool = False
+
+    @property
+    def is_hook(self) -> bool:
+        return self.is_user_hook or self.option.is_hook
 
     @property
     def name(self) -> str:
@@ -95,8 +102,8 @@ class OptionSetting(NamedTuple):
     def facts(self) -> Iterator[str]:
         option, unit = self.option, f" {self.unit}".rstrip()
         known = option.name in OPTIONS
-        if option.is_hook:
-            yield f"This is a {'window and pane' if option.pane else self.level} hook."
+        if self.is_hook:
+            yield f"This is a {'window and pane' if option.pane else self.level if known else 'user'} hook."
             yield ""
             yield from (f"Command: {each.value}" for each in (self.members() if self.is_whole_array else [self]))
             return
@@ -123,12 +130,19 @@ class OptionSetting(NamedTuple):
                 yield f"{label}: {self._text(value)}{unit}"
 
 
-def option_settings(world: World, target: Target, level: Level) -> list[OptionSetting]:
-    """By name, so the user's own options come first."""
-    scopes = scopes_of(world, target, level)
-    own = sorted({name for scope in scopes for name in scope.options.local if name.startswith("@")})
-    options = [*(Option(name, "string", "") for name in own), *sorted(BY_SCOPE[level], key=lambda option: option.name)]
-    return [OptionSetting(option, level, scopes) for option in options]
+def option_settings(tmux: Tmux, target: Target, level: Level) -> list[OptionSetting]:
+    """The user's own come first, from the widest scope in. Each part is in the order of the names."""
+    scopes = scopes_of(tmux.world, target, level)
+    keys = [key_of_scope(tmux.world, scope.options, target) for scope in scopes]
+
+    def is_hook(name: str) -> bool:
+        return level != "server" and (name in tmux.hooks.of_users or any(tmux.monitors.get(key, name) for key in keys))
+
+    own = dict.fromkeys(name for scope in scopes[::-1] for name in sorted(scope.options.local) if name.startswith("@"))
+    return [
+        *(OptionSetting(Option(name, "string", ""), level, scopes, is_user_hook=is_hook(name)) for name in own),
+        *(OptionSetting(option, level, scopes) for option in sorted(BY_SCOPE[level], key=lambda option: option.name)),
+    ]
 
 
 class VariableSetting(NamedTuple):

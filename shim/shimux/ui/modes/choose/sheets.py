@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from shimux.tty.lines import Line, blank, columns, drawable, fit, splice
+from shimux.ui.draw.pane_view import untinted
 from shimux.ui.modes.boxes import BoxFrame
 from shimux_core.screen.protocol import Attr, Run, Style
 
@@ -98,7 +99,7 @@ def lay_over(lines: Sequence[Line], sheet: Sheet, cols: int, rows: int, border: 
     body = draw_sheet(sheet)[: max(0, rows - 2)]
     width = min(cols, max((columns(label.text + text.text) for label, text in body), default=0) + 4)
     if width > 4:
-        frame = BoxFrame(width, style=border)
+        frame = BoxFrame(width, style=untinted(border))
         box = [frame.top(), *(frame.around(blank(1) + fit(line, width - 3)) for line in body), frame.bottom()]
         for y, line in enumerate(box, (rows - len(box)) // 2):
             covered[y] = splice(covered[y], (cols - width) // 2, line)

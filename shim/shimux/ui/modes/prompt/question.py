@@ -20,6 +20,7 @@ from shimux.ui.modes.prompt.completion import Offer, offer
 from shimux.ui.modes.prompt.editor import LineEditor, character_of
 from shimux.ui.modes.prompt.history import History
 from shimux_core.keys import Key, Mod, key_name
+from shimux_core.model import Target
 from shimux_core.screen.protocol import Run
 
 Manner = Literal["line", "character", "key", "number", "incremental"]
@@ -35,7 +36,7 @@ class Field(NamedTuple):
     """One question of a prompt, with its initial text."""
 
     label: str
-    """With styles."""
+    """With styles. A format, if the prompt is `about` a target."""
     initial: str = ""
 
 
@@ -58,6 +59,10 @@ class Question(Prompt):
         """How far into the history the line is from."""
         self.freezes_panes = manner != "incremental"
         self.backspace_cancels = False
+        self.never_freezes = False
+        """It was asked not to, as against being of a kind that does not."""
+        self.of_mode = False
+        self.about: Target | None = None
         self._editor = self._new_editor()
 
     @property
@@ -87,9 +92,34 @@ class Question(Prompt):
         buffer = self._client.server.buffers.top()
         return re.split("[\0-\x1f\x7f]", buffer.data[:MAX_LENGTH].decode(errors="replace"))[0] if buffer else ""
 
+    def _label(self) -> str:
+        client, label = self._client, self._field.label
+        variables: dict[str, str | int] = {"prompt_input": self._editor.text, "prompt_type": self._kind}
+        variables |= {"prompt_flags": self._flags(), "command_prompt": int(self.commanding)}
+        if self.about:
+            label = client.expand(label, self.about if self.about.valid else client.target, variables, time=True)
+        return dressed(client, label, variables)
+
+    def _flags(self) -> str:
+        manner = self._manner
+        flags = {
+            "SINGLE": manner == "character",
+            "NUMERIC": manner == "number",
+            "INCREMENTAL": manner == "incremental",
+            "NOFORMAT": self.of_mode,
+            "KEY": manner == "key",
+            "QUOTENEXT": self._editor.quoting,
+            "BSPACE_EXIT": self.backspace_cancels and manner == "line",
+            "NOFREEZE": self.never_freezes,
+            "COMMANDMODE": self.commanding,
+            "ISPANE": self.pane is not None,
+            "ISMODE": self.of_mode,
+        }
+        return ",".join(name for name, is_set in flags.items() if is_set)
+
     def draw(self, width: int) -> tuple[Line, int]:
         client, editor = self._client, self._editor
-        label = dressed(client, self._field.label, editor.commanding)
+        label = self._label()
         option = "message-command-style" if editor.commanding else "message-style"
         style = style_option(client.expand, option, client.target)
         start = min(text_width(label), width)
@@ -192,7 +222,7 @@ class Question(Prompt):
             for number, (name, label) in enumerate(shown)
         ]
         menu = Menu(client, "", items)
-        menu.x = max(0, min(text_width(self._field.label) + column - 2, client.cols - menu.width))
+        menu.x = max(0, min(text_width(self._label()) + column - 2, client.cols - menu.width))
         menu.y = lines if client.viewport.top else client.rows - lines - menu.height
         menu.tab_moves, menu.done = True, client.redraw_status
         menu.start_at(0)
@@ -205,10 +235,12 @@ def _shown(text: str) -> str:
 
 
 def ask(client: Client, label: str, then: Callable[[str], object], initial: str = "", kind: str = "command") -> None:
-    """For a line. `then` is not called if the prompt is cancelled."""
+    """A mode's prompt for a line. `then` is not called if the prompt is cancelled."""
 
     def done(answers: list[str] | None) -> None:
         if answers:
             then(answers[0])
 
-    client.set_prompt(Question(client, [Field(label, initial)], done, kind=kind))
+    question = Question(client, [Field(label, initial)], done, kind=kind)
+    question.of_mode = True
+    client.set_prompt(question)
