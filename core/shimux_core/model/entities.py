@@ -158,6 +158,8 @@ class Window(Entity, kind="window"):
     """The places of the floating panes, without their borders, from the front."""
     zoomed_under: Pane | None = None
     """The zoomed pane, once one that floats above it has been active."""
+    stack: list[int] = field(default_factory=list)
+    """Ids of panes, for `stacking.stack_of`."""
 
     cascade: tuple[int, int] = transient(default=(0, 0))
     """Where the last floating pane went that was given no position."""

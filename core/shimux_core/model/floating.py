@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
-from shimux_core.model import pane_layout
+from shimux_core.model import pane_layout, stacking
 from shimux_core.model.entities import Pane, Session, Window
 from shimux_core.model.events import EventName
 from shimux_core.model.launch import Program
@@ -98,8 +98,9 @@ def insert(world: World, pane: Pane, beside: Pane, place: Cell, placement: Place
 
 def _add(pane: Pane, place: Cell) -> None:
     place.pane = pane.id
-    pane.window.floats = [*pane.window.floats, place]
-    pane_layout.restack(pane, 0)
+    window = pane.window
+    window.floats, window.stack = [place, *window.floats], [each for each in window.stack if each != pane.id]
+    stacking.restack(pane, 0)
 
 
 def lift(world: World, pane: Pane, place: Cell) -> None:
@@ -116,4 +117,5 @@ def tile(world: World, pane: Pane) -> None:
         raise ShimuxError(ErrorCode.NO_SPACE, "no space for new pane")
     pane_layout.drop_float(pane)
     window.layout = plan
+    stacking.put_before(pane, None)
     pane_layout.layout_changed(world, window)

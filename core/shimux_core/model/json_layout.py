@@ -28,7 +28,7 @@ def apply(world: World, window: Window, text: str) -> None:
     saved = json_text.parse(text, [pane.id for pane in window.panes], (window.cols, window.rows))
     for cell in (saved.root, *saved.floats):
         check_size(cell.cols, cell.rows)
-    window.floats = list(saved.floats)
+    window.floats, window.stack = list(saved.floats), []
     if not window.active.floating:
         window.active.modal = None
     pane_layout.apply_layout(world, window, saved.root)

@@ -11,6 +11,7 @@ from shimux_core.base import limits
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.records import NamedTuple
+from shimux_core.model import stacking
 from shimux_core.model.entities import Pane, Window
 from shimux_core.model.events import EventName
 from shimux_core.model.layout import presets, split, text
@@ -116,7 +117,7 @@ def _rearrange(world: World, window: Window) -> None:
     place_panes(world, window)
 
 
-def select_pane(world: World, pane: Pane) -> bool:
+def select_pane(world: World, pane: Pane, to_front: bool = True) -> bool:
     """False if it was active already, or a modal pane is. A window whose zoom hides the pane is unzoomed first."""
     window, old = pane.window, pane.window.active
     if pane is old or (old.modal and old.window is window):
@@ -125,8 +126,8 @@ def select_pane(world: World, pane: Pane) -> bool:
         window.zoomed_under = window.zoomed_pane
     else:
         unzoom(world, window)
-    if pane.floating:
-        restack(pane, 0)
+    if pane.floating and to_front:
+        stacking.restack(pane, 0)
     others = [other for other in window.previous_panes if other is not pane]
     window.previous_panes = [old, *others] if old.window is window else others
     window.active = pane
@@ -136,31 +137,13 @@ def select_pane(world: World, pane: Pane) -> bool:
     return True
 
 
-def restack(pane: Pane, z: int) -> None:
-    """Moves a floating pane to that distance from the front. A modal pane stays in front."""
-    window, cell = pane.window, pane.cell
-    floats = [other for other in window.floats if other is not cell]
-    floats.insert(0 if pane.modal else max(z, window.modal_pane is not None), cell)
-    window.floats = floats
-
-
-def depth(pane: Pane) -> int:
-    """How many floating panes on show are in front of it; one more if it is not among them."""
-    window, shown = pane.window, pane.window.shown_floats
-    if pane in shown:
-        return shown.index(pane)
-    if not pane.floating or pane is window.zoomed_pane:
-        return len(shown) + 1
-    return sum(window.floats.index(other.cell) < window.floats.index(pane.cell) for other in shown) + 1
-
-
 def zoom(world: World, pane: Pane, select: bool = True) -> None:
     window = pane.window
     if not window.zoomed and len(window.panes) > 1:
         if select:
             select_pane(world, pane)
-        if pane.floating and pane is not window.active:
-            restack(pane, len(window.floats))
+        if pane.floating:
+            stacking.restack(pane, 0 if pane is window.active else len(window.floats))
         window.zoomed, window.zoomed_under = True, None if pane is window.active else pane
         layout_changed(world, window)
         world.emit(EventName.WINDOW_ZOOMED, window=window)
@@ -354,6 +337,7 @@ def insert_pane(world: World, window: Window, pane: Pane, plan: Cell, position: 
     window.layout = plan
     window.panes.insert(position, pane)
     pane.enter(window)
+    stacking.put_before(pane, None)
     place_panes(world, window)
 
 
@@ -415,6 +399,7 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
         else:
             take_out(world, pane)
         insert_pane(world, window, pane, plan, window.panes.index(beside) + (not placement.before))
+        (stacking.put_before if placement.before else stacking.put_behind)(pane, beside)
         announce_move(world, pane, source)
         yield
         if emptied:
@@ -427,19 +412,23 @@ def joining(world: World, pane: Pane, beside: Pane, placement: Placement) -> Ite
 def swap_panes(world: World, source: Pane, target: Pane, follow: bool) -> None:
     """Both windows must be unzoomed. Without `follow`, the active place in each window stays the same."""
     source_window, target_window = source.window, target.window
-    _hand_over_cells({source: target, target: source})
+    successor = {source: target, target: source}
+    stacks = {window: stacking.stack_of(window) for window in (source_window, target_window)}
+    _hand_over_cells(successor)
     source_at, target_at = source_window.panes.index(source), target_window.panes.index(target)
     source_window.panes[source_at], target_window.panes[target_at] = target, source
     target.enter(source_window)
     source.enter(target_window)
+    for window, stack in stacks.items():
+        stacking.set_stack(window, [successor.get(pane, pane) for pane in stack])
 
     with world.holding_events():
         announce_move(world, source, source_window)
         announce_move(world, target, target_window)
         if follow or source_window.active is source:
-            select_pane(world, target)
+            select_pane(world, target, to_front=False)
         if (follow and source_window is not target_window) or (not follow and target_window.active is target):
-            select_pane(world, source)
+            select_pane(world, source, to_front=False)
         for window in dict.fromkeys((source_window, target_window)):
             window.previous_panes = [pane for pane in window.previous_panes if pane.window is window]
             layout_changed(world, window)
@@ -449,11 +438,12 @@ def rotate(world: World, window: Window, down: bool) -> None:
     """Moves every pane on to its neighbour's place. The active place stays the same."""
     old, at = [pane for pane in window.panes if not pane.modal], window.panes.index(window.active)
     new = old[-1:] + old[:-1] if down else old[1:] + old[:1]
-    successor = dict(zip(old, new, strict=True))
+    successor, stack = dict(zip(old, new, strict=True)), stacking.stack_of(window)
     _hand_over_cells(successor)
     window.panes = [successor.get(pane, pane) for pane in window.panes]
+    stacking.set_stack(window, stack)
     place_panes(world, window)
-    select_pane(world, window.panes[at])
+    select_pane(world, window.panes[at], to_front=False)
 
 
 def _hand_over_cells(successors: dict[Pane, Pane]) -> None:

@@ -9,7 +9,7 @@ from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_engine.sizes import adjustment, cells_or_percentage
 from shimux.tmux_lang.errors import TmuxError
 from shimux.tmux_lang.numbers import parse_in_range
-from shimux_core.model import Axis, Pane, Window, floating, pane_layout
+from shimux_core.model import Axis, Pane, Window, floating, pane_layout, stacking
 from shimux_core.model.layout.cell import Cell
 from shimux_core.terminal.values import check_size
 
@@ -103,9 +103,9 @@ def move(call: CommandCall) -> None:
         place.x = _aligned(across, place.cols, window.cols, pane.border)
         place.y = _aligned(down, place.rows, window.rows, pane.border)
     elif name is not None:
-        pane_layout.restack(pane, _depth_named(pane, name))
+        _restack(pane, name)
     elif (z := call.get("z")) is not None:
-        pane_layout.restack(pane, parse_in_range(z, 0, 2**32 - 1, "z-index {}"))
+        stacking.restack(pane, parse_in_range(z, 0, 2**32 - 1, "z-index {}"))
     else:
         x, y = _position(call, window, pane.border)
         place.x, place.y = place.x if x is None else x, place.y if y is None else y
@@ -120,19 +120,13 @@ def _aligned(quarters: int, size: int, whole: int, border: int) -> int:
     return named.get(quarters, whole * quarters // 4 - size // 2)
 
 
-def _depth_named(pane: Pane, name: str) -> int:
-    z, count = pane.window.floats.index(pane.cell), len(pane.window.floats)
-    depths = {
-        "front": 0,
-        "back": count,
-        "forward": max(0, z - 1),
-        "backward": z + 1,
-        "forward-loop": (z - 1) % count,
-        "backward-loop": (z + 1) % count,
-    }
-    if name not in depths:
-        raise TmuxError(f"unknown position: {name}")
-    return depths[name]
+def _restack(pane: Pane, position: str) -> None:
+    if position in ("front", "back"):
+        stacking.restack(pane, 0 if position == "front" else len(pane.window.panes))
+    elif (way := position.removesuffix("-loop")) in ("forward", "backward"):
+        stacking.step(pane, forward=way == "forward", loop=way != position)
+    else:
+        raise TmuxError(f"unknown position: {position}")
 
 
 def resize(call: CommandCall) -> None:

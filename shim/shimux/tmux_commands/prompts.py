@@ -61,10 +61,11 @@ def _fields(call: CommandCall, template: Word) -> list[Field]:
     def split(text: str) -> list[str]:
         return [text] if call.has("l") else text.split(",")
 
+    space = "" if call.has("l") else " "
     if (given := call.get("p")) is not None:
-        labels = [label + " " for label in split(given)]
+        labels = [label + space for label in split(given)]
     else:
-        labels = [f"({_first_name(template)}) " if call.args else ":"]
+        labels = [f"({_first_name(template)}){space}" if call.args else ":"]
     inputs = split(call.get("I") or "") + [""] * len(labels)
     context = call.context(call.current or call.target_client.target, time=True)
     return [Field(label, context.expand(text)) for label, text in zip(labels, inputs, strict=False)]

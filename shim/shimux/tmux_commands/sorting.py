@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from shimux.state.buffers import Buffer
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
-from shimux_core.model import Link, Pane, Session, pane_layout
+from shimux_core.model import Link, Pane, Session, stacking
 
 if TYPE_CHECKING:
     from shimux.state.client import Client
@@ -39,7 +39,7 @@ PANES: Keys[Pane] = {
     "index": lambda pane: pane.index,
     "name": lambda pane: pane.title,
     "size": lambda pane: pane.cols * pane.rows,
-    "z": pane_layout.depth,
+    "z": stacking.depth,
 }
 CLIENTS: Keys[Client] = {
     "activity": lambda client: -client.activity_at,

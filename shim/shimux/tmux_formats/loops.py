@@ -12,7 +12,7 @@ from shimux.tmux_lang.options import display_value
 from shimux.tmux_lang.options.table import OPTIONS
 from shimux_core.model.environment import Variable
 from shimux_core.model.options import ArrayKey, Options, in_order
-from shimux_core.model.pane_layout import depth
+from shimux_core.model.stacking import depth
 from shimux_core.model.targets import Target
 from shimux_core.server import Connection
 

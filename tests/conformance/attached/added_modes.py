@@ -81,3 +81,14 @@ def scene_v38_switch_mode(stage):
     stage.look("left")
     stage.run("switch-mode -w")
     stage.look("windows as they are described by default")
+
+
+def scene_v38_prompt_variables(stage):
+    stage.run("set -g status-keys emacs; set -g message-format '#[fill=yellow]#{prompt_flags}|#{message}'")
+    for flags, keys in (("-eC -Tsearch", "a\x16"), ("-ie", "b"), ("-N", "1"), ("-kP", ""), ("-1", "")):
+        stage.run(f"command-prompt -b {flags} -p '#{{prompt_type}}|#{{prompt_input}}|' 'set @x 1'")
+        if keys:
+            stage.type(keys)
+        stage.look(flags)
+        stage.type("1\r" if "\x16" in keys else "\r")
+        stage.look("answered")

@@ -102,3 +102,9 @@ def scene_customize_mode(stage):
     ):
         stage.type(keys)
         stage.look(title)
+
+
+def scene_chooser_in_a_styled_window(stage):
+    stage.resize(80, 26)
+    stage.run("set -g window-style fg=red,bg=blue; neww; neww; neww; choose-tree -s")
+    stage.look("the lines of boxes keep the terminal's colours")

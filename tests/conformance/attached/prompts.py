@@ -121,3 +121,11 @@ def scene_message_resized(stage):
     stage.look("narrow")
     stage.type("x")
     stage.look("cleared")
+
+
+def scene_prompt_label_is_expanded_when_drawn(stage):
+    stage.run("set @v 1; command-prompt -bl -p '#{@v},##{@v}' 'set @x 1'")
+    stage.look("with -l, no space follows it")
+    stage.run("set @v 2")
+    stage.type("a")
+    stage.look("changed")

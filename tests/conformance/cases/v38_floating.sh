@@ -1,11 +1,10 @@
 # Floating and modal panes: making, moving, resizing, stacking, zooming, and going in and out of the layout.
-# The pane_z of a pane that does not float is left out: in tmux it depends on earlier swaps and zooms.
 start
 set -f
 while IFS= read -r row; do
     [ -n "$row" ] || { tmux neww -k -t :0; continue; }
     eval "t $row"
-    tmux lsp -F '#D #{pane_width}x#{pane_height}@#{pane_x},#{pane_y} z#{?pane_floating_flag,#{pane_z},} #{pane_flags} #{window_modal_pane}' | paste -sd '|' -
+    tmux lsp -F '#D #{pane_width}x#{pane_height}@#{pane_x},#{pane_y} z#{pane_z} #{pane_flags} #{window_modal_pane}' | paste -sd '|' -
 done <<'END'
 newp
 newp -P
@@ -168,3 +167,10 @@ t newp -B none -x 72 -y 20 \; display -p '#{pane_x},#{pane_y}'
 # break-pane leaves room for the window's border, whatever the pane's own is.
 tmux neww -t :14 \; newp -B none \; joinp -s :14.1 -t :14.1
 t breakp -W -x 50% -Y 50% -s :14.1 \; display -p -t :14.1 '#{pane_y} #{pane_width}'
+
+# A rotation leaves each pane's turn from front to back, so that tiled panes come between floating ones.
+tmux neww -k -t :0 \; selectw -t :0 \; splitw -d \; newp -d \; newp -d
+for row in rotatew 'movep -t2 -P backward' 'movep -t3 -P forward' 'swapp -s0 -t2' 'newp -d' 'rotatew -D' \
+    'movep -t2 -P backward-loop' 'movep -t4 -P back' 'joinp -b -s0 -t1' 'resizep -Z -t3' 'resizep -Z'; do
+    t $row \; lsp -F '#D#{pane_flags}=#{pane_z}' | paste -sd ' ' -
+done

@@ -71,6 +71,23 @@ def test_keys_after_the_second_of_a_burst_run_no_binding(box, person):
     assert box.tmux("show", "-gv", "@ran") == "x\n"
 
 
+def test_keys_after_the_second_of_a_burst_reach_the_program_as_they_came(box, person):
+    someone = attach(box, person, "stty raw -echo; printf ready; cat -v")
+    someone.sees("ready")
+    someone.type("\x1bOA\x1b[7~" * 2 + "\x1b[97;5u\x1b\x1b[A.")
+    someone.sees("ready^[[A^[[1~^[OA^[[7~^[[97;5u^[^[[A.")
+
+
+def test_a_chooser_drops_the_keys_after_the_second_of_a_burst(box, person):
+    someone = attach(box, person)
+    box.tmux("neww", "-d", "cat", ";", "neww", "-d", "cat", ";", "choose-tree", "-wNF", "item")
+    someone.sees("(3)")
+    someone.type("tttq")
+    someone.sees("1*: item")
+    assert box.tmux("display", "-p", "#{pane_mode}") == "tree-mode\n"
+    assert "2*" not in "".join(someone.lines)
+
+
 @pytest.mark.parametrize(("setting", "answer"), [("on", "^[]52;;aGVsbG8=^G"), ("external", "")])
 def test_a_program_reads_the_top_buffer_only_if_allowed(box, person, setting, answer):
     someone = attach(box, person)

@@ -243,6 +243,31 @@ def test_customize_mode_changes_hooks_and_environments(box, someone):
     assert box.tmux("showenv", "-g", "ADDED") == "ADDED=a=b\n"
 
 
+def test_customize_mode_adds_under_a_heading(box, someone):
+    box.tmux("set-hook", "-B", "@watch::#{pane_id}", "display m")
+    for heading, answer, shown in (
+        ("Server Options", "a#S  two; words;", "@a#S: two; words;"),
+        ("Session Options", "b", "User option must be @name value"),
+        ("Pane Options", "c 3", "@c: (pane 0) 3"),
+        ("Session Hooks", "\x15x y", "User hook name must start with @"),
+        ("Session Hooks", "h display a", "@h: (session main) display a"),
+        ("Session Env", "NOTHING", "Environment variable must be NAME=value"),
+        ("Session Env", "-AWAY", "-AWAY"),
+        ("Table - root", "F7", "Key binding must be key command"),
+        ("Table - root", "F7 display 'a b' ; display c", "+ F7"),
+    ):
+        box.tmux("copy-mode", "-q", ";", "customize-mode", "-N")
+        someone.type(f"/{heading}\rl\r{answer}\r" + "/F7\r" * (shown == "+ F7"))
+        someone.sees(shown)
+    assert box.tmux("show-hooks") == '@h "display a"\n@watch "display m"\n'
+    assert box.tmux("lsk", "-T", "root", "F7").endswith('display-message "a b" \\; display-message c\n')
+    box.tmux("copy-mode", "-q", ";", "customize-mode", "-NF", "", "-f", "#{m:@*,#{option_name}}")
+    someone.type("\x1b+")
+    someone.sees("@watch")
+    names = [line.partition(":")[0].split()[-1] for line in someone.lines[:7]]
+    assert names == ["Options", "@a#S", "Options", "@c", "Hooks", "@h", "@watch"]
+
+
 def test_a_requested_clipboard_ends_as_its_query_did(box, someone, witness):
     box.tmux("set", "set-clipboard", "on", ";", "set", "get-clipboard", "request")
     box.tmux("neww", *witness, "\x1b]52;c;?\a")

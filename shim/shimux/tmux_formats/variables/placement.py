@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from shimux.tmux_formats.context import Value
-from shimux_core.model import Pane, Window, pane_layout
+from shimux_core.model import Pane, Window, pane_layout, stacking
 
 
 def _zoomed(pane: Pane) -> bool:
@@ -42,7 +42,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_unzoomed_width": lambda pane: _unzoomed_size(pane)[0],
     "pane_x": lambda pane: pane.x,
     "pane_y": lambda pane: pane.y,
-    "pane_z": pane_layout.depth,
+    "pane_z": stacking.depth,
     "pane_zoomed_flag": _zoomed,
 }
 
