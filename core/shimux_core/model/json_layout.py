@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shimux_core.model import pane_layout
+from shimux_core.model import pane_layout, stacking
 from shimux_core.model.entities import Window
 from shimux_core.model.layout import json_text, split
 from shimux_core.terminal.values import check_size
@@ -28,10 +28,12 @@ def apply(world: World, window: Window, text: str) -> None:
     saved = json_text.parse(text, [pane.id for pane in window.panes], (window.cols, window.rows))
     for cell in (saved.root, *saved.floats):
         check_size(cell.cols, cell.rows)
-    window.floats, window.stack = list(saved.floats), []
+    floating = [cell.pane for cell in saved.floats]
+    window.stack = [pane.id for pane in stacking.stack_of(window) if pane.id not in floating]
+    window.floats = list(saved.floats)
     if not window.active.floating:
         window.active.modal = None
     pane_layout.apply_layout(world, window, saved.root)
     if saved.active is not None:
-        pane_layout.select_pane(world, world.panes[saved.active])
+        pane_layout.select_pane(world, world.panes[saved.active], to_front=False)
     window.previous_panes = [world.panes[each] for each in saved.previous if each != window.active.id]

@@ -42,7 +42,7 @@ def restack(pane: Pane, z: int) -> None:
 
 
 def step(pane: Pane, forward: bool, loop: bool) -> None:
-    """Moves a floating pane past its neighbour, but never behind a tiled one. With `loop`, from one end to the other."""
+    """Moves a floating pane past its neighbour, but never behind a tiled one. With `loop`, it goes round."""
     stack = stack_of(pane.window)
     at = stack.index(pane) + (-1 if forward else 1)
     neighbour = stack[at] if 0 <= at < len(stack) else None
