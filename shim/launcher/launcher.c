@@ -44,6 +44,7 @@ static int is_tmux, opens_session;
 static long began;
 static char frame[HEADER_BYTES + OUTPUT_CHUNK_BYTES];
 static size_t received;
+static const int tmux_signals[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, 0};
 
 static _Noreturn void fail(const char *what, const char *subject) {
     dprintf(2, "%s%s%s: %s\n", is_tmux ? "" : "shimux: ", what, subject, strerror(errno));
@@ -129,11 +130,12 @@ static _Noreturn void become_python(int connection, int silent_seconds) {
     char *argv = allocate(sizeof fixed + rest);
     memcpy(argv, fixed, sizeof fixed);
     memcpy(argv + sizeof fixed, words, rest);
-    /* Ctrl-C in Python's start would print a traceback. The entry lets it through when it is ready. */
-    sigset_t interrupt;
-    sigemptyset(&interrupt);
-    sigaddset(&interrupt, SIGINT);
-    sigprocmask(SIG_BLOCK, &interrupt, NULL);
+    /* Python's start has no handlers, and Ctrl-C would print a traceback. The entry lets them through when ready. */
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, SIGINT);
+    for (const int *number = tmux_signals; is_tmux && *number; number++) sigaddset(&held, *number);
+    sigprocmask(SIG_BLOCK, &held, NULL);
     execv(python, (char **)argv);
     fail("cannot run ", python);
 }
@@ -342,6 +344,11 @@ static int converse(int connection) {
     }
 }
 
+/* As in shimux/client/signals.py. */
+static void take_as_tmux(int number) {
+    if (number == SIGTERM || number == SIGHUP) _exit(0);
+}
+
 int main(int argc, char **argv) {
     if (argc < 1) return 1;
     const char *name = last_part(argv[0]);
@@ -353,6 +360,7 @@ int main(int argc, char **argv) {
         return !write_all(1, "tmux " TMUX_VERSION "\n", strlen("tmux " TMUX_VERSION "\n"));
     /* These are for the server, and people send them to every process called tmux. */
     if (is_tmux) signal(SIGUSR1, SIG_IGN), signal(SIGUSR2, SIG_IGN);
+    for (const int *number = tmux_signals; is_tmux && *number; number++) signal(*number, take_as_tmux);
     find_installation(argv[0]);
     if (!(is_tmux ? choose_tmux_socket() : choose_native_socket())) become_python(-1, 0);
     if (!directory_is_safe()) do_without_server();

@@ -8,9 +8,10 @@ import _socket
 import os
 import sys
 
-from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost
+from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost, server_command
 from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket, tmux_version
-from shimux.client.request import FRESH, Request, RunLocally, Terminated, write_all
+from shimux.client.request import FRESH, Dismissed, Request, RunLocally, Terminated, write_all
+from shimux.client.signals import take_as_tmux
 from shimux_core.base import platform, sockets
 from shimux_core.base.errors import ShimuxError
 
@@ -36,8 +37,6 @@ def main() -> None:
     sys.argv = words
     name, argv = os.path.basename(words[0]), words[1:]
     try:
-        # The launcher holds Ctrl-C back until here.
-        _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_SIGINT])
         status = (_as_tmux if _face(name) == "tmux" else _as_shimux)(argv, taken_over, early)
         sys.stdout.flush()
         sys.stderr.flush()
@@ -92,9 +91,7 @@ def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, ServerConnec
 def _as_tmux(
     argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None, early: _socket.socket | None
 ) -> int:
-    # These are for the server, and people send them to every process called tmux.
-    for number in (_signal.SIGUSR1, _signal.SIGUSR2):
-        _signal.signal(number, _signal.SIG_IGN)
+    take_as_tmux()
     try:
         if taken_over and taken_over[0].state != FRESH:
             return taken_over[0].run(connection=taken_over[1])
@@ -103,6 +100,8 @@ def _as_tmux(
             version = tmux_version(os.environ)
             _say(1, f"tmux {version}" if flags.switches[-1] == "V" else TMUX_USAGE)
             return 0
+        if "D" in flags.switches:
+            take_as_tmux(for_server=True)
         request, connection = taken_over or (Request("tmux", argv, flags.socket_path(os.environ), early), None)
         try:
             return _send_to_tmux(flags, request, connection)
@@ -111,12 +110,14 @@ def _as_tmux(
 
             return hand_over(argv, request.socket_path)
         except ServerLost:
-            # With -D this process stands in for the server, so the server's exit is no error.
+            # With -D this process may stand in for the server, so the server's exit is no error.
             if "D" in flags.switches:
                 return 0
             raise
     except ShimuxError as error:
         _say(2, error.message)
+    except Dismissed:
+        return 0
     except Terminated as stop:
         _say(2, "[lost tty]" if stop.number == _SIGHUP else "[terminated]")
     return 1
@@ -139,12 +140,18 @@ def _send_to_tmux(flags: TmuxFlags, request: Request, connection: ServerConnecti
             if notice := flags.real_tmux_notice(os.environ):
                 raise ShimuxError.relayed(error.code, f"{error.message}\n{notice}") from None
             raise
+    if "D" in flags.switches:
+        from shimux_core.keeper.launch import offer_this_process
+
+        request.early = offer_this_process(server_command())
     return request.run(start=True)
 
 
 def _as_shimux(
     argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None, early: _socket.socket | None
 ) -> int:
+    # The launcher holds Ctrl-C back until here.
+    _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_SIGINT])
     try:
         if not (taken_over or early) and (options := native_options(argv)) is not None:
             taken_over = Request("shimux", argv, native_socket(os.environ, **options)), None

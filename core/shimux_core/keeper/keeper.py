@@ -64,10 +64,11 @@ class Keeper:
         loop.on_signal(signal.SIGUSR1, self._listener.restore)
         loop.on_signal(signal.SIGUSR2, self._supervisor.copy_log)
         # Caught, not ignored, because programs would inherit that.
-        for number in (signal.SIGHUP, signal.SIGPIPE, signal.SIGXFSZ):
+        for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP, signal.SIGPIPE, signal.SIGXFSZ):
             loop.on_signal(number, lambda: None)
 
-    def run(self) -> None:
+    def run(self) -> int:
+        """Returns the exit status, which matters to whoever ran `tmux -D`."""
         self._tell_starter(b"+")
         if self._supervisor.pid:
             self._reap()
@@ -76,6 +77,7 @@ class Keeper:
         while self._supervisor.pid or not self._ending:
             self._supervisor.link.flush()
             self._loop.turn()
+        return 0 if self._supervisor.has_served else 1
 
     def _tell_starter(self, data: bytes, *, last: bool = False) -> None:
         if self._starter:
@@ -178,7 +180,7 @@ class Keeper:
                 terminal.checkpoint(offset, bytes(terminal.checkpoint_slices), newer)
             case ("note", _, key, value):
                 terminal.notes[key] = value
-                terminal.continue_if_unstoppable()
+                terminal.follow_notes()
             case ("announced", _):
                 terminal.announced = True
             case ("resize", _, cols, rows):
@@ -280,8 +282,8 @@ class Keeper:
             self._by_pid[program.pid] = terminal
 
     def _disown(self, terminal: Pty) -> None:
-        if terminal.program and self._by_pid.get(terminal.program.pid) is terminal:
-            del self._by_pid[terminal.program.pid]
+        if self._by_pid.get(terminal.pid) is terminal:
+            del self._by_pid[terminal.pid]
 
 
 def _error_reply(error: Exception) -> tuple[str, str]:

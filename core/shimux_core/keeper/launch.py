@@ -22,6 +22,7 @@ else:
 
 # Where the keeper finds what it inherits. Each server gets its end of the link at the first one.
 LINK_FD, STARTER_FD, LOG_READER_FD, LOG_WRITER_FD = range(3, 7)
+FOREGROUND_FLAG = "--foreground"
 
 # ptyprocess does without shutil, which with `re` and the compression libraries would be a quarter of the keeper.
 _BOOT = (
@@ -37,7 +38,8 @@ def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tup
     platform.size_buffer(theirs)
     actions = [(os.POSIX_SPAWN_DUP2, log_fd, 2), (os.POSIX_SPAWN_DUP2, theirs.fileno(), LINK_FD)]
     try:
-        pid = os.posix_spawn(command[0], tuple(command), os.environ, file_actions=actions)
+        # In a group of its own, since a terminal's signals for a keeper in the foreground are not for the server.
+        pid = os.posix_spawn(command[0], tuple(command), os.environ, file_actions=actions, setpgroup=0)
     except OSError as error:
         os.write(log_fd, os.fsencode(f"cannot run {os.fsdecode(command[0])}: {error.strerror}\n"))
         pid = 0
@@ -48,7 +50,7 @@ def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tup
 def start_keeper(socket_path: str, server_command: list[str], early: _socket.socket | None) -> _socket.socket:
     """Starts a detached keeper. It binds the socket once a byte is sent on the returned channel.
 
-    `early` is the channel to a process in which the launcher has started a server, and which waits to be the keeper.
+    `early` is the channel to a process that waits to be the keeper: the launcher's, or that of `offer_this_process`.
     """
     search_path = [os.path.abspath(entry) for entry in sys.path if entry]
     search_path.append(os.path.dirname(os.path.dirname(os.path.abspath(shimux_core.__file__))))
@@ -74,6 +76,25 @@ def start_keeper(socket_path: str, server_command: list[str], early: _socket.soc
     if _signal.getsignal(_signal.SIGCHLD) != _signal.SIG_IGN:
         os.waitpid(pid, 0)
     return ours
+
+
+def offer_this_process(server_command: list[str]) -> _socket.socket:
+    """Returns in a child, with the `early` for `start_keeper` by which this process becomes the keeper.
+
+    The first server gets the child's pid as an argument. If the child closes that channel unused, this process ends as
+    the child does.
+    """
+    ours, theirs = _socket.socketpair()
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    if (child := os.fork()) == 0:
+        theirs.close()
+        return ours
+    ours.close()
+    if size := int.from_bytes(theirs.recv(4, _socket.MSG_WAITALL), sys.byteorder):
+        words = theirs.recv(size, _socket.MSG_WAITALL).split(b"\0")[:-1]
+        first_server = [*server_command, FOREGROUND_FLAG, str(child)]
+        _become_keeper([os.fsdecode(word) for word in words], first_server, theirs.fileno())
+    os._exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 
 
 def _become_keeper(command: list[str], server_command: list[str], starter: int) -> None:

@@ -35,8 +35,8 @@ def main(arguments: list[str]) -> None:
             starter.sendall(b"-" + os.fsencode(f"{socket_path}: {cause}" if cause else str(error)))
     if keeper:
         gc.freeze()
-        keeper.run()
-    elif int(server_pid):
+        os._exit(keeper.run())
+    if int(server_pid):
         os.kill(int(server_pid), signal.SIGKILL)
         os.waitpid(int(server_pid), 0)
-    os._exit(0)
+    os._exit(1)

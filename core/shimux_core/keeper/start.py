@@ -44,11 +44,11 @@ def ensure_running(socket_path: str, server_command: list[str], early: _socket.s
     The caller has checked the path's directory. The command's first word is an absolute path. For `early`, see
     `launch.start_keeper`.
     """
-    socket_path = os.path.abspath(socket_path)
+    given, socket_path = socket_path, os.path.abspath(socket_path)
     try:
         os.stat(os.path.dirname(socket_path))
         if os.path.isdir(socket_path):
-            raise ShimuxError("cannot_start", f"error connecting to {socket_path} (Is a directory)")
+            raise ShimuxError("cannot_start", f"error connecting to {given} (Is a directory)")
         for _ in range(_ATTEMPTS):
             if connection := _connect(socket_path):
                 return connection
@@ -62,7 +62,7 @@ def ensure_running(socket_path: str, server_command: list[str], early: _socket.s
                 if claimed:
                     claimed.close()
     except OSError as error:
-        raise ShimuxError("cannot_start", f"error creating {socket_path} ({error.strerror or error})") from None
+        raise ShimuxError("cannot_start", f"error creating {given} ({error.strerror or error})") from None
     raise ShimuxError("cannot_start", f"a server is running for {socket_path}, but it cannot put its socket there")
 
 

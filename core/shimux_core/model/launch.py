@@ -46,9 +46,10 @@ def kept_by_respawn(screen: Screen) -> bytes:
     return b"".join(colors) + (b"\x1b[%d q" % screen.cursor.style if screen.cursor.style else b"")
 
 
-def tmux_variable(keeper: KeeperLink, session: Session | None) -> str:
-    """The value of TMUX."""
-    return f"{keeper.socket_path},{keeper.pid},{session.id if session else -1}"
+def tmux_variable(keeper: KeeperLink, session: Session | None, spelling: str | None = None) -> str:
+    """The value of TMUX. Outside native sessions it has that `spelling` of the socket's path."""
+    path = spelling if spelling and not (session and session.native) else keeper.socket_path
+    return f"{path},{keeper.pid},{session.id if session else -1}"
 
 
 def pane_environment(

@@ -57,12 +57,16 @@ class TmuxFlags:
     def value(self, letter: str) -> str | None:
         return self.values[letter][-1] if letter in self.values else None
 
+    def given_path(self, env: "Mapping[str, str]") -> str | None:
+        """The socket's path as `-S` or TMUX spells it; None if a label chooses the socket."""
+        if "S" in self.values or "L" in self.values:
+            return self.value("S")
+        return env.get("TMUX", "").partition(",")[0] or None
+
     def socket_path(self, env: "Mapping[str, str]") -> str:
-        if (path := self.value("S")) is not None:
+        if (path := self.given_path(env)) is not None:
             return path
         label = self.value("L")
-        if label is None and (path := env.get("TMUX", "").partition(",")[0]):
-            return path
         if label == "default":
             from shimux.client.real_tmux import default_server
 

@@ -19,13 +19,14 @@ from shimux.client import tty
 from shimux.client.backlog import Backlog
 from shimux.client.connection import ServerConnection
 from shimux.client.numbered_stream import NumberedStream
-from shimux.client.request import Terminated
+from shimux.client.request import Dismissed, Terminated
 from shimux_core.base import wire
 from shimux_core.base.process_title import take_title
 
 _READ_BYTES = 64 * 1024
 _LAST_WORDS_SECONDS = 2.0
 _FATAL_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT)
+_FATAL_AS_TMUX = (signal.SIGTERM, signal.SIGHUP)
 _CANCEL_SEQUENCE = b"\x18"
 
 
@@ -45,8 +46,11 @@ class Relay:
         os.set_blocking(wakeup_writer, False)
         signal.set_wakeup_fd(wakeup_writer, warn_on_full_buffer=False)
         signal.signal(signal.SIGWINCH, _note)
+        self._first_handlers = {number: signal.getsignal(number) for number in (*_FATAL_SIGNALS, signal.SIGTSTP)}
         for number in _FATAL_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:
+            if _face() == "tmux":
+                signal.signal(number, _dismiss if number in _FATAL_AS_TMUX else _note)
+            elif signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, _terminate)
 
     def serve(self, connection: ServerConnection, kind: int, payload: bytes) -> None:
@@ -125,8 +129,7 @@ class Relay:
         self._close_terminal()
         signal.set_wakeup_fd(-1)
         for number in _FATAL_SIGNALS:
-            if signal.getsignal(number) is _note:
-                signal.signal(number, signal.SIG_DFL)
+            signal.signal(number, self._first_handlers[number])
 
     @property
     def _output(self) -> int:
@@ -139,15 +142,16 @@ class Relay:
             self._terminal = tty.open_for_writing()
         self._restore, self._reading, self._orphaned = restore, False, False
         signal.signal(signal.SIGTSTP, _note)
-        if _face() == "tmux" and signal.getsignal(signal.SIGINT) is _terminate:
-            signal.signal(signal.SIGINT, _note)
+        for number in _FATAL_AS_TMUX:
+            if signal.getsignal(number) is _dismiss:
+                signal.signal(number, _terminate)
         self._raw = self._raw or tty.RawMode()
 
     def _close_terminal(self) -> None:
         self._give_back()
         if self._terminal is not None:
             os.close(self._terminal)
-            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+            signal.signal(signal.SIGTSTP, self._first_handlers[signal.SIGTSTP])
         self._terminal, self._restore = None, b""
         self._reading = self._orphaned = False
 
@@ -261,10 +265,15 @@ def _note(*_: object) -> None:
 def _disarm() -> None:
     """No further signal may interrupt the restoring of the terminal."""
     for number in _FATAL_SIGNALS:
-        if signal.getsignal(number) is _terminate:
+        if signal.getsignal(number) in (_terminate, _dismiss):
             signal.signal(number, _note)
 
 
 def _terminate(number: int, _: object) -> None:
     _disarm()
     raise Terminated(number)
+
+
+def _dismiss(number: int, _: object) -> None:
+    _disarm()
+    raise Dismissed(number)

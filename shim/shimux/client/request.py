@@ -42,6 +42,10 @@ class Terminated(BaseException):
         self.number = number
 
 
+class Dismissed(Terminated):
+    """A signal ended a tmux client that has not taken a terminal, which is no failure."""
+
+
 class Request:
     """One command line on its way to an exit status."""
 
@@ -50,7 +54,7 @@ class Request:
         self.argv = argv
         self.socket_path = socket_path
         self.early = early
-        """The channel to a server that the launcher has begun to load, and which ends if it is closed unused."""
+        """The channel to a process that waits to be the keeper, and which ends if it is closed unused."""
         self.state = FRESH
         """What to do if the server is lost: send the request again, give up, or send `argv` to a successor."""
         self.began = time.monotonic()

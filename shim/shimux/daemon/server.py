@@ -5,11 +5,13 @@ from __future__ import annotations
 import asyncio
 import logging
 import signal
+import sys
 from typing import TYPE_CHECKING
 
 from shimux.daemon.upgrades import Upgrades
 from shimux.state.server_state import ServerState
 from shimux_core.base.errors import ShimuxError
+from shimux_core.keeper.launch import FOREGROUND_FLAG
 from shimux_core.model import Event, EventName, Pane
 from shimux_core.server import Connection, SocketServer
 from shimux_core.terminal import KeeperLink
@@ -30,7 +32,7 @@ _FAREWELL_TURNS = 5
 class Server:
     """Each face, and each part that only some users need, is imported and made on first use."""
 
-    def __init__(self, keeper: KeeperLink) -> None:
+    def __init__(self, keeper: KeeperLink, foreground_call: int | None) -> None:
         self._loop = asyncio.get_running_loop()
         self._done = self._loop.create_future()
         self._storage_failing = False
@@ -42,6 +44,10 @@ class Server:
         self.state = state = ServerState(keeper)
         state.agent_state = self._agent_state
         state.store.on_first_change = self._changed
+        if foreground_call:
+            # At once, or another call that came first would leave the server unused.
+            state.foreground_call = foreground_call
+            state.world.server_options.set("exit-empty", False)
         self._upgrades = Upgrades(state)
         self._sockets = SocketServer(keeper.listener, self._serve, self._commit_if_possible)
         state.leaving.subscribe(self._leave)
@@ -225,4 +231,5 @@ def _show_in_pane(tmux: Tmux, pane: Pane, text: str) -> None:
 
 
 async def run() -> None:
-    await Server(KeeperLink.inherit()).serve_until_done()
+    foreground_call = int(sys.argv[2]) if sys.argv[1:2] == [FOREGROUND_FLAG] else None
+    await Server(KeeperLink.inherit(), foreground_call).serve_until_done()

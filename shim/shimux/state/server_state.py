@@ -41,6 +41,8 @@ class ServerState:
         self.socket_path: str = keeper.socket_path
         self.recovered: bool = keeper.recovered
         """An earlier server ran on this keeper."""
+        self.foreground_call: int | None = None
+        """If `tmux -D` has just become the keeper: the pid of its child, which makes the call."""
         self.stopping = False
         """Set once this process is on its way out, whether or not another server will follow."""
         self.stop_cause: StopCause | None = None

@@ -22,7 +22,7 @@ class TmuxLife:
         self._server, self._world, self._is_busy = server, server.world, is_busy
         self._times = server.store.table("tmux-life", float)
         self.config = server.store.table("tmux-config", list[str])
-        """The configuration's "files", and the "errors" that no client has been shown yet."""
+        """The configuration's "files", the "errors" that no client has been shown yet, and the "starter"."""
         self.ended: Broadcast[None] = Broadcast()
         self.callers: dict[Connection, None] = {}
         """The `tmux` processes that are being served, attached or not, oldest first."""
@@ -42,6 +42,20 @@ class TmuxLife:
     @property
     def started_at(self) -> float:
         return self._times.get("started", self._server.keeper.started_at)
+
+    @property
+    def socket_path(self) -> str:
+        """As the call that began this life spelled it, which may be relative."""
+        return self.config.get("starter", ["", ""])[1] or self._server.socket_path
+
+    def note_starter(self, pid: int, socket_path: str | None) -> None:
+        self.config["starter"] = [str(pid), socket_path or ""]
+
+    def is_anothers(self, pid: int) -> bool:
+        """Whether a real tmux would be running too, started by a process other than that."""
+        made_as_tmux = any(not session.native for session in self._world.sessions.values())
+        stays = made_as_tmux or not self._world.server_options.flag("exit-empty")
+        return stays and self.config.get("starter", [str(pid)])[0] != str(pid)
 
     def begin(self, files: list[str]) -> None:
         self.config["files"] = files

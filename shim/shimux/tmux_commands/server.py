@@ -10,6 +10,7 @@ def start_server(call: CommandCall) -> None:
 
 def kill_server(call: CommandCall) -> None:
     call.server.stop()
+    call.tmux.hooks.run_for_the_end()
 
 
 def server_access(call: CommandCall) -> None:

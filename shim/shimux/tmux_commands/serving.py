@@ -30,20 +30,27 @@ async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags, hooks: C
     flags: dict[str, int | str] = {letter: given.switches.count(letter) for letter in given.switches}
     flags |= {letter: ",".join(values) if letter == "T" else values[-1] for letter, values in given.values.items()}
     caller = ScriptCaller(connection, flags)
+    pid, path = connection.hello.pid, given.given_path(connection.hello.env)
+    is_keepers = "D" in flags and pid == tmux.server.foreground_call
+    stands_in = "D" in flags and not is_keepers and not tmux.life.is_anothers(pid)
     try:
         if not tmux.life.running and ("N" in flags or not needs_server(connection.hello.argv)):
-            raise TmuxError(f"no server running on {tmux.server.socket_path}")
+            raise TmuxError(f"no server running on {path or tmux.server.socket_path}")
         if "v" in flags:
             _start_logs(tmux, connection)
+        if stands_in:
+            tmux.world.server_options.set("exit-empty", False)
+        if stands_in or not tmux.config.started:
+            tmux.life.note_starter(pid, path)
         if not tmux.config.started:
             await tmux.config.start(caller, given.values.get("f", []))
-        await hooks.created(
-            caller, given.command == RESUME_CONTROL or tmux.server.clients.is_awaited(connection.hello.pid)
-        )
+        if is_keepers:
+            return 0
+        await hooks.created(caller, given.command == RESUME_CONTROL or tmux.server.clients.is_awaited(pid))
         if "c" in flags:
             _become_shell(tmux, connection, str(flags["c"]), "l" in flags)
             return 0
-        if "D" in flags:
+        if stands_in:
             await _stand_in_for_server(tmux, connection)
         if "C" in flags:
             from shimux.tmux_commands import control
@@ -72,8 +79,7 @@ def _become_shell(tmux: Tmux, connection: Connection, command: str, login: bool)
 
 
 async def _stand_in_for_server(tmux: Tmux, connection: Connection) -> None:
-    """For `-D`: this process lasts as long as the server, and ending it ends the server, as a supervisor expects."""
-    tmux.world.server_options.set("exit-empty", False)
+    """For a `-D` that found native sessions' keeper: it lasts as long as the server, and ending it ends the server."""
     connection.resume_with(connection.hello.argv)
     try:
         await asyncio.Event().wait()

@@ -24,6 +24,9 @@ async def write_for(call: CommandCall, name: str, data: bytes, append: bool) -> 
             call.write(data)
         elif call.connection and not call.client:
             await call.connection.write_file(path, data, append)
+        elif call.server.stop_cause:
+            # The process would not wait for a thread.
+            _write(_own_path(name if name == "-" else path), data, append)
         else:
             await asyncio.to_thread(_write, _own_path(name if name == "-" else path), data, append)
     except OSError as error:

@@ -38,6 +38,7 @@ _CLIENT_HOOKS = (
     "session-changed",
 )
 _PANE_HOOKS = ("died", "exited", "focus-in", "focus-out", "mode-changed", "set-clipboard", "title-changed")
+_CLOSING_HOOKS = ("session-closed", "window-unlinked", "window-closed")
 _LEFT_EMPTY: dict[str, tuple[str, ...]] = {
     **{f"client-{name}": ("session", "window", "pane") for name in _CLIENT_HOOKS},
     **{f"pane-{name}": ("window",) for name in _PANE_HOOKS},
@@ -68,6 +69,7 @@ class Hooks:
         world.events.subscribe(self._note_event)
         world.pane_events.subscribe(self._note_request)
         tmux.reports.happened.subscribe(self._note_report)
+        tmux.server.shutting_down.subscribe(self._note_shutdown)
         tmux.reports.is_heard = self.is_heard
         self.waiters = EventWaiters(tmux)
         self.of_users = tmux.server.store.table("tmux-user-hooks", bool)
@@ -102,12 +104,26 @@ class Hooks:
 
     def _note_event(self, event: Event) -> None:
         name = EventName.PANE_CREATED if event.name == EventName.PANE_RESPAWNED else event.name
+        if self._tmux.server.stop_cause and name not in _CLOSING_HOOKS:
+            return
         # A hook of tmux 3.6a runs even if it is set later on the line that caused the event.
         if name in OPTIONS and (not OPTIONS[name].added or self.wanted(name)):
             self.fire(name, Subjects.of(event), payloads.of_event(event))
         if self._fired and name in (EventName.PANE_CLOSED, EventName.WINDOW_CLOSED, EventName.SESSION_CLOSED):
             for key in [key for key in self._fired if scope_with_key(self._world, key.partition(" ")[0]) is None]:
                 del self._fired[key]
+
+    def _note_shutdown(self, _: None) -> None:
+        # After a signal, tmux lasts long enough to run a hook only if it has a client to dismiss.
+        if self._tmux.server.stop_cause == "signal" and self._tmux.life.callers:
+            self.run_for_the_end()
+
+    def run_for_the_end(self) -> None:
+        """Closes the sessions of a server that is stopping, if a hook would notice."""
+        if any(map(self.is_heard, _CLOSING_HOOKS)):
+            made_as_tmux = [session for session in self._world.sessions.values() if not session.native]
+            self._world.kill_sessions(sorted(made_as_tmux, key=lambda session: session.name))
+            self.run_pending()
 
     def _note_request(self, sent: tuple[Pane, protocol.Event]) -> None:
         if isinstance(sent[1], protocol.Bell):

@@ -121,6 +121,8 @@ class Shell:
         lasting: bool = True,
     ) -> None:
         self._tmux, self._key = tmux, os.urandom(8).hex() if lasting else None
+        self._is_last = tmux.server.stop_cause is not None
+        """The server is stopping. As in tmux, nobody reads the command's output and nothing runs after it."""
         stderr = subprocess.STDOUT if errors else subprocess.DEVNULL
         try:
             self._output, theirs = os.pipe()
@@ -132,7 +134,8 @@ class Shell:
                 with suppress(ShimuxError):
                     tmux.server.commit()
                 tmux.server.keeper.hold(f"shell {self._key}", self._output)
-            self._process = start_shell(tmux, [command], session, cwd, stdin, theirs, stderr)
+            stdout = subprocess.DEVNULL if self._is_last else theirs
+            self._process = start_shell(tmux, [command], session, cwd, stdin, stdout, stderr)
         except BaseException:
             os.close(self._output)
             self._let_go()
@@ -151,6 +154,8 @@ class Shell:
     async def finish(self, take: Callable[[bytes], Awaitable[None]] | None = None) -> int:
         """Waits for the end of its output and for its exit. Gives its exit code, or minus its signal."""
         try:
+            if self._is_last:
+                await asyncio.Event().wait()
             await _read(self._output, take, lambda: bool(self._key and self._tmux.server.stop_cause))
             return await exit_of(self._process)
         finally:

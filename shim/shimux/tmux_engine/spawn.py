@@ -38,7 +38,7 @@ def session_environment(tmux: Tmux, session: Session | None, terminal: bool = Tr
         env["TERM"] = world.server_options.text("default-terminal")
         env |= {"TERM_PROGRAM": "tmux", "TERM_PROGRAM_VERSION": tmux_version(env), "COLORTERM": "truecolor"}
     env["PATH"] = path_with_own_tmux(env.get("PATH") or os.defpath, tmux_directory(server, None))
-    env["TMUX"] = tmux_variable(server.keeper, session)
+    env["TMUX"] = tmux_variable(server.keeper, session, tmux.life.socket_path)
     return env
 
 

@@ -76,10 +76,8 @@ def test_output_after_closing_is_cooked(client):
     assert_restored(client, 0)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGQUIT, signal.SIGHUP])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_restores(client, number):
-    if signal.getsignal(number) == signal.SIG_IGN:
-        pytest.skip("the tests were started with this signal ignored")
     client.process.send_signal(number)
     client.read_through(b"[restore][lost tty]" if number == signal.SIGHUP else b"[restore][terminated]")
     assert_restored(client, 1)
@@ -87,6 +85,7 @@ def test_a_signal_restores(client, number):
 
 def test_an_interrupt_leaves_it_attached(client):
     client.process.send_signal(signal.SIGINT)
+    client.process.send_signal(signal.SIGQUIT)
     client.type(b"x")
     assert client.read_through(b">") == b"<x>"
     client.type(b"q")
@@ -188,4 +187,4 @@ def test_a_raw_stream_keeps_lines_and_says_farewell(box):
         assert client.read_through(b">") == b"<ls\r\n>"
         client.process.terminate()
         client.read_through(b"%exit\r\n")
-        assert_restored(client, 1)
+        assert_restored(client, 0)

@@ -126,6 +126,8 @@ class ControlClient(KeyboardClient):
 
     def say(self, what: Event | str) -> None:
         """It is sent once the commands that are running have been answered."""
+        if self.server.stop_cause and self.ended.done():
+            return
         if not self._unsaid:
             asyncio.get_running_loop().call_soon(self.flush_notifications)
         self._unsaid.append(what)

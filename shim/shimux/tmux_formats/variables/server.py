@@ -39,7 +39,7 @@ OF_CONTEXT: Mapping[str, Callable[[FormatContext], Value]] = {
     "pid": lambda context: context.server.keeper.pid,
     "server_sessions": lambda context: sum(not session.ended for session in context.world.sessions.values()),
     "sixel_support": lambda _: False,
-    "socket_path": lambda context: str(context.server.socket_path),
+    "socket_path": lambda context: context.host.life.socket_path,
     "start_time": lambda context: int(context.host.life.started_at),
     "tree_mode_format": lambda _: _TREE_MODE_FORMAT,
     "uid": lambda _: os.getuid(),
