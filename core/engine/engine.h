@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     Extent extent;
     int capacity;
+    uint32_t number; /* If a resize brought it back from the history: see numbers.c. */
     Cell *cells;
     char (*clusters)[MAX_CLUSTER];
 } Row;
@@ -147,6 +148,8 @@ typedef struct {
     int spare_rows;
     char *tab_stops;
     History history;
+    Buffer numbers; /* Of the history's rows, as they were when `scrolled` was `listed_at`. */
+    int64_t listed_at;
     Links links;
     int parser_state;
     Buffer pending; /* The sequence or character that is not complete yet. */
@@ -231,6 +234,14 @@ const char *history_row(const History *history, int64_t index, size_t *size);
 void history_share(History *copy, const History *history);
 void history_free(History *history);
 
+/* numbers.c */
+void list_numbers(Screen *s);
+void drop_old_numbers(Screen *s);
+void copy_numbers(Screen *copy, const Screen *s);
+API int64_t screen_scroll_number(Screen *s, int64_t y);
+static inline void add_number(Buffer *numbers, uint32_t number) { put(numbers, &number, sizeof number); }
+static inline uint32_t number_at(const Buffer *numbers, int64_t index) { return ((uint32_t *)numbers->data)[index]; }
+
 /* links.c */
 uint32_t link_add(Screen *s, const char *id, size_t id_size, const char *uri, size_t uri_size);
 const char *link_text(const Links *links, uint32_t link);
@@ -270,6 +281,7 @@ void print_tab(Screen *s);
 
 /* resize.c, rewrap.c and alternate.c */
 void default_tab_stops(Screen *s);
+void put_away(Screen *s, const Row *row);
 void bring_back(Screen *s, Row *row);
 void switch_screen(Screen *s, int mode, bool on);
 void rewrap(Screen *s);

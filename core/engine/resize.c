@@ -6,9 +6,16 @@ void default_tab_stops(Screen *s) {
     for (int x = 0; x < s->v.cols; x++) s->tab_stops[x] = x && x % 8 == 0;
 }
 
+void put_away(Screen *s, const Row *row) {
+    history_push(&s->history, row);
+    add_number(&s->numbers, row->number);
+}
+
 /* Takes the last row of the history. In tmux, coloured cells beyond the width show again when there is room. */
 void bring_back(Screen *s, Row *row) {
     history_pop(&s->history, row);
+    row->number = number_at(&s->numbers, s->history.size);
+    s->numbers.size -= sizeof row->number;
     if (!s->v.as_tmux) row->extent.filled = MIN(row->extent.filled, MAX(row->extent.used, s->v.cols));
 }
 
@@ -23,7 +30,7 @@ static void set_height(Screen *s, int height) {
     if (s->hidden) {
         if (leaving) history_unwrap_last(&s->history);
     } else {
-        for (int y = 0; y < leaving; y++) history_push(&s->history, s->rows[y]);
+        for (int y = 0; y < leaving; y++) put_away(s, s->rows[y]);
         for (int y = returning - 1; y >= 0; y--) bring_back(s, rows[y]);
         s->v.returnable += leaving - returning;
     }
@@ -41,6 +48,7 @@ static void set_height(Screen *s, int height) {
 }
 
 void screen_resize(Screen *s, int cols, int rows) {
+    if (cols != s->v.cols || rows != s->v.rows) list_numbers(s);
     set_height(s, rows);
     if (cols != s->v.cols) {
         s->v.cols = cols;

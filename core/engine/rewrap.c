@@ -71,14 +71,20 @@ static int64_t returnable_as_tmux(const Flow *flow, int64_t count, int64_t old_r
     return count - (flow->joined && flow->rows.size <= count);
 }
 
+/* Of the new rows that have no number yet, the first gets this one. The others were cut off it, and get none. */
+static inline void pass_number(Buffer *numbers, const Flow *flow, uint32_t number) {
+    for (; numbers->size < flow->rows.size * sizeof number; number = 0) add_number(numbers, number);
+}
+
 void rewrap(Screen *s) {
     History *rows = &s->history;
     int64_t cursor_row = rows->size + s->v.y, returnable = s->v.returnable;
     int64_t first_returnable = rows->size - returnable, settled = 0;
-    for (int y = 0; y < s->v.rows; y++) history_push(rows, s->rows[y]);
+    for (int y = 0; y < s->v.rows; y++) put_away(s, s->rows[y]);
     Anchor cursor = anchor_within_line(rows, s->v.x, cursor_row);
 
     Flow flow = {.cols = s->v.cols, .as_tmux = s->v.as_tmux};
+    Buffer numbers = {0};
     for (int64_t number = 0, y = 0; y < rows->size; number++, y++) {
         if (y == BLOCK_ROWS) history_drop(rows, y), y = 0; /* The new rows use the memory of the old. */
         size_t size;
@@ -91,9 +97,11 @@ void rewrap(Screen *s) {
             uint32_t lowest_link = rows->blocks[(rows->skipped + y) / BLOCK_ROWS]->lowest_link;
             put(history_append(&flow.rows, lowest_link), packed, size);
             flow.lines += !wrapped;
+            pass_number(&numbers, &flow, number_at(&s->numbers, number));
             continue;
         }
         pour(&flow, packed);
+        pass_number(&numbers, &flow, number_at(&s->numbers, number));
         returnable = returnable_as_tmux(&flow, returnable, number);
         if (!wrapped || y + 1 == rows->size) end_row(&flow, wrapped);
     }
@@ -104,6 +112,9 @@ void rewrap(Screen *s) {
 
     history_free(rows);
     *rows = flow.rows;
+    pass_number(&numbers, &flow, 0);
+    buffer_free(&s->numbers);
+    s->numbers = numbers;
     for (int y = s->v.rows - 1; y >= 0; y--) bring_back(s, s->rows[y]);
     s->v.returnable = s->v.as_tmux ? MIN(returnable, rows->size) : MAX(rows->size - settled, 0);
     /* A cursor whose row has gone into the history goes to the top left. */

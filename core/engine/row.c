@@ -51,6 +51,7 @@ void row_store(Row *row, int x, const Cell *cell, const char *text) {
 
 void row_erase(Row *row, int cols, uint32_t bg) {
     row->extent = (Extent){0};
+    row->number = 0;
     if (bg) row_erase_cells(row, 0, cols, cols, bg);
 }
 

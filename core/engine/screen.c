@@ -34,6 +34,7 @@ void screen_free(Screen *s) {
     rows_free(s->rows, s->v.rows);
     rows_free(s->hidden, s->v.hidden_rows);
     history_free(&s->history);
+    buffer_free(&s->numbers);
     buffer_free(&s->links.text);
     buffer_free(&s->links.starts);
     buffer_free(&s->pending);
@@ -45,6 +46,7 @@ void screen_free(Screen *s) {
 
 void screen_compact(Screen *s) {
     free_spares(s);
+    drop_old_numbers(s);
     if (!s->pending.size) buffer_free(&s->pending);
     if (s->history.size > ROWS_WORTH_RELEASING) release_memory();
 }
@@ -161,6 +163,7 @@ Screen *screen_copy(Screen *s) {
     copy->palette = s->palette;
     copy->settings = s->settings;
     history_share(&copy->history, &s->history);
+    copy_numbers(copy, s);
     copy->parser_state = s->parser_state;
     put(&copy->pending, s->pending.data, s->pending.size);
     return copy;

@@ -58,6 +58,9 @@ class Emulator:
     def scrolled(self) -> int:
         return self._controls.state.scrolled_before + self._grid.scrolled
 
+    def scroll_number(self, y: int) -> int:
+        return max(0, self.scrolled + 1 + y) if y < 0 else 0
+
     @property
     def cursor(self) -> Cursor:
         x, y, pending_wrap = self._grid.cursor

@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from bisect import bisect_right
+from bisect import bisect_left
 from weakref import WeakKeyDictionary
 
 from shimux_core.model import Pane, World
+from shimux_core.screen.protocol import Screen
 
 
 class ScrollTimes:
@@ -37,10 +38,12 @@ class ScrollTimes:
                 screen, samples = pane.terminal.screen, self._samples.setdefault(pane, [])
                 if (scrolled := screen.scrolled) > (samples[-1][0] if samples else 0):
                     samples.append((scrolled, self._second))
-                    del samples[: bisect_right(samples, scrolled - screen.history_size, key=lambda sample: sample[0])]
+                    oldest = screen.scroll_number(-screen.history_size) if screen.history_size else scrolled
+                    del samples[: bisect_left(samples, oldest, key=lambda sample: sample[0])]
 
 
-def time_of(samples: list[tuple[int, int]], rows_back: int) -> int:
-    """For the row that far up in the history. 0 for a visible row, or one from before this server."""
-    at = bisect_right(samples, samples[-1][0] - rows_back, key=lambda sample: sample[0])
-    return samples[at][1] if at < len(samples) else 0
+def time_of(samples: list[tuple[int, int]], screen: Screen, y: int) -> int:
+    """For a row of the pane's screen or of a copy. 0 if it never scrolled away, or did so before this server."""
+    number = screen.scroll_number(y)
+    at = bisect_left(samples, number, key=lambda sample: sample[0])
+    return samples[at][1] if number and at < len(samples) else 0

@@ -33,7 +33,7 @@ def labelled_rows(call: CommandCall, live: Screen, start: int, end: int) -> Iter
             for y, row in enumerate(screen.styled_rows(first, min(end, first + _SLICE_ROWS - 1)), first):
                 text = _new_links(row, seen) if call.has("H") else texts[y - start]
                 if text or not call.has("H"):
-                    labels = {"L": y, "I": time_of(times, -y) if y < 0 else 0, "F": _flags(row)}
+                    labels = {"L": y, "I": time_of(times, screen, y), "F": _flags(row)}
                     lines += [f"{label} ".encode() for flag, label in labels.items() if call.has(flag)]
                     lines += [text, b"" if join and row.wrapped else b"\n"]
             yield b"".join(lines)

@@ -5,7 +5,7 @@ It is there if a compiler was when shimux was installed.
 
 import os
 
-LIBRARY = "engine-4.so"
+LIBRARY = "engine-5.so"
 """The number changes with the library's interface, so that one left from an earlier build is not loaded."""
 DUMP_FORMAT = "rows 1"
 

@@ -22,6 +22,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("capture", "text", "styled", "marks"), _RANGE),
     **dict.fromkeys(("free", "reset", "clear_history", "clear_links", "trim_history", "compact"), (None, c_void_p)),
     **dict.fromkeys(("drop_result", "abandon_string", "clear_widths"), (None, c_void_p)),
+    "scroll_number": (c_int64, c_void_p, c_int64),
     "add_width": (None, c_void_p, c_uint32, c_uint32),
     "system_width": (c_int, c_uint32),
 }
@@ -56,7 +57,7 @@ class Values(ctypes.Structure):
 
 
 class Handle:
-    """Owns one of the library's screens. `run` and `read` take a function's name without `screen_`."""
+    """Owns one of the library's screens. `run`, `ask` and `read` take a function's name without `screen_`."""
 
     def __init__(self, address: int) -> None:
         self._address = address
@@ -78,6 +79,9 @@ class Handle:
 
     def run(self, name: str, *arguments: int) -> None:
         _FUNCTIONS[name](self._address, *arguments)
+
+    def ask(self, name: str, *arguments: int) -> int:
+        return int(_FUNCTIONS[name](self._address, *arguments))
 
     def read(self, name: str, *arguments: int | bytes) -> bytes:
         if not (size := _FUNCTIONS[name](self._address, *arguments)):

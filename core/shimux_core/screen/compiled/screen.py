@@ -95,6 +95,9 @@ class CompiledScreen:
     def scrolled(self) -> int:
         return int(self._values.scrolled)
 
+    def scroll_number(self, y: int) -> int:
+        return max(0, self._handle.ask("scroll_number", y))
+
     @property
     def cursor(self) -> Cursor:
         v = self._values

@@ -310,8 +310,7 @@ class CopyMode(ReadingMode):
 
     @property
     def top_line_time(self) -> int:
-        history = self.reader.page.history
-        return time_of(self._times, self.reader.scroll * self._history_at_copy // history) if history else 0
+        return time_of(self._times, self.reader.page.screen, -self.reader.scroll)
 
     @on_loop
     def refresh(self) -> None:
@@ -360,7 +359,7 @@ class CopyMode(ReadingMode):
 
     def _copy_of(self, tmux: Tmux, source: Pane) -> Screen:
         screen = source.terminal.screen.copy()
-        self._times, self._history_at_copy = tmux.server.clients.scroll_times.of(source), screen.history_size
+        self._times = tmux.server.clients.scroll_times.of(source)
         # Making it narrower must not push rows out.
         screen.set_history_limit(limits.MAX_HISTORY_ROWS)
         return screen
