@@ -33,6 +33,13 @@ static void show_main(Screen *s) {
     screen_resize(s, cols, rows);
 }
 
+/* The alternate screen, if it is shown, takes the main screen's place for good. */
+void screen_adopt_alternate(Screen *s) {
+    rows_free(s->hidden, s->v.hidden_rows);
+    s->hidden = NULL;
+    s->v.hidden_cols = s->v.hidden_rows = 0;
+}
+
 /* Modes 47 and 1047 only switch screens. Setting 1049 also remembers the cursor's place and style, and resetting it
  * goes back to them, once they have ever been remembered.
  *

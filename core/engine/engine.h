@@ -319,6 +319,7 @@ API void screen_free(Screen *s);
 API void screen_reset(Screen *s);
 API void screen_abandon_string(Screen *s);
 API void screen_clear_history(Screen *s);
+API void screen_adopt_alternate(Screen *s);
 API void screen_clear_links(Screen *s);
 API void screen_trim_history(Screen *s);
 API void screen_compact(Screen *s);

@@ -42,10 +42,19 @@ MOTIONS = [
     "bottom-line",
     "history-top",
     "page-up",
+    "scroll-up",
+    "other-end",
+    "other-end",
+    "next-paragraph",
+    "previous-paragraph",
 ]
 FACTS = (
     "#{?#{e|>=:#{cursor_y},#{pane_height}},lost,}"
     "#{history_size} #{cursor_x},#{cursor_y} #{alternate_on} #{scroll_region_upper}-#{scroll_region_lower}"
+)
+PLACE = (
+    "#{?#{e|>=:#{copy_cursor_y},#{pane_height}},below,}"
+    "#{copy_cursor_x},#{e|-:#{copy_cursor_y},#{scroll_position}} up #{scroll_position} #{!=:#{top_line_time},0}"
 )
 CAPTURES = ("", "e", "J", "eN", "NT")
 
@@ -56,9 +65,9 @@ class Resize(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """The motions before and after the selection begins."""
+    """The motions before and after the selection begins. One of the first may be a `Resize`."""
 
-    before: tuple[str, ...]
+    before: tuple[str | Resize, ...]
     after: tuple[str, ...]
 
 
@@ -80,6 +89,10 @@ def random_output(chance, size, pieces):
         yield chance.choice(kind).format(x=x, y=y, z=z)
 
 
+def random_size(chance, old):
+    return Resize(chance.choice([old.cols, chance.randint(4, 30)]), chance.choice([old.rows, chance.randint(2, 8)]))
+
+
 def random_script(seed, copying=True):
     chance = random.Random(seed)
     first = size = Resize(chance.randint(4, 30), chance.randint(2, 8))
@@ -87,12 +100,12 @@ def random_script(seed, copying=True):
     for _ in range(4):
         steps += random_output(chance, size, chance.randint(0, 40))
         motions = [tuple(chance.choices(MOTIONS, k=chance.randint(0, 4))) for _ in range(2)]
-        steps += [Copy(*motions)] * (chance.random() < 0.5 and copying)
+        if chance.random() < 0.5 and copying:
+            if chance.random() < 0.3:
+                motions[0] += (size := random_size(chance, size),)
+            steps.append(Copy(*motions))
         for _ in range(chance.choice([0, 1, 1, 2])):
-            size = Resize(
-                chance.choice([size.cols, chance.randint(4, 30)]), chance.choice([size.rows, chance.randint(2, 8)])
-            )
-            steps.append(size)
+            steps.append(size := random_size(chance, size))
     return Script(first, chance.choice([5, 25, 2000]), tuple(steps))
 
 
@@ -137,11 +150,13 @@ class Server:
     def _commands(self, name, step):
         target = f"-t ={name}:"
         if isinstance(step, Copy):
-            motions = [f"send {target} -X {motion}" for motion in (*step.before, "begin-selection", *step.after)]
-            where = f"display -p {target} '#{{copy_cursor_x}},#{{copy_cursor_y}} #{{scroll_position}}'"
+            motions = [
+                f"{_command_for(motion, target)}\ndisplay -p {target} '{PLACE}'"
+                for motion in (*step.before, "begin-selection", *step.after)
+            ]
             copied = [f"send {target} -X copy-selection-and-cancel", f"save-buffer {self._box.work / name}"]
-            return "\n".join(["set-buffer nothing", f"copy-mode {target}", *motions, where, *copied])
-        resize = [f"resize-window {target} -x {step.cols} -y {step.rows}"] if isinstance(step, Resize) else []
+            return "\n".join(["set-buffer nothing", f"copy-mode {target}", *motions, *copied])
+        resize = [_command_for(step, target)] if isinstance(step, Resize) else []
         captures = [f"capture-pane -p{flags} -S - {target}" for flags in CAPTURES]
         return "\n".join([*resize, f"display -p {target} '{FACTS}'", *captures])
 
@@ -150,6 +165,12 @@ class Server:
         path = self._box.work / "commands"
         path.write_text("".join(f"{group}\ndisplay -p ==end==\n" for group in groups))
         return self._box.tmux("source-file", path).split("==end==\n")[:-1]
+
+
+def _command_for(step, target):
+    if isinstance(step, Resize):
+        return f"resize-window {target} -x {step.cols} -y {step.rows}"
+    return f"send {target} -X {step}"
 
 
 def _await_answer(terminal):
@@ -168,7 +189,13 @@ def differing(scripts, ours, theirs):
             # Rewrapping a screen whose last row wraps can leave tmux's cursor below it.
             if pair[1].startswith("lost"):
                 break
-            if pair[0] != pair[1]:
+            # Where tmux's copy cursor falls out of the pane, ours is on the same text and in view.
+            if "below" in pair[1]:
+                above, _, rest = pair[1].partition("below")
+                if not pair[0].startswith(above + rest.partition("up")[0]):
+                    yield script, *pair
+                    break
+            elif pair[0] != pair[1]:
                 yield script, *pair
                 break
 

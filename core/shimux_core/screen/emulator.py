@@ -155,6 +155,9 @@ class Emulator:
         self.version += 1
         self._grid.clear_history()
 
+    def adopt_alternate(self) -> None:
+        return
+
     def clear_links(self) -> None:
         """Neither library can do that."""
 

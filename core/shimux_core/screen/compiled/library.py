@@ -21,7 +21,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("pending", "tab_stops"), (c_size_t, c_void_p)),
     **dict.fromkeys(("capture", "text", "styled", "marks"), _RANGE),
     **dict.fromkeys(("free", "reset", "clear_history", "clear_links", "trim_history", "compact"), (None, c_void_p)),
-    **dict.fromkeys(("drop_result", "abandon_string", "clear_widths"), (None, c_void_p)),
+    **dict.fromkeys(("drop_result", "abandon_string", "clear_widths", "adopt_alternate"), (None, c_void_p)),
     "scroll_number": (c_int64, c_void_p, c_int64),
     "add_width": (None, c_void_p, c_uint32, c_uint32),
     "system_width": (c_int, c_uint32),

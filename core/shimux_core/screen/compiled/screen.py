@@ -234,6 +234,9 @@ class CompiledScreen:
     def clear_history(self) -> None:
         self._change("clear_history")
 
+    def adopt_alternate(self) -> None:
+        self._change("adopt_alternate")
+
     def clear_links(self) -> None:
         self._change("clear_links")
 

@@ -64,14 +64,16 @@ class Drag:
 
 
 def follow_slider(mode: ReadingMode, event: MouseEvent) -> None:
-    """Scrolls so that the scrollbar's slider is under the mouse where it was grabbed."""
+    """Scrolls so that the scrollbar's slider is under the mouse where it was grabbed. A selection stays as it is."""
     pane, reader = mode.pane, mode.reader
     if bar := scrollbar_of(pane):
         y = max(0, min(event.at[1] - pane.y - (event.slider_offset or 0), pane.rows - bar.slider_rows))
-        at_bottom = y == pane.rows - bar.slider_rows
-        reader.scroll_to(0 if at_bottom else reader.page.history - y * (reader.page.last + 1) // pane.rows)
-        reader.x = min(reader.x, reader.length)
-        reader.stretch_selection()
+        top = y * (reader.page.last + 1) // pane.rows
+        if y == pane.rows - bar.slider_rows:
+            top = max(top, reader.page.history)
+        motions.move_view(reader, top - reader.top)
+        if reader.selection:
+            reader.selection.moving = None
         mode.redraw()
         if mode.exit_at_bottom and reader.scroll == 0:
             mode.leave()

@@ -32,6 +32,7 @@ from shimux_core.screen.protocol import Run, Screen, Style
 from shimux_core.screen.widths import unmarked
 
 _REFRESH_SECONDS = 0.1
+_TO_THE_LAST_ROW = b"\x18\x1b\\\x1b[?6l\x1b[%dH"
 
 
 class ReadingMode(PaneMode):
@@ -311,6 +312,14 @@ class CopyMode(ReadingMode):
     @property
     def top_line_time(self) -> int:
         return time_of(self._times, self.reader.page.screen, -self.reader.scroll)
+
+    def _follow_size(self) -> None:
+        """The copy is rewrapped and loses no rows. A lower screen drops those below its cursor."""
+        page = self.reader.page
+        if (page.cols, page.rows) != (self.pane.cols, self.pane.rows):
+            page.screen.adopt_alternate()
+            page.screen.feed(_TO_THE_LAST_ROW % page.rows)
+        super()._follow_size()
 
     @on_loop
     def refresh(self) -> None:

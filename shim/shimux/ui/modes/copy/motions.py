@@ -74,7 +74,7 @@ def previous_word(reader: Reader, separators: str) -> None:
     _walk(reader, found if reader.settings.vi else walks.stop_at_tab(page, cursor, found))
 
 
-def previous_bracket(reader: Reader) -> None:
+def previous_bracket(reader: Reader) -> bool:
     """With emacs keys the bracket may also be just before the cursor, and without one this moves by a word."""
     page, cursor = reader.page, reader.cursor
     places = [cursor] if reader.settings.vi else [cursor, Point(cursor.row, cursor.x - 1)]
@@ -83,9 +83,12 @@ def previous_bracket(reader: Reader) -> None:
         reader.leap(found)
     elif not bracket and not reader.settings.vi and reader.length:
         previous_word(reader, walks.CLOSING)
+    else:
+        return False
+    return True
 
 
-def next_bracket(reader: Reader) -> None:
+def next_bracket(reader: Reader) -> bool:
     """With vi keys as `%`: to the partner of the first bracket in the rest of the line, in either direction."""
     page, cursor = reader.page, reader.cursor
     if reader.settings.vi:
@@ -97,6 +100,9 @@ def next_bracket(reader: Reader) -> None:
         reader.leap(found)
     elif not bracket and not reader.settings.vi and reader.length:
         next_word_end(reader, walks.OPENING)
+    else:
+        return False
+    return True
 
 
 def paragraph(reader: Reader, forward: bool) -> None:
@@ -170,13 +176,16 @@ def vertical(reader: Reader, step: int, scroll_only: bool = False) -> bool:
 
 
 def page(reader: Reader, step: int, half: bool = False) -> None:
-    """What the view cannot scroll, the cursor does not make up for: it moves by the whole distance."""
     rows = reader.page.rows
-    distance = step * (1 if rows <= 2 else rows // 2 if half else rows - 2)
+    move_view(reader, step * (1 if rows <= 2 else rows // 2 if half else rows - 2))
+
+
+def move_view(reader: Reader, distance: int) -> None:
+    """What the view cannot scroll, the cursor does not make up for: it moves by the whole distance."""
     _note_column(reader)
     reader.x = reader.wanted_x
     if not 0 <= reader.scroll - distance <= reader.page.history:
-        reader.y = max(0, min(reader.y + distance, rows - 1))
+        reader.y = max(0, min(reader.y + distance, reader.page.rows - 1))
     reader.scroll_to(reader.scroll - distance)
     if not reader.in_rectangle:
         _take_column(reader, whole_line=True)
@@ -213,7 +222,7 @@ def other_end(reader: Reader) -> None:
 
 def select_lines(reader: Reader, count: int) -> None:
     reader.rectangle, reader.whole_rows, reader.unit = False, "down", "line"
-    reader.origin_row = reader.cursor.row
+    reader.origin = reader.cursor
     start_of_line(reader)
     reader.core = (reader.cursor, reader.page.end_of_line(reader.cursor.row))
     reader.selection = Selection(*reader.core)
@@ -226,7 +235,7 @@ def select_lines(reader: Reader, count: int) -> None:
 def select_word(reader: Reader) -> None:
     page, separators = reader.page, reader.settings.separators
     reader.rectangle, reader.whole_rows, reader.unit = False, "down", "word"
-    reader.word_origin = reader.cursor
+    reader.origin = reader.cursor
     first = walks.start_of_word(page, reader.cursor, separators, leave=False)
     _walk(reader, first if reader.settings.vi else walks.stop_at_tab(page, reader.cursor, first))
     row, x = reader.cursor

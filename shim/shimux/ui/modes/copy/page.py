@@ -37,7 +37,7 @@ class PageRow:
         self._tabs, self._cells = row.tabs, row.cells[:cols]
         self.outside = dict(enumerate(row.cells[cols:], cols))
         """The cells that narrowing the alternate screen has left beyond its edge."""
-        self.reach = row.reach
+        self.reach, self._erased = row.reach, row.erased
 
     @cached_property
     def cells(self) -> str | list[str]:
@@ -69,6 +69,11 @@ class PageRow:
             return next((x for x in range(len(self._cells), 0, -1) if not self._is_space(x - 1)), 0)
         written = len(self.shown) - (len(self.text) - len(self.text.rstrip(" ")))
         return max([written, *(x + width for x, width in self._tabs if width > 1)])
+
+    @property
+    def written(self) -> int:
+        """In columns, with the spaces that the program printed."""
+        return len(self._cells) + len(self.outside) or len(self.shown) - self._erased
 
     def _is_space(self, x: int) -> bool:
         return self._cells[x] == " " or (self._cells[x] == "\t" and (x, 1) in self._tabs)
@@ -116,15 +121,21 @@ class Page:
         self._chunks.clear()
 
     def resize(self, cols: int, rows: int, point: Point) -> Point:
-        """Returns where the point's text has gone."""
+        """Returns where the point's text has gone. One that is past its row's text goes to the end of the line."""
+        if cols == self.cols:
+            self.screen.resize(cols, rows)
+            self.changed()
+            return point
         first = self.first_row_of_line(point.row)
         line = sum(self.text(*block).count("\n") + 1 for block in self.blocks(0, first - 1))
-        offset = (point.row - first) * self.cols + point.x
+        at_end = point.x >= self[point.row].written
+        offset = sum(self[row].written for row in range(first, point.row)) + point.x
         self.screen.resize(cols, rows)
         self.changed()
-        first = self._start_of(line)
-        row = min(first + offset // cols, self.last_row_of_line(first))
-        return Point(row, min(offset - (row - first) * cols, cols))
+        row = self._start_of(line)
+        while row < self.last and self[row].wrapped and (at_end or offset >= self[row].written):
+            row, offset = row + 1, offset - self[row].written
+        return Point(row, min(self[row].written if at_end else offset, cols))
 
     def _start_of(self, line: int) -> int:
         """The first row of the line with that number."""

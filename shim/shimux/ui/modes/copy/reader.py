@@ -47,10 +47,8 @@ class Reader:
         self.unit: Unit = "char"
         self.core = (Point(0, 0), Point(0, 0))
         """The word or line that a selection by words or lines began with, and always includes."""
-        self.word_origin = Point(0, 0)
-        """Where the cursor was at `select-word`. Before it, the selection grows backwards."""
-        self.origin_row = 0
-        """Where the cursor was at `select-line`. Above it, the selection grows upwards."""
+        self.origin = Point(0, 0)
+        """Where the cursor was at `select-word` or `select-line`. Before it, the selection grows backwards."""
         self.whole_rows: str | None = None
         """After `select-line` or `select-word`: "down" if the cursor is at the later end, "up" if at the earlier."""
 
@@ -139,12 +137,12 @@ class Reader:
             return
         first, last = self.core
         page, separators = self.page, self.settings.separators
-        if self.unit == "line" and point.row < self.origin_row:
+        if self.unit == "line" and point.row < self.origin.row:
             selection.start, selection.end = Point(point.row, 0), last
         elif self.unit == "line":
             row = max(point.row, last.row)
             selection.start, selection.end = first, Point(row, page[row].length)
-        elif point < min(last, self.word_origin):
+        elif point < min(last, self.origin):
             start = walks.start_of_word(page, point, separators, leave=False)
             selection.start, selection.end = walks.stop_at_tab(page, point, start), last
         else:
