@@ -172,6 +172,14 @@ def scene_scrolling_with_the_scrollbar(stage):
     for y in (9, 7, 0, 8):
         stage.mouse(32, 79, y)
         stage.look(f"the slider is dragged to row {y}")
+    stage.mouse(0, 79, 8, release=True)
+    stage.run("send -X cancel; copy-mode; send -X cursor-up; send -X select-line")
+    stage.look("a line is selected")
+    stage.forget_clicks()
+    stage.mouse(0, 79, 13)
+    for y in (8, 14):
+        stage.mouse(32, 79, y)
+        stage.look(f"the selection stays, and the cursor keeps to the ends of lines, at row {y}")
 
 
 def scene_view_mode(stage):
@@ -200,5 +208,6 @@ def scene_selection_edges(stage):
     stage.run("send -X rectangle-on; send -X end-of-line")
     stage.look("the cursor beyond the last column is selected")
     stage.resize(20, 22)
-    stage.run("set pane-scrollbars on; neww 'seq 87; tmux wait -S up; cat'; wait up; copy-mode; send -X goto-line 7")
+    stage.run("set -g pane-scrollbars on; neww 'seq 87; tmux wait -S up; cat'; wait up")
+    stage.run("copy-mode; send -X goto-line 7")
     stage.look("a slider on the edge between two rows")

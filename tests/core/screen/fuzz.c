@@ -128,6 +128,8 @@ static void play(void) {
         if (action == 6) below(2) ? screen_reset(s) : screen_clear_links(s);
         if (action == 7) screen_compact(s);
         if (action == 8) screen_abandon_string(s);
+        if (action == 9 && !below(4)) screen_adopt_alternate(s);
+        for (int64_t y = -s->history.size - 1; y <= s->v.rows; y++) assert(screen_scroll_number(s, y) <= s->v.scrolled);
         if (action >= 12) {
             Screen *next = action < 14 ? screen_copy(s) : reloaded(s, action == 15);
             if (other) read_all(other), screen_free(other);

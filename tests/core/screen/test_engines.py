@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from shimux_core.base.errors import ShimuxError
-from shimux_core.screen import engine_name, is_installed, restore_screen
+from shimux_core.screen import engine_name, is_installed, make_screen, restore_screen
+from shimux_core.screen.protocol import Rules
 from support.screen_cases import RECORDINGS
 
 needs_ghostty = pytest.mark.skipif(not importlib.util.find_spec("pyghostty"), reason="pyghostty has no wheel here")
@@ -86,3 +87,24 @@ def test_pyte_stands_in_for_ghostty_there_unless_that_was_asked_for(box):
         pytest.skip("the kernel has no PR_SET_MDWE")
     assert done.stdout == "pyte\n"
     assert "the ghostty engine cannot be loaded" in done.stderr and "unset SHIMUX_ENGINE" in done.stderr
+
+
+@pytest.mark.skipif(not is_installed("compiled"), reason="the compiled engine is not built")
+def test_rows_keep_their_scroll_numbers_through_resizes():
+    """As the rows' times do in tmux 3.6a."""
+
+    def numbered(screen):
+        rows = range(-screen.history_size, screen.rows)
+        return " ".join(f"{screen.text(y, y)}{screen.scroll_number(y) or ''}" for y in rows)
+
+    screen = make_screen(4, 2, 100, "compiled")
+    screen.set_rules(Rules(as_tmux=True))
+    screen.feed(b"a\r\nbbbbbbb\r\nc\r\nd\r\ne")
+    assert numbered(screen) == "a1 bbbb2 bbb3 c4 d e"
+    screen.resize(3, 1)
+    assert numbered(screen) == "a1 bbb2 bbb b3 c4 d e"
+    screen.feed(b"\r\nf")
+    screen.resize(9, 3)
+    assert numbered(screen.copy()) == "a1 bbbbbbb2 c4 d e5 f"
+    screen.feed(b"\x1b[A\x1b[2K\r\n\ng")
+    assert numbered(screen) == "a1 bbbbbbb2 c4 d6  f g"

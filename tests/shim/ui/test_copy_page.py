@@ -2,8 +2,9 @@
 
 import pytest
 
-from shimux.ui.modes.copy import walks
+from shimux.ui.modes.copy import motions, walks
 from shimux.ui.modes.copy.page import Page, Point
+from shimux.ui.modes.copy.reader import Reader
 from shimux.ui.modes.copy.search import Search
 from shimux.ui.modes.copy.selection import Selection
 from shimux_core.screen import make_screen
@@ -46,3 +47,18 @@ def test_a_long_selection_is_the_text_that_was_written():
         Selection(Point(page.last, 4), Point(0, 2)).text(page, vi=False)
         == "\n".join(lines).replace("9日", "9 日")[2:-3]
     )
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3])
+def test_the_cursor_stays_in_the_view_where_tmux_puts_it_below(rows):
+    page = page_of(["hay"] * 20 + ["needle"] + ["hay"] * 20)
+    reader = Reader(page)
+    reader.resize(COLS, rows)
+    reader.search = Search("needle", regex=False)
+    motions.search(reader, forward=False)
+    assert (reader.cursor, reader.y) == (Point(20, 0), rows - 1)
+    reader.begin_selection()
+    motions.vertical(reader, -1, scroll_only=True)
+    reader.stretch_selection()
+    motions.other_end(reader)
+    assert (reader.cursor, reader.y) == (Point(20, 0), rows - 1)

@@ -68,10 +68,7 @@ def follow_slider(mode: ReadingMode, event: MouseEvent) -> None:
     pane, reader = mode.pane, mode.reader
     if bar := scrollbar_of(pane):
         y = max(0, min(event.at[1] - pane.y - (event.slider_offset or 0), pane.rows - bar.slider_rows))
-        top = y * (reader.page.last + 1) // pane.rows
-        if y == pane.rows - bar.slider_rows:
-            top = max(top, reader.page.history)
-        motions.move_view(reader, top - reader.top)
+        motions.move_view(reader, y * (reader.page.last + 1) // pane.rows - reader.top)
         if reader.selection:
             reader.selection.moving = None
         mode.redraw()
