@@ -271,6 +271,12 @@ class Screen(Protocol):
         Rows that came and left the history between two readings may be missed.
         """
 
+    def scroll_number(self, y: int) -> int:
+        """What `scrolled` was just after that row went into the history. 0 if it never did, or a resize made it.
+
+        Only the compiled engine follows rows through resizes, and only since it was last restored.
+        """
+
     @property
     def cursor(self) -> Cursor: ...
 
@@ -338,6 +344,9 @@ class Screen(Protocol):
         """What a program is told when it asks."""
 
     def clear_history(self) -> None: ...
+
+    def adopt_alternate(self) -> None:
+        """Makes the alternate screen, if it is shown, the main one for good, if the engine can."""
 
     def clear_links(self) -> None:
         """Makes all hyperlinks plain text, if the engine can."""
