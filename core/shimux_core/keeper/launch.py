@@ -86,7 +86,10 @@ def offer_this_process(server_command: list[str]) -> _socket.socket:
     """
     ours, theirs = _socket.socketpair()
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    # Ending before the child has sent the command would leave it to start a keeper of its own.
+    mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGTERM, _signal.SIGINT])
     if (child := os.fork()) == 0:
+        _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
         theirs.close()
         return ours
     ours.close()
@@ -94,6 +97,7 @@ def offer_this_process(server_command: list[str]) -> _socket.socket:
         words = theirs.recv(size, _socket.MSG_WAITALL).split(b"\0")[:-1]
         first_server = [*server_command, FOREGROUND_FLAG, str(child)]
         _become_keeper([os.fsdecode(word) for word in words], first_server, theirs.fileno())
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
     os._exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 
 

@@ -32,9 +32,10 @@ async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags, hooks: C
     caller = ScriptCaller(connection, flags)
     pid, path = connection.hello.pid, given.given_path(connection.hello.env)
     is_keepers = "D" in flags and pid == tmux.server.foreground_call
-    stands_in = "D" in flags and not is_keepers and not tmux.life.is_anothers(pid)
+    is_refused = not tmux.life.running and ("N" in flags or not needs_server(connection.hello.argv))
+    stands_in = "D" in flags and not (is_keepers or is_refused or tmux.life.is_anothers(pid))
     try:
-        if not tmux.life.running and ("N" in flags or not needs_server(connection.hello.argv)):
+        if is_refused:
             raise TmuxError(f"no server running on {path or tmux.server.socket_path}")
         if "v" in flags:
             _start_logs(tmux, connection)
@@ -46,12 +47,12 @@ async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags, hooks: C
             await tmux.config.start(caller, given.values.get("f", []))
         if is_keepers:
             return 0
+        if stands_in:
+            await _stand_in_for_server(connection)
         await hooks.created(caller, given.command == RESUME_CONTROL or tmux.server.clients.is_awaited(pid))
         if "c" in flags:
             _become_shell(tmux, connection, str(flags["c"]), "l" in flags)
             return 0
-        if stands_in:
-            await _stand_in_for_server(tmux, connection)
         if "C" in flags:
             from shimux.tmux_commands import control
 
@@ -60,6 +61,10 @@ async def _answer(tmux: Tmux, connection: Connection, given: TmuxFlags, hooks: C
     except TmuxError as error:
         caller.error(error.message)
         return 1
+    finally:
+        # Also if it was ended while the configuration loaded.
+        if stands_in and not tmux.server.stopping:
+            tmux.server.stop("signal")
     await Queue(tmux, caller).append(commands, QueueState()).finish()
     return await caller.ended if caller.ended else caller.status
 
@@ -78,11 +83,7 @@ def _become_shell(tmux: Tmux, connection: Connection, command: str, login: bool)
     connection.exec_on_exit([shell, "-c", command], name=dash + os.path.basename(shell))
 
 
-async def _stand_in_for_server(tmux: Tmux, connection: Connection) -> None:
+async def _stand_in_for_server(connection: Connection) -> None:
     """For a `-D` that found native sessions' keeper: it lasts as long as the server, and ending it ends the server."""
     connection.resume_with(connection.hello.argv)
-    try:
-        await asyncio.Event().wait()
-    finally:
-        if not tmux.server.stopping:
-            tmux.server.stop("signal")
+    await asyncio.Event().wait()

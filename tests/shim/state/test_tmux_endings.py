@@ -131,6 +131,19 @@ def test_a_foreground_call_stands_in_for_the_keeper_of_native_sessions(box):
     wait_gone(keeper, server)
 
 
+@pytest.mark.parametrize("native", [False, True])
+def test_a_foreground_server_can_be_ended_while_its_configuration_loads(box, native):
+    if native:
+        box.shimux("run", "-d", "--", "cat")
+    (box.home / ".tmux.conf").write_text("run 'echo >loading; sleep 100'\n")
+    foreground = box.start("tmux", "-D")
+    text_of(box.work / "loading")
+    keeper = keeper_of(box)
+    foreground.terminate()
+    assert foreground.wait() == 0
+    wait_gone(keeper)
+
+
 def test_only_term_and_hup_end_a_client_and_that_is_no_failure(either):
     either.tmux("new", "-d", "cat")
     # The launcher leaves -v to Python.
