@@ -142,15 +142,15 @@ def zoom(world: World, pane: Pane, select: bool = True) -> None:
     if not window.zoomed and len(window.panes) > 1:
         if select:
             select_pane(world, pane)
-        if pane.floating:
-            stacking.restack(pane, 0 if pane is window.active else len(window.floats))
         window.zoomed, window.zoomed_under = True, None if pane is window.active else pane
         layout_changed(world, window)
         world.emit(EventName.WINDOW_ZOOMED, window=window)
 
 
 def unzoom(world: World, window: Window) -> None:
-    if window.zoomed:
+    if pane := window.zoomed_pane:
+        if pane.floating:
+            stacking.restack(pane, 0 if pane is window.active else len(window.floats))
         window.zoomed, window.zoomed_under = False, None
         layout_changed(world, window)
         world.emit(EventName.WINDOW_UNZOOMED, window=window)

@@ -174,3 +174,4 @@ for row in rotatew 'movep -t2 -P backward' 'movep -t3 -P forward' 'swapp -s0 -t2
     'movep -t2 -P backward-loop' 'movep -t4 -P back' 'joinp -b -s0 -t1' 'resizep -Z -t3' 'resizep -Z'; do
     t $row \; lsp -F '#D#{pane_flags}=#{pane_z}' | paste -sd ' ' -
 done
+t resizep -Z -t3 \; newp -A \; resizep -Z \; lsp -F '#D#{pane_flags}=#{pane_z}' | paste -sd ' ' -

@@ -47,6 +47,7 @@ def start(box, face, *command):
 def test_named_keys_are_those_of_the_panes_terminfo(box, face):
     names = [*CAPABILITIES, *PLAIN, *KEYPAD]
     start(box, face, sys.executable, "-ISc", KEY_RECORDER, *CAPABILITIES.values())
+    box.tmux("set", "-g", "assume-paste-time", "0")
     xterm = make_screen(10, 2, 0)
     xterm.feed(b"\x1b[?1h\x1b=")
     with Person(box, face, "attach", *["-t"] * (face == "tmux"), "main") as someone:

@@ -100,6 +100,7 @@ def test_unbound_input_reaches_the_program_exactly(box, person, witness):
 
 def test_keys_are_spelled_for_the_programs_modes(box, person, witness):
     box.tmux("new", "-d", "-s", "main", *witness, "\x1b[?1h\x1b[>4;1m", ";", "set", "-s", "extended-keys", "on")
+    box.tmux("set", "-g", "assume-paste-time", "0")
     someone = attach(box, person)
     someone.sees("ready")
     someone.type("\x1b[A\x1b[H\x1b[13;2u\x1b")
