@@ -52,8 +52,9 @@ FACTS = (
     "#{?#{e|>=:#{cursor_y},#{pane_height}},lost,}"
     "#{history_size} #{cursor_x},#{cursor_y} #{alternate_on} #{scroll_region_upper}-#{scroll_region_lower}"
 )
+IN_VIEW = "#{e|<:#{copy_cursor_y},#{pane_height}}"
 PLACE = (
-    "#{?#{e|>=:#{copy_cursor_y},#{pane_height}},below,}"
+    f"#{{?{IN_VIEW},,below}}"
     "#{copy_cursor_x},#{e|-:#{copy_cursor_y},#{scroll_position}} up #{scroll_position} #{!=:#{top_line_time},0}"
 )
 CAPTURES = ("", "e", "J", "eN", "NT")
@@ -170,7 +171,8 @@ class Server:
 def _command_for(step, target):
     if isinstance(step, Resize):
         return f"resize-window {target} -x {step.cols} -y {step.rows}"
-    return f"send {target} -X {step}"
+    # From below the pane, tmux's cursor can leave its grid.
+    return f"if -F {target} '{IN_VIEW}' 'send {target} -X {step}'"
 
 
 def _await_answer(terminal):

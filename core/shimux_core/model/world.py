@@ -42,6 +42,8 @@ class World(Registry):
         self.pane_events: Broadcast[tuple[Pane, protocol.Event]] = Broadcast()
         """What a pane's program asked of its terminal: to set the clipboard, to notify, and so on."""
         self.unsettled: dict[Pane, None] = {}
+        self.unzoomed_sizes: dict[Pane, tuple[int, int]] = {}
+        """The sizes that panes had when their zoom ended, which the same command may have changed again."""
         self.unexpanded: dict[Pane, None] = {}
         """Panes whose scrollbar's style has formats, which cannot be expanded in the middle of a change."""
         self.expand_for_pane: Callable[[str, Pane], str] | None = None
@@ -71,10 +73,12 @@ class World(Registry):
             pane_layout.expand_scrollbar_styles(self)
         while self.unsettled:
             pane, _ = self.unsettled.popitem()
-            if pane.alive and pane.terminal.size != (pane.cols, pane.rows):
-                sizes = pane_layout.size_change(pane.terminal.size, (pane.cols, pane.rows))
-                pane.terminal.resize(pane.cols, pane.rows)
-                self.emit(EventName.PANE_RESIZED, None, pane.window, pane, **sizes)
+            by_way_of = self.unzoomed_sizes.pop(pane, None)
+            if pane.alive:
+                old, new = pane.terminal.size, (pane.cols, pane.rows)
+                pane.terminal.resize(*new, by_way_of)
+                if old != new:
+                    self.emit(EventName.PANE_RESIZED, None, pane.window, pane, **pane_layout.size_change(old, new))
 
     def create_session(
         self,

@@ -260,11 +260,25 @@ class Terminal:
         while self.offset < goal and self.behind and time.monotonic() < deadline:
             await asyncio.sleep(0)  # The loop is not idle: each of its turns feeds a slice.
 
-    def resize(self, cols: int, rows: int) -> None:
+    def resize(self, cols: int, rows: int, by_way_of: tuple[int, int] | None = None) -> None:
+        """As tmux, the screen first takes the size `by_way_of`, which can move rows. The program is not told of it."""
+        if by_way_of and by_way_of not in (self.size, (cols, rows)) and self._can_detour(cols, rows):
+            check_size(cols, rows)
+            self._change("resize", *by_way_of)
         if (cols, rows) != self.size:
             check_size(cols, rows)
             self._change("resize", cols, rows)
             self._link.send("resize", self.id, cols, rows)
+
+    def _can_detour(self, cols: int, rows: int) -> bool:
+        """A lower screen drops the rows below the cursor, which a program draws again only if its size has changed."""
+        screen = self.screen
+        if not screen.rules.as_tmux:
+            return False
+        if (cols, rows) != self.size:
+            return True
+        below = screen.cursor.y + 1
+        return not screen.modes.alternate_screen and (below == rows or not screen.text(below).strip())
 
     def clear_history(self) -> None:
         self._change("clear_history")
