@@ -42,12 +42,13 @@ class World(Registry):
         self.pane_events: Broadcast[tuple[Pane, protocol.Event]] = Broadcast()
         """What a pane's program asked of its terminal: to set the clipboard, to notify, and so on."""
         self.unsettled: dict[Pane, None] = {}
-        self.unzoomed_sizes: dict[Pane, tuple[int, int]] = {}
+        self._unzoomed_sizes: dict[Pane, tuple[int, int]] = {}
         """The sizes that panes had when their zoom ended, which the same command may have changed again."""
         self.unexpanded: dict[Pane, None] = {}
         """Panes whose scrollbar's style has formats, which cannot be expanded in the middle of a change."""
         self.expand_for_pane: Callable[[str, Pane], str] | None = None
         """Expands formats, once the part that knows them has loaded."""
+        self.events.subscribe(self._note_unzoom)
         self._pane_follower = PaneFollower(self)
         self._lost: list[Pane] = []
         self._popups: list[Terminal] = []
@@ -67,13 +68,18 @@ class World(Registry):
             else:
                 self._pane_follower.program_ended(pane)
 
+    def _note_unzoom(self, event: Event) -> None:
+        if event.name == EventName.WINDOW_UNZOOMED and event.window:
+            resized = (pane for pane in event.window.panes if pane in self.unsettled)
+            self._unzoomed_sizes.update({pane: (pane.cols, pane.rows) for pane in resized})
+
     def settle(self) -> None:
         """Gives terminals their panes' sizes. Put off until now, so that a program sees one resize per command."""
         if self.unexpanded:
             pane_layout.expand_scrollbar_styles(self)
         while self.unsettled:
             pane, _ = self.unsettled.popitem()
-            by_way_of = self.unzoomed_sizes.pop(pane, None)
+            by_way_of = self._unzoomed_sizes.pop(pane, None)
             if pane.alive:
                 old, new = pane.terminal.size, (pane.cols, pane.rows)
                 pane.terminal.resize(*new, by_way_of)

@@ -122,7 +122,8 @@ def test_the_top_line_has_the_time_when_it_scrolled_away(box, person):
     someone.type(PREFIX + "[")
     someone.sees("[0/")
     assert box.tmux("display", "-p", "#{top_line_time}") == "0\n"
-    assert began <= int(box.tmux("send", "-X", "scroll-up", ";", "display", "-p", "#{top_line_time}")) <= time.time()
+    # The status line may have pushed the last row there, which gives it no time.
+    assert began <= int(box.tmux("send", "-X", "page-up", ";", "display", "-p", "#{top_line_time}")) <= time.time()
 
 
 def test_tabs_are_copied_as_tabs(box, person):
@@ -144,3 +145,11 @@ def test_others_are_served_during_a_long_copy_command_and_can_end_it(box, person
     assert mover.poll() is None
     box.tmux("copy-mode", "-q", "-t", "main")
     assert mover.wait(30) == 0
+
+
+def test_a_zoom_that_ends_and_begins_again_erases_no_text(box):
+    """tmux drops the rows below the cursor there, and signals the program to draw them again."""
+    program = r"printf 'top\033[20;1Hbottom\033[H'; tmux wait -S shown; cat"
+    box.tmux("new", "-d", "-x", 30, "-y", 20, "cat", ";", "splitw", "cat", ";", "resizep", "-Z")
+    box.tmux("respawnp", "-k", program, ";", "wait", "shown", ";", "swapp", "-Z", "-D")
+    assert box.tmux("capturep", "-p").split() == ["top", "bottom"]
