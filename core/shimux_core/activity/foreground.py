@@ -118,6 +118,16 @@ def prompt_is_due(activity: Activity) -> bool:
     return _ended_script(activity) is not None or (not activity.last_input.at and bool(foreground_shell(activity)))
 
 
+def is_making_prompt(activity: Activity) -> bool:
+    """Whether a shell without hooks has started or ended a script, and has not begun to read since."""
+    terminal = activity.terminal
+    if not (prompt_is_due(activity) and unhooked_shell(activity)) or activity.hides_input:
+        return False
+    if platform.HAS_PROC:
+        return not leader_awaits_keys(terminal)
+    return not (terminal.screen.cursor.x and activity.quiet_for >= SETTLE and _shows_prompt(activity))
+
+
 def _ended_script(activity: Activity) -> ShellCommand | None:
     state = activity.shell.state
     last = activity.shell.command(state.last_script)
@@ -227,7 +237,7 @@ def _shows_prompt(activity: Activity) -> bool:
     if terminal.unread_input() or activity.hides_input:
         return False
     line = screen.text(screen.cursor.y, screen.cursor.y).strip()
-    if _WANTS_MORE.fullmatch(line):
+    if _WANTS_MORE.fullmatch(line) and (last.at or not editing):
         return False
     if editing:
         same_as_before = not last.at or line == last.prompt.strip()[: len(line)]

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from shimux_core.activity.foreground import is_making_prompt
 from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -134,7 +135,7 @@ async def type_into(
         if activity.shell.state.phase == "running":
             await terminal.catch_up()
         if activity.shell.state.phase != "starting":
-            await shell_settled(activity, deadline)
+            await shell_settled(activity, deadline, text=is_text)
         await _lines_fit(activity, b"".join([write.data for write in _encode(activity, pane_input, pieces)]), deadline)
         await terminal.catch_up()
         if not terminal.running:
@@ -171,10 +172,11 @@ async def _keyboard(activity: Activity, deadline: float) -> AsyncIterator[None]:
         activity.keyboard.release()
 
 
-async def shell_settled(activity: Activity, deadline: float) -> None:
+async def shell_settled(activity: Activity, deadline: float, *, text: bool) -> None:
     """Waits, within bounds, while a shell is about to change the terminal's mode, which can lose or garble input."""
     terminal, shell = activity.terminal, activity.shell
-    soon = time.time() + _NEXT_PROMPT_SECONDS
+    began = time.time()
+    soon = began + _NEXT_PROMPT_SECONDS
     with Watch(activity) as watch:
         while terminal.running:
             phase = shell.state.phase
@@ -183,6 +185,8 @@ async def shell_settled(activity: Activity, deadline: float) -> None:
                 # A start-up file asks for a passphrase, or has started another shell that now shows its prompt.
                 if activity.hides_input or terminal.screen.modes.bracketed_paste:
                     until = min(until, terminal.last_output_at + 2 * _NEXT_PROMPT_SECONDS)
+            elif text and is_making_prompt(activity):
+                until, recheck = began + FIRST_PROMPT_SECONDS, True
             elif phase == "unmarked" and terminal.offset == shell.state.phase_offset:
                 # The start-up files are done, and the prompt comes next.
                 until, recheck = shell.state.phase_at + _NEXT_PROMPT_SECONDS, False

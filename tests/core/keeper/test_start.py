@@ -43,7 +43,7 @@ def test_deleted_files_come_back_with_no_second_server(box, what):
     lock = box.socket.with_suffix(".lock")
     for command in (["has", "-t", "old"], ["new", "-d", "cat"]):
         if what == "directory":
-            shutil.rmtree(box.socket.parent)
+            shutil.rmtree(box.socket.parent.rename(box.work / "gone"))
         for path in {"socket": [box.socket], "lock": [lock], "both": [box.socket, lock]}.get(what, []):
             path.unlink()
         box.tmux(*command)

@@ -84,6 +84,19 @@ def test_prompts(box, name, prompt, by_tmux):
     check(box, pane)
 
 
+@pytest.mark.parametrize("name", ["bash", "zsh"])
+def test_text_waits_for_a_slow_prompt_without_hooks(box, name):
+    pane = start(box, name, "setopt prompt_subst 2>/dev/null; PS1='$(sleep 0.7)top\n$ '", by_tmux=True)
+    assert pane.out("type", "echo a", "--enter", "--print", "new") == "a\n"
+    assert pane.exec("echo b") == ("b\n", 0)
+    assert pane.out("type", "echo c", "--enter", "--print", "new") == "c\n"
+
+
+def test_a_first_prompt_may_look_like_a_request_for_more(box):
+    pane = start(box, "bash", "PS1='> '", by_tmux=True)
+    assert [pane.exec(f"echo {word}") for word in "ab"] == [("a\n", 0), ("b\n", 0)]
+
+
 @pytest.mark.parametrize(
     ("name", "change"),
     [
