@@ -54,7 +54,7 @@ class PaneFollower:
         self._world.alerts.activity(window)
         if window.options.get("pane-scrollbars") != "off":
             # The scrollbar is hidden on the alternate screen, which changes the pane's width.
-            pane_layout.place_panes(self._world, window)
+            pane_layout.place_visible_panes(self._world, window)
             self._world.settle()
         self._world.pane_output.emit(pane)
 
@@ -115,6 +115,6 @@ class PaneFollower:
         elif name in (*_DECORATIONS, "window-size", "monitor-silence"):
             owner = owner.window if isinstance(owner, Pane) else owner
             for window in [owner] if isinstance(owner, Window) else list(self._world.windows.values()):
-                pane_layout.place_panes(self._world, window)
+                pane_layout.place_visible_panes(self._world, window)
                 pane_layout.hold_manual_size(self._world, window)
                 self._world.alerts.watch_silence(window)

@@ -70,25 +70,35 @@ def expand_scrollbar_styles(world: World) -> None:
             style = world.expand_for_pane(pane.options.text("pane-scrollbars-style"), pane)
             if style != pane.scrollbar_style:
                 pane.scrollbar_style = style
-                place_panes(world, pane.window)
+                place_visible_panes(world, pane.window)
     world.unexpanded.clear()
 
 
 def shows_scrollbar(pane: Pane) -> bool:
     setting = pane.window.options.text("pane-scrollbars")
-    wanted = setting == "on" or (setting == "modal" and bool(pane.modes))
-    return wanted and not pane.terminal.screen.modes.alternate_screen
+    if setting == "modal":
+        return bool(pane.modes) and pane.modes[0].name in ("copy-mode", "view-mode")
+    return setting == "on" and (bool(pane.modes) or not pane.terminal.screen.modes.alternate_screen)
 
 
 def place_panes(world: World, window: Window) -> None:
-    """Gives every pane its place and size from the layout. Call it after anything that can change them."""
+    """Gives every pane its place and size from the layout. Call it after changing that."""
+    _place(world, window, window.panes)
+
+
+def place_visible_panes(world: World, window: Window) -> None:
+    """Call it when a scrollbar or status line may have changed. As in tmux, panes behind a zoom wait for its end."""
+    _place(world, window, [pane for pane in window.panes if pane.visible])
+
+
+def _place(world: World, window: Window, panes: list[Pane]) -> None:
     trim = Trim(tiled_status(window))
     on_left = window.options.text("pane-scrollbars-position") == "left"
     places: dict[int | None, tuple[Cell, bool]] = {cell.pane: (cell, False) for cell in window.floats}
     for root in dict.fromkeys((window.layout, window.visible_layout)):
         with_status = (trim if root is window.layout else Trim(shown_status(window))).status_cells(root)
         places.update({cell.pane: (cell, cell in with_status) for cell in root.leaves()})
-    for pane in window.panes:
+    for pane in panes:
         cell, has_status = places[pane.id]
         if "#{" in pane.options.text("pane-scrollbars-style"):
             world.unexpanded[pane] = None

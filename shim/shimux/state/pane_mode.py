@@ -113,7 +113,7 @@ class PaneMode(ABC):
 
     def _announce(self, previous: PaneMode | None, entered: bool) -> None:
         world = self.server.world
-        pane_layout.place_panes(world, self.pane.window)
+        pane_layout.place_visible_panes(world, self.pane.window)
         modes = {"previous_mode": previous, "current_mode": mode_of(self.pane)}
         names = {key: mode.name for key, mode in modes.items() if mode}
         for name in EventName.PANE_MODE_ENTERED if entered else EventName.PANE_MODE_EXITED, EventName.PANE_MODE_CHANGED:

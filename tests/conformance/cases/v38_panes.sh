@@ -28,3 +28,7 @@ has -t '{active}'
 END
 tmux neww 'stty raw -echo; tmux wait -S raw; cat -v' \; wait raw \; setb "$(printf 'a\033b')" \; pasteb -S
 eventually shows '' 'a\^\[b'
+# Behind a zoom, the unzoomed size is the one to come.
+tmux neww "printf '\033[?1049h'; cat" \; splitw -h \; splitw \; resizep -Z
+eventually holds :.0 alternate_on
+t set pane-scrollbars on \; set pane-border-status top \; lsp -F '#{pane_width}x#{pane_height} #{pane_unzoomed_width}x#{pane_unzoomed_height}'

@@ -162,3 +162,10 @@ def test_an_arrow_is_only_on_the_active_panes_half_of_a_border(box, person):
     box.tmux("select-pane", "-R")
     someone.sees_no("←")
     assert "→" not in someone.text
+
+
+def test_panes_with_scrollbars_fill_the_window_after_a_preset_and_a_rotation(box):
+    box.tmux("new", "-d", "cat", ";", "splitw", "cat", ";", "set", "pane-scrollbars", "modal", ";", "copy-mode")
+    widths = (";", "list-panes", "-F", "#{pane_in_mode}:#{pane_width}")
+    assert box.tmux("select-layout", "even-horizontal", *widths).split() == ["0:40", "1:38"]
+    assert box.tmux("rotate-window", *widths).split() == ["1:39", "0:39"]

@@ -23,11 +23,12 @@ def _flags(pane: Pane) -> str:
 
 
 def _unzoomed_size(pane: Pane) -> tuple[int, int]:
-    if not _zoomed(pane) and not pane.unplaced:
+    if pane.visible and not _zoomed(pane):
         return pane.cols, pane.rows
     layout, trim = pane.window.layout, pane_layout.trim_of(pane.window)
     cell = pane.cell
-    return max(1, cell.cols - trim.scrollbar), max(1, cell.rows - (cell in trim.status_cells(layout)))
+    bar = sum(pane_layout.scrollbar_size(pane)) if trim.scrollbar and pane_layout.shows_scrollbar(pane) else 0
+    return max(1, cell.cols - bar), max(1, cell.rows - (cell in trim.status_cells(layout)))
 
 
 def _if_manual(window: Window, size: int) -> Value:
