@@ -2,7 +2,7 @@
 
 They travel and are stored as one line of decimal numbers: the umask, the niceness, and then the number, soft limit and
 hard limit of each resource, with -1 for no limit. On the way to the keeper, a semicolon and the places and values of
-the terminal's `stty` characters may follow.
+the terminal's `stty` characters may follow, then another and the numbers of the signals to ignore.
 
 A keeper of version 1 cannot apply them, and runs this file in the program's place. So it imports nothing of ours.
 """
@@ -46,6 +46,11 @@ def with_characters(settings: str, characters: dict[int, int]) -> str:
     return settings + ";" * bool(characters) + " ".join(f"{place} {value}" for place, value in characters.items())
 
 
+def ignoring_terminal_stops(settings: str) -> str:
+    separators = ";" * (2 - settings.count(";"))
+    return f"{settings}{separators}{_signal.SIGTTIN} {_signal.SIGTTOU}"
+
+
 def _parse(settings: str) -> tuple[int, int, list[tuple[int, int, int]]]:
     umask, niceness, *rest = map(int, settings.split())
     return umask, niceness, [one for one in zip(rest[::3], rest[1::3], rest[2::3], strict=True) if one[0] in _NAMES]
@@ -57,7 +62,9 @@ def _size(limit: int) -> float:
 
 def apply(settings: str) -> None:
     """Gives them to this process, as nearly as it has the right to, and to the terminal on its standard input."""
-    settings, _, characters = settings.partition(";")
+    settings, characters, ignored, *_ = f"{settings};;".split(";")
+    for number in ignored.split():
+        _signal.signal(int(number), _signal.SIG_IGN)
     if numbers := list(map(int, characters.split())):
         attributes = termios.tcgetattr(0)
         for place, value in zip(numbers[::2], numbers[1::2], strict=True):

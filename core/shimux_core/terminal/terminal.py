@@ -359,6 +359,8 @@ class Terminal:
         argv = [os.fsencode(word) for word in launch.argv]
         env = {os.fsencode(name): os.fsencode(value) for name, value in launch.env.items() if name and "=" not in name}
         line = process_settings.with_characters(launch.settings, launch.characters)
+        if launch.ignores_terminal_stops and self._link.version >= 2:
+            line = process_settings.ignoring_terminal_stops(line)
         settings = [line] if line and argv else []
         if settings and self._link.version < 2:
             argv = process_settings.through_interpreter(settings.pop(), program, argv, env)

@@ -29,6 +29,9 @@ class Launch:
     """Those that were left out for it."""
     characters: dict[int, int] = field(default_factory=dict)
     """The terminal's `stty` characters by their places in termios; the system's where none is given."""
+    ignores_terminal_stops: bool = False
+    """It starts with SIGTTIN and SIGTTOU ignored, so a child in another process group is not stopped for using the
+    terminal. Needs a keeper of version 2."""
 
     def find_program(self) -> str:
         """Its path. Raises ShimuxError if it or the directory is missing."""

@@ -35,6 +35,8 @@ class Relay:
 
     def __init__(self) -> None:
         _name_process()
+        if _face() == "tmux":
+            tty.leave_job_control()
         self._raw: tty.RawMode | None = None
         self._terminal: int | None = None
         self._restore = self._farewell = b""

@@ -29,6 +29,15 @@ def open_for_writing() -> int:
     return os.open(os.ttyname(0), os.O_WRONLY | os.O_NOCTTY)
 
 
+def leave_job_control() -> None:
+    """A process in the background, as under `timeout` in a script, is stopped for using its controlling terminal.
+    So it gives that up, and uses the terminal as any other. A session's leader would hang up on the foreground."""
+    with contextlib.suppress(OSError):
+        if os.tcgetpgrp(0) != os.getpgrp() and os.getsid(0) != os.getpid():
+            with open("/dev/tty", "rb", buffering=0) as controlling:
+                fcntl.ioctl(controlling, termios.TIOCNOTTY)
+
+
 class RawMode:
     """With `lines`, CR and LF are still translated in both directions, as control mode's clients expect."""
 

@@ -55,9 +55,9 @@ class Overlay(ABC):
         """In cells of the client's terminal. False hands the event on."""
         return True
 
-    def paste(self, data: bytes) -> None:
-        """A piece of a bracketed paste. Each bracket is a piece of its own."""
-        return
+    def paste(self, data: bytes) -> bool:
+        """A piece of a bracketed paste. Each bracket is a piece of its own. False hands it on."""
+        return True
 
     def resized(self) -> None:
         """The client has another size."""

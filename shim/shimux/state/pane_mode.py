@@ -54,6 +54,10 @@ class PaneMode(ABC):
         """A mouse event comes with its key, such as `MouseDown1Pane`."""
         return
 
+    def before_paste(self) -> None:
+        """A person is pasting. The text is dropped unless the pane is then in no mode."""
+        return
+
     def text_at(self, kind: str, x: int, y: int) -> str | None:
         """The "word", "line" or "hyperlink" at a cell of the pane, for the `mouse_` format variables."""
         return None

@@ -127,9 +127,10 @@ def _launch(call: CommandCall) -> Launch:
     shell = spawn.default_shell(call.tmux, session)
     env |= {"PWD": cwd, "SHELL": shell}
     if len(call.args) > 1:
-        return Launch(call.args, cwd, env)
+        return Launch(call.args, cwd, env, ignores_terminal_stops=True)
     command = call.args[0] if call.args else session.options.text("default-command")
-    return Launch([os.path.basename(shell), *(["-c", command] if command else [])], cwd, env, shell)
+    argv = [os.path.basename(shell), *(["-c", command] if command else [])]
+    return Launch(argv, cwd, env, shell, ignores_terminal_stops=True)
 
 
 def display_panes(call: CommandCall) -> Waiting | None:

@@ -133,7 +133,7 @@ def _program(call: CommandCall, command: list[str], shell: str, cwd: str, again:
         if own:
             return replace(launch, settings=own.settings, given=[*own.given, *overrides], unset=own.unset)
         characters = session.characters | _erase_character(call.tmux)
-        return replace(launch, given=list(overrides), characters=characters) if overrides or characters else launch
+        return replace(launch, given=list(overrides), characters=characters, ignores_terminal_stops=True)
 
     return Program(launch_for, command, shell, cwd, ours)
 

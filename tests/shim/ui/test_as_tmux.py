@@ -1,12 +1,14 @@
 """An attached client's details that scripts and people notice. The expected values are tmux 3.6a's."""
 
+import shlex
+import sys
 import time
 
 import psutil
 import pytest
 
 from shimux_core.screen.protocol import Attr
-from support.person import PREFIX
+from support.person import DETACH, PREFIX
 
 
 def attach(box, person, command="cat", *flags, **options):
@@ -76,6 +78,37 @@ def test_keys_after_the_second_of_a_burst_reach_the_program_as_they_came(box, pe
     someone.sees("ready")
     someone.type("\x1bOA\x1b[7~" * 2 + "\x1b[97;5u\x1b\x1b[A.")
     someone.sees("ready^[[A^[[1~^[OA^[[7~^[[97;5u^[^[[A.")
+
+
+@pytest.mark.parametrize(
+    "command", ["switch-client -T prefix", "clock-mode", "display-panes -b -d 0"], ids=["prefix", "clock", "numbers"]
+)
+def test_a_paste_ends_what_any_key_would_and_reaches_the_program(box, person, command):
+    someone = attach(box, person, r"stty raw -echo; printf '\033[?2004hready'; cat -v")
+    someone.sees("ready")
+    box.tmux("set", "assume-paste-time", "0", ";", *command.split())
+    someone.type("\x1b[200~0 pasted\x1b[201~c")
+    someone.sees("ready^[[200~0 pasted^[[201~c")
+
+
+def test_a_script_can_attach_from_the_background_as_under_timeout(box, person):
+    box.tmux("new", "-d", "-s", "main", "tr a-z A-Z")
+    start = "import subprocess; print('status', subprocess.call(['tmux', 'attach'], process_group=0)); input()"
+    someone = person(sys.executable, "-c", start)
+    someone.sees("[main]")
+    someone.type("typed\r")
+    someone.sees("TYPED")
+    someone.type(DETACH)
+    someone.sees("status 0")
+    assert someone.settings == someone.original_settings
+
+
+@pytest.mark.parametrize("where", ["new-window", "display-popup"])
+def test_a_child_in_its_own_process_group_is_not_stopped_for_using_the_terminal(box, person, where):
+    someone = attach(box, person)
+    calls = "[subprocess.call(argv, process_group=0) for argv in (['stty', '-echo'], ['cat'])]"
+    box.start("tmux", where, shlex.join([sys.executable, "-c", f"import subprocess; print({calls}); input()"]))
+    someone.sees("[0, 1]")
 
 
 def test_a_chooser_drops_the_keys_after_the_second_of_a_burst(box, person):

@@ -250,10 +250,15 @@ class Keyboard:
         if client.read_only:
             return
         client.clear_message()
-        if client.overlay:
-            client.overlay.paste(data)
+        if overlay := client.overlay:
             client.redraw_overlay()
-        elif not client.prompt:
+            if overlay.paste(data):
+                return
+        if not client.prompt:
+            if data == PASTE_START:
+                self.set_table(None)
+                if mode := mode_of(client.active_pane):
+                    mode.before_paste()
             if not client.active_pane.modes:
                 self._batch.paste(client.active_pane, data)
         elif data not in (PASTE_START, PASTE_END):

@@ -60,6 +60,9 @@ class ClockMode(PaneMode):
         if client:
             self.leave()
 
+    def before_paste(self) -> None:
+        self.leave()
+
     def closed(self) -> None:
         if self._timer:
             self._timer.cancel()

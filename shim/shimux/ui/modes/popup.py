@@ -126,8 +126,9 @@ class Popup(Overlay):
             self._input.person_text(typed or self._input.encode_key(key) or b"")
         return True
 
-    def paste(self, data: bytes) -> None:
+    def paste(self, data: bytes) -> bool:
         self._input.person_text(self._input.encode_paste_part(data))
+        return True
 
     def mouse(self, mouse: Mouse) -> bool:
         """The left button on its border moves it. With Meta, the left moves it and the right resizes it.

@@ -70,6 +70,10 @@ class PaneNumbers(Overlay):
         self._client.clear_overlay()
         return False
 
+    def paste(self, data: bytes) -> bool:
+        self._client.clear_overlay()
+        return False
+
     def resized(self) -> None:
         self._client.clear_overlay()
 
