@@ -8,7 +8,7 @@ import _socket
 import os
 import sys
 
-from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost, server_command
+from shimux.client.connection import HUNG_SECONDS, ServerConnection, ServerLost, connect, hello, server_command
 from shimux.client.flags import TMUX_USAGE, TmuxFlags, native_options, native_socket, tmux_version
 from shimux.client.request import FRESH, Dismissed, Request, RunLocally, Terminated, write_all
 from shimux.client.signals import take_as_tmux
@@ -91,17 +91,16 @@ def _take_over(words: list[str]) -> tuple[list[str], tuple[Request, ServerConnec
 def _as_tmux(
     argv: list[str], taken_over: tuple[Request, ServerConnection | None] | None, early: _socket.socket | None
 ) -> int:
-    take_as_tmux()
     try:
         if taken_over and taken_over[0].state != FRESH:
+            take_as_tmux()
             return taken_over[0].run(connection=taken_over[1])
         flags = TmuxFlags(argv)
+        take_as_tmux(for_server="D" in flags.switches)
         if flags.switches[-1:] in ("V", "h"):
             version = tmux_version(os.environ)
             _say(1, f"tmux {version}" if flags.switches[-1] == "V" else TMUX_USAGE)
             return 0
-        if "D" in flags.switches:
-            take_as_tmux(for_server=True)
         request, connection = taken_over or (Request("tmux", argv, flags.socket_path(os.environ), early), None)
         try:
             return _send_to_tmux(flags, request, connection)
@@ -140,11 +139,20 @@ def _send_to_tmux(flags: TmuxFlags, request: Request, connection: ServerConnecti
             if notice := flags.real_tmux_notice(os.environ):
                 raise ShimuxError.relayed(error.code, f"{error.message}\n{notice}") from None
             raise
-    if "D" in flags.switches:
-        from shimux_core.keeper.launch import offer_this_process
+    return _become_server(request) if "D" in flags.switches else request.run(start=True)
 
-        request.early = offer_this_process(server_command())
-    return request.run(start=True)
+
+def _become_server(request: Request) -> int:
+    """A child makes the call. If this process is ended before it is answered, the child starts no other server."""
+    from shimux_core.keeper.launch import offer_this_process
+
+    early = offer_this_process(server_command())
+    try:
+        connection = connect(request.socket_path, hello(request.face, request.argv), start=True, early=early)
+        early.close()
+        return request.run(connection=connection)
+    except sockets.NoServer:
+        return 0
 
 
 def _as_shimux(

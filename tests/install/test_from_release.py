@@ -56,6 +56,7 @@ def test_sessions_carry_on(box, upgrade):
         assert psutil.Process(status["server_pid"]).ppid() == old["keeper_pid"]
         assert status["version"] in box.run(new.executable, "--version", check=True).stdout
         assert box.tmux(*describe) == panes and box.tmux("show-buffer") == "a buffer"
+        assert box.run("tmux", "-D").stderr == "open terminal failed: not a terminal\n"
 
         assert "before-41" in box.shimux("capture", "work")
         assert waiter.poll() is None

@@ -14,6 +14,7 @@ from shimux_core.base.limits import MAX_TERMINALS
 from shimux_core.base.process_title import take_title
 from shimux_core.keeper import descriptors, protocol
 from shimux_core.keeper.archive import Archive
+from shimux_core.keeper.launch import ENDING_SIGNALS
 from shimux_core.keeper.listener import Listener
 from shimux_core.keeper.loop import Loop
 from shimux_core.keeper.programs import Programs
@@ -52,15 +53,15 @@ class Keeper:
         self._kept_fds: dict[str, int] = {}
         self._archive = Archive()
         self._last_id = 0
-        self._ending = False
+        self._ending = self._terminated = False
         self._state_files = [descriptors.memory_file(), descriptors.memory_file()]
         self._busy = descriptors.memory_file()
         self._take_busy()
         self._listener = Listener(socket_path, loop, recovery_socket, lambda: self._supervisor.rebound())
         self._supervisor: Supervisor = Supervisor(server_pid, command, loop, self._listener, self._handle)
         loop.on_signal(signal.SIGCHLD, self._reap)
-        loop.on_signal(signal.SIGTERM, self._terminate)
-        loop.on_signal(signal.SIGINT, self._terminate)
+        for number in ENDING_SIGNALS:
+            loop.on_signal(number, self._terminate)
         loop.on_signal(signal.SIGUSR1, self._listener.restore)
         loop.on_signal(signal.SIGUSR2, self._supervisor.copy_log)
         # Caught, not ignored, because programs would inherit that.
@@ -69,6 +70,7 @@ class Keeper:
 
     def run(self) -> int:
         """Returns the exit status, which matters to whoever ran `tmux -D`."""
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
         self._tell_starter(b"+")
         if self._supervisor.pid:
             self._reap()
@@ -77,7 +79,7 @@ class Keeper:
         while self._supervisor.pid or not self._ending:
             self._supervisor.link.flush()
             self._loop.turn()
-        return 0 if self._supervisor.has_served else 1
+        return 0 if self._supervisor.has_served or self._terminated else 1
 
     def _tell_starter(self, data: bytes, *, last: bool = False) -> None:
         if self._starter:
@@ -126,6 +128,9 @@ class Keeper:
         return terminal_id
 
     def _terminate(self) -> None:
+        self._terminated = True
+        # A starter that found the socket gone would start another keeper.
+        self._tell_starter(b"-it was ended by a signal", last=True)
         self._end()
         self._supervisor.signal(signal.SIGTERM)
 

@@ -23,6 +23,8 @@ else:
 # Where the keeper finds what it inherits. Each server gets its end of the link at the first one.
 LINK_FD, STARTER_FD, LOG_READER_FD, LOG_WRITER_FD = range(3, 7)
 FOREGROUND_FLAG = "--foreground"
+ENDING_SIGNALS = (_signal.SIGTERM, _signal.SIGINT)
+"""They are held back until the keeper can end in good order."""
 
 # ptyprocess does without shutil, which with `re` and the compression libraries would be a quarter of the keeper.
 _BOOT = (
@@ -39,7 +41,7 @@ def start_server(command: "Sequence[str] | Sequence[bytes]", log_fd: int) -> tup
     actions = [(os.POSIX_SPAWN_DUP2, log_fd, 2), (os.POSIX_SPAWN_DUP2, theirs.fileno(), LINK_FD)]
     try:
         # In a group of its own, since a terminal's signals for a keeper in the foreground are not for the server.
-        pid = os.posix_spawn(command[0], tuple(command), os.environ, file_actions=actions, setpgroup=0)
+        pid = os.posix_spawn(command[0], tuple(command), os.environ, file_actions=actions, setpgroup=0, setsigmask=())
     except OSError as error:
         os.write(log_fd, os.fsencode(f"cannot run {os.fsdecode(command[0])}: {error.strerror}\n"))
         pid = 0
@@ -87,7 +89,7 @@ def offer_this_process(server_command: list[str]) -> _socket.socket:
     ours, theirs = _socket.socketpair()
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     # Ending before the child has sent the command would leave it to start a keeper of its own.
-    mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGTERM, _signal.SIGINT])
+    mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, ENDING_SIGNALS)
     if (child := os.fork()) == 0:
         _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
         theirs.close()
@@ -106,7 +108,7 @@ def _become_keeper(command: list[str], server_command: list[str], starter: int) 
     _signal.set_wakeup_fd(-1)
     for number in _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}:
         _signal.signal(number, _signal.SIG_DFL)
-    _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, ENDING_SIGNALS)
     process_tag.drop_tag()
     os.chdir("/")
     null = os.open(os.devnull, os.O_RDWR)

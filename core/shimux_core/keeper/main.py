@@ -39,4 +39,4 @@ def main(arguments: list[str]) -> None:
     if int(server_pid):
         os.kill(int(server_pid), signal.SIGKILL)
         os.waitpid(int(server_pid), 0)
-    os._exit(1)
+    os._exit(0 if signal.sigpending() else 1)

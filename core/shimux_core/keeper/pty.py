@@ -273,7 +273,7 @@ class Pty:
         if closed and not self._exit:
             # The slave is closed or revoked, and the master would now be readable all the time with nothing to read.
             self._read_suspended = True
-            if self.program.slave < 0:
+            if self.program.slave < 0 and self.notes.get("closable"):
                 self._loop.after(_EXIT_SECONDS, self._hang_up_if_deserted)
             else:
                 self._loop.after(_RETRY_SECONDS, self._try_again)
@@ -284,7 +284,8 @@ class Pty:
 
     def _hang_up_if_deserted(self) -> None:
         exhausted = self._read(self.journal.end + _PTY_BYTES)
-        if exhausted and self.program and self.program.is_deserted() and not (self._exit or self._unstored):
+        is_left = self.program and self.notes.get("closable") and self.program.is_deserted()
+        if exhausted and is_left and not (self._exit or self._unstored):
             self.hang_up()
             self._deserted = True
             self._notify(("deserted", self.id))

@@ -54,8 +54,11 @@ class TmuxLife:
     def is_anothers(self, pid: int) -> bool:
         """Whether a real tmux would be running too, started by a process other than that."""
         made_as_tmux = any(not session.native for session in self._world.sessions.values())
-        stays = made_as_tmux or not self._world.server_options.flag("exit-empty")
-        return stays and self.config.get("starter", [str(pid)])[0] != str(pid)
+        outlasts_sessions = not self._world.server_options.flag("exit-empty")
+        if "starter" not in self.config:
+            # Version 0.1 noted none, and its `-D`, which comes back after the upgrade, turned `exit-empty` off.
+            return made_as_tmux and not outlasts_sessions
+        return (made_as_tmux or outlasts_sessions) and self.config["starter"][0] != str(pid)
 
     def begin(self, files: list[str]) -> None:
         self.config["files"] = files

@@ -1,5 +1,7 @@
 """start-server, kill-server and server-access."""
 
+import asyncio
+
 from shimux.tmux_engine.call import CommandCall
 from shimux.tmux_lang.errors import TmuxError
 
@@ -10,7 +12,8 @@ def start_server(call: CommandCall) -> None:
 
 def kill_server(call: CommandCall) -> None:
     call.server.stop()
-    call.tmux.hooks.run_for_the_end()
+    # The rest of the line still sees the sessions.
+    asyncio.get_running_loop().call_soon(call.tmux.hooks.run_for_the_end)
 
 
 def server_access(call: CommandCall) -> None:

@@ -134,6 +134,8 @@ async def _shielded(call: CommandCall, work: Waiting) -> None:
     task = call.server.spawn(_reporting(call, work))
     unsubscribe = call.server.shutting_down.subscribe(lambda _: task.cancel())
     task.add_done_callback(lambda _: unsubscribe())
+    if call.server.stop_cause:
+        asyncio.get_running_loop().call_soon(task.cancel)  # After its first step, which starts the shell.
     try:
         await asyncio.shield(task)
     except asyncio.CancelledError:

@@ -52,7 +52,7 @@ async def prepare_client(call: CommandCall) -> TmuxClient:
     except ShimuxError as error:
         raise TmuxError(f"open terminal failed: {error.message}") from None
     if env.get("TMUX") and any(
-        pane.terminal.tty == terminal.name and not pane.dead for pane in call.world.panes.values()
+        pane.terminal.tty == terminal.name and pane.terminal.running for pane in call.world.panes.values()
     ):
         raise TmuxError("sessions should be nested with care, unset $TMUX to force")
     extra = f"{flags.get('T', '')},{'256' if '2' in flags else ''}"

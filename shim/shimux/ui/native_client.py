@@ -44,7 +44,7 @@ async def attach_person(
     """
     server = tmux.server
     terminal = connection.terminal or await connection.describe_terminal()
-    if any(pane.terminal.tty == terminal.name and not pane.dead for pane in session.panes):
+    if any(pane.terminal.tty == terminal.name and pane.terminal.running for pane in session.panes):
         raise ShimuxError(ErrorCode.NESTED, f"this terminal is inside {session.name!r} itself; attach from another one")
     # An unsuitable terminal is no reason not to run a command, so it is taken for a plain one.
     terminfo = {"clear": "", **await terminfo_entry(env)}

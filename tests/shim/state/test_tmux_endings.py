@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from support.family import is_alive, keeper_of, server_of, until, wait_gone
+from support.person import Person
 from support.reference import needs_reference, reference_sandbox
 
 SEES_CLOSING = sys.platform == "linux" and os.environ.get("SHIMUX_PORTABLE") != "1"
@@ -98,6 +99,28 @@ def test_a_native_program_may_close_its_terminal(box):
     assert box.json("wait", "job", "--exit")["exit_code"] == 3
 
 
+@sees_closing
+def test_a_pane_that_is_waited_for_keeps_its_status(box):
+    os.mkfifo(box.work / "go")
+    box.tmux("new", "-d", "cat", ";", "set-hook", "-g", "pane-exited", "wait -S gone")
+    waiter = box.start("tmux", "splitw", "-W", "exec <&- >&- 2>&-; touch closed; read x <go; exit 3")
+    until((box.work / "closed").exists)
+    box.tmux("neww", "exec sleep 100 <&- >&- 2>&-", ";", "wait", "gone")
+    assert waiter.poll() is None
+    (box.work / "go").write_text("\n")
+    assert waiter.wait() == 3
+
+
+@sees_closing
+def test_a_terminal_that_has_the_name_of_a_closed_one_can_attach(box):
+    dead_without_status(box)
+    name = box.tmux("display", "-p", "#{pane_tty}").strip()
+    with Person(box, "shimux", "attach", "0") as someone:
+        if someone.tty != name:
+            pytest.skip("the system gave it another name")
+        someone.sees("last")
+
+
 def in_the_foreground(box):
     server = box.start("tmux", "-D", process_group=0)
     until(lambda: box.run("tmux", "show", "-sv", "exit-empty").stdout == "off\n")
@@ -144,6 +167,22 @@ def test_a_foreground_server_can_be_ended_while_its_configuration_loads(box, nat
     wait_gone(keeper)
 
 
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("children", [0, 1, 2])
+def test_a_foreground_server_can_be_ended_as_it_starts(box, number, children):
+    """Its first child makes the call, and its second is the server."""
+    foreground = box.start("tmux", "-D")
+    process = psutil.Process(foreground.pid)
+    while not ("--from-launcher" in process.cmdline() or process.children()):
+        pass
+    while len(process.children()) < children and not box.socket.exists():
+        pass
+    foreground.send_signal(number)
+    foreground.communicate()
+    assert foreground.returncode == 0
+    assert box.run("tmux", "ls").returncode == 1
+
+
 def test_only_term_and_hup_end_a_client_and_that_is_no_failure(either):
     either.tmux("new", "-d", "cat")
     # The launcher leaves -v to Python.
@@ -187,3 +226,9 @@ def test_a_hook_saves_a_buffer_when_a_signal_ends_a_server_with_a_client(box):
     until(lambda: box.tmux("lsc"))
     keeper_of(box).terminate()
     assert text_of(box.work / "saved") == "kept"
+
+
+def test_commands_after_kill_server_still_run(either):
+    either.tmux("new", "-d", "-sa", "cat", ";", "set-hook", "-g", "session-closed", "set -g @closed 1")
+    assert either.tmux("kill-server", ";", "ls", "-F", "#S", ";", "run", f"echo ran >{either.work}/log") == "a\n"
+    assert text_of(either.work / "log") == "ran\n"

@@ -18,7 +18,7 @@ async def choose(context: OperationContext, board: Board) -> Entry | None:
 
     def preview(entry: Entry) -> Sequence[str]:
         pane = world.panes.get(int(entry.row.pane[1:]))
-        if pane and connection.terminal and pane.terminal.tty == connection.terminal.name and not pane.dead:
+        if pane and connection.terminal and pane.terminal.tty == connection.terminal.name and pane.terminal.running:
             return []  # It shows this board, and would change with every drawing of it.
         return pane.terminal.screen.sgr_rows() if pane else []
 
