@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -112,9 +113,13 @@ def test_a_pane_that_is_waited_for_keeps_its_status(box):
 
 
 @sees_closing
-def test_a_terminal_that_has_the_name_of_a_closed_one_can_attach(box):
+def test_a_terminal_that_has_the_name_of_a_closed_one_can_attach(box, request):
     dead_without_status(box)
     name = box.tmux("display", "-p", "#{pane_tty}").strip()
+    # A new pty gets the lowest free number.
+    while not all(os.path.exists(f"/dev/pts/{number}") for number in range(int(os.path.basename(name)))):
+        for fd in os.openpty():
+            request.addfinalizer(partial(os.close, fd))
     with Person(box, "shimux", "attach", "0") as someone:
         if someone.tty != name:
             pytest.skip("the system gave it another name")
