@@ -18,8 +18,6 @@ HAS_LOCK_LIMIT = _LINUX
 HAS_TTY_READ_LOCK = _LINUX
 """Whether a process that is blocked in reading a terminal makes even an empty read of it block."""
 HAS_MEMORY_FILES = _LINUX
-KEEPS_OUTPUT_OF_CLOSED_PTY = _LINUX
-"""Whether unread output outlasts the last holder of a pty's slave."""
 
 SOCKET_PATH_BYTES = 107 if sys.platform == "linux" else 103
 CANONICAL_LINE_BYTES = 4095 if sys.platform == "linux" else 1023

@@ -185,7 +185,7 @@ class Keeper:
                 terminal.checkpoint(offset, bytes(terminal.checkpoint_slices), newer)
             case ("note", _, key, value):
                 terminal.notes[key] = value
-                terminal.follow_notes()
+                terminal.continue_if_unstoppable()
             case ("announced", _):
                 terminal.announced = True
             case ("resize", _, cols, rows):
@@ -287,8 +287,8 @@ class Keeper:
             self._by_pid[program.pid] = terminal
 
     def _disown(self, terminal: Pty) -> None:
-        if self._by_pid.get(terminal.pid) is terminal:
-            del self._by_pid[terminal.pid]
+        if terminal.program and self._by_pid.get(terminal.program.pid) is terminal:
+            del self._by_pid[terminal.program.pid]
 
 
 def _error_reply(error: Exception) -> tuple[str, str]:

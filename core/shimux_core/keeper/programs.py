@@ -6,7 +6,6 @@ import errno
 import fcntl
 import os
 import resource
-import select
 import socket
 import sys
 import termios
@@ -26,8 +25,7 @@ _IUTF8 = 0x4000
 class Program:
     """A started program and its pty.
 
-    The keeper holds the slave too: macOS drops unread output when its last holder closes it. Elsewhere it may
-    let go, to learn when the program has closed the terminal.
+    The keeper holds the slave too: macOS drops unread output when its last holder closes it.
     """
 
     __slots__ = ("master", "pid", "slave", "tag", "tty")
@@ -42,31 +40,8 @@ class Program:
         os.set_inheritable(master, False)
         os.set_inheritable(slave, False)
 
-    def let_go_of_slave(self) -> None:
-        if self.slave >= 0:
-            os.close(self.slave)
-            self.slave = -1
-
-    def is_deserted(self) -> bool:
-        """Whether nobody has the slave open."""
-        poller = select.poll()
-        poller.register(self.master, select.POLLHUP)
-        return self.slave < 0 and bool(poller.poll(0))
-
-    def unread_input(self) -> int:
-        slave = self.slave if self.slave >= 0 else os.open(self.tty, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
-        try:
-            # Linux passes what was written on to the reader's side later, and a poll waits for that.
-            poller = select.poll()
-            poller.register(slave, select.POLLIN)
-            poller.poll(0)
-            return int.from_bytes(fcntl.ioctl(slave, termios.FIONREAD, bytes(4)), sys.byteorder)
-        finally:
-            if slave != self.slave:
-                os.close(slave)
-
     def hang_up(self) -> None:
-        self.let_go_of_slave()
+        os.close(self.slave)
         os.close(self.master)
 
 

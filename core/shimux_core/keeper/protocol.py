@@ -54,8 +54,6 @@ Version 2 adds:
     slice id position data           notification; a checkpoint's bytes from that position on; 0 begins another
     sliced id offset newer           notification; as `checkpoint`, of the slices; keeps the `newer` last screen changes
     note id "unstoppable" True       notification; from now on a program that stops is continued
-    note id "closable" bool          notification; while true, a program that closes its terminal is hung up on
-    deserted id                      notice; that has happened and its output is in the journal; `exit` may follow
     alive                            notification; from now on this server is silent for at most `ALIVE_SECONDS`
 """
 

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import fcntl
 import os
+import select
 import signal
+import struct
 import termios
 import time
 from contextlib import suppress
 
-from shimux_core.base import platform
 from shimux_core.base.errors import ShimuxError
 from shimux_core.base.limits import KIB
 from shimux_core.keeper.input_queue import REPLY, InputQueue
@@ -39,8 +40,6 @@ _STREAM_BYTES = 16 * KIB
 _PAUSE_SECONDS = 0.001
 """So many bytes without such a pause are a stream. A pty gives it out in crumbs, too small to wake the server for."""
 _RETRY_SECONDS = 1.0
-_EXIT_SECONDS = 0.1
-"""Many programs close their terminal just before they exit, and a hang-up in between would replace their status."""
 _SUSPECT_CRASHES = 2
 _SUSPECT_KILLS = 10
 """A kill from outside may hit at any moment; only a long run of them, as for lack of memory, points at a terminal."""
@@ -78,8 +77,6 @@ class Pty:
         self._lead = self._asked_lead = _FIRST_LEAD
         self._paused = False
         self._read_suspended = False
-        self._deserted = False
-        """The program has closed its terminal and been hung up on."""
         self._exit: tuple[int | None, int | None, float] | None = None
         self._drain_to = 0
         """After the exit: the offset at which the pty is closed, unless its output ends sooner."""
@@ -87,18 +84,12 @@ class Pty:
         self._unstored_checkpoint: tuple[int, bytes, int] | None = None
         self.journal = JournalFile(*size, self._moved)
 
-    @property
-    def pid(self) -> int:
-        """That of its latest program; 0 if there was none."""
-        return self._identity[0]
-
     def describe(self, unpack: bool = True) -> tuple[dict[str, object], list[int]]:
         journal = self.journal
         description = {
             **dict(zip(("pid", "tty", "tag"), self._identity, strict=True)),
             "running": self.program is not None,
             "exit": None if self.program else self._exit,
-            "deserted": self._deserted,
             "announced": self.announced,
             "paused": self._paused,
             "cols": journal.size[0],
@@ -124,14 +115,11 @@ class Pty:
         self.program = program
         self._identity = (program.pid, program.tty, program.tag) if program else (0, "", 0)
         self._exit = None
-        self.announced = self._deserted = self._read_suspended = False
-        self.stop_signal = 0
-        self.follow_notes()
+        self.announced = False
         self._watch()
 
     def hang_up(self) -> None:
         if self.program:
-            self._loop.cancel(self._hang_up_if_deserted)
             self._loop.watch(self.program.master)
             self.program.hang_up()
             self.program = None
@@ -147,8 +135,6 @@ class Pty:
         self._exit = (code, None, time.time()) if code >= 0 else (None, -code, time.time())
         # A child of the program may go on printing for ever.
         self._drain_to = self.journal.end + len(self._unstored) + _PTY_BYTES
-        if self._deserted:
-            self._notify(("exit", self.id, *self._exit))
         self._continue_reading()
 
     def fed(self, offset: int, lead: int, replies: bytes) -> None:
@@ -207,11 +193,6 @@ class Pty:
         self.input.add(data, token)
         self._writable()
 
-    def follow_notes(self) -> None:
-        self.continue_if_unstoppable()
-        if self.program and self.notes.get("closable") and platform.KEEPS_OUTPUT_OF_CLOSED_PTY:
-            self.program.let_go_of_slave()
-
     def continue_if_unstoppable(self) -> None:
         """One that stopped for using the terminal from the background would only stop again."""
         if self.stop_signal in (signal.SIGSTOP, signal.SIGTSTP) and self.program and self.notes.get("unstoppable"):
@@ -228,7 +209,11 @@ class Pty:
         in_pty = 0
         if self.program:
             with suppress(OSError):
-                in_pty = self.program.unread_input()
+                # Linux passes what was written on to the reader's side later, and a poll waits for that.
+                poller = select.poll()
+                poller.register(self.program.slave, select.POLLIN)
+                poller.poll(0)
+                (in_pty,) = struct.unpack("i", fcntl.ioctl(self.program.slave, termios.FIONREAD, bytes(4)))
         return self.input.size + in_pty
 
     def _bound(self) -> int:
@@ -271,26 +256,13 @@ class Pty:
         except OSError:
             closed = True
         if closed and not self._exit:
-            # The slave is closed or revoked, and the master would now be readable all the time with nothing to read.
+            # Somebody revoked the slave, and the master would now be readable all the time with nothing to read.
             self._read_suspended = True
-            if self.program.slave < 0 and self.notes.get("closable"):
-                self._loop.after(_EXIT_SECONDS, self._hang_up_if_deserted)
-            else:
-                self._loop.after(_RETRY_SECONDS, self._try_again)
+            self._loop.after(_RETRY_SECONDS, self._try_again)
         if chunks:
             self._unstored = b"".join(chunks)
             self._store()
         return room > 0
-
-    def _hang_up_if_deserted(self) -> None:
-        exhausted = self._read(self.journal.end + _PTY_BYTES)
-        is_left = self.program and self.notes.get("closable") and self.program.is_deserted()
-        if exhausted and is_left and not (self._exit or self._unstored):
-            self.hang_up()
-            self._deserted = True
-            self._notify(("deserted", self.id))
-        else:
-            self._try_again()
 
     def _store(self) -> None:
         try:
@@ -323,8 +295,6 @@ class Pty:
     def _writable(self) -> None:
         if self.program:
             self.input.write_to(self.program.master, self._delivered)
-            if self.input.size and self.program.is_deserted():
-                self.input.drop(self._delivered)  # The master would be reported as writable all the time.
             self._watch()
         else:
             self.input.drop(self._delivered)

@@ -34,7 +34,6 @@ class PaneFollower:
             pane.terminal.output.subscribe(lambda _: self._took_output(pane)),
             pane.terminal.events.subscribe(partial(self._screen_event, pane)),
             pane.terminal.ended.subscribe(lambda _: self.program_ended(pane)),
-            pane.terminal.closed.subscribe(lambda _: self._program_left(pane)),
         ]
 
     def forget(self, pane: Pane) -> None:
@@ -83,19 +82,11 @@ class PaneFollower:
         if remain in ("on", "key") or (remain in ("failed", "failed-key") and ending.status != 0):
             self._world.emit(EventName.PANE_DIED, window=pane.window, pane=pane)
         else:
-            self._close(pane)
-
-    def _program_left(self, pane: Pane) -> None:
-        """It has closed its terminal. A pane that may remain waits for its status."""
-        if pane.alive and pane.options.text("remain-on-exit") == "off":
-            self._close(pane)
-
-    def _close(self, pane: Pane) -> None:
-        pane.terminal.outlasts_commit = True
-        with self._world.holding_events():
-            self._world.emit(EventName.PANE_EXITED, window=pane.window, pane=pane)
-            self._world.kill_pane(pane)
-        self._world.settle()
+            pane.terminal.outlasts_commit = True
+            with self._world.holding_events():
+                self._world.emit(EventName.PANE_EXITED, window=pane.window, pane=pane)
+                self._world.kill_pane(pane)
+            self._world.settle()
 
     def _apply_option(self, change: OptionChange) -> None:
         name, owner = change

@@ -392,8 +392,6 @@ class World(Registry):
         pane = Pane(self.next_number("pane"), terminal.id, launch, start_path)
         pane.title, pane.terminal = os.uname().nodename, terminal
         pane.set_rules(native, self.server_options.text("extended-keys") != "off")
-        if not native:
-            terminal.note("closable", True)
         self._register_pane(self.store.add(pane))
         self._pane_follower.follow(pane)
         return pane

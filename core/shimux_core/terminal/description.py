@@ -26,8 +26,6 @@ class TerminalNotes(TypedDict):
     """The installation whose last server could not restore the screen, and left it to another."""
     unstoppable: NotRequired[bool]
     """The keeper continues the program when it stops, as tmux does, since no shell is there to do it."""
-    closable: NotRequired[bool]
-    """The keeper hangs up on the program when no process has the terminal open any more, as tmux does."""
     isolated: NotRequired[bool]
     """The engine once failed on this terminal, which now uses the pure-Python one."""
 
@@ -41,8 +39,6 @@ class TerminalDescription(TypedDict):
     running: bool
     exit: tuple[int | None, int | None, float] | None
     """The fields of `Exit`."""
-    deserted: NotRequired[bool]
-    """The program was hung up on because of the note `closable`. It may still run."""
     announced: bool
     """A server has already acted on the exit."""
     paused: bool

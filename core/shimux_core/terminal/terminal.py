@@ -48,8 +48,6 @@ class Terminal:
         self.journal = Journal(lambda: int(link.request("describe", terminal_id)["ticks"]))
         self.exit: Exit | None = None
         """Set once the program is reaped and the screen has all its output."""
-        self.deserted = False
-        """Set once the program has closed a `closable` terminal and the screen has all its output. It may live on."""
         self.last_output_at = 0.0
         """Unix time; that of the terminal's creation until there is output."""
         self.notes: Mapping[str, Any] = {}
@@ -64,8 +62,6 @@ class Terminal:
         self.events: Broadcast[Event] = Broadcast()
         """The screen's events, except replies, which go to the program."""
         self.ended: Broadcast[Exit] = Broadcast()
-        self.closed: Broadcast[None] = Broadcast()
-        """`deserted` has just been set."""
         self.changed: Broadcast[None] = Broadcast()
         """The screen changed other than by output."""
 
@@ -77,7 +73,6 @@ class Terminal:
         self._unloaded_size = (1, 1)
         self._pty = -1
         self._coming_exit: Exit | None = None
-        self._coming_desertion = False
         self._announcing = False
         self._injected: list[range] = []
         """The offsets of what was injected and is not fed yet."""
@@ -120,7 +115,7 @@ class Terminal:
 
     @property
     def running(self) -> bool:
-        """Whether it has a program that is neither reaped nor hung up on. This does not wait for the screen."""
+        """Whether it has a program that is not reaped yet. Unlike `exit`, this does not wait for the screen."""
         return self._pty >= 0
 
     def hold(self, offset: int, key: str | None = None) -> JournalHold:
@@ -327,7 +322,6 @@ class Terminal:
         self.start(launch)
         self._terminals.ended.forget(self)
         self.exit = self._coming_exit = None
-        self.deserted = self._coming_desertion = False
         self._line_begun = 0
         self._feed_all()
         self.describe()
@@ -393,13 +387,11 @@ class Terminal:
             self.exit = Exit(*description["exit"])
         elif description["exit"]:
             self._coming_exit = Exit(*description["exit"])
-        elif description.get("deserted"):
-            self._coming_desertion = not self.deserted
         if self._coming_exit or self.exit:
             self.close_pty()
         if self.exit and fds:
             self._terminals.ended.journal_used(self)
-        if self.journal.end < self.journal.written or self._coming_exit or self._coming_desertion:
+        if self.journal.end < self.journal.written or self._coming_exit:
             self._terminals.schedule(self)
         return description
 
@@ -412,10 +404,6 @@ class Terminal:
                 self._coming_exit = Exit(code, signal, at)
                 self.close_pty()
                 self._terminals.schedule(self)
-            case ("deserted", _):
-                self._coming_desertion = True
-                self.close_pty()
-                self._terminals.schedule(self)
             case ("delivered", _, token, count) if token in self._deliveries:
                 self._deliveries.pop(token).set_result(count)
             case ("moved", _):
@@ -426,9 +414,7 @@ class Terminal:
         """Whether `step` has something to do."""
         if self.released:
             return False
-        if self.journal.end < self.journal.written:
-            return not self.holds.stall()
-        return self._coming_exit is not None or self._coming_desertion
+        return not self.holds.stall() if self.journal.end < self.journal.written else self._coming_exit is not None
 
     def step(self) -> None:
         """Feeds one chunk, or announces the end when none is left."""
@@ -436,13 +422,10 @@ class Terminal:
             if not self.holds.stall():
                 self._feed_chunk()
         elif self._coming_exit:
-            self.exit, self._coming_exit, self._coming_desertion = self._coming_exit, None, False
+            self.exit, self._coming_exit = self._coming_exit, None
             self._link.send("announced", self.id)
             self._terminals.ended.journal_used(self)
             self.ended.emit(self.exit)
-        elif self._coming_desertion:
-            self.deserted, self._coming_desertion = True, False
-            self.closed.emit(None)
 
     def _feed_chunk(self) -> None:
         offset = self.journal.end

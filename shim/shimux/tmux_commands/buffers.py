@@ -80,7 +80,7 @@ def show_buffer(call: CommandCall) -> None:
 
 def paste_buffer(call: CommandCall) -> Waiting | None:
     pane = call.pane
-    if pane.dead or pane.empty or pane.terminal.deserted:
+    if pane.dead or pane.empty:
         raise TmuxError("target pane has exited")
     if not call.has("b") and call.server.buffers.top() is None:
         return None

@@ -31,7 +31,7 @@ async def _replace(call: CommandCall, pane: Pane) -> None:
 
 
 def _check_running(pane: Pane) -> None:
-    if pane.dead or pane.empty or pane.terminal.deserted or pane.terminal.released:
+    if pane.dead or pane.empty or pane.terminal.released:
         raise TmuxError("target pane has exited")
 
 

@@ -63,8 +63,6 @@ class PaneWaiters:
     def start(self, call: CommandCall, pane: Pane) -> Waiting:
         """The caller exits with the program's status. A pane that is killed counts as hung up on."""
         key, pid = PREFIX + os.urandom(8).hex(), call.connection.hello.pid if call.connection else 0
-        # As in tmux 3.8, closing its terminal must not cost the program its status.
-        pane.terminal.note("closable", False)
         self._waiters[key] = PaneWaiter(pane.id, pid, command=Commands([[call.statement]]).source())
         return self.wait(call, key)
 

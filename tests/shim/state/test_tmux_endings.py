@@ -2,20 +2,12 @@
 
 import os
 import signal
-import sys
-from functools import partial
 
 import psutil
 import pytest
 
-from support.family import is_alive, keeper_of, server_of, until, wait_gone
-from support.person import Person
+from support.family import keeper_of, server_of, until, wait_gone
 from support.reference import needs_reference, reference_sandbox
-
-SEES_CLOSING = sys.platform == "linux" and os.environ.get("SHIMUX_PORTABLE") != "1"
-sees_closing = pytest.mark.skipif(not SEES_CLOSING, reason="the keeper must hold the terminal open")
-# It notes the hang-up, and exits when it is told to.
-LEAVER = "trap 'touch hup' HUP; echo last; exec <&- >&- 2>&-; until read x <go; do :; done; exit 3"
 
 
 @pytest.fixture(params=["shimux", pytest.param("tmux", marks=needs_reference)])
@@ -47,83 +39,14 @@ def test_native_verbs_find_a_relative_socket_from_anywhere(box):
     assert box.tmux("-S", "s", "ls", "-F", "#S").split() == ["0", "native"]
 
 
-@sees_closing
-def test_a_pane_goes_when_its_program_closes_the_terminal(either):
-    os.mkfifo(either.work / "go")
-    either.tmux("new", "-d", "cat", ";", "set-hook", "-g", "pane-exited", "wait -S gone")
-    program = psutil.Process(int(either.tmux("neww", "-PF", "#{pane_pid}", LEAVER, ";", "wait", "gone")))
-    assert either.tmux("lsw", "-F", "#I") == "0\n"
-    until((either.work / "hup").exists)
-    assert is_alive(program)
-
-
-def dead_without_status(box):
+def test_a_program_that_closes_its_terminal_keeps_its_pane_and_status(box):
     os.mkfifo(box.work / "go")
-    box.tmux("start", ";", "set", "-g", "remain-on-exit", "on", ";", "new", "-d", LEAVER)
-    box.tmux("set-hook", "-g", "pane-died", "wait -S died")
-    until((box.work / "hup").exists)
-    until(lambda: box.tmux("display", "-p", "#{pane_dead}|#{pane_dead_status}") == "1|\n")
-
-
-def status_comes(box):
-    assert box.tmux("capturep", "-p").split() == ["last"]
-    assert box.run("tmux", "pipep", "cat").stderr == "target pane has exited\n"
-    (box.work / "go").write_text("\n")
-    assert box.tmux("wait", "died", ";", "display", "-p", "#{pane_dead}|#{pane_dead_status}") == "1|3\n"
-
-
-@sees_closing
-def test_a_pane_that_remains_is_dead_before_it_has_a_status(either):
-    dead_without_status(either)
-    status_comes(either)
-
-
-@sees_closing
-def test_the_next_server_knows_of_a_closed_terminal(box):
-    dead_without_status(box)
-    box.kill_server()
-    until(lambda: box.tmux("display", "-p", "#{pane_dead}") == "1\n")
-    status_comes(box)
-    (box.work / "hup").unlink()
-    box.tmux("respawnp")
-    until((box.work / "hup").exists)
-    assert box.tmux("respawnp", "cat", ";", "display", "-p", "#{pane_dead}") == "0\n"
-
-
-@sees_closing
-def test_a_native_program_may_close_its_terminal(box):
-    os.mkfifo(box.work / "go")
-    box.shimux("run", "-d", "-n", "job", "--", "sh", "-c", "exec <&- >&- 2>&-; touch closed; read x <go; exit 3")
-    until((box.work / "closed").exists)
-    box.tmux("set-hook", "-g", "pane-exited", "wait -S gone", ";", "new", "-d", LEAVER, ";", "wait", "gone")
-    (box.work / "go").write_text("\n\n")
-    assert box.json("wait", "job", "--exit")["exit_code"] == 3
-
-
-@sees_closing
-def test_a_pane_that_is_waited_for_keeps_its_status(box):
-    os.mkfifo(box.work / "go")
-    box.tmux("new", "-d", "cat", ";", "set-hook", "-g", "pane-exited", "wait -S gone")
+    box.tmux("new", "-d", "cat")
     waiter = box.start("tmux", "splitw", "-W", "exec <&- >&- 2>&-; touch closed; read x <go; exit 3")
     until((box.work / "closed").exists)
-    box.tmux("neww", "exec sleep 100 <&- >&- 2>&-", ";", "wait", "gone")
-    assert waiter.poll() is None
+    assert box.tmux("lsp", "-F", "#{pane_dead}") == "0\n0\n"
     (box.work / "go").write_text("\n")
     assert waiter.wait() == 3
-
-
-@sees_closing
-def test_a_terminal_that_has_the_name_of_a_closed_one_can_attach(box, request):
-    dead_without_status(box)
-    name = box.tmux("display", "-p", "#{pane_tty}").strip()
-    # A new pty gets the lowest free number.
-    while not all(os.path.exists(f"/dev/pts/{number}") for number in range(int(os.path.basename(name)))):
-        for fd in os.openpty():
-            request.addfinalizer(partial(os.close, fd))
-    with Person(box, "shimux", "attach", "0") as someone:
-        if someone.tty != name:
-            pytest.skip("the system gave it another name")
-        someone.sees("last")
 
 
 def in_the_foreground(box):

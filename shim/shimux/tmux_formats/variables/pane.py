@@ -149,7 +149,7 @@ OF_PANE: Mapping[str, Callable[[Pane], Value]] = {
     "pane_bottom": lambda pane: pane.y + pane.rows - 1,
     "pane_current_command": _current_command,
     "pane_current_path": _current_path,
-    "pane_dead": lambda pane: pane.dead or pane.empty or pane.terminal.deserted,
+    "pane_dead": lambda pane: pane.dead or pane.empty,
     "pane_dead_signal": _of_exit(_signal_name),
     "pane_dead_status": _of_exit(lambda exited: exited.code),
     "pane_dead_time": _of_exit(lambda exited: int(exited.at)),
