@@ -60,6 +60,7 @@ def test_a_foreground_server_is_the_server(either, number):
     server = in_the_foreground(either)
     pid, program = map(int, either.tmux("new", "-dPF", "#{pid} #{pane_pid}", "cat").split())
     assert pid == server.pid
+    until(lambda: os.getsid(program) == program)
     for harmless in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP):
         os.killpg(pid, harmless)
     assert either.run("tmux", "-D").stderr == "open terminal failed: not a terminal\n"
