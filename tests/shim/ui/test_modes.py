@@ -102,7 +102,7 @@ def test_a_popups_program_ends_with_it(box, someone, way_out):
 
 def test_choose_client_detaches_another(someone, person):
     other = person("tmux", "attach", cols=100, rows=30).is_attached()
-    someone.type(PREFIX + "D/" + other.tty + "\r")
+    someone.type(PREFIX + "D" + "j" * sorted([someone.tty, other.tty]).index(other.tty))
     someone.sees(f"┌ {other.tty} ")
     someone.type("d")
     assert other.wait() == 0
