@@ -79,14 +79,21 @@ class Buffers:
 
     async def set_paced(self, name: str | None, data: bytes) -> None:
         """As `set`, but serves other clients while a large buffer's file is written."""
+        steps = self.write_file(data if name != "" else b"")
+        while (file := next(steps)) is None:
+            await asyncio.sleep(0)
+        self.set(name, data, file)
+
+    def write_file(self, data: bytes) -> Iterator[str | None]:
+        """Gives None before each slice that it writes, and then the `file` for `add` or `set`."""
         file = ""
-        if len(data) > _MAX_STORED_BYTES and name != "":
+        if len(data) > _MAX_STORED_BYTES:
             with _storing(), open(memory_file(), "wb") as opened:
                 for start in range(0, len(data), _MAX_STORED_BYTES):
-                    await asyncio.sleep(0)
+                    yield None
                     opened.write(memoryview(data)[start : start + _MAX_STORED_BYTES])
                 file = self._hold(opened)
-        self.set(name, data, file)
+        yield file
 
     def set(self, name: str | None, data: bytes, file: str = "") -> None:
         """With no name, as `add`. `file` is the name under which the keeper holds the data already."""

@@ -19,7 +19,7 @@ from shimux.tty.lines import Line, columns, cut, splice
 from shimux.ui.draw.option_styles import style_option, style_text
 from shimux.ui.modes.copy import commands, drawing, numbering
 from shimux.ui.modes.copy.dragging import Drag, follow_slider
-from shimux.ui.modes.copy.pacing import Pacer, on_loop
+from shimux.ui.modes.copy.pacing import Pacer, on_loop, pause
 from shimux.ui.modes.copy.page import Page, Point
 from shimux.ui.modes.copy.piping import pipe_to
 from shimux.ui.modes.copy.reader import Reader, Settings
@@ -263,13 +263,16 @@ class ReadingMode(PaneMode):
         if self.pane.search_string != text:
             self.pane.search_string = text
 
-    @on_loop
     def copy(self, text: str, prefix: str | None, clipboard: bool, buffer: bool) -> None:
         data = text.encode(errors="surrogateescape")
         if clipboard:
-            self._set_clipboard(data)
+            on_loop(self._set_clipboard)(data)
         if buffer:
-            self.server.buffers.add(data, prefix)
+            buffers = on_loop(lambda: self.server.buffers)()
+            step = on_loop(buffers.write_file(data).__next__)
+            while (file := step()) is None:
+                pause(now=True)
+            on_loop(buffers.add)(data, prefix, file)
 
     @on_loop
     def append(self, text: str) -> None:

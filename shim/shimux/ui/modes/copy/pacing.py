@@ -50,8 +50,8 @@ class _Job:
                 return
             errand()
 
-    def pause(self) -> None:
-        if time.thread_time() > self._slice_ends:
+    def pause(self, now: bool = False) -> None:
+        if now or time.thread_time() > self._slice_ends:
             self._give_way()
             self._slice_ends = time.thread_time() + _SLICE_SECONDS
         if self.abandoned:
@@ -86,10 +86,10 @@ def _settle(future: Future[T], function: Callable[[], T]) -> None:
         future.set_exception(error)
 
 
-def pause() -> None:
-    """Lets the server have a turn if the command has had its slice. Outside a command it does nothing."""
+def pause(*, now: bool = False) -> None:
+    """Lets the server have a turn, `now` or if the command has had its slice. Outside a command it does nothing."""
     if job := getattr(_current, "job", None):
-        job.pause()
+        job.pause(now)
 
 
 def on_loop(function: Callable[P, T]) -> Callable[P, T]:
