@@ -47,7 +47,8 @@ def effects(box, files):
         )
     done = box.run("tmux", "source", "-", input=script)
     output, errors = (text.replace(str(box.root), "").split(f"{END}\n")[:-1] for text in (done.stdout, done.stderr))
-    return list(zip(output, errors, strict=True))
+    # `display -a` also lists the variables that tmux 3.8 added.
+    return [each if "history_all_bytes=" not in each[0] else "variables" for each in zip(output, errors, strict=True)]
 
 
 def check(inputs, results_of, servers):

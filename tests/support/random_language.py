@@ -91,7 +91,8 @@ def _differs_on_purpose(text):
     matches_nothing = re.search(r"[{;]s([/|])(\^?|[^/|]*[*?][^/|]*)\1", text)
     splits_a_character = matches_nothing and (not text.isascii() or re.search("@(wide|accents|emoji|format)", text))
     may_pass_a_limit = re.search(r"[{;]R.*\{2}", text)
-    return crashes or reorders_outer_loop or splits_a_character or may_pass_a_limit
+    has_flags_of_38 = re.search("[{;]c[^\\w;:]", text)
+    return crashes or has_flags_of_38 or reorders_outer_loop or splits_a_character or may_pass_a_limit
 
 
 class _Random:

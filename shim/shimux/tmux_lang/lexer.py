@@ -217,11 +217,14 @@ class Lexer:
         if rest[:1] == "\n" or (not rest and len(digits) < size):
             raise self._error()
         if rest or (code := int(digits, 16)) > 0x10FFFF or 0xD800 <= code <= 0xDFFF:
+            self._at += len(digits) - len(rest)
             raise self._error(f"invalid \\{letter} argument")
         self._at += size
         return chr(code)
 
     def _dollar(self) -> str:
+        if self._at == len(self._text):
+            raise self._error()
         if not self._text.startswith("{", self._at):
             name = self._take(_NAME)
             return self._value_of(name) if name else "$"

@@ -171,13 +171,18 @@ def _parse_arguments(
 ) -> Statement:
     args = list(words[_parse_flags(command, words, flags) :])
     for position, arg in enumerate(args):
-        if not isinstance(arg, str) and (command.first_command_arg is None or position < command.first_command_arg):
+        if not isinstance(arg, str) and not _may_be_commands(command, position):
             raise _misuse(command, f'argument {position + 1} must be "string"')
     if len(args) < command.min_args:
         raise _misuse(command, f"too few arguments (need at least {command.min_args})")
     if command.max_args is not None and len(args) > command.max_args:
         raise _misuse(command, f"too many arguments (need at most {command.max_args})")
     return Statement(command, flags, args, file, line)
+
+
+def _may_be_commands(command: CommandSpec, position: int) -> bool:
+    first = command.first_command_arg
+    return first == 0 or (first is not None and first <= position < (command.max_args or 0))
 
 
 def _parse_flags(command: CommandSpec, words: Sequence[Word], flags: dict[str, list[str]]) -> int:

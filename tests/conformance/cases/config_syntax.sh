@@ -112,3 +112,9 @@ display -p "#S #{session_windows}"'
 t source -t 0: c.conf \; display -p '#S'
 mkdir 'conf d/old'
 t source 'conf d/*' \; source 'conf d'
+printf 'display -p "\\u00\\\n9\\t"\n' >escape.conf
+tmux source - <escape.conf
+for line in 'display -p $' 'set a b {}' 'if a {} {} {}' 'confirm {} {}'; do
+    tmux if -F 1 "$line"
+done
+true

@@ -162,6 +162,8 @@ class Page:
         wraps = text.count("\n") < last - first and self.screen.rules.as_tmux
         if wraps and any(starmap(self._wraps_unevenly, pairwise(self.screen.styled_rows(*rows)))):
             return None
+        if " \n" in captured + "\n" and any(row.cells for row in self.screen.styled_rows(*rows)):
+            return None  # What erasing has left of a wide character or a tab may follow the spaces, and keeps them.
         copied = "\n".join([line.rstrip(" ") for line in captured.removesuffix("\n").split("\n")])
         # A capture spells line drawing in letters, and a last tab counts only if it is wide.
         return copied if copied.split() == text.split() and "\t\n" not in copied + "\n" else None
