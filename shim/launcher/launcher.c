@@ -360,6 +360,8 @@ int main(int argc, char **argv) {
         return !write_all(1, "tmux " TMUX_VERSION "\n", strlen("tmux " TMUX_VERSION "\n"));
     /* These are for the server, and people send them to every process called tmux. */
     if (is_tmux) signal(SIGUSR1, SIG_IGN), signal(SIGUSR2, SIG_IGN);
+    /* With `stty tostop`, it would stop a client that prints from the background. */
+    if (is_tmux) signal(SIGTTOU, SIG_IGN);
     for (const int *number = tmux_signals; is_tmux && *number; number++) signal(*number, take_as_tmux);
     find_installation(argv[0]);
     if (!(is_tmux ? choose_tmux_socket() : choose_native_socket())) become_python(-1, 0);

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def become(program: str, argv: list[str]) -> "NoReturn":
     # Python ignores the first two and a tmux client the others, and the program would inherit that.
-    for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGUSR1, signal.SIGUSR2):
+    for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGUSR1, signal.SIGUSR2, signal.SIGTTOU):
         signal.signal(number, signal.SIG_DFL)
     try:
         os.execvp(program, argv)

@@ -20,6 +20,8 @@ def take_as_tmux(*, for_server: bool = False) -> None:
     # These are for the server, and people send them to every process called tmux.
     for number in (_signal.SIGUSR1, _signal.SIGUSR2):
         _signal.signal(number, _signal.SIG_IGN)
+    # With `stty tostop`, it would stop a client that prints from the background.
+    _signal.signal(_signal.SIGTTOU, _signal.SIG_IGN)
     # The launcher holds them back until here.
     _signal.pthread_sigmask(_signal.SIG_UNBLOCK, _TAKEN)
 

@@ -103,6 +103,16 @@ def test_a_script_can_attach_from_the_background_as_under_timeout(box, person):
     assert someone.settings == someone.original_settings
 
 
+@pytest.mark.parametrize("flags", [[], ["-v"]])
+def test_a_call_prints_from_the_background_in_spite_of_tostop(box, person, flags):
+    box.tmux("new", "-d", "cat")
+    call = f"subprocess.call({['tmux', *flags, 'ls']}, process_group=0)"
+    script = f"import subprocess; subprocess.call(['stty', 'tostop']); print('status', {call}); input()"
+    someone = person(sys.executable, "-c", script)
+    someone.sees("1 windows")
+    someone.sees("status 0")
+
+
 @pytest.mark.parametrize("where", ["new-window", "display-popup"])
 def test_a_child_in_its_own_process_group_is_not_stopped_for_using_the_terminal(box, person, where):
     someone = attach(box, person)
