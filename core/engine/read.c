@@ -217,6 +217,7 @@ static void put_cells(Buffer *out, Reader run) {
                 }
                 put_safely(out, text, run.cell.size);
             }
+    for (; x < end; x++) put_text(out, "\037 ");
 }
 
 static const char *target_of(const Screen *s, const Cell *cell) {

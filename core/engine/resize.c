@@ -29,6 +29,7 @@ static void set_height(Screen *s, int height) {
     if (s->v.y + 1 < old && height < old) s->rows[MAX(height - 1, s->v.y)]->extent.flags &= ~WRAPPED;
     if (s->hidden) {
         if (leaving) history_unwrap_last(&s->history);
+        if (leaving && s->v.as_tmux) s->rows[s->v.y]->extent.flags &= ~WRAPPED;
     } else {
         for (int y = 0; y < leaving; y++) put_away(s, s->rows[y]);
         for (int y = returning - 1; y >= 0; y--) bring_back(s, rows[y]);

@@ -35,7 +35,7 @@ class PageRow:
     def __init__(self, row: Row, cols: int = 0) -> None:
         self.runs, self.wrapped, self.text = row.runs, row.wrapped, row.text
         self._tabs, self._cells = row.tabs, row.cells[:cols]
-        self.outside = dict(enumerate(row.cells[cols:], cols))
+        self._outside = dict(enumerate(row.cells[cols:], cols))
         """The cells that narrowing the alternate screen has left beyond its edge."""
         self.reach, self._erased = row.reach, row.erased
 
@@ -73,10 +73,11 @@ class PageRow:
     @property
     def written(self) -> int:
         """In columns, with the spaces that the program printed."""
-        return len(self._cells) + len(self.outside) or len(self.shown) - self._erased
+        return len(self._cells) + len(self._outside) or len(self.shown) - self._erased
 
     def _is_space(self, x: int) -> bool:
-        return self._cells[x] == " " or (self._cells[x] == "\t" and (x, 1) in self._tabs)
+        narrow = (x, 1) in self._tabs and self._outside.get(x + 1) != ""
+        return self._cells[x] == " " or (self._cells[x] == "\t" and narrow)
 
     def at(self, x: int) -> str:
         return self.cells[x] if 0 <= x < len(self.cells) else " "
@@ -87,16 +88,21 @@ class PageRow:
 
     def is_skipped(self, x: int) -> bool:
         """Whether it is the rest of a wide character or a tab, and editing or rewrapping has not cut off its start."""
-        return self.at(x) == "" and self.as_written(x) != ""
+        return self._stored(x) == "" and self.as_written(x) != ""
+
+    def _stored(self, x: int) -> str:
+        return self._outside.get(x, self.at(x))
 
     def as_written(self, x: int) -> str:
         """The character that covers that column; for line drawing, the letter that the program sent."""
         column = x
-        while x and self.at(x) == "" and self.at(x - 1) != " ":
+        while x and self._stored(x) == "" and self._stored(x - 1) != " ":
             x -= 1
-        if 0 < self.end_of_tab(x) <= column:
+        # The width of a tab that crosses the edge is known only up to there.
+        if 0 < (end := self.end_of_tab(x)) <= column and end not in self._outside:
             return ""
-        return self._cells[x][2] if 0 <= x < len(self._cells) and self._cells[x][:1] == DRAWN else self.at(x)
+        cell = self._cells[x] if 0 <= x < len(self._cells) else self._stored(x)
+        return cell[2] if cell[:1] == DRAWN else cell
 
     def is_blank(self, x: int) -> bool:
         return x >= len(self.shown) or self.shown[x] == " "

@@ -50,11 +50,12 @@ def _backwards(page: Page, point: Point) -> Iterator[Point]:
         row = page[number]
         if number != point.row:
             end = page.cols if row.wrapped else row.length + 1
-        yield from (Point(number, x) for x in range(end - 1, -1, -1) if not row.is_skipped(x))
+        newline = page.cols if number != point.row else None
+        yield from (Point(number, x) for x in range(end - 1, -1, -1) if x == newline or not row.is_skipped(x))
 
 
 def _kind(page: Page, point: Point, separators: str) -> int:
-    cell = page[point.row].outside.get(point.x, page[point.row].as_written(point.x))
+    cell = page[point.row].as_written(point.x)
     if not cell:
         return _LETTER
     return _BLANK if cell in " \t" else _SEPARATOR if cell in separators else _LETTER
