@@ -26,4 +26,6 @@ def test_what_a_killed_caller_never_printed_goes_to_the_next(box, form):
     box.shimux("wait", "s", "1500", "--screen")
     killed.kill()
     killed.wait()
-    assert [int(line.split()[-1]) for line in box.shimux(*second).splitlines()] == list(range(1, 1501))
+    numbers = [int(line.split()[-1]) for line in box.shimux(*second).splitlines()]
+    # The first line comes again if the caller was stopped before it could say that it had printed it.
+    assert numbers in (list(range(1, 1501)), list(range(1501)))
