@@ -129,10 +129,7 @@ class Buffers:
         self._counters.clear()
 
     def _put(self, buffer: Buffer, file: str = "") -> None:
-        if not file and len(buffer.data) > _MAX_STORED_BYTES:
-            with _storing(), open(memory_file(), "wb") as opened:
-                opened.write(buffer.data)
-                file = self._hold(opened)
+        file = file or next(filter(None, self.write_file(buffer.data)), "")
         stored, old = replace(buffer, data=b"", file=file) if file else buffer, self._stored.get(buffer.name)
         self._buffers[buffer.name], self._stored[buffer.name] = buffer, stored
         if old:
