@@ -102,6 +102,10 @@ def _as_tmux(
             _say(1, f"tmux {version}" if flags.switches[-1] == "V" else TMUX_USAGE)
             return 0
         request, connection = taken_over or (Request("tmux", argv, flags.socket_path(os.environ), early), None)
+        if "D" in flags.switches:
+            from shimux.client import stand_in
+
+            stand_in.pass_on_ending_signals(request)
         try:
             return _send_to_tmux(flags, request, connection)
         except sockets.ForeignSocket:

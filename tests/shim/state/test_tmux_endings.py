@@ -52,6 +52,8 @@ def test_a_program_that_closes_its_terminal_keeps_its_pane_and_status(box):
 def in_the_foreground(box):
     server = box.start("tmux", "-D", process_group=0)
     until(lambda: box.run("tmux", "show", "-sv", "exit-empty").stdout == "off\n")
+    # Asleep again, it has read the server's answer.
+    until(lambda: psutil.Process(server.pid).status() == psutil.STATUS_SLEEPING)
     return server
 
 
@@ -81,6 +83,21 @@ def test_a_foreground_call_stands_in_for_the_keeper_of_native_sessions(box):
     stand_in.terminate()
     assert (*stand_in.communicate(), stand_in.returncode) == ("", "", 0)
     wait_gone(keeper, server)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_stand_in_that_is_ended_between_two_servers_ends_the_keeper(box, number):
+    box.shimux("run", "-d", "--", "cat")
+    box.tmux("ls")
+    keeper, stand_in = keeper_of(box), in_the_foreground(box)
+    server = server_of(keeper)
+    keeper.suspend()
+    server.kill()
+    wait_gone(server)
+    stand_in.send_signal(number)
+    keeper.resume()
+    assert (*stand_in.communicate(), stand_in.returncode) == ("", "", 0)
+    wait_gone(keeper)
 
 
 @pytest.mark.parametrize("native", [False, True])
