@@ -134,7 +134,7 @@ def test_enter_is_withheld_from_a_question_that_comes_after_the_text(box):
     agent = spawn(box, "a")
     agent.tell("ambush", "--wait-for", "finished")
     box.shimux("bg", "log", "--", "true", env=agent.env)
-    agent.out("wait", "Allow", "--screen")
+    agent.out("wait", "Allow", "--screen", "--keep-waiting")
     agent.settle()
     box.kill_server()
     agent.out("press", "n")
