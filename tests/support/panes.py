@@ -32,7 +32,7 @@ class Pane:
         return result["output"], result["exit_code"]
 
     def times_out(self, *argv):
-        return self.json("wait", *argv, "--timeout", "200ms")["outcome"] == "timeout"
+        return self.json("wait", *argv, "--keep-waiting", "--timeout", "200ms")["outcome"] == "timeout"
 
 
 def shell(box, name="bash", *options, env=None):
@@ -50,7 +50,7 @@ def program(box, *argv, options=()):
 def far_shell(box, name):
     """A shell behind another program, as behind ssh."""
     relay = f"import pty; pty.spawn([{installed(name)!r}, {'-f' if name == 'zsh' else '-i'!r}])"
-    return program(box, sys.executable, "-ISc", relay, options=("--env", "PS1=far$ ", "--wait-idle"))
+    return program(box, sys.executable, "-ISc", relay, options=("--env", "PS1=far$ ", "--wait-for", "[$#] ", "--regex"))
 
 
 def python(box, source, *, raw=False, options=()):

@@ -57,7 +57,7 @@ def test_a_restart_ends_the_wait_for_a_turn_of_the_earlier_program(box):
     spawn(box, "a", *REPORTS)
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(box.run, "shimux", "agent", "type", "a", GATE.format("never"), "--wait-turn")
-        box.shimux("wait", "a", "(working)", "--screen")
+        box.shimux("wait", "a", "(working)", "--screen", "--keep-waiting")
         box.shimux("restart", "a")
         assert (waiting.result().returncode, "has ended" in waiting.result().stderr) == (3, True)
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from support.installed import installed
-from support.panes import Pane, program, shell
+from support.panes import Pane, far_shell, program, shell
 
 SHELLS = ["bash", "zsh", "fish", "dash"]
 POSIX = ["bash", "zsh", "dash"]
@@ -174,7 +174,7 @@ def test_a_shell_started_in_the_shell(box, inner):
 
 
 def test_assume_shell_reaches_one_behind_another_program(box):
-    pane = program(box, sys.executable, "-ISc", "import pty; pty.spawn(['sh'])", options=("--wait-idle",))
+    pane = far_shell(box, "sh")
     assert pane.exec("echo far; (exit 2)", "--assume-shell") == ("far\n", 2)
     assert pane.exec("sleep 100", "--assume-shell", "--timeout", "300ms")[1] is None
     pane.out("press", "C-c")

@@ -234,7 +234,7 @@ def test_no_wait_sees_half_a_frame(box):
         raw=True,
     )
     assert pane.json("send", "x", "--wait-for", "first")["screen"] == "first second"
-    assert pane.json("send", "x", "--wait-gone", "first", "--timeout", "400ms")["outcome"] == "timeout"
+    assert pane.json("send", "x", "--wait-gone", "first", "--timeout", "400ms")["met"] is False
     assert pane.json("send", "x", "--wait-for", "stuck", "--screen")["met"]
 
 

@@ -215,7 +215,7 @@ def test_a_suggestion_drawn_before_enter_does_not_match(box, how):
     """
     pane = python(box, source, raw=True)
     pane.out("wait", ">")
-    pending = pane.start("wait", "SUCCESS")
+    pending = pane.start("wait", "SUCCESS", "--keep-waiting")
     assert pane.times_out("SUCCESS")
     pane.out(*how)
     assert pane.times_out("SUCCESS")

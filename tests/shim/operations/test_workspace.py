@@ -50,7 +50,7 @@ def test_focus_takes_a_person_to_another_session(box, own):
 
 def test_mark_is_on_the_callers_pane(box, own):
     box.shimux("mark", env=own)
-    box.shimux("send", "me", "later", "Enter", "--wait-idle")
+    box.shimux("send", "me", "later", "Enter", "--wait-for", "later")
     assert box.shimux("read", "me", "--since-mark").split() == ["later", "later"]
 
 
