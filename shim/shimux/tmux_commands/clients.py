@@ -246,5 +246,5 @@ def _show_terminals(call: CommandCall) -> None:
     clients = [call.target_client] if call.has("t") else _clients(call)
     for number, client in enumerate(client for client in clients if isinstance(client, TerminalClient)):
         call.print(f"Terminal {number}: {client.features.term} for {client.name}")
-        for position, (name, value) in enumerate(sorted(client.features.capabilities.items())):
-            call.print(f"{position:4}: {name}: {value or 'true'}")
+        for position, line in enumerate(client.features.described()):
+            call.print(f"{position:4}: {line}")

@@ -66,6 +66,7 @@ _ATTRIBUTES = {
 }
 _ASSUMED = {"colors": "256", **dict.fromkeys(("clear", "smcup", "XT", "acsc", "smacs", "smxx", *_ATTRIBUTES), "")}
 """For a terminal that this machine has no entry for, as is common over ssh."""
+_TRUE_COLOR = {"setrgbf": r"\E[38;2;%p1%d;%p2%d;%p3%dm", "setrgbb": r"\E[48;2;%p1%d;%p2%d;%p3%dm"}
 _LOOKUP_SECONDS = 2.0
 
 
@@ -183,6 +184,14 @@ class Features:
     @property
     def listed(self) -> str:
         return ",".join(name for name in ORDER.split() if name in self)
+
+    def described(self) -> list[str]:
+        """For `show-messages -T`, in which Neovim's health check looks for true colour."""
+        lines = []
+        for name, value in sorted(((_TRUE_COLOR if "RGB" in self else {}) | self.capabilities).items()):
+            kind = "flag" if not value else "number" if re.fullmatch(r"\d+|0x[\da-f]+", value) else "string"
+            lines.append(f"{name}: ({kind}) " + (value.replace(r"\E", r"\033") or "true"))
+        return lines
 
     def _matching(self, entries: Iterable[str]) -> list[str]:
         """The settings of the entries whose pattern fits. Two colons stand for one."""

@@ -310,6 +310,15 @@ def test_true_color_is_reduced_for_terminals_without_it(box, person, env, color)
     assert someone.style_at(0, 0).fg == color
 
 
+@pytest.mark.parametrize("features", ["256", "RGB"])
+def test_show_messages_names_true_color_as_neovim_looks_for_it(box, person, features):
+    box.tmux("new", "-d", "cat")
+    person("tmux", "-T", features, "attach", answers=False).is_attached()
+    listed = box.tmux("show-messages", "-T")
+    assert [f" {name}: (string) " in listed for name in ("setrgbf", "setrgbb")] == [features == "RGB"] * 2
+    assert (" colors: (number) " in listed, " am: (flag) true" in listed) == (True, True)
+
+
 def test_half_a_frame_is_not_shown(box, person):
     someone = attach(box, person, r"stty -echo; printf old; read a; printf '\033[?2026h\rhalf\033]2;x\a\rnew!'; cat")
     someone.sees("old")
