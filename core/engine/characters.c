@@ -138,22 +138,25 @@ Bond bond_with(const Screen *s, const char *cell, int size, uint32_t code, int w
     return after_joiner && !(s->v.as_tmux && begins_hangul_syllable(code)) ? JOINS : APART;
 }
 
-/* Whether a reader who follows Unicode takes this character for one cell of that width, whatever is next to it. */
-bool stands_alone(const char *character, int size, int width) {
-    uint32_t code = first_character(character, size);
-    return width == width_of(code) && !is_flag_letter(code) && !is_skin_tone(code);
+/* Whether a reader who follows Unicode takes this text for one cell of that width, whatever is next to it. */
+bool stands_alone(const char *text, int size, int width) {
+    uint32_t code = first_character(text, size);
+    if (size != (code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4)) return false;
+    return width == width_of(code) && !is_skin_tone(code) && (code < CLINGS[0][0] || !WITHIN(CLINGS, code));
 }
 
-/* Writes a cell's text, with a mark after each character that such a reader would measure otherwise: see widths.py. */
-void put_with_widths(const Screen *s, Buffer *out, const char *text, int size, int width) {
+/* Writes a cell's text, between marks if such a reader might measure it otherwise: see `mark_cell` in widths.py. */
+void put_with_widths(Buffer *out, const char *text, int size, int width) {
+    if (stands_alone(text, size, width)) {
+        put(out, text, size);
+        return;
+    }
+    put_text(out, "\U000e01ec");
     for (int at = 0, length; at < size; at += length) {
         uint32_t code = first_character(text + at, size - at);
         for (length = 1; at + length < size && (text[at + length] & 0xc0) == 0x80;) length++;
-        if (code >= 0x80 && code < 0xa0) continue;
-        put(out, text + at, length);
-        int own = code < 0x80 ? 1 : width_on(s, code);
-        bool stays_narrow = !at && length < size && width == 1 && !s->settings.selector_widens;
-        if ((own != width_of(code) && (!at || !own)) || stays_narrow)
-            put(out, (const char[]){'\xf3', '\xa0', '\x87', '\xad' + (at ? 0 : width)}, 4);
+        bool is_control = code >= 0x80 && code < 0xa0, is_mark = code >= 0xe01ec && code <= 0xe01ef;
+        if (!is_control && !is_mark) put(out, text + at, length);
     }
+    put(out, (const char[]){'\xf3', '\xa0', '\x87', '\xad' + width}, 4);
 }

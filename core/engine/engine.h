@@ -267,8 +267,8 @@ static inline void step_to(Screen *s, int64_t x) { s->v.x = x > s->v.cols ? s->v
 typedef enum { APART, JOINS, WIDENS } Bond;
 int width_on(const Screen *s, uint32_t code);
 Bond bond_with(const Screen *s, const char *cell, int size, uint32_t code, int width);
-void put_with_widths(const Screen *s, Buffer *out, const char *text, int size, int width);
-bool stands_alone(const char *character, int size, int width);
+void put_with_widths(Buffer *out, const char *text, int size, int width);
+bool stands_alone(const char *text, int size, int width);
 API int screen_system_width(uint32_t code);
 API void screen_clear_widths(Screen *s);
 API void screen_add_width(Screen *s, uint32_t code, uint32_t width);

@@ -117,7 +117,7 @@ static int put_seen(Screen *s, const Reader *run, int left, int room, bool with_
         count = MIN(count, room / step);
         if (cell->size > 1 && with_widths)
             for (int index = 0; index < count; index++)
-                put_with_widths(s, out, run->text + index * cell->size, cell->size, cell->width);
+                put_with_widths(out, run->text + index * cell->size, cell->size, cell->width);
         else if (cell->size > 1 && s->v.as_tmux)
             put_safely(out, run->text, count * cell->size);
         else
@@ -193,11 +193,8 @@ static bool is_regular(Reader run, int cols) {
     if (run.extent.used > cols) return false;
     while (next_run(&run)) {
         if (run.cell.width != 1 + run.pads || !run.cell.size || run.cell.attrs & DRAWING) return false;
-        for (int index = 0; run.cell.size > 1 && index < run.count; index++) {
-            uint8_t lead = run.text[index * run.cell.size];
-            if (run.cell.size != (lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4)) return false;
+        for (int index = 0; run.cell.size > 1 && index < run.count; index++)
             if (!stands_alone(run.text + index * run.cell.size, run.cell.size, run.cell.width)) return false;
-        }
     }
     return true;
 }
@@ -271,7 +268,7 @@ size_t screen_styled(Screen *s, int64_t start, int64_t end, int flags) {
             size_t before = out->size;
             if (!same_style(&current, &reader.cell)) change_style(s, &current, reader.cell);
             if (out->size != before) plain = out->size;
-            x += put_seen(s, &reader, length - x, s->v.cols - x, s->v.as_tmux && !(flags & KEEP_SPACES));
+            x += put_seen(s, &reader, length - x, s->v.cols - x, !(flags & KEEP_SPACES));
         }
         if (!(flags & KEEP_SPACES) && same_style(&current, &BLANK)) trim(out, plain);
         change_style(s, &current, BLANK);

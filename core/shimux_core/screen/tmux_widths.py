@@ -7,9 +7,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from shimux_core.screen import engine_name
-from shimux_core.screen.widths import MARKS, cluster_width
+from shimux_core.screen.widths import cluster_width, each_cell, mark_cell, unmarked
 
 _CODE = r"U\+\s*(?:0[xX])?([0-9a-fA-F]+)"
 _ENTRY = rf"(?:{_CODE}(?:-{_CODE})?|([^=]))=\s*\+?0*([012])"
@@ -28,6 +29,7 @@ def choose(entries: Iterable[str]) -> tuple[int, ...]:
     if found != tuple(_chosen):
         _chosen[:] = found
         width_of.cache_clear()
+        _marked_cluster.cache_clear()
     return found
 
 
@@ -64,7 +66,31 @@ def width_of(character: str) -> int:
 
 
 def marked(text: str) -> str:
-    """For drawing: with a mark after each character to which Unicode gives another width."""
-    if text.isascii():
-        return text
-    return "".join([c if c.isascii() or width_of(c) == cluster_width(c) else c + MARKS[width_of(c)] for c in text])
+    """For drawing: with marks around each cell that Unicode would measure otherwise."""
+    return text if text.isascii() else "".join([_marked_cluster(cluster) for cluster, _ in each_cell(text)])
+
+
+@lru_cache(maxsize=8192)
+def _marked_cluster(cluster: str) -> str:
+    starts = [at for at in range(len(cluster)) if not at or _begins_cell(cluster[at - 1], cluster[at])]
+    if unmarked(cluster) != cluster or (len(starts) == 1 and not any(map(_differs, cluster))):
+        return cluster
+    cells = [cluster[start:end] for start, end in pairwise([*starts, len(cluster)])]
+    return "".join([cell if cell.isascii() else mark_cell(cell, _cell_width(cell)) for cell in cells])
+
+
+def _begins_cell(before: str, character: str) -> bool:
+    """Inside what Unicode takes for one character, as a vowel sign does in the scripts of India."""
+    is_flag_or_tone = "\U0001f1e6" <= character <= "\U0001f1ff" or "\U0001f3fb" <= character <= "\U0001f3ff"
+    if engine_name() != "compiled" or before == "\u200d" or (is_flag_or_tone and not before.isascii()):
+        return False
+    return character.isascii() or width_of(character) > 0 or _differs(character)
+
+
+def _differs(character: str) -> bool:
+    return not character.isascii() and width_of(character) != cluster_width(character)
+
+
+def _cell_width(cell: str) -> int:
+    first = next((at for at, character in enumerate(cell) if _differs(character)), len(cell))
+    return min(cluster_width(cell[:first]) + sum(map(width_of, filter(_differs, cell))), 2)

@@ -1,17 +1,16 @@
 """How text falls into cells."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
 
 _WIDE_IN_TMUX = frozenset("☝⛹✌✍🏋🏌🕴🕵🖐")
 """The emoji that take a skin tone and are narrow by Unicode."""
-MARKS = "\U000e01ed\U000e01ee\U000e01ef"
-"""In text that is to be drawn, one follows a character that takes 0, 1 or 2 columns whatever Unicode says.
-
-They are variation selectors that no character has a use for, so they stay with it when text is cut into cells.
-"""
-_UNMARK = dict.fromkeys(map(ord, MARKS))
+_OPENING, _CLOSINGS = "\U000e01ec", "\U000e01ed\U000e01ee\U000e01ef"
+"""The marks of `mark_cell`: variation selectors that no character has a use for."""
+_MARKED_CELL = f"({_OPENING}[^{_OPENING}{_CLOSINGS}]*[{_CLOSINGS}])"
+_UNMARK = dict.fromkeys(map(ord, _OPENING + _CLOSINGS))
 
 
 def cells(text: str) -> list[tuple[str, int]]:
@@ -25,9 +24,21 @@ def each_cell(text: str) -> Iterator[tuple[str, int]]:
     """As `cells`, for text that may be long."""
     if text.isascii():
         return zip(text, repeat(1))
+    return _cells_by_marks(text) if _OPENING in text else _cells_by_unicode(text)
+
+
+def _cells_by_unicode(text: str) -> Iterator[tuple[str, int]]:
     from wcwidth import iter_graphemes
 
     return ((cluster, cluster_width(cluster)) for cluster in iter_graphemes(text))
+
+
+def _cells_by_marks(text: str) -> Iterator[tuple[str, int]]:
+    for index, part in enumerate(re.split(_MARKED_CELL, text)):
+        if index % 2:
+            yield part, _CLOSINGS.index(part[-1])
+        elif part:
+            yield from _cells_by_unicode(part)
 
 
 def screen_cells(text: str) -> list[tuple[str, int]]:
@@ -46,8 +57,13 @@ def text_width(text: str) -> int:
     return len(text) if text.isascii() else sum(width for _, width in each_cell(text))
 
 
+def mark_cell(text: str, width: int) -> str:
+    """For drawing: it then counts as one cell of 0, 1 or 2 columns, whatever Unicode says of it and its neighbours."""
+    return _OPENING + unmarked(text) + _CLOSINGS[width]
+
+
 def unmarked(text: str) -> str:
-    return text if text.isascii() or max(text) < MARKS[0] else text.translate(_UNMARK)
+    return text if text.isascii() or max(text) < _OPENING else text.translate(_UNMARK)
 
 
 @lru_cache(maxsize=8192)
@@ -56,8 +72,6 @@ def cluster_width(cluster: str) -> int:
 
     from wcwidth import wcswidth
 
-    if marks := [(at, MARKS.index(mark)) for at, mark in enumerate(cluster) if mark in MARKS and at]:
-        return min(cluster_width(cluster[: marks[0][0] - 1]) + sum(width for _, width in marks), 2)
     if cluster[:1] in _WIDE_IN_TMUX:
         return 2
     # The C library, and so most programs, give one cell to these, and room to a mark that has a spacing of its own.

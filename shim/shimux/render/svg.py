@@ -9,6 +9,7 @@ from shimux.render.html import FONT_FAMILY
 from shimux.render.shapes import Box, Shape, character_color, character_shapes, decorations, thin_cursor
 from shimux_core.screen.palette import BACKGROUND
 from shimux_core.screen.protocol import Attr, Rgb
+from shimux_core.screen.widths import each_cell
 
 _NOT_XML = "[\x00-\x1f\ud800-\udfff\ufffe\uffff]"
 
@@ -55,23 +56,27 @@ def _outline(cell: Cell, shape: Shape) -> str:
 
 
 def _words(cells: list[Cell]) -> Iterator[Cell]:
-    """Joins adjacent ASCII cells of one ink. Others stay apart: their width in the viewer's font is unknown."""
     word: Cell | None = None
     for cell in cells:
         if cell.text == " " or character_shapes(cell.text):
             continue
         if (
             word
-            and (word.text + cell.text).isascii()
             and (word.x + word.width, word.y, word.ink) == (*cell[:2], cell.ink)
+            and _is_word(word.text + cell.text)
         ):
-            word = word._replace(width=word.width + 1, text=word.text + cell.text)
+            word = word._replace(width=word.width + cell.width, text=word.text + cell.text)
             continue
         if word:
             yield word
         word = cell
     if word:
         yield word
+
+
+def _is_word(text: str) -> bool:
+    """ASCII, or cells that a font shapes as one character. Others stay apart: the viewer's font has its own widths."""
+    return text.isascii() or len(list(each_cell(text))) == 1
 
 
 def _word(word: Cell) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from shimux.tmux_lang.colors import color_hex, color_name, color_value
 from shimux_core.screen.protocol import PLAIN, Attr, Color, Style
 from shimux_core.screen.tmux_widths import marked
-from shimux_core.screen.widths import cluster_width, each_cell
+from shimux_core.screen.widths import each_cell, unmarked
 
 __all__ = [
     "Look",
@@ -204,9 +204,7 @@ def _pieces(text: str) -> Iterator[tuple[str, int | None]]:
         elif token.source == "##":
             yield token.source, 1
         else:
-            yield from (
-                (cell, 1 if cell.isascii() else cluster_width(marked(cell))) for cell, _ in each_cell(token.shown)
-            )
+            yield from ((unmarked(cell), width) for cell, width in each_cell(marked(token.shown)))
 
 
 def _is_simple(text: str) -> bool:

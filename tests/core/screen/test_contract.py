@@ -10,6 +10,7 @@ from shimux_core.screen import restore_screen
 from shimux_core.screen.protocol import Attr, Cursor, Modes, Row, Run, Style
 from shimux_core.screen.scanner import MAX_SEQUENCE
 from shimux_core.screen.sgr import parse_runs
+from shimux_core.screen.widths import unmarked
 
 
 def numbered(count, start=0):
@@ -77,7 +78,7 @@ def test_a_gap_has_no_style(screen_after):
 
 def test_sgr_rows_are_the_styled_rows(screen_after):
     screen = screen_after("\x1b]8;;http://x\x07a\x1b]8;;\x07\x1b[2;4:3m日e\u0301\r\n\x1b[0;44m\x1b[K")
-    assert [parse_runs(row) for row in screen.sgr_rows()] == [row.runs for row in screen.styled_rows()]
+    assert [parse_runs(unmarked(row)) for row in screen.sgr_rows()] == [row.runs for row in screen.styled_rows()]
 
 
 def test_overwriting_half_of_a_wide_character(screen_after):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from shimux_core.base.errors import ShimuxError
 from shimux_core.screen import is_installed, make_screen, restore_screen
-from shimux_core.screen.widths import text_width
+from shimux_core.screen.widths import text_width, unmarked
 
 TEXT = ["a", "hello world", "x" * 19, " ", "\r\n", "\r", "\t", "\b", "\x07", "日本", "e\u0301", "❤️", "👩‍💻"]
 SEQUENCES = (
@@ -27,7 +27,7 @@ few = settings(max_examples=COUNT)
 def looks(screen):
     return (
         screen.text(-999),
-        screen.sgr_rows(),
+        [*map(unmarked, screen.sgr_rows())],
         screen.cursor[:3],
         screen.modes,
         screen.scroll_region,

@@ -1,8 +1,13 @@
 """A pane made as tmux keeps tmux's widths when it is drawn, and after a restart."""
 
+import random
+
 import pytest
 
-from shimux_core.screen import engine_name
+from shimux_core.screen import engine_name, make_screen
+from shimux_core.screen.protocol import Rules
+from shimux_core.screen.tmux_widths import marked
+from shimux_core.screen.widths import text_width, unmarked
 
 pytestmark = pytest.mark.skipif(engine_name() != "compiled", reason="only the compiled engine has tmux's widths")
 
@@ -35,3 +40,36 @@ def test_modes_menus_and_prompts_have_the_panes_widths(box, person):
     box.start("tmux", "command-prompt", "-p", ">", "-I", "start" + "é" * (someone.screen.cols // 2) + "end")
     someone.sees("end")
     assert "start" not in someone.text
+
+
+WORDS = ["বাংলা ভাষা", "हिन्दी", "ಕನ್ನಡ", "తెలుగు", "മലയാളം", "ភាសាខ្មែរ", "น้ำ", "ᄀᄀ", "한글", "❤️", "👍🏽"]
+
+
+def row_after(text, as_tmux):
+    screen = make_screen(200, 1, 0)
+    screen.set_rules(Rules(kitty_keyboard=True, as_tmux=as_tmux))
+    screen.feed(text.encode())
+    return screen.sgr_rows()[0], screen.cursor.x
+
+
+@pytest.mark.parametrize("as_tmux", [False, True])
+def test_a_drawn_row_is_as_wide_as_its_cells(as_tmux):
+    chance = random.Random(0)
+    characters = "".join(WORDS) + "ab#1☝⌚🇩🇪👩\u0301\u0600\u1161\u200d\ufe0e\uff9e\U000e01ec\U000e01ee"
+    for _ in range(3000):
+        text = "".join(chance.choices(characters, k=chance.randint(1, 8))) + "|"
+        row, width = row_after(text, as_tmux)
+        assert text_width(row) == width, ascii(text)
+
+
+@pytest.mark.parametrize("word", WORDS)
+def test_text_around_panes_is_as_wide_as_in_them(word):
+    assert (unmarked(marked(word)), text_width(marked(word))) == (word, row_after(word, as_tmux=True)[1])
+
+
+def test_a_line_in_the_scripts_of_india_is_drawn_to_its_end(box, person):
+    line = "|".join(WORDS[:6]) + "|end"
+    box.tmux("new", "-d", f"echo '{line}'; echo below; cat")
+    someone = person("tmux", "attach").is_attached()
+    someone.sees("below")
+    assert someone.text.split("\n")[0].rstrip() == line

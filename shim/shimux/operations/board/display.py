@@ -15,6 +15,7 @@ from shimux.tty.sgr_writer import SgrWriter
 from shimux.tty.terminal_input import TerminalInput
 from shimux_core.base import limits
 from shimux_core.model.options import Options
+from shimux_core.screen.widths import unmarked
 
 _MODES = TerminalModes(alternate_screen=True, bracketed_paste=True)
 RESTORE = undo(_MODES).encode()
@@ -58,7 +59,7 @@ class Display:
         cols, rows = self._size()
         cols, rows, chosen = min(cols, limits.MAX_COLS), min(rows, limits.MAX_ROWS), self._board.chosen
         lines = self._board.draw(cols, rows, self._preview(chosen) if chosen else [], time.time())
-        if changes := self._painter.paint(lines, cols):
+        if changes := unmarked(self._painter.paint(lines, cols)):
             self._write(f"\x1b[?2026h{changes}\x1b[?2026l".encode(errors="replace"))
         if self._timer:
             self._timer.cancel()
