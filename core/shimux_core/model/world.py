@@ -269,6 +269,11 @@ class World(Registry):
             window.options.set("automatic-rename", False)
         self.emit(EventName.WINDOW_RENAMED, window=window, old_name=old, new_name=name)
 
+    def give_title(self, pane: Pane, title: str) -> None:
+        """For a command. A program that saves the title and sets its own then brings this one back."""
+        pane.terminal.give_title(title)
+        self.set_title(pane, title)
+
     def set_title(self, pane: Pane, title: str) -> None:
         pane.title = title
         self.emit(EventName.PANE_TITLE_CHANGED, window=pane.window, pane=pane, new_title=title)

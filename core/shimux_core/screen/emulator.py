@@ -142,6 +142,9 @@ class Emulator:
         if not state.offers_kitty:
             state.kitty_main, state.kitty_alternate = [0], [0]
 
+    def give_title(self, title: str) -> None:
+        self._controls.state.given_title = title
+
     def set_tuning(self, tuning: Tuning) -> None:
         self._controls.state.tuning = tuning
 

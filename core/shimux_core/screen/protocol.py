@@ -335,6 +335,9 @@ class Screen(Protocol):
 
     def set_rules(self, rules: Rules) -> None: ...
 
+    def give_title(self, title: str) -> None:
+        """What a program saves if it now pushes the title. `title` stays the program's own."""
+
     def set_tuning(self, tuning: Tuning) -> None: ...
 
     def abandon_string(self) -> None:
@@ -387,7 +390,7 @@ class Screen(Protocol):
 
         Each holds only text, SGR and OSC 8 sequences, begins and ends in the plain style, and leaves out the blank
         cells at its end. `sgr.parse_runs` turns one into runs. The list is shared: do not change it.
-        Its text may have `widths.MARKS`.
+        Its text may have the marks of `widths.mark_cell`.
         """
 
     def prompt_rows(self, output: bool = False, start: int | None = None, end: int | None = None) -> list[int]:

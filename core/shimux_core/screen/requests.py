@@ -18,7 +18,7 @@ from shimux_core.screen.protocol import (
 from shimux_core.screen.state import State
 
 STACK_DEPTH = 10
-_MAX_TEXT = 4096
+MAX_TEXT = 4096
 """Of a title, a directory or a notification."""
 
 
@@ -39,7 +39,7 @@ class Requests:
             self._set_title(_text(body))
 
     def push_title(self) -> None:
-        self.state.titles = [*self.state.titles, self.state.title][-STACK_DEPTH:]
+        self.state.titles = [*self.state.titles, self.state.title_to_push][-STACK_DEPTH:]
 
     def pop_title(self) -> None:
         if self.state.titles:
@@ -48,10 +48,11 @@ class Requests:
     def replace_titles(self, titles: list[bytes | int]) -> None:
         """The last that was shown, the current one, and the stack. A number is a place among those there are now."""
         state = self.state
-        known = [None, *state.titles, state.title]
+        known = [None, *state.titles, state.title_to_push]
         shown, current, *state.titles = (known[one] if isinstance(one, int) else _text(one) for one in titles)
-        self._set_title(shown)
-        state.title = current
+        if shown is not None or current is None:
+            self._set_title(shown)
+            state.title = current
 
     def reply(self, answer: str | None) -> None:
         if answer:
@@ -109,12 +110,12 @@ class Requests:
             self.events.append(Clipboard(data))
 
     def _set_title(self, title: str | None) -> None:
-        self.state.title = title
+        self.state.title, self.state.given_title = title, None
         if title is not None:
             self.events.append(Title(title))
 
 
 def _text(data: bytes) -> str:
     """Without control characters: it may be written to a person's terminal."""
-    text = data[:_MAX_TEXT].decode(errors="replace")
+    text = data[:MAX_TEXT].decode(errors="replace")
     return text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f]", "", text)

@@ -1,5 +1,6 @@
 """What a terminal remembers besides its cells."""
 
+import os
 from dataclasses import field
 
 from shimux_core.base.records import dataclass
@@ -32,6 +33,8 @@ class State:
     own_tab_stops: bool = False
     saved_cursor: tuple[int, int] | None = None
     title: str | None = None
+    given_title: str | None = None
+    """One that a command has given to the pane since the program last set its own."""
     titles: list[str | None] = field(default_factory=list)
     working_directory: str = ""
     foreground: Rgb = FOREGROUND
@@ -48,6 +51,12 @@ class State:
 
     def switch(self, number: int, on: bool) -> None:
         self.switches = [other for other in self.switches if other != number] + [number] * on
+
+    @property
+    def title_to_push(self) -> str | None:
+        """A pane made as tmux begins with the host's name."""
+        known = self.title if self.given_title is None else self.given_title
+        return os.uname().nodename if known is None and self.as_tmux else known
 
     def color(self, number: int | str) -> Rgb | None:
         if str(number) not in self.colors:
@@ -66,6 +75,7 @@ class State:
         return State(
             saved_cursor=self.saved_cursor,
             title=self.title,
+            given_title=self.given_title,
             working_directory=self.working_directory,
             foreground=self.foreground,
             background=self.background,

@@ -50,6 +50,7 @@ SCREEN_CHANGES: dict[str, Callable[..., None]] = {
     "clear_links": lambda screen: screen.clear_links(),
     "set_rules": lambda screen, *rules: screen.set_rules(Rules(*rules)),
     "set_tuning": lambda screen, max_string, widens, *widths: screen.set_tuning(Tuning(max_string, widens, widths)),
+    "give_title": lambda screen, *codes: screen.give_title("".join(map(chr, codes))),
     "abandon_string": lambda screen: screen.abandon_string(),
 }
 """Running keepers hold these names and their arguments, so an entry may be added but never changed or removed."""

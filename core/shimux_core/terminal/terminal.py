@@ -16,6 +16,7 @@ from shimux_core.base.errors import ShimuxError
 from shimux_core.keeper.protocol import Message
 from shimux_core.screen import make_screen
 from shimux_core.screen.protocol import Event, Screen
+from shimux_core.screen.requests import MAX_TEXT
 from shimux_core.terminal.canonical import line_after
 from shimux_core.terminal.description import TerminalDescription
 from shimux_core.terminal.holds import JournalHold, JournalHolds
@@ -290,6 +291,10 @@ class Terminal:
     def set_options(self, alternate_screen: bool, scroll_on_clear: bool) -> None:
         if (alternate_screen, scroll_on_clear) != self.screen.options:
             self._change("set_options", alternate_screen, scroll_on_clear)
+
+    def give_title(self, title: str) -> None:
+        if not self.exit:
+            self.replay.apply_screen_change("give_title", *map(ord, title[:MAX_TEXT]))
 
     def _change(self, name: str, *arguments: int) -> None:
         self.replay.apply_screen_change(name, *arguments)

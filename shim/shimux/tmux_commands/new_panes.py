@@ -32,7 +32,7 @@ def apply_flags(call: CommandCall, pane: Pane) -> None:
         for name in names if call.has(flag) else ():
             pane.options.set(name, call.get(flag) or "")
     if (title := call.get("T")) is not None and (title := call.expand(title)).isprintable():
-        call.world.set_title(pane, title)
+        call.world.give_title(pane, title)
 
 
 def follow(call: CommandCall, pane: Pane) -> Waiting | None:

@@ -223,7 +223,7 @@ def select_pane(call: CommandCall) -> None:
         return
     if (title := call.get("T")) is not None:
         if (title := call.expand(title)).isprintable():
-            world.set_title(pane, title)
+            world.give_title(pane, title)
     elif pane is not pane.window.active or _has_own_active_pane(call):
         _activate(call, pane)
         call.after_hook = "after-select-pane"

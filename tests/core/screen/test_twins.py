@@ -7,6 +7,7 @@ import pytest
 
 from shimux_core.screen import is_installed, make_screen
 from shimux_core.screen.protocol import Answers, Passthrough, Query, Reply, Rules, Title
+from shimux_core.screen.widths import unmarked
 from support.random_screens import Resize, random_script
 
 pytestmark = pytest.mark.skipif(not is_installed("compiled"), reason="the compiled engine is not built")
@@ -90,7 +91,14 @@ COLORS = [
 
 def seen(screen):
     lines = [(row.text.rstrip(" "), row.wrapped) for row in screen.styled_rows(-9999)]
-    return lines, screen.sgr_rows(), screen.cursor, screen.modes, screen.scroll_region, screen.tab_stops
+    return (
+        lines,
+        [*map(unmarked, screen.sgr_rows())],
+        screen.cursor,
+        screen.modes,
+        screen.scroll_region,
+        screen.tab_stops,
+    )
 
 
 def first_difference(script):
@@ -137,7 +145,12 @@ def test_floods_on_the_title_stack():
     sequences = ["[22t", "[23t", "]2;one\a", "]0;a;é\a", "_two\x1b\\", "]2;\a", "]2\a", "c"]
     for _ in range(2 * COUNT):
         ours, twin = (make_screen(2, 2, 0, engine) for engine in ("compiled", "pyte"))
+        rules = Rules(kitty_keyboard=True, as_tmux=chance.random() < 0.3)
+        for screen in (ours, twin):
+            screen.set_rules(rules)
         for _ in range(4):
+            for screen in (ours, twin) if chance.random() < 0.2 else ():
+                screen.give_title("given")
             weights = [chance.randint(1, 30), chance.randint(1, 30), *(chance.randint(0, 1) for _ in sequences[2:])]
             output = "".join(
                 f"\x1b{one}" for one in chance.choices(sequences, weights, k=chance.randint(5, 50))

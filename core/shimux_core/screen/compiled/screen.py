@@ -194,7 +194,7 @@ class CompiledScreen:
 
     def _count_titles(self) -> None:
         state, v = self._requests.state, self._values
-        v.pushed_titles, v.untitled = len(state.titles), state.titles.count(None) + (state.title is None)
+        v.pushed_titles, v.untitled = len(state.titles), state.titles.count(None) + (state.title_to_push is None)
 
     def resize(self, cols: int, rows: int) -> None:
         if (cols, rows) != (self.cols, self.rows):
@@ -213,8 +213,14 @@ class CompiledScreen:
         self.version += 1
         v = self._values
         v.offers_kitty, v.as_tmux = rules
+        self._requests.state.as_tmux = bool(rules.as_tmux)
+        self._count_titles()
         if not v.offers_kitty:
             v.kitty_depth_0 = v.kitty_depth_1 = v.kitty_0_0 = v.kitty_1_0 = 0
+
+    def give_title(self, title: str) -> None:
+        self._requests.state.given_title = title
+        self._count_titles()
 
     def set_tuning(self, tuning: Tuning) -> None:
         self._requests.state.tuning = tuning
