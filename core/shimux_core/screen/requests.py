@@ -15,7 +15,7 @@ from shimux_core.screen.protocol import (
     WindowName,
     WorkingDirectory,
 )
-from shimux_core.screen.state import State
+from shimux_core.screen.state import GIVEN, State
 
 STACK_DEPTH = 10
 MAX_TEXT = 4096
@@ -50,9 +50,10 @@ class Requests:
         state = self.state
         known = [None, *state.titles, state.title_to_push]
         shown, current, *state.titles = (known[one] if isinstance(one, int) else _text(one) for one in titles)
-        if shown is not None or current is None:
+        if shown is not None:
             self._set_title(shown)
-            state.title = current
+        if current is None:
+            self._set_title(None)
 
     def reply(self, answer: str | None) -> None:
         if answer:
@@ -110,9 +111,10 @@ class Requests:
             self.events.append(Clipboard(data))
 
     def _set_title(self, title: str | None) -> None:
-        self.state.title, self.state.given_title = title, None
-        if title is not None:
-            self.events.append(Title(title))
+        text = title and title.removeprefix(GIVEN)
+        self.state.title, self.state.given_title = (text, None) if text == title else (None, text)
+        if text is not None:
+            self.events.append(Title(text))
 
 
 def _text(data: bytes) -> str:

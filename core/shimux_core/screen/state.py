@@ -16,6 +16,8 @@ CURSOR_VERY_VISIBLE = 34
 """An ANSI mode, and on while it is reset. It is kept among the switches."""
 MOUSE_TRACKING = (1000, 1002, 1003)
 ALTERNATE_SCREEN = (47, 1047, 1049)
+GIVEN = "\x01"
+"""On the stack of titles, it begins one that is not the program's own. No title has such a character."""
 
 
 @dataclass
@@ -54,9 +56,10 @@ class State:
 
     @property
     def title_to_push(self) -> str | None:
-        """A pane made as tmux begins with the host's name."""
-        known = self.title if self.given_title is None else self.given_title
-        return os.uname().nodename if known is None and self.as_tmux else known
+        """A pane made as tmux begins as if it had been given the host's name."""
+        if self.given_title is not None:
+            return GIVEN + self.given_title
+        return GIVEN + os.uname().nodename if self.title is None and self.as_tmux else self.title
 
     def color(self, number: int | str) -> Rgb | None:
         if str(number) not in self.colors:

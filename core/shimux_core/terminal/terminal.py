@@ -293,8 +293,7 @@ class Terminal:
             self._change("set_options", alternate_screen, scroll_on_clear)
 
     def give_title(self, title: str) -> None:
-        if not self.exit:
-            self.replay.apply_screen_change("give_title", *map(ord, title[:MAX_TEXT]))
+        self.replay.apply_screen_change("give_title", *map(ord, title[:MAX_TEXT]))
 
     def _change(self, name: str, *arguments: int) -> None:
         self.replay.apply_screen_change(name, *arguments)

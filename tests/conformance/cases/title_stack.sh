@@ -1,9 +1,9 @@
 # A program that saves the title, sets its own and restores it brings back what the pane had, whoever gave it.
-start 'stty -echo; while read -r line; do printf "$line"; done'
+start 'while read -r number line; do printf "$line<$number>\n"; done'
 count=0
 say() {
     count=$((count + 1))
-    tmux send-keys -l "$1<$count>" \; send-keys Enter
+    tmux send-keys -l "$count $1" \; send-keys Enter
     eventually shows : "<$count>"
     tmux display-message -p '#{?#{==:#{pane_title},#{host}},the host,#{pane_title}}'
 }
@@ -17,3 +17,9 @@ say '\033[22;0t\033]0;pager\007'
 say '\033[23;0t'
 say '\033[23;0t'
 say '\033[23;0t'
+
+# Also one that was given while the pane was dead.
+tmux set remain-on-exit on \; send-keys C-d
+eventually holds : pane_dead
+tmux select-pane -T dead \; respawn-pane
+say '\033[22;0t\033]0;editor\007\033[23;0t'

@@ -158,6 +158,12 @@ def test_floods_on_the_title_stack():
             assert titles_after(ours, output) == titles_after(twin, output), output
 
 
+def test_a_title_that_comes_back_is_not_the_programs_own():
+    screen = make_screen(2, 2, 0)
+    screen.give_title("given")
+    assert titles_after(screen, b"\x1b[22t\x1b]2;own\a\x1b[23t")[:2] == (["given"], None)
+
+
 def spelled_out(events):
     """The replies byte by byte with the queries among them, and what is passed through."""
     answers = []
