@@ -33,6 +33,11 @@ def choose(entries: Iterable[str]) -> tuple[int, ...]:
     return found
 
 
+def chosen() -> tuple[int, ...]:
+    """What `choose` last returned."""
+    return tuple(_chosen)
+
+
 @lru_cache(maxsize=1)
 def _encode(entries: tuple[str, ...]) -> tuple[int, ...]:
     widths = bytearray()

@@ -67,6 +67,7 @@ _ATTRIBUTES = {
 _ASSUMED = {"colors": "256", **dict.fromkeys(("clear", "smcup", "XT", "acsc", "smacs", "smxx", *_ATTRIBUTES), "")}
 """For a terminal that this machine has no entry for, as is common over ssh."""
 _TRUE_COLOR = {"setrgbf": r"\E[38;2;%p1%d;%p2%d;%p3%dm", "setrgbb": r"\E[48;2;%p1%d;%p2%d;%p3%dm"}
+_NUMBER = "[1-9][0-9]{0,9}|0x[0-9a-f]{1,8}"
 _LOOKUP_SECONDS = 2.0
 
 
@@ -189,8 +190,9 @@ class Features:
         """For `show-messages -T`, in which Neovim's health check looks for true colour."""
         lines = []
         for name, value in sorted(((_TRUE_COLOR if "RGB" in self else {}) | self.capabilities).items()):
-            kind = "flag" if not value else "number" if re.fullmatch(r"\d+|0x[\da-f]+", value) else "string"
-            lines.append(f"{name}: ({kind}) " + (value.replace(r"\E", r"\033") or "true"))
+            kind = "flag" if not value else "number" if re.fullmatch(_NUMBER, value) else "string"
+            shown = int(value, 0) if kind == "number" else value.replace(r"\E", r"\033") or "true"
+            lines.append(f"{name}: ({kind}) {shown}")
         return lines
 
     def _matching(self, entries: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from shimux.tty.lines import Line, fit, width_of
 from shimux.tty.sgr_writer import SgrWriter
+from shimux_core.screen.marked_rows import marked_runs
 from shimux_core.screen.protocol import PLAIN, Attr, Row, Run, Screen, Style
 
 _ROWS_PER_FRAME = 500
@@ -114,15 +115,13 @@ class InlinePainter:
             if row == shown[y]:
                 continue
             self._move_to(y)
-            shown[y] = row
+            shown[y], runs = row, marked_runs(row)
             if row.wrapped and y + 1 < len(rows):
                 # Letting the terminal wrap the line keeps it one line for selecting and rewrapping.
-                self._parts.append(f"\r{self._sgr_writer.write(fit(row.runs, cols, PLAIN))} ")
+                self._parts.append(f"\r{self._sgr_writer.write(fit(runs, cols, PLAIN))} ")
                 self._y, shown[y + 1] = y + 1, _UNKNOWN
             else:
-                self._parts.append(
-                    "\r" + self._sgr_writer.write(row.runs) + ("\x1b[K" if width_of(row.runs) < cols else "")
-                )
+                self._parts.append("\r" + self._sgr_writer.write(runs) + ("\x1b[K" if width_of(runs) < cols else ""))
         self._shown = shown
 
     def _move_to(self, y: int) -> None:

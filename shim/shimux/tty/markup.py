@@ -14,7 +14,7 @@ from shimux.tmux_lang.styles import Look, parse_style, tokens
 from shimux.tty.lines import Line, blank, columns, cut, fit, splice
 from shimux_core.screen.protocol import PLAIN, Run, Style
 from shimux_core.screen.sgr import format_runs
-from shimux_core.screen.tmux_widths import marked
+from shimux_core.screen.tmux_widths import chosen, marked
 from shimux_core.screen.widths import unmarked
 
 _LINE_DRAWING = str.maketrans("+,-.0`abcdefghijklmnopqrstuvwxyz{|}~", "→←↑↓▮◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·")
@@ -46,11 +46,11 @@ class Drawn(NamedTuple):
 def draw(text: str, width: int, base: Style = PLAIN, under: Line | None = None) -> Drawn:
     """Exactly `width` columns. `base` is what `#[default]` means. Where there is no text `under` shows, if it is
     given, or else spaces in the base style. Characters have tmux's widths."""
-    return _draw_marked(marked(text), width, base, under)
+    return _draw(text, width, base, under, chosen())
 
 
 @lru_cache(maxsize=256)
-def _draw_marked(text: str, width: int, base: Style, under: Line | None) -> Drawn:
+def _draw(text: str, width: int, base: Style, under: Line | None, _widths: tuple[int, ...]) -> Drawn:
     sorter = _Sorter(base)
     sorter.take(text)
     if sorter.fill is not None:
@@ -89,15 +89,20 @@ class _Sorter:
         self._range: tuple[str, int] | None = None
 
     def take(self, text: str) -> None:
+        # Text is gathered up to the next style, since a `#` can share its cell with what follows it.
+        gathered: list[str] = []
         for token in tokens(text):
             if token.style is None or self._look.ignore:
-                self._add(token.shown if token.style is None else token.source)
+                gathered.append(token.shown if token.style is None else token.source)
             elif look := parse_style(token.style, self._default, self._look):
+                self._add("".join(gathered))
+                gathered.clear()
                 self._change(look)
+        self._add("".join(gathered))
 
     def _add(self, text: str) -> None:
         if text:
-            run = Run(text.translate(_LINE_DRAWING) if self._look.line_drawing else text, self._look.style)
+            run = Run(marked(text.translate(_LINE_DRAWING) if self._look.line_drawing else text), self._look.style)
             section = self.sections[self._section]
             section.runs.append(run)
             section.width += columns(run.text)

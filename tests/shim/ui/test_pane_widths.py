@@ -4,7 +4,10 @@ import random
 
 import pytest
 
+from shimux.tty.lines import width_of
+from shimux.tty.markup import draw
 from shimux_core.screen import engine_name, make_screen
+from shimux_core.screen.marked_rows import marked_runs
 from shimux_core.screen.protocol import Rules
 from shimux_core.screen.tmux_widths import marked
 from shimux_core.screen.widths import text_width, unmarked
@@ -45,11 +48,11 @@ def test_modes_menus_and_prompts_have_the_panes_widths(box, person):
 WORDS = ["বাংলা ভাষা", "हिन्दी", "ಕನ್ನಡ", "తెలుగు", "മലയാളം", "ភាសាខ្មែរ", "น้ำ", "ᄀᄀ", "한글", "❤️", "👍🏽"]
 
 
-def row_after(text, as_tmux):
+def screen_after(text, as_tmux):
     screen = make_screen(200, 1, 0)
     screen.set_rules(Rules(kitty_keyboard=True, as_tmux=as_tmux))
     screen.feed(text.encode())
-    return screen.sgr_rows()[0], screen.cursor.x
+    return screen
 
 
 @pytest.mark.parametrize("as_tmux", [False, True])
@@ -58,13 +61,14 @@ def test_a_drawn_row_is_as_wide_as_its_cells(as_tmux):
     characters = "".join(WORDS) + "ab#1☝⌚🇩🇪👩\u0301\u0600\u1161\u200d\ufe0e\uff9e\U000e01ec\U000e01ee"
     for _ in range(3000):
         text = "".join(chance.choices(characters, k=chance.randint(1, 8))) + "|"
-        row, width = row_after(text, as_tmux)
-        assert text_width(row) == width, ascii(text)
+        screen = screen_after(text, as_tmux)
+        widths = text_width(screen.sgr_rows()[0]), width_of(marked_runs(screen.styled_rows()[0]))
+        assert widths == (screen.cursor.x,) * 2, ascii(text)
 
 
 @pytest.mark.parametrize("word", WORDS)
 def test_text_around_panes_is_as_wide_as_in_them(word):
-    assert (unmarked(marked(word)), text_width(marked(word))) == (word, row_after(word, as_tmux=True)[1])
+    assert (unmarked(marked(word)), text_width(marked(word))) == (word, screen_after(word, as_tmux=True).cursor.x)
 
 
 def test_a_line_in_the_scripts_of_india_is_drawn_to_its_end(box, person):
@@ -73,3 +77,20 @@ def test_a_line_in_the_scripts_of_india_is_drawn_to_its_end(box, person):
     someone = person("tmux", "attach").is_attached()
     someone.sees("below")
     assert someone.text.split("\n")[0].rstrip() == line
+
+
+def test_a_status_line_keeps_its_ranges_names_and_its_width():
+    drawn = draw("#[range=user|हिन्दी]हिन्दी#[norange]#️⃣|", 8)
+    assert [tuple(found) for found in drawn.ranges] == [("user|हिन्दी", 0, 5)]
+    assert unmarked("".join(run.text for run in drawn.line)) == "हिन्दी#️⃣|"
+
+
+def test_a_native_panes_cells_and_copy_mode_have_its_columns(box, person):
+    line = "বাংলা ভাষা " * 3 + "end"
+    box.shimux("run", "-d", "-n", "a", "--wait-for", "end", "--", "sh", "-c", f"echo; echo '{line}'; cat")
+    cells = box.json("cells", "a")["rows"][1]["cells"]
+    assert ("".join(cell["text"] for cell in cells), cells[-1]["x"]) == (line, 35)
+    someone = person("tmux", "attach", "-t", "a").is_attached()
+    box.tmux("copy-mode", "-t", "a")
+    someone.sees("[0/0]")
+    someone.sees(line)

@@ -316,7 +316,7 @@ def test_show_messages_names_true_color_as_neovim_looks_for_it(box, person, feat
     person("tmux", "-T", features, "attach", answers=False).is_attached()
     listed = box.tmux("show-messages", "-T")
     assert [f" {name}: (string) " in listed for name in ("setrgbf", "setrgbb")] == [features == "RGB"] * 2
-    assert (" colors: (number) " in listed, " am: (flag) true" in listed) == (True, True)
+    assert (" colors: (number) 256" in listed, " am: (flag) true" in listed) == (True, True)
 
 
 def test_half_a_frame_is_not_shown(box, person):

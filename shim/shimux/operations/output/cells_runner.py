@@ -8,8 +8,9 @@ from shimux.operations.output.cells import Cell, CellsRequest, ScreenCells, Scre
 from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
+from shimux_core.screen.marked_rows import marked_runs
 from shimux_core.screen.protocol import Row
-from shimux_core.screen.widths import screen_cells
+from shimux_core.screen.widths import screen_cells, unmarked
 from shimux_core.terminal import Terminal
 
 MAX_CELLS = 250_000
@@ -47,10 +48,11 @@ def _version(terminal: Terminal) -> str:
 
 def _row(row: Row, y: int) -> ScreenRow:
     cells, x = [], 0
-    for run, style in row.runs:
+    for run, style in marked_runs(row):
         fg, bg = color_name(style.fg), color_name(style.bg)
         attrs = [(attr.name or "").lower().replace("_", "-") for attr in style.attrs]
-        for text, width in screen_cells(run):
+        for marked, width in screen_cells(run):
+            text = unmarked(marked)
             cells.append(Cell(x=x, y=y, text=text, width=width, fg=fg, bg=bg, attrs=attrs, link=style.link or None))
             x += width
     return ScreenRow(cells=cells, wrapped=row.wrapped)

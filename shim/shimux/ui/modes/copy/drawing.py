@@ -24,10 +24,7 @@ class Palette(NamedTuple):
 def draw(reader: Reader, palette: Palette) -> list[Line]:
     page, mark, vi = reader.page, reader.mark, reader.settings.vi
     rows = range(reader.top, reader.top + page.rows)
-    lines = {
-        number: fit(tuple([Run(page.drawable(text), style) for text, style in page[number].runs]), page.cols)
-        for number in rows
-    }
+    lines = {number: fit(page.drawable(number), page.cols) for number in rows}
 
     def paint(number: int, start: int, end: int, change: Callable[[Style], Style]) -> None:
         if number in lines and start < end:

@@ -10,7 +10,8 @@ from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from shimux.ui.modes.copy.pacing import pause
-from shimux_core.screen.protocol import DRAWN, Row, Screen
+from shimux_core.screen.marked_rows import marked_runs
+from shimux_core.screen.protocol import DRAWN, Row, Run, Screen
 from shimux_core.screen.tmux_widths import marked
 from shimux_core.screen.widths import cells, text_width
 
@@ -33,7 +34,7 @@ class PageRow:
     """One row of a page, addressable by column."""
 
     def __init__(self, row: Row, cols: int = 0) -> None:
-        self.runs, self.wrapped, self.text = row.runs, row.wrapped, row.text
+        self.source, self.runs, self.wrapped, self.text = row, row.runs, row.wrapped, row.text
         self._tabs, self._cells = row.tabs, row.cells[:cols]
         self._outside = dict(enumerate(row.cells[cols:], cols))
         """The cells that narrowing the alternate screen has left beyond its edge."""
@@ -196,12 +197,14 @@ class Page:
             last += 1
         return first, last
 
-    def drawable(self, text: str) -> str:
-        """With the widths that this screen gives its characters."""
-        return marked(text) if self.screen.rules.as_tmux else text
+    def drawable(self, number: int) -> tuple[Run, ...]:
+        """That row, with the widths that this screen gives its characters."""
+        if not self.screen.rules.as_tmux:
+            return marked_runs(self[number].source)
+        return tuple([Run(marked(text), style) for text, style in self[number].runs])
 
     def width_of(self, text: str) -> int:
-        return len(text) if text.isascii() else text_width(self.drawable(text))
+        return text_width(marked(text) if self.screen.rules.as_tmux else text)
 
     def fill(self, line: str) -> str:
         """A line of `text`, filled up with spaces to a whole number of rows."""
