@@ -1,6 +1,7 @@
 """A script's output as text, given out in pieces while the script runs.
 
-A piece ends at a line's end and is converted on its own, so the offset after it is all that is needed to go on.
+A piece ends at a line's end and is converted from the journal alone, so the offset after it is all that is needed to
+go on.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _PIECE_BYTES = 128 * 1024
 _REDRAWN_PIECE_BYTES = 2 << 20
 _SLICE_BYTES = 16 * 1024
+_LOOK_BACK_BYTES = 32 * 1024
 _GATHER_SECONDS = 0.1
 _REDRAW_SECONDS = 1.0
 """A display of several rows is held back until it has stood still for so long."""
@@ -31,15 +33,31 @@ _REDRAW_SECONDS = 1.0
 _UNFINISHED = re.compile(rb"(?:\x1b(?:\[[0-?]*)?|[\xc0-\xff][\x80-\xbf]{0,2}|\r+)\Z")
 
 
-async def exact_text(data: bytes, cols: int, rows: int) -> bytes:
-    """The bytes that the program wrote, less colours. Where it moved the cursor, what that left to be seen."""
-    if changes_row(data):
-        redrawn, parts = redrawn_text(cols, rows), []
-        for start in range(0, len(data), _SLICE_BYTES):
-            parts.append(redrawn.feed(data[start : start + _SLICE_BYTES]))
-            await asyncio.sleep(0)
-        return "".join([*parts, redrawn.rest()]).encode()
-    return exact_lines(data, cols)
+async def exact_text(data: bytes, before: bytes, cols: int, rows: int) -> bytes:
+    """The bytes that the program wrote, less colours. Where it moved the cursor, what that left to be seen.
+
+    `before` has been given out. If `data` draws its rows again and changes none, they are not repeated.
+    """
+    if not changes_row(data):
+        return exact_lines(data, cols)
+    added = _added(await _redrawn(before, cols, rows), await _redrawn(before + data, cols, rows))
+    return (await _redrawn(data, cols, rows) if added is None else added).encode()
+
+
+async def _redrawn(data: bytes, cols: int, rows: int) -> str:
+    redrawn, parts = redrawn_text(cols, rows), []
+    for start in range(0, len(data), _SLICE_BYTES):
+        parts.append(redrawn.feed(data[start : start + _SLICE_BYTES]))
+        await asyncio.sleep(0)
+    return "".join([*parts, redrawn.rest()])
+
+
+def _added(given: str, whole: str) -> str | None:
+    """What `whole` has after `given`, or None if it does not begin with that. A redrawn row loses its last blanks."""
+    *lines, unfinished = given.split("\n")
+    *again, rest = whole.split("\n", len(lines))
+    same = [line.rstrip(" ") for line in lines] == [line.rstrip(" ") for line in again]
+    return rest[len(unfinished) :] if same and rest.startswith(unfinished) else None
 
 
 class ScriptOutput:
@@ -123,11 +141,17 @@ class ScriptOutput:
             data = data[:cut]
         if not data:
             return False
-        await self._deliver(await exact_text(data, screen.cols, screen.rows), self.cursor + len(data))
+        text = await exact_text(data, self._last_given(), screen.cols, screen.rows)
+        await self._deliver(text, self.cursor + len(data))
         # A piece that is still on its way when the server dies is asked for again.
         self._hold.advance(self.cursor - _REDRAWN_PIECE_BYTES)
         self.cursor += len(data)
         return True
+
+    def _last_given(self) -> bytes:
+        journal, command = self._activity.terminal.journal, self._activity.shell.command(self._index)
+        start = max(self.cursor - _LOOK_BACK_BYTES, journal.start, command.output_start if command else self.cursor)
+        return journal.read(start, self.cursor - start) if start < self.cursor else b""
 
 
 def _soon() -> float:
