@@ -177,7 +177,7 @@ class Activity:
             return
         if program_image(shell) == state.announced_image:
             with suppress(OSError):
-                os.kill(shell, signal.SIGURG)
+                os.kill(shell, signal.SIGINT if state.stops_by_sigint else signal.SIGURG)
 
     @property
     def holds_keys(self) -> bool:

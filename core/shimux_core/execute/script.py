@@ -28,7 +28,9 @@ ExecOutcome = Literal["finished", "syntax_error", "incomplete", "exited", "needs
 _INTERRUPT_SECONDS = 2.0
 _PROMPT_SECONDS = 0.5
 _COMPLAINT_BYTES = 4096
-_ENDS_TOO_SOON = re.compile(r"EOF|end of (?:file|string)|unmatched|Unterminated|Missing end|Incomplete|here-document")
+_ENDS_TOO_SOON = re.compile(
+    r"EOF|end of (?:file|string)|unmatched|[Uu]nterminated|no closing quote|Missing end|Incomplete|here-document"
+)
 
 
 @dataclass

@@ -84,6 +84,8 @@ class ShellState:
     last_script: int | None = None
     outer_script: int | None = None
     """The script that started the shell which now has the terminal."""
+    stops_by_sigint: bool = False
+    """The open script has no trap for SIGURG, the usual signal to leave out the rest."""
     end_offset: int = 0
     end_status: int | None = None
     """Of the last `D`, also when no command ran."""
@@ -255,7 +257,7 @@ class ShellTracker:
         elif mark.kind == "C" and mark.serial == state.next_index:
             self._close(state.guest, mark.start, now, None)
             state.guest = self._open(mark, now, state.announced)
-            state.announced = None
+            state.announced, state.stops_by_sigint = None, mark.fields.get("stop") == "INT"
             self._drop_held()
         elif mark.kind == "D" and mark.serial is not None and mark.serial in (state.guest, state.outer_script):
             if mark.serial == state.outer_script:

@@ -63,7 +63,7 @@ def posix_code(script: Script, hint: str, *, far: bool = False) -> str:
         "far": "1" if far else "",
         "jobs": "1" if _USES_JOBS.search(script.text) else "",
         "sourced": " ".join([word if _PLAIN_WORD.fullmatch(word) else "''" for word in _SOURCES.findall(script.text)]),
-        **{shell: _source(f"run.{shell}") for shell in ("bash", "zsh", "dash")},
+        **{shell: _source(f"run.{shell}") for shell in ("bash", "zsh", "dash", "ksh")},
     }
     assignments = "".join([f"__shimux_x_{name}={shlex.quote(value)}\n" for name, value in values.items()])
     code = _source("run.sh").replace("VARIABLES\n", assignments, 1)

@@ -13,7 +13,7 @@ done
 \eval "\\unset __shimux_x_flag __shimux_x_flags __shimux_x_before
     __shimux_x_flags=$__shimux_x_flags __shimux_x_before=$__shimux_x_before"
 VARIABLES
-__shimux_x_refused= __shimux_x_status= __shimux_x_leave=exit
+__shimux_x_refused= __shimux_x_status= __shimux_x_leave=exit __shimux_x_kind=
 if [ "${BASH_VERSION-}" ]; then
     __shimux_x_builtin=builtin __shimux_x_part=$__shimux_x_bash
 elif [ "${ZSH_VERSION-}" ]; then
@@ -21,6 +21,7 @@ elif [ "${ZSH_VERSION-}" ]; then
     __shimux_x_builtin=builtin __shimux_x_part=$__shimux_x_zsh __shimux_x_leave=return
 else
     __shimux_x_builtin=command __shimux_x_part=$__shimux_x_dash
+    case ${KSH_VERSION-} in *'MIRBSD KSH'* | *'LEGACY KSH'*) __shimux_x_kind=mksh ;; Version*) __shimux_x_kind=ksh93 ;; esac
 fi
 
 __shimux_x_return() { \return "$1"; }
@@ -35,7 +36,7 @@ __shimux_x_complain() { ($__shimux_x_builtin eval "$__shimux_x_builtin $__shimux
 # passes for the end of one of the two blocks, but not of both.
 __shimux_x_parses_between() {
     ($__shimux_x_builtin eval "$__shimux_x_builtin $__shimux_x_leave 0; $1 $__shimux_x_script
-$2") 2>/dev/null && \return
+$2") 2>/dev/null && \return 0
     __shimux_x_refused=';refused=1'
     __shimux_x_complain "$1"
     $__shimux_x_builtin eval "$__shimux_x_enter"
@@ -47,8 +48,12 @@ __shimux_x_parses() {
     __shimux_x_parses_between '{' '}' && __shimux_x_parses_between 'if \:; then' 'fi'
 }
 
-__shimux_x_finish() {
+__shimux_x_report() {
     $__shimux_x_builtin printf '\033]133;D;%s;shimux=%s;guest=1%s\007' "$1" "$__shimux_x_tag" "$__shimux_x_refused" >/dev/tty
+}
+
+__shimux_x_finish() {
+    __shimux_x_report "$1"
     # Under `set -a`, dash exports even what it unsets.
     case $- in *a*) $__shimux_x_builtin set +a -- "$1" -a ;; *) $__shimux_x_builtin set -- "$1" +a ;; esac
     $__shimux_x_builtin trap - URG
@@ -57,11 +62,13 @@ __shimux_x_finish() {
         $__shimux_x_builtin set -m
     fi
     __shimux_x_tidy
-    \unset -f __shimux_x_return __shimux_x_complain __shimux_x_parses_between __shimux_x_parses __shimux_x_tidy __shimux_x_finish
+    \unset -f __shimux_x_return __shimux_x_complain __shimux_x_parses_between __shimux_x_parses __shimux_x_tidy \
+        __shimux_x_report __shimux_x_finish
     \unset __shimux_x_script __shimux_x_begin __shimux_x_tag __shimux_x_env __shimux_x_stdin __shimux_x_before \
         __shimux_x_flags __shimux_x_flag __shimux_x_refused __shimux_x_status __shimux_x_builtin __shimux_x_part \
         __shimux_x_enter __shimux_x_bash __shimux_x_zsh __shimux_x_dash __shimux_x_strict __shimux_x_hint \
-        __shimux_x_pagers __shimux_x_leave __shimux_x_far __shimux_x_jobs __shimux_x_sourced __shimux_x_no_jobs
+        __shimux_x_pagers __shimux_x_leave __shimux_x_far __shimux_x_jobs __shimux_x_sourced __shimux_x_no_jobs \
+        __shimux_x_ksh __shimux_x_kind
     \set "$2"
     \return "$1"
 }
@@ -69,7 +76,10 @@ __shimux_x_finish() {
 # Ctrl-C reaches only the program in the foreground, so the shell goes on if that catches it. The server tells the shell
 # with SIGURG, whose trap runs when the program has ended. If it died of Ctrl-C, any shell but bash has already run a
 # script's own trap.
-$__shimux_x_builtin trap '{
+#
+# mksh gets SIGINT instead, and no trap of ours. Once Ctrl-C has cut anything short there, the next trap that runs fixes
+# the status of every `return` and `exit` without a number, for the rest of that shell's life.
+[ "$__shimux_x_kind" = mksh ] || $__shimux_x_builtin trap '{
     case ${BASH_VERSION:+bash}$?:$__shimux_x_script in
     bash*) __shimux_x_interrupt $? ;;
     130:*trap*INT*) ;;
