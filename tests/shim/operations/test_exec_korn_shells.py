@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 
 import psutil
@@ -83,7 +82,6 @@ def test_mksh_keeps_the_state_of_a_script_under_errexit(box):
     assert pane.exec("echo $PWD $kept; f; a; false; echo no") == ("/usr 1\nf\na\n", 1)
 
 
-@pytest.mark.skipif(not shutil.which("ksh93"), reason="ksh93 is not installed")
 def test_ksh93_reports_a_script_that_it_drops_at_ctrl_z(box):
     pane = shell(box, "ksh93")
     process = psutil.Process(int(pane.exec("PS1='$(true)$ '; echo $$")[0]))
