@@ -16,6 +16,8 @@ _ASKS = (
     r"(?i)[?？](?:\s*[\[(][^\n]*[\])])?\s*[:›»>]?$"
     r"|^\s*\? \S"
     r"|\b(?:press|hit) (?:any key|\W?(?:enter|return)\W?)(?: key)?(?: to (?:continue|proceed|confirm)\b.{0,60}|\W*)$"
+    # A pager that reads a whole line, as gdb's does, is answered like a question.
+    r"|^-{2,} ?(?:type|press|hit) \S+ (?:for more|to continue)\b.{0,80}--$"
 )
 _PASSWORD = r"(?i)\b(?:pass(?:word|phrase|code)|pin|verification code)\b.{0,200}[:：]$"
 _PAGER = r"^:$|\(END\)$|^--More--|^lines \d+-\d+|\(press h for help or q to quit\)$"

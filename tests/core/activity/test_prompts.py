@@ -12,6 +12,8 @@ SCREENS = {
         "Are you sure you want to continue connecting (yes/no/[fingerprint])? █",
         "Is this OK? (yes) █",
         "Press any key to continue . . . █",
+        "--Type <RET> for more, q to quit, c to continue without paging--█",
+        "---Type <return> to continue, or q <return> to quit---█",
         "Overwrite (y/n)\n█",
         "│\n◆  Project name\n│  _\n└\n█",
     ],
