@@ -17,7 +17,7 @@ from shimux_core.activity.events import EventLog
 from shimux_core.activity.foreground import program_image
 from shimux_core.activity.inputs import Draft, Echoer, LastInput
 from shimux_core.activity.past import ScreenLog
-from shimux_core.activity.questions import question_of
+from shimux_core.activity.questions import look_at_cursor, question_of
 from shimux_core.base.broadcast import Broadcast
 from shimux_core.base.error_codes import ErrorCode
 from shimux_core.base.errors import ShimuxError
@@ -316,6 +316,8 @@ class Activity:
             last.prompt = ""
         elif last.echo_from == last.offset:
             last.prompt = screen.text(cursor.y, cursor.y).rstrip() + " "
+            if look_at_cursor(screen) == "prompt":
+                last.last_prompt = last.prompt
 
     def _echoer(self) -> Echoer:
         if self.shell.state.phase in ("prompt", "continuation"):

@@ -17,7 +17,7 @@ import re
 from typing import TYPE_CHECKING, Literal
 
 from shimux_core.activity import prompts
-from shimux_core.activity.blocking import Blocking, blocking_of, passes_bytes_on, serves
+from shimux_core.activity.blocking import Blocking, blocking_of, leader_awaits_keys, passes_bytes_on, serves
 from shimux_core.activity.foreground import at_prompt, foreground_name, foreground_shell, unhooked_shell
 from shimux_core.base.records import NamedTuple
 
@@ -76,7 +76,7 @@ def question_of(activity: Activity) -> Question | None:
 async def awaits_input(activity: Activity) -> bool:
     """Whether the program has printed all that it will before it is given more, so that its open line is complete."""
     if activity.shell.state.phase in ("prompt", "continuation"):
-        return not activity.awaits_shell
+        return not activity.awaits_shell and (not activity.last_input.typed_ahead or await shell_is_idle(activity))
     terminal = activity.terminal
     if not terminal.running or terminal.unread_input():
         return False
@@ -85,6 +85,15 @@ async def awaits_input(activity: Activity) -> bool:
         return False
     await terminal.catch_up()
     return terminal.offset == offset
+
+
+async def shell_is_idle(activity: Activity) -> bool:
+    """Whether a shell that has shown its prompt is not about to run a line that was typed ahead of it."""
+    terminal, offset = activity.terminal, activity.shell.state.phase_offset
+    if terminal.unread_input() or (foreground_shell(activity) and not leader_awaits_keys(terminal)):
+        return False
+    await terminal.catch_up()
+    return activity.shell.state.phase_offset == offset
 
 
 def _invites_input(activity: Activity) -> bool:

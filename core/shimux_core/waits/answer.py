@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from shimux_core.activity import prompts
 from shimux_core.activity.questions import look_at_cursor
-from shimux_core.transcript.converters import redrawn_text
 from shimux_core.transcript.pages import TranscriptPage, read_plain
+from shimux_core.waits.ahead import TypedAhead
 from shimux_core.waits.echo import ends_in_prompt, without_echoed_lines
+from shimux_core.waits.editors import EDITOR_BYTES, PASTE_OFF, PASTE_ON, TAIL, drawn_text, letters
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -19,12 +20,10 @@ if TYPE_CHECKING:
 EDITOR_SECONDS = 0.15
 """The silence after which a line editor is taken not to be going to say that it has finished."""
 _SLOWEST_EDITOR_SECONDS = 3.0
-_PASTE_OFF = b"\x1b[?2004l"
-_EDITOR_BYTES = 64 * 1024
-_TAIL = 12
-_PASTE_ON = rb"\x1b\[\?2004h"
 _FRESH_ROW = rb"\x1b\[\d+m(?:[%#~]|\xe2\x8f\x8e|\xc2\xb6)(?:\x1b\(B|\x1b\[\d*m|\x0f)+ +\r[^\r\n]{0,3} \r"
 """Before a prompt, zsh and fish print a sign for an unfinished line, and erase it if it stands at a row's start."""
+_MOVES_IN_ROW = re.compile(rb"(?:[\r\x08]|\x1b\[\d*[CDG])*")
+_ERASE = b"\x1b[K"
 _PROMPT_BYTES, _PROMPT_ROWS = 8192, 4
 
 
@@ -37,20 +36,43 @@ def editor_end(activity: Activity, since: LastInput) -> int | None:
     journal, enter = activity.journal, since.drawn_at if since.drawn_rows else since.offset
     if not (since.drawn_rows and since.editor_pastes) or since.on_alternate or enter < journal.start:
         return enter
-    data = journal.read(enter, _EDITOR_BYTES)
-    drawing, found, _ = data.partition(_PASTE_OFF)
-    lines = [line for line in _plain(activity, drawing).split("\n") if line.strip()]
-    drawn, tail = _letters("".join(lines)), _letters(since.burst)[-_TAIL:]
+    data = journal.read(enter, EDITOR_BYTES)
+    drawing, found, rest = data.partition(PASTE_OFF)
+    if found and b"\n" not in drawing:
+        if size := _reprinted(activity, since, rest):
+            return enter + len(drawing + found) + size
+        if size is None and len(data) < EDITOR_BYTES and not (activity.terminal.exit or activity.released):
+            return None
+    lines = [line for line in drawn_text(activity, drawing).split("\n") if line.strip()]
+    drawn, tail = letters("".join(lines)), letters(since.burst)[-TAIL:]
     # The whole of a tall prompt may be drawn again, or a shorter one in its place.
     if found and tail and drawn.endswith(tail) and len(lines) <= since.drawn_rows + _PROMPT_ROWS:
         return enter + len(drawing)
-    if len(lines) > since.drawn_rows or len(drawing) == _EDITOR_BYTES:
+    if len(lines) > since.drawn_rows or len(drawing) == EDITOR_BYTES:
         return enter
     if not found:
         over = activity.terminal.exit or activity.released or (data and activity.quiet_for >= EDITOR_SECONDS)
         return enter if over or _overdue(since, data) else None
     is_echo = since.drawn_rows > 1 or not drawn or tail in drawn
     return enter + len(drawing) if is_echo else enter
+
+
+def _reprinted(activity: Activity, since: LastInput, data: bytes) -> int | None:
+    """How much of the output erases the input's row and prints the text there again, or None if it may yet do so.
+
+    rlwrap hands a line over in this way: the copy is the echo of the terminal that it has given its program.
+    """
+    after_moves = _MOVES_IN_ROW.sub(b"", data, count=1)
+    if not after_moves.startswith(_ERASE):
+        return None if _ERASE.startswith(after_moves) else 0
+    typed, shown, size = letters(since.burst), "", 0
+    for line in data.split(b"\n"):
+        shown, size = shown + letters(drawn_text(activity, line)), size + len(line) + 1
+        if not typed.startswith(shown):
+            return 0
+        if shown == typed and size <= len(data):
+            return size
+    return 0 if shown and _overdue(since, data) else None
 
 
 def _overdue(since: LastInput, data: bytes) -> bool:
@@ -61,8 +83,10 @@ def _overdue(since: LastInput, data: bytes) -> bool:
 async def answer_to(activity: Activity, since: LastInput) -> TranscriptPage:
     if since.echoer == "shell" and (page := await _commands_output(activity, since.offset)):
         return page
+    if (ahead := TypedAhead.of(activity, since)) and (page := await _answer_to_typed_ahead(activity, since, ahead)):
+        return page
     start = editor_end(activity, since) or since.offset
-    end, closing = activity.journal.end, _closing_prompt_start(activity, since)
+    end, closing = activity.journal.end, _closing_prompt_start(activity, since, start)
     page = await read_plain(activity, start, max(start, closing or end), continues=False)
     if start == since.offset:
         page.text = _without_echo(page.text, since)
@@ -70,6 +94,29 @@ async def answer_to(activity: Activity, since: LastInput) -> TranscriptPage:
         page.text, page.next_cursor = page.text + "\n", end
     page.text = without_prompt(activity, page.text, since.prompt or _plain_prompt(activity, since))
     return page
+
+
+async def _answer_to_typed_ahead(activity: Activity, since: LastInput, ahead: TypedAhead) -> TranscriptPage | None:
+    """The output from where a prompt took the input, if one did. What came before is the earlier command's."""
+    if command := ahead.command:
+        return await _commands_output(activity, command.output_start)
+    if not (starts := await ahead.handed_over()):
+        return None
+    end = activity.journal.end
+    page = await read_plain(activity, starts[0], _start_of_prompt(activity, since, starts[-1]) or end, continues=False)
+    text = without_echoed_lines(f"{ahead.lines[0]}\n{page.text}", ahead.lines)
+    page.text, page.next_cursor = without_prompt(activity, text, since.last_prompt), end
+    return page
+
+
+def _start_of_prompt(activity: Activity, since: LastInput, lowest: int) -> int | None:
+    """Where an editor began to draw the prompt that the cursor is at, if that comes first and a toolbar may follow."""
+    screen, end = activity.terminal.screen, activity.journal.end
+    start, _ = _last_prompt(activity, lowest, end)
+    if start is None or prompts.before_prompt(screen.text(screen.cursor.y, screen.cursor.y), since.last_prompt) != "":
+        return None
+    drawn = drawn_text(activity, activity.journal.read(start, end - start))
+    return start if re.match(prompts.like(since.last_prompt), drawn.lstrip()) else None
 
 
 def _plain_prompt(activity: Activity, since: LastInput) -> str:
@@ -80,7 +127,7 @@ def _plain_prompt(activity: Activity, since: LastInput) -> str:
     return row if ends_in_prompt(row + " ") else ""
 
 
-def _closing_prompt_start(activity: Activity, since: LastInput) -> int | None:
+def _closing_prompt_start(activity: Activity, since: LastInput, lowest: int) -> int | None:
     """Where a line editor's closing prompt begins, if it has as many rows as the one at which the input was typed."""
     screen = activity.terminal.screen
     if since.on_alternate or not (activity.terminal.running and screen.modes.bracketed_paste and screen.cursor.x):
@@ -89,7 +136,7 @@ def _closing_prompt_start(activity: Activity, since: LastInput) -> int | None:
     x, y = screen.cursor.x, screen.cursor.y
     if x != since.column and not ends_in_prompt(screen.text(y, y).ljust(x)[:x]):
         return None
-    start, rows = _last_prompt(activity, since.offset, activity.journal.end)
+    start, rows = _last_prompt(activity, lowest, activity.journal.end)
     return start if rows < _PROMPT_ROWS and rows == _last_prompt(activity, 0, since.echo_from)[1] else None
 
 
@@ -98,16 +145,11 @@ def _last_prompt(activity: Activity, lowest: int, end: int) -> tuple[int | None,
     start = max(lowest, activity.journal.start, end - _PROMPT_BYTES)
     data = activity.journal.read(start, max(end - start, 0))
     # zsh turns bracketed paste on only after its prompt.
-    for sign in (_FRESH_ROW, _PASTE_ON):
-        if (found := list(re.finditer(sign, data))) and _PASTE_OFF not in (drawing := data[found[-1].end() :]):
-            finished = _plain(activity, drawing).split("\n")[:-1]
-            return start + found[-1].start(), len({_letters(row) for row in finished} - {""})
+    for sign in (_FRESH_ROW, re.escape(PASTE_ON)):
+        if (found := list(re.finditer(sign, data))) and PASTE_OFF not in (drawing := data[found[-1].end() :]):
+            finished = drawn_text(activity, drawing).split("\n")[:-1]
+            return start + found[-1].start(), len({letters(row) for row in finished} - {""})
     return None, 0
-
-
-def _plain(activity: Activity, data: bytes) -> str:
-    plain = redrawn_text(activity.terminal.screen.cols, activity.terminal.screen.rows)
-    return plain.feed(data) + plain.rest()
 
 
 def without_prompt(activity: Activity, text: str, known: str = "") -> str:
@@ -154,7 +196,3 @@ def _without_block(text: str, since: LastInput) -> str:
     while (found := row.match(text, position)) and found[1].strip() in typed:
         position = found.end()
     return text[position:]
-
-
-def _letters(text: str) -> str:
-    return "".join(text.split())

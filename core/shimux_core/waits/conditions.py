@@ -7,10 +7,12 @@ import time
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from shimux_core.activity.foreground import SETTLE, HookProbe, at_prompt, script_has_ended
-from shimux_core.activity.questions import Question, awaits_input
+from shimux_core.activity.questions import Question, awaits_input, shell_is_idle
+from shimux_core.waits.ahead import TypedAhead
 from shimux_core.waits.answer import answer_to
 from shimux_core.waits.on_screen import text_to_search
 from shimux_core.waits.search import Match, OutputSearch, line_is_complete, line_recheck
+from shimux_core.waits.starts import from_cursor
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -70,12 +72,24 @@ class Printed(OnProgress):
 
     def __init__(self, activity: Activity, pattern: Pattern, since: LastInput, hold: JournalHold | None) -> None:
         super().__init__(activity)
+        self._pattern, self._hold = pattern, hold
         self._search = OutputSearch(activity, pattern, since, hold)
+        self._ahead = TypedAhead.of(activity, since)
+        self._doubtful: Match | None = None
+        """A match in a prompt that may be about to take the input."""
 
     async def check(self) -> WaitOutcome | None:
-        match = await self._search.advance()
+        while match := self._doubtful or await self._search.advance():
+            place = await self._ahead.place_after(match.line, match.cursor) if self._ahead else match.cursor
+            if place == match.cursor:
+                return WaitOutcome(True, "matched", match=match)
+            if place is None:
+                self._doubtful, self.due = match, line_recheck(self.activity)
+                return None
+            self._doubtful = None
+            self._search = OutputSearch(self.activity, self._pattern, from_cursor(self.activity, place), self._hold)
         self.due = self._search.due
-        return WaitOutcome(True, "matched", match=match) if match else None
+        return None
 
     def note_input(self, _: object) -> None:
         self._search.note_input()
@@ -146,21 +160,49 @@ class Gone(OnProgress):
 
 
 class Answered(Condition):
-    """Met when the program wants more input after one. If it showed no prompt for that, silence will do."""
+    """Met when the program wants more input after one.
+
+    If no prompt showed for that, and none has taken it since, silence will do once the program has read it.
+    """
 
     def __init__(self, activity: Activity, since: LastInput, quiet: float) -> None:
         super().__init__(activity)
         self._since, self._quiet = since, quiet
+        self._ahead = TypedAhead.of(activity, since)
+        self._command = CommandFinished(activity)
+        self._unread_at = 0.0
 
     async def check(self) -> WaitOutcome | None:
         activity, since = self.activity, self._since
         self.due = line_recheck(activity)
         if ending := activity.terminal.exit:
             return WaitOutcome(True, "exited", ending.status)
+        if self._ahead and self._ahead.command:
+            outcome = await self._command.check()
+            self.due = self._command.due
+            return outcome
         if activity.quiet_for >= SETTLE and await _asks_again(activity, since):
             return WaitOutcome(True, "finished")
         prompted = since.column > 0 and not since.on_alternate and since.submitted_at == since.offset
-        return WaitOutcome(True, "idle") if not prompted and activity.quiet_for >= self._quiet else None
+        if prompted or activity.quiet_for < self._quiet or await self._may_yet_answer():
+            return None
+        return WaitOutcome(True, "idle")
+
+    async def _may_yet_answer(self) -> bool:
+        activity = self.activity
+        if not self._ahead:
+            return False
+        terminal, since = activity.terminal, self._since
+        # The kernel takes input in with a delay, and has done so when it echoes it.
+        on_its_way = since.echoer == "terminal" and terminal.offset == since.offset and terminal.line_mode()[1]
+        if on_its_way or terminal.unread_input():
+            self._unread_at = math.inf
+            return True
+        # The silence counts from when the input was first seen to be read.
+        self._unread_at = min(self._unread_at, time.time())
+        await terminal.catch_up()
+        quiet_for = min(activity.quiet_for, time.time() - self._unread_at)
+        return quiet_for < self._quiet or await self._ahead.has_reached_a_prompt()
 
 
 class Unless(Condition):
@@ -272,6 +314,9 @@ class CommandFinished(Condition):
         ):
             return WaitOutcome(False, "needs_input", question=Question("continuation"))
         if not (at_prompt(activity) or script_has_ended(activity)):
+            return None
+        if last.typed_ahead and shell.state.phase == "prompt" and not await shell_is_idle(activity):
+            self.due = line_recheck(activity)
             return None
         command = shell.command(shell.state.next_index - 1)
         submitted = last.submitted_at or 0

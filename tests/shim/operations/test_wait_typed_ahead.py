@@ -1,0 +1,83 @@
+"""A line that is typed while an earlier one still runs is answered at the prompt after its own."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from shimux_core.base import platform
+from support.panes import program, python, shell
+
+pytestmark = pytest.mark.skipif(not platform.HAS_PROC, reason="only Linux tells that a program has acted on its input")
+AT_ONCE = ("--idle-time", "1ms")
+
+
+@pytest.fixture
+def gates(box):
+    """Two pipes, each of which holds up the command that reads it until the test writes to it."""
+    paths = [box.work / "first", box.work / "second"]
+    for path in paths:
+        os.mkfifo(path)
+    return paths
+
+
+def answer(pane, gates, first, second, *options):
+    """Types the second line while the first reads its gate, and lets each go on in turn."""
+    pane.out("type", first, "--enter")
+    with gates[0].open("w") as gate:
+        waiting = pane.start("type", second, "--enter", "--print", "new", *options)
+        pane.out("wait", "--screen", "second", "--keep-waiting")
+        gate.write("earlier\n")
+    gates[1].write_text("42\n")
+    return json.load(waiting.stdout)
+
+
+def started(box, name):
+    (box.home / ".local/share/fish/generated_completions").mkdir(parents=True)
+    (box.home / ".config/fish").mkdir(parents=True, exist_ok=True)
+    (box.home / ".config/fish/config.fish").write_text("function fish_prompt; printf 'me> '; end\n")
+    for file in (".bashrc", ".bash_profile", ".zshrc"):
+        (box.home / file).write_text("PS1='me> '\n")
+    return shell(box, name)
+
+
+@pytest.mark.parametrize("name", ["bash", "zsh", "fish"])
+def test_a_shell_answers_with_the_lines_own_output_and_status(box, gates, name):
+    result = answer(started(box, name), gates, "cat first", "cat second; sh -c 'exit 9'", *AT_ONCE)
+    assert (result["outcome"], result["output"], result["exit_code"]) == ("finished", "42\n", 9)
+
+
+@pytest.mark.parametrize("name", ["bash", "zsh", "fish"])
+def test_the_shells_prompt_that_takes_the_line_does_not_match(box, gates, name):
+    result = answer(started(box, name), gates, "cat first", "cat second", "--wait-for", "me>")
+    assert (result["outcome"], result["output"]) == ("matched", "42\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "outcome"),
+    [(AT_ONCE, "finished"), (("--wait-for", ">>>"), "matched"), (("--wait-for", ">>>", "--fail-on", "42"), "failed")],
+)
+def test_python_answers_after_the_prompt_that_takes_the_line(box, gates, options, outcome):
+    pane = program(box, sys.executable, "-q", options=("--wait-for", ">>>"))
+    lines = [f"print(open('{gate.name}').read(), end='')" for gate in gates]
+    result = answer(pane, gates, *lines, *options)
+    assert result["outcome"] == outcome
+    assert outcome == "failed" or result["output"] == "42\n"
+
+
+@pytest.mark.parametrize("options", [(), ("--wait-for", ">>>")])
+def test_a_line_that_the_running_command_reads_is_answered_by_that(box, gates, options):
+    pane = program(box, sys.executable, "-q", options=("--wait-for", ">>>"))
+    pane.out("type", "import sys; open('first').read(); print(sys.stdin.readline().upper(), end='')", "--enter")
+    with gates[0].open("w"):
+        waiting = pane.start("type", "hello", "--enter", "--print", "new", "--idle-time", "1m", *options)
+        pane.out("wait", "--screen", "hello")
+    result = json.load(waiting.stdout)
+    assert result["met"]
+    assert result["output"].endswith("HELLO\n")
+
+
+def test_silence_is_no_answer_to_a_line_that_has_not_been_read(box, gates):
+    pane = python(box, "open('first').read()")
+    assert pane.json("type", "hello", "--enter", "--print", "new", "--timeout", "2s")["outcome"] == "timeout"
