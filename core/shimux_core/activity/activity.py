@@ -313,9 +313,10 @@ class Activity:
         if before.text and last.echo_from != before.echo_from:
             self.earlier_inputs.append(before)
         if last.echoer != "program" or last.on_alternate or not last.column:
-            last.prompt = ""
+            last.prompt, last.row = "", None
         elif last.echo_from == last.offset:
             last.prompt = screen.text(cursor.y, cursor.y).rstrip() + " "
+            last.row = screen.scrolled + cursor.y
             if look_at_cursor(screen) == "prompt":
                 last.last_prompt = last.prompt
 

@@ -67,6 +67,8 @@ class LastInput:
     """The line ends inside the last input, of which `text` does not keep those of blank lines."""
     prompt: str = transient(default="")
     """The row at which a line editor other than a shell's with hooks was typed to."""
+    row: int | None = transient(default=None)
+    """The number of that row, counting those that have scrolled."""
     last_prompt: str = transient(default="")
     """The latest such row that looked like a prompt, also if this input was typed elsewhere."""
 

@@ -12,6 +12,7 @@ from shimux_core.transcript.pages import TranscriptPage, read_plain
 from shimux_core.waits.ahead import TypedAhead
 from shimux_core.waits.echo import ends_in_prompt, without_echoed_lines
 from shimux_core.waits.editors import EDITOR_BYTES, PASTE_OFF, PASTE_ON, TAIL, drawn_text, letters
+from shimux_core.waits.painted import rows_below
 
 if TYPE_CHECKING:
     from shimux_core.activity import Activity
@@ -85,6 +86,8 @@ async def answer_to(activity: Activity, since: LastInput) -> TranscriptPage:
         return page
     if (ahead := TypedAhead.of(activity, since)) and (page := await _answer_to_typed_ahead(activity, since, ahead)):
         return page
+    if (rows := rows_below(activity, since)) is not None:
+        return TranscriptPage(without_prompt(activity, rows, since.prompt), activity.journal.end, 0)
     start = editor_end(activity, since) or since.offset
     end, closing = activity.journal.end, _closing_prompt_start(activity, since, start)
     page = await read_plain(activity, start, max(start, closing or end), continues=False)

@@ -11,6 +11,7 @@ from shimux_core.activity.questions import Question, awaits_input, shell_is_idle
 from shimux_core.waits.ahead import TypedAhead
 from shimux_core.waits.answer import answer_to
 from shimux_core.waits.on_screen import text_to_search
+from shimux_core.waits.painted import prompts_below
 from shimux_core.waits.search import Match, OutputSearch, line_is_complete, line_recheck
 from shimux_core.waits.starts import from_cursor
 
@@ -242,7 +243,7 @@ async def _asks_again(activity: Activity, since: LastInput) -> bool:
     terminal = activity.terminal
     if since.submitted_at == since.offset and since.echoer == "program" and since.column:
         start = max(since.offset, terminal.journal.start)
-        if b"\n" not in terminal.journal.read(start, 1 << 16):
+        if b"\n" not in terminal.journal.read(start, 1 << 16) and not prompts_below(activity, since):
             return False
     return await awaits_input(activity)
 

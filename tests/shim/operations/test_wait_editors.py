@@ -45,3 +45,30 @@ def test_a_line_that_is_erased_and_printed_again_as_by_rlwrap_is_echo(box):
         assert pane.json("wait", line[-4:])["matched_line"] == answer
         pane.out("wait", "--screen", f"{answer}\n%")
         assert pane.out("wait", "--idle", "--print", "new") == f"{answer}\n"
+
+
+BPYTHON = r"""
+    rows, top = ["up", ">>> "], 0
+    def paint():
+        global top
+        while len(rows) - top > 6:
+            say("\x1b[6;1H\n")
+            top += 1
+        shown = rows[top:]
+        drawing = "".join(f"\x1b[{y};1H{row}\x1b[K" for y, row in enumerate(shown, 1))
+        say(f"{drawing}\x1b[{len(shown)};{len(rows[-1]) + 1}H")
+    while True:
+        paint()
+        if (key := hear(1).decode()) == "\r":
+            rows += [*str(eval(rows[-1][4:])).split(), ">>> "]
+        else:
+            rows[-1] += key
+"""
+
+
+def test_a_repl_that_paints_its_rows_as_bpython_does_answers(box):
+    pane = python(box, BPYTHON, raw=True, options=("--size", "40x6"))
+    pane.out("wait", ">>>", "--screen")
+    for line, answer in [("6 * 7", "42\n"), ("'a b c'", "a\nb\nc\n"), ("''", ""), ("6 * 8", "48\n")]:
+        pane.out("type", line, "--wait-for", line, "--screen")
+        assert pane.out("press", "Enter", "--print", "new") == answer
