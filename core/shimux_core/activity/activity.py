@@ -312,6 +312,8 @@ class Activity:
         last.note(text, terminal.offset, cursor.x, echoer, already_shown=already_shown)
         if before.text and last.echo_from != before.echo_from:
             self.earlier_inputs.append(before)
+        if echoer == "shell":
+            last.last_prompt = ""
         if last.echoer != "program" or last.on_alternate or not last.column:
             last.prompt, last.row = "", None
         elif last.echo_from == last.offset:

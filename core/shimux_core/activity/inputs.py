@@ -70,7 +70,7 @@ class LastInput:
     row: int | None = transient(default=None)
     """The number of that row, counting those that have scrolled."""
     last_prompt: str = transient(default="")
-    """The latest such row that looked like a prompt, also if this input was typed elsewhere."""
+    """The latest such row that looked like a prompt, until the next input to a shell with hooks."""
 
     @property
     def burst(self) -> str:

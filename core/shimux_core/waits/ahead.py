@@ -108,16 +108,16 @@ class TypedAhead:
         if state.phase != "unmarked" and state.phase_offset > self._since.offset:
             return True
         await self._follow()
-        return bool(self._echo_ends) or self._shows_prompt(self._plain.open_line)
+        return bool(self._echo_ends) or bool(self._prompt and re.match(self._prompt, letters(self._plain.open_line)))
 
-    async def place_after(self, line: str, cursor: int) -> int | None:
-        """Where output counts again after a match, which ends at the cursor and is in that line.
+    async def place_after(self, text: str, line: str, cursor: int) -> int | None:
+        """Where output counts again after a match of that text, which ends at the cursor and is in that line.
 
         That is the cursor itself unless the match is in a prompt that takes the input, and None until this is known.
         """
         terminal = self._activity.terminal
         between_commands = self._is_between_commands(cursor)
-        if not (between_commands or self._shows_prompt(line)):
+        if not (between_commands or self._is_in_prompt(text, line)):
             return cursor
         # In this order: what the program printed on taking the input is then there to be found.
         taken = not terminal.running or (not terminal.unread_input() and await self._is_done_reading(between_commands))
@@ -149,5 +149,6 @@ class TypedAhead:
             index -= 1
         return command is not None and command.output_end is not None and command.output_end < cursor
 
-    def _shows_prompt(self, line: str) -> bool:
-        return bool(self._prompt and re.search(self._prompt, letters(line)))
+    def _is_in_prompt(self, text: str, line: str) -> bool:
+        shown = re.search(self._prompt, letters(line)) if self._prompt else None
+        return shown is not None and (letters(text) in shown[0] or letters(text).endswith(shown[0]))

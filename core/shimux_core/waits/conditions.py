@@ -81,7 +81,8 @@ class Printed(OnProgress):
 
     async def check(self) -> WaitOutcome | None:
         while match := self._doubtful or await self._search.advance():
-            place = await self._ahead.place_after(match.line, match.cursor) if self._ahead else match.cursor
+            ahead = self._ahead
+            place = await ahead.place_after(match.text, match.line, match.cursor) if ahead else match.cursor
             if place == match.cursor:
                 return WaitOutcome(True, "matched", match=match)
             if place is None:

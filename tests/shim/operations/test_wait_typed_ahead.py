@@ -81,3 +81,12 @@ def test_a_line_that_the_running_command_reads_is_answered_by_that(box, gates, o
 def test_silence_is_no_answer_to_a_line_that_has_not_been_read(box, gates):
     pane = python(box, "open('first').read()")
     assert pane.json("type", "hello", "--enter", "--print", "new", "--timeout", "2s")["outcome"] == "timeout"
+
+
+def test_other_output_matches_while_the_line_waits(box, gates):
+    pane = program(box, sys.executable, "-q", options=("--wait-for", ">>>"))
+    pane.out("type", "print('>>>', open('first').read()); open('second').read()", "--enter")
+    with gates[0].open("w") as gate:
+        pane.out("type", "6 * 7", "--enter")
+        gate.write("ready")
+    assert pane.json("wait", "ready")["matched_line"] == ">>> ready"
