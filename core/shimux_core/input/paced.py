@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from shimux_core.activity.blocking import leader_awaits_keys
 from shimux_core.activity.foreground import is_making_prompt
 from shimux_core.activity.watch import Watch
 from shimux_core.base.error_codes import ErrorCode
@@ -136,6 +137,8 @@ async def type_into(
             await terminal.catch_up()
         if activity.shell.state.phase != "starting":
             await shell_settled(activity, deadline, text=is_text)
+        if any(isinstance(piece, Paste) for piece in pieces):
+            await _shell_takes_pastes(activity, deadline)
         await _lines_fit(activity, b"".join([write.data for write in _encode(activity, pane_input, pieces)]), deadline)
         await terminal.catch_up()
         if not terminal.running:
@@ -202,6 +205,21 @@ async def shell_settled(activity: Activity, deadline: float, *, text: bool) -> N
             if time.time() >= min(until, deadline):
                 return
             await watch.pause(until, deadline, time.time() + 4 * RECHECK if recheck else until)
+
+
+async def _shell_takes_pastes(activity: Activity, deadline: float) -> None:
+    """A shell turns bracketed paste on only after it has marked its prompt. Until then each line of a paste would run.
+
+    One that never turns it on is known by its waiting for keys.
+    """
+    terminal, shell = activity.terminal, activity.shell
+    until = min(time.time() + FIRST_PROMPT_SECONDS, deadline)
+    while terminal.running and shell.state.phase in ("prompting", "prompt") and time.time() < until:
+        if terminal.screen.modes.bracketed_paste or activity.awaits_shell:
+            return
+        if activity.quiet_for >= _NEXT_PROMPT_SECONDS and leader_awaits_keys(terminal):
+            return
+        await asyncio.sleep(2 * RECHECK)
 
 
 async def _lines_fit(activity: Activity, data: bytes, deadline: float) -> None:
