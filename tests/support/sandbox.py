@@ -3,11 +3,11 @@
 import contextlib
 import json
 import os
+import random
 import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import psutil
@@ -15,10 +15,21 @@ import psutil
 EXECUTABLE = Path(os.environ.get("SHIMUX_TEST_EXECUTABLE") or Path(sys.executable).with_name("shimux"))
 
 
+def _new_root():
+    """Not pytest's tmp_path: a socket's path must fit in about 100 bytes.
+
+    The name shows in prompts and files, so its letters cannot spell a word or a number that a test looks for.
+    """
+    while True:
+        root = Path("/tmp", "sx" + "".join(random.SystemRandom().choices("JKQVWZ", k=8))).resolve()
+        with contextlib.suppress(FileExistsError):
+            root.mkdir(0o700)
+            return root
+
+
 class Sandbox:
     def __init__(self):
-        # Not pytest's tmp_path: a socket's path must fit in about 100 bytes.
-        self.root = Path(tempfile.mkdtemp(prefix="sx", dir="/tmp")).resolve()
+        self.root = _new_root()
         self.home, self.bin, self.work = (self.root / name for name in ("home", "bin", "work"))
         for directory in (self.home, self.bin, self.work):
             directory.mkdir()
