@@ -25,6 +25,7 @@ _KERNEL_FUNCTIONS: tuple[tuple[str, _Doing], ...] = (
     ("select|poll", "polling"),
     ("do_wait$|sigsuspend|pipe_(?:read|write|wait)", "following"),
 )
+_has_named_one = False
 
 
 class Blocking(NamedTuple):
@@ -131,10 +132,18 @@ def _doing(pid: int, thread: str, tty: str) -> _Doing:
         return "working" if state in ("R", "D", "") else "following"
     function = _text(f"{directory}/wchan")
     if function in ("", "0"):
-        return "unknown"
+        # No function is named for a thread that is on its way into or out of sleep, nor for one that we may not trace.
+        return "working" if _names_functions() and _link(f"{directory}/exe") else "unknown"
     if re.search("epoll|ep_poll", function):
         return "polling" if _epoll_watches(pid, tty) else "other"
     return next((doing for pattern, doing in _KERNEL_FUNCTIONS if re.search(pattern, function)), "other")
+
+
+def _names_functions() -> bool:
+    """Whether this kernel tells where threads sleep. The server's parent is the keeper, which mostly does."""
+    global _has_named_one
+    _has_named_one = _has_named_one or _text(f"/proc/{os.getppid()}/wchan") not in ("", "0")
+    return _has_named_one
 
 
 def _epoll_watches(pid: int, tty: str) -> bool:
