@@ -80,7 +80,8 @@ def test_a_line_that_the_running_command_reads_is_answered_by_that(box, gates, o
 
 def test_silence_is_no_answer_to_a_line_that_has_not_been_read(box, gates):
     pane = python(box, "open('first').read()")
-    assert pane.json("type", "hello", "--enter", "--print", "new", "--timeout", "2s")["outcome"] == "timeout"
+    result = pane.json("type", "hello", "--enter", "--print", "new", "--timeout", "2s")
+    assert (result["outcome"], "has not read the input" in result["message"]) == ("timeout", True)
 
 
 def test_other_output_matches_while_the_line_waits(box, gates):

@@ -86,6 +86,8 @@ def _hint(activity: Activity, plan: Plan, screen: str) -> str:
         return "; the pane is paused, and `resume` lets its output in"
     if plan.kind == "gone" and plan.after_input and not plan.tuning.regex and plan.texts[0] not in screen:
         return "; it never showed, and the program has not answered the input"
+    if plan.kind == "answer" and activity.terminal.unread_input():
+        return "; the program has not read the input, and --wait-idle would give what it prints meanwhile"
     if plan.kind != "for" or plan.tuning.regex:
         return ""
     if any(text in screen for text in plan.texts):
