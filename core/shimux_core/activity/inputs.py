@@ -69,7 +69,7 @@ class LastInput:
     """The row at which a line editor other than a shell's with hooks was typed to."""
     row: int | None = transient(default=None)
     """The number of that row, counting those that have scrolled."""
-    last_prompt: str = transient(default="")
+    last_prompt: str = ""
     """The latest such row that looked like a prompt, until the next input to a shell with hooks."""
 
     @property

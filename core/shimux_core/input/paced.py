@@ -217,7 +217,7 @@ async def _shell_takes_pastes(activity: Activity, deadline: float) -> None:
     while terminal.running and shell.state.phase in ("prompting", "prompt") and time.time() < until:
         if terminal.screen.modes.bracketed_paste or activity.awaits_shell:
             return
-        if activity.quiet_for >= _NEXT_PROMPT_SECONDS and leader_awaits_keys(terminal):
+        if time.time() - shell.state.phase_at >= _NEXT_PROMPT_SECONDS and leader_awaits_keys(terminal):
             return
         await asyncio.sleep(2 * RECHECK)
 

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from shimux_core.shells.tracker import ShellCommand
 
 _RECOGNISED = 16
-"""A line is known by its first letters, since an editor may break a long one into rows."""
+"""A longer line is known by so many of its first letters, since an editor may break it into rows."""
+_RECORDED = 1000
+"""The hooks cut a command's line to this length."""
 _LINES_FOLLOWED = 256
 _BETWEEN_ROWS = r"[\s.:\\]"
 """What an editor puts where it breaks a line: a backslash, or a prompt of dots."""
@@ -36,7 +38,8 @@ class TypedAhead:
 
     def __init__(self, activity: Activity, since: LastInput) -> None:
         self._activity, self._since = activity, since
-        self.lines = [line for line in since.burst[len(since.burst) - since.fresh :].split("\n") if line.strip()]
+        start = since.burst.rfind("\n", 0, len(since.burst) - since.fresh) + 1
+        self.lines = [line for line in since.burst[start:].split("\n") if line.strip()]
         self._echo_ends: list[int] = []
         """For each line that an editor has shown behind its prompt, the offset after that."""
         self._prompt = prompts.like(letters(since.last_prompt))
@@ -51,13 +54,24 @@ class TypedAhead:
     @property
     def command(self) -> ShellCommand | None:
         """The command that a shell with hooks has made of the first line."""
-        shell, found = self._activity.shell, None
+        commands = self._commands_since() if self.lines else []
+        known = [command for command in commands if command.line is not None and self._begins(command.line)]
+        return next(iter(known or [command for command in commands if command.line is None]), None)
+
+    def _commands_since(self) -> list[ShellCommand]:
+        shell, found = self._activity.shell, []
         index = shell.state.next_index - 1
-        while self.lines and (command := shell.command(index)) and command.output_start > self._since.offset:
-            if command.line is None or letters(command.line).startswith(letters(self.lines[0])[:_RECOGNISED]):
-                found = command
+        while (command := shell.command(index)) and command.output_start > self._since.offset:
+            found.append(command)
             index -= 1
-        return found
+        return found[::-1]
+
+    def _begins(self, recorded: str) -> bool:
+        """Whether the input begins that command, which may go on over its other lines, or be recorded only in part."""
+        command, first = letters(recorded), letters(self.lines[0])
+        if len(recorded) >= _RECORDED and first.startswith(command):
+            return True
+        return command.startswith(first) if len(self.lines) > 1 else command == first
 
     async def handed_over(self) -> list[int]:
         """For each line that an editor has taken so far, the offset at which it had finished drawing it."""
@@ -85,11 +99,11 @@ class TypedAhead:
             if not (data := journal.read(self._offset, SLICE)):
                 return
             before = self._plain.copy()
-            if echo.search(letters(self._plain.feed(data))):
+            if echo.search(_lines_of_letters(self._plain.feed(data))):
                 self._plain, size = before, 0
                 for line in re.findall(rb"[^\n]*\n|[^\n]+", data):
                     size += len(line)
-                    if echo.search(letters(self._plain.feed(line))):
+                    if echo.search(_lines_of_letters(self._plain.feed(line))):
                         self._echo_ends.append(self._offset + size)
                         break
                 data = data[:size]
@@ -100,12 +114,13 @@ class TypedAhead:
     def _next_echo(self) -> re.Pattern[str] | None:
         if not self._prompt or len(self._echo_ends) >= min(len(self.lines), _LINES_FOLLOWED):
             return None
-        return re.compile(self._prompt + re.escape(letters(self.lines[len(self._echo_ends)])[:_RECOGNISED]))
+        line = letters(self.lines[len(self._echo_ends)])
+        return re.compile(f"(?m)^{self._prompt}{re.escape(line[:_RECOGNISED])}{'$' * (len(line) < _RECOGNISED)}")
 
     async def has_reached_a_prompt(self) -> bool:
         """Whether a prompt has come since the input, so that another may be expected to close its answer."""
         state = self._activity.shell.state
-        if state.phase != "unmarked" and state.phase_offset > self._since.offset:
+        if state.phase not in ("unmarked", "running") and state.phase_offset > self._since.offset:
             return True
         await self._follow()
         return bool(self._echo_ends) or bool(self._prompt and re.match(self._prompt, letters(self._plain.open_line)))
@@ -122,7 +137,12 @@ class TypedAhead:
         # In this order: what the program printed on taking the input is then there to be found.
         taken = not terminal.running or (not terminal.unread_input() and await self._is_done_reading(between_commands))
         await terminal.catch_up()
-        ends = [command.output_start] if (command := self.command) else await self.handed_over()
+        if first := self.command:
+            ends = [
+                one.output_start for one in self._commands_since() if 0 <= one.index - first.index < len(self.lines)
+            ]
+        else:
+            ends = await self.handed_over()
         return next((end for end in ends if end > cursor), cursor if taken else None)
 
     async def _is_done_reading(self, hooked: bool) -> bool:
@@ -150,5 +170,9 @@ class TypedAhead:
         return command is not None and command.output_end is not None and command.output_end < cursor
 
     def _is_in_prompt(self, text: str, line: str) -> bool:
-        shown = re.search(self._prompt, letters(line)) if self._prompt else None
-        return shown is not None and (letters(text) in shown[0] or letters(text).endswith(shown[0]))
+        shown = re.match(self._prompt, letters(line)) if self._prompt else None
+        return shown is not None and letters(text.rpartition("\n")[2]) in shown[0]
+
+
+def _lines_of_letters(text: str) -> str:
+    return "\n".join(map(letters, text.split("\n")))

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from shimux_core.base import platform
+from support.family import until
 from support.panes import program, python, shell
 
 pytestmark = pytest.mark.skipif(not platform.HAS_PROC, reason="only Linux tells that a program has acted on its input")
@@ -91,3 +92,43 @@ def test_other_output_matches_while_the_line_waits(box, gates):
         pane.out("type", "6 * 7", "--enter")
         gate.write("ready")
     assert pane.json("wait", "ready")["matched_line"] == ">>> ready"
+
+
+def test_a_command_that_only_begins_like_the_line_is_not_its_answer(box, gates):
+    pane = started(box, "bash")
+    pane.out("type", "cat first", "--enter")
+    with gates[0].open("w"):
+        pane.out("type", "echo a long beginning, and more", "--enter")
+        waiting = pane.start("type", "echo a long beginning", "--enter", "--print", "new")
+        pane.out("wait", "--screen", "more\necho a long beginning", "--keep-waiting")
+    assert json.load(waiting.stdout)["output"] == "a long beginning\n"
+
+
+@pytest.mark.parametrize("keys", [["Enter"], ["Enter", "cat second", "Enter"]])
+def test_no_prompt_matches_before_that_of_the_last_line(box, gates, keys):
+    pane = started(box, "bash")
+    pane.out("type", "cat first", "--enter")
+    with gates[0].open("w"):
+        pane.out("type", "echo one" if "cat second" in keys else "cat second")
+        waiting = pane.start("send", *keys, "--wait-for", "me>")
+        pane.out("wait", "--screen", "second", "--keep-waiting")
+        until(lambda: pane.json("cells")["cursor"]["x"] == 0)
+    gates[1].write_text("42\n")
+    assert "42" in json.load(waiting.stdout)["screen"].split("\n")
+
+
+@pytest.mark.parametrize("options", [(), ("--wait-for", "</html>")])
+def test_output_that_has_the_prompts_characters_is_output(box, gates, options):
+    source = """
+        import readline
+        input("> "); open("first").read(); sys.stdin.readline()
+        print("first\\nx -> yes\\n> yes\\n</html>"); input("> ")
+    """
+    pane = python(box, source)
+    pane.out("wait", ">")
+    pane.out("type", "go", "--enter")
+    with gates[0].open("w"):
+        waiting = pane.start("type", "y", "--enter", "--print", "new", "--idle-time", "1m", *options)
+        pane.out("wait", "--screen", "go\ny", "--keep-waiting")
+    result = json.load(waiting.stdout)
+    assert (result["met"], "first\nx -> yes\n> yes\n</html>" in result["output"]) == (True, True)
