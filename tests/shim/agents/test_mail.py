@@ -141,7 +141,9 @@ def test_exactly_once_while_the_server_is_killed_at_random(inside):
             if way == "library":
                 got += [message.body for message in client.agent_wait(timeout=0.2, limit=3).messages]
             else:
-                got += bodies(inside.json("agent", "wait", "--timeout", "200ms")["messages"])
+                result = inside.json("agent", "wait", "--timeout", "200ms")
+                assert "error" not in result, result
+                got += bodies(result["messages"])
         return got
 
     with ThreadPoolExecutor() as pool:
