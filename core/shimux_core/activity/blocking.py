@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import termios
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
@@ -25,7 +27,8 @@ _KERNEL_FUNCTIONS: tuple[tuple[str, _Doing], ...] = (
     ("select|poll", "polling"),
     ("do_wait$|sigsuspend|pipe_(?:read|write|wait)", "following"),
 )
-_has_named_one = False
+_NAMELESS_SECONDS = 2.0
+_names_expected_until: float | None = None
 
 
 class Blocking(NamedTuple):
@@ -131,19 +134,24 @@ def _doing(pid: int, thread: str, tty: str) -> _Doing:
     if state != "S":
         return "working" if state in ("R", "D", "") else "following"
     function = _text(f"{directory}/wchan")
+    if not _names_functions(function):
+        return "unknown"
     if function in ("", "0"):
         # No function is named for a thread that is on its way into or out of sleep, nor for one that we may not trace.
-        return "working" if _names_functions() and _link(f"{directory}/exe") else "unknown"
+        return "working" if _link(f"{directory}/exe") else "unknown"
     if re.search("epoll|ep_poll", function):
         return "polling" if _epoll_watches(pid, tty) else "other"
     return next((doing for pattern, doing in _KERNEL_FUNCTIONS if re.search(pattern, function)), "other")
 
 
-def _names_functions() -> bool:
-    """Whether this kernel tells where threads sleep. The server's parent is the keeper, which mostly does."""
-    global _has_named_one
-    _has_named_one = _has_named_one or _text(f"/proc/{os.getppid()}/wchan") not in ("", "0")
-    return _has_named_one
+def _names_functions(function: str) -> bool:
+    """Whether this kernel tells where threads sleep, given its latest answer. Some never do, which only time shows."""
+    global _names_expected_until
+    if function not in ("", "0"):
+        _names_expected_until = math.inf
+    elif _names_expected_until is None:
+        _names_expected_until = time.monotonic() + _NAMELESS_SECONDS
+    return time.monotonic() < _names_expected_until
 
 
 def _epoll_watches(pid: int, tty: str) -> bool:
