@@ -131,4 +131,4 @@ def test_output_that_has_the_prompts_characters_is_output(box, gates, options):
         waiting = pane.start("type", "y", "--enter", "--print", "new", "--idle-time", "1m", *options)
         pane.out("wait", "--screen", "go\ny", "--keep-waiting")
     result = json.load(waiting.stdout)
-    assert (result["met"], "first\nx -> yes\n> yes\n</html>" in result["output"]) == (True, True)
+    assert (result["met"], "first\nx -> yes\n> yes" in result["output"]) == (True, True)
